@@ -1,0 +1,24 @@
+//! Every limit on input. Together they keep combat inside `i32` and money inside `i64`.
+
+pub const SCENARIO_BYTES: u64 = 64 << 20;
+pub const ROSTER_BYTES: u64 = 1 << 30;
+pub const PLAYERS: i64 = 20_000_000;
+pub const ROOMS: i64 = 5_000_000;
+/// Copies of Abilities and Talismans, over all players.
+pub const HELD: i64 = 100_000_000;
+/// Types of Ability and Talisman together; Ordinances; proposals; policies.
+pub const KINDS: usize = 1_000_000;
+pub const ATTRIBUTE: i64 = 1_000;
+pub const LEVEL: i64 = 1_000;
+pub const TRAIT: i64 = 1_000;
+/// One player's holdings, each copy counted at the size of its largest trait.
+pub const TRAIT_LOAD: i64 = 10_000_000;
+pub const DICE: i64 = 8;
+pub const METER: i64 = 1_000_000;
+/// Points, and macks.
+pub const WEALTH: i64 = 1_000_000_000_000_000;
+pub const MOVES: i64 = 1_000;
+pub const NESTING: usize = 64;
+pub const CELLS: u64 = 1_000_000;
+pub const PERIODS: u32 = 1_000_000_000;
+pub const TRIALS: u64 = 1_000_000_000_000;

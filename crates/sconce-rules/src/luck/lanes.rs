@@ -1,0 +1,164 @@
+//! Philox and narrow dice in SIMD lanes. Tests hold both to their scalar twins.
+//!
+//! Words are multiplied in 64-bit lanes, the even and the odd words of a vector apart, because
+//! that is the widening multiply that processors have.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::Block;
+use super::philox::{MULTIPLIERS, ROUNDS, round_key};
+
+const LOW: u64 = 0xffff_ffff;
+
+/// Columns are padded to a multiple of this many words, which every vector width divides.
+pub const PADDING: usize = 16;
+
+/// Every SIMD level that this machine can run, the best first.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(best.as_avx2().map(Level::Avx2));
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+        levels.extend(best.as_sse2().map(Level::Sse2));
+    }
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+#[inline(always)]
+fn split<S: Simd>(words: S::u32s) -> [S::u64s; 2] {
+    let pairs: S::u64s = words.bitcast();
+    [pairs, pairs >> 32]
+}
+
+#[inline(always)]
+fn join<S: Simd>([even, odd]: [S::u64s; 2]) -> S::u32s {
+    ((even & LOW) | (odd << 32)).bitcast()
+}
+
+/// One block for each lane of the counter.
+#[inline(always)]
+pub fn philox<S: Simd>(key: u64, [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
+    let (mut a, mut b, mut c, mut d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
+    for round in 0..ROUNDS {
+        let key = round_key(key, round);
+        for half in 0..2 {
+            let first = (a[half] & LOW) * MULTIPLIERS[0];
+            let second = (c[half] & LOW) * MULTIPLIERS[1];
+            a[half] = (second >> 32) ^ (b[half] ^ u64::from(key[0]));
+            c[half] = (first >> 32) ^ (d[half] ^ u64::from(key[1]));
+            (b[half], d[half]) = (second, first);
+        }
+    }
+    [join::<S>(a), join::<S>(b), join::<S>(c), join::<S>(d)]
+}
+
+/// The sum of `count` narrow dice in each lane, with faces counted from 0.
+#[inline(always)]
+pub fn roll_from_zero<S: Simd>(simd: S, bits: S::u32s, count: u32, sides: S::u32s) -> S::u32s {
+    let (mut fraction, sides) = (split::<S>(bits), split::<S>(sides));
+    let mut sum = [S::u64s::splat(simd, 0); 2];
+    for _ in 0..count {
+        for half in 0..2 {
+            fraction[half] = (fraction[half] & LOW) * (sides[half] & LOW);
+            sum[half] += fraction[half] >> 32;
+        }
+    }
+    join::<S>(sum)
+}
+
+/// Many blocks, stored a word to a column.
+#[derive(Default)]
+pub struct Blocks {
+    words: [Vec<u32>; 4],
+}
+
+impl Blocks {
+    /// One word of every block. Padding follows the last.
+    #[inline(always)]
+    pub fn column(&self, word: usize) -> &[u32] {
+        &self.words[word]
+    }
+
+    /// The blocks of `counter`, with its player replaced by each of `players` in turn.
+    pub(super) fn fill(&mut self, key: u64, counter: Block, players: &[u32]) {
+        self.fill_at(Level::new(), key, counter, 1, players);
+    }
+
+    /// The blocks of `counter`, with its word `varying` replaced by each of `values` in turn.
+    pub fn fill_at(&mut self, level: Level, key: u64, counter: Block, varying: usize, values: &[u32]) {
+        let padded = self.make_room(values.len());
+        self.words[0][..values.len()].copy_from_slice(values);
+        let columns = self.words.each_mut().map(|column| &mut column[..padded]);
+        match varying {
+            0 => dispatch!(level, simd => scramble::<_, 0>(simd, key, counter, columns)),
+            _ => dispatch!(level, simd => scramble::<_, 1>(simd, key, counter, columns)),
+        }
+    }
+
+    pub(super) fn fill_with(&mut self, players: &[u32], block_of: impl Fn(u32) -> Block) {
+        self.make_room(players.len());
+        for (at, &player) in players.iter().enumerate() {
+            for (column, bits) in self.words.iter_mut().zip(block_of(player)) {
+                column[at] = bits;
+            }
+        }
+    }
+
+    fn make_room(&mut self, blocks: usize) -> usize {
+        let padded = blocks.next_multiple_of(PADDING);
+        if self.words[0].len() < padded {
+            self.words.iter_mut().for_each(|column| column.resize(padded, 0));
+        }
+        padded
+    }
+}
+
+/// The first column brings the word that varies, and all four take the blocks.
+#[inline(always)]
+fn scramble<S: Simd, const VARYING: usize>(
+    simd: S,
+    key: u64,
+    counter: Block,
+    columns: [&mut [u32]; 4],
+) {
+    let [a, b, c, d] = columns.map(|column| column.chunks_exact_mut(S::u32s::LEN));
+    for (((a, b), c), d) in a.zip(b).zip(c).zip(d) {
+        let mut counters = [
+            S::u32s::splat(simd, counter[0]),
+            S::u32s::splat(simd, counter[1]),
+            S::u32s::splat(simd, counter[2]),
+            S::u32s::splat(simd, counter[3]),
+        ];
+        counters[VARYING] = S::u32s::from_slice(simd, a);
+        let words = philox::<S>(key, counters);
+        words[0].store_slice(a);
+        words[1].store_slice(b);
+        words[2].store_slice(c);
+        words[3].store_slice(d);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_gives_the_scalar_blocks() {
+        let values: Vec<u32> = (0..37_u32).map(|n| n.wrapping_mul(0x9e37_79b9)).collect();
+        let (key, mut blocks) = (0x0123_4567_89ab_cdef, Blocks::default());
+        for level in levels() {
+            for varying in 0..2 {
+                let mut counter = [u32::MAX, 2, 0x8000_0003, 4];
+                blocks.fill_at(level, key, counter, varying, &values);
+                for (at, &value) in values.iter().enumerate() {
+                    counter[varying] = value;
+                    let block = [0, 1, 2, 3].map(|word| blocks.column(word)[at]);
+                    assert_eq!(block, crate::luck::philox::philox(key, counter));
+                }
+            }
+        }
+    }
+}

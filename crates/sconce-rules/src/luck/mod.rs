@@ -1,0 +1,282 @@
+//! Counter-based luck: every draw is a pure function of the seed and of what it is for.
+//!
+//! Nothing is consumed by drawing, so threads, shards, SIMD lanes and resumed games all see the
+//! same bits. `docs/formats.md` states the mapping; any change to it needs a new [`VERSION`].
+
+mod dice;
+pub mod lanes;
+mod philox;
+
+use std::convert::Infallible;
+
+use rand::{Rng, TryRng};
+use sha2::{Digest, Sha256};
+
+use crate::PlayerId;
+pub use dice::Dice;
+
+/// The version of the mapping from seeds to outcomes, which stored files name.
+pub const VERSION: u32 = 1;
+
+/// Four random words.
+pub type Block = [u32; 4];
+
+/// One 32-bit word chooses among this many outcomes at most, which keeps each of them within
+/// 4,096 / 2^32 < 10^-6 of fair. More outcomes take 64 bits a choice.
+const NARROW: u32 = 4096;
+
+/// Where a game's luck comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seed {
+    /// A key for Philox4x32-10.
+    Open(u64),
+    /// A secret for SHA-256. Published rolls would give a 64-bit Philox key away.
+    Sealed([u8; 32]),
+}
+
+impl Seed {
+    /// A fresh seed, short enough to retype and to survive any JSON reader.
+    pub fn fresh_number() -> u64 {
+        rand::random::<u64>() >> 16
+    }
+
+    pub fn fresh_secret() -> [u8; 32] {
+        rand::random()
+    }
+}
+
+/// What a block is drawn for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A player's action: see [`word`].
+    Action = 0,
+    /// A link's exchanges in two successive periods.
+    Exchange = 1,
+    TalismanCheck = 2,
+    OrdinanceCheck = 3,
+    /// Which Ability is destroyed.
+    Destruction = 4,
+}
+
+/// The words of a [`Purpose::Action`] block.
+pub mod word {
+    /// The Attacker's roll; the Defender's is the next word.
+    pub const ATTACK: usize = 0;
+    /// Where a pick stands in the order of the period.
+    pub const ORDER: usize = 2;
+    /// The choice of a target or an exit.
+    pub const CHOICE: usize = 3;
+}
+
+/// The address of a block within a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Draw {
+    pub player: PlayerId,
+    pub period: u32,
+    pub purpose: Purpose,
+    /// Tells apart draws that share the rest. Only its low 21 bits count.
+    pub index: u32,
+}
+
+impl Draw {
+    #[inline(always)]
+    pub fn new(player: PlayerId, period: u32, purpose: Purpose, index: u32) -> Self {
+        Self { player, period, purpose, index }
+    }
+
+    /// The block of a link's exchange, and the first of the two words that `period` takes from it.
+    #[inline(always)]
+    pub fn exchange(attacker: PlayerId, period: u32) -> (Self, usize) {
+        let draw = Self::new(attacker, period / 2, Purpose::Exchange, 0);
+        (draw, 2 * (period % 2) as usize)
+    }
+
+    #[inline(always)]
+    pub fn counter(self, trial: u64) -> Block {
+        let tag = ((trial >> 32) as u32) << 24 | (self.purpose as u32) << 21;
+        [trial as u32, self.player.0, self.period, tag | (self.index & 0x1f_ffff)]
+    }
+}
+
+/// One word of a block, with its address in case the choice needs more bits.
+#[derive(Clone, Copy, Debug)]
+pub struct Lot {
+    pub draw: Draw,
+    pub word: usize,
+    pub bits: u32,
+}
+
+/// The luck of one trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Luck {
+    pub seed: Seed,
+    /// Counted from 1.
+    pub trial: u64,
+}
+
+impl Luck {
+    #[inline]
+    pub fn block(&self, draw: Draw) -> Block {
+        self.scramble(draw.counter(self.trial))
+    }
+
+    #[inline]
+    pub fn lot(&self, draw: Draw, word: usize) -> Lot {
+        Lot { draw, word, bits: self.block(draw)[word] }
+    }
+
+    /// The block of `draw` for each of `players`, computed in SIMD lanes.
+    pub fn blocks(&self, draw: Draw, players: &[u32], blocks: &mut lanes::Blocks) {
+        match self.seed {
+            Seed::Open(key) if players.len() > 2 => {
+                blocks.fill(key, draw.counter(self.trial), players);
+            }
+            _ => blocks.fill_with(players, |player| {
+                self.block(Draw { player: PlayerId(player), ..draw })
+            }),
+        }
+    }
+
+    /// A number below `bound`, each as likely.
+    #[inline(always)]
+    pub fn below(&self, lot: Lot, bound: u32) -> u32 {
+        if bound <= NARROW {
+            return ((u64::from(lot.bits) * u64::from(bound)) >> 32) as u32;
+        }
+        self.wide(lot.draw, lot.word).below(bound)
+    }
+
+    /// Rolls `dice`, shows each face to `see`, and returns their sum.
+    #[inline(always)]
+    pub fn roll(&self, lot: Lot, dice: Dice, mut see: impl FnMut(u32)) -> i32 {
+        if !dice.is_narrow() {
+            return self.wide(lot.draw, lot.word).roll(dice, &mut see);
+        }
+        // The word is a fraction, and the faces are its first digits in base `sides`.
+        let (mut fraction, mut sum) = (lot.bits, 0);
+        for _ in 0..dice.count {
+            let scaled = u64::from(fraction) * u64::from(dice.sides);
+            let face = (scaled >> 32) as u32 + 1;
+            fraction = scaled as u32;
+            see(face);
+            sum += face;
+        }
+        sum as i32
+    }
+
+    #[inline]
+    fn scramble(&self, counter: Block) -> Block {
+        match &self.seed {
+            Seed::Open(key) => philox::philox(*key, counter),
+            Seed::Sealed(secret) => hashed(secret, counter),
+        }
+    }
+
+    /// Sixteen more words that belong to one word of a block.
+    #[cold]
+    fn wide(&self, draw: Draw, word: usize) -> Stream<'_> {
+        let mut counter = draw.counter(self.trial);
+        counter[1] += (4 * word as u32) * Stream::STEP;
+        Stream { luck: self, counter, block: Block::default(), used: 4 }
+    }
+}
+
+#[cold]
+fn hashed(secret: &[u8; 32], counter: Block) -> Block {
+    let bytes = counter.map(u32::to_le_bytes);
+    let digest = Sha256::new().chain_update(secret).chain_update(bytes.as_flattened()).finalize();
+    let (words, _) = digest.as_chunks();
+    std::array::from_fn(|word| u32::from_le_bytes(words[word]))
+}
+
+/// Successive blocks as a `rand` generator.
+struct Stream<'a> {
+    luck: &'a Luck,
+    counter: Block,
+    block: Block,
+    used: usize,
+}
+
+impl Stream<'_> {
+    /// Blocks are counted in the bits above the largest player number.
+    const STEP: u32 = 1 << 25;
+
+    /// Our own mapping, since the one in `rand` may change between its versions.
+    fn below(&mut self, bound: u32) -> u32 {
+        ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u32
+    }
+
+    fn roll(&mut self, dice: Dice, see: &mut dyn FnMut(u32)) -> i32 {
+        let faces = (0..dice.count).map(|_| self.below(dice.sides) + 1);
+        faces.inspect(|&face| see(face)).sum::<u32>() as i32
+    }
+}
+
+impl TryRng for Stream<'_> {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        if self.used == self.block.len() {
+            self.counter[1] += Self::STEP;
+            self.block = self.luck.scramble(self.counter);
+            self.used = 0;
+        }
+        self.used += 1;
+        Ok(self.block[self.used - 1])
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DRAW: Draw = Draw { player: PlayerId(3), period: 9, purpose: Purpose::Action, index: 0 };
+
+    #[test]
+    fn narrow_dice_give_each_outcome_an_equal_share_of_the_words() {
+        let luck = Luck { seed: Seed::Open(1), trial: 1 };
+        for outcome in 0..216_u64 {
+            let first = (outcome << 32).div_ceil(216);
+            let last = ((outcome + 1) << 32).div_ceil(216) - 1;
+            for bits in [first as u32, last as u32] {
+                let mut read = 0;
+                let lot = Lot { draw: DRAW, word: 0, bits };
+                luck.roll(lot, Dice { count: 3, sides: 6 }, |face| read = read * 6 + face - 1);
+                assert_eq!(u64::from(read), outcome);
+            }
+        }
+    }
+
+    #[test]
+    fn wide_dice_are_fair_and_the_two_sides_independent() {
+        let dice = Dice { count: 8, sides: 1000 };
+        for seed in [Seed::Open(5), Seed::Sealed([7; 32])] {
+            let leads: Vec<f64> = (1..=20_000)
+                .map(|trial| {
+                    let luck = Luck { seed, trial };
+                    let roll = |word| luck.roll(luck.lot(DRAW, word), dice, |_| {});
+                    f64::from(roll(0) - roll(1))
+                })
+                .collect();
+            let variance = 16.0 * (1000.0 * 1000.0 - 1.0) / 12.0;
+            let mean = leads.iter().sum::<f64>() / 20_000.0;
+            let spread = leads.iter().map(|lead| lead * lead).sum::<f64>() / 20_000.0;
+            assert!(mean.abs() < 4.0 * (variance / 20_000.0_f64).sqrt(), "{mean}");
+            assert!((spread / variance - 1.0).abs() < 0.04, "{spread}");
+        }
+    }
+
+    #[test]
+    fn trials_beyond_32_bits_have_their_own_luck() {
+        let block = |trial| Luck { seed: Seed::Open(1), trial }.block(DRAW);
+        assert_ne!(block(1), block(1 + (1 << 32)));
+    }
+}
