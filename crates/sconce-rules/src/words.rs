@@ -9,8 +9,8 @@ pub trait Keyword: Copy + 'static {
         all.find(|value| value.word().eq_ignore_ascii_case(text))
     }
 
-    fn words() -> impl Iterator<Item = &'static str> + Clone {
-        Self::ALL.iter().map(|value| value.word())
+    fn words<'a>() -> impl Iterator<Item = &'a str> + Clone {
+        Self::ALL.iter().map(|value| -> &str { value.word() })
     }
 }
 

@@ -27,7 +27,8 @@ impl Dice {
 
     /// Whether these dice could have shown `faces`.
     pub fn fit(self, faces: &[u32]) -> bool {
-        faces.len() == self.count as usize && faces.iter().all(|face| (1..=self.sides).contains(face))
+        faces.len() == self.count as usize
+            && faces.iter().all(|face| (1..=self.sides).contains(face))
     }
 }
 

@@ -88,7 +88,14 @@ impl Blocks {
     }
 
     /// The blocks of `counter`, with its word `varying` replaced by each of `values` in turn.
-    pub fn fill_at(&mut self, level: Level, key: u64, counter: Block, varying: usize, values: &[u32]) {
+    pub fn fill_at(
+        &mut self,
+        level: Level,
+        key: u64,
+        counter: Block,
+        varying: usize,
+        values: &[u32],
+    ) {
         let padded = self.make_room(values.len());
         self.words[0][..values.len()].copy_from_slice(values);
         let columns = self.words.each_mut().map(|column| &mut column[..padded]);

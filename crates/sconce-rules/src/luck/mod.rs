@@ -131,9 +131,8 @@ impl Luck {
             Seed::Open(key) if players.len() > 2 => {
                 blocks.fill(key, draw.counter(self.trial), players);
             }
-            _ => blocks.fill_with(players, |player| {
-                self.block(Draw { player: PlayerId(player), ..draw })
-            }),
+            _ => blocks
+                .fill_with(players, |player| self.block(Draw { player: PlayerId(player), ..draw })),
         }
     }
 

@@ -1,0 +1,218 @@
+//! Players, from the file and from its roster.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use sconce_rules::{Halves, Meter, PolicyId, RoomId, limits};
+
+use super::{Builder, Roster, or_zero};
+use crate::document::Table;
+use crate::keys::{Copies, Keys, Named, PlayerKeys, Reading};
+use crate::names::fold;
+use crate::place::Text;
+use crate::roster::{Row, Rows};
+use crate::{Cohort, Holdings, Problem, Problems};
+
+/// What one player's definition needs to know of the earlier ones.
+struct Cast<'a> {
+    defaults: &'a PlayerKeys,
+    /// For each group of rooms, by its first, where the dealing goes on.
+    dealt: HashMap<u32, u32>,
+    held: i64,
+}
+
+impl Builder {
+    pub(super) fn players(
+        &mut self,
+        Named(players): Named<PlayerKeys>,
+        defaults: &PlayerKeys,
+        roster: Option<Roster<'_>>,
+    ) -> Result<(), Problems> {
+        self.check_defaults(defaults);
+        let mut cast = Cast { defaults, dealt: HashMap::new(), held: 0 };
+        for (name, keys) in &players {
+            self.cohort(name, keys, &mut cast)?;
+        }
+        match roster {
+            Some(roster) => self.roster(roster, &mut cast),
+            None => Ok(()),
+        }
+    }
+
+    /// A fault in `[defaults]` is an error even if every player sets that key.
+    fn check_defaults(&mut self, defaults: &PlayerKeys) {
+        if let Some(count) = &defaults.count {
+            let problem = Problem::at(&count.place, "`count` cannot have a default");
+            self.problems.push(problem.fix("give it to each group"));
+        }
+        defaults.room.as_ref().map(|room| self.room_group(room));
+        self.policy(defaults.policy.as_ref());
+        self.holdings(defaults.abilities.as_ref(), defaults.talismans.as_ref());
+    }
+
+    fn roster(
+        &mut self,
+        (source, changes): Roster<'_>,
+        cast: &mut Cast<'_>,
+    ) -> Result<(), Problems> {
+        let mut rows = match Rows::new(source, &mut self.problems) {
+            Ok(rows) => rows,
+            Err(problem) => return self.give_up(problem),
+        };
+        let mut changes: Table = changes.clone();
+        while !self.problems.is_full() {
+            let known = self.problems.as_slice().len();
+            let Some(row) = rows.next(&self.scenario.names.things, &mut self.problems) else {
+                break;
+            };
+            if let Some(Row { name, values }) = row {
+                let mut keys = PlayerKeys::default();
+                for (key, node) in &values {
+                    keys.set(key, node, &mut self.problems);
+                }
+                if !changes.is_empty()
+                    && let Some(change) = changes.shift_remove(&fold(&name.text))
+                    && let Some(table) = change.node.table()
+                {
+                    keys.absorb(table, &mut self.problems);
+                }
+                self.cohort(&name, &keys, cast)?;
+            }
+            rows.claim(&mut self.problems.as_mut_slice()[known..]);
+        }
+        for Text { text, place } in changes.values().map(|change| &change.key) {
+            self.problems.push(Problem::unknown(
+                place,
+                "player",
+                text,
+                self.scenario.names.players.defined(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn cohort(
+        &mut self,
+        name: &Text,
+        own: &PlayerKeys,
+        cast: &mut Cast<'_>,
+    ) -> Result<(), Problems> {
+        let defaults = cast.defaults;
+        macro_rules! given {
+            ($key:ident) => {
+                own.$key.as_ref().or(defaults.$key.as_ref())
+            };
+        }
+        let count = own.count.as_ref().map(|count| count.value.0);
+        if i64::from(self.scenario.names.players.count() + count.unwrap_or(1)) > limits::PLAYERS {
+            let problem = Problem::past_limit("players", limits::PLAYERS).fix("lower a `count`");
+            return self.give_up(problem.placed(&name.place));
+        }
+        let Some(players) = self.problems.note(self.scenario.names.players.define(name, count))
+        else {
+            return Ok(());
+        };
+
+        let rooms = given!(room).and_then(|room| self.room_group(room)).unwrap_or(0..1);
+        let holdings = self.holdings(given!(abilities), given!(talismans));
+        cast.held = cast.held.saturating_add(holdings.total().saturating_mul(players.len() as i64));
+        if cast.held > limits::HELD {
+            let problem = Problem::past_limit("Abilities and Talismans held in all", limits::HELD);
+            return self.give_up(problem.placed(&name.place).fix("give out fewer"));
+        }
+        let holdings = self.within_limits(name, holdings);
+        let abilities = self.scenario.abilities_held(&holdings);
+        let level = given!(level).map_or(abilities, |level| level.value.into());
+        if let Some(stated) = given!(level).filter(|_| abilities > level) {
+            let cause = format!(
+                "`{}` has {abilities} Abilities, more than Level {level} allows",
+                name.text
+            );
+            let fix = format!("raise `level` to {abilities}, or leave it out");
+            self.problems.push(Problem::at(&stated.place, cause).fix(fix));
+        }
+
+        let base_max_health: Halves = or_zero(given!(max_health).copied());
+        let traits = self.scenario.traits(&holdings, RoomId(rooms.start));
+        let max_health = traits.maximum_health(base_max_health);
+        let max_calm = or_zero(given!(max_calm).copied());
+        let max_alertness = or_zero(given!(max_alertness).copied());
+        let health = self.meter("health", &own.health, &defaults.health, max_health.0);
+        let cohort = Cohort {
+            dealt_before: deal(&mut cast.dealt, &rooms, &players),
+            players,
+            rooms,
+            policy: self.policy(given!(policy)),
+            attributes: [given!(strength), given!(skill), given!(acuity)]
+                .map(|base| or_zero(base.copied())),
+            base_max_health,
+            health: Meter { value: Halves(health.value), maximum: max_health },
+            calm: self.meter("calm", &own.calm, &defaults.calm, max_calm),
+            alertness: self.meter("alertness", &own.alertness, &defaults.alertness, max_alertness),
+            level: level as u16,
+            points: or_zero(given!(points).copied()),
+            macks: or_zero(given!(macks).copied()),
+            holdings,
+        };
+        self.scenario.cohorts.push(cohort);
+        Ok(())
+    }
+
+    fn policy(&mut self, name: Option<&Text>) -> Option<PolicyId> {
+        let name = name?;
+        self.problems.note(self.scenario.names.policies.one(&name.text, &name.place)).map(PolicyId)
+    }
+
+    fn holdings(&mut self, abilities: Option<&Copies>, talismans: Option<&Copies>) -> Holdings {
+        let mut holdings = Holdings::default();
+        for (copies, is_ability) in [(abilities, true), (talismans, false)] {
+            for (name, copies) in copies.iter().flat_map(|copies| &copies.0) {
+                let thing = self.scenario.find_thing(&name.text, &name.place, is_ability);
+                if let Some(thing) = self.problems.note(thing) {
+                    holdings.add(thing, *copies);
+                }
+            }
+        }
+        holdings
+    }
+
+    /// The holdings, or none if their sums would be too large.
+    fn within_limits(&mut self, name: &Text, holdings: Holdings) -> Holdings {
+        let problem = if i64::from(self.scenario.abilities_held(&holdings)) > limits::LEVEL {
+            Problem::past_limit("Abilities for any Level", limits::LEVEL)
+        } else if self.scenario.trait_load(&holdings) > limits::TRAIT_LOAD {
+            Problem::past_limit("points of traits on one player", limits::TRAIT_LOAD)
+        } else {
+            return holdings;
+        };
+        self.problems.push(problem.placed(&name.place).fix("give this player fewer copies"));
+        Holdings::default()
+    }
+
+    /// A default above the maximum starts at the maximum; the player's own value may not.
+    fn meter<const PARTS: i64>(
+        &mut self,
+        key: &str,
+        own: &Option<Reading<PARTS>>,
+        default: &Option<Reading<PARTS>>,
+        maximum: i32,
+    ) -> Meter {
+        let steps = own.as_ref().or(default.as_ref()).and_then(|reading| reading.steps);
+        if let Some(own) = own.as_ref().filter(|_| steps > Some(maximum) && maximum > 0) {
+            let cause =
+                format!("`{key}` is above its maximum of {}", f64::from(maximum) / PARTS as f64);
+            let fix = format!("lower it, write \"max\", or raise `max_{key}`");
+            self.problems.push(Problem::at(&own.place, cause).fix(fix));
+        }
+        Meter { value: steps.unwrap_or(maximum).min(maximum), maximum }
+    }
+}
+
+/// Deals `players` over `rooms`, going on from the last player dealt there.
+fn deal(dealt: &mut HashMap<u32, u32>, rooms: &Range<u32>, players: &Range<u32>) -> u32 {
+    if rooms.len() == 1 {
+        return 0;
+    }
+    let next = dealt.entry(rooms.start).or_default();
+    std::mem::replace(next, (*next + players.len() as u32) % rooms.len() as u32)
+}

@@ -1,0 +1,143 @@
+//! `KEY=VALUE`, as `--set` and `--vary` give it.
+
+use std::ops::Range;
+
+use sconce_rules::limits;
+use serde_json::Value as Json;
+
+use super::{Entry, Node, Table, Value, parse_value};
+use crate::names::fold;
+use crate::place::Text;
+use crate::{Place, Problem, Source};
+
+/// A new value for the key at a dotted path.
+#[derive(Clone, Debug)]
+pub struct Override {
+    key: String,
+    pub(crate) path: Vec<Text>,
+    pub(crate) node: Node,
+}
+
+impl Override {
+    /// Reads `KEY=VALUE`. Errors call it by the name of its `flag`.
+    pub fn parse(flag: &str, text: &str) -> Result<Self, Problem> {
+        Self::at(&Place::whole(&Source::new(flag, text)))
+    }
+
+    pub(crate) fn at(place: &Place) -> Result<Self, Problem> {
+        let part = |span: Range<usize>| {
+            let text = &place.text()[span.clone()];
+            let start = place.span.start + span.end - text.trim_start().len();
+            Place::new(&place.source, start..start + text.trim().len())
+        };
+        let text = place.text();
+        let equals = split_outside_quotes(text, '=')[0].end;
+        if text[equals..].trim_end().len() <= 1 {
+            let cause = format!("`{text}` gives no value");
+            return Err(Problem::at(place, cause).fix("write KEY=VALUE, like `rules.dice=2`"));
+        }
+        let segments = split_outside_quotes(&text[..equals], '.');
+        if segments.len() > limits::NESTING {
+            return Err(Problem::past_limit("parts in a key", limits::NESTING).placed(place));
+        }
+        let path = segments.into_iter().map(|span| {
+            let place = part(span);
+            let quoted = place.text().starts_with(['"', '\'']).then(|| parse_value(&place).value);
+            match quoted {
+                Some(Value::Text(text)) => Text { text, place },
+                _ => Text { text: place.text().to_owned(), place },
+            }
+        });
+        let node = parse_value(&part(equals + 1..text.len()));
+        Ok(Self { key: text[..equals].trim().to_owned(), path: path.collect(), node })
+    }
+
+    /// The dotted path, as it was typed.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &str> {
+        self.path.iter().map(|segment| segment.text.as_str())
+    }
+
+    pub fn value(&self) -> Json {
+        self.node.to_json()
+    }
+
+    pub(crate) fn folded(&self) -> Vec<String> {
+        self.segments().map(fold).collect()
+    }
+
+    /// Puts more keys in front of the path's segment `at`.
+    pub(crate) fn insert(&mut self, at: usize, key: &str) {
+        let place = self.path[at].place.clone();
+        self.path.insert(at, Text { text: key.to_owned(), place });
+    }
+
+    /// Writes the value, making the tables on the way to it.
+    pub(crate) fn write(&self, mut table: &mut Table) -> Result<(), Problem> {
+        for (at, key) in self.path.iter().enumerate() {
+            let folded = fold(&key.text);
+            let holds_copies = at > 0 && matches!(folded.as_str(), "abilities" | "talismans");
+            let empty = Node { value: Value::Table(Table::new()), place: key.place.clone() };
+            let node =
+                &mut table.entry(folded).or_insert(Entry { key: key.clone(), node: empty }).node;
+            if at + 1 == self.path.len() {
+                *node = self.node.clone();
+                break;
+            }
+            if holds_copies && let Some(counts) = counted(node) {
+                node.value = Value::Table(counts);
+            }
+            let Value::Table(inner) = &mut node.value else {
+                let cause = format!("`{}` is a value, with no keys inside it", key.text);
+                return Err(Problem::at(&key.place, cause).fix("end the path there"));
+            };
+            table = inner;
+        }
+        Ok(())
+    }
+}
+
+/// A list of names with repeats, as a table of counts.
+fn counted(node: &Node) -> Option<Table> {
+    let Value::List(names) = &node.value else { return None };
+    let mut counts = Table::new();
+    for Node { value, place } in names {
+        let Value::Text(name) = value else { return None };
+        let entry = counts.entry(fold(name)).or_insert_with(|| Entry {
+            key: Text { text: name.clone(), place: place.clone() },
+            node: Node { value: Value::Whole(0), place: place.clone() },
+        });
+        if let Value::Whole(copies) = &mut entry.node.value {
+            *copies += 1;
+        }
+    }
+    Some(counts)
+}
+
+/// The stretches of `text` between separators, leaving quotes and brackets whole.
+pub(crate) fn split_outside_quotes(text: &str, separator: char) -> Vec<Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    let (mut quote, mut depth, mut previous) = (None, 0_usize, ' ');
+    for (at, character) in text.char_indices() {
+        match (quote, character) {
+            (Some('"'), '"') if previous == '\\' => {}
+            (Some(open), _) if character == open => quote = None,
+            (Some(_), _) => {}
+            // An apostrophe inside a word, as in O'Brien, opens nothing.
+            (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(character),
+            (None, '[' | '{') => depth += 1,
+            (None, ']' | '}') => depth = depth.saturating_sub(1),
+            (None, _) if character == separator && depth == 0 => {
+                parts.push(start..at);
+                start = at + 1;
+            }
+            _ => {}
+        }
+        previous = character;
+    }
+    parts.push(start..text.len());
+    parts
+}

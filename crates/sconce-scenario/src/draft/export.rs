@@ -1,0 +1,122 @@
+//! Writes a draft out again, as one file.
+
+use serde_json::Value as Json;
+
+use super::{BUILT_IN, Draft};
+use crate::document::{Entry, Node, Table, Value, merge};
+use crate::names::fold;
+use crate::place::Text;
+use crate::roster::{Row, Rows};
+use crate::{Names, Place, Problems};
+
+impl Draft {
+    /// One TOML file with all that this draft says, another script and another seed.
+    /// The players of a roster become tables of their own.
+    pub fn to_toml(&self, things: &Names, seed: Option<u64>, script: &[String]) -> String {
+        let mut text = String::new();
+        if let Some(title) = self.document.get("title") {
+            text += &format!("title = {}\n", inline(&title.node));
+        }
+        if let Some(seed) = seed {
+            text += &format!("seed = {seed}\n");
+        }
+        let lines: String = script.iter().map(|line| format!("{line}\n")).collect();
+        let is_plain =
+            !lines.contains("'''") && !lines.contains(|c: char| c.is_control() && c != '\n');
+        let script = if is_plain { format!("'''\n{lines}'''") } else { string(&lines) };
+        text += &format!("\nscript = {script}\n");
+        let mut document = self.document.clone();
+        merge(&mut document, self.roster_as_tables(things));
+        for (key, entry) in &document {
+            if let Some(table) = entry.node.table() {
+                write_table(
+                    &mut text,
+                    key,
+                    table,
+                    BUILT_IN.get(key).and_then(|entry| entry.node.table()),
+                );
+            }
+        }
+        text
+    }
+
+    fn roster_as_tables(&self, things: &Names) -> Table {
+        let Some(roster) = &self.roster else { return Table::new() };
+        let entry = |name: &str, value: Value| {
+            let place = Place::new(roster, 0..0);
+            (
+                fold(name),
+                Entry {
+                    key: Text { text: name.to_owned(), place: place.clone() },
+                    node: Node { value, place },
+                },
+            )
+        };
+        // The roster of a game in play has been checked.
+        let (mut players, mut none) = (Table::new(), Problems::default());
+        let mut rows = Rows::new(roster, &mut none).ok();
+        while let Some(row) = rows.as_mut().and_then(|rows| rows.next(things, &mut none)) {
+            let Some(Row { name, values }) = row else { continue };
+            let mut keys: Table =
+                values.into_iter().map(|(key, node)| entry(key, node.value)).collect();
+            let changes = self.roster_changes.get(&fold(&name.text));
+            keys.extend(
+                changes.and_then(|changes| changes.node.table()).cloned().unwrap_or_default(),
+            );
+            players.extend([entry(&name.text, Value::Table(keys))]);
+        }
+        Table::from_iter([entry("players", Value::Table(players))])
+    }
+}
+
+/// Writes a top-level table, without the entries that are built in.
+fn write_table(text: &mut String, name: &str, table: &Table, built_in: Option<&Table>) {
+    let stated = table.iter().filter(|(key, entry)| {
+        built_in
+            .and_then(|table| table.get(*key))
+            .is_none_or(|given| given.node.to_json() != entry.node.to_json())
+    });
+    let stated: Vec<&Entry> = stated.map(|(_, entry)| entry).collect();
+    let assign = |entry: &Entry| format!("{} = {}\n", key(&entry.key.text), inline(&entry.node));
+    if stated.iter().any(|entry| entry.node.table().is_none())
+        || name == "defaults" && !stated.is_empty()
+    {
+        *text += &format!("\n[{name}]\n");
+        text.extend(stated.into_iter().map(assign));
+        return;
+    }
+    for entry in stated {
+        *text += &format!("\n[{name}.{}]\n", key(&entry.key.text));
+        text.extend(entry.node.table().into_iter().flat_map(Table::values).map(assign));
+    }
+}
+
+fn inline(node: &Node) -> String {
+    match &node.value {
+        Value::Text(text) => string(text),
+        Value::List(nodes) => {
+            format!("[{}]", nodes.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Table(table) => {
+            let entries = table
+                .values()
+                .map(|entry| format!("{} = {}", key(&entry.key.text), inline(&entry.node)));
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+        _ => node.to_json().to_string(),
+    }
+}
+
+/// `name` as a TOML key.
+pub fn key(name: &str) -> String {
+    let is_bare =
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    if is_bare { name.to_owned() } else { string(name) }
+}
+
+/// A JSON string is a TOML string too, once the controls that JSON allows are escaped.
+fn string(text: &str) -> String {
+    let escape =
+        |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+    Json::from(text).to_string().chars().map(escape).collect()
+}

@@ -1,0 +1,198 @@
+//! A scenario's merged text, before it is checked.
+
+mod duel;
+mod export;
+mod resume;
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use serde_json::Value as Json;
+
+use crate::build::{build, default_setting};
+use crate::document::{self, Node, Table, Value, lookup, merge, with_includes};
+use crate::files::{FileKind, Files, decode};
+use crate::keys::{FileKeys, Keys};
+use crate::place::Text;
+use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
+pub use export::key as toml_key;
+
+static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
+    let source = Source::new("built-in", include_str!("../built-in.toml"));
+    document::parse(&source).expect("the built-in data is TOML")
+});
+
+/// Tables of named things, with what each is called. An override can change one but not add one,
+/// or a misspelt name would quietly make a new player.
+const NAMED: [(&str, &str); 7] = [
+    ("players", "player"),
+    ("rooms", "room"),
+    ("abilities", "Ability"),
+    ("talismans", "Talisman"),
+    ("ordinances", "Ordinance"),
+    ("proposals", "proposal"),
+    ("policies", "policy"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    document: Table,
+    roster: Option<Arc<Source>>,
+    /// Overrides for players that only the roster can define.
+    roster_changes: Table,
+    bundle: Arc<Bundle>,
+    is_duel: bool,
+}
+
+impl Draft {
+    /// Reads a file with its includes and roster, then applies each `KEY=VALUE` of `sets`.
+    pub fn open(path: &Path, sets: &[String]) -> Result<Self, Problems> {
+        let mut files = Files::on_disk(path)?;
+        files.bundle.overrides = sets.to_vec();
+        Self::load(files)
+    }
+
+    /// Reads a scenario that stands alone, without includes or a roster.
+    pub fn from_text(name: &str, text: &str, sets: &[String]) -> Result<Self, Problems> {
+        let mut bundle = Bundle::default();
+        bundle.files.push(Source::new(name, decode(text.into())));
+        bundle.overrides = sets.to_vec();
+        Self::from_bundle(bundle)
+    }
+
+    pub fn from_bundle(bundle: Bundle) -> Result<Self, Problems> {
+        Self::load(Files::in_bundle(bundle))
+    }
+
+    fn load(mut files: Files) -> Result<Self, Problems> {
+        let root =
+            files.bundle.files.first().ok_or_else(|| Problem::new("the scenario is missing"))?;
+        let mut root = document::parse(root)?;
+        let mut problems = Problems::default();
+        let sets = files
+            .bundle
+            .overrides
+            .iter()
+            .filter_map(|set| problems.note(Override::parse("--set", set)));
+        let (early, late): (Vec<_>, Vec<_>) = sets.partition(names_a_file);
+        for set in &early {
+            problems.note(set.write(&mut root));
+        }
+        let mut document = BUILT_IN.clone();
+        merge(&mut document, with_includes(root, &mut files)?);
+        let roster = match lookup(&document, &["roster"]) {
+            Some(Node { value: Value::Text(path), place }) => {
+                let path = Text { text: path.clone(), place: place.clone() };
+                let file = files.open(&path, FileKind::Roster)?;
+                Some(Arc::clone(&files.bundle.files[file]))
+            }
+            _ => None,
+        };
+        let bundle = Arc::new(files.bundle);
+        let mut draft =
+            Self { document, roster, roster_changes: Table::new(), bundle, is_duel: false };
+        for set in &late {
+            problems.note(draft.set(set));
+        }
+        if !problems.as_slice().is_empty() {
+            problems.append(draft.check().err().unwrap_or_default());
+        }
+        problems.or(draft)
+    }
+
+    /// The files and overrides that this draft was opened from.
+    pub fn bundle(&self) -> &Arc<Bundle> {
+        &self.bundle
+    }
+
+    pub fn check(&self) -> Result<Scenario, Problems> {
+        build(&self.document, self.roster.as_ref().map(|roster| (roster, &self.roster_changes)))
+    }
+
+    /// A copy with more overrides.
+    pub fn with(&self, overrides: &[Override]) -> Result<Self, Problem> {
+        let mut draft = self.clone();
+        overrides.iter().try_for_each(|set| draft.set(set))?;
+        Ok(draft)
+    }
+
+    fn set(&mut self, set: &Override) -> Result<(), Problem> {
+        let set = self.in_full(set)?;
+        let (table, path) = (&set.path[0], set.folded());
+        if !FileKeys::words().any(|key| key == path[0]) {
+            return Err(unknown_table(table, FileKeys::words()));
+        }
+        if names_a_file(&set) {
+            let cause = format!("`{}` cannot vary within one study", table.text);
+            return Err(
+                Problem::at(&table.place, cause).fix("run it once for each file, with --set")
+            );
+        }
+        let named = NAMED.iter().find(|named| named.0 == path[0]);
+        if let (Some(&(key, what)), Some(name)) = (named, set.path.get(1)) {
+            let defined = lookup(&self.document, &[key]).and_then(Node::table);
+            let is_hall =
+                key == "rooms" && path[1] == "hall" && defined.is_none_or(Table::is_empty);
+            if !is_hall && defined.is_none_or(|defined| !defined.contains_key(&path[1])) {
+                if key == "players" && self.roster.is_some() && path.len() > 2 {
+                    let mut change = set.clone();
+                    change.path.remove(0);
+                    return change.write(&mut self.roster_changes);
+                }
+                let known = defined.into_iter().flatten().map(|(_, entry)| entry.key.text.as_str());
+                return Err(Problem::unknown(&name.place, what, &name.text, known));
+            }
+        }
+        set.write(&mut self.document)
+    }
+
+    /// The override with the whole path that a file would use.
+    fn in_full(&self, set: &Override) -> Result<Override, Problem> {
+        if self.is_duel { self.in_duel(set) } else { Ok(set.clone()) }
+    }
+
+    /// The value that the key of `set` has now, if it has one.
+    pub fn present_value(&self, set: &Override) -> Option<Json> {
+        let path = self.in_full(set).ok()?.folded();
+        let path: Vec<&str> = path.iter().map(String::as_str).collect();
+        let stated = |path: &[&str]| lookup(&self.document, path).map(Node::to_json);
+        stated(&path).or_else(|| match path[..] {
+            ["rules", key] => default_setting(key),
+            ["players", _, key] => stated(&["defaults", key]),
+            [.., "permits" | "move"] => None,
+            [
+                _,
+                ..,
+                "traits" | "user" | "target" | "each_period" | "abilities" | "talismans",
+                _,
+            ] => Some(0.into()),
+            [_, _, "cost"] => Some(0.into()),
+            [_, _, "consumed" | "in_combat" | "ongoing" | "reset_levels"] => Some(false.into()),
+            _ => None,
+        })
+    }
+
+    /// Shows `digest` everything that bears on play, but no comments and no paths.
+    pub fn describe(&self, digest: &mut dyn FnMut(&[u8])) {
+        for (key, entry) in
+            self.document.iter().filter(|(key, _)| !["roster", "seed"].contains(&key.as_str()))
+        {
+            digest(format!("{key}={}\n", entry.node.to_json()).as_bytes());
+        }
+        digest(document::table_to_json(&self.roster_changes).to_string().as_bytes());
+        digest(self.roster.as_ref().map_or("", |roster| &roster.text).as_bytes());
+    }
+}
+
+fn names_a_file(set: &Override) -> bool {
+    matches!(set.folded()[0].as_str(), "include" | "roster")
+}
+
+/// The first key of a path is unknown. Often it is a setting without its table.
+fn unknown_table<'a>(key: &Text, known: impl IntoIterator<Item = &'a str>) -> Problem {
+    let problem = Problem::unknown(&key.place, "key", &key.text, known);
+    match crate::keys::RuleKeys::words().find(|setting| setting.eq_ignore_ascii_case(&key.text)) {
+        Some(setting) => problem.fix(format!("did you mean `rules.{setting}`?")),
+        None => problem,
+    }
+}

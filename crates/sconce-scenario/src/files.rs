@@ -1,0 +1,141 @@
+//! Reads a scenario's files, and keeps them so that the scenario can travel without its disk.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use sconce_rules::limits;
+use serde::{Deserialize, Serialize};
+
+use crate::place::Text;
+use crate::{Problem, Source};
+
+/// Every file of a scenario, and the overrides given with it. Saves store this as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bundle {
+    /// The first is the scenario itself.
+    pub(crate) files: Vec<Arc<Source>>,
+    /// Which file a path means, for each file that names one.
+    links: Vec<(u32, String, u32)>,
+    pub(crate) overrides: Vec<String>,
+}
+
+impl Bundle {
+    /// The names of the files, the scenario's own first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FileKind {
+    Scenario,
+    Roster,
+}
+
+/// Opens files from a disk into a [`Bundle`], or from the bundle alone.
+pub(crate) struct Files {
+    pub bundle: Bundle,
+    /// For each file, the path that it was opened by and its real path. `None` without a disk.
+    disk: Option<Vec<(PathBuf, PathBuf)>>,
+}
+
+impl Files {
+    pub fn on_disk(path: &Path) -> Result<Self, Problem> {
+        let root = read(path, FileKind::Scenario)?;
+        let bundle = Bundle { files: vec![root], ..Bundle::default() };
+        Ok(Self { bundle, disk: Some(vec![(path.to_owned(), real_path(path))]) })
+    }
+
+    pub fn in_bundle(bundle: Bundle) -> Self {
+        Self { bundle, disk: None }
+    }
+
+    /// The file that `path` means, which is relative to the file that holds it.
+    pub fn open(&mut self, path: &Text, kind: FileKind) -> Result<usize, Problem> {
+        let Bundle { files, links, .. } = &mut self.bundle;
+        let from = files.iter().position(|file| Arc::ptr_eq(file, &path.place.source)).unwrap_or(0);
+        let Some(disk) = &mut self.disk else {
+            let link = links.iter().find(|link| link.0 as usize == from && link.1 == path.text);
+            let found = link.map(|link| link.2 as usize).filter(|&file| file < files.len());
+            return found.ok_or_else(|| {
+                Problem::at(&path.place, format!("`{}` did not come with this scenario", path.text))
+                    .fix("open the scenario from a file, so that it can find its other files")
+            });
+        };
+        let folder = disk[from].0.parent().unwrap_or(Path::new(""));
+        let opened = folder.join(&path.text);
+        let real = real_path(&opened);
+        let file = match disk.iter().position(|(_, known)| *known == real) {
+            Some(file) => file,
+            None => {
+                files.push(read(&opened, kind).map_err(|problem| problem.placed(&path.place))?);
+                disk.push((opened, real));
+                files.len() - 1
+            }
+        };
+        links.push((from as u32, path.text.clone(), file as u32));
+        Ok(file)
+    }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
+    let name = path.display().to_string();
+    let (limit, stated) = match kind {
+        FileKind::Scenario => (limits::SCENARIO_BYTES, "a scenario file is 64 MiB"),
+        FileKind::Roster => (limits::ROSTER_BYTES, "a roster is 1 GiB"),
+    };
+    let unreadable = |error: io::Error| {
+        Problem::new(format!("cannot read `{name}`: {error}"))
+            .fix("check the path; one inside a scenario is relative to that file")
+    };
+    let too_large = || {
+        Problem::new(format!("`{name}` is too large: the limit for {stated}"))
+            .fix("describe many like players as one group, with `count`")
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > limit {
+        return Err(too_large());
+    }
+    // A pipe or a device has no size, so the reading itself is bounded too.
+    let mut bytes = Vec::with_capacity(size as usize);
+    (&file).take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 == limit && (&file).read(&mut [0]).map_err(unreadable)? > 0 {
+        return Err(too_large());
+    }
+    Ok(Source::new(name, decode(bytes)))
+}
+
+/// Text in whichever encoding an editor or a spreadsheet chose, with plain line ends.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    let text = match Encoding::for_bom(&bytes).map(|found| found.0).or_else(|| bare_utf16(&bytes)) {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+    };
+    if !text.contains('\r') && !text.starts_with('\u{feff}') && !text.ends_with('\u{1a}') {
+        return text;
+    }
+    // Some tools write the byte-order mark twice, and old ones end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// UTF-16 without a byte-order mark shows in the zero halves of its Latin letters.
+fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
+    let mostly_zero =
+        |half: usize| 2 * pairs.iter().filter(|pair| pair[half] == 0).count() > pairs.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => Some(UTF_16LE),
+        (true, false) => Some(UTF_16BE),
+        _ => None,
+    }
+}

@@ -1,0 +1,32 @@
+//! Turns TOML, CSV, scripts and expressions into a checked [`Scenario`], or into all its errors.
+//!
+//! A [`Draft`] is the merged text of a scenario, still open to overrides. [`Draft::check`] reads
+//! it into a [`Scenario`], in which names are small integers and nothing is left to fail.
+//!
+//! This crate is a part of `sconce`, not a public API.
+
+mod build;
+mod count;
+mod document;
+mod draft;
+mod files;
+mod keys;
+mod model;
+mod names;
+mod place;
+mod problem;
+mod roster;
+mod sweep;
+mod syntax;
+
+pub use count::parse_count;
+pub use document::Override;
+pub use draft::{Draft, toml_key};
+pub use files::Bundle;
+pub use keys::schema;
+pub use model::*;
+pub use names::{Directory, Names};
+pub use place::{Place, Source};
+pub use problem::{Problem, Problems, printable};
+pub use sweep::{Axis, Sweep};
+pub use syntax::{quoted, statement_words};

@@ -1,0 +1,182 @@
+//! Names, and the small integers that stand for them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use sconce_rules::{OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, grouped};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::place::Text;
+use crate::{Place, Problem};
+
+/// The form in which keys and names are compared.
+pub(crate) fn fold(name: &str) -> String {
+    let folded = if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_lowercase().nfc().collect()
+    };
+    // The proposal's spelling is the name, and the dictionary's is accepted.
+    if folded == "resilience" { "resiliance".to_owned() } else { folded }
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    name: Box<str>,
+    first: u32,
+    /// `Some` for a group, whose members are `name[1]` to `name[count]`.
+    count: Option<u32>,
+}
+
+impl Entry {
+    fn ids(&self) -> Range<u32> {
+        self.first..self.first + self.count.unwrap_or(1)
+    }
+}
+
+/// The names of one kind of thing, numbered in the order of their definition.
+#[derive(Clone, Debug)]
+pub struct Names {
+    what: &'static str,
+    entries: IndexMap<Box<str>, Entry>,
+    count: u32,
+}
+
+impl Names {
+    fn new(what: &'static str) -> Self {
+        Self { what, entries: IndexMap::new(), count: 0 }
+    }
+
+    /// How many there are, with every member of every group.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// The names as they were defined, a group's once.
+    pub fn defined(&self) -> impl Iterator<Item = &str> + Clone {
+        self.entries.values().map(|entry| &*entry.name)
+    }
+
+    pub fn name(&self, id: u32) -> Cow<'_, str> {
+        let entry = &self.entries[self.entries.partition_point(|_, entry| entry.first <= id) - 1];
+        match entry.count {
+            Some(_) => format!("{}[{}]", entry.name, id - entry.first + 1).into(),
+            None => (&*entry.name).into(),
+        }
+    }
+
+    pub(crate) fn define(
+        &mut self,
+        name: &Text,
+        count: Option<u32>,
+    ) -> Result<Range<u32>, Problem> {
+        let refuse = |cause: String, fix: &str| Err(Problem::at(&name.place, cause).fix(fix));
+        if name.text.trim().is_empty() {
+            return refuse(format!("this {} has no name", self.what), "give it one");
+        }
+        if split_index(&name.text).is_some() {
+            let cause = format!("`{}` looks like a member of a group", name.text);
+            return refuse(cause, "rename it, or make a group with `count`");
+        }
+        let indexmap::map::Entry::Vacant(free) = self.entries.entry(fold(&name.text).into()) else {
+            let cause = format!("the {} `{}` is defined twice", self.what, name.text);
+            return refuse(cause, "rename one; letter case does not tell names apart");
+        };
+        let ids =
+            free.insert(Entry { name: name.text.as_str().into(), first: self.count, count }).ids();
+        self.count = ids.end;
+        Ok(ids)
+    }
+
+    /// The ids behind a single name, a group's name or one member's, and whether it is a group.
+    pub(crate) fn find(&self, name: &str) -> Option<(Range<u32>, bool)> {
+        let Some((group, index)) = split_index(name) else {
+            let entry = self.entries.get(fold(name).as_str())?;
+            return Some((entry.ids(), entry.count.is_some()));
+        };
+        let entry = self.entries.get(fold(group).as_str())?;
+        let index = index.parse().ok().filter(|&index| index >= 1 && Some(index) <= entry.count)?;
+        Some((entry.first + index - 1..entry.first + index, false))
+    }
+
+    /// The ids behind a name that may be a group's.
+    pub fn all(&self, name: &str, place: &Place) -> Result<Range<u32>, Problem> {
+        self.find(name).map(|found| found.0).ok_or_else(|| self.unknown(name, place))
+    }
+
+    /// The id behind a name that may not be a group's.
+    pub fn one(&self, name: &str, place: &Place) -> Result<u32, Problem> {
+        match self.find(name) {
+            Some((ids, false)) => Ok(ids.start),
+            Some((ids, true)) => {
+                let cause = format!("`{name}` is a group, and one {} is needed here", self.what);
+                Err(Problem::at(place, cause)
+                    .fix(format!("name one, like `{}`", self.name(ids.start))))
+            }
+            None => Err(self.unknown(name, place)),
+        }
+    }
+
+    fn unknown(&self, name: &str, place: &Place) -> Problem {
+        let group = split_index(name).map_or(name, |(group, _)| group);
+        match self.find(group) {
+            Some((ids, true)) => Problem::at(place, format!("there is no `{name}`"))
+                .fix(format!("`{group}` counts from 1 to {}", grouped(ids.len()))),
+            _ => Problem::unknown(place, self.what, group, self.defined()),
+        }
+    }
+}
+
+fn split_index(name: &str) -> Option<(&str, &str)> {
+    let (group, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+    (!index.is_empty() && index.bytes().all(|digit| digit.is_ascii_digit()))
+        .then_some((group, index))
+}
+
+/// Every name in a scenario.
+#[derive(Clone, Debug)]
+pub struct Directory {
+    pub players: Names,
+    pub rooms: Names,
+    /// Abilities first, then Talismans.
+    pub things: Names,
+    pub ordinances: Names,
+    pub proposals: Names,
+    pub policies: Names,
+}
+
+impl Default for Directory {
+    fn default() -> Self {
+        Self {
+            players: Names::new("player"),
+            rooms: Names::new("room"),
+            things: Names::new("Ability or Talisman"),
+            ordinances: Names::new("Ordinance"),
+            proposals: Names::new("proposal"),
+            policies: Names::new("policy"),
+        }
+    }
+}
+
+impl Directory {
+    pub fn player(&self, id: PlayerId) -> Cow<'_, str> {
+        self.players.name(id.0)
+    }
+
+    pub fn room(&self, id: RoomId) -> Cow<'_, str> {
+        self.rooms.name(id.0)
+    }
+
+    pub fn thing(&self, id: ThingId) -> Cow<'_, str> {
+        self.things.name(id.0)
+    }
+
+    pub fn ordinance(&self, id: OrdinanceId) -> Cow<'_, str> {
+        self.ordinances.name(id.0)
+    }
+
+    pub fn proposal(&self, id: ProposalId) -> Cow<'_, str> {
+        self.proposals.name(id.0)
+    }
+}

@@ -1,0 +1,203 @@
+//! A roster: a CSV of players, as a spreadsheet saves it.
+
+mod cells;
+
+use std::sync::Arc;
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+use sconce_rules::{grouped, limits};
+
+use crate::document::Node;
+use crate::keys::{Keys, PlayerKeys};
+use crate::place::Text;
+use crate::{Names, Place, Problem, Problems, Source};
+
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// How far down the header is looked for.
+const TITLE_ROWS: usize = 100;
+const NAME: &str = "name";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Key(&'static str),
+    Unnamed,
+    /// Its heading has been reported as wrong.
+    Faulty,
+}
+
+/// One player or group: a name, and the player keys that have a value.
+pub(crate) struct Row {
+    pub name: Text,
+    pub values: Vec<(&'static str, Node)>,
+}
+
+/// The rows below the header.
+pub(crate) struct Rows<'a> {
+    source: &'a Arc<Source>,
+    reader: Reader<&'a [u8]>,
+    record: StringRecord,
+    header: StringRecord,
+    columns: Vec<Column>,
+    /// The row that a spreadsheet would show for `record`, and where it starts in the text.
+    row: u64,
+    start: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(source: &'a Arc<Source>, problems: &mut Problems) -> Result<Self, Problem> {
+        let start = Place::new(source, 0..0);
+        let lines = source.text.split('\n').filter(|line| line.contains(char::is_alphanumeric));
+        if source.text.len() as i64 > limits::PLAYERS && lines.count() as i64 > limits::PLAYERS + 1
+        {
+            let problem = Problem::past_limit("players", limits::PLAYERS);
+            return Err(problem.placed(&start).fix("shorten the roster"));
+        }
+        // The right delimiter is the one that shows the most known headings.
+        let found =
+            DELIMITERS.into_iter().rev().filter_map(|delimiter| Self::at_header(source, delimiter));
+        let Some(mut rows) = found.max_by_key(Self::known_headings) else {
+            return Err(Problem::at(&start, "this roster has no `name` column")
+                .fix("save it as CSV, with a header row like `name,strength,room`"));
+        };
+        let known = problems.as_slice().len();
+        rows.header = rows.record.clone();
+        rows.columns = rows.read_header(problems);
+        rows.claim(&mut problems.as_mut_slice()[known..]);
+        Ok(rows)
+    }
+
+    fn at_header(source: &'a Arc<Source>, delimiter: u8) -> Option<Self> {
+        let mut builder = ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        let mut rows = Self {
+            source,
+            reader: builder.from_reader(source.text.as_bytes()),
+            record: StringRecord::new(),
+            header: StringRecord::new(),
+            columns: Vec::new(),
+            row: 0,
+            start: 0,
+        };
+        for _ in 0..TITLE_ROWS {
+            if !rows.advance() {
+                break;
+            }
+            if rows.record.iter().any(|cell| heading(cell) == NAME) {
+                return Some(rows);
+            }
+        }
+        None
+    }
+
+    fn known_headings(&self) -> usize {
+        let known = |cell: &&str| PlayerKeys::words().any(|key| key == heading(cell));
+        self.record.iter().filter(known).count()
+    }
+
+    fn advance(&mut self) -> bool {
+        let from = self.reader.position().byte() as usize;
+        // The text is valid and in memory, and rows may differ in length, so nothing can fail.
+        if !self.reader.read_record(&mut self.record).unwrap_or(false) {
+            return false;
+        }
+        let rest = &self.source.text[from..];
+        let empty_rows = rest.len() - rest.trim_start_matches('\n').len();
+        self.start = from + empty_rows;
+        self.row += 1 + empty_rows as u64;
+        true
+    }
+
+    /// Each cell of the present row, trimmed, with its place.
+    fn cells(&self) -> impl Iterator<Item = (&str, Place)> {
+        let (mut at, end) = (self.start, self.reader.position().byte() as usize);
+        self.record.iter().map(move |cell| {
+            let cell = trim(cell);
+            let rest = self.source.text.get(at..end).unwrap_or("");
+            let found = if rest.starts_with(cell) { Some(0) } else { rest.find(cell) };
+            let start = at + found.unwrap_or(0);
+            at = found.map_or(at, |_| start + cell.len() + 1);
+            (cell, Place::new(self.source, start..start + cell.len()))
+        })
+    }
+
+    fn read_header(&self, problems: &mut Problems) -> Vec<Column> {
+        let keys = || [NAME].into_iter().chain(PlayerKeys::words());
+        let mut columns = Vec::new();
+        for (cell, place) in self.cells() {
+            let column = match keys().find(|key| *key == heading(cell)).map(Column::Key) {
+                None if cell.is_empty() => Ok(Column::Unnamed),
+                None => Err(Problem::unknown(&place, "column", cell, keys())),
+                Some(column) if columns.contains(&column) => {
+                    Err(Problem::at(&place, format!("the column `{cell}` appears twice"))
+                        .fix("remove one"))
+                }
+                Some(column) => Ok(column),
+            };
+            columns.push(problems.note(column).unwrap_or(Column::Faulty));
+        }
+        columns
+    }
+
+    /// The next row, which is `Some(None)` if it holds no player.
+    pub fn next(&mut self, things: &Names, problems: &mut Problems) -> Option<Option<Row>> {
+        if !self.advance() {
+            return None;
+        }
+        // Joined exports repeat their header.
+        if self.record == self.header {
+            return Some(None);
+        }
+        let (mut name, mut values) = (None, Vec::new());
+        for (at, (cell, place)) in
+            self.cells().enumerate().filter(|(_, (cell, _))| !cell.is_empty())
+        {
+            match self.columns.get(at).copied().unwrap_or(Column::Unnamed) {
+                Column::Key(NAME) if cell.contains('\n') => problems.push(
+                    Problem::at(&place, "this name runs over several lines")
+                        .fix("close its quotation mark, or remove the line break"),
+                ),
+                Column::Key(NAME) => name = Some(Text { text: cell.to_owned(), place }),
+                Column::Key(key) => {
+                    let node = problems.note(cells::read(key, cell, place, things));
+                    values.extend(node.map(|node| (key, node)));
+                }
+                Column::Unnamed => problems.push(
+                    Problem::at(&place, format!("`{cell}` is in a column without a heading"))
+                        .fix("name the column or empty it; a cell with a comma in it needs quotes"),
+                ),
+                Column::Faulty => {}
+            }
+        }
+        if let (None, Some((_, first))) = (&name, values.first()) {
+            problems.push(
+                Problem::at(&first.place, "this player has no name")
+                    .fix("fill in `name`, or empty the row"),
+            );
+        }
+        Some(name.map(|name| Row { name, values }))
+    }
+
+    /// Says of the problems in this file that they are in the present row.
+    pub fn claim(&self, problems: &mut [Problem]) {
+        for problem in problems {
+            if problem.place.as_ref().is_some_and(|place| Arc::ptr_eq(&place.source, self.source)) {
+                problem.cause = format!("row {}: {}", grouped(self.row), problem.cause);
+            }
+        }
+    }
+}
+
+fn trim(cell: &str) -> &str {
+    let cell =
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+    // The CSV reader keeps the quotes of a cell that has a space before them.
+    let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+    unquoted.filter(|inner| !inner.contains('"')).map_or(cell, str::trim)
+}
+
+/// `Max Health` and `max-health` are `max_health`.
+fn heading(cell: &str) -> String {
+    let words =
+        trim(cell).split(|c: char| c.is_whitespace() || c == '-').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").to_lowercase()
+}
