@@ -1,0 +1,108 @@
+//! How a phase is spread over threads, and over runs of seats that fit in the cache.
+//!
+//! Each thread gets a run of seats to itself. Work that reaches outside its run is put off and
+//! done afterwards on the whole House, so the result never depends on where the cuts fall.
+
+use std::cell::RefCell;
+use std::thread::LocalKey;
+
+use rayon::prelude::*;
+
+use super::{House, Log, Seat};
+
+/// How many seats are sifted at a time.
+const SIFTED: u32 = 512;
+
+impl House<'_> {
+    #[inline(always)]
+    pub(crate) fn parts(&self) -> usize {
+        if self.setup.parts == 1 || self.log.is_attended() { 1 } else { self.setup.parts }
+    }
+
+    /// Does `work` on equal runs of seats in parallel, and returns the seats that it put off.
+    #[inline(always)]
+    pub(crate) fn in_parts(
+        &mut self,
+        work: impl Fn(&mut House<'_>, &mut Vec<Seat>) + Sync,
+    ) -> Vec<Seat> {
+        let (parts, seats, mut put_off) = (self.parts(), self.players.len(), Vec::new());
+        if parts == 1 {
+            work(self, &mut put_off);
+            return put_off;
+        }
+        let ends: Vec<usize> = (1..=parts).map(|part| seats * part / parts).collect();
+        let put_off = self.in_runs(&ends, |part, _| {
+            let mut put_off = Vec::new();
+            work(part, &mut put_off);
+            put_off.iter_mut().for_each(|seat| seat.0 += part.players.first);
+            put_off
+        });
+        put_off.concat()
+    }
+
+    /// Does `work` in parallel on the runs of seats that end at `ends`.
+    pub(crate) fn in_runs<T: Send>(
+        &mut self,
+        ends: &[usize],
+        work: impl Fn(&mut House<'_>, usize) -> T + Sync,
+    ) -> Vec<T> {
+        let (scenario, setup, common) = (self.scenario, self.setup, self.common);
+        let mut rest = self.players.reborrow();
+        let runs: Vec<_> =
+            ends.iter().map(|end| rest.split_off(end - rest.first as usize)).collect();
+        let played = runs.into_par_iter().enumerate().map(|(run, players)| {
+            let mut log = Log::default();
+            (work(&mut House { scenario, setup, common, players, log: &mut log }, run), log)
+        });
+        let (results, logs): (Vec<T>, Vec<Log>) = played.unzip();
+        logs.iter().for_each(|log| self.log.absorb(log));
+        results
+    }
+
+    /// Shows `play` the seats that are `wanted`, a few hundred at a time.
+    #[inline(always)]
+    pub(crate) fn sift(
+        &mut self,
+        wanted: impl Fn(&Self, Seat) -> bool,
+        mut play: impl FnMut(&mut Self, &[Seat]),
+    ) {
+        thread_local!(static FOUND: RefCell<Vec<Seat>> = const { RefCell::new(Vec::new()) });
+        with_scratch(&FOUND, |found| {
+            let seats = self.players.len() as u32;
+            for start in (0..seats).step_by(SIFTED as usize) {
+                keep((start..seats.min(start + SIFTED)).map(Seat), found, |seat| {
+                    wanted(self, seat)
+                });
+                if !found.is_empty() {
+                    play(self, found);
+                }
+            }
+        });
+    }
+}
+
+/// Fills `kept` with the items that are `wanted`. It takes no branch on them: who is In Combat or
+/// dead is as good as random, and a mispredicted branch costs more than an exchange.
+#[inline(always)]
+pub(crate) fn keep<T: Copy + Default>(
+    items: impl ExactSizeIterator<Item = T>,
+    kept: &mut Vec<T>,
+    mut wanted: impl FnMut(T) -> bool,
+) {
+    kept.resize(items.len(), T::default());
+    let (slots, mut count) = (kept.as_mut_slice(), 0);
+    for item in items {
+        slots[count] = item;
+        count += usize::from(wanted(item));
+    }
+    kept.truncate(count);
+}
+
+/// Lends this thread's working memory, so that no phase allocates once it is warm.
+#[inline(always)]
+pub(crate) fn with_scratch<T, R>(
+    scratch: &'static LocalKey<RefCell<T>>,
+    work: impl FnOnce(&mut T) -> R,
+) -> R {
+    scratch.with_borrow_mut(work)
+}

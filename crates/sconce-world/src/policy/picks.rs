@@ -1,0 +1,215 @@
+//! Carries out the picks: all chosen from one state, then taken in an order drawn by lot.
+//!
+//! A pick touches only players who began the step in its room, so rooms are played apart, and the
+//! result is that of one order over the whole House. The exceptions are *tangled* rooms, which are
+//! played last and together: those at the ends of a link that spans two rooms, and those where a
+//! player can be moved to an exit that someone else opens.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use sconce_rules::RoomId;
+use sconce_scenario::Action;
+
+use super::crosses_rooms;
+use super::outlook::Outlook;
+use super::picker::{Batch, Picker};
+use crate::house::{Seat, Table, with_scratch};
+use crate::rooms::Occupancy;
+use crate::{Event, House, Phase};
+
+/// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
+const BATCH: usize = 192;
+
+thread_local!(static STEWARD: RefCell<Steward> = RefCell::default());
+
+pub(crate) fn carry_out_picks(mut table: Table) {
+    table.each_trial(Phase::Picks, |seated| {
+        let Some(needs) = &seated.setup.plan.picks else { return };
+        let mut occupancy = std::mem::take(&mut seated.trial.occupancy);
+        let mut house = seated.house();
+        if std::mem::take(&mut house.log.moved) || !occupancy.is_built() {
+            occupancy.rebuild(house.players.location, house.scenario.names.rooms.count() as usize);
+        }
+        let step = Step {
+            outlook: Outlook::new(needs, &house),
+            spanned: house.spanned_rooms(),
+            occupancy: &occupancy,
+        };
+        step.play(&mut house);
+        seated.trial.occupancy = occupancy;
+    });
+}
+
+struct Step<'a> {
+    outlook: Outlook<'a>,
+    occupancy: &'a Occupancy,
+    /// The rooms at the ends of links that span two.
+    spanned: BTreeSet<RoomId>,
+}
+
+/// Rooms that could not be played yet, by their places in the [`Occupancy`].
+#[derive(Default)]
+struct PutOff {
+    /// Their players lie in more than one thread's seats.
+    straddling: Vec<usize>,
+    tangled: Vec<usize>,
+}
+
+impl Step<'_> {
+    fn play(&self, house: &mut House<'_>) {
+        let mut put_off = PutOff::default();
+        if house.parts() == 1 {
+            self.play_rooms(house, self.occupancy.rooms(), &mut put_off);
+        } else {
+            for part in self.play_in_parts(house) {
+                put_off.tangled.extend(part.tangled);
+                self.play_rooms(house, part.straddling.into_iter(), &mut put_off);
+            }
+        }
+        if !put_off.tangled.is_empty() {
+            put_off.tangled.sort_unstable();
+            with_scratch(&STEWARD, |steward| {
+                steward.batch.clear();
+                put_off
+                    .tangled
+                    .iter()
+                    .for_each(|&room| steward.batch.add(self.occupancy.seats(room), 0));
+                steward.picker.pick(house, &self.outlook, &steward.batch);
+                steward.carry_out(house);
+            });
+        }
+    }
+
+    /// Gives each thread a run of rooms, and the run of seats in which their players began.
+    fn play_in_parts(&self, house: &mut House<'_>) -> Vec<PutOff> {
+        let (parts, players) = (house.parts(), house.players.len());
+        let cuts: Vec<usize> =
+            (0..=parts).map(|part| self.occupancy.rooms_holding(players * part / parts)).collect();
+        let ends: Vec<usize> =
+            cuts[1..].iter().map(|&room| self.occupancy.players_before(room)).collect();
+        house.in_runs(&ends, |part, run| {
+            let mut put_off = PutOff::default();
+            self.play_rooms(part, cuts[run]..cuts[run + 1], &mut put_off);
+            put_off
+        })
+    }
+
+    fn play_rooms(
+        &self,
+        house: &mut House<'_>,
+        rooms: impl Iterator<Item = usize>,
+        put_off: &mut PutOff,
+    ) {
+        let (first, may_tangle) = (house.players.first, house.setup.plan.crosses_rooms);
+        with_scratch(&STEWARD, |steward| {
+            steward.batch.clear();
+            for room in rooms {
+                let seats = self.occupancy.seats(room);
+                let ends =
+                    [seats[0], seats[seats.len() - 1]].map(|seat| Seat(seat.wrapping_sub(first)));
+                if !ends.iter().all(|&end| house.players.holds(end)) {
+                    put_off.straddling.push(room);
+                } else if (may_tangle || !self.spanned.is_empty())
+                    && self.is_tangled(house, seats, steward)
+                {
+                    put_off.tangled.push(room);
+                } else {
+                    steward.batch.add(seats, first);
+                    if steward.batch.seats.len() >= BATCH {
+                        steward.play(house, &self.outlook);
+                    }
+                }
+            }
+            steward.play(house, &self.outlook);
+        });
+    }
+
+    #[inline(never)]
+    fn is_tangled(&self, house: &House<'_>, seats: &[u32], steward: &mut Steward) -> bool {
+        let room = house.room(Seat(seats[0] - house.players.first));
+        if self.spanned.contains(&room) || !house.setup.plan.crosses_rooms {
+            return self.spanned.contains(&room);
+        }
+        if !house.scenario.rooms.kind(room).openers.is_empty() {
+            return true;
+        }
+        // Picking changes nothing, so it can be done once to look and again to play.
+        steward.trial.clear();
+        steward.trial.add(seats, house.players.first);
+        steward.picker.pick(house, &self.outlook, &steward.trial);
+        steward.picker.picks.iter().any(|pick| crosses_rooms(house.scenario, pick.action))
+    }
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+struct Steward {
+    batch: Batch,
+    /// One room, whose picks are only looked at.
+    trial: Batch,
+    picker: Picker,
+    /// Each pick's word of luck, above its index.
+    order: Vec<u64>,
+}
+
+impl Steward {
+    fn play(&mut self, house: &mut House<'_>, outlook: &Outlook<'_>) {
+        if !self.batch.seats.is_empty() {
+            self.picker.pick(house, outlook, &self.batch);
+            self.carry_out(house);
+            self.batch.clear();
+        }
+    }
+
+    fn carry_out(&mut self, house: &mut House<'_>) {
+        let picks = &self.picker.picks;
+        self.order.clear();
+        self.order
+            .extend(picks.iter().zip(0..).map(|(pick, index)| u64::from(pick.order) << 32 | index));
+        self.order.sort_unstable();
+        for &key in &self.order {
+            let pick = &picks[key as u32 as usize];
+            // Naming the common actions lets each be compiled by itself.
+            match pick.action {
+                Action::Attack(defender) => {
+                    house.act_on_pick(pick.seat, Action::Attack(defender), Some(pick.rolls))
+                }
+                Action::Move(to) => house.act_on_pick(pick.seat, Action::Move(to), None),
+                Action::StandDown => house.act_on_pick(pick.seat, Action::StandDown, None),
+                action => house.act_on_rare_pick(pick.seat, action),
+            }
+        }
+    }
+}
+
+impl House<'_> {
+    /// A pick that has become illegal is dropped and counted.
+    #[inline(always)]
+    fn act_on_pick(&mut self, seat: Seat, action: Action<Seat>, rolls: Option<[u32; 2]>) {
+        if let Err(reason) = self.act(seat, action, rolls) {
+            self.log.tally.dropped += 1;
+            self.tell(|house| Event::Dropped {
+                player: house.id(seat),
+                action: action.map(|target| house.id(target), |room| room),
+                reason,
+                opponent: house.opponent(seat).map(|opponent| house.id(opponent)),
+            });
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn act_on_rare_pick(&mut self, seat: Seat, action: Action<Seat>) {
+        self.act_on_pick(seat, action, None);
+    }
+
+    /// Only a script can have made such links: the last period's have ended.
+    fn spanned_rooms(&self) -> BTreeSet<RoomId> {
+        if !self.log.strayed {
+            return BTreeSet::new();
+        }
+        let spanning =
+            self.seats().filter(|&seat| self.room(self.other_end(seat)) != self.room(seat));
+        spanning.map(|seat| self.room(seat)).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! Plays a record again, and holds it to its hashes.
+
+use sconce_scenario::{Command, Order, Problems};
+
+use super::session::{Entry, Session, play_recorded, standing};
+use crate::{Event, Game, StateHash};
+
+/// What a replay found.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// The hash of the saved state.
+    pub state_hash: StateHash,
+    /// Everything in the record that was not left to the players and the dice.
+    pub interventions: Vec<Intervention>,
+    /// The first entry after which the state is not the recorded one. At the number of entries,
+    /// it is the saved state itself that differs.
+    pub differs_at: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Intervention {
+    /// Its index in the record.
+    pub entry: usize,
+    pub period: u32,
+    pub kind: InterventionKind,
+    /// The statement that was made, or taken back.
+    pub text: String,
+}
+
+sconce_rules::keywords! {
+    pub enum InterventionKind {
+        ForcedDice = "forced dice",
+        Edit = "referee's edit",
+        Undo = "undo",
+        Reveal = "secret revealed",
+    }
+}
+
+/// What a replay shows as it goes.
+pub enum Scene<'a> {
+    Events(Vec<Event>),
+    /// A statement is taken back, which leaves the game in `period`.
+    Undone {
+        text: &'a str,
+        period: u32,
+    },
+}
+
+impl Session {
+    /// Unless `listening`, no events are made.
+    pub fn replay(
+        &mut self,
+        listening: bool,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<Verdict, Problems> {
+        let state_hash = self.game.read(|house| house.state_hash());
+        let mut verdict = Verdict { state_hash, interventions: Vec::new(), differs_at: None };
+        let mut game = self.play_afresh(&[], &mut |_| {}, listening)?;
+        for (entry, step) in self.record.iter().enumerate() {
+            let period = game.read(|house| house.period());
+            let mut note = |kind, text: &str| {
+                verdict.interventions.push(Intervention {
+                    entry,
+                    period,
+                    kind,
+                    text: text.to_owned(),
+                });
+            };
+            match step {
+                Entry::Reveal => note(InterventionKind::Reveal, ""),
+                Entry::Undo => {
+                    let mut statements = standing(&self.record[..entry]);
+                    let text = statements.pop().unwrap_or_default();
+                    note(InterventionKind::Undo, text);
+                    game = self.play_afresh(&statements, &mut |_| {}, false)?;
+                    game.listen(listening);
+                    show(Scene::Undone { text, period: game.read(|house| house.period()) });
+                }
+                Entry::Statement { text, hash } => {
+                    let mut attend = |game: &mut Game| show(Scene::Events(game.take_events()));
+                    for statement in play_recorded(&mut game, text, &mut attend)? {
+                        match statement.command {
+                            Command::Dice(_) => note(InterventionKind::ForcedDice, &statement.text),
+                            Command::Order(_, Order::Act(_), _) => {}
+                            Command::Order(..) => note(InterventionKind::Edit, &statement.text),
+                            Command::Next(_) | Command::Settle(_) | Command::Expect(..) => {}
+                        }
+                    }
+                    if hash.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
+                        return Ok(Verdict { differs_at: Some(entry), ..verdict });
+                    }
+                }
+            }
+        }
+        let agrees = game.read(|house| house.state_hash()) == state_hash;
+        Ok(Verdict { differs_at: (!agrees).then_some(self.record.len()), ..verdict })
+    }
+}
