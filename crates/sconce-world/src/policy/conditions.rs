@@ -97,10 +97,13 @@ impl Testees<'_> {
             Expression::Read(Subject::Player(player), property) => {
                 let (named, value) =
                     (house.seat_of(player), self.outlook.value(leaf).unwrap_or(f64::NAN));
-                column
-                    .extend(seats.map(|seat| {
-                        if seat == named { house.read(seat, property) } else { value }
-                    }));
+                column.extend(
+                    seats.map(
+                        |seat| {
+                            if seat == named { house.read(seat, property) } else { value }
+                        },
+                    ),
+                );
             }
             _ => column
                 .resize(seats.len(), self.outlook.value(leaf).unwrap_or_else(|| house.value(leaf))),

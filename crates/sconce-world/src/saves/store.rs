@@ -167,6 +167,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     attempt().map_err(|error| unwritable(path, &error))
 }
 
+/// Fails now if [`write`] would fail for want of a folder or of permission.
+pub fn check_writable(path: &Path) -> Result<(), Problem> {
+    let attempt = match path.metadata() {
+        Ok(file) if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(file) if !file.is_file() => Ok(()),
+        _ => AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard),
+    };
+    attempt.map_err(|error| unwritable(path, &error))
+}
+
 pub fn unwritable(path: &Path, error: &io::Error) -> Problem {
     Problem::new(format!("cannot write `{}`: {error}", path.display()))
         .fix("check that its folder exists, may be written to and has room")

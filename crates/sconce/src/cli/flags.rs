@@ -1,0 +1,57 @@
+//! Flags that several commands share.
+
+use clap::Args;
+use sconce_rules::luck::Seed;
+use sconce_rules::{grouped, limits};
+use sconce_scenario::{Problem, parse_count};
+
+const MOST_THREADS: u64 = 1_024;
+
+/// Reads a count from `LEAST` to `MOST`, typed like 1000000, 1_000_000, 1e6 or 1M.
+pub(super) fn count<const LEAST: u64, const MOST: u64>(text: &str) -> Result<u64, String> {
+    match parse_count(text) {
+        None => Err("give a whole number, like 1000, 1_000, 1e3 or 1k".to_owned()),
+        Some(count) if count < LEAST => Err(format!("give at least {LEAST}")),
+        Some(count) if count > MOST => Err(format!("the limit is {}", grouped(MOST))),
+        Some(count) => Ok(count),
+    }
+}
+
+pub(super) fn trials(text: &str) -> Result<u64, String> {
+    count::<1, { limits::TRIALS }>(text)
+}
+
+/// Flags of every command that plays.
+#[derive(Args, Clone, Default)]
+pub(super) struct Playing {
+    /// The seed of all luck, in place of the file's
+    #[arg(long, value_name = "N", value_parser = count::<0, { u64::MAX }>)]
+    pub seed: Option<u64>,
+    /// Override a key by its dotted path, like rules.opening_bonus=1
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub sets: Vec<String>,
+    /// How many threads to use. No result depends on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count::<1, MOST_THREADS>)]
+    pub threads: Option<u64>,
+}
+
+impl Playing {
+    /// The flag's seed, or else the file's, or else a fresh one.
+    pub fn seed_or(&self, in_file: Option<u64>) -> u64 {
+        self.seed.or(in_file).unwrap_or_else(Seed::fresh_number)
+    }
+
+    /// Does `work` with the threads that were asked for.
+    pub fn on_threads<R: Send, E: From<Problem> + Send>(
+        &self,
+        work: impl FnOnce() -> Result<R, E> + Send,
+    ) -> Result<R, E> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize);
+        let failed = |error| {
+            Problem::new(format!("cannot start the threads: {error}"))
+                .fix("ask for fewer with --threads")
+        };
+        // As much stack as a main thread has, since the work runs on the pool.
+        pool.stack_size(8 << 20).build().map_err(failed)?.install(work)
+    }
+}

@@ -1,0 +1,48 @@
+//! Where a command's words go.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use sconce_scenario::printable;
+
+pub(super) struct Host {
+    /// For results.
+    pub out: Box<dyn Write + Send>,
+    /// For errors and remarks.
+    err: Box<dyn Write + Send>,
+    /// The command as a shell would take it, for pages to quote.
+    pub command: String,
+    pub quiet: bool,
+}
+
+impl Host {
+    pub fn terminal(arguments: &[OsString]) -> Self {
+        let words = arguments.iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+        Self {
+            out: Box::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            err: Box::new(io::stderr()),
+            command: ["sconce".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" "),
+            quiet: false,
+        }
+    }
+
+    /// Shows an error, which must be safe to print. If that fails too, nobody is left to tell.
+    pub fn complain(&mut self, error: &dyn Display) {
+        let _ = self.out.flush();
+        let _ = writeln!(self.err, "{error}");
+    }
+
+    /// Says something beside the result, unless asked to be quiet.
+    pub fn remark(&mut self, remark: &str) {
+        if !self.quiet {
+            self.complain(&printable(remark));
+        }
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    let is_plain =
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=.,:/+@".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,212 @@
+//! `sconce run`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use sconce_report::{Chronicle, Narrator, RunReport, event_json, explain, json};
+use sconce_rules::luck::Seed;
+use sconce_scenario::{Directory, Draft, Problem, Statement, printable};
+use sconce_world::{Game, Session, Strictness, store};
+
+use super::flags::{Playing, trials};
+use super::output::Output;
+use super::{Error, Host, Status};
+
+/// Play a scenario once and tell its story
+#[derive(Args)]
+#[command(after_help = "Example:\n  sconce run rescue.toml --set rules.opening_bonus=2")]
+pub(super) struct Run {
+    /// The scenario. With --resume it needs only a script
+    file: PathBuf,
+    /// Replay this trial of `sim`, counted from 1
+    #[arg(long, value_name = "N", value_parser = trials, conflicts_with = "resume")]
+    trial: Option<u64>,
+    /// Leave out the events and the players
+    #[arg(long)]
+    summary: bool,
+    /// Write every event as JSON Lines
+    #[arg(long, value_name = "F")]
+    events: Option<PathBuf>,
+    /// Save the game when the script ends
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+    /// Go on from a saved game
+    #[arg(long, value_name = "F")]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    playing: Playing,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Run {
+    pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
+        let draft = Draft::open(&self.file, &self.playing.sets)?;
+        // A game may be saved over the file that it was resumed from, but nothing else may.
+        let resumed = self.resume.as_deref().filter(|_| self.save.is_none());
+        let inputs = draft.bundle().names().map(Path::new).chain(resumed);
+        self.output.prepare(host, inputs, &[&self.events, &self.save])?;
+        self.playing.on_threads(|| {
+            let (session, script) = match &self.resume {
+                Some(save) => self.resumed(&draft, save)?,
+                None => self.fresh(draft)?,
+            };
+            self.play(host, session, &script)
+        })
+    }
+
+    fn fresh(&self, draft: Draft) -> Result<(Session, Vec<Statement>), Error> {
+        let mut scenario = draft.check()?;
+        if self.trial.is_some() && self.playing.seed.or(scenario.seed).is_none() {
+            let cause = "--trial replays a trial of one study, and this file has no seed";
+            return Err(Problem::new(cause)
+                .fix("add --seed with the seed that `sim` printed")
+                .into());
+        }
+        let (seed, script) =
+            (Seed::Open(self.playing.seed_or(scenario.seed)), std::mem::take(&mut scenario.script));
+        Ok((Session::new(draft, Arc::new(scenario), seed, self.trial.unwrap_or(1)), script))
+    }
+
+    fn resumed(&self, draft: &Draft, save: &Path) -> Result<(Session, Vec<Statement>), Error> {
+        let session = Session::open(save)?;
+        let (script, seed) = draft.sequel(session.draft(), session.game.scenario())?;
+        match self.playing.seed.or(seed) {
+            Some(seed) if Seed::Open(seed) != session.seed() => {
+                let cause =
+                    format!("the game in `{}` was not begun with seed {seed}", save.display());
+                Err(Problem::new(cause).fix("leave the seed out: a save keeps its own").into())
+            }
+            _ => Ok((session, script)),
+        }
+    }
+
+    fn play(
+        &self,
+        host: &mut Host,
+        mut session: Session,
+        script: &[Statement],
+    ) -> Result<Status, Error> {
+        let scenario = Arc::clone(session.game.scenario());
+        let prints_story = self.output.prints_text() && !self.summary;
+        if let Some(title) = scenario.title.as_ref().filter(|_| self.output.prints_text()) {
+            writeln!(host.out, "{}\n", printable(title))?;
+        }
+        let mut audience = Audience {
+            names: &scenario.names,
+            narrator: Narrator::new(&scenario.names, session.game.read(|house| house.period())),
+            story: prints_story.then_some(&mut host.out),
+            chronicle: (self.output.html.is_some() && !self.summary).then(Chronicle::default),
+            events: self.events.as_deref().map(EventFile::create).transpose()?,
+            told: false,
+            error: None,
+        };
+        session
+            .game
+            .listen(prints_story || audience.chronicle.is_some() || audience.events.is_some());
+
+        let strictness =
+            if self.trial.is_some() { Strictness::Lenient } else { Strictness::Strict };
+        let mut played = script.iter().try_for_each(|statement| {
+            let watcher = &mut |game: &mut Game| audience.attend(game);
+            // Only a save needs the record, and its hashes take time.
+            let played = match self.save {
+                Some(_) => session.play(statement, strictness, watcher),
+                None => session.game.play(statement, strictness, watcher),
+            };
+            let _ = audience.attend(&mut session.game);
+            played
+        });
+        let chronicle = audience.leave()?;
+        match &self.save {
+            Some(path) if played.is_ok() => session.save(path)?,
+            Some(path) => {
+                host.remark(&format!("The run failed, so `{}` was not written.", path.display()))
+            }
+            // A saved game may still use the rolls that are waiting.
+            None if strictness == Strictness::Strict => {
+                played = played.and_then(|()| session.game.finish())
+            }
+            None => {}
+        }
+
+        let failure = played.err().map(|failure| explain(&scenario.names, &failure));
+        let seed = if let Seed::Open(seed) = session.seed() { Some(seed) } else { None };
+        let report = RunReport {
+            game: session.game.into(),
+            seed,
+            trial: self.trial,
+            failure,
+            summary: self.summary,
+            chronicle,
+        };
+        self.output.deliver(host, &report)?;
+        report.failure.iter().for_each(|failure| host.complain(failure));
+        Ok(if report.failure.is_some() { Status::Failed } else { Status::Done })
+    }
+}
+
+/// Everyone who wants the events of a run.
+struct Audience<'a> {
+    names: &'a Directory,
+    narrator: Narrator<'a>,
+    story: Option<&'a mut Box<dyn Write + Send>>,
+    chronicle: Option<Chronicle>,
+    events: Option<EventFile<'a>>,
+    told: bool,
+    error: Option<Error>,
+}
+
+struct EventFile<'a> {
+    path: &'a Path,
+    file: BufWriter<File>,
+}
+
+impl<'a> EventFile<'a> {
+    fn create(path: &'a Path) -> Result<Self, Problem> {
+        let file = File::create(path).map_err(|error| store::unwritable(path, &error))?;
+        Ok(Self { path, file: BufWriter::new(file) })
+    }
+}
+
+impl Audience<'_> {
+    fn attend(&mut self, game: &mut Game) -> ControlFlow<()> {
+        if self.error.is_none() {
+            self.error = self.hear(game).err();
+        }
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn hear(&mut self, game: &mut Game) -> Result<(), Error> {
+        for event in game.take_events() {
+            for line in self.narrator.tell(&event) {
+                if let Some(out) = &mut self.story {
+                    writeln!(out, "{line}")?;
+                    self.told = true;
+                }
+                self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_line(line.clone()));
+            }
+            self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_event(&event));
+            if let Some(EventFile { path, file }) = &mut self.events {
+                let event = event_json(self.names, self.narrator.period(), &event);
+                json::line(file, &event).map_err(|error| store::unwritable(path, &error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn leave(self) -> Result<Chronicle, Error> {
+        self.error.map_or(Ok(()), Err)?;
+        if let Some(EventFile { path, mut file }) = self.events {
+            file.flush().map_err(|error| store::unwritable(path, &error))?;
+        }
+        if let Some(out) = self.story.filter(|_| self.told) {
+            writeln!(out)?;
+        }
+        Ok(self.chronicle.unwrap_or_default())
+    }
+}

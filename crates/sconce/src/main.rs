@@ -1,0 +1,5 @@
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    sconce::cli::main(std::env::args_os().collect()).into()
+}
