@@ -1,5 +1,7 @@
 //! Events as a referee's report.
 
+use std::cmp::Ordering;
+
 use sconce_rules::{Halves, Keyword, PlayerId};
 use sconce_scenario::{Directory, Edit, Gauge, printable};
 use sconce_world::{Cause, Event, Exchange, Means, Roll};
@@ -29,7 +31,8 @@ impl<'a> Narrator<'a> {
 
     /// The lines for one event: none, one, or a period's heading and one.
     pub fn tell(&mut self, event: &Event) -> impl Iterator<Item = String> + use<> {
-        let line = self.sentence(event).map(|sentence| format!("  {}", printable(&sentence)));
+        let indent = if is_consequence(event) { "    " } else { "  " };
+        let line = self.sentence(event).map(|sentence| format!("{indent}{}", printable(&sentence)));
         let needs_heading = line.is_some() && !std::mem::replace(&mut self.headed, true);
         needs_heading.then(|| format!("Period {}", self.period)).into_iter().chain(line)
     }
@@ -104,9 +107,13 @@ impl<'a> Narrator<'a> {
             }
             &Event::Changed { ref player, gauge, before, after, cause } => {
                 let verb = if after < before { "loses" } else { "gains" };
-                let (change, why) = (amount(gauge, (after - before).abs()), words.cause(cause));
+                let change = amount(gauge, (after - before).abs());
+                let why = match cause {
+                    Cause::Means(_) => String::new(),
+                    _ => format!(" {}", words.cause(cause)),
+                };
                 format!(
-                    "{} {verb} {change} {why} ({} → {}).",
+                    "{} {verb} {change}{why} ({} → {}).",
                     name(player),
                     level(gauge, before),
                     level(gauge, after)
@@ -132,9 +139,7 @@ impl<'a> Narrator<'a> {
                     check.at_least
                 )
             }
-            Event::Began { player, ordinance } => {
-                format!("{} keeps up {}.", name(player), names.ordinance(*ordinance))
-            }
+            Event::Began { player, .. } => format!("{} keeps it up.", name(player)),
             Event::Stopped { player, ordinance, interrupted } => {
                 let verb = if *interrupted { "can no longer keep up" } else { "stops keeping up" };
                 format!("{} {verb} {}.", name(player), names.ordinance(*ordinance))
@@ -242,6 +247,18 @@ impl<'a> Narrator<'a> {
     }
 }
 
+/// Whether an event is a part of using a Talisman or performing an Ordinance, and so is told under it.
+fn is_consequence(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Checked { .. }
+            | Event::Began { .. }
+            | Event::Consumed { .. }
+            | Event::Changed { cause: Cause::Means(_), .. }
+            | Event::Moved { cause: Some(Cause::Means(_)), .. }
+    )
+}
+
 /// `3+4+5 +2 opening = 14`.
 fn sum(roll: &Roll, bonuses: &[(i32, &str)], total: i32) -> String {
     let faces: Vec<_> = roll.faces.iter().map(u32::to_string).collect();
@@ -276,13 +293,18 @@ fn blows(exchange: &Exchange, names: [&str; 2]) -> String {
         _ if totals[0] == totals[1] => "A tie.".to_owned(),
         _ if damage == Halves::ZERO => format!("Traits keep {} from harm.", names[loser]),
         _ => {
-            let traits = if by_traits == Halves::ZERO {
-                String::new()
-            } else {
-                format!(", {:+} by traits", by_traits.to_f64())
+            let traits = match by_traits.cmp(&Halves::ZERO) {
+                Ordering::Less => format!(" Traits took {} off.", -by_traits),
+                Ordering::Equal => String::new(),
+                Ordering::Greater => format!(" Traits added {by_traits}."),
             };
-            let (before, after) = (exchange.before[loser], exchange.after[loser]);
-            format!("{} loses {damage} Health ({before} → {after}{traits}).", names[loser])
+            let (name, before, after) =
+                (names[loser], exchange.before[loser], exchange.after[loser]);
+            if damage > before {
+                format!("{name} takes {damage} damage, with only {before} Health left.{traits}")
+            } else {
+                format!("{name} loses {damage} Health ({before} → {after}).{traits}")
+            }
         }
     };
     format!("{first} against {second}. {result}")
