@@ -32,7 +32,9 @@ pub use event::*;
 pub use game::Game;
 pub use house::{House, Tally};
 pub use inspect::{Reading, StateHash};
-pub use saves::{Entry, Intervention, InterventionKind, Scene, Seal, Session, Verdict, store};
+pub use saves::{
+    Difference, Entry, Intervention, InterventionKind, Scene, Seal, Session, Verdict, store,
+};
 pub use schedule::Phase;
 pub use script::{Failure, Fault, Strictness, Watcher};
 pub use votes::Standing;

@@ -39,6 +39,13 @@ impl Keepers {
         *count += change;
         *count
     }
+
+    /// Every count that is not 0.
+    pub fn all(&self) -> BTreeMap<(OrdinanceId, RoomId), i32> {
+        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        counts.retain(|_, count| *count != 0);
+        counts
+    }
 }
 
 impl<'a> House<'a> {

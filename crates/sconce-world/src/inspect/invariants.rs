@@ -33,8 +33,7 @@ impl House<'_> {
         }
         require(held == limits::HELD - self.headroom(), "the count of holdings is stale")?;
         require(held <= limits::HELD, "too much is held")?;
-        keepers.retain(|&activity, count| self.common.keepers.count(activity, 0) != *count);
-        Ok(require(keepers.is_empty(), "the count of open exits is stale")?)
+        Ok(require(keepers == self.common.keepers.all(), "the count of open exits is stale")?)
     }
 
     fn check_player(&self, seat: Seat) -> Result<(), &'static str> {

@@ -2,7 +2,7 @@
 
 use sconce_scenario::{Command, Order, Problems};
 
-use super::session::{Entry, Session, play_recorded, standing};
+use super::session::{Entry, Session, play_recorded};
 use crate::{Event, Game, StateHash};
 
 /// What a replay found.
@@ -12,9 +12,17 @@ pub struct Verdict {
     pub state_hash: StateHash,
     /// Everything in the record that was not left to the players and the dice.
     pub interventions: Vec<Intervention>,
-    /// The first entry after which the state is not the recorded one. At the number of entries,
-    /// it is the saved state itself that differs.
-    pub differs_at: Option<usize>,
+    pub difference: Option<Difference>,
+}
+
+/// The first point at which a replay is not the recorded game.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// Its index in the record.
+    pub entry: usize,
+    pub period: u32,
+    /// `None` after the last entry, where it is the saved state itself that differs.
+    pub statement: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,8 +62,9 @@ impl Session {
         show: &mut dyn FnMut(Scene<'_>),
     ) -> Result<Verdict, Problems> {
         let state_hash = self.game.read(|house| house.state_hash());
-        let mut verdict = Verdict { state_hash, interventions: Vec::new(), differs_at: None };
+        let mut verdict = Verdict { state_hash, interventions: Vec::new(), difference: None };
         let mut game = self.play_afresh(&[], &mut |_| {}, listening)?;
+        let mut statements = Vec::new();
         for (entry, step) in self.record.iter().enumerate() {
             let period = game.read(|house| house.period());
             let mut note = |kind, text: &str| {
@@ -69,7 +78,6 @@ impl Session {
             match step {
                 Entry::Reveal => note(InterventionKind::Reveal, ""),
                 Entry::Undo => {
-                    let mut statements = standing(&self.record[..entry]);
                     let text = statements.pop().unwrap_or_default();
                     note(InterventionKind::Undo, text);
                     game = self.play_afresh(&statements, &mut |_| {}, false)?;
@@ -77,6 +85,7 @@ impl Session {
                     show(Scene::Undone { text, period: game.read(|house| house.period()) });
                 }
                 Entry::Statement { text, hash } => {
+                    statements.push(text.as_str());
                     let mut attend = |game: &mut Game| show(Scene::Events(game.take_events()));
                     for statement in play_recorded(&mut game, text, &mut attend)? {
                         match statement.command {
@@ -87,12 +96,20 @@ impl Session {
                         }
                     }
                     if hash.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
-                        return Ok(Verdict { differs_at: Some(entry), ..verdict });
+                        let statement = Some(text.clone());
+                        verdict.difference = Some(Difference { entry, period, statement });
+                        return Ok(verdict);
                     }
                 }
             }
         }
-        let agrees = game.read(|house| house.state_hash()) == state_hash;
-        Ok(Verdict { differs_at: (!agrees).then_some(self.record.len()), ..verdict })
+        let tally = self.game.read(|house| house.tally().clone());
+        verdict.difference =
+            game.read(|house| {
+                let (entry, period) = (self.record.len(), house.period());
+                (house.state_hash() != state_hash || *house.tally() != tally)
+                    .then_some(Difference { entry, period, statement: None })
+            });
+        Ok(verdict)
     }
 }

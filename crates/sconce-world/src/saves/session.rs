@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use sconce_rules::limits;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Bundle, Command, Draft, Place, Problems, Scenario, Source, Statement};
+use sconce_scenario::{
+    Bundle, Command, Draft, Place, Problem, Problems, Scenario, Source, Statement,
+};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::state::{StoredGame, StoredPlayer};
@@ -104,14 +106,27 @@ impl Session {
 
     /// The statements that have not been undone.
     pub fn standing(&self) -> Vec<&str> {
-        standing(&self.record)
+        self.standing_with_hashes().into_iter().map(|(text, _)| text).collect()
+    }
+
+    fn standing_with_hashes(&self) -> Vec<(&str, Option<u64>)> {
+        let mut statements = Vec::new();
+        for entry in &self.record {
+            match entry {
+                Entry::Statement { text, hash } => statements.push((text.as_str(), *hash)),
+                Entry::Undo => drop(statements.pop()),
+                Entry::Reveal => {}
+            }
+        }
+        statements
     }
 
     /// Takes back the last statement that stands, and returns it. The record keeps both.
     pub fn undo(&mut self) -> Result<Option<String>, Problems> {
         let Some(undone) = self.standing().pop().map(str::to_owned) else { return Ok(None) };
         self.record.push(Entry::Undo);
-        self.rewind().map(|()| Some(undone))
+        self.rewind().inspect_err(|_| drop(self.record.pop()))?;
+        Ok(Some(undone))
     }
 
     pub fn note_reveal(&mut self) {
@@ -120,7 +135,13 @@ impl Session {
 
     /// Makes the game what the statements that stand give.
     pub fn rewind(&mut self) -> Result<(), Problems> {
-        self.game = self.play_afresh(&self.standing(), &mut |_| {}, false)?;
+        let mut game = self.play_afresh(&self.standing(), &mut |_| {}, false)?;
+        let recorded = self.standing_with_hashes().pop().and_then(|(_, hash)| hash);
+        if recorded.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
+            let problem = Problem::new("this game's record does not lead to its state");
+            return Err(problem.fix("`sconce replay` names the first point that differs").into());
+        }
+        self.game = game;
         Ok(())
     }
 
@@ -155,7 +176,11 @@ impl Session {
     }
 
     pub fn save(&mut self, path: &Path) -> Result<(), Problems> {
-        Ok(store::write(path, &self.to_bytes())?)
+        let write = match self.seed {
+            Seed::Open(_) => store::write,
+            Seed::Sealed(_) => store::write_secret,
+        };
+        Ok(write(path, &self.to_bytes())?)
     }
 
     pub fn open(path: &Path) -> Result<Self, Problems> {
@@ -176,7 +201,11 @@ impl Session {
         }
         let seed = match save.seed {
             StoredSeed::Open(seed) => Seed::Open(seed),
-            StoredSeed::Sealed(secret) => Seed::Sealed(secret),
+            StoredSeed::Sealed(secret) if save.trial == 1 => Seed::Sealed(secret),
+            // Each trial has its own dice, and the published hash would fit them all.
+            StoredSeed::Sealed(_) => {
+                return Err(store::damaged(name, "a sealed game must be trial 1").into());
+            }
         };
         let mut session =
             Self { record: save.record, ..Self::new(draft, scenario, seed, save.trial) };
@@ -187,18 +216,6 @@ impl Session {
         })?;
         Ok(session)
     }
-}
-
-pub(super) fn standing(record: &[Entry]) -> Vec<&str> {
-    let mut statements = Vec::new();
-    for entry in record {
-        match entry {
-            Entry::Statement { text, .. } => statements.push(text.as_str()),
-            Entry::Undo => drop(statements.pop()),
-            Entry::Reveal => {}
-        }
-    }
-    statements
 }
 
 /// Plays a statement from a record. Whether it did the same again is for the hashes to say.

@@ -4,7 +4,7 @@
 
 use sconce_rules::{Halves, OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, limits};
 use sconce_scenario::{Holdings, Scenario};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
 use crate::combat::Link;
@@ -37,6 +37,7 @@ pub(crate) struct StoredPlayer {
     moves: u16,
     link: Option<StoredLink>,
     level: u16,
+    #[serde(deserialize_with = "cautiously")]
     holdings: SmallVec<[(u32, u32); 2]>,
     points: i64,
     macks: i64,
@@ -44,6 +45,11 @@ pub(crate) struct StoredPlayer {
     deaths: u64,
     activity: Option<u32>,
     marks: Vec<StoredMark>,
+}
+
+/// A `SmallVec` reserves whatever length a file claims, and a `Vec` does not.
+fn cautiously<'de, D: Deserializer<'de>>(list: D) -> Result<SmallVec<[(u32, u32); 2]>, D::Error> {
+    Vec::deserialize(list).map(|list| SmallVec::from_slice(&list))
 }
 
 #[derive(Serialize, Deserialize)]

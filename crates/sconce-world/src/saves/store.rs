@@ -6,13 +6,15 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use atomic_write_file::{AtomicWriteFile, OpenOptions};
 use bincode::config::{Config, standard};
 use sconce_rules::{Keyword, keywords, luck};
 use sconce_scenario::Problem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+
+pub use super::lock::Lock;
 
 /// The version of the stored types. Changing any of them needs a new one, and a migration.
 pub const FORMAT: u32 = 1;
@@ -139,6 +141,14 @@ fn decode<T: DeserializeOwned>(payload: &[u8], config: impl Config) -> Option<T>
     (read == payload.len()).then_some(value)
 }
 
+/// Whether a file starts as every one of this kind does. A pipe is not looked into.
+pub fn is(kind: Kind, path: &Path) -> bool {
+    let mut magic = [0; 8];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == *kind.magic()
+}
+
 /// Reads a file no further than its header says that it goes.
 pub fn read(kind: Kind, path: &Path) -> Result<Vec<u8>, Problem> {
     let name = path.display().to_string();
@@ -155,12 +165,24 @@ pub fn read(kind: Kind, path: &Path) -> Result<Vec<u8>, Problem> {
 
 /// Replaces the file whole and syncs it, so that a crash or a full disk leaves the old one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    write_with(&AtomicWriteFile::options(), path, bytes)
+}
+
+/// As [`write`], but on Unix a new file can be read by its owner alone.
+pub(super) fn write_secret(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let options = &mut AtomicWriteFile::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    write_with(options, path, bytes)
+}
+
+fn write_with(options: &OpenOptions, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let attempt = || {
         // A device or a pipe cannot be replaced, and a link should go on pointing at its file.
         if path.metadata().is_ok_and(|file| !file.is_file()) {
             return std::fs::write(path, bytes);
         }
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+        let mut file = options.open(path.canonicalize().as_deref().unwrap_or(path))?;
         file.write_all(bytes)?;
         file.commit()
     };
