@@ -19,6 +19,8 @@ pub const METER: i64 = 1_000_000;
 pub const WEALTH: i64 = 1_000_000_000_000_000;
 pub const MOVES: i64 = 1_000;
 pub const NESTING: usize = 64;
+/// Operators in one chain, like `a + b + c`. Evaluation recurses once for each.
+pub const CHAIN: usize = 1_000;
 pub const CELLS: u64 = 1_000_000;
 pub const PERIODS: u32 = 1_000_000_000;
 pub const TRIALS: u64 = 1_000_000_000_000;

@@ -123,12 +123,14 @@ impl Names {
         match self.find(group) {
             Some((ids, true)) => Problem::at(place, format!("there is no `{name}`"))
                 .fix(format!("`{group}` counts from 1 to {}", grouped(ids.len()))),
-            _ => Problem::unknown(place, self.what, group, self.defined()),
+            Some(_) => Problem::at(place, format!("there is no `{name}`"))
+                .fix(format!("`{group}` is not a group: drop the number, or give it a `count`")),
+            None => Problem::unknown(place, self.what, group, self.defined()),
         }
     }
 }
 
-fn split_index(name: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_index(name: &str) -> Option<(&str, &str)> {
     let (group, index) = name.strip_suffix(']')?.rsplit_once('[')?;
     (!index.is_empty() && index.bytes().all(|digit| digit.is_ascii_digit()))
         .then_some((group, index))

@@ -56,6 +56,11 @@ fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Strin
     // Bounded, since a roster can bring millions of names.
     let known: Vec<&str> = known.into_iter().take(5_000).collect();
     let word = brief(word).to_lowercase();
+    let first_word_is =
+        |name: &str| name.split_once(' ').is_some_and(|(first, _)| first.to_lowercase() == word);
+    if let Some(name) = known.iter().find(|name| first_word_is(name)) {
+        return format!("did you mean `{name}`? In a script, a name with spaces needs quotes");
+    }
     let likeness = |name: &str| {
         let name = brief(name).to_lowercase();
         strsim::normalized_damerau_levenshtein(&word, &name) + strsim::jaro_winkler(&word, &name)

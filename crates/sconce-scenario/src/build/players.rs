@@ -114,6 +114,7 @@ impl Builder {
         };
 
         let rooms = given!(room).and_then(|room| self.room_group(room)).unwrap_or(0..1);
+        let known = self.problems.as_slice().len();
         let holdings = self.holdings(given!(abilities), given!(talismans));
         cast.held = cast.held.saturating_add(holdings.total().saturating_mul(players.len() as i64));
         if cast.held > limits::HELD {
@@ -137,7 +138,9 @@ impl Builder {
         let max_health = traits.maximum_health(base_max_health);
         let max_calm = or_zero(given!(max_calm).copied());
         let max_alertness = or_zero(given!(max_alertness).copied());
-        let health = self.meter("health", &own.health, &defaults.health, max_health.0);
+        // With faulty holdings the maximum is unknown, and Health cannot be held to it.
+        let own_health = if self.problems.as_slice().len() > known { &None } else { &own.health };
+        let health = self.meter("health", own_health, &defaults.health, max_health.0);
         let cohort = Cohort {
             dealt_before: deal(&mut cast.dealt, &rooms, &players),
             players,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sconce_rules::limits;
 
-use super::{Table, merge, parse};
+use super::{Table, add_faulty_keys, merge, parse};
 use crate::files::{FileKind, Files};
 use crate::keys::{OneOrMore, Shape};
 use crate::place::Text;
@@ -35,6 +35,9 @@ impl Includer<'_> {
             }
         }
         merge(&mut whole, table);
+        if !problems.as_slice().is_empty() {
+            add_faulty_keys(&whole, &mut problems);
+        }
         problems.or(whole)
     }
 

@@ -13,6 +13,7 @@ use crate::build::{build, default_setting};
 use crate::document::{self, Node, Table, Value, lookup, merge, with_includes};
 use crate::files::{FileKind, Files, decode};
 use crate::keys::{FileKeys, Keys};
+use crate::names::split_index;
 use crate::place::Text;
 use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
 pub use export::key as toml_key;
@@ -83,7 +84,11 @@ impl Draft {
         let roster = match lookup(&document, &["roster"]) {
             Some(Node { value: Value::Text(path), place }) => {
                 let path = Text { text: path.clone(), place: place.clone() };
-                let file = files.open(&path, FileKind::Roster)?;
+                let file = files.open(&path, FileKind::Roster).map_err(|problem| {
+                    let mut problems = problem.into();
+                    document::add_faulty_keys(&document, &mut problems);
+                    problems
+                })?;
                 Some(Arc::clone(&files.bundle.files[file]))
             }
             _ => None,
@@ -134,6 +139,13 @@ impl Draft {
             let is_hall =
                 key == "rooms" && path[1] == "hall" && defined.is_none_or(Table::is_empty);
             if !is_hall && defined.is_none_or(|defined| !defined.contains_key(&path[1])) {
+                if let Some((group, _)) = split_index(&name.text) {
+                    return Err(Problem::at(
+                        &name.place,
+                        "the members of a group share their keys",
+                    )
+                    .fix(format!("set it for all of `{group}`, or use `set` in the script")));
+                }
                 if key == "players" && self.roster.is_some() && path.len() > 2 {
                     let mut change = set.clone();
                     change.path.remove(0);

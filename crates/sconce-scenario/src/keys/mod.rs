@@ -46,15 +46,34 @@ pub(crate) trait Keys: Default {
     fn absorb(&mut self, table: &Table, problems: &mut Problems) {
         for (key, entry) in table {
             if !self.set(key, &entry.node, problems) && !problems.is_full() {
-                problems.push(Problem::unknown(
-                    &entry.key.place,
-                    "key",
-                    &entry.key.text,
-                    Self::words(),
-                ));
+                let problem =
+                    Problem::unknown(&entry.key.place, "key", &entry.key.text, Self::words());
+                problems.push(Problem { fix: home_of::<Self>(key).or(problem.fix), ..problem });
             }
         }
     }
+}
+
+/// Where `key` belongs, if it is a real key that has strayed into a table of `K`.
+fn home_of<K: Keys>(key: &str) -> Option<String> {
+    fn has<K: Keys>(key: &str) -> bool {
+        K::words().any(|word| word == key)
+    }
+    let inside = |table: &str| has::<K>(table).then(|| format!("write it as `{table}.{key}`"));
+    if ["title", "seed", "include", "roster", "script"].contains(&key) {
+        return Some(
+            "move it above the first `[table]`, or TOML takes it for a part of one".into(),
+        );
+    }
+    let homes = [
+        (has::<TraitKeys>(key), "traits"),
+        (has::<EffectKeys>(key), "each_period"),
+        (has::<EffectKeys>(key), "user"),
+        (has::<CheckKeys>(key), "check"),
+        (has::<RuleKeys>(key), "rules"),
+        (has::<PlayerKeys>(key), "defaults"),
+    ];
+    homes.into_iter().filter(|home| home.0).find_map(|home| inside(home.1))
 }
 
 impl<T: Keys> Shape for T {

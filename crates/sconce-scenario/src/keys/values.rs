@@ -45,7 +45,8 @@ impl<const MIN: i64, const MAX: i64, const PARTS: i64> Stepped<MIN, MAX, PARTS> 
                 _ => "a number in tenths",
             };
             let wanted = format!("{kind} from {} to {}{otherwise}", grouped(MIN), grouped(MAX));
-            let problem = mismatch(key, node, &wanted);
+            let is_quoted = matches!(&node.value, Value::Text(text) if text.parse::<f64>().is_ok_and(f64::is_finite));
+            let problem = mismatch(key, node, &(wanted + if is_quoted { ", without quotes" } else { "" }));
             Problem { cause: problem.cause + why, ..problem }
         })
     }
@@ -249,12 +250,15 @@ impl<T> Default for Named<T> {
 
 impl<T: Shape> Shape for Named<T> {
     fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
-        let wanted = || mismatch(key, node, "a table with an entry for each name");
+        let wanted = || {
+            mismatch(key, node, &format!("a table with an entry for each name, like `{key}.NAME`"))
+        };
         let entries = problems.note(node.table().ok_or_else(wanted))?.values();
-        let read = entries.filter_map(|entry| {
+        let mut named = Vec::with_capacity(entries.len());
+        named.extend(entries.filter_map(|entry| {
             Some((entry.key.clone(), T::read(&entry.key.text, &entry.node, problems)?))
-        });
-        Some(Self(read.collect()))
+        }));
+        Some(Self(named))
     }
 
     fn schema() -> Json {

@@ -2,12 +2,13 @@
 
 mod cells;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 use sconce_rules::{grouped, limits};
 
-use crate::document::Node;
+use crate::document::{Node, Value};
 use crate::keys::{Keys, PlayerKeys};
 use crate::place::Text;
 use crate::{Names, Place, Problem, Problems, Source};
@@ -38,6 +39,8 @@ pub(crate) struct Rows<'a> {
     record: StringRecord,
     header: StringRecord,
     columns: Vec<Column>,
+    /// The sum of the numbers so far under each key, by which a row of totals is known.
+    sums: HashMap<&'static str, f64>,
     /// The row that a spreadsheet would show for `record`, and where it starts in the text.
     row: u64,
     start: usize,
@@ -75,6 +78,7 @@ impl<'a> Rows<'a> {
             record: StringRecord::new(),
             header: StringRecord::new(),
             columns: Vec::new(),
+            sums: HashMap::new(),
             row: 0,
             start: 0,
         };
@@ -143,8 +147,8 @@ impl<'a> Rows<'a> {
         if !self.advance() {
             return None;
         }
-        // Joined exports repeat their header.
-        if self.record == self.header {
+        // Joined exports repeat their header, and a roster pasted from a chat keeps its fence.
+        if self.record == self.header || self.record.as_slice().trim() == "```" {
             return Some(None);
         }
         let (mut name, mut values) = (None, Vec::new());
@@ -174,7 +178,35 @@ impl<'a> Rows<'a> {
                     .fix("fill in `name`, or empty the row"),
             );
         }
-        Some(name.map(|name| Row { name, values }))
+        let row = name.map(|name| Row { name, values });
+        Some(row.and_then(|row| problems.note(self.unless_totals(row))))
+    }
+
+    fn unless_totals(&mut self, row: Row) -> Result<Row, Problem> {
+        const LABELS: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
+        let label = row.name.text.trim_end_matches(':');
+        let mut adds_up = !row.values.is_empty();
+        for (key, node) in &row.values {
+            let number = match node.value {
+                Value::Whole(whole) => whole as f64,
+                Value::Fraction(fraction) => fraction,
+                _ => {
+                    adds_up = false;
+                    continue;
+                }
+            };
+            let sum = self.sums.entry(key).or_default();
+            adds_up &= *sum == number;
+            *sum += number;
+        }
+        if adds_up && LABELS.iter().any(|known| known.eq_ignore_ascii_case(label)) {
+            return Err(Problem::at(
+                &row.name.place,
+                "this looks like a row of totals, not a player",
+            )
+            .fix("remove the row, or rename the player"));
+        }
+        Ok(row)
     }
 
     /// Says of the problems in this file that they are in the present row.

@@ -72,6 +72,11 @@ impl<'c, 'a> Parser<'c, 'a> {
         if self.cursor.rest().starts_with('=') && !self.cursor.rest().starts_with("=>") {
             return Err(self.cursor.expected("`==`"));
         }
+        for (symbol, word) in [('&', "`and`"), ('|', "`or`")] {
+            if self.cursor.rest().starts_with(symbol) {
+                return Err(self.cursor.expected(word));
+            }
+        }
         Ok(parsed)
     }
 
@@ -108,6 +113,9 @@ impl<'c, 'a> Parser<'c, 'a> {
             self.cursor.require(")")?;
             return Ok(Parsed { span: start..self.cursor.at, ..inner });
         }
+        if self.cursor.rest().starts_with('!') {
+            return Err(self.cursor.expected("`not`"));
+        }
         for sign in [Subtract, Add] {
             if self.cursor.eat(sign.word()) {
                 let inner = self.nested(Self::primary)?;
@@ -125,19 +133,19 @@ impl<'c, 'a> Parser<'c, 'a> {
         inner: impl FnOnce(&mut Self) -> Result<Parsed, Problem>,
     ) -> Result<Parsed, Problem> {
         self.depth += 1;
-        self.within_limit(self.depth)?;
+        self.within_limit(self.depth, limits::NESTING, "levels of nesting in an expression")?;
         let parsed = inner(self);
         self.depth -= 1;
         parsed
     }
 
-    fn within_limit(&self, nesting: usize) -> Result<(), Problem> {
-        if nesting <= limits::NESTING {
+    fn within_limit(&self, count: usize, limit: usize, what: &str) -> Result<(), Problem> {
+        if count <= limit {
             return Ok(());
         }
-        Err(Problem::past_limit("levels of nesting in an expression", limits::NESTING)
+        Err(Problem::past_limit(what, limit)
             .placed(&self.cursor.place(self.cursor.at - 1..self.cursor.at))
-            .fix("simplify it; each operator of a chain counts as a level"))
+            .fix("simplify it; `sum`, `min` and `max` read a whole group at once"))
     }
 
     fn node(
@@ -147,7 +155,7 @@ impl<'c, 'a> Parser<'c, 'a> {
         start: usize,
         below: usize,
     ) -> Result<Parsed, Problem> {
-        self.within_limit(below + 1)?;
+        self.within_limit(below + 1, limits::CHAIN, "operators in a chain")?;
         let operand = Operand::Typed(expression, kind);
         Ok(Parsed { operand, span: start..self.cursor.at, height: below + 1 })
     }

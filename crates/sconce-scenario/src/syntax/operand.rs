@@ -133,9 +133,9 @@ impl<'a> Parser<'_, 'a> {
         let unknown = || function.unknown("function", Aggregate::words().chain([PASSED]));
         let aggregate = function.keyword().ok_or_else(unknown)?;
         let group = self.name("a group of players")?;
-        let players = match names.players.all(&group.text, &group.place) {
-            Err(_) if group.is(EVERYONE) => 0..names.players.count(),
-            found => found?,
+        let players = match names.players.find(&group.text) {
+            None if group.is(EVERYONE) => 0..names.players.count(),
+            _ => names.players.all(&group.text, &group.place)?,
         };
         self.cursor.require(".")?;
         let field = self.name("a field")?;

@@ -35,6 +35,9 @@ fn line(cursor: &mut Cursor<'_>) -> Result<Line, Problem> {
     };
     let scope = Scope::Policy { has_target: action.and_then(Action::target).is_some() };
     let condition = cursor.eat("if").then(|| Parser::new(cursor, scope).condition()).transpose()?;
+    if condition.is_none() && !cursor.is_done() {
+        return Err(cursor.expected("`if`, or the end of the line,"));
+    }
     cursor.finish()?;
     let (condition, mut reads_target) = (condition.map(|(condition, _)| condition), false);
     if let Some(condition) = &condition {

@@ -42,7 +42,7 @@ fn command(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
     let players = &cursor.scenario.names.players;
     let first = cursor.word("a player or a statement")?;
     let is_player = players.find(&first.text).is_some();
-    let verb_follows = cursor.clone().keyword::<Verb>("action").is_ok();
+    let verb_follows = cursor.clone().word("").is_ok_and(|word| word.keyword::<Verb>().is_some());
     // A player may be called Dice or Set.
     let (player, order) = match first.keyword::<Opening>().filter(|_| !(is_player && verb_follows))
     {
@@ -97,8 +97,15 @@ fn dice(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
             faces.push(count(cursor, "face of a die", 0..=u64::from(u32::MAX))? as u32);
         }
         rolls.push((player, faces));
-        if !cursor.eat(",") {
+        if cursor.is_done() || cursor.rest().starts_with("=>") {
             return Ok(Command::Dice(rolls));
+        }
+        let unexpected = cursor.clone();
+        if !cursor.eat(",")
+            || cursor.rest().starts_with(|c: char| c.is_ascii_digit())
+                && cursor.clone().player().is_err()
+        {
+            return Err(unexpected.expected("").fix("write it like `dice Alice 3 4 5, Bob 1 2 3`"));
         }
     }
 }

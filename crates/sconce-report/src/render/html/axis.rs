@@ -79,7 +79,7 @@ impl Axis {
             let room = low.abs().max(1.0);
             return Self { low: low - room, high: low + room, ticks: vec![(low, rough(low))] };
         }
-        let step = round_step((high - low) / STEPS);
+        let step = round_step((high - low) / (STEPS + 2.0));
         Self::stepped(extent, if whole { step.max(1.0) } else { step }, false)
     }
 

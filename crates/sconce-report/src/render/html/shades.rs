@@ -35,7 +35,7 @@ impl Shades {
 
     /// Whether white is easier to read on it than black.
     pub fn is_dark(&self, value: f64) -> bool {
-        self.depth(value).abs() > 0.72
+        self.depth(value).abs() > 0.75
     }
 
     pub fn colour(&self, value: f64) -> String {
