@@ -37,7 +37,7 @@ impl Place {
         Self::new(source, 0..source.text.len())
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
     }
 

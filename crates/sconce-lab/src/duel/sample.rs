@@ -1,0 +1,202 @@
+//! Samples the duels of a sweep, and counts their outcomes.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use sconce_rules::luck::{Luck, Seed};
+use sconce_rules::{Keyword, grouped};
+use sconce_scenario::{Draft, Problem, Problems, Sweep};
+
+use super::ecs::Ring;
+use super::kernel::fight_alone;
+use super::{Duel, Kernel, Outcome};
+use crate::sampling::{Experiment, Grain, Halt, Piece, Totals, batches};
+use crate::stats::{Interval, Proportion, mean_interval};
+use crate::{Control, Goal, Sampled};
+
+/// Even, so that the kernel, which makes two exchanges at a time, gives up where the world does.
+const TOO_MANY_EXCHANGES: u32 = 100_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Engine {
+    Kernel(Level),
+    Ecs,
+}
+
+impl Default for Engine {
+    /// The kernel, with the widest vectors that this machine has.
+    fn default() -> Self {
+        Self::Kernel(Level::new())
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    pub goal: Goal,
+    pub engine: Engine,
+    pub seed: u64,
+}
+
+/// What the trials of one cell came to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    outcomes: [Proportion; 3],
+    lengths: LengthSums,
+}
+
+impl Sample {
+    pub fn of(&self, outcome: Outcome) -> &Proportion {
+        &self.outcomes[outcome as usize]
+    }
+
+    /// Over the fights that ended.
+    pub fn mean_exchanges(&self) -> Interval {
+        let LengthSums { fights, sum, squares } = self.lengths;
+        let count = fights as f64;
+        // The scatter about a whole number near the mean is exact, and then safe to round.
+        let near = sum.checked_div(fights.into()).unwrap_or(0);
+        let excess = (sum - near * u128::from(fights)) as f64;
+        let scatter = (squares + near * near * u128::from(fights) - 2 * near * sum) as f64
+            - excess * excess / count;
+        mean_interval(sum as f64 / count, (scatter / (count - 1.0)).sqrt(), fights)
+    }
+
+    fn add(&mut self, outcomes: &[u8], baseline: Option<&[u8]>) {
+        for (outcome, proportion) in (0..).zip(&mut self.outcomes) {
+            let Some(baseline) = baseline else {
+                let count: u16 = outcomes.iter().map(|&own| u16::from(own == outcome)).sum();
+                proportion.merge(&Proportion::of(count.into(), outcomes.len() as u64));
+                continue;
+            };
+            outcomes
+                .iter()
+                .zip(baseline)
+                .for_each(|(&own, &first)| proportion.add(own == outcome, first == outcome));
+        }
+    }
+}
+
+impl Totals for Sample {
+    fn merge(&mut self, other: &Self) {
+        self.outcomes.iter_mut().zip(&other.outcomes).for_each(|(sum, more)| sum.merge(more));
+        self.lengths.fights += other.lengths.fights;
+        self.lengths.sum += other.lengths.sum;
+        self.lengths.squares += other.lengths.squares;
+    }
+
+    /// The error is that of the chances.
+    fn trials_for(&self, error: f64) -> f64 {
+        self.outcomes.iter().map(|outcome| outcome.trials_for(error)).fold(0.0, f64::max)
+    }
+}
+
+/// Sums over the exchanges of the fights that ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct LengthSums {
+    fights: u64,
+    sum: u128,
+    squares: u128,
+}
+
+impl LengthSums {
+    #[inline]
+    pub fn add(&mut self, exchanges: u32, fights: u64) {
+        let sum = u128::from(u64::from(exchanges) * fights);
+        self.fights += fights;
+        self.sum += sum;
+        self.squares += sum * u128::from(exchanges);
+    }
+}
+
+/// What an engine reports.
+#[derive(Default)]
+pub(super) struct Fights {
+    /// The [`Outcome`] of each trial of the latest batch.
+    pub outcomes: Vec<u8>,
+    /// Over all batches.
+    pub lengths: LengthSums,
+}
+
+impl Fights {
+    pub fn start(&mut self, trials: Range<u64>) {
+        self.outcomes.resize((trials.end - trials.start) as usize, 0);
+    }
+
+    pub fn end(&mut self, at: usize, outcome: Outcome, exchanges: u32) {
+        self.outcomes[at] = outcome as u8;
+        self.lengths.add(exchanges, (outcome != Outcome::Stalemate).into());
+    }
+}
+
+/// Called before a fight's exchange of this number. A long fight is never called a stalemate.
+#[inline]
+pub(super) fn check_length(exchange: u32, control: &Control) -> Result<(), Halt> {
+    if exchange >= TOO_MANY_EXCHANGES {
+        let cause = format!(
+            "a fight reached the limit of {} exchanges: damage is possible, but too rare to sample",
+            grouped(TOO_MANY_EXCHANGES)
+        );
+        return Err(Problem::new(cause).fix("solve it exactly, without --trials").into());
+    }
+    if control.is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
+}
+
+pub(super) struct Sampler<'a> {
+    pub draft: &'a Draft,
+    pub sweep: &'a Sweep,
+    pub duels: &'a [Duel],
+    pub sampling: Sampling,
+}
+
+impl Sampler<'_> {
+    /// The samples, and whether they reached their goal.
+    pub fn sample(&self, control: &Control) -> Result<(Sampled<Sample>, bool), Problems> {
+        // One fight alone meets the limit in seconds, where a batch would take hours.
+        let pilot = Luck { seed: Seed::Open(self.sampling.seed), trial: 1 };
+        for duel in self.duels {
+            if let Err(Halt::Failed(problems)) = fight_alone(duel, pilot, control) {
+                return Err(problems);
+            }
+        }
+        let mut sampled = Sampled::blank(1, 0..self.duels.len(), Sample::default());
+        let finished = sampled.play_on(self, self.sampling.goal, control, |_| Ok(()))?;
+        Ok((sampled, finished))
+    }
+}
+
+impl Experiment for Sampler<'_> {
+    type Record = u8;
+    type Totals = Sample;
+
+    fn grain(&self) -> Grain {
+        const _: () = assert!(Kernel::BATCH <= u16::MAX as u64 && Outcome::ALL.len() == 3);
+        Grain { batch: Kernel::BATCH, records: 1, is_large: false }
+    }
+
+    fn play(&self, cell: usize, piece: Piece<'_, u8>) -> Result<Sample, Halt> {
+        let Piece { trials, baseline, mut records, control } = piece;
+        let seed = self.sampling.seed;
+        let mut fight: Box<dyn FnMut(Range<u64>, &mut Fights) -> Result<(), Halt>> =
+            match self.sampling.engine {
+                Engine::Kernel(level) => {
+                    let mut kernel = Kernel::new(&self.duels[cell], seed, level);
+                    Box::new(move |batch, fights| kernel.fight(batch, fights, control))
+                }
+                Engine::Ecs => {
+                    let scenario = self.draft.with(&self.sweep.settings(cell))?.check()?;
+                    let mut ring =
+                        Ring::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
+                    Box::new(move |batch, fights| ring.fight(batch, fights, control))
+                }
+            };
+        let (mut sample, mut fights) = (Sample::default(), Fights::default());
+        for batch in batches(trials.clone(), Kernel::BATCH) {
+            let skipped = (batch.start - trials.start) as usize;
+            fight(batch, &mut fights)?;
+            sample.add(&fights.outcomes, baseline.map(|baseline| &baseline[skipped..]));
+            records.iter_mut().for_each(|records| records.extend(&fights.outcomes));
+            control.advance(fights.outcomes.len() as u64);
+        }
+        Ok(Sample { lengths: fights.lengths, ..sample })
+    }
+}

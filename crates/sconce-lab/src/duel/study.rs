@@ -1,0 +1,73 @@
+//! A duel in every cell of a sweep.
+
+use sconce_scenario::{Draft, Problems, Sweep};
+
+use super::blows::Shape;
+use super::sample::Sampler;
+use super::weights::weigh;
+use super::{Duel, Odds, Sample, Sampling, Solution, Weight, solve, solve_fully};
+use crate::Control;
+use crate::cells::{each_cell, every_cell, refuse_varied_seed};
+
+#[derive(Clone, Debug)]
+pub struct Duels {
+    pub sweep: Sweep,
+    /// If the work was stopped, only some first cells.
+    pub cells: Vec<Cell>,
+    /// The whole solution, if there is one cell and it is not too large.
+    pub solution: Option<Solution>,
+    pub sampling: Option<Sampling>,
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub duel: Duel,
+    /// `None` if the duel is too large.
+    pub exact: Option<Odds>,
+    pub sampled: Option<Sample>,
+    pub weights: Vec<Weight>,
+}
+
+impl Duels {
+    /// Solves, samples and weighs the duel that `draft` describes. Every cell is checked first.
+    pub fn study(
+        draft: &Draft,
+        sweep: Sweep,
+        sampling: Option<Sampling>,
+        weights: bool,
+        control: &Control,
+    ) -> Result<Self, Problems> {
+        refuse_varied_seed(&sweep)?;
+        let duels = every_cell(sweep.cells(), control, |cell| {
+            let duel = Duel::of(&draft.with(&sweep.settings(cell))?.check()?)?;
+            if sampling.is_none() || weights {
+                Shape::of(&duel)?;
+            }
+            Ok(duel)
+        })?;
+        let solution = if duels.len() == 1 { solve_fully(&duels[0]).ok() } else { None };
+        let mut cells = each_cell(duels.len(), control, |cell| {
+            let exact = solution
+                .as_ref()
+                .map(|solution| solution.odds)
+                .or_else(|| solve(&duels[cell]).ok());
+            let weights =
+                if weights { weigh(&draft.with(&sweep.settings(cell))?)? } else { Vec::new() };
+            Ok(Cell { duel: duels[cell], exact, sampled: None, weights })
+        })?;
+        let mut is_partial = cells.len() < duels.len();
+        if let Some(sampling) = sampling.filter(|_| !is_partial) {
+            let (sampled, finished) =
+                Sampler { draft, sweep: &sweep, duels: &duels, sampling }.sample(control)?;
+            if sampled.trials > 0 {
+                cells
+                    .iter_mut()
+                    .zip(sampled.cells)
+                    .for_each(|(cell, sample)| cell.sampled = Some(sample));
+            }
+            is_partial = !finished;
+        }
+        Ok(Self { sweep, cells, solution, sampling, is_partial })
+    }
+}

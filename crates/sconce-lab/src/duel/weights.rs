@@ -1,0 +1,77 @@
+//! What one more of each thing adds to a fighter's chance of winning.
+
+use sconce_rules::{Attribute, Keyword};
+use sconce_scenario::{Cohort, Draft, Override, Problems};
+
+use super::{Duel, Outcome, solve};
+use crate::builds::Build;
+
+#[derive(Clone, Debug)]
+pub struct Weight {
+    /// A player's key, or the name of an Ability.
+    pub name: String,
+    pub is_ability: bool,
+    /// For the Attacker and the Defender. `None` for a meter that is full, or a value at its limit.
+    pub sides: [Option<Increase>; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Increase {
+    /// The change in that side's chance of winning.
+    pub gain: f64,
+    /// For an Ability, the points that the next Level costs.
+    pub price: Option<i64>,
+}
+
+pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
+    let scenario = draft.check()?;
+    let before = solve(&Duel::of(&scenario)?)?;
+    let increase = |side: usize, sets: &[String], price| {
+        let who = ["attacker", "defender"][side];
+        let sets: Result<Vec<_>, _> =
+            sets.iter().map(|set| Override::parse("--weights", &format!("{who}.{set}"))).collect();
+        let Ok(scenario) = draft.with(&sets?)?.check() else { return Ok::<_, Problems>(None) };
+        let wins = Outcome::ALL[side];
+        Ok(Some(Increase { gain: solve(&Duel::of(&scenario)?)?.of(wins) - before.of(wins), price }))
+    };
+    let mut weights = Vec::new();
+    let values = [0, 1].map(|side| stated_values(&scenario.cohorts[side]));
+    for (at, (key, _)) in values[0].iter().enumerate() {
+        let raised =
+            |side: usize| increase(side, &[format!("{key}={}", values[side][at].1 + 1.0)], None);
+        weights.push(Weight {
+            name: (*key).to_owned(),
+            is_ability: false,
+            sides: [raised(0)?, raised(1)?],
+        });
+    }
+    for ability in scenario.abilities() {
+        let levelled = |side: usize| {
+            let Cohort { level, holdings, .. } = &scenario.cohorts[side];
+            let mut holdings = holdings.clone();
+            holdings.add(ability, 1);
+            let abilities = Build::held(&scenario, &holdings).to_toml(&scenario.names);
+            let sets = [format!("abilities={abilities}"), format!("level={}", level + 1)];
+            increase(side, &sets, Some(scenario.settings.level_price(*level)))
+        };
+        let name = scenario.names.thing(ability).into_owned();
+        weights.push(Weight { name, is_ability: true, sides: [levelled(0)?, levelled(1)?] });
+    }
+    Ok(weights)
+}
+
+/// Each key of an attribute or a meter, with the value that a file would give it.
+fn stated_values(fighter: &Cohort) -> Vec<(&'static str, f64)> {
+    let attributes = Attribute::ALL
+        .iter()
+        .map(|&attribute| (attribute.word(), fighter.attributes[attribute as usize].into()));
+    let meters = [
+        ("health", fighter.health.value.to_f64()),
+        ("calm", fighter.calm.value.into()),
+        ("alertness", fighter.alertness.value.into()),
+        ("max_health", fighter.base_max_health.to_f64()),
+        ("max_calm", fighter.calm.maximum.into()),
+        ("max_alertness", fighter.alertness.maximum.into()),
+    ];
+    attributes.chain(meters).collect()
+}

@@ -1,0 +1,78 @@
+//! The result of a study, or of a part of one.
+
+use sconce_rules::limits;
+use sconce_scenario::{Problem, Sweep};
+use serde::{Deserialize, Serialize};
+
+use super::Cell;
+use crate::Sampled;
+use crate::sampling::Totals;
+
+/// What tells one study from another, and all that a report needs to know of its scenario.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heading {
+    pub title: Option<String>,
+    /// A hash of the scenario without its comments, its layout and its paths.
+    pub(super) fingerprint: [u8; 32],
+    pub seed: u64,
+    /// The `--vary` flags, with every value listed.
+    pub(super) sweep: Vec<String>,
+    /// Each name, and whether it is true or false rather than a number.
+    pub measures: Vec<(String, bool)>,
+    pub over_time: bool,
+}
+
+impl Heading {
+    pub fn sweep(&self) -> Result<Sweep, Problem> {
+        Sweep::parse(&self.sweep)
+    }
+
+    /// How another study differs from this one, if it does.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let differences = [
+            (self.seed != other.seed, format!("its seed is {}, not {}", other.seed, self.seed)),
+            (self.sweep != other.sweep, "it has other --vary flags".to_owned()),
+            (self.over_time != other.over_time, "only one of them has --over-time".to_owned()),
+            (self != other, "its scenario or its --set flags differ".to_owned()),
+        ];
+        differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub heading: Heading,
+    pub sampled: Sampled<Cell>,
+}
+
+impl Findings {
+    /// Adds the next trials of the same cells, or the same trials of the next cells.
+    pub fn join(&mut self, next: Self) -> Result<(), Problem> {
+        if let Some(difference) = self.heading.difference(&next.heading) {
+            return Err(Problem::new(format!("a part is from another study: {difference}")));
+        }
+        let (own, next) = (&mut self.sampled, next.sampled);
+        let same_cells = (own.first_cell, own.cells.len()) == (next.first_cell, next.cells.len());
+        let same_trials = (own.first_trial, own.trials) == (next.first_trial, next.trials);
+        if same_cells && own.first_trial + own.trials == next.first_trial {
+            own.trials += next.trials;
+            own.cells.iter_mut().zip(&next.cells).for_each(|(sum, more)| sum.merge(more));
+        } else if same_trials
+            && own.first_cell as usize + own.cells.len() == next.first_cell as usize
+        {
+            own.cells.extend(next.cells);
+        } else {
+            return Err(Problem::new("two parts of a study do not adjoin"));
+        }
+        Ok(())
+    }
+
+    /// Whether stored findings are of all cells, and safe to add to and to report.
+    pub(super) fn is_sound(&self) -> bool {
+        let Sampled { first_trial, trials, first_cell, cells } = &self.sampled;
+        (1..=limits::TRIALS + 1).contains(&first_trial.saturating_add(*trials))
+            && *first_cell == 0
+            && self.heading.sweep().is_ok_and(|sweep| sweep.cells() == cells.len())
+            && cells.iter().all(|cell| cell.is_of(&self.heading, *trials))
+    }
+}

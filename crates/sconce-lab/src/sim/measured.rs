@@ -1,0 +1,129 @@
+//! What the trials of one cell came to. Checkpoints and shards store these types as they are.
+
+use sconce_world::Tally;
+use serde::{Deserialize, Serialize};
+
+use super::{Heading, Timeline};
+use crate::sampling::Totals;
+use crate::stats::{Interval, Proportion, Summary};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub trials: u64,
+    pub measures: Vec<Measured>,
+    /// One for each measure, or none.
+    pub timelines: Vec<Timeline>,
+    /// The sum over all trials.
+    pub tally: Tally,
+    /// Trials in which `settle` hit its bound.
+    pub unsettled_trials: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Measured {
+    Flag(Proportion),
+    Number(Box<Summary>),
+}
+
+impl Measured {
+    pub fn interval(&self) -> Interval {
+        match self {
+            Self::Flag(proportion) => proportion.interval(),
+            Self::Number(summary) => summary.moments.interval(),
+        }
+    }
+
+    /// The paired change from the first cell, if this is the cell `cell`.
+    pub fn difference(&self, cell: usize) -> Interval {
+        match self {
+            _ if cell == 0 => Interval::exactly(0.0),
+            Self::Flag(proportion) => proportion.difference(),
+            Self::Number(summary) => summary.differences.interval(),
+        }
+    }
+}
+
+impl Cell {
+    pub(super) fn blank(heading: &Heading) -> Self {
+        let blank = |&(_, is_flag): &(String, bool)| match is_flag {
+            true => Measured::Flag(Proportion::default()),
+            false => Measured::Number(Box::default()),
+        };
+        Self {
+            trials: 0,
+            measures: heading.measures.iter().map(blank).collect(),
+            timelines: vec![
+                Timeline::default();
+                if heading.over_time { heading.measures.len() } else { 0 }
+            ],
+            tally: Tally::default(),
+            unsettled_trials: 0,
+        }
+    }
+
+    /// `paired` starts with the values of the same trial in the first cell.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        trial: u64,
+        tally: &Tally,
+        values: &[f64],
+        paired: Option<&[f64]>,
+    ) {
+        self.trials += 1;
+        self.tally += tally;
+        self.unsettled_trials += u64::from(tally.unsettled > 0);
+        for (at, (measured, &value)) in self.measures.iter_mut().zip(values).enumerate() {
+            let first = paired.map(|paired| paired[at]);
+            match measured {
+                Measured::Flag(proportion) => {
+                    proportion.add(value == 1.0, first.unwrap_or(value) == 1.0)
+                }
+                Measured::Number(summary) => summary.add(trial, value, first),
+            }
+        }
+    }
+
+    /// Whether a stored cell has the shape and the counts that it should.
+    pub(super) fn is_of(&self, heading: &Heading, trials: u64) -> bool {
+        let fits = |(measured, &(_, is_flag)): (&Measured, &(String, bool))| match measured {
+            Measured::Flag(proportion) => is_flag && proportion.is_of(trials),
+            Measured::Number(summary) => !is_flag && summary.is_of(trials),
+        };
+        let blank = Self::blank(heading);
+        (self.trials, self.measures.len(), self.timelines.len())
+            == (trials, blank.measures.len(), blank.timelines.len())
+            && self.unsettled_trials <= trials
+            && self.measures.iter().zip(&heading.measures).all(fits)
+    }
+}
+
+impl Totals for Cell {
+    fn merge(&mut self, other: &Self) {
+        self.trials += other.trials;
+        self.tally += &other.tally;
+        self.unsettled_trials += other.unsettled_trials;
+        self.timelines.iter_mut().zip(&other.timelines).for_each(|(sum, more)| sum.merge(more));
+        for pair in self.measures.iter_mut().zip(&other.measures) {
+            match pair {
+                (Measured::Flag(sum), Measured::Flag(more)) => sum.merge(more),
+                (Measured::Number(sum), Measured::Number(more)) => sum.merge(more),
+                _ => unreachable!("cells of one study have the same measures"),
+            }
+        }
+    }
+
+    fn trials_for(&self, error: f64) -> f64 {
+        let needs = |measured: &Measured| match measured {
+            Measured::Flag(proportion) => proportion.trials_for(error),
+            Measured::Number(summary) if summary.differences.count == 0 => {
+                summary.moments.trials_for(self.trials, error)
+            }
+            Measured::Number(summary) => summary
+                .moments
+                .trials_for(self.trials, error)
+                .max(summary.differences.trials_for(self.trials, error)),
+        };
+        self.measures.iter().map(needs).fold(0.0, f64::max)
+    }
+}

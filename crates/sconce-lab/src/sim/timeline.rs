@@ -1,0 +1,82 @@
+//! A measure at each period: its value as the script leaves that period.
+
+use sconce_scenario::Measure;
+use sconce_world::Game;
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{Interval, Moments, Proportion};
+
+/// For each period, the values of the trials that went on, and of those that ended in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeline(Vec<[Moments; 2]>);
+
+impl Timeline {
+    fn add(&mut self, period: u32, is_last: bool, value: f64) {
+        self.reach(period as usize);
+        self.0[period as usize - 1][usize::from(is_last)].add(value);
+    }
+
+    fn reach(&mut self, periods: usize) {
+        self.0.resize_with(self.0.len().max(periods), Default::default);
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.reach(other.0.len());
+        self.0
+            .iter_mut()
+            .flatten()
+            .zip(other.0.iter().flatten())
+            .for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// The estimate in each period from 1. A trial that has ended keeps its last value, so the
+    /// curve is never one of survivors only, and it ends at the measure itself.
+    pub fn curve(&self, is_flag: bool) -> impl Iterator<Item = Interval> {
+        self.0.iter().scan(Moments::default(), move |ended, [going_on, ending]| {
+            ended.merge(ending);
+            let mut all = ended.clone();
+            all.merge(going_on);
+            let count = (all.mean() * all.count as f64).round() as u64;
+            Some(if is_flag { Proportion::of(count, all.count).interval() } else { all.interval() })
+        })
+    }
+}
+
+/// Follows the trials of one world.
+pub(super) struct Recorder<'a> {
+    timelines: &'a mut [Timeline],
+    /// For each trial, the period in which it was last seen and its values then.
+    latest: Vec<(u32, Vec<f64>)>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(timelines: &'a mut [Timeline]) -> Self {
+        Self { timelines, latest: Vec::new() }
+    }
+
+    /// Must be called at the start, and after every statement and period.
+    pub fn look(&mut self, game: &mut Game, measures: &[Measure]) {
+        game.each_house(|at, house| {
+            self.latest.resize_with(self.latest.len().max(at + 1), Default::default);
+            let (period, values) = &mut self.latest[at];
+            if house.period() > *period {
+                self.timelines
+                    .iter_mut()
+                    .zip(&*values)
+                    .for_each(|(timeline, &value)| timeline.add(*period, false, value));
+            }
+            *period = house.period();
+            values.clear();
+            values.extend(measures.iter().map(|measure| house.value(&measure.expression)));
+        });
+    }
+
+    pub fn finish(self) {
+        for (period, values) in self.latest {
+            self.timelines
+                .iter_mut()
+                .zip(values)
+                .for_each(|(timeline, value)| timeline.add(period, true, value));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The mean and the spread of some numbers.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::exact_sum::{ExactSum, SCALE, quotient, to_float};
+use super::{Interval, Z};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Moments {
+    pub count: u64,
+    sum: ExactSum,
+    squares: ExactSum,
+}
+
+impl Moments {
+    /// A value that does not exist is left out.
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        if value.is_finite() {
+            self.count += 1;
+            self.sum.add(value);
+            self.squares.add_square(value);
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.count = self.count.saturating_add(other.count);
+        self.sum.merge(&other.sum);
+        self.squares.merge(&other.squares);
+    }
+
+    pub fn mean(&self) -> f64 {
+        if self.count == 0 {
+            return f64::NAN;
+        }
+        let (mantissa, exponent) = quotient(self.sum.scaled(), self.count.into(), SCALE);
+        to_float(mantissa, exponent)
+    }
+
+    /// The sample standard deviation. Exact sums keep it right for a small spread about 10^15.
+    pub fn spread(&self) -> f64 {
+        if self.count < 2 {
+            return f64::NAN;
+        }
+        let scatter = ((self.squares.scaled() * self.count) << SCALE) - self.sum.scaled().pow(2);
+        let pairs = u128::from(self.count) * u128::from(self.count - 1);
+        let (mantissa, exponent) = quotient(scatter, pairs, 2 * SCALE);
+        to_float(mantissa.sqrt(), exponent / 2)
+    }
+
+    pub fn interval(&self) -> Interval {
+        mean_interval(self.mean(), self.spread(), self.count)
+    }
+
+    /// About how many trials would narrow the interval to `error`, if these came from `trials`.
+    pub fn trials_for(&self, trials: u64, error: f64) -> f64 {
+        // A value that has never varied says nothing of how it might. By the rule of three, this
+        // many equal trials bound the chance of another value by `error`.
+        const EQUAL_TRIALS: f64 = 10_000.0;
+        // A spread from a handful of values is too unsure to stop on.
+        const FEWEST_VALUES: u64 = 100;
+        let equal_trials = EQUAL_TRIALS.max(3.0 / error);
+        let interval = self.interval();
+        match interval.half_width() > 0.0 {
+            true if self.count >= FEWEST_VALUES => interval.trials_for(trials, error),
+            true => trials as f64 * FEWEST_VALUES as f64 / self.count as f64,
+            false => equal_trials,
+        }
+    }
+}
+
+/// Student's interval for the mean of `count` values.
+pub(crate) fn mean_interval(mean: f64, spread: f64, count: u64) -> Interval {
+    let reach = student(count as f64 - 1.0) * spread / (count as f64).sqrt();
+    Interval { estimate: mean, low: mean - reach, high: mean + reach }
+}
+
+/// The 97.5% quantile of Student's t.
+fn student(freedom: f64) -> f64 {
+    if freedom < 500.0 {
+        return StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
+    }
+    // The series in 1/freedom is good to 1e-7 from here on, and far quicker.
+    let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
+    Z + (Z.powi(3) + Z) / (4.0 * freedom) + second / (freedom * freedom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn moments(values: &[f64]) -> Moments {
+        let mut moments = Moments::default();
+        values.iter().for_each(|&value| moments.add(value));
+        moments
+    }
+
+    #[test]
+    fn nothing_is_lost_to_rounding() {
+        assert_eq!(moments(&[1e300, 3.0, -1e300]).mean(), 1.0);
+        assert_eq!(moments(&[1e15 - 1.0, 1e15, 1e15 + 1.0]).spread(), 1.0);
+        assert_eq!(moments(&[0.1; 7]).interval(), Interval::exactly(0.1));
+        assert_eq!(moments(&[0.0; 3]).interval(), Interval::exactly(0.0));
+        assert_eq!(moments(&[f64::MAX, f64::MAX]).mean(), f64::MAX);
+        assert_eq!(moments(&[-5e-324, f64::NAN]).mean(), -5e-324);
+    }
+
+    #[test]
+    fn student_matches_the_tables() {
+        for (freedom, quantile) in
+            [(1.0, 12.706_205), (10.0, 2.228_139), (499.0, 1.964_729), (1000.0, 1.962_339)]
+        {
+            assert!((student(freedom) - quantile).abs() < 1e-5, "{freedom}");
+        }
+        assert!(moments(&[4.0]).interval().low.is_nan());
+    }
+}

@@ -1,0 +1,94 @@
+//! Every way to change some of the varied keys, the smallest first.
+
+use sconce_rules::limits;
+use sconce_scenario::{Axis, Draft, Override, Problem, Sweep};
+use serde_json::Value;
+
+pub(super) struct Amendments<'a> {
+    dials: Vec<Dial<'a>>,
+    /// Each amendment as a number whose digits are the positions of the dials.
+    order: Vec<usize>,
+}
+
+/// One key. At position 0 it is left as it is, whether or not that value was listed.
+struct Dial<'a> {
+    axis: &'a Axis,
+    present: Option<Value>,
+    /// The step of the axis at each further position, and how far that moves the key.
+    moves: Vec<(usize, f64)>,
+}
+
+impl<'a> Dial<'a> {
+    fn new(draft: &Draft, axis: &'a Axis) -> Self {
+        let present = draft.present_value(&axis.setting(0));
+        let values: Vec<Value> = (0..axis.count()).map(|step| axis.setting(step).value()).collect();
+        let numbers = || values.iter().filter_map(Value::as_f64);
+        let range = numbers().fold(f64::MIN, f64::max) - numbers().fold(f64::MAX, f64::min);
+        let movement = |value: &Value| match (value, present.as_ref().unwrap_or(&Value::Null)) {
+            (Value::Number(to), Value::Number(from)) => {
+                let distance = (to.as_f64()? - from.as_f64()?).abs();
+                (distance > 0.0).then_some(if range > 0.0 { distance / range } else { 1.0 })
+            }
+            (Value::String(to), Value::String(from)) => {
+                (to.to_lowercase() != from.to_lowercase()).then_some(1.0)
+            }
+            (to, from) => (to != from).then_some(1.0),
+        };
+        let moves = values
+            .iter()
+            .enumerate()
+            .filter_map(|(step, value)| Some((step, movement(value)?)))
+            .collect();
+        Self { axis, present, moves }
+    }
+}
+
+impl<'a> Amendments<'a> {
+    pub fn new(draft: &Draft, sweep: &'a Sweep) -> Result<Self, Problem> {
+        let dials: Vec<_> = sweep.axes().iter().map(|axis| Dial::new(draft, axis)).collect();
+        let count = dials
+            .iter()
+            .fold(1_u64, |count, dial| count.saturating_mul(dial.moves.len() as u64 + 1));
+        if count > limits::CELLS {
+            let fix = "vary fewer keys or values; leaving a key as it is counts as one more value";
+            return Err(Problem::past_limit("amendments to try", limits::CELLS).fix(fix));
+        }
+        let mut amendments = Self { dials, order: Vec::new() };
+        let mut order: Vec<usize> = (0..count as usize).collect();
+        order.sort_by_cached_key(|&number| {
+            let moves = amendments.moves(number);
+            // Rounded, so that movements which are equal on paper stay in the order of the flags.
+            (
+                moves.len(),
+                (1e9 * moves.iter().map(|(_, (_, movement))| movement).sum::<f64>()).round() as u64,
+            )
+        });
+        amendments.order = order;
+        Ok(amendments)
+    }
+
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    fn moves(&self, mut number: usize) -> Vec<(&Dial<'a>, (usize, f64))> {
+        let mut moves = Vec::new();
+        for dial in self.dials.iter().rev() {
+            let position = number % (dial.moves.len() + 1);
+            number /= dial.moves.len() + 1;
+            moves.extend(position.checked_sub(1).map(|at| (dial, dial.moves[at])));
+        }
+        moves.reverse();
+        moves
+    }
+
+    /// What an amendment sets, each with the value that it replaces. Amendment 0 sets nothing.
+    pub fn changes(&self, amendment: usize) -> impl Iterator<Item = (Override, Option<Value>)> {
+        let moves = self.moves(self.order[amendment]).into_iter();
+        moves.map(|(dial, (step, _))| (dial.axis.setting(step), dial.present.clone()))
+    }
+
+    pub fn overrides(&self, amendment: usize) -> Vec<Override> {
+        self.changes(amendment).map(|change| change.0).collect()
+    }
+}

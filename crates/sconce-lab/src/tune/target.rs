@@ -1,0 +1,58 @@
+//! `--target NAME=LOW..HIGH`.
+
+use sconce_scenario::{Place, Problem, Source};
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub(super) name: Place,
+    /// Both ends are included, and one may be infinite.
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Target {
+    /// An end may be a percentage, and one of them may be left out.
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        let source = Source::new("--target", text);
+        let refuse = |cause: &str, fix: &str| Problem::at(&Place::whole(&source), cause).fix(fix);
+        let unreadable = || {
+            refuse(
+                "this is not a name with a range",
+                "write NAME=LOW..HIGH, like `attacker_wins=0.45..0.55`",
+            )
+        };
+        let (name, range) = text.rsplit_once('=').ok_or_else(unreadable)?;
+        let (low, high) =
+            range.split_once("..").filter(|_| range.trim() != "..").ok_or_else(unreadable)?;
+        let end = |text: &str, open: f64| match text.trim() {
+            "" => Some(open),
+            text => match text.strip_suffix('%') {
+                Some(percent) => format!("{percent}e-2").parse().ok(),
+                None => text.parse().ok().filter(|end: &f64| end.is_finite()),
+            },
+        };
+        let (low, high) =
+            end(low, f64::NEG_INFINITY).zip(end(high, f64::INFINITY)).ok_or_else(unreadable)?;
+        if low > high {
+            return Err(refuse("this range is reversed", "put the lower end first"));
+        }
+        let start = name.len() - name.trim_start().len();
+        Ok(Self { name: Place::new(&source, start..start + name.trim().len()), low, high })
+    }
+
+    /// How far a value lies outside, as a share of the target's size, so that misses can be added.
+    pub fn miss(&self, value: f64) -> f64 {
+        // An exact 50% must meet a target that ends there, whichever way it was rounded.
+        const CLOSE: f64 = 1e-12;
+        let size = [self.low, self.high]
+            .into_iter()
+            .filter(|end| end.is_finite())
+            .fold(0.0, |size, end| end.abs().max(size));
+        let outside = (self.low - value).max(value - self.high);
+        match outside {
+            _ if value.is_nan() => f64::MAX.sqrt(),
+            _ if outside <= CLOSE * size => 0.0,
+            _ => outside / if size > 0.0 { size } else { 1.0 },
+        }
+    }
+}
