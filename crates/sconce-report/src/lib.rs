@@ -13,7 +13,7 @@ mod reports;
 
 use std::io::{self, Write};
 
-pub use game::{Narrator, event_json, explain, player_json, players_table};
+pub use game::{Narrator, event_json, explain, fields_table, player_json, players_table};
 pub use page::Page;
 pub use render::{csv, html, json, text};
 pub use reports::*;

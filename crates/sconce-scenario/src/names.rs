@@ -58,6 +58,19 @@ impl Names {
         self.entries.values().map(|entry| &*entry.name)
     }
 
+    /// The names that start with `prefix`, in any letter case. A group gives each of its members.
+    pub fn starting_with<'a>(
+        &'a self,
+        prefix: &str,
+    ) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        let prefix = prefix.to_lowercase();
+        let stem = prefix.split('[').next().unwrap_or_default().to_owned();
+        let entries =
+            self.entries.values().filter(move |entry| entry.name.to_lowercase().starts_with(&stem));
+        let names = entries.flat_map(Entry::ids).map(|id| self.name(id));
+        names.filter(move |name| name.to_lowercase().starts_with(&prefix))
+    }
+
     pub fn name(&self, id: u32) -> Cow<'_, str> {
         let entry = &self.entries[self.entries.partition_point(|_, entry| entry.first <= id) - 1];
         match entry.count {

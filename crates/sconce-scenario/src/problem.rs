@@ -82,7 +82,7 @@ pub(crate) fn brief(text: &str) -> Cow<'_, str> {
     }
 }
 
-fn steers_terminal(character: char) -> bool {
+pub(crate) fn steers_terminal(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -9,5 +9,5 @@ mod wording;
 pub use events::event_json;
 pub use failure::explain;
 pub(crate) use players::listed;
-pub use players::{player_json, players_table};
+pub use players::{fields_table, player_json, players_table};
 pub use story::Narrator;

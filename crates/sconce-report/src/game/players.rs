@@ -39,6 +39,24 @@ pub(crate) fn listed(holdings: &Value) -> String {
     items.map(item).collect::<Vec<_>>().join(", ")
 }
 
+/// Every field of some players, with a column for each of them.
+pub fn fields_table(scenario: &Scenario, house: &House<'_>, players: &[PlayerId]) -> Table {
+    let names = players.iter().map(|&player| scenario.names.player(player));
+    let mut table = Table::new("", 1, ["".into()].into_iter().chain(names));
+    let columns: Vec<_> =
+        players.iter().map(|&player| player_json(scenario, house, player)).collect();
+    for key in columns.iter().take(1).flat_map(Map::keys) {
+        let cells = columns.iter().map(|fields| match &fields[key] {
+            Value::String(name) => name.clone(),
+            held @ Value::Object(things) if !things.is_empty() => listed(held),
+            Value::Null | Value::Object(_) => "-".to_owned(),
+            other => other.to_string(),
+        });
+        table.rows.push([key.clone()].into_iter().chain(cells).collect());
+    }
+    table
+}
+
 /// A table of the first `most` players.
 pub fn players_table(scenario: &Scenario, house: &House<'_>, most: usize) -> Table {
     let headings = [

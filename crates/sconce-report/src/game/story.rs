@@ -37,6 +37,12 @@ impl<'a> Narrator<'a> {
         needs_heading.then(|| format!("Period {}", self.period)).into_iter().chain(line)
     }
 
+    /// The line for an undo, which leaves the game in `period`.
+    pub fn take_back(&mut self, statement: &str, period: u32) -> String {
+        (self.period, self.headed) = (period, self.headed && period == self.period);
+        format!("  The referee takes back `{}`.", printable(statement))
+    }
+
     fn sentence(&mut self, event: &Event) -> Option<String> {
         let (words, names) = (&self.words, self.words.0);
         let name = |player: &PlayerId| names.player(*player);

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use sconce_rules::luck::Seed;
 use sconce_rules::{Halves, Keyword, PlayerId, ProposalId};
 use sconce_scenario::{Edit, Field, Gauge, Problem, Scenario};
-use sconce_world::{Event, Game, House};
+use sconce_world::{Event, Game, House, Session};
 use serde_json::{Value, json};
 
 use crate::figures::counted;
@@ -110,6 +111,47 @@ impl Chronicle {
 }
 
 impl RunReport {
+    /// A game as it stands, without its story.
+    pub fn of(session: Session) -> Self {
+        Self {
+            seed: if let Seed::Open(seed) = session.seed() { Some(seed) } else { None },
+            trial: Some(session.trial()).filter(|&trial| trial > 1),
+            game: session.game.into(),
+            failure: None,
+            summary: false,
+            chronicle: Chronicle::default(),
+        }
+    }
+
+    /// The JSON of the game, with `more` keys.
+    pub(super) fn json_with(&self, out: &mut dyn Write, more: &[(&str, Value)]) -> io::Result<()> {
+        self.read(|scenario, house| {
+            let tally = house.tally();
+            let mut head = json!({
+                "format": JSON_FORMAT,
+                "seed": self.seed,
+                "period": house.period(),
+                "ok": self.failure.is_none(),
+                "state_hash": house.state_hash().to_string(),
+                "totals": { "players": scenario.players(), "exchanges": tally.exchanges, "deaths": tally.deaths },
+                "incidents": super::incidents::json(tally),
+                "proposals": proposals(scenario, house).collect::<Value>(),
+            });
+            if let Some(trial) = self.trial {
+                head["trial"] = trial.into();
+            }
+            if let Some(Problem { cause, place, .. }) = &self.failure {
+                head["failure"] = json!({ "cause": cause, "place": place.as_ref().map(ToString::to_string) });
+            }
+            more.iter().for_each(|(key, value)| head[key] = value.clone());
+            if self.summary {
+                return crate::json::line(out, &head);
+            }
+            let entry = |player| (scenario.names.player(player), player_json(scenario, house, player));
+            object_with(out, &head, "players", &Entries(|| everyone(scenario).map(entry)))
+        })
+    }
+
     fn read<R>(&self, read: impl FnOnce(&Scenario, &House<'_>) -> R) -> R {
         let mut game = self.game.borrow_mut();
         let scenario = Arc::clone(game.scenario());
@@ -166,30 +208,7 @@ impl Report for RunReport {
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.read(|scenario, house| {
-            let tally = house.tally();
-            let mut head = json!({
-                "format": JSON_FORMAT,
-                "seed": self.seed,
-                "period": house.period(),
-                "ok": self.failure.is_none(),
-                "state_hash": house.state_hash().to_string(),
-                "totals": { "players": scenario.players(), "exchanges": tally.exchanges, "deaths": tally.deaths },
-                "incidents": super::incidents::json(tally),
-                "proposals": proposals(scenario, house).collect::<Value>(),
-            });
-            if let Some(trial) = self.trial {
-                head["trial"] = trial.into();
-            }
-            if let Some(Problem { cause, place, .. }) = &self.failure {
-                head["failure"] = json!({ "cause": cause, "place": place.as_ref().map(ToString::to_string) });
-            }
-            if self.summary {
-                return crate::json::line(out, &head);
-            }
-            let entry = |player| (scenario.names.player(player), player_json(scenario, house, player));
-            object_with(out, &head, "players", &Entries(|| everyone(scenario).map(entry)))
-        })
+        self.json_with(out, &[])
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {

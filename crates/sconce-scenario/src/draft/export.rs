@@ -6,6 +6,7 @@ use super::{BUILT_IN, Draft};
 use crate::document::{Entry, Node, Table, Value, merge};
 use crate::names::fold;
 use crate::place::Text;
+use crate::problem::steers_terminal;
 use crate::roster::{Row, Rows};
 use crate::{Names, Place, Problems};
 
@@ -22,7 +23,7 @@ impl Draft {
         }
         let lines: String = script.iter().map(|line| format!("{line}\n")).collect();
         let is_plain =
-            !lines.contains("'''") && !lines.contains(|c: char| c.is_control() && c != '\n');
+            !lines.contains("'''") && !lines.contains(|c: char| steers_terminal(c) && c != '\n');
         let script = if is_plain { format!("'''\n{lines}'''") } else { string(&lines) };
         text += &format!("\nscript = {script}\n");
         let mut document = self.document.clone();
@@ -117,6 +118,6 @@ pub fn key(name: &str) -> String {
 /// A JSON string is a TOML string too, once the controls that JSON allows are escaped.
 fn string(text: &str) -> String {
     let escape =
-        |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+        |c: char| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
     Json::from(text).to_string().chars().map(escape).collect()
 }

@@ -53,6 +53,13 @@ impl House<'_> {
         Fighter { health: self.players.health[seat].0, edge: self.players.modifiers[seat].edge }
     }
 
+    /// A player's opponent, unless their link is broken.
+    pub fn fights_on_with(&self, player: PlayerId) -> Option<PlayerId> {
+        let seat = self.seat_of(player);
+        let opponent = self.opponent(seat).filter(|_| !self.players.link[seat].has(Link::BROKEN));
+        opponent.map(|opponent| self.id(opponent))
+    }
+
     /// The value of an expression from outside any policy.
     pub fn value(&self, expression: &Expression) -> f64 {
         match expression {

@@ -29,6 +29,7 @@ pub struct Difference {
 pub struct Intervention {
     /// Its index in the record.
     pub entry: usize,
+    /// For an undo, the period in which the statement had been made.
     pub period: u32,
     pub kind: InterventionKind,
     /// The statement that was made, or taken back.
@@ -67,7 +68,7 @@ impl Session {
         let mut statements = Vec::new();
         for (entry, step) in self.record.iter().enumerate() {
             let period = game.read(|house| house.period());
-            let mut note = |kind, text: &str| {
+            let mut note = |kind, period, text: &str| {
                 verdict.interventions.push(Intervention {
                     entry,
                     period,
@@ -76,22 +77,27 @@ impl Session {
                 });
             };
             match step {
-                Entry::Reveal => note(InterventionKind::Reveal, ""),
+                Entry::Reveal => note(InterventionKind::Reveal, period, ""),
                 Entry::Undo => {
                     let text = statements.pop().unwrap_or_default();
-                    note(InterventionKind::Undo, text);
                     game = self.play_afresh(&statements, &mut |_| {}, false)?;
                     game.listen(listening);
-                    show(Scene::Undone { text, period: game.read(|house| house.period()) });
+                    let period = game.read(|house| house.period());
+                    note(InterventionKind::Undo, period, text);
+                    show(Scene::Undone { text, period });
                 }
                 Entry::Statement { text, hash } => {
                     statements.push(text.as_str());
                     let mut attend = |game: &mut Game| show(Scene::Events(game.take_events()));
                     for statement in play_recorded(&mut game, text, &mut attend)? {
                         match statement.command {
-                            Command::Dice(_) => note(InterventionKind::ForcedDice, &statement.text),
+                            Command::Dice(_) => {
+                                note(InterventionKind::ForcedDice, period, &statement.text)
+                            }
                             Command::Order(_, Order::Act(_), _) => {}
-                            Command::Order(..) => note(InterventionKind::Edit, &statement.text),
+                            Command::Order(..) => {
+                                note(InterventionKind::Edit, period, &statement.text)
+                            }
                             Command::Next(_) | Command::Settle(_) | Command::Expect(..) => {}
                         }
                     }

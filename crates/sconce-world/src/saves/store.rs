@@ -71,6 +71,11 @@ pub fn forge(kind: Kind, payload: &[u8]) -> Vec<u8> {
     wrap(kind, [&[0; HEADER], payload].concat())
 }
 
+/// What lies between the header and the checksum, neither of which is checked.
+pub fn payload(bytes: &[u8]) -> Option<&[u8]> {
+    bytes.get(HEADER..bytes.len().checked_sub(CHECKSUM)?)
+}
+
 /// The error for a file called `name` that fails a check.
 pub fn damaged(name: &str, why: &str) -> Problem {
     Problem::new(format!("`{name}` is damaged: {why}")).fix("restore it from a copy")

@@ -25,8 +25,7 @@ fn small_game(seed: Seed, trial: u64) -> Session {
 }
 
 fn payload(session: &mut Session) -> Vec<u8> {
-    let bytes = session.to_bytes();
-    bytes[24..bytes.len() - 32].to_vec()
+    store::payload(&session.to_bytes()).unwrap().to_vec()
 }
 
 fn forged(payload: &[u8]) -> Result<Session, String> {

@@ -21,6 +21,10 @@ pub(super) fn trials(text: &str) -> Result<u64, String> {
     count::<1, { limits::TRIALS }>(text)
 }
 
+pub(super) fn threads(text: &str) -> Result<u64, String> {
+    count::<1, MOST_THREADS>(text)
+}
+
 /// Flags of every command that plays.
 #[derive(Args, Clone, Default)]
 pub(super) struct Playing {
@@ -31,7 +35,7 @@ pub(super) struct Playing {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub sets: Vec<String>,
     /// How many threads to use. No result depends on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = count::<1, MOST_THREADS>)]
+    #[arg(long, value_name = "N", value_parser = threads)]
     pub threads: Option<u64>,
 }
 

@@ -4,6 +4,8 @@ mod check;
 mod flags;
 mod host;
 mod output;
+mod play;
+mod replay;
 mod run;
 mod test;
 
@@ -30,6 +32,8 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Check(check::Check),
+    Play(play::Play),
+    Replay(replay::Replay),
     /// Print the JSON Schema of a scenario, for an editor
     #[command(after_help = "Example:\n  sconce schema > sconce.schema.json")]
     Schema {
@@ -53,6 +57,16 @@ enum Status {
     BadInput = 2,
     /// The shell's own code for Ctrl-C.
     Interrupted = 130,
+}
+
+impl Status {
+    /// This status, once the result is written. A closed pipe does not turn a failure into success.
+    fn once(self, written: Result<(), Error>) -> Result<Self, Error> {
+        match written {
+            Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(self),
+            written => written.map(|()| self),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -91,8 +105,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         }
         Err(help) => help.print().map(|()| Status::Done).map_err(Error::from),
     };
-    let flushed = host.out.flush();
-    match ended.and_then(|status| Ok(flushed.map(|()| status)?)) {
+    let flushed = host.out.flush().map_err(Error::from);
+    match ended.and_then(|status| status.once(flushed)) {
         Ok(status) => return status as u8,
         // Whoever was reading has all that they want.
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -112,6 +126,8 @@ impl Command {
             Self::Run(run) => run.execute(host),
             Self::Test(test) => test.execute(host),
             Self::Check(check) => check.execute(host),
+            Self::Play(play) => play.execute(host),
+            Self::Replay(replay) => replay.execute(host),
             Self::Schema { .. } => {
                 writeln!(host.out, "{:#}", sconce_scenario::schema())?;
                 Ok(Status::Done)

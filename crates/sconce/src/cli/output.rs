@@ -32,6 +32,10 @@ impl Output {
         self.csv.as_deref() == Some(Path::new("-"))
     }
 
+    pub fn writes_files(&self) -> bool {
+        self.html.is_some() || self.csv.is_some() && !self.prints_csv()
+    }
+
     /// Whether standard output is for a reader, not a program.
     pub fn prints_text(&self) -> bool {
         !self.json && !self.prints_csv()
@@ -98,7 +102,7 @@ impl Output {
 }
 
 /// One spelling for a path, whether or not its file exists yet.
-fn real_path(path: &Path) -> PathBuf {
+pub(super) fn real_path(path: &Path) -> PathBuf {
     let in_folder = || {
         Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };

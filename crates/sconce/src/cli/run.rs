@@ -1,7 +1,7 @@
 //! `sconce run`.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use sconce_scenario::{Directory, Draft, Problem, Statement, printable};
 use sconce_world::{Game, Session, Strictness, store};
 
 use super::flags::{Playing, trials};
-use super::output::Output;
+use super::output::{Output, real_path};
 use super::{Error, Host, Status};
 
 /// Play a scenario once and tell its story
@@ -47,12 +47,14 @@ impl Run {
     pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
         let draft = Draft::open(&self.file, &self.playing.sets)?;
         // A game may be saved over the file that it was resumed from, but nothing else may.
-        let resumed = self.resume.as_deref().filter(|_| self.save.is_none());
+        let saved = self.save.as_deref().map(real_path);
+        let resumed = self.resume.as_deref().filter(|resumed| Some(real_path(resumed)) != saved);
         let inputs = draft.bundle().names().map(Path::new).chain(resumed);
         self.output.prepare(host, inputs, &[&self.events, &self.save])?;
+        let _lock = self.save.as_deref().map(store::Lock::take).transpose()?;
         self.playing.on_threads(|| {
             let (session, script) = match &self.resume {
-                Some(save) => self.resumed(&draft, save)?,
+                Some(save) => resume(&draft, save, self.playing.seed)?,
                 None => self.fresh(draft)?,
             };
             self.play(host, session, &script)
@@ -70,19 +72,6 @@ impl Run {
         let (seed, script) =
             (Seed::Open(self.playing.seed_or(scenario.seed)), std::mem::take(&mut scenario.script));
         Ok((Session::new(draft, Arc::new(scenario), seed, self.trial.unwrap_or(1)), script))
-    }
-
-    fn resumed(&self, draft: &Draft, save: &Path) -> Result<(Session, Vec<Statement>), Error> {
-        let session = Session::open(save)?;
-        let (script, seed) = draft.sequel(session.draft(), session.game.scenario())?;
-        match self.playing.seed.or(seed) {
-            Some(seed) if Seed::Open(seed) != session.seed() => {
-                let cause =
-                    format!("the game in `{}` was not begun with seed {seed}", save.display());
-                Err(Problem::new(cause).fix("leave the seed out: a save keeps its own").into())
-            }
-            _ => Ok((session, script)),
-        }
     }
 
     fn play(
@@ -103,6 +92,9 @@ impl Run {
             chronicle: (self.output.html.is_some() && !self.summary).then(Chronicle::default),
             events: self.events.as_deref().map(EventFile::create).transpose()?,
             told: false,
+            writes_files: self.save.is_some()
+                || self.events.is_some()
+                || self.output.writes_files(),
             error: None,
         };
         session
@@ -135,19 +127,30 @@ impl Run {
         }
 
         let failure = played.err().map(|failure| explain(&scenario.names, &failure));
-        let seed = if let Seed::Open(seed) = session.seed() { Some(seed) } else { None };
-        let report = RunReport {
-            game: session.game.into(),
-            seed,
-            trial: self.trial,
-            failure,
-            summary: self.summary,
-            chronicle,
-        };
-        self.output.deliver(host, &report)?;
+        let (trial, summary) = (self.trial, self.summary);
+        let report = RunReport { trial, failure, summary, chronicle, ..RunReport::of(session) };
+        let delivered = self.output.deliver(host, &report);
         report.failure.iter().for_each(|failure| host.complain(failure));
-        Ok(if report.failure.is_some() { Status::Failed } else { Status::Done })
+        (if report.failure.is_some() { Status::Failed } else { Status::Done }).once(delivered)
     }
+}
+
+/// A saved game, and the script of the file that continues it.
+pub(super) fn resume(
+    draft: &Draft,
+    save: &Path,
+    seed: Option<u64>,
+) -> Result<(Session, Vec<Statement>), Error> {
+    let session = Session::open(save)?;
+    let (script, seed_in_file) = draft.sequel(session.draft(), session.game.scenario())?;
+    check_seed(&session, save, seed.or(seed_in_file))?;
+    Ok((session, script))
+}
+
+pub(super) fn check_seed(session: &Session, save: &Path, seed: Option<u64>) -> Result<(), Problem> {
+    let Some(seed) = seed.filter(|&seed| Seed::Open(seed) != session.seed()) else { return Ok(()) };
+    let cause = format!("the game in `{}` was not begun with seed {seed}", save.display());
+    Err(Problem::new(cause).fix("leave the seed out: a save keeps its own"))
 }
 
 /// Everyone who wants the events of a run.
@@ -158,6 +161,8 @@ struct Audience<'a> {
     chronicle: Option<Chronicle>,
     events: Option<EventFile<'a>>,
     told: bool,
+    /// Whether the run must go on when nobody reads its story.
+    writes_files: bool,
     error: Option<Error>,
 }
 
@@ -184,10 +189,7 @@ impl Audience<'_> {
     fn hear(&mut self, game: &mut Game) -> Result<(), Error> {
         for event in game.take_events() {
             for line in self.narrator.tell(&event) {
-                if let Some(out) = &mut self.story {
-                    writeln!(out, "{line}")?;
-                    self.told = true;
-                }
+                self.print(&line)?;
                 self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_line(line.clone()));
             }
             self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_event(&event));
@@ -199,13 +201,24 @@ impl Audience<'_> {
         Ok(())
     }
 
-    fn leave(self) -> Result<Chronicle, Error> {
-        self.error.map_or(Ok(()), Err)?;
-        if let Some(EventFile { path, mut file }) = self.events {
+    fn print(&mut self, line: &str) -> io::Result<()> {
+        let Some(out) = &mut self.story else { return Ok(()) };
+        self.told = true;
+        match writeln!(out, "{line}") {
+            // The report will meet the same error, once the files are written.
+            Err(_) if self.writes_files => self.story = None,
+            printed => printed?,
+        }
+        Ok(())
+    }
+
+    fn leave(mut self) -> Result<Chronicle, Error> {
+        self.error.take().map_or(Ok(()), Err)?;
+        if let Some(EventFile { path, mut file }) = self.events.take() {
             file.flush().map_err(|error| store::unwritable(path, &error))?;
         }
-        if let Some(out) = self.story.filter(|_| self.told) {
-            writeln!(out)?;
+        if self.told {
+            self.print("")?;
         }
         Ok(self.chronicle.unwrap_or_default())
     }

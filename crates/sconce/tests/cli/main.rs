@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+mod console;
+mod saves;
 mod shipped;
 
 use std::path::{Path, PathBuf};
