@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod console;
+mod format_1;
 mod saves;
 mod shipped;
 
