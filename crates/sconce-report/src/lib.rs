@@ -5,6 +5,7 @@
 //!
 //! This crate is a part of `sconce`, not a public API.
 
+mod estimate;
 pub mod figures;
 mod game;
 pub mod page;

@@ -14,6 +14,12 @@ pub struct Page {
     pub seed: Option<u64>,
 }
 
+impl Page {
+    pub fn saying(finding: impl Into<String>) -> Self {
+        Self { finding: finding.into(), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Block {
     Chart(Chart),

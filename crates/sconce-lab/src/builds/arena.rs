@@ -87,8 +87,9 @@ impl Arena {
         let (mix, _) = optimal_mix(matrix, &all)?;
         let bans = every_cell(scenario.abilities().count(), control, |ability| {
             let ability = ThingId(ability as u32);
-            let is_open =
-                |&class: &usize| members[class].iter().any(|&build| !builds[build].has(ability));
+            let is_open = |&class: &usize| {
+                members[class].iter().any(|&build| builds[build].copies(ability) == 0)
+            };
             let (_, value) =
                 optimal_mix(matrix, &all.iter().copied().filter(is_open).collect::<Vec<_>>())?;
             let loss = if 0.5 - value < order::CLOSE { 0.0 } else { 0.5 - value };

@@ -50,8 +50,8 @@ impl Build {
         Self(holdings.iter().filter(|&(thing, _)| scenario.thing(thing).is_ability()).collect())
     }
 
-    pub fn has(&self, ability: ThingId) -> bool {
-        self.0.iter().any(|held| held.0 == ability)
+    pub fn copies(&self, ability: ThingId) -> u32 {
+        self.0.iter().find(|held| held.0 == ability).map_or(0, |held| held.1)
     }
 
     /// The value of a player's `abilities` key.

@@ -49,6 +49,10 @@ impl Sample {
         &self.outcomes[outcome as usize]
     }
 
+    pub fn trials(&self) -> u64 {
+        self.outcomes[0].trials
+    }
+
     /// Over the fights that ended.
     pub fn mean_exchanges(&self) -> Interval {
         let LengthSums { fights, sum, squares } = self.lengths;

@@ -23,6 +23,13 @@ pub struct Increase {
     pub price: Option<i64>,
 }
 
+impl Increase {
+    /// The gain for each point spent, if the Level costs any.
+    pub fn per_point(self) -> Option<f64> {
+        self.price.filter(|&price| price > 0).map(|price| self.gain / price as f64)
+    }
+}
+
 pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
     let scenario = draft.check()?;
     let before = solve(&Duel::of(&scenario)?)?;

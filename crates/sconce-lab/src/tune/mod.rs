@@ -191,6 +191,10 @@ impl Tuning {
 }
 
 impl Figure {
+    pub fn is_met(&self) -> bool {
+        self.target.miss(self.after.estimate) == 0.0
+    }
+
     fn all(
         targets: &[Target],
         kinds: impl Iterator<Item = (String, bool)>,

@@ -1,5 +1,6 @@
 //! What did not go as written: refusals, dropped picks, and fights that `settle` left unfinished.
 
+use sconce_lab::sim::Cell;
 use sconce_rules::{Keyword, grouped};
 use sconce_world::Tally;
 use serde_json::{Value, json};
@@ -31,4 +32,22 @@ pub(super) fn of_game(tally: &Tally) -> Option<String> {
     ];
     let incidents: Vec<_> = incidents.into_iter().flatten().collect();
     (!incidents.is_empty()).then(|| format!("In all: {}.", incidents.join("; ")))
+}
+
+pub(super) fn of_cells(cells: &[Cell]) -> Option<String> {
+    let mut tally = Tally::default();
+    cells.iter().for_each(|cell| tally += &cell.tally);
+    of_game(&tally)
+}
+
+pub(super) fn of_unsettled(cells: &[Cell]) -> Option<String> {
+    let sum = |count: fn(&Cell) -> u64| cells.iter().map(count).sum::<u64>();
+    let (unsettled, trials) = (sum(|cell| cell.unsettled_trials), sum(|cell| cell.trials));
+    (unsettled > 0).then(|| {
+        format!(
+            "In {} of {}, `settle` hit its bound with someone still In Combat.",
+            grouped(unsettled),
+            counted(trials, "trial")
+        )
+    })
 }

@@ -92,6 +92,13 @@ fn write_table(text: &mut String, name: &str, table: &Table, built_in: Option<&T
     }
 }
 
+impl crate::Override {
+    /// The value, as a file would give it.
+    pub fn to_toml(&self) -> String {
+        inline(&self.node)
+    }
+}
+
 fn inline(node: &Node) -> String {
     match &node.value {
         Value::Text(text) => string(text),

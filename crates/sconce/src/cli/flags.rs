@@ -1,10 +1,16 @@
 //! Flags that several commands share.
 
+use std::path::PathBuf;
+
 use clap::Args;
+use sconce_lab::Goal;
 use sconce_rules::luck::Seed;
 use sconce_rules::{grouped, limits};
-use sconce_scenario::{Problem, parse_count};
+use sconce_scenario::{Draft, Problem, Problems, parse_count};
 
+use super::Host;
+
+pub(super) const DEFAULT_TRIALS: u64 = 10_000;
 const MOST_THREADS: u64 = 1_024;
 
 /// Reads a count from `LEAST` to `MOST`, typed like 1000000, 1_000_000, 1e6 or 1M.
@@ -45,6 +51,12 @@ impl Playing {
         self.seed.or(in_file).unwrap_or_else(Seed::fresh_number)
     }
 
+    pub fn remark_on_idle_seed(&self, host: &mut Host) {
+        if self.seed.is_some() {
+            host.remark("--seed changes nothing here: the result is exact, not sampled.");
+        }
+    }
+
     /// Does `work` with the threads that were asked for.
     pub fn on_threads<R: Send, E: From<Problem> + Send>(
         &self,
@@ -57,5 +69,61 @@ impl Playing {
         };
         // As much stack as a main thread has, since the work runs on the pool.
         pool.stack_size(8 << 20).build().map_err(failed)?.install(work)
+    }
+}
+
+/// How many trials to play.
+#[derive(Args)]
+#[group(multiple = false)]
+pub(super) struct HowMany {
+    /// Play this many trials, typed like 1000000, 1_000_000, 1e6 or 1M
+    #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]
+    pub trials: Option<u64>,
+    /// Play until the half-width of every interval is at most this, like 0.005 or 0.5%
+    #[arg(long, value_name = "E", value_parser = error, allow_negative_numbers = true)]
+    pub target_error: Option<f64>,
+}
+
+impl HowMany {
+    pub fn goal(&self) -> Option<Goal> {
+        self.trials.map(Goal::Trials).or(self.target_error.map(Goal::Error))
+    }
+}
+
+fn error(text: &str) -> Result<f64, String> {
+    let number = match text.strip_suffix('%') {
+        Some(percent) => format!("{percent}e-2").parse(),
+        None => text.parse::<f64>(),
+    };
+    let error = number.ok().filter(|error| error.is_finite() && *error > 0.0);
+    error.ok_or_else(|| "give a number above zero, like 0.005 or 0.5%".to_owned())
+}
+
+/// Who fights a duel, and under which rules.
+#[derive(Args)]
+pub(super) struct Fighters {
+    /// The Attacker's player keys and Abilities, like strength=7,health=max,savage=2
+    #[arg(long, value_name = "KEYS")]
+    attacker: Vec<String>,
+    /// The Defender's
+    #[arg(long, value_name = "KEYS")]
+    defender: Vec<String>,
+    /// Take the settings, Abilities and Talismans of this scenario
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+impl Fighters {
+    pub fn draft(&self, sets: &[String]) -> Result<Draft, Problems> {
+        let (mut draft, mut problems) =
+            (Draft::duel(self.rules.as_deref(), sets)?, Problems::default());
+        for (who, flags) in [("attacker", &self.attacker), ("defender", &self.defender)] {
+            for keys in flags {
+                if let Err(more) = draft.describe_fighter(who, &format!("--{who}"), keys) {
+                    problems.append(more);
+                }
+            }
+        }
+        problems.or(draft)
     }
 }

@@ -3,8 +3,13 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
 
-use sconce_scenario::printable;
+use sconce_lab::Control;
+use sconce_scenario::{Problems, printable};
+
+use super::flags::Playing;
+use super::progress;
 
 pub(super) struct Host {
     /// For results.
@@ -14,6 +19,7 @@ pub(super) struct Host {
     /// The command as a shell would take it, for pages to quote.
     pub command: String,
     pub quiet: bool,
+    pub control: Arc<Control>,
 }
 
 impl Host {
@@ -24,7 +30,20 @@ impl Host {
             err: Box::new(io::stderr()),
             command: ["sconce".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" "),
             quiet: false,
+            control: Arc::default(),
         }
+    }
+
+    /// Does long work on the threads that were asked for, where it can be watched and stopped.
+    pub fn work<R: Send>(
+        &self,
+        playing: &Playing,
+        work: impl FnOnce(&Control) -> Result<R, Problems> + Send,
+    ) -> Result<R, Problems> {
+        progress::stop_on_ctrl_c(Arc::clone(&self.control));
+        let control = &*self.control;
+        let work = || playing.on_threads(|| work(control));
+        if self.quiet { work() } else { progress::with_bar(control, work) }
     }
 
     /// Shows an error, which must be safe to print. If that fails too, nobody is left to tell.
@@ -41,7 +60,7 @@ impl Host {
     }
 }
 
-fn shell_word(word: &str) -> String {
+pub(super) fn shell_word(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=.,:/+@".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }

@@ -1,13 +1,20 @@
 //! The command line. It is public only so that the Python package can run it.
 
+mod bench;
+mod builds;
 mod check;
+mod duel;
 mod flags;
 mod host;
+mod new;
 mod output;
 mod play;
+mod progress;
 mod replay;
 mod run;
+mod sim;
 mod test;
+mod tune;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -29,9 +36,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
     Run(run::Run),
     Test(test::Test),
     Check(check::Check),
+    Duel(duel::Duel),
+    Sim(sim::Sim),
+    Merge(sim::Merge),
+    Builds(builds::Builds),
+    Tune(tune::Tune),
+    Bench(bench::Bench),
     Play(play::Play),
     Replay(replay::Replay),
     /// Print the JSON Schema of a scenario, for an editor
@@ -60,6 +74,10 @@ enum Status {
 }
 
 impl Status {
+    fn of_work(is_partial: bool) -> Self {
+        if is_partial { Self::Interrupted } else { Self::Done }
+    }
+
     /// This status, once the result is written. A closed pipe does not turn a failure into success.
     fn once(self, written: Result<(), Error>) -> Result<Self, Error> {
         match written {
@@ -117,7 +135,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
         }
         Err(Error::Input(problems)) => host.complain(&problems),
     }
-    Status::BadInput as u8
+    (if host.control.is_stopped() { Status::Interrupted } else { Status::BadInput }) as u8
 }
 
 impl Command {
@@ -126,6 +144,14 @@ impl Command {
             Self::Run(run) => run.execute(host),
             Self::Test(test) => test.execute(host),
             Self::Check(check) => check.execute(host),
+            Self::New(new) => new.execute(host),
+            Self::Duel(duel) => duel.execute(host),
+            Self::Sim(sim) => sim.execute(host),
+            Self::Merge(merge) => merge.execute(host),
+            Self::Builds(builds) => builds.execute(host),
+            Self::Tune(tune) => tune.execute(host),
+            Self::Bench(bench) => bench.execute(host),
+
             Self::Play(play) => play.execute(host),
             Self::Replay(replay) => replay.execute(host),
             Self::Schema { .. } => {

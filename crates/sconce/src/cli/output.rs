@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use sconce_report::html::Provenance;
 use sconce_report::{Report, csv, html, text};
-use sconce_scenario::Problem;
+use sconce_scenario::{Draft, Problem};
 use sconce_world::store;
 
 use super::{Error, Host};
@@ -99,6 +99,11 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// The files that a scenario was read from.
+pub(super) fn inputs(draft: &Draft) -> impl Iterator<Item = &Path> {
+    draft.bundle().names().map(Path::new)
 }
 
 /// One spelling for a path, whether or not its file exists yet.

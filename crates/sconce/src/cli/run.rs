@@ -13,7 +13,7 @@ use sconce_scenario::{Directory, Draft, Problem, Statement, printable};
 use sconce_world::{Game, Session, Strictness, store};
 
 use super::flags::{Playing, trials};
-use super::output::{Output, real_path};
+use super::output::{Output, inputs, real_path};
 use super::{Error, Host, Status};
 
 /// Play a scenario once and tell its story
@@ -49,8 +49,7 @@ impl Run {
         // A game may be saved over the file that it was resumed from, but nothing else may.
         let saved = self.save.as_deref().map(real_path);
         let resumed = self.resume.as_deref().filter(|resumed| Some(real_path(resumed)) != saved);
-        let inputs = draft.bundle().names().map(Path::new).chain(resumed);
-        self.output.prepare(host, inputs, &[&self.events, &self.save])?;
+        self.output.prepare(host, inputs(&draft).chain(resumed), &[&self.events, &self.save])?;
         let _lock = self.save.as_deref().map(store::Lock::take).transpose()?;
         self.playing.on_threads(|| {
             let (session, script) = match &self.resume {

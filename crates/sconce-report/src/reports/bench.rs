@@ -1,0 +1,104 @@
+//! The result of `bench`, which is the only one with timings.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use sconce_lab::bench::Timing;
+use sconce_rules::{Keyword, grouped};
+use serde_json::{Value, json};
+
+use super::{INTERRUPTED, partial_json};
+use crate::figures::{counted, fixed, rough};
+use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
+use crate::{JSON_FORMAT, Report};
+
+fn nanoseconds_each(timing: &Timing, time: Duration) -> f64 {
+    timing.each(1e9 * time.as_secs_f64())
+}
+
+fn figures(timing: &Timing) -> Value {
+    json!({
+        "seed": timing.seed,
+        "players": timing.players,
+        "rooms": timing.rooms,
+        "periods": timing.periods,
+        "threads": timing.threads,
+        "start_seconds": timing.start.as_secs_f64(),
+        "seconds": timing.play.as_secs_f64(),
+        "ns_per_player_period": nanoseconds_each(timing, timing.play),
+        "exchanges": timing.tally.exchanges,
+        "deaths": timing.tally.deaths,
+        "peak_bytes": timing.peak_bytes,
+        "state_hash": timing.state_hash.to_string(),
+    })
+}
+
+impl Report for Timing {
+    fn page(&self) -> Page {
+        let finding = format!(
+            "A period of {} takes {} ms on {}: {} ns a player.",
+            counted(self.players, "player"),
+            rough(1e3 * self.play.as_secs_f64() / self.periods as f64),
+            counted(self.threads as u64, "thread"),
+            fixed(nanoseconds_each(self, self.play), 1),
+        );
+        let bars = self.phases.iter().map(|&(phase, time)| {
+            let value = nanoseconds_each(self, time);
+            Bar { label: phase.word().to_owned(), value, shown: fixed(value, 1), interval: None }
+        });
+        let (title, unit) = ("Time by phase, in ns a player-period", "ns".to_owned());
+        let chart = Chart {
+            title: title.to_owned(),
+            unit: Unit::Named(unit),
+            plot: Plot::Bars(bars.collect()),
+        };
+        let memory = |bytes: u64| {
+            format!(
+                "{} MiB, {} bytes a player",
+                fixed(bytes as f64 / 1_048_576.0, 0),
+                grouped(bytes / self.players)
+            )
+        };
+        let rows = [
+            ("Rooms", grouped(self.rooms)),
+            ("Periods", grouped(self.periods)),
+            ("Starting", format!("{} s", rough(self.start.as_secs_f64()))),
+            ("Playing", format!("{} s", rough(self.play.as_secs_f64()))),
+            ("Exchanges a player-period", fixed(self.each(self.tally.exchanges as f64), 3)),
+            ("Deaths a player-period", fixed(self.each(self.tally.deaths as f64), 3)),
+            ("Peak memory", self.peak_bytes.map_or("not known on this system".to_owned(), memory)),
+        ];
+        let rows = rows.map(|(label, figure)| vec![label.to_owned(), figure]).into();
+        let table = Table { rows, ..Table::new("The run", 1, ["Figure", "Value"]) };
+        Page {
+            title: "The crowd, timed".to_owned(),
+            finding,
+            warnings: self.is_partial.then(|| INTERRUPTED.to_owned()).into_iter().collect(),
+            blocks: vec![Block::Chart(chart), Block::Table(table)],
+            notes: vec![format!("State hash {}.", self.state_hash)],
+            seed: Some(self.seed),
+        }
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut json = json!({ "format": JSON_FORMAT });
+        partial_json(&mut json, self.is_partial);
+        for (key, value) in figures(self).as_object().into_iter().flatten() {
+            json[key] = value.clone();
+        }
+        json["phases"] =
+            self.phases.iter().map(|(phase, time)| (phase.word(), time.as_secs_f64())).collect();
+        crate::json::line(out, &json)
+    }
+
+    fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
+        let Value::Object(figures) = figures(self) else { return };
+        let phases = self.phases.iter();
+        let phases = phases
+            .map(|(phase, time)| (format!("seconds.{}", phase.word()), time.as_secs_f64().into()));
+        let (headings, values) =
+            figures.into_iter().chain(phases).map(|(key, value)| (Value::from(key), value)).unzip();
+        row(headings);
+        row(values);
+    }
+}

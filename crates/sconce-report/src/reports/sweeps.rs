@@ -1,0 +1,106 @@
+//! What the reports of all sweeps share: the names of cells, and the chart of a figure over them.
+
+use sconce_rules::grouped;
+use sconce_scenario::{Axis, Override, Sweep};
+use serde_json::Value;
+
+use crate::estimate::Estimate;
+use crate::page::{Block, Chart, Plot, Series, Table};
+
+/// The most rows of a table, and the most points along a side of a chart.
+const MOST_ROWS: usize = 500;
+const MOST_SQUARES: usize = 60;
+
+/// A value as it would be typed, but for the quotes of text.
+pub(super) fn typed(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub(super) fn keys(sweep: &Sweep) -> impl Iterator<Item = String> {
+    sweep.axes().iter().map(|axis| axis.key().to_owned())
+}
+
+pub(super) fn values(sweep: &Sweep, cell: usize) -> Vec<Value> {
+    sweep.settings(cell).iter().map(Override::value).collect()
+}
+
+pub(super) fn settings_json(sweep: &Sweep, cell: usize) -> Value {
+    keys(sweep).zip(values(sweep, cell)).collect()
+}
+
+/// `rules.dice=2, rules.opening_bonus=0`.
+pub(super) fn name(sweep: &Sweep, cell: usize) -> String {
+    let settings = keys(sweep).zip(values(sweep, cell));
+    settings.map(|(key, value)| format!("{key}={}", typed(&value))).collect::<Vec<_>>().join(", ")
+}
+
+/// A row for each of the first `cells`: its settings, and then its `figures`.
+pub(super) fn table(
+    title: &str,
+    (sweep, cells): (&Sweep, usize),
+    headings: &[&str],
+    figures: impl Fn(usize) -> Vec<String>,
+) -> Block {
+    let title = match cells > MOST_ROWS {
+        true => {
+            format!("{title} (the first {MOST_ROWS} of {} cells; --csv has all)", grouped(cells))
+        }
+        false => title.to_owned(),
+    };
+    let headings = keys(sweep).chain(headings.iter().map(|&heading| heading.to_owned()));
+    let row = |cell| values(sweep, cell).iter().map(typed).chain(figures(cell)).collect();
+    let rows = (0..cells.min(MOST_ROWS)).map(row).collect();
+    Block::Table(Table { rows, ..Table::new(title, sweep.axes().len(), headings) })
+}
+
+/// The cells in which a figure is least and greatest, if it exists in any.
+pub(super) fn extremes(cells: usize, figure: impl Fn(usize) -> f64) -> Option<[usize; 2]> {
+    let known = || (0..cells).filter(|&cell| !figure(cell).is_nan());
+    let least = known().min_by(|&a, &b| figure(a).total_cmp(&figure(b)))?;
+    Some([least, known().min_by(|&a, &b| figure(b).total_cmp(&figure(a)))?])
+}
+
+/// A line with its band over one key, or a heat map over two. Over more, the map's rows are all
+/// the keys but the last.
+pub(super) fn chart(
+    title: &str,
+    (sweep, cells): (&Sweep, usize),
+    centre: Option<f64>,
+    figure: impl Fn(usize) -> Estimate,
+) -> Option<Block> {
+    let (last, earlier) = sweep.axes().split_last().filter(|_| cells == sweep.cells())?;
+    let thinned = |count: usize, most: usize| (0..count).step_by(count.div_ceil(most));
+    let plot = if earlier.is_empty() {
+        line(title, last, thinned(cells, MOST_ROWS).collect(), &figure)
+    } else {
+        let columns = || thinned(last.count(), MOST_SQUARES);
+        let rows = || thinned(cells / last.count(), MOST_SQUARES).map(|row| row * last.count());
+        let row_name = |cell| {
+            values(sweep, cell)[..earlier.len()].iter().map(typed).collect::<Vec<_>>().join(", ")
+        };
+        let row = |first: usize| columns().map(|at| figure(first + at).interval.estimate).collect();
+        Plot::Heat {
+            x_label: last.key().to_owned(),
+            y_label: earlier.iter().map(Axis::key).collect::<Vec<_>>().join(", "),
+            x_names: columns().map(|step| typed(&last.setting(step).value())).collect(),
+            y_names: rows().map(row_name).collect(),
+            values: rows().map(row).collect(),
+            centre,
+        }
+    };
+    Some(Block::Chart(Chart { title: title.to_owned(), unit: figure(0).unit(title), plot }))
+}
+
+fn line(name: &str, axis: &Axis, steps: Vec<usize>, figure: impl Fn(usize) -> Estimate) -> Plot {
+    let values: Vec<Value> = steps.iter().map(|&step| axis.setting(step).value()).collect();
+    let numbers = values.iter().map(Value::as_f64).collect::<Option<Vec<_>>>();
+    let numbers = numbers.filter(|numbers| numbers.is_sorted_by(|a, b| a < b));
+    let x = |at: usize| numbers.as_ref().map_or(at as f64, |numbers| numbers[at]);
+    let points = steps.iter().enumerate().map(|(at, &step)| figure(step).point(x(at)));
+    let points = points.filter(|point| !point.y.is_nan()).collect();
+    Plot::Lines {
+        x_label: axis.key().to_owned(),
+        x_names: numbers.is_none().then(|| values.iter().map(typed).collect()),
+        series: vec![Series { name: name.to_owned(), points }],
+    }
+}

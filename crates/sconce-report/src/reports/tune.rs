@@ -1,0 +1,173 @@
+//! The result of `tune`.
+
+use std::io::{self, Write};
+
+use sconce_lab::stats::Interval;
+use sconce_lab::tune::{Figure, Tuning};
+use sconce_scenario::{Override, toml_key};
+use serde_json::{Value, json};
+
+use super::sweeps::typed;
+use crate::estimate::{Estimate, interval_cells, interval_json};
+use crate::figures::{counted, rough};
+use crate::page::{Block, Chart, Page, Plot, Table};
+use crate::{JSON_FORMAT, Report};
+
+impl Report for Tuning {
+    fn page(&self) -> Page {
+        let estimate =
+            |figure: &Figure, interval| Estimate { interval, is_chance: figure.is_chance };
+        let said = |figure: &Figure, interval: Interval| match self.sampling {
+            Some(_) => estimate(figure, interval).in_full(),
+            None => estimate(figure, interval).value(),
+        };
+        let mut blocks = amendment(self);
+        blocks.extend(self.figures.iter().map(|figure| {
+            let bars = [("before", figure.before), ("after", figure.after)]
+                .map(|(when, interval)| estimate(figure, interval).bar(when));
+            let unit = estimate(figure, figure.after).unit(&figure.name);
+            Block::Chart(Chart { title: figure.name.clone(), unit, plot: Plot::Bars(bars.into()) })
+        }));
+        let row = |figure: &Figure| {
+            let met = if figure.is_met() { "yes" } else { "no" }.to_owned();
+            let [before, after] = [figure.before, figure.after].map(|it| said(figure, it));
+            vec![figure.name.clone(), target(figure), before, after, met]
+        };
+        let table =
+            Table::new("Before and after", 1, ["Figure", "Target", "Before", "After", "Met"]);
+        blocks.push(Block::Table(Table { rows: self.figures.iter().map(row).collect(), ..table }));
+        let is_close = |figure: &&Figure| {
+            let ends = [figure.after.low, figure.after.high];
+            self.found && ends.into_iter().any(|end| figure.target.miss(end) > 0.0)
+        };
+        let close_call = |figure: &Figure| {
+            format!(
+                "The interval of {} reaches outside its target. More --trials would settle it.",
+                figure.name
+            )
+        };
+        Page {
+            title: "The smallest amendment".to_owned(),
+            finding: finding(self),
+            warnings: self.figures.iter().filter(is_close).map(close_call).collect(),
+            blocks,
+            notes: vec![method(self)],
+            seed: self.sampling.map(|sampling| sampling.seed),
+        }
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let settings: Value =
+            self.changes.iter().map(|(set, _)| (set.key(), set.value())).collect();
+        let figure = |figure: &Figure| {
+            let json = json!({
+                "target": { "low": figure.target.low, "high": figure.target.high },
+                "before": interval_json(figure.before),
+                "after": interval_json(figure.after),
+                "met": figure.is_met(),
+            });
+            (figure.name.clone(), json)
+        };
+        let mut json = json!({
+            "format": JSON_FORMAT,
+            "found": self.found,
+            "settings": settings,
+            "figures": self.figures.iter().map(figure).collect::<Value>(),
+        });
+        if let Some(sampling) = self.sampling {
+            json["seed"] = sampling.seed.into();
+            json["trials"] = sampling.trials.into();
+        }
+        crate::json::line(out, &json)
+    }
+
+    fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
+        let keys = self.changes.iter().map(|(set, _)| set.key());
+        let headings = ["when", "figure", "estimate", "low", "high", "target_low", "target_high"];
+        row(keys.chain(headings).map(Value::from).collect());
+        let before = self.changes.iter().map(|(_, old)| old.clone().unwrap_or_default()).collect();
+        let after = self.changes.iter().map(|(set, _)| set.value()).collect();
+        let settings: [Vec<Value>; 2] = [before, after];
+        for figure in &self.figures {
+            let moments = [("before", figure.before), ("after", figure.after)];
+            for ((when, interval), mut cells) in moments.into_iter().zip(settings.clone()) {
+                cells.extend([when, &figure.name].map(Value::from));
+                cells.extend(interval_cells(interval));
+                cells.extend([figure.target.low, figure.target.high].map(Value::from));
+                row(cells);
+            }
+        }
+    }
+}
+
+fn finding(tuning: &Tuning) -> String {
+    let change = |(set, old): &(Override, Option<Value>)| {
+        let from = old.as_ref().map(|old| format!(" from {}", typed(old))).unwrap_or_default();
+        format!("{}{from} to {}", set.key(), typed(&set.value()))
+    };
+    let changes = tuning.changes.iter().map(change).collect::<Vec<_>>().join(" and ");
+    match (tuning.found, changes.is_empty()) {
+        (true, true) => "No amendment is needed: every target is met already.".to_owned(),
+        (true, false) => {
+            format!("The smallest amendment that meets every target changes {changes}.")
+        }
+        (false, true) => {
+            "No amendment meets every target, and none comes nearer than no change.".to_owned()
+        }
+        (false, false) => {
+            format!("No amendment meets every target. The nearest changes {changes}.")
+        }
+    }
+}
+
+fn target(figure: &Figure) -> String {
+    let end =
+        |end: f64| if figure.is_chance { format!("{}%", rough(100.0 * end)) } else { rough(end) };
+    match (figure.target.low, figure.target.high) {
+        (f64::NEG_INFINITY, high) => format!("at most {}", end(high)),
+        (low, f64::INFINITY) => format!("at least {}", end(low)),
+        (low, high) => format!("{} to {}", end(low), end(high)),
+    }
+}
+
+fn method(tuning: &Tuning) -> String {
+    let tried = format!(
+        "Tried {} of {}, the smallest first",
+        tuning.tried,
+        counted(tuning.amendments as u64, "choice")
+    );
+    match tuning.sampling {
+        None => format!("{tried}. These figures are exact, not sampled."),
+        Some(sampling) => format!(
+            "{tried}, on {} each; {} passed there and then failed on fresh trials. \
+             The figures are from {}; intervals are 95%.",
+            counted(sampling.search_trials, "trial"),
+            sampling.turned_down,
+            counted(sampling.trials, "fresh trial"),
+        ),
+    }
+}
+
+/// The changes as TOML to paste. Those to a duel's fighters have no place in a file, and are flags.
+fn amendment(tuning: &Tuning) -> Vec<Block> {
+    let (mut keys, mut flags) = (Vec::new(), Vec::new());
+    for (set, _) in &tuning.changes {
+        let mut path: Vec<String> = set.segments().map(|key| toml_key(key).to_string()).collect();
+        let table = if path.len() > 1 { path.remove(0).to_lowercase() } else { String::new() };
+        match table.as_str() {
+            "attacker" | "defender" => {
+                flags.push(format!("--{table} {}={}", path.join("."), set.to_toml()))
+            }
+            _ => keys.push((table, format!("{} = {}", path.join("."), set.to_toml()))),
+        }
+    }
+    keys.sort_by(|a, b| a.0.cmp(&b.0));
+    let toml = keys.chunk_by(|a, b| a.0 == b.0).flat_map(|keys| {
+        let heading = (!keys[0].0.is_empty()).then(|| format!("[{}]", keys[0].0));
+        heading.into_iter().chain(keys.iter().map(|key| key.1.clone()))
+    });
+    let listings =
+        [("To paste into a scenario", toml.collect()), ("To give to `sconce duel`", flags)];
+    let listings = listings.into_iter().filter(|(_, lines)| !lines.is_empty());
+    listings.map(|(title, lines)| Block::Listing { title: title.to_owned(), lines }).collect()
+}

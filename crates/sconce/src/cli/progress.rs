@@ -1,0 +1,65 @@
+//! What a person at a terminal has during long work: a progress bar, and Ctrl-C.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use sconce_lab::Control;
+use sconce_rules::grouped;
+
+use super::Status;
+
+/// Work that is quicker than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(100);
+
+/// The first Ctrl-C asks the work for what it has, and the second ends the process.
+pub(super) fn stop_on_ctrl_c(control: Arc<Control>) {
+    // Without a handler, Ctrl-C still ends the process.
+    let _ = ctrlc::set_handler(move || {
+        if control.stop() {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    });
+}
+
+/// Draws the progress of `work` on standard error, if that is a terminal.
+pub(super) fn with_bar<R>(control: &Control, work: impl FnOnce() -> R) -> R {
+    std::thread::scope(|scope| {
+        let (working, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let goes_on = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if !goes_on(PATIENCE) {
+                return;
+            }
+            let bar = ProgressBar::no_length().with_style(style());
+            while goes_on(TICK) {
+                let (done, total) = control.progress();
+                let is_new_stage = bar.length().is_none() || done < bar.position();
+                bar.update(|state| {
+                    state.set_len(total.max(done));
+                    state.set_pos(done);
+                });
+                if is_new_stage {
+                    bar.reset_eta();
+                }
+            }
+            bar.finish_and_clear();
+        });
+        let result = work();
+        drop(working);
+        result
+    })
+}
+
+fn style() -> ProgressStyle {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = out.write_str(&grouped(state.per_sec().round() as u64));
+    };
+    ProgressStyle::with_template(
+        "{wide_bar} {human_pos} of {human_len}, {rate} a second, {eta} left",
+    )
+    .expect("the template is valid")
+    .with_key("rate", rate)
+}
