@@ -1,0 +1,1 @@
+"""Runs Sconce and its peers side by side. See docs/performance.md."""

@@ -1,0 +1,116 @@
+"""Runs Sconce and its peers side by side, and prints each ratio beside its target."""
+
+import argparse
+import importlib.util
+import sys
+import tempfile
+from pathlib import Path
+
+from . import runs, tables, targets
+from .runs import PERIODS, Figure, Results, Run
+from .targets import MILLION
+
+DOCS = runs.BENCHES.parent / "docs"
+PARTS = ("play", "duels", "starting", "peers")
+PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
+SIZES = (1_000, 10_000, 100_000, MILLION, 10 * MILLION)
+
+
+def mesa(players: int) -> Run:
+    return Run(runs.peer("crowd_mesa", players, PERIODS), "crowd", players * PERIODS)
+
+
+def sampler(name: str) -> Run:
+    return Run(runs.peer(name, 5 * MILLION), "duel", 5 * MILLION)
+
+
+PEERS = {
+    "A player-period of the crowd": {
+        "Sconce": targets.CROWD,
+        "`yardstick arrays`": targets.ARRAYS,
+        "`yardstick bevy`": targets.BEVY,
+        "Mesa, at 100,000 players": mesa(100_000),
+    },
+    "A sampled duel": {
+        "Sconce, the kernel": targets.KERNEL,
+        "Sconce, `sim` in the world": targets.SIM,
+        "`yardstick duel`": targets.SCALAR_DUEL,
+        "NumPy": sampler("duel_numpy"),
+        "Numba": sampler("duel_numba"),
+    },
+    "The exact odds": {"Sconce": targets.SOLVER, "icepool": Run(runs.peer("odds_icepool"), "duel")},
+}
+CURVES = {
+    "Sconce": {size: runs.crowd(size) for size in SIZES},
+    "Sconce, two threads": {size: runs.crowd(size, 2) for size in SIZES},
+    "yardstick arrays": {size: runs.yardstick("arrays", size) for size in SIZES},
+    "yardstick bevy": {size: runs.yardstick("bevy", size) for size in SIZES[:4]},
+    "Mesa": {size: mesa(size) for size in SIZES[:3]},
+}
+PROFILED = {"crowd": targets.CROWD} | {
+    name: runs.play(name) for name in (*targets.RICHER, "one-room")
+}
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benches.compare", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="how often each program runs (5)")
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
+    scope.add_argument("--write", action="store_true", help="put the table and the chart in docs/")
+    parsed = parser.parse_args()
+    if parsed.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    missing = [name for name in PACKAGES if importlib.util.find_spec(name) is None]
+    if missing and "peers" in parsed.only:
+        parser.error(
+            f"the peers need {', '.join(missing)}: run `pip install -r benches/requirements.txt`, "
+            "or leave them out with `--only play duels starting`"
+        )
+    return parsed
+
+
+def check_threads(results: Results) -> None:
+    pairs = [
+        (targets.CROWD, runs.crowd(MILLION, 2)),
+        (runs.play("skirmish"), runs.play("skirmish", threads=2)),
+    ]
+    for pair in pairs:
+        if len({state for run in pair for state in results.all(Figure(run, "state_hash"))}) > 1:
+            sys.exit(f"`{pair[0]}` ends in another state on two threads")
+
+
+def main() -> None:
+    options = arguments()
+    runs.build()
+    with tempfile.TemporaryDirectory() as folder:
+        held_to = [
+            *(targets.of_play() if "play" in options.only else []),
+            *(targets.of_duels() if "duels" in options.only else []),
+            *(targets.of_starting(Path(folder)) if "starting" in options.only else []),
+        ]
+        wanted = [run for target in held_to for run in target.runs()]
+        if "peers" in options.only:
+            wanted += [run for group in PEERS.values() for run in group.values()]
+            wanted += [run for curve in CURVES.values() for run in curve.values()]
+        results = Results(wanted, options.rounds)
+
+    sections = {"machine": tables.machine(options.rounds)}
+    if held_to:
+        sections["targets"] = tables.targets(results, held_to)
+    if "play" in options.only:
+        check_threads(results)
+        sections["phases"] = tables.phases(results, PROFILED)
+    if "peers" in options.only:
+        sections["peers"] = "\n\n".join(tables.times(results, *group) for group in PEERS.items())
+    print("\n\n".join(sections.values()))
+    if options.write:
+        from . import chart
+
+        tables.fill(DOCS / "performance.md", sections)
+        chart.draw(results, CURVES, DOCS / "scaling.svg")
+    if not all(target.reaches(results, target.must) for target in held_to):
+        sys.exit("a figure that must be reached was missed")
+
+
+main()

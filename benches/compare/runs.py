@@ -1,0 +1,168 @@
+"""The programs that are timed, and how: in turns, each in a fresh process."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+BENCHES = Path(__file__).resolve().parent.parent
+BUILT = Path(os.environ.get("CARGO_TARGET_DIR", BENCHES.parent / "target")).resolve() / "release"
+
+PERIODS = 40
+TO_A_ROOM = 16
+# What every program must find before its time counts.
+CROWD_RATES = {"exchanges": 0.631, "deaths": 0.121}
+ATTACKER_WINS = 0.58146
+
+
+@dataclass(frozen=True)
+class Run:
+    """A program that prints its figures as JSON."""
+
+    command: tuple[str, ...]
+    game: Literal["crowd", "duel", "other"] = "other"
+    # Player-periods or duels, or 0 for an exact answer.
+    size: int = 0
+
+    def __str__(self) -> str:
+        return " ".join(Path(word).name for word in self.command)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One of the numbers that a run gives."""
+
+    run: Run
+    key: str = "ns"
+
+
+class Results:
+    """Every round of some runs."""
+
+    def __init__(self, runs: Iterable[Run], rounds: int) -> None:
+        self.rounds: dict[Run, list[dict[str, Any]]] = {run: [] for run in runs}
+        # Taking turns spreads a slow spell of the machine over all the programs.
+        for number in range(1, rounds + 1):
+            for run, results in self.rounds.items():
+                print(f"round {number} of {rounds}: {run}", file=sys.stderr)
+                results.append(measure(run))
+
+    def all(self, figure: Figure) -> list[Any]:
+        return [result[figure.key] for result in self.rounds[figure.run]]
+
+    def median(self, figure: Figure) -> float:
+        return float(statistics.median(self.all(figure)))
+
+
+def build() -> None:
+    packages = ["-p", "sconce", "-p", "sconce-benches"]
+    subprocess.run(["cargo", "build", "--release", *packages], cwd=BENCHES, check=True)
+
+
+def measure(run: Run) -> dict[str, Any]:
+    """The figures that a run prints, and the seconds and peak bytes of its whole process."""
+    start = time.perf_counter()
+    with subprocess.Popen(run.command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"`{run}` failed")
+    figures: dict[str, Any] = json.loads(printed)
+    check(run, figures)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return figures | {"seconds": seconds, "peak_bytes": peak_bytes}
+
+
+def check(run: Run, figures: dict[str, Any]) -> None:
+    """Stops unless a run has played the same game as the others, within its noise."""
+    noise = 2 / math.sqrt(run.size) if run.size else 0
+    found = []
+    if run.game == "crowd":
+        counts = figures.get("totals", figures)
+        found = [(key, counts[key] / run.size, rate, 1e-3) for key, rate in CROWD_RATES.items()]
+    elif run.game == "duel":
+        chance = figures["wins"] / run.size if "wins" in figures else figures["chance"]
+        found = [("wins", chance, ATTACKER_WINS, 1e-5)]
+    for key, rate, expected, rounding in found:
+        if abs(rate - expected) > rounding + noise:
+            sys.exit(f"`{run}` plays another game: its rate of {key} is {rate}, not {expected}")
+
+
+def words(*parts: object) -> tuple[str, ...]:
+    return tuple(map(str, parts))
+
+
+def scenario(name: str) -> Path:
+    return BENCHES / "scenarios" / f"{name}.toml"
+
+
+def resized(players: int) -> tuple[str, ...]:
+    """The flags that make the crowd this large."""
+    rooms = math.ceil(players / TO_A_ROOM)
+    return ("--set", f"players.Crowd.count={players}", "--set", f"rooms.Cell.count={rooms}")
+
+
+def stopwatch(*arguments: object) -> tuple[str, ...]:
+    return words(BUILT / "stopwatch", *arguments)
+
+
+def crowd(players: int, threads: int = 1) -> Run:
+    flags = (*resized(players), "--threads", threads)
+    return Run(stopwatch("play", scenario("crowd"), PERIODS, *flags), "crowd", players * PERIODS)
+
+
+def whole_command(players: int) -> Run:
+    flags = ("--summary", "--json", "--threads", 1, *resized(players))
+    return Run(words(BUILT / "sconce", "run", scenario("crowd"), *flags), "crowd", players * PERIODS)
+
+
+def play(name: str, after: int = 0, threads: int = 1) -> Run:
+    return Run(stopwatch("play", scenario(name), PERIODS, "--after", after, "--threads", threads))
+
+
+def save(players: int) -> Run:
+    return Run(stopwatch("save", scenario("crowd"), *resized(players)))
+
+
+def kernel(trials: int, threads: int = 1) -> Run:
+    return Run(stopwatch("duel", trials, "--threads", threads), "duel", trials)
+
+
+def yardstick(program: str, players: int) -> Run:
+    return Run(words(BUILT / "yardstick", program, players, PERIODS), "crowd", players * PERIODS)
+
+
+def yardstick_duel(trials: int) -> Run:
+    return Run(words(BUILT / "yardstick", "duel", trials), "duel", trials)
+
+
+def peer(name: str, *arguments: object) -> tuple[str, ...]:
+    return words(sys.executable, BENCHES / "peers" / f"{name}.py", *arguments)
+
+
+def roster(folder: Path, players: int) -> Run:
+    """Writes a crowd as a roster of unlike players, and starts it."""
+    rooms = players // TO_A_ROOM
+    with (folder / f"roster-{players}.csv").open("w") as table:
+        table.write("name,room,strength,health\n")
+        table.writelines(
+            f"Player{row},Cell[{1 + row % rooms}],{4 + row % 5},{10 + row % 21}\n"
+            for row in range(players)
+        )
+    file = folder / f"roster-{players}.toml"
+    file.write_text(
+        f"roster = 'roster-{players}.csv'\n"
+        f"rooms.Cell.count = {rooms}\n"
+        "defaults.policy = 'brawler'\n"
+        "policies.brawler = ['attack random']\n"
+    )
+    return Run(stopwatch("play", file, 1))

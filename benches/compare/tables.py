@@ -1,0 +1,90 @@
+"""The results as Markdown."""
+
+import os
+import platform
+import re
+import statistics
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .runs import Figure, Results, Run
+from .targets import Target
+
+
+def number(value: float) -> str:
+    """Three digits, which is already more than a timing holds."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:g}"
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---", *["--:"] * (len(heading) - 1)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [heading, rule, *rows])
+
+
+def targets(results: Results, held_to: Iterable[Target]) -> str:
+    def bound(target: Target, limit: float | None) -> str:
+        if limit is None:
+            return ""
+        verdict = "met" if target.reaches(results, limit) else "**missed**"
+        return f"{'≥' if target.more_is_better else '≤'} {limit:g}: {verdict}"
+
+    rows = (
+        [it.work, number(it.ratio(results)) + it.unit, bound(it, it.must), bound(it, it.aim)]
+        for it in held_to
+    )
+    return table(["Work", "Measured", "Must reach", "Aim"], rows)
+
+
+def times(results: Results, work: str, programs: dict[str, Run]) -> str:
+    """Each program's time, with its range and its ratio to the first's."""
+    first = results.median(Figure(next(iter(programs.values()))))
+
+    def row(name: str, figure: Figure) -> list[str]:
+        median, rounds = results.median(figure), results.all(figure)
+        spread = f"{number(min(rounds))} to {number(max(rounds))}"
+        return [name, number(median), spread, f"{number(median / first)}×"]
+
+    rows = (row(name, Figure(run)) for name, run in programs.items())
+    return table([work, "ns", "Range", "Against the first"], rows)
+
+
+def phases(results: Results, scenarios: dict[str, Run]) -> str:
+    rounds = [results.all(Figure(run, "phases")) for run in scenarios.values()]
+    # The scenario with the most phases gives their order.
+    names = dict.fromkeys(
+        name for spent in sorted((each[0] for each in rounds), key=len)[::-1] for name in spent
+    )
+
+    def cell(name: str, each: list[dict[str, float]]) -> str:
+        return f"{statistics.median(spent[name] for spent in each):.1f}" if name in each[0] else ""
+
+    rows = [[name, *(cell(name, each) for each in rounds)] for name in names]
+    totals = ["all", *(f"{results.median(Figure(run)):.1f}" for run in scenarios.values())]
+    return table(["ns a player-period", *scenarios], [*rows, totals])
+
+
+def machine(rounds: int) -> str:
+    info = Path("/proc/cpuinfo")
+    cpu = info.read_text() if info.exists() else ""
+    model = re.search(r"model name\s*: (.*)", cpu)
+    vectors = "".join(f" with {name}" for name in ["AVX-512"] if "avx512f" in cpu)
+    rust = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
+    return (
+        f"Medians of {rounds} rounds on {os.cpu_count()} logical cores of "
+        f"{model[1] if model else platform.machine()}{vectors}: {platform.system()}, "
+        f"Rust {rust}, Python {platform.python_version()}."
+    )
+
+
+def fill(page: Path, sections: dict[str, str]) -> None:
+    """Puts each section between `<!-- NAME -->` and `<!-- end -->` in a page."""
+    text = page.read_text(encoding="utf-8")
+    for name, section in sections.items():
+        before, mark, rest = text.partition(f"<!-- {name} -->")
+        _, end, after = rest.partition("<!-- end -->")
+        if not end:
+            raise SystemExit(f"{page} has no place for the section `{name}`")
+        text = f"{before}{mark}\n{section}\n{end}{after}"
+    page.write_text(text, encoding="utf-8")

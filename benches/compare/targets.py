@@ -1,0 +1,128 @@
+"""What Sconce is held to. Each target is a ratio of two figures from the same session."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import runs
+from .runs import Figure, Results, Run, play
+
+MILLION = 1_000_000
+CROWD = runs.crowd(MILLION)
+ARRAYS = runs.yardstick("arrays", MILLION)
+BEVY = runs.yardstick("bevy", MILLION)
+KERNEL = runs.kernel(100 * MILLION)
+SCALAR_DUEL = runs.yardstick_duel(10 * MILLION)
+SIM = Run(runs.stopwatch("sim", runs.scenario("fight"), 2 * MILLION), "duel", 2 * MILLION)
+SOLVER = Run(runs.stopwatch("solve", 1_000), "duel")
+RICHER = ("skirmish", "levels", "factions")
+
+
+@dataclass(frozen=True)
+class Target:
+    work: str
+    figure: Figure
+    # Another figure, or a constant.
+    against: Figure | float
+    must: float | None = None
+    aim: float | None = None
+    unit: str = "×"
+    more_is_better: bool = False
+
+    def runs(self) -> list[Run]:
+        return [side.run for side in (self.figure, self.against) if isinstance(side, Figure)]
+
+    def ratio(self, results: Results) -> float:
+        against = self.against
+        divisor = results.median(against) if isinstance(against, Figure) else against
+        return results.median(self.figure) / divisor
+
+    def reaches(self, results: Results, bound: float | None) -> bool:
+        ratio = self.ratio(results)
+        return bound is None or (ratio >= bound if self.more_is_better else ratio <= bound)
+
+
+def slower(work: str, run: Run, than: Run, must: float, aim: float) -> Target:
+    return Target(work, Figure(run), Figure(than), must, aim)
+
+
+def faster(work: str, run: Run, than: Run, must: float | None, aim: float | None) -> Target:
+    return Target(work, Figure(than), Figure(run), must, aim, "× as fast", more_is_better=True)
+
+
+def of_play() -> list[Target]:
+    small, large = runs.whole_command(MILLION), runs.whole_command(10 * MILLION)
+    return [
+        slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1.5, 1),
+        faster("The crowd, against `yardstick bevy`", CROWD, BEVY, 4, None),
+        *(
+            slower(f"`{name}.toml`, against `yardstick arrays`", play(name), ARRAYS, 3, 1.5)
+            for name in RICHER
+        ),
+        slower(
+            "`skirmish.toml` after 200 periods of movement, against its first periods",
+            play("skirmish", after=200),
+            play("skirmish"),
+            1.3,
+            1,
+        ),
+        slower("One room with `attack weakest`, against the crowd", play("one-room"), CROWD, 10, 2),
+        faster("The crowd on two threads, against one", runs.crowd(MILLION, 2), CROWD, 1.6, 1.9),
+        faster(
+            "`skirmish.toml` on two threads, against one",
+            play("skirmish", threads=2),
+            play("skirmish"),
+            1.6,
+            1.9,
+        ),
+        Target(
+            "`sconce run` with 10M players, against 1M",
+            Figure(large, "seconds"),
+            Figure(small, "seconds"),
+            15,
+            10,
+        ),
+        Target(
+            "Peak memory at 10M players, a player",
+            Figure(large, "peak_bytes"),
+            10 * MILLION,
+            400,
+            200,
+            " bytes",
+        ),
+    ]
+
+
+def of_duels() -> list[Target]:
+    return [
+        slower("A trial of `sim fight.toml`, against `yardstick duel`", SIM, SCALAR_DUEL, 20, 5),
+        faster("The duel kernel, against `yardstick duel`", KERNEL, SCALAR_DUEL, 8, 12),
+        faster(
+            "The duel kernel on two threads, against one",
+            runs.kernel(100 * MILLION, 2),
+            KERNEL,
+            None,
+            1.9,
+        ),
+        Target("The exact default duel", Figure(SOLVER), 1e6, 1, unit=" ms"),
+    ]
+
+
+def of_starting(folder: Path) -> list[Target]:
+    sources = {
+        "group": (CROWD, runs.crowd(10 * MILLION)),
+        "roster": (runs.roster(folder, MILLION), runs.roster(folder, 10 * MILLION)),
+    }
+    targets = []
+    for source, sizes in sources.items():
+        small, large = (Figure(run, "start_ns") for run in sizes)
+        targets += [
+            Target(f"Starting a {source} of 1M", small, Figure(CROWD), 48, unit=" periods"),
+            Target(f"Starting a {source} of 10M, a player against 1M", large, small, 1.5, 1),
+        ]
+    for work, key in {"Saving": "save_ns", "Opening a save of": "open_ns"}.items():
+        small, large = (Figure(runs.save(size), key) for size in (MILLION, 10 * MILLION))
+        targets += [
+            Target(f"{work} 1M players", small, Figure(CROWD), unit=" periods"),
+            Target(f"{work} 10M, a player against 1M", large, small, 1.5, 1),
+        ]
+    return targets

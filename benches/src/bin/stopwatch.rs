@@ -1,0 +1,147 @@
+//! Times one piece of Sconce's work, and prints nanoseconds and counts as the yardstick does.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::{Parser, Subcommand};
+use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
+use sconce_lab::sim::Study;
+use sconce_lab::{Control, Goal};
+use sconce_rules::Keyword;
+use sconce_rules::luck::Seed;
+use sconce_scenario::{Draft, Problems, Sweep};
+use sconce_world::{Game, Session};
+use serde_json::{Map, Value, json};
+
+const SEED: u64 = 1;
+
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    work: Work,
+    #[arg(long, global = true, default_value_t = 1)]
+    threads: usize,
+    /// Overrides a key of the scenario.
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Work {
+    /// Plays a scenario's policies: the time of a player-period.
+    Play {
+        file: PathBuf,
+        periods: u32,
+        /// Plays this many periods before the clock starts.
+        #[arg(long, default_value_t = 0)]
+        after: u32,
+    },
+    /// Saves a game after one period and opens it again, in memory: the times of a player.
+    Save { file: PathBuf },
+    /// Samples a scenario: the time of a trial.
+    Sim { file: PathBuf, trials: u64 },
+    /// Samples the default duel with the kernel: the time of a trial.
+    Duel { trials: u64 },
+    /// Solves the default duel with its distributions: the time of a solution.
+    Solve { times: u64 },
+}
+
+fn main() -> Result<(), Problems> {
+    let Arguments { work, threads, set } = Arguments::parse();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let figures = pool.expect("the threads start").install(|| match work {
+        Work::Play { file, periods, after } => play(|| Draft::open(&file, &set), after, periods),
+        Work::Save { file } => save(Draft::open(&file, &set)?),
+        Work::Sim { file, trials } => sim(Draft::open(&file, &set)?, trials),
+        Work::Duel { trials } => duel(&Draft::duel(None, &set)?, trials),
+        Work::Solve { times } => solve(&Draft::duel(None, &set)?, times),
+    })?;
+    println!("{figures}");
+    Ok(())
+}
+
+fn each(time: Duration, count: u64) -> f64 {
+    time.as_nanos() as f64 / count as f64
+}
+
+fn play(
+    read: impl FnOnce() -> Result<Draft, Problems>,
+    after: u32,
+    periods: u32,
+) -> Result<Value, Problems> {
+    let clock = Instant::now();
+    let mut game = Game::new(Arc::new(read()?.check()?), Seed::Open(SEED), 1);
+    let (start, players) = (clock.elapsed(), game.scenario().players() as u64);
+    (0..after).for_each(|_| game.advance());
+    let before = game.read(|house| house.tally().clone());
+
+    game.start_stopwatch();
+    let clock = Instant::now();
+    (0..periods).for_each(|_| game.advance());
+    let (time, steps) = (clock.elapsed(), players * u64::from(periods));
+
+    let phases = game.time_by_phase().into_iter().filter(|(_, time)| !time.is_zero());
+    let phases: Map<_, _> =
+        phases.map(|(phase, time)| (phase.word().into(), each(time, steps).into())).collect();
+    Ok(game.read(|house| {
+        json!({
+            "ns": each(time, steps),
+            "start_ns": each(start, players),
+            "exchanges": house.tally().exchanges - before.exchanges,
+            "deaths": house.tally().deaths - before.deaths,
+            "state_hash": house.state_hash().to_string(),
+            "phases": phases,
+        })
+    }))
+}
+
+fn save(draft: Draft) -> Result<Value, Problems> {
+    let scenario = Arc::new(draft.check()?);
+    let players = scenario.players() as u64;
+    let mut session = Session::new(draft, scenario, Seed::Open(SEED), 1);
+    session.game.advance();
+
+    let clock = Instant::now();
+    let bytes = session.to_bytes();
+    let saving = clock.elapsed();
+    let saved = session.game.read(|house| house.state_hash());
+    drop(session);
+
+    let clock = Instant::now();
+    let mut session = Session::from_bytes("the save", &bytes)?;
+    let opening = clock.elapsed();
+    assert_eq!(session.game.read(|house| house.state_hash()), saved);
+    Ok(json!({
+        "save_ns": each(saving, players),
+        "open_ns": each(opening, players),
+        "bytes": bytes.len(),
+    }))
+}
+
+fn sim(draft: Draft, trials: u64) -> Result<Value, Problems> {
+    let (control, clock) = (Control::default(), Instant::now());
+    let study = Study::new(draft, Sweep::default(), false, &control, |_| Ok(SEED))?;
+    let findings = study.play(1..1 + trials, &control)?;
+    let time = clock.elapsed();
+    let first = findings.sampled.cells[0].measures.first();
+    Ok(json!({ "ns": each(time, trials), "chance": first.map(|first| first.interval().estimate) }))
+}
+
+fn duel(draft: &Draft, trials: u64) -> Result<Value, Problems> {
+    let sampling = Sampling { goal: Goal::Trials(trials), engine: Engine::default(), seed: SEED };
+    let clock = Instant::now();
+    let duels = Duels::study(draft, Sweep::default(), Some(sampling), false, &Control::default())?;
+    let time = clock.elapsed();
+    let sample = duels.cells[0].sampled.as_ref();
+    let chance = sample.map(|sample| sample.of(Outcome::AttackerWins).interval().estimate);
+    Ok(json!({ "ns": each(time, trials), "chance": chance }))
+}
+
+fn solve(draft: &Draft, times: u64) -> Result<Value, Problems> {
+    let (duel, clock, mut chance) = (Duel::of(&draft.check()?)?, Instant::now(), 0.0);
+    for _ in 0..times {
+        chance = std::hint::black_box(solve_fully(std::hint::black_box(&duel))?).odds.attacker_wins;
+    }
+    Ok(json!({ "ns": each(clock.elapsed(), times), "chance": chance }))
+}
