@@ -33,6 +33,12 @@ fn split(line: &str) -> (Vec<String>, usize) {
     (words, start)
 }
 
+/// A finished word gets its space, as in a shell. In an expression a `.` or a `(` may be next.
+fn after_a_word(line: &str, cursor: usize) -> &'static str {
+    let is_expression = split(line).0.first().is_some_and(|first| first == "expect");
+    if cursor == line.len() && !is_expression { " " } else { "" }
+}
+
 impl Vocabulary {
     /// The keywords and the kinds of name that may follow some words.
     fn expected(&self, words: &[&str]) -> (Vec<&'static str>, Vec<&Names>) {
@@ -90,7 +96,11 @@ impl Completer for Vocabulary {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.offers(&line[..cursor]))
+        let (start, mut offers) = self.offers(&line[..cursor]);
+        if let [only] = &mut offers[..] {
+            only.push_str(after_a_word(line, cursor));
+        }
+        Ok((start, offers))
     }
 }
 
@@ -114,6 +124,13 @@ mod tests {
         let scenario = Draft::from_text("house", house, &[]).unwrap().check().unwrap();
         let (start, offers) = Vocabulary(Arc::new(scenario)).offers(line);
         offers.iter().map(|offer| format!("{}{offer}", &line[..start])).collect()
+    }
+
+    #[test]
+    fn a_space_follows_the_last_word_of_a_line_outside_an_expression() {
+        assert_eq!(after_a_word("Alice att", 9), " ");
+        assert_eq!(after_a_word("Alice att Bob", 9), "");
+        assert_eq!(after_a_word("expect Ali", 10), "");
     }
 
     #[test]
