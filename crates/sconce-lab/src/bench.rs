@@ -52,6 +52,7 @@ impl Timing {
     ) -> Result<Self, Problems> {
         let clock = Instant::now();
         let scenario = Arc::new(draft.check()?);
+        Game::check_memory(&scenario)?;
         let seed = seed.or(scenario.seed).unwrap_or_default();
         let mut game = Game::new(Arc::clone(&scenario), Seed::Open(seed), 1);
         let (start, mut played) = (clock.elapsed(), 0);

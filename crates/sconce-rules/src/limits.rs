@@ -18,9 +18,10 @@ pub const METER: i64 = 1_000_000;
 /// Points, and macks.
 pub const WEALTH: i64 = 1_000_000_000_000_000;
 pub const MOVES: i64 = 1_000;
+/// Of includes, and of an expression, where `a + b + c` is two deep.
 pub const NESTING: usize = 64;
-/// Operators in one chain, like `a + b + c`. Evaluation recurses once for each.
-pub const CHAIN: usize = 1_000;
+/// One row of a roster.
+pub const ROW_BYTES: u64 = 1 << 20;
 pub const CELLS: u64 = 1_000_000;
 pub const PERIODS: u32 = 1_000_000_000;
 pub const TRIALS: u64 = 1_000_000_000_000;

@@ -10,7 +10,7 @@ use sconce_rules::limits;
 use serde::{Deserialize, Serialize};
 
 use crate::place::Text;
-use crate::{Problem, Source};
+use crate::{Problem, Source, ensure_memory};
 
 /// Every file of a scenario, and the overrides given with it. Saves store this as it is.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -92,8 +92,10 @@ fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
         FileKind::Roster => (limits::ROSTER_BYTES, "a roster is 1 GiB"),
     };
     let unreadable = |error: io::Error| {
-        Problem::new(format!("cannot read `{name}`: {error}"))
-            .fix("check the path; one inside a scenario is relative to that file")
+        Problem::new(format!("cannot read `{name}`: {error}")).fix(match error.kind() {
+            io::ErrorKind::OutOfMemory => "make it smaller, or give Sconce more memory",
+            _ => "check the path; one inside a scenario is relative to that file",
+        })
     };
     let too_large = || {
         Problem::new(format!("`{name}` is too large: the limit for {stated}"))
@@ -104,13 +106,32 @@ fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
     if size > limit {
         return Err(too_large());
     }
+    let reading = || format!("reading `{name}`");
+    ensure_memory(size as usize, reading)?;
     // A pipe or a device has no size, so the reading itself is bounded too.
     let mut bytes = Vec::with_capacity(size as usize);
-    (&file).take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
+    let filled = (&file).take(limit).read_to_end(&mut bytes);
     if bytes.len() as u64 == limit && (&file).read(&mut [0]).map_err(unreadable)? > 0 {
         return Err(too_large());
     }
+    filled.map_err(unreadable)?;
+    ensure_memory(memory_to_decode(&bytes), reading)?;
     Ok(Source::new(name, decode(bytes)))
+}
+
+/// What [`decode`] takes besides the bytes themselves.
+fn memory_to_decode(bytes: &[u8]) -> usize {
+    let is_plain = Encoding::for_bom(bytes).is_none() && bare_utf16(bytes).is_none();
+    match str::from_utf8(bytes) {
+        Ok(text) if is_plain && is_tidy(text) => 0,
+        Ok(_) if is_plain => bytes.len(),
+        // A byte of another encoding can become three.
+        _ => 3 * bytes.len(),
+    }
+}
+
+fn is_tidy(text: &str) -> bool {
+    !text.contains('\r') && !text.starts_with('\u{feff}') && !text.ends_with('\u{1a}')
 }
 
 /// Text in whichever encoding an editor or a spreadsheet chose, with plain line ends.
@@ -120,12 +141,19 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
         None => String::from_utf8(bytes)
             .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
     };
-    if !text.contains('\r') && !text.starts_with('\u{feff}') && !text.ends_with('\u{1a}') {
+    if is_tidy(&text) {
         return text;
     }
     // Some tools write the byte-order mark twice, and old ones end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let mut tidy = String::with_capacity(text.len());
+    for (at, piece) in text.split('\r').enumerate() {
+        if at > 0 && !piece.starts_with('\n') {
+            tidy.push('\n');
+        }
+        tidy.push_str(piece);
+    }
+    tidy
 }
 
 /// UTF-16 without a byte-order mark shows in the zero halves of its Latin letters.

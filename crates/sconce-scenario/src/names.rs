@@ -48,6 +48,13 @@ impl Names {
         Self { what, entries: IndexMap::new(), count: 0 }
     }
 
+    /// An entry with its hash and its index, and a short name in both its forms.
+    pub(crate) const BYTES_EACH: usize = size_of::<(u64, Box<str>, Entry)>() + 20 + 2 * 32;
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.entries.reserve_exact(more);
+    }
+
     /// How many there are, with every member of every group.
     pub fn count(&self) -> u32 {
         self.count

@@ -8,6 +8,9 @@ use sconce_rules::grouped;
 
 use crate::Place;
 
+/// A longer line is neither shown nor searched for a hint.
+pub(crate) const LONGEST_LINE: usize = 4_000;
+
 /// One thing wrong with the input.
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -104,7 +107,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST_LINE: usize = 4_000;
         let mut group = Group::with_title(Level::ERROR.primary_title(printable(&self.cause)));
         if let Some(place) = &self.place {
             let (line, name) = (place.line_span(), printable(&place.source.name));
@@ -135,7 +137,7 @@ pub struct Problems {
 
 impl Problems {
     /// Readers stop looking once they have found this many.
-    const MOST: usize = 1_000;
+    pub(crate) const MOST: usize = 1_000;
 
     pub fn push(&mut self, problem: Problem) {
         if !self.is_full() {

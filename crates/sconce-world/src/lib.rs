@@ -11,6 +11,7 @@ mod attributes;
 mod combat;
 mod effects;
 mod event;
+mod footprint;
 mod game;
 mod house;
 mod inspect;

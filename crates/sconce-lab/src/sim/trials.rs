@@ -29,6 +29,7 @@ impl Experiment for Study {
     fn play(&self, cell: usize, piece: Piece<'_, f64>) -> Result<Cell, Halt> {
         let Piece { trials, baseline, mut records, control } = piece;
         let (scenario, grain) = (self.scenario(cell)?, self.grain());
+        Game::check_memory(&scenario).map_err(sconce_scenario::Problems::from)?;
         let packed = grain.batch.min(trials.end - trials.start);
         let mut game = Game::packed(
             Arc::clone(&scenario),

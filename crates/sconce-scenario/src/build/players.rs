@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use sconce_rules::{Halves, Meter, PolicyId, RoomId, limits};
+use sconce_rules::{Halves, Meter, PolicyId, RoomId, grouped, limits};
 
 use super::{Builder, Roster, or_zero};
 use crate::document::Table;
@@ -11,7 +11,7 @@ use crate::keys::{Copies, Keys, Named, PlayerKeys, Reading};
 use crate::names::fold;
 use crate::place::Text;
 use crate::roster::{Row, Rows};
-use crate::{Cohort, Holdings, Problem, Problems};
+use crate::{Cohort, Holdings, Names, Problem, Problems, Source, ensure_memory};
 
 /// What one player's definition needs to know of the earlier ones.
 struct Cast<'a> {
@@ -55,7 +55,9 @@ impl Builder {
         (source, changes): Roster<'_>,
         cast: &mut Cast<'_>,
     ) -> Result<(), Problems> {
-        let mut rows = match Rows::new(source, &mut self.problems) {
+        let rows = Rows::new(source, &mut self.problems)
+            .and_then(|rows| self.make_room(rows.expected()?, source).map(|()| rows));
+        let mut rows = match rows {
             Ok(rows) => rows,
             Err(problem) => return self.give_up(problem),
         };
@@ -88,6 +90,17 @@ impl Builder {
                 self.scenario.names.players.defined(),
             ));
         }
+        Ok(())
+    }
+
+    /// Takes the memory for a roster's players at once, since growing would take up to twice that.
+    fn make_room(&mut self, players: usize, roster: &Source) -> Result<(), Problem> {
+        let bytes = players.saturating_mul(size_of::<Cohort>() + Names::BYTES_EACH);
+        ensure_memory(bytes, || {
+            format!("reading the {} players of `{}`", grouped(players), roster.name)
+        })?;
+        self.scenario.cohorts.reserve_exact(players);
+        self.scenario.names.players.reserve(players);
         Ok(())
     }
 

@@ -2,21 +2,24 @@
 
 use std::sync::Arc;
 
-use sconce_rules::grouped;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::{Token, TokenKind};
 
 use super::{Entry, Node, Table, Value};
 use crate::keys::{FileKeys, Keys};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Place, Problem, Problems, Source};
+use crate::problem::LONGEST_LINE;
+use crate::{Place, Problem, Problems, Source, ensure_memory};
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Problems> {
-    ensure_memory(source)?;
+    ensure_memory(memory_to_parse(&source.text), || format!("reading `{}`", source.name)).map_err(
+        |problem| problem.fix("put many players in a roster, or in a group with `count`"),
+    )?;
     let mut converter = Converter { source, offset: 0, problems: Problems::default() };
     let (table, errors) = DeTable::parse_recoverable(&source.text);
-    for error in &errors {
+    for error in errors.iter().take(Problems::MOST) {
         converter.problems.push(syntax_problem(source, error));
     }
     let table = converter.table(table.into_inner());
@@ -27,27 +30,23 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Problems> {
     problems.or(table)
 }
 
-/// The parser needs hundreds of bytes for each value, and running out would abort the process.
-fn ensure_memory(source: &Source) -> Result<(), Problem> {
-    const PER_LINE: usize = 64;
-    const PER_VALUE: usize = 400;
-    let values = |line: &str| {
-        let code = line.bytes().take_while(|&byte| byte != b'#');
-        code.filter(|byte| matches!(byte, b',' | b'=' | b'[')).count()
+/// The parser keeps every token, and hundreds of bytes for each key, value or error.
+fn memory_to_parse(text: &str) -> usize {
+    const PER_BYTE: usize = 10;
+    const PER_TOKEN: usize = 72;
+    const PER_ITEM: usize = 240;
+    let cost = |token: Token| match token.kind() {
+        TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment => PER_TOKEN,
+        _ => PER_ITEM,
     };
-    let needed: usize = source.text.lines().map(|line| PER_LINE + PER_VALUE * values(line)).sum();
-    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(needed).map_err(|_| {
-        let (name, mebibytes) = (&source.name, grouped(needed >> 20));
-        Problem::new(format!(
-            "reading `{name}` needs about {mebibytes} MiB, past the limit on memory"
-        ))
-        .fix("put many players in a roster, or in a group with `count`")
-    })
+    let costs = toml_parser::Source::new(text).lex().map(cost);
+    costs.fold(PER_BYTE * text.len(), usize::saturating_add)
 }
 
 fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
     let place = Place::new(source, error.span().unwrap_or_default());
     let line = &source.text[place.line_span()];
+    let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
     let fix = match error.message() {
         message if message.contains("recursion") => {
             return Problem::at(&place, "this is past the limit on nesting in TOML")

@@ -3,6 +3,7 @@
 mod cells;
 
 use std::collections::HashMap;
+use std::io::{Read, Take};
 use std::sync::Arc;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
@@ -35,7 +36,8 @@ pub(crate) struct Row {
 /// The rows below the header.
 pub(crate) struct Rows<'a> {
     source: &'a Arc<Source>,
-    reader: Reader<&'a [u8]>,
+    /// Each row gets a ration of bytes, or one open quote could swallow the whole file.
+    reader: Reader<Take<&'a [u8]>>,
     record: StringRecord,
     header: StringRecord,
     columns: Vec<Column>,
@@ -44,21 +46,21 @@ pub(crate) struct Rows<'a> {
     /// The row that a spreadsheet would show for `record`, and where it starts in the text.
     row: u64,
     start: usize,
+    /// Whether the reading ended at a row past the limit.
+    is_overlong: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(source: &'a Arc<Source>, problems: &mut Problems) -> Result<Self, Problem> {
         let start = Place::new(source, 0..0);
-        let lines = source.text.split('\n').filter(|line| line.contains(char::is_alphanumeric));
-        if source.text.len() as i64 > limits::PLAYERS && lines.count() as i64 > limits::PLAYERS + 1
-        {
-            let problem = Problem::past_limit("players", limits::PLAYERS);
-            return Err(problem.placed(&start).fix("shorten the roster"));
-        }
         // The right delimiter is the one that shows the most known headings.
         let found =
             DELIMITERS.into_iter().rev().filter_map(|delimiter| Self::at_header(source, delimiter));
         let Some(mut rows) = found.max_by_key(Self::known_headings) else {
+            let mut first_lines = source.text.split('\n').take(TITLE_ROWS);
+            if first_lines.any(|line| line.len() as u64 > limits::ROW_BYTES) {
+                return Err(overlong(&start));
+            }
             return Err(Problem::at(&start, "this roster has no `name` column")
                 .fix("save it as CSV, with a header row like `name,strength,room`"));
         };
@@ -74,13 +76,14 @@ impl<'a> Rows<'a> {
         builder.has_headers(false).flexible(true).delimiter(delimiter);
         let mut rows = Self {
             source,
-            reader: builder.from_reader(source.text.as_bytes()),
+            reader: builder.from_reader(source.text.as_bytes().take(0)),
             record: StringRecord::new(),
             header: StringRecord::new(),
             columns: Vec::new(),
             sums: HashMap::new(),
             row: 0,
             start: 0,
+            is_overlong: false,
         };
         for _ in 0..TITLE_ROWS {
             if !rows.advance() {
@@ -93,6 +96,18 @@ impl<'a> Rows<'a> {
         None
     }
 
+    /// How many players the lines below the header seem to hold, found without reading their cells.
+    pub fn expected(&self) -> Result<usize, Problem> {
+        let below = &self.source.text[self.reader.position().byte() as usize..];
+        let lines = below.split('\n').filter(|line| line.contains(char::is_alphanumeric));
+        let count = lines.take(limits::PLAYERS as usize + 1).count();
+        if count as i64 > limits::PLAYERS {
+            let problem = Problem::past_limit("players", limits::PLAYERS);
+            return Err(problem.placed(&Place::new(self.source, 0..0)).fix("shorten the roster"));
+        }
+        Ok(count)
+    }
+
     fn known_headings(&self) -> usize {
         let known = |cell: &&str| PlayerKeys::words().any(|key| key == heading(cell));
         self.record.iter().filter(known).count()
@@ -101,14 +116,14 @@ impl<'a> Rows<'a> {
     fn advance(&mut self) -> bool {
         let from = self.reader.position().byte() as usize;
         // The text is valid and in memory, and rows may differ in length, so nothing can fail.
-        if !self.reader.read_record(&mut self.record).unwrap_or(false) {
-            return false;
-        }
+        self.reader.get_mut().set_limit(2 * limits::ROW_BYTES);
+        let is_read = self.reader.read_record(&mut self.record).unwrap_or(false);
+        self.is_overlong = self.reader.position().byte() - from as u64 > limits::ROW_BYTES;
         let rest = &self.source.text[from..];
         let empty_rows = rest.len() - rest.trim_start_matches('\n').len();
         self.start = from + empty_rows;
         self.row += 1 + empty_rows as u64;
-        true
+        is_read && !self.is_overlong
     }
 
     /// Each cell of the present row, trimmed, with its place.
@@ -145,6 +160,9 @@ impl<'a> Rows<'a> {
     /// The next row, which is `Some(None)` if it holds no player.
     pub fn next(&mut self, things: &Names, problems: &mut Problems) -> Option<Option<Row>> {
         if !self.advance() {
+            if self.is_overlong {
+                problems.push(overlong(&Place::new(self.source, self.start..self.start)));
+            }
             return None;
         }
         // Joined exports repeat their header, and a roster pasted from a chat keeps its fence.
@@ -217,6 +235,11 @@ impl<'a> Rows<'a> {
             }
         }
     }
+}
+
+fn overlong(place: &Place) -> Problem {
+    Problem::at(place, "a row is too long: the limit is 1 MiB")
+        .fix("look for a quotation mark that is never closed, or for missing line ends")
 }
 
 fn trim(cell: &str) -> &str {

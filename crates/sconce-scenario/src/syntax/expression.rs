@@ -133,19 +133,19 @@ impl<'c, 'a> Parser<'c, 'a> {
         inner: impl FnOnce(&mut Self) -> Result<Parsed, Problem>,
     ) -> Result<Parsed, Problem> {
         self.depth += 1;
-        self.within_limit(self.depth, limits::NESTING, "levels of nesting in an expression")?;
+        self.within_limit(self.depth, "remove some parentheses, signs or `not`s")?;
         let parsed = inner(self);
         self.depth -= 1;
         parsed
     }
 
-    fn within_limit(&self, count: usize, limit: usize, what: &str) -> Result<(), Problem> {
-        if count <= limit {
+    fn within_limit(&self, levels: usize, fix: &str) -> Result<(), Problem> {
+        if levels <= limits::NESTING {
             return Ok(());
         }
-        Err(Problem::past_limit(what, limit)
+        Err(Problem::past_limit("levels of nesting in an expression", limits::NESTING)
             .placed(&self.cursor.place(self.cursor.at - 1..self.cursor.at))
-            .fix("simplify it; `sum`, `min` and `max` read a whole group at once"))
+            .fix(fix))
     }
 
     fn node(
@@ -155,7 +155,9 @@ impl<'c, 'a> Parser<'c, 'a> {
         start: usize,
         below: usize,
     ) -> Result<Parsed, Problem> {
-        self.within_limit(below + 1, limits::CHAIN, "operators in a chain")?;
+        let fix = "each operator of a chain is a level: put parts of it in parentheses, \
+            or read a whole group with `sum`, `min` or `max`";
+        self.within_limit(below + 1, fix)?;
         let operand = Operand::Typed(expression, kind);
         Ok(Parsed { operand, span: start..self.cursor.at, height: below + 1 })
     }

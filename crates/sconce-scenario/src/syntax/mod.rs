@@ -10,7 +10,9 @@ mod statement;
 use sconce_rules::{Keyword, ThingId, limits};
 
 use crate::place::{Locator, Text};
-use crate::{Command, Measure, Place, Problem, Problems, Scenario, Statement, Term, Type};
+use crate::{
+    Command, Measure, Place, Problem, Problems, Scenario, Statement, Term, Type, ensure_memory,
+};
 use cursor::Cursor;
 pub use cursor::quoted;
 use expression::{Parser, Scope};
@@ -24,7 +26,8 @@ pub fn statement_words() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn script(text: &Text, scenario: &Scenario, problems: &mut Problems) -> Vec<Statement> {
     let locator = Locator::new(text);
-    let (mut statements, mut start) = (Vec::<Statement>::new(), 0);
+    let Some(mut statements) = problems.note(room_for_statements(text)) else { return Vec::new() };
+    let mut start = 0;
     for line in text.text.split('\n') {
         let mut cursor = Cursor::new(&text.text[..start + line.len()], start, &locator, scenario);
         start += line.len() + 1;
@@ -44,6 +47,17 @@ pub(crate) fn script(text: &Text, scenario: &Scenario, problems: &mut Problems) 
         problems.push(problem.placed(&statement.place).fix("play fewer"));
     }
     statements
+}
+
+fn room_for_statements(text: &Text) -> Result<Vec<Statement>, Problem> {
+    /// For a statement's own text, and the nodes of an expression.
+    const PER_BYTE: usize = 16;
+    let lines =
+        text.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let (count, bytes) = lines.fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len()));
+    ensure_memory(count * size_of::<Statement>() + bytes * PER_BYTE, || "this script".to_owned())
+        .map_err(|problem| problem.placed(&text.place))?;
+    Ok(Vec::with_capacity(count))
 }
 
 pub(crate) fn measure(name: String, text: &Text, scenario: &Scenario) -> Result<Measure, Problem> {

@@ -53,10 +53,21 @@ fn expressions_nest_64_deep() {
 }
 
 #[test]
-fn a_flat_chain_is_not_nesting() {
+fn a_chain_of_operators_counts_as_nesting() {
     let chain = |length| scripted(&format!("expect true{}", " and Alice.alive".repeat(length)));
-    assert!(chain(1_000).is_ok());
-    assert_errors(chain(100_000), &[("", "chain: the limit is 1,000")]);
+    assert!(chain(64).is_ok());
+    for length in [65, 100_000] {
+        assert_errors(chain(length), &[("", "nesting in an expression: the limit is 64")]);
+    }
+}
+
+#[test]
+fn a_row_of_a_roster_is_a_mebibyte_at_most() {
+    let roster = |text: String| read_files(&[("a.toml", "roster = 'b.csv'"), ("b.csv", &text)]);
+    let many: String = (0..300_000).map(|number| format!("Player{number}\n")).collect();
+    assert_eq!(roster(format!("name\n{many}")).unwrap().players(), 300_000);
+    assert_errors(roster(format!("name\nAlice\n\"Bob\n{many}")), &[(":3:1", "1 MiB")]);
+    assert_errors(roster(format!("name{}", ",".repeat(3 << 20))), &[(":1:1", "1 MiB")]);
 }
 
 #[test]

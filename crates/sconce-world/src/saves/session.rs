@@ -153,6 +153,7 @@ impl Session {
         attend: &mut dyn FnMut(&mut Game),
         listening: bool,
     ) -> Result<Game, Problems> {
+        Game::check_memory(self.game.scenario())?;
         let mut game = Game::new(Arc::clone(self.game.scenario()), self.seed, self.trial);
         game.listen(listening);
         statements.iter().try_for_each(|text| play_recorded(&mut game, text, attend).map(drop))?;
@@ -199,6 +200,7 @@ impl Session {
         {
             return Err(misfit().into());
         }
+        Game::check_memory(&scenario)?;
         let seed = match save.seed {
             StoredSeed::Open(seed) => Seed::Open(seed),
             StoredSeed::Sealed(secret) if save.trial == 1 => Seed::Sealed(secret),

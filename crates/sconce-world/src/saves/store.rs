@@ -9,7 +9,7 @@ use std::path::Path;
 use atomic_write_file::{AtomicWriteFile, OpenOptions};
 use bincode::config::{Config, standard};
 use sconce_rules::{Keyword, keywords, luck};
-use sconce_scenario::Problem;
+use sconce_scenario::{Problem, ensure_memory};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -20,6 +20,8 @@ pub use super::lock::Lock;
 pub const FORMAT: u32 = 1;
 const HEADER: usize = 24;
 const CHECKSUM: usize = 32;
+/// About how many times larger a payload is once its integers have their full width.
+const UNPACKED: usize = 6;
 
 keywords! {
     pub enum Kind {
@@ -163,7 +165,9 @@ pub fn read(kind: Kind, path: &Path) -> Result<Vec<u8>, Problem> {
     let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
     (&file).take(HEADER as u64).read_to_end(&mut bytes).map_err(unreadable)?;
     let length = check_header(kind, &name, &bytes)?;
-    bytes.reserve_exact(file.metadata().map_or(0, |file| file.len().min(length)) as usize);
+    let size = file.metadata().map_or(0, |file| file.len().min(length)) as usize;
+    ensure_memory(size.saturating_mul(1 + UNPACKED), || format!("reading `{name}`"))?;
+    bytes.reserve_exact(size);
     (&file).take(length).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }

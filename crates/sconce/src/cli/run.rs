@@ -62,6 +62,7 @@ impl Run {
 
     fn fresh(&self, draft: Draft) -> Result<(Session, Vec<Statement>), Error> {
         let mut scenario = draft.check()?;
+        Game::check_memory(&scenario)?;
         if self.trial.is_some() && self.playing.seed.or(scenario.seed).is_none() {
             let cause = "--trial replays a trial of one study, and this file has no seed";
             return Err(Problem::new(cause)

@@ -75,7 +75,9 @@ impl Test {
     }
 
     fn play(&self, file: &Path) -> Result<(), Miss> {
-        let checked = Draft::open(file, &self.playing.sets).and_then(|draft| draft.check());
+        let checked = Draft::open(file, &self.playing.sets)
+            .and_then(|draft| draft.check())
+            .and_then(|scenario| Ok(Game::check_memory(&scenario).map(|()| scenario)?));
         let scenario = Arc::new(checked.map_err(|problems| Miss {
             status: Status::BadInput,
             problems,

@@ -2,6 +2,8 @@
 
 mod console;
 mod format_1;
+#[cfg(target_os = "linux")]
+mod memory;
 mod saves;
 mod shipped;
 

@@ -89,6 +89,7 @@ fn marked(statement: &Statement, refusal: Option<&str>) -> Option<String> {
 /// Whether the scenario in `text` passes, and leaves every player as they are in `game`.
 fn reaches(text: &str, seed: u64, game: &mut Game) -> Result<bool, Problems> {
     let scenario = Arc::new(Draft::from_text("the export", text, &[])?.check()?);
+    Game::check_memory(&scenario)?;
     let mut copy = Game::new(Arc::clone(&scenario), Seed::Open(seed), 1);
     let played = scenario.script.iter().try_for_each(|statement| {
         copy.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()))

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problem, Statement};
-use sconce_world::Session;
 use sconce_world::store::{self, Kind, Lock};
+use sconce_world::{Game, Session};
 
 use super::Play;
 use crate::cli::output::real_path;
@@ -80,6 +80,7 @@ impl Play {
             let problem = Problem::new("this scenario has no players to referee");
             return Err(problem.fix("add some, like `[players.Alice]`").into());
         }
+        Game::check_memory(&scenario)?;
         let seed = match self.sealed {
             true => Seed::Sealed(Seed::fresh_secret()),
             false => Seed::Open(self.playing.seed_or(scenario.seed)),

@@ -1,0 +1,32 @@
+//! Input within the limits that is too large for the memory at hand is refused, and never aborts.
+
+use crate::*;
+
+fn in_400_mib(desk: &Desk, arguments: &str) -> Ran {
+    let line = format!("ulimit -v 409600 && exec \"$0\" {arguments} --threads 1");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_sconce")]).current_dir(desk.path(""));
+    shell.output().unwrap().into()
+}
+
+#[test]
+fn too_many_players_for_the_memory() {
+    let desk = Desk::with(&[("a.toml", "[players.A]\ncount = '20M'\n[measures]\nm = 'period'")]);
+    for command in ["run a.toml", "test a.toml", "play a.toml", "sim a.toml", "bench --players 20M"]
+    {
+        in_400_mib(&desk, command).fails(2, "limit on memory");
+    }
+}
+
+#[test]
+fn too_much_text_for_the_memory() {
+    let desk = Desk::with(&[
+        ("script.toml", &format!("script = '''\n{}'''", "next\n".repeat(4_000_000))),
+        ("words.toml", &"a ".repeat(4_000_000)),
+        ("roster.toml", "roster = 'a.csv'"),
+        ("a.csv", &format!("name\n{}", "A\n".repeat(4_000_000))),
+    ]);
+    for file in ["script", "words", "roster"] {
+        in_400_mib(&desk, &format!("run {file}.toml")).fails(2, "limit on memory");
+    }
+}
