@@ -1,3 +1,4 @@
+use std::hint::select_unpredictable;
 use std::ops::Add;
 
 use crate::Settings;
@@ -29,8 +30,8 @@ impl<T: Copy + Ord + Default + Into<i64> + Add<Output = T>> Meter<T> {
     /// What this meter adds to each attribute (1.5).
     #[inline]
     pub fn sway(self, settings: &Settings) -> i32 {
-        i32::from(self.is_full()) * settings.full_bonus
-            - i32::from(self.is_low(settings)) * settings.low_penalty
+        select_unpredictable(self.is_full(), settings.full_bonus, 0)
+            - select_unpredictable(self.is_low(settings), settings.low_penalty, 0)
     }
 
     #[inline]

@@ -57,6 +57,8 @@ impl House<'_> {
         self.players.modifiers[seat] =
             Modifiers::new(&attributes, &self.players.mind[seat], &traits, self.settings());
         self.players.health[seat].0.resize(traits.maximum_health(attributes.max_health));
+        self.players.level[seat].abilities =
+            self.scenario.abilities_held(&self.players.belongings[seat].holdings);
         self.interrupt(seat);
     }
 }

@@ -13,8 +13,8 @@ use sconce_scenario::{Cohort, Scenario};
 use crate::attributes::{Attributes, Modifiers};
 use crate::combat::Link;
 use crate::house::{Identity, Player, Seat, Seated, Setup, Stopwatch, Table, Trial, Trials};
-use crate::ledger::Ledger;
-use crate::levels::Belongings;
+use crate::ledger::{Ledger, Record, Score};
+use crate::levels::{Belongings, Level};
 use crate::meters::{Health, Mind, Status};
 use crate::policy::Plan;
 use crate::procedures::Doings;
@@ -210,7 +210,13 @@ fn at_start(scenario: &Scenario, cohort: &Cohort, player: PlayerId) -> Player {
         status: Status::at_start(cohort.health, cohort.alertness),
         location: Location(room),
         link: Link::NONE,
-        belongings: Belongings { level: cohort.level, holdings: cohort.holdings.clone() },
-        ledger: Ledger { points: cohort.points, macks: cohort.macks, kills: 0, deaths: 0 },
+        level: Level {
+            reached: cohort.level,
+            abilities: scenario.abilities_held(&cohort.holdings),
+        },
+        belongings: Belongings { holdings: cohort.holdings.clone() },
+        ledger: Ledger { points: cohort.points, macks: cohort.macks },
+        score: Score::default(),
+        record: Record::default(),
     }
 }

@@ -10,9 +10,22 @@ use crate::{Event, House};
 pub(crate) struct Ledger {
     pub points: i64,
     pub macks: i64,
-    pub kills: u64,
-    pub deaths: u64,
 }
+
+#[derive(Clone, Copy)]
+pub(crate) enum Count {
+    Kills,
+    Deaths,
+}
+
+/// The latest of each [`Count`], which is carried into the [`Record`] when its byte is full.
+/// Deaths strike all over the House, and two bytes a player stay in the cache where sixteen do not.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Score([u8; 2]);
+
+/// Each [`Count`], less what is still in the [`Score`].
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Record([u64; 2]);
 
 impl Ledger {
     /// Points and macks never fall below 0, and what comes unasked stops at their limit.
@@ -21,15 +34,38 @@ impl Ledger {
         self.points = self.points.saturating_add(points).clamp(0, limits::WEALTH);
         self.macks = self.macks.saturating_add(macks).clamp(0, limits::WEALTH);
     }
-
-    #[inline(always)]
-    pub fn score_kill(&mut self, reward: i64) {
-        self.kills += 1;
-        self.points = (self.points + reward).min(limits::WEALTH);
-    }
 }
 
 impl House<'_> {
+    #[inline]
+    pub(crate) fn counted(&self, seat: Seat, count: Count) -> u64 {
+        let latest = self.players.score[seat].0[count as usize];
+        self.players.record[seat].0[count as usize] + u64::from(latest)
+    }
+
+    pub(crate) fn set_counts(&mut self, seat: Seat, kills: u64, deaths: u64) {
+        self.players.record[seat] = Record([kills, deaths]);
+        self.players.score[seat] = Score::default();
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&mut self, seat: Seat, count: Count) {
+        let latest = &mut self.players.score[seat].0[count as usize];
+        *latest = latest.wrapping_add(1);
+        if *latest == 0 {
+            std::hint::cold_path();
+            self.players.record[seat].0[count as usize] += 1 << u8::BITS;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn score_kill(&mut self, killer: Seat, reward: i64) {
+        self.count(killer, Count::Kills);
+        if reward > 0 {
+            self.players.ledger[killer].earn(reward, 0);
+        }
+    }
+
     #[inline]
     pub(crate) fn can_pay(&self, seat: Seat, macks: i64) -> Bars {
         Refusal::CannotAfford

@@ -8,9 +8,15 @@ use sconce_scenario::Holdings;
 use crate::house::Seat;
 use crate::{Event, House};
 
+#[derive(Component, Clone, Copy, Debug)]
+pub(crate) struct Level {
+    pub reached: u16,
+    /// How many Abilities are among the [`Belongings`], as [`House::refresh`] last counted them.
+    pub abilities: u32,
+}
+
 #[derive(Component, Clone, Debug)]
 pub(crate) struct Belongings {
-    pub level: u16,
     /// An Ability exists only in its Owner's hand, so one whose Owner is None is gone (5.3).
     pub holdings: Holdings,
 }
@@ -18,25 +24,25 @@ pub(crate) struct Belongings {
 impl House<'_> {
     #[inline(always)]
     pub(crate) fn can_level_up(&self, seat: Seat) -> Bars {
-        let level = self.players.belongings[seat].level;
+        let level = self.players.level[seat].reached;
         Refusal::CannotAfford
             .when(self.settings().level_price(level) > self.players.ledger[seat].points)
             | Refusal::OutOfRange.when(i64::from(level) >= limits::LEVEL)
     }
 
     pub(crate) fn level_up(&mut self, seat: Seat) {
-        let paid = self.settings().level_price(self.players.belongings[seat].level);
+        let paid = self.settings().level_price(self.players.level[seat].reached);
         self.players.ledger[seat].points -= paid;
-        self.players.belongings[seat].level += 1;
-        let level = self.players.belongings[seat].level;
+        self.players.level[seat].reached += 1;
+        let level = self.players.level[seat].reached;
         self.tell(|house| Event::LevelledUp { player: house.id(seat), level, paid });
     }
 
     /// How many more Abilities a player's Level allows. Below 0, some must go.
     #[inline(always)]
     pub(crate) fn free_slots(&self, seat: Seat) -> i64 {
-        let Belongings { level, holdings } = &self.players.belongings[seat];
-        i64::from(*level) - i64::from(self.scenario.abilities_held(holdings))
+        let Level { reached, abilities } = self.players.level[seat];
+        i64::from(reached) - i64::from(abilities)
     }
 
     #[inline(always)]

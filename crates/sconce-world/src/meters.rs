@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use sconce_rules::{Bars, Halves, Meter, Refusal, Settings};
 
 use crate::house::Seat;
+use crate::ledger::Count;
 use crate::{Event, House};
 
 #[derive(Component, Clone, Copy, Debug)]
@@ -77,11 +78,11 @@ impl House<'_> {
     #[inline(always)]
     pub(crate) fn die(&mut self, seat: Seat, killer: Option<Seat>) {
         self.players.status[seat].condition = Condition::Dead;
-        self.players.ledger[seat].deaths += 1;
+        self.count(seat, Count::Deaths);
         self.log.tally.deaths += 1;
         let reward = self.settings().kill_points;
         if let Some(killer) = killer {
-            self.players.ledger[killer].score_kill(reward);
+            self.score_kill(killer, reward);
         }
         self.tell(|house| Event::Died {
             player: house.id(seat),

@@ -1,5 +1,8 @@
 //! Recovery: sleep, rest, respawning and income (step 5 of a period).
 
+use std::hint::select_unpredictable;
+
+use sconce_rules::combat::health_gained;
 use sconce_rules::{Death, Halves};
 use sconce_scenario::Gauge;
 
@@ -8,32 +11,44 @@ use crate::meters::Condition;
 use crate::{Cause, Event, House, Phase};
 
 pub(crate) fn recover(mut table: Table) {
-    table.each_trial(Phase::Recovery, |seated| {
-        seated.house().in_parts(|part, _| {
-            // Rest comes before respawning, so whoever lives again does not also heal.
-            if part.settings().rest_heal > Halves::ZERO {
-                part.rest();
-            }
-            part.sift(
-                |part, seat| part.condition(seat) != Condition::Awake,
-                |part, seats| seats.iter().for_each(|&seat| part.rouse(seat)),
+    table.each_trial(
+        Phase::Recovery,
+        #[inline(always)]
+        |seated| {
+            seated.house().in_parts(
+                #[inline(always)]
+                |part, _| {
+                    // Rest comes before respawning, so whoever lives again does not also heal.
+                    if part.settings().rest_heal > Halves::ZERO {
+                        part.lend().rest();
+                    }
+                    part.each_wanted(
+                        |part, seat| part.condition(seat) != Condition::Awake,
+                        |part, seat| part.rouse(seat),
+                    );
+                    part.pay_income();
+                },
             );
-            part.pay_income();
-        });
-    });
+        },
+    );
 }
 
 impl House<'_> {
+    /// A gain leads to nothing else, so unless it must be told it needs no branch.
     fn rest(&mut self) {
-        let heal = self.settings().rest_heal.into();
-        self.sift(
-            |house, seat| house.is_alive(seat) & !house.in_combat(seat),
-            |house, seats| {
-                seats
-                    .iter()
-                    .for_each(|&seat| house.shift(seat, Gauge::Health, heal, Cause::Rest, None))
-            },
-        );
+        let heal = self.settings().rest_heal;
+        let rests = |house: &Self, seat| house.is_alive(seat) & !house.in_combat(seat);
+        if self.log.listening {
+            return self.each_wanted(rests, |house, seat| {
+                house.shift(seat, Gauge::Health, heal.into(), Cause::Rest, None)
+            });
+        }
+        for seat in self.seats() {
+            self.players.prefetch_wide(seat.ahead(), false);
+            let gain = health_gained(heal, self.players.modifiers[seat].health_gain);
+            let gain = select_unpredictable(rests(self, seat), gain, Halves::ZERO);
+            self.players.health[seat].0.shift(gain);
+        }
     }
 
     #[inline(always)]

@@ -43,7 +43,7 @@ impl House<'_> {
                 self.refresh(seat);
             }
             Edit::Level(level) => {
-                self.players.belongings[seat].level = level as u16;
+                self.players.level[seat].reached = level as u16;
                 self.destroy_excess(seat);
             }
             Edit::Room(room) => self.relocate(seat, room, Some(Cause::Referee)),

@@ -53,18 +53,25 @@ pub(crate) fn period() -> Schedule {
 
 /// Whatever may be done once a period may be done again.
 fn open_period(mut table: Table) {
-    table.each_trial(Phase::Opening, |seated| {
-        seated.trial.common.period += 1;
-        seated.trial.log.destructions = 0;
-        let (marked, period) = (seated.trial.log.marked, seated.trial.common.period);
-        seated.trial.log.marked = false;
-        let mut house = seated.house();
-        house.tell(|_| Event::PeriodOpened(period));
-        house.in_parts(|part, _| {
-            part.players.status.iter_mut().for_each(|status| status.renew());
-            if marked {
-                part.players.doings.iter_mut().for_each(|doings| doings.marks.clear());
-            }
-        });
-    });
+    table.each_trial(
+        Phase::Opening,
+        #[inline(always)]
+        |seated| {
+            seated.trial.common.period += 1;
+            seated.trial.log.destructions = 0;
+            let (marked, period) = (seated.trial.log.marked, seated.trial.common.period);
+            seated.trial.log.marked = false;
+            let mut house = seated.house();
+            house.tell(|_| Event::PeriodOpened(period));
+            house.in_parts(
+                #[inline(always)]
+                |part, _| {
+                    part.players.status.iter_mut().for_each(|status| status.renew());
+                    if marked {
+                        part.players.doings.iter_mut().for_each(|doings| doings.marks.clear());
+                    }
+                },
+            );
+        },
+    );
 }

@@ -67,7 +67,7 @@ impl Seated<'_> {
             let mut house = self.house();
             house.tell(|_| Event::LevelsReset);
             for seat in house.seats() {
-                house.players.belongings[seat].level = 0;
+                house.players.level[seat].reached = 0;
                 house.destroy_excess(seat);
             }
         }

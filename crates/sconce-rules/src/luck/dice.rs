@@ -17,6 +17,21 @@ impl Dice {
         self.sides <= Self::NARROW_SIDES[self.count as usize]
     }
 
+    /// The sum of narrow dice, whose faces are shown to `see`. The word `bits` is read as a
+    /// fraction, and the faces are its first digits in base `sides`.
+    #[inline(always)]
+    pub fn read(self, bits: u32, mut see: impl FnMut(u32)) -> i32 {
+        let (mut fraction, mut sum) = (bits, 0);
+        for _ in 0..self.count {
+            let scaled = u64::from(fraction) * u64::from(self.sides);
+            let face = (scaled >> 32) as u32 + 1;
+            fraction = scaled as u32;
+            see(face);
+            sum += face;
+        }
+        sum as i32
+    }
+
     pub fn lowest(self) -> i32 {
         self.count as i32
     }

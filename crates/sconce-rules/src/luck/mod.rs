@@ -151,16 +151,7 @@ impl Luck {
         if !dice.is_narrow() {
             return self.wide(lot.draw, lot.word).roll(dice, &mut see);
         }
-        // The word is a fraction, and the faces are its first digits in base `sides`.
-        let (mut fraction, mut sum) = (lot.bits, 0);
-        for _ in 0..dice.count {
-            let scaled = u64::from(fraction) * u64::from(dice.sides);
-            let face = (scaled >> 32) as u32 + 1;
-            fraction = scaled as u32;
-            see(face);
-            sum += face;
-        }
-        sum as i32
+        dice.read(lot.bits, see)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The Attack (3.1, 3.2, 3.7, 3.11).
 
-use sconce_rules::luck::{Lot, Purpose, word};
+use sconce_rules::luck::{Purpose, word};
 use sconce_rules::{Bars, Permit, Refusal};
 
 use super::Link;
@@ -20,11 +20,11 @@ impl House<'_> {
     /// In Combat, the opponent takes `reattack`, and a third player a permit.
     #[inline(always)]
     pub(crate) fn can_attack_this(&self, attacker: Seat, defender: Seat) -> Bars {
-        let by_link = if self.opponent(attacker) == Some(defender) {
-            Refusal::InCombat.when(!self.settings().reattack)
-        } else {
-            self.free_to(attacker, Permit::Attack, false)
-        };
+        let by_link = std::hint::select_unpredictable(
+            self.in_combat(attacker) & (self.other_end(attacker) == defender),
+            Refusal::InCombat.when(!self.settings().reattack),
+            self.free_to(attacker, Permit::Attack, false),
+        );
         by_link | self.can_reach(attacker, defender)
     }
 
@@ -52,14 +52,13 @@ impl House<'_> {
             self.players.link[defender] = Link::new(defender, attacker);
         }
 
-        let draw = self.draw(attacker, Purpose::Action, 0);
+        let draw = |house: &Self| house.draw(attacker, Purpose::Action, 0);
         let rolls = rolls.unwrap_or_else(|| {
-            let block = self.common.luck.block(draw);
+            let block = self.common.luck.block(draw(self));
             [block[word::ATTACK], block[word::ATTACK + 1]]
         });
-        let lots = [0, 1].map(|side| Lot { draw, word: word::ATTACK + side, bits: rolls[side] });
         let bonus = if again { 0 } else { self.settings().opening_bonus };
-        self.exchange([attacker, defender], lots, bonus);
+        self.exchange([attacker, defender], rolls, |house| (draw(house), word::ATTACK), bonus);
         self.interrupt(attacker);
         self.interrupt(defender);
     }

@@ -10,22 +10,29 @@ const BOTH_STOOD_DOWN: i32 = Link::STOOD_DOWN | Link::OPPONENT_STOOD_DOWN;
 
 /// Broken links end, and so do those where both Stood Down. Stand Downs lapse.
 pub(crate) fn disengage(mut table: Table) {
-    table.each_trial(Phase::Disengagement, |seated| {
-        let mut house = seated.house();
-        house.log.strayed = false;
-        if house.log.listening {
-            house.tell_disengagements();
-        }
-        let lapsing = match house.settings().stand_down_lasts {
-            StandDownLasts::Period => BOTH_STOOD_DOWN,
-            StandDownLasts::Combat => 0,
-        };
-        house.in_parts(|part, _| {
-            for link in part.players.link.iter_mut() {
-                *link = if ends(*link) { Link::NONE } else { link.without(lapsing) };
+    table.each_trial(
+        Phase::Disengagement,
+        #[inline(always)]
+        |seated| {
+            let mut house = seated.house();
+            house.log.strayed = false;
+            if house.log.listening {
+                house.lend().tell_disengagements();
             }
-        });
-    });
+            let lapsing = match house.settings().stand_down_lasts {
+                StandDownLasts::Period => BOTH_STOOD_DOWN,
+                StandDownLasts::Combat => 0,
+            };
+            house.in_parts(
+                #[inline(always)]
+                |part, _| {
+                    for link in part.players.link.iter_mut() {
+                        *link = if ends(*link) { Link::NONE } else { link.without(lapsing) };
+                    }
+                },
+            );
+        },
+    );
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! Dice resolution: one exchange, and the exchanges that open a period (3.3 to 3.5).
 
 use std::cell::RefCell;
+use std::hint::select_unpredictable;
 
 use sconce_rules::PlayerId;
 use sconce_rules::combat::losses;
@@ -8,48 +9,93 @@ use sconce_rules::luck::lanes::Blocks;
 use sconce_rules::luck::{Dice, Draw, Lot};
 
 use super::Link;
-use crate::house::{Seat, Table, with_scratch};
+use crate::house::{Seat, Table, keep, with_scratch};
 use crate::{Event, Exchange, House, Phase};
+
+/// Up to this many players have too few links to fill a vector with their luck.
+const FEW: usize = 8;
 
 /// Every link makes an exchange, without the bonus.
 pub(crate) fn resolve_exchanges(mut table: Table) {
-    table.each_trial(Phase::Exchanges, |seated| {
-        let mut house = seated.house();
-        let put_off = house.in_parts(|part, put_off| {
-            let is_attacker =
-                |part: &House<'_>, seat: Seat| part.players.link[seat].has(Link::ATTACKER);
-            part.sift(is_attacker, |part, attackers| part.exchange_all(attackers, put_off));
-        });
-        if !put_off.is_empty() {
-            house.exchange_all(&put_off, &mut Vec::new());
-        }
-    });
+    table.each_trial(
+        Phase::Exchanges,
+        #[inline(always)]
+        |seated| {
+            let mut house = seated.house();
+            // Events must come in their order, each death straight after its exchange.
+            if house.players.len() <= FEW || house.log.is_attended() {
+                house.each_wanted(House::is_attacker, |house, seat| house.fight_on(seat));
+            } else {
+                house.lend().exchange_in_batches();
+            }
+        },
+    );
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+struct Round {
+    players: Vec<u32>,
+    blocks: Blocks,
+    /// The Attackers of the links in which someone has fallen.
+    fatal: Vec<Seat>,
 }
 
 impl House<'_> {
     #[inline(always)]
-    fn exchange_all(&mut self, attackers: &[Seat], put_off: &mut Vec<Seat>) {
-        thread_local!(static LUCK: RefCell<(Vec<u32>, Blocks)> = RefCell::default());
-        with_scratch(&LUCK, |(players, blocks)| {
-            let (draw, word) = Draw::exchange(PlayerId(0), self.period());
-            players.clear();
-            players.extend(attackers.iter().map(|&seat| self.id(seat).0));
-            self.common.luck.blocks(draw, players, blocks);
-            let rolls = blocks.column(word).iter().zip(blocks.column(word + 1));
-            for ((&attacker, &player), (&first, &second)) in
-                attackers.iter().zip(&*players).zip(rolls)
-            {
-                let defender = self.other_end(attacker);
-                if !self.players.holds(defender) {
-                    put_off.push(attacker);
-                    continue;
-                }
-                let draw = Draw { player: PlayerId(player), ..draw };
-                let lots =
-                    [Lot { draw, word, bits: first }, Lot { draw, word: word + 1, bits: second }];
-                self.exchange([attacker, defender], lots, 0);
-            }
+    fn is_attacker(&self, seat: Seat) -> bool {
+        self.players.link[seat].has(Link::ATTACKER)
+    }
+
+    #[inline(always)]
+    fn ends(&self, attacker: Seat) -> [Seat; 2] {
+        [attacker, self.other_end(attacker)]
+    }
+
+    #[inline(always)]
+    fn fight_on(&mut self, attacker: Seat) {
+        let (draw, word) = Draw::exchange(self.id(attacker), self.period());
+        let block = self.common.luck.block(draw);
+        self.exchange(self.ends(attacker), [block[word], block[word + 1]], |_| (draw, word), 0);
+    }
+
+    #[inline(never)]
+    fn exchange_in_batches(&mut self) {
+        thread_local!(static ROUND: RefCell<Round> = RefCell::default());
+        let put_off = self.in_parts(|part, put_off| {
+            with_scratch(&ROUND, |round| {
+                part.sift(House::is_attacker, |part, attackers| {
+                    part.exchange_all(attackers, round, put_off)
+                });
+            });
         });
+        put_off.into_iter().for_each(|attacker| self.fight_on(attacker));
+    }
+
+    /// No two links share a player, so all can roll before anyone Dies.
+    #[inline(never)]
+    fn exchange_all(&mut self, attackers: &[Seat], round: &mut Round, put_off: &mut Vec<Seat>) {
+        let Round { players, blocks, fatal } = round;
+        let (draw, word) = Draw::exchange(PlayerId(0), self.period());
+        players.clear();
+        players.extend(attackers.iter().map(|&seat| self.id(seat).0));
+        self.common.luck.blocks(draw, players, blocks);
+        let mut rolls = blocks.column(word).iter().zip(blocks.column(word + 1));
+        let with_ledger = self.settings().kill_points > 0;
+        keep(attackers.iter().copied(), fatal, |attacker| {
+            let (&first, &second) = rolls.next().expect("each Attacker has a block");
+            let pair = self.ends(attacker);
+            if !self.players.holds(pair[1]) {
+                put_off.push(attacker);
+                return false;
+            }
+            pair.iter().for_each(|end| self.players.prefetch_wide(end.ahead(), with_ledger));
+            let source = |house: &Self| Draw::exchange(house.id(attacker), house.period());
+            let lead = self.dice_lead(pair, [first, second], source);
+            self.strike(pair, lead);
+            self.is_fatal(pair)
+        });
+        fatal.iter().for_each(|&attacker| self.fall(self.ends(attacker)));
     }
 
     #[inline(always)]
@@ -57,29 +103,63 @@ impl House<'_> {
         self.players.modifiers[seat].edge.dice(self.players.health[seat].0, self.settings())
     }
 
-    /// Both roll, the first with `bonus`, and the lower total takes damage.
+    /// Both roll, the first with `bonus`, and the lower total takes damage. `rolls` are their
+    /// words of luck; `source` finds the block of those, and the place of the first in it.
     #[inline(always)]
     pub(super) fn exchange(
         &mut self,
-        pair @ [first, second]: [Seat; 2],
-        lots: [Lot; 2],
+        pair: [Seat; 2],
+        rolls: [u32; 2],
+        source: impl FnOnce(&Self) -> (Draw, usize),
         bonus: i32,
     ) {
         if self.log.is_attended() {
-            self.exchange_in_the_open(pair, lots, bonus);
+            self.exchange_in_the_open(pair, lots(source(self), rolls), bonus);
         } else {
-            let luck = &self.common.luck;
-            let lead = luck.roll(lots[0], self.dice(first), drop)
-                - luck.roll(lots[1], self.dice(second), drop);
+            let lead = self.dice_lead(pair, rolls, source);
             self.strike(pair, lead + bonus);
         }
-        let [first_fell, second_fell] =
-            [first, second].map(|seat| self.players.health[seat].0.is_empty());
-        if first_fell | second_fell {
-            let (fallen, killer) =
-                std::hint::select_unpredictable(first_fell, (first, second), (second, first));
-            self.die(fallen, Some(killer));
+        if self.is_fatal(pair) {
+            self.fall(pair);
         }
+    }
+
+    /// How much more the first one's dice show than the second one's.
+    #[inline(always)]
+    fn dice_lead(
+        &self,
+        [first, second]: [Seat; 2],
+        rolls: [u32; 2],
+        source: impl FnOnce(&Self) -> (Draw, usize),
+    ) -> i32 {
+        let dice = [self.dice(first), self.dice(second)];
+        if !(dice[0].is_narrow() & dice[1].is_narrow()) {
+            std::hint::cold_path();
+            let (luck, lots) = (&self.common.luck, lots(source(self), rolls));
+            return luck.roll(lots[0], dice[0], drop) - luck.roll(lots[1], dice[1], drop);
+        }
+        let lead = |count| {
+            Dice { count, ..dice[0] }.read(rolls[0], drop)
+                - Dice { count, ..dice[1] }.read(rolls[1], drop)
+        };
+        // Naming the usual number of dice lets their loop be unrolled.
+        match self.settings().dice {
+            3 => lead(3),
+            count => lead(count),
+        }
+    }
+
+    #[inline(always)]
+    fn is_fatal(&self, [first, second]: [Seat; 2]) -> bool {
+        self.players.health[first].0.is_empty() | self.players.health[second].0.is_empty()
+    }
+
+    /// The loser of a fatal exchange Dies.
+    #[inline(always)]
+    fn fall(&mut self, [first, second]: [Seat; 2]) {
+        let first_fell = self.players.health[first].0.is_empty();
+        let (fallen, killer) = select_unpredictable(first_fell, (first, second), (second, first));
+        self.die(fallen, Some(killer));
     }
 
     #[inline(always)]
@@ -112,4 +192,9 @@ impl House<'_> {
             Event::Exchanged(Box::new(exchange))
         });
     }
+}
+
+#[inline(always)]
+fn lots((draw, word): (Draw, usize), rolls: [u32; 2]) -> [Lot; 2] {
+    [0, 1].map(|side| Lot { draw, word: word + side, bits: rolls[side] })
 }

@@ -4,12 +4,13 @@ use std::ops::{Index, IndexMut, Range};
 
 use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
+use prefetch_index::prefetch_index;
 use sconce_rules::{PlayerId, PolicyId};
 
 use crate::attributes::{Attributes, Modifiers};
 use crate::combat::Link;
-use crate::ledger::Ledger;
-use crate::levels::Belongings;
+use crate::ledger::{Ledger, Record, Score};
+use crate::levels::{Belongings, Level};
 use crate::meters::{Health, Mind, Status};
 use crate::procedures::Doings;
 use crate::rooms::Location;
@@ -18,6 +19,14 @@ use crate::rooms::Location;
 /// are neighbours in memory, and nobody ever changes seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Seat(pub u32);
+
+impl Seat {
+    /// A seat that play in the order of seats will reach in a few microseconds.
+    #[inline(always)]
+    pub fn ahead(self) -> Seat {
+        Seat(self.0.wrapping_add(384))
+    }
+}
 
 impl<T> Index<Seat> for [T] {
     type Output = T;
@@ -135,8 +144,11 @@ columns! {
     status: Status,
     location: Location,
     link: Link,
+    level: Level,
     belongings: Belongings,
     ledger: Ledger,
+    score: Score,
+    record: Record,
 }
 
 /// Nothing here uses change detection, so its ticks are left unwritten.
@@ -153,6 +165,24 @@ impl Columns<'_> {
     #[inline(always)]
     pub fn holds(&self, seat: Seat) -> bool {
         (seat.0 as usize) < self.len()
+    }
+
+    /// Asks memory for the wide components that a fight will want. Any seat will do.
+    #[inline(always)]
+    pub fn prefetch_wide(&self, Seat(seat): Seat, with_ledger: bool) {
+        prefetch_index(&*self.modifiers, seat as usize);
+        prefetch_index(&*self.health, seat as usize);
+        if with_ledger {
+            prefetch_index(&*self.ledger, seat as usize);
+        }
+    }
+
+    /// And for the narrow ones, which come unasked if the seats are visited in order.
+    #[inline(always)]
+    pub fn prefetch_narrow(&self, Seat(seat): Seat) {
+        prefetch_index(&*self.status, seat as usize);
+        prefetch_index(&*self.link, seat as usize);
+        prefetch_index(&*self.location, seat as usize);
     }
 
     /// Works for a seat outside this view too.

@@ -39,6 +39,13 @@ impl<'a> House<'a> {
         &self.log.tally
     }
 
+    /// The same view, to hand to a call. While only such copies leave a function, the compiler
+    /// keeps the original in registers and builds only the columns that are used.
+    #[inline(always)]
+    pub(crate) fn lend(&mut self) -> House<'_> {
+        House { players: self.players.reborrow(), log: self.log, ..*self }
+    }
+
     #[inline(always)]
     pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         (0..self.players.len() as u32).map(Seat)

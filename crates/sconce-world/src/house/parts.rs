@@ -25,11 +25,20 @@ impl House<'_> {
         &mut self,
         work: impl Fn(&mut House<'_>, &mut Vec<Seat>) + Sync,
     ) -> Vec<Seat> {
-        let (parts, seats, mut put_off) = (self.parts(), self.players.len(), Vec::new());
-        if parts == 1 {
-            work(self, &mut put_off);
-            return put_off;
+        if self.parts() > 1 {
+            return self.lend().in_several_parts(work);
         }
+        let mut put_off = Vec::new();
+        work(self, &mut put_off);
+        put_off
+    }
+
+    #[inline(never)]
+    fn in_several_parts(
+        &mut self,
+        work: impl Fn(&mut House<'_>, &mut Vec<Seat>) + Sync,
+    ) -> Vec<Seat> {
+        let (parts, seats) = (self.parts(), self.players.len());
         let ends: Vec<usize> = (1..=parts).map(|part| seats * part / parts).collect();
         let put_off = self.in_runs(&ends, |part, _| {
             let mut put_off = Vec::new();
@@ -57,6 +66,31 @@ impl House<'_> {
         let (results, logs): (Vec<T>, Vec<Log>) = played.unzip();
         logs.iter().for_each(|log| self.log.absorb(log));
         results
+    }
+
+    /// Has `play` take each seat that is `wanted`. They are marked in a word first, 64 at a time,
+    /// so that no branch depends on one player's state.
+    #[inline(always)]
+    pub(crate) fn each_wanted(
+        &mut self,
+        wanted: impl Fn(&Self, Seat) -> bool,
+        mut play: impl FnMut(&mut House<'_>, Seat),
+    ) {
+        let (seats, mut start) = (self.players.len() as u32, 0);
+        while start < seats {
+            let run = start..seats.min(start + u64::BITS);
+            let mut marks = run
+                .rev()
+                .fold(0, |marks: u64, seat| 2 * marks + u64::from(wanted(self, Seat(seat))));
+            if marks != 0 {
+                let mut house = self.lend();
+                while marks != 0 {
+                    play(&mut house, Seat(start + marks.trailing_zeros()));
+                    marks &= marks - 1;
+                }
+            }
+            start += u64::BITS;
+        }
     }
 
     /// Shows `play` the seats that are `wanted`, a few hundred at a time.

@@ -8,6 +8,7 @@ use crate::House;
 use crate::attributes::Modifiers;
 use crate::combat::Link;
 use crate::house::Seat;
+use crate::ledger::Count;
 use crate::meters::Condition;
 
 fn require(holds: bool, invariant: &'static str) -> Result<(), &'static str> {
@@ -59,13 +60,13 @@ impl House<'_> {
             "points and macks are in range",
         )?;
         require(
-            ledger.kills.max(ledger.deaths) <= self.tally().deaths,
+            self.counted(seat, Count::Kills).max(self.counted(seat, Count::Deaths))
+                <= self.tally().deaths,
             "each kill and death was counted",
         )?;
-        require(
-            i64::from(players.belongings[seat].level) <= limits::LEVEL,
-            "the Level is in range",
-        )?;
+        require(i64::from(players.level[seat].reached) <= limits::LEVEL, "the Level is in range")?;
+        let abilities = self.scenario.abilities_held(&players.belongings[seat].holdings);
+        require(players.level[seat].abilities == abilities, "the count of Abilities is fresh")?;
         require(self.free_slots(seat) >= 0, "the Level covers the Abilities")?;
         require(
             players.status[seat].moves <= self.settings().moves_per_period,

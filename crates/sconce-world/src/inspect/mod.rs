@@ -9,6 +9,7 @@ use sconce_scenario::{Aggregate, Expression, Field, Holdings, NONE, Property, Su
 
 use crate::combat::Link;
 use crate::house::Seat;
+use crate::ledger::Count;
 use crate::meters::Condition;
 use crate::{House, Standing};
 pub use hash::StateHash;
@@ -143,9 +144,9 @@ impl House<'_> {
                 self.opponent(seat).map_or(NONE, |opponent| self.id(opponent).0.into())
             }
             Field::StoodDown => players.link[seat].has(Link::STOOD_DOWN).into(),
-            Field::Kills => players.ledger[seat].kills as f64,
-            Field::Deaths => players.ledger[seat].deaths as f64,
-            Field::Level => players.belongings[seat].level.into(),
+            Field::Kills => self.counted(seat, Count::Kills) as f64,
+            Field::Deaths => self.counted(seat, Count::Deaths) as f64,
+            Field::Level => players.level[seat].reached.into(),
             Field::Points => players.ledger[seat].points as f64,
             Field::Macks => players.ledger[seat].macks as f64,
             Field::VotePower => self.traits(seat).full_vote_power().to_f64(),

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use sconce_rules::RoomId;
+use sconce_scenario::Action;
 
 use super::Followers;
 use super::conditions::{Evaluator, Testees};
@@ -51,9 +52,17 @@ impl Clerk {
                     continue;
                 };
                 let followers = self.followers.places.iter().map(|&place| seats[place as usize]);
-                keep(followers, &mut self.able, |seat| {
-                    house.bars_to_actor(seat, &action).is_clear()
-                });
+
+                // The common actions get loops of their own, without the choice of action inside.
+                match action {
+                    Action::LevelUp => {
+                        keep(followers, &mut self.able, |seat| house.may(seat, Action::LevelUp))
+                    }
+                    Action::Create(ability) => keep(followers, &mut self.able, |seat| {
+                        house.may(seat, Action::Create(ability))
+                    }),
+                    _ => keep(followers, &mut self.able, |seat| house.may(seat, action)),
+                }
                 if let Some(condition) = &line.condition {
                     let testees = Testees { house, outlook, seats: &self.able, targets: &[] };
                     let mut holds = self.evaluator.holds(condition, &testees);
@@ -68,5 +77,12 @@ impl Clerk {
                 }
             }
         }
+    }
+}
+
+impl House<'_> {
+    #[inline(always)]
+    fn may(&self, seat: Seat, business: Action<Seat>) -> bool {
+        self.bars_to_actor(seat, &business).is_clear()
     }
 }

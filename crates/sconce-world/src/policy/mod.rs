@@ -5,6 +5,7 @@
 
 mod business;
 mod conditions;
+mod order;
 mod outlook;
 mod picker;
 mod picks;

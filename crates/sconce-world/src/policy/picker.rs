@@ -1,5 +1,7 @@
 //! Finds the pick of every player in a batch of rooms: their first line that holds and is legal.
 
+use std::ops::Range;
+
 use sconce_rules::luck::lanes::Blocks;
 use sconce_rules::luck::{Draw, Lot, Purpose, word};
 use sconce_rules::{PlayerId, RoomId};
@@ -17,7 +19,7 @@ use crate::house::{Seat, keep};
 pub(super) struct Batch {
     pub seats: Vec<Seat>,
     /// For each place, which of the batch's rooms it is in.
-    room_at: Vec<u32>,
+    pub room_at: Vec<u32>,
     ends: Vec<u32>,
 }
 
@@ -36,22 +38,22 @@ impl Batch {
         self.ends.push(self.seats.len() as u32);
     }
 
+    /// The places of each room.
     #[inline(always)]
-    pub fn room(&self, room: usize) -> &[Seat] {
-        let start = room.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.seats[start as usize..self.ends[room] as usize]
-    }
-
-    #[inline(always)]
-    pub fn rooms(&self) -> impl Iterator<Item = &[Seat]> {
-        (0..self.ends.len()).map(|room| self.room(room))
+    pub fn rooms(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Pick {
     pub seat: Seat,
-    pub action: Action<Seat>,
+    /// A place in [`Picker::actions`].
+    action: u32,
+    /// The seat of its target, or the number of its room.
+    pub object: u32,
     /// Picks are carried out in the order of this word of luck.
     pub order: u32,
     pub rolls: [u32; 2],
@@ -63,6 +65,8 @@ const NOTHING: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Picker {
     pub picks: Vec<Pick>,
+    /// The action of each line that has been picked.
+    actions: Vec<Action<(), ()>>,
     followers: Followers,
     evaluator: Evaluator,
     pools: Pools,
@@ -89,6 +93,7 @@ impl Picker {
     pub fn pick(&mut self, house: &House<'_>, outlook: &Outlook<'_>, batch: &Batch) {
         let scene = Scene { house, outlook, batch };
         self.picks.clear();
+        self.actions.clear();
         self.pools.forget();
         self.decided.clear();
         self.decided.resize(batch.seats.len(), false);
@@ -108,6 +113,11 @@ impl Picker {
                 lot += u32::from(line.reads_target);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn action(&self, pick: &Pick) -> Action<Seat> {
+        self.actions[pick.action as usize].map(|()| Seat(pick.object), |()| RoomId(pick.object))
     }
 
     fn try_line(&mut self, scene: &Scene<'_>, line: &Line, lot: u32) {
@@ -217,15 +227,11 @@ impl Picker {
                     batch,
                     Wanted { rank, asleep: matches!(action, Action::Wake(_)) },
                 );
-                let action = action.map(drop, drop);
-                objects.extend(self.ready.iter().zip(seats).zip(lots).map(
-                    |((&place, seat), choose)| {
-                        let room = batch.room_at[place as usize] as usize;
-                        self.pools
-                            .choose(house, (batch, room), (seat, action), choose)
-                            .map_or(NOTHING, |target| target.0)
-                    },
-                ));
+                let is_attack = matches!(action, Action::Attack(_));
+                objects.extend(self.ready.iter().zip(lots).map(|(&place, choose)| {
+                    let target = self.pools.choose(house, batch, place as usize, is_attack, choose);
+                    target.map_or(NOTHING, |target| target.0)
+                }));
             }
             // Another thread may have the named player, unless they began the step in this room.
             (_, Some(named)) => {
@@ -254,18 +260,22 @@ impl Picker {
     }
 
     fn record(&mut self, action: Action<Aim, Way>) {
-        let [first, second, order] =
-            [word::ATTACK, word::ATTACK + 1, word::ORDER].map(|word| self.blocks.column(word));
-        for (at, &object) in
-            self.objects.iter().enumerate().filter(|&(_, &object)| object != NOTHING)
-        {
-            self.decided[self.ready[at] as usize] = true;
-            self.picks.push(Pick {
-                seat: self.seats[at],
-                action: action.map(|_| Seat(object), |_| RoomId(object)),
-                order: order[at],
-                rolls: [first[at], second[at]],
-            });
+        let (tried, mut kept) = (self.objects.len(), self.picks.len());
+        let [first, second, order] = [word::ATTACK, word::ATTACK + 1, word::ORDER]
+            .map(|word| &self.blocks.column(word)[..tried]);
+        let (ready, seats, objects) =
+            (&self.ready[..tried], &self.seats[..tried], &self.objects[..]);
+        self.actions.push(action.map(drop, drop));
+        self.picks.resize(kept + tried, Pick::default());
+        let (picks, decided) = (self.picks.as_mut_slice(), self.decided.as_mut_slice());
+        let action = self.actions.len() as u32 - 1;
+        // As in `keep`, every pick is written, and the next overwrites one without an object.
+        for at in 0..tried {
+            let (object, rolls) = (objects[at], [first[at], second[at]]);
+            picks[kept] = Pick { seat: seats[at], action, object, order: order[at], rolls };
+            decided[ready[at] as usize] = object != NOTHING;
+            kept += usize::from(object != NOTHING);
         }
+        self.picks.truncate(kept);
     }
 }

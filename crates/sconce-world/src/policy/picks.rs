@@ -8,10 +8,12 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use prefetch_index::prefetch_index;
 use sconce_rules::RoomId;
 use sconce_scenario::Action;
 
 use super::crosses_rooms;
+use super::order::Order;
 use super::outlook::Outlook;
 use super::picker::{Batch, Picker};
 use crate::house::{Seat, Table, with_scratch};
@@ -20,6 +22,11 @@ use crate::{Event, House, Phase};
 
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
 const BATCH: usize = 192;
+
+/// The players of more picks than this do not stay in the cache from picking to acting.
+const CACHED_PICKS: usize = 4_096;
+/// How many turns early memory is then asked for a pick's players.
+const NOTICE: usize = 8;
 
 thread_local!(static STEWARD: RefCell<Steward> = RefCell::default());
 
@@ -138,7 +145,8 @@ impl Step<'_> {
         steward.trial.clear();
         steward.trial.add(seats, house.players.first);
         steward.picker.pick(house, &self.outlook, &steward.trial);
-        steward.picker.picks.iter().any(|pick| crosses_rooms(house.scenario, pick.action))
+        let picker = &steward.picker;
+        picker.picks.iter().any(|pick| crosses_rooms(house.scenario, picker.action(pick)))
     }
 }
 
@@ -149,8 +157,7 @@ struct Steward {
     /// One room, whose picks are only looked at.
     trial: Batch,
     picker: Picker,
-    /// Each pick's word of luck, above its index.
-    order: Vec<u64>,
+    order: Order,
 }
 
 impl Steward {
@@ -162,16 +169,26 @@ impl Steward {
         }
     }
 
+    #[inline(never)]
     fn carry_out(&mut self, house: &mut House<'_>) {
-        let picks = &self.picker.picks;
-        self.order.clear();
-        self.order
-            .extend(picks.iter().zip(0..).map(|(pick, index)| u64::from(pick.order) << 32 | index));
-        self.order.sort_unstable();
-        for &key in &self.order {
-            let pick = &picks[key as u32 as usize];
+        let (picks, order) = (self.picker.picks.as_slice(), &mut self.order);
+        order.sort(picks.iter().map(|pick| pick.order));
+        let with_ledger = house.settings().kill_points > 0;
+        for (turn, index) in (0..).map_while(|turn| Some((turn, order.at(turn)?))) {
+            let pick = &picks[index];
+            if picks.len() <= CACHED_PICKS {
+                house.players.prefetch_wide(pick.seat.ahead(), with_ledger);
+            } else if let (Some(soon), Some(later)) =
+                (order.at(turn + NOTICE), order.at(turn + 3 * NOTICE))
+            {
+                prefetch_index(picks, later);
+                for seat in [picks[soon].seat, Seat(picks[soon].object)] {
+                    house.players.prefetch_wide(seat, with_ledger);
+                    house.players.prefetch_narrow(seat);
+                }
+            }
             // Naming the common actions lets each be compiled by itself.
-            match pick.action {
+            match self.picker.action(pick) {
                 Action::Attack(defender) => {
                     house.act_on_pick(pick.seat, Action::Attack(defender), Some(pick.rolls))
                 }

@@ -1,8 +1,10 @@
 //! `random`, `weakest` and `strongest`: the choice of a target among the legal ones.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use sconce_scenario::{Action, Rank};
+use sconce_rules::Permit;
+use sconce_scenario::Rank;
 
 use super::picker::Batch;
 use crate::House;
@@ -15,9 +17,18 @@ use crate::meters::Condition;
 pub(super) struct Pools {
     /// What the pools now hold, if they are of this batch.
     built_for: Option<Wanted>,
+    /// One for each place of the batch.
+    scores: Vec<i32>,
     members: Vec<Seat>,
-    /// Each room's stretch of `members`, and the score that they share.
-    rooms: Vec<(Range<usize>, i32)>,
+    rooms: Vec<Pool>,
+}
+
+/// One room's pool.
+struct Pool {
+    places: Range<usize>,
+    members: Range<usize>,
+    /// The score that its members share.
+    best: i32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +52,7 @@ impl Wanted {
             Rank::Weakest => -house.players.health[seat].0.value.0,
             Rank::Strongest => house.players.health[seat].0.value.0,
         };
-        std::hint::select_unpredictable(fits, score, Self::UNWANTED)
+        select_unpredictable(fits, score, Self::UNWANTED)
     }
 }
 
@@ -54,101 +65,115 @@ impl Pools {
         if self.built_for.replace(wanted) == Some(wanted) {
             return;
         }
+        let (seats, scores) = (batch.seats.iter(), &mut self.scores);
+        let score = |rank, &seat| Wanted { rank, ..wanted }.score(house, seat);
+        scores.clear();
+        match wanted.rank {
+            Rank::Random => scores.extend(seats.map(|seat| score(Rank::Random, seat))),
+            Rank::Weakest => scores.extend(seats.map(|seat| score(Rank::Weakest, seat))),
+            Rank::Strongest => scores.extend(seats.map(|seat| score(Rank::Strongest, seat))),
+        }
         self.rooms.clear();
         self.members.resize(batch.seats.len(), Seat(0));
         let (members, mut count) = (self.members.as_mut_slice(), 0);
-        for mates in batch.rooms() {
+        for places in batch.rooms() {
+            let (mates, scores) = (&batch.seats[places.clone()], &self.scores[places.clone()]);
             let best = match wanted.rank {
                 Rank::Random => 0,
-                _ => mates
-                    .iter()
-                    .fold(Wanted::UNWANTED + 1, |best, &seat| best.max(wanted.score(house, seat))),
+                _ => scores.iter().copied().fold(Wanted::UNWANTED + 1, i32::max),
             };
             let start = count;
-            for &seat in mates {
+            for (&seat, &score) in mates.iter().zip(scores) {
                 members[count] = seat;
-                count += usize::from(wanted.score(house, seat) == best);
+                count += usize::from(score == best);
             }
-            self.rooms.push((start..count, best));
+            self.rooms.push(Pool { places, members: start..count, best });
         }
     }
 
-    /// The target of `actor`, in the batch's room `room`. `choose` is told how many there are.
+    /// The target of the player at `place`. `choose` is told how many there are.
     #[inline(always)]
     pub fn choose(
         &self,
         house: &House<'_>,
-        (batch, room): (&Batch, usize),
-        (actor, action): (Seat, Action<(), ()>),
+        batch: &Batch,
+        place: usize,
+        is_attack: bool,
         choose: impl FnOnce(u32) -> u32,
     ) -> Option<Seat> {
-        let wanted = self.built_for?;
-        let (stretch, best) = &self.rooms[room];
-        let pool = &self.members[stretch.clone()];
-        if matches!(action, Action::Attack(_)) && house.in_combat(actor) {
-            return self.choose_in_combat(house, (batch, room), (actor, action), choose);
+        let (actor, room) = (batch.seats[place], &self.rooms[batch.room_at[place] as usize]);
+        if is_attack && house.in_combat(actor) {
+            return self.choose_in_combat(house, batch, room, actor, choose);
+        }
+        let pool = &self.members[room.members.clone()];
+        let others = pool.len() - usize::from(self.scores[place] == room.best);
+        if others == 0 {
+            return self.search(batch, room, [actor; 2], choose);
         }
         // If the lot falls on the actor, the last of the pool stands in.
-        let others = pool.len() - usize::from(wanted.score(house, actor) == *best);
-        if pool.is_empty() {
-            return None;
-        } else if others == 0 {
-            return search(house, batch.room(room), wanted, (actor, action), choose);
-        }
         let drawn = pool[choose(others as u32) as usize];
-        Some(std::hint::select_unpredictable(drawn == actor, pool[pool.len() - 1], drawn))
+        Some(select_unpredictable(drawn == actor, pool[pool.len() - 1], drawn))
     }
 
     /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
+    #[inline(never)]
     fn choose_in_combat(
         &self,
         house: &House<'_>,
-        (batch, room): (&Batch, usize),
-        (actor, action): (Seat, Action<(), ()>),
+        batch: &Batch,
+        room: &Pool,
+        actor: Seat,
         choose: impl FnOnce(u32) -> u32,
     ) -> Option<Seat> {
-        let (wanted, opponent) = (self.built_for?, house.other_end(actor));
+        let opponent = house.other_end(actor);
         let may_attack_opponent = house.can_attack_this(actor, opponent).is_clear();
-        if !house.free_to(actor, sconce_rules::Permit::Attack, false).is_clear() {
+        if !house.free_to(actor, Permit::Attack, false).is_clear() {
             return may_attack_opponent.then_some(opponent);
         }
-        let pool = &self.members[self.rooms[room].0.clone()];
+        let pool = &self.members[room.members.clone()];
         let barred = [Some(actor), (!may_attack_opponent).then_some(opponent)];
         let mut skipped = barred.map(|seat| seat.and_then(|seat| pool.binary_search(&seat).ok()));
         skipped.sort_unstable();
         match pool.len() - skipped.iter().flatten().count() {
-            0 => search(house, batch.room(room), wanted, (actor, action), choose),
+            0 => self.search(batch, room, barred.map(|seat| seat.unwrap_or(actor)), choose),
             legal => {
-                let drawn = choose(legal as u32) as usize;
-                Some(
-                    pool[skipped
-                        .iter()
-                        .flatten()
-                        .fold(drawn, |at, &skip| at + usize::from(at >= skip))],
-                )
+                let step_over = |at, &skip| at + usize::from(at >= skip);
+                Some(pool[skipped.iter().flatten().fold(choose(legal as u32) as usize, step_over)])
             }
         }
     }
+
+    /// Looks through the whole room, if everyone in its pool is `barred`: the actor, and perhaps
+    /// their opponent. No more than two players of a room can need that.
+    #[inline(always)]
+    fn search(
+        &self,
+        batch: &Batch,
+        room: &Pool,
+        barred: [Seat; 2],
+        choose: impl FnOnce(u32) -> u32,
+    ) -> Option<Seat> {
+        if room.members.is_empty() {
+            return None;
+        }
+        let (mates, scores) =
+            (&batch.seats[room.places.clone()], &self.scores[room.places.clone()]);
+        let (best, count) = runners_up(mates, scores, barred);
+        if best == Wanted::UNWANTED {
+            return None;
+        }
+        let mut first = (mates.iter().zip(scores))
+            .filter(|&(&seat, &score)| (score == best) & (seat != barred[0]) & (seat != barred[1]));
+        first.nth(choose(count) as usize).map(|(&seat, _)| seat)
+    }
 }
 
-/// Looks through the whole room. Only one who ranks first, or is fighting such a one, needs this.
+/// The best score of those who are not `barred`, and how many have it.
 #[inline(never)]
-fn search(
-    house: &House<'_>,
-    mates: &[Seat],
-    wanted: Wanted,
-    (actor, action): (Seat, Action<(), ()>),
-    choose: impl FnOnce(u32) -> u32,
-) -> Option<Seat> {
-    let is_legal = |seat: Seat| {
-        house.bars_to_object(actor, action.map(|()| seat, |()| house.room(seat))).is_clear()
-    };
-    let score = |seat: Seat| {
-        std::hint::select_unpredictable(is_legal(seat), wanted.score(house, seat), Wanted::UNWANTED)
-    };
-    let best =
-        mates.iter().map(|&seat| score(seat)).max().filter(|&best| best != Wanted::UNWANTED)?;
-    let mut first = mates.iter().copied().filter(|&seat| score(seat) == best);
-    let drawn = choose(first.clone().count() as u32);
-    first.nth(drawn as usize)
+fn runners_up(mates: &[Seat], scores: &[i32], barred: [Seat; 2]) -> (i32, u32) {
+    mates.iter().zip(scores).fold((Wanted::UNWANTED, 0), |(best, count), (&seat, &score)| {
+        let is_barred = (seat == barred[0]) | (seat == barred[1]);
+        let score = select_unpredictable(is_barred, Wanted::UNWANTED, score);
+        (best.max(score), select_unpredictable(score > best, 1, count + u32::from(score == best)))
+    })
 }

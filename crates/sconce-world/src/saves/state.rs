@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::combat::Link;
 use crate::house::{Seat, Seated};
+use crate::ledger::{Count, Ledger};
 use crate::meters::{Condition, Status};
 use crate::procedures::Mark;
 use crate::rolls::Forced;
@@ -118,7 +119,7 @@ impl House<'_> {
                 stood_down: link.has(Link::STOOD_DOWN),
                 opponent_stood_down: link.has(Link::OPPONENT_STOOD_DOWN),
             }),
-            level: players.belongings[seat].level,
+            level: players.level[seat].reached,
             holdings: players.belongings[seat]
                 .holdings
                 .iter()
@@ -126,8 +127,8 @@ impl House<'_> {
                 .collect(),
             points: ledger.points,
             macks: ledger.macks,
-            kills: ledger.kills,
-            deaths: ledger.deaths,
+            kills: self.counted(seat, Count::Kills),
+            deaths: self.counted(seat, Count::Deaths),
             activity: self.activity(seat).map(|(ordinance, _)| ordinance.0),
             marks,
         }
@@ -160,11 +161,10 @@ impl House<'_> {
         (players.mind[seat].calm.value, players.mind[seat].alertness.value) =
             (stored.calm, stored.alertness);
         players.status[seat] = Status { condition, attacked: stored.attacked, moves: stored.moves };
-        (players.belongings[seat].level, players.belongings[seat].holdings) =
-            (stored.level, holdings);
-        let ledger = &mut players.ledger[seat];
-        (ledger.points, ledger.macks, ledger.kills, ledger.deaths) =
-            (stored.points, stored.macks, stored.kills, stored.deaths);
+        players.level[seat].reached = stored.level;
+        players.belongings[seat].holdings = holdings;
+        players.ledger[seat] = Ledger { points: stored.points, macks: stored.macks };
+        self.set_counts(seat, stored.kills, stored.deaths);
         self.refresh(seat);
         self.players.health[seat].0.value = Halves(stored.health);
         if let Some(ordinance) = stored.activity {
