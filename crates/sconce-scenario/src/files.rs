@@ -108,15 +108,34 @@ fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
     }
     let reading = || format!("reading `{name}`");
     ensure_memory(size as usize, reading)?;
-    // A pipe or a device has no size, so the reading itself is bounded too.
-    let mut bytes = Vec::with_capacity(size as usize);
-    let filled = (&file).take(limit).read_to_end(&mut bytes);
-    if bytes.len() as u64 == limit && (&file).read(&mut [0]).map_err(unreadable)? > 0 {
+    let bytes = read_at_most(&file, size, limit + 1).map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
         return Err(too_large());
     }
-    filled.map_err(unreadable)?;
+    if is_stored(&bytes) {
+        return Err(Problem::new(format!("`{name}` is a file that Sconce stored, not text"))
+            .fix("a save goes to `play`, `replay` or --resume, a checkpoint to --checkpoint, and shards to `merge`"));
+    }
     ensure_memory(memory_to_decode(&bytes), reading)?;
     Ok(Source::new(name, decode(bytes)))
+}
+
+/// A pipe or a device has no size, so the buffer grows as it fills, but never past `most`.
+fn read_at_most(file: &File, size: u64, most: u64) -> io::Result<Vec<u8>> {
+    let (mut bytes, mut step) = (Vec::new(), size + 1);
+    while step > 0 {
+        bytes.try_reserve_exact(step as usize)?;
+        if (file.take(step).read_to_end(&mut bytes)? as u64) < step {
+            break;
+        }
+        step = (bytes.len() as u64).min(most - bytes.len() as u64);
+    }
+    Ok(bytes)
+}
+
+/// A save, a checkpoint or a shard has zero bytes in its header, which text would not.
+fn is_stored(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"SCONCE") && bytes.iter().take(12).any(|&byte| byte == 0)
 }
 
 /// What [`decode`] takes besides the bytes themselves.

@@ -21,7 +21,8 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), fix: None, place: None }
+        // A cause may quote its input, which may be megabytes long.
+        Self { cause: cut(&cause.into(), LONGEST_LINE).into_owned(), fix: None, place: None }
     }
 
     pub fn at(place: &Place, cause: impl Into<String>) -> Self {
@@ -79,7 +80,11 @@ fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Strin
 
 /// The start of a text that may be megabytes long.
 pub(crate) fn brief(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(80) {
+    cut(text, 80)
+}
+
+fn cut(text: &str, characters: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }

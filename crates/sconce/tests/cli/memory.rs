@@ -30,3 +30,15 @@ fn too_much_text_for_the_memory() {
         in_400_mib(&desk, &format!("run {file}.toml")).fails(2, "limit on memory");
     }
 }
+
+#[test]
+fn an_endless_file_is_refused_at_its_limit() {
+    in_400_mib(&Desk::with(&[]), "run /dev/zero").fails(2, "64 MiB");
+}
+
+#[test]
+fn an_error_does_not_repeat_a_long_input() {
+    let script = format!("script = 'dice A{}'\n[players.A]", " 1".repeat(100_000));
+    let ran = Desk::with(&[("a.toml", &script)]).sh("run a.toml");
+    assert!(ran.status == 1 && ran.out.len() + ran.err.len() < 20_000);
+}

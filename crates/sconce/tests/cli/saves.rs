@@ -120,3 +120,12 @@ fn a_closed_pipe_ends_a_command_quietly_and_costs_no_save() {
     }
     assert_eq!(desk.sh("replay long --json --summary").json()["period"], 6);
 }
+
+#[test]
+fn a_save_given_as_a_scenario_is_named_as_one() {
+    let desk = Desk::with(&[("a.toml", "[players.Alice]")]);
+    desk.sh("run a.toml --save a.sconce").ok();
+    for command in ["run", "check", "sim"] {
+        desk.run(&[command, "a.sconce"]).fails(2, "a save goes to `play`");
+    }
+}
