@@ -19,10 +19,12 @@ pub(crate) struct Attributes {
 /// The sums that every period needs. Whatever changes one of their terms calls
 /// [`House::refresh`]. Health's own sway is not among them: it is added at each roll.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+// Permits are read most, and in this place they come with any prefetch of the row.
+#[repr(C)]
 pub(crate) struct Modifiers {
-    pub edge: Edge,
-    pub health_gain: Halves,
     pub permits: Permits,
+    pub health_gain: Halves,
+    pub edge: Edge,
 }
 
 impl Modifiers {

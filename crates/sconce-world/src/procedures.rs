@@ -171,18 +171,24 @@ impl<'a> House<'a> {
     /// Stops an ongoing Ordinance that can no longer be kept up.
     #[inline(always)]
     pub(crate) fn interrupt(&mut self, seat: Seat) {
-        if self.activity(seat).is_some_and(|activity| !self.can_keep_up(seat, activity)) {
-            self.stop(seat, true);
+        if let Some(activity) = self.activity(seat) {
+            let mut house = self.lend();
+            if !house.can_keep_up(seat, activity) {
+                house.stop(seat, true);
+            }
         }
     }
 
     /// The exits that other players keep open from this player's room (4.8).
+    #[inline(always)]
     pub(crate) fn opened_exits(&self, seat: Seat) -> impl Iterator<Item = RoomId> {
         let room = self.room(seat);
-        let kept_open = self.scenario.rooms.kind(room).openers.iter().filter(move |&&ordinance| {
-            let own = self.activity(seat) == Some((ordinance, room));
-            self.common.keepers.count((ordinance, room), 0) > i32::from(own)
+        let (scenario, keepers, activity) =
+            (self.scenario, &self.common.keepers, self.activity(seat));
+        let kept_open = scenario.rooms.kind(room).openers.iter().filter(move |&&ordinance| {
+            let own = activity == Some((ordinance, room));
+            keepers.count((ordinance, room), 0) > i32::from(own)
         });
-        kept_open.filter_map(|ordinance| self.scenario.ordinances[ordinance.index()].opens)
+        kept_open.filter_map(|ordinance| scenario.ordinances[ordinance.index()].opens)
     }
 }

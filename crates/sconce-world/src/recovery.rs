@@ -35,16 +35,17 @@ pub(crate) fn recover(mut table: Table) {
 
 impl House<'_> {
     /// A gain leads to nothing else, so unless it must be told it needs no branch.
+    #[inline(never)]
     fn rest(&mut self) {
         let heal = self.settings().rest_heal;
-        let rests = |house: &Self, seat| house.is_alive(seat) & !house.in_combat(seat);
+        let rests = |house: &House<'_>, seat| house.is_alive(seat) & !house.in_combat(seat);
         if self.log.listening {
             return self.each_wanted(rests, |house, seat| {
                 house.shift(seat, Gauge::Health, heal.into(), Cause::Rest, None)
             });
         }
+        self.players.assert_even();
         for seat in self.seats() {
-            self.players.prefetch_wide(seat.ahead(), false);
             let gain = health_gained(heal, self.players.modifiers[seat].health_gain);
             let gain = select_unpredictable(rests(self, seat), gain, Halves::ZERO);
             self.players.health[seat].0.shift(gain);

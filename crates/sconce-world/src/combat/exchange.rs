@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::hint::select_unpredictable;
 
+use prefetch_index::prefetch_index;
 use sconce_rules::PlayerId;
 use sconce_rules::combat::losses;
 use sconce_rules::luck::lanes::Blocks;
 use sconce_rules::luck::{Dice, Draw, Lot};
 
 use super::Link;
-use crate::house::{Seat, Table, keep, with_scratch};
+use crate::house::{Seat, Table, refill, with_scratch};
 use crate::{Event, Exchange, House, Phase};
 
 /// Up to this many players have too few links to fill a vector with their luck.
@@ -77,25 +78,34 @@ impl House<'_> {
     fn exchange_all(&mut self, attackers: &[Seat], round: &mut Round, put_off: &mut Vec<Seat>) {
         let Round { players, blocks, fatal } = round;
         let (draw, word) = Draw::exchange(PlayerId(0), self.period());
-        players.clear();
-        players.extend(attackers.iter().map(|&seat| self.id(seat).0));
+        refill(players, attackers.iter().map(|&seat| self.id(seat).0));
         self.common.luck.blocks(draw, players, blocks);
-        let mut rolls = blocks.column(word).iter().zip(blocks.column(word + 1));
+        let rolls = blocks.column(word).iter().zip(blocks.column(word + 1));
         let with_ledger = self.settings().kill_points > 0;
-        keep(attackers.iter().copied(), fatal, |attacker| {
-            let (&first, &second) = rolls.next().expect("each Attacker has a block");
-            let pair = self.ends(attacker);
-            if !self.players.holds(pair[1]) {
+        fatal.resize(attackers.len(), Seat(0));
+        let (fatal, mut deaths) = (fatal.as_mut_slice(), 0);
+        let mut house = self.lend();
+        house.players.assert_even();
+        for (&attacker, (&first, &second)) in attackers.iter().zip(rolls) {
+            let pair = house.ends(attacker);
+            if !house.players.holds(pair[1]) {
                 put_off.push(attacker);
-                return false;
+                continue;
             }
-            pair.iter().for_each(|end| self.players.prefetch_wide(end.ahead(), with_ledger));
-            let source = |house: &Self| Draw::exchange(house.id(attacker), house.period());
-            let lead = self.dice_lead(pair, [first, second], source);
-            self.strike(pair, lead);
-            self.is_fatal(pair)
-        });
-        fatal.iter().for_each(|&attacker| self.fall(self.ends(attacker)));
+            prefetch_index(&*house.players.modifiers, attacker.ahead().0 as usize);
+            prefetch_index(&*house.players.score, attacker.0 as usize);
+            if with_ledger {
+                prefetch_index(&*house.players.ledger, attacker.0 as usize);
+            }
+            let source = |house: &House<'_>| Draw::exchange(house.id(attacker), house.period());
+            let lead = house.dice_lead(pair, [first, second], source);
+            house.strike(pair, lead);
+            fatal[deaths] = attacker;
+            deaths += usize::from(house.is_fatal(pair));
+        }
+        for &attacker in &fatal[..deaths] {
+            house.fall(house.ends(attacker));
+        }
     }
 
     #[inline(always)]
@@ -114,7 +124,8 @@ impl House<'_> {
         bonus: i32,
     ) {
         if self.log.is_attended() {
-            self.exchange_in_the_open(pair, lots(source(self), rolls), bonus);
+            let lots = lots(source(self), rolls);
+            self.lend().exchange_in_the_open(pair, lots, bonus);
         } else {
             let lead = self.dice_lead(pair, rolls, source);
             self.strike(pair, lead + bonus);
@@ -176,7 +187,7 @@ impl House<'_> {
     #[cold]
     fn exchange_in_the_open(&mut self, pair: [Seat; 2], lots: [Lot; 2], bonus: i32) {
         let rolls = [0, 1].map(|side| self.roll(pair[side], self.dice(pair[side]), lots[side]));
-        let health = |house: &Self| pair.map(|seat| house.players.health[seat].0.value);
+        let health = |house: &House<'_>| pair.map(|seat| house.players.health[seat].0.value);
         let before = health(self);
         let damage = self.strike(pair, rolls[0].total() + bonus - rolls[1].total());
         self.tell(|house| {

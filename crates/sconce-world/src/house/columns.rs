@@ -82,6 +82,7 @@ macro_rules! columns {
 
         impl<'a> Columns<'a> {
             /// All players have the same components, and so lie in one table.
+            #[inline(always)]
             pub(super) fn of(query: &'a mut Query<'_, '_, PlayerData>) -> Self {
                 let mut tables = query.contiguous_iter_mut().expect("every component is in a table");
                 let Some((identities, doings, $($column,)*)) = tables.next() else {
@@ -91,7 +92,7 @@ macro_rules! columns {
                     identities,
                     first: 0,
                     doings: doings.map(untracked).unwrap_or_default(),
-                    $($column: untracked($column),)*
+                    $($column: &mut untracked($column)[..identities.len()],)*
                 }
             }
 
@@ -109,6 +110,13 @@ macro_rules! columns {
             #[inline(always)]
             pub fn reborrow(&mut self) -> Columns<'_> {
                 Columns { doings: self.doings, $($column: self.$column,)* ..*self }
+            }
+
+            /// Shows the compiler that the columns are equally long, so that one check of a seat
+            /// serves them all.
+            #[inline(always)]
+            pub fn assert_even(&self) {
+                assert!($(self.$column.len() == self.len())&&*);
             }
 
             /// Takes the first `rows` rows away, as a view of their own.
@@ -167,21 +175,49 @@ impl Columns<'_> {
         (seat.0 as usize) < self.len()
     }
 
-    /// Asks memory for the wide components that a fight will want. Any seat will do.
+    /// Asks memory for what a fight will want of `seats` seats from `first` on, which need not
+    /// exist. Players are visited by lot, so the processor cannot guess it.
     #[inline(always)]
-    pub fn prefetch_wide(&self, Seat(seat): Seat, with_ledger: bool) {
-        prefetch_index(&*self.modifiers, seat as usize);
-        prefetch_index(&*self.health, seat as usize);
+    pub fn prefetch(&self, first: Seat, seats: usize, with_ledger: bool) {
+        #[inline(always)]
+        fn fetch<T>(column: &[T], first: Seat, seats: usize) {
+            const CACHE_LINE: usize = 64;
+            for line in 0..(seats * size_of::<T>()).div_ceil(CACHE_LINE) {
+                prefetch_index(
+                    column,
+                    (first.0 as usize).wrapping_add(line * CACHE_LINE / size_of::<T>()),
+                );
+            }
+        }
+        fetch(self.identities, Seat(self.first.wrapping_add(first.0)), seats);
+        fetch(self.modifiers, first, seats);
+        fetch(self.health, first, seats);
+        fetch(self.status, first, seats);
+        fetch(self.link, first, seats);
+        fetch(self.location, first, seats);
+        fetch(self.score, first, seats);
         if with_ledger {
-            prefetch_index(&*self.ledger, seat as usize);
+            fetch(self.ledger, first, seats);
         }
     }
 
-    /// And for the narrow ones, which come unasked if the seats are visited in order.
+    /// The same for what makes one player's pick legal.
     #[inline(always)]
-    pub fn prefetch_narrow(&self, Seat(seat): Seat) {
+    pub fn prefetch_standing(&self, Seat(seat): Seat) {
         prefetch_index(&*self.status, seat as usize);
         prefetch_index(&*self.link, seat as usize);
+        prefetch_index(&*self.location, seat as usize);
+        prefetch_index(&*self.modifiers, seat as usize);
+    }
+
+    /// The same for [`House::refresh`](crate::House::refresh) and the business that leads to it.
+    #[inline(always)]
+    pub fn prefetch_belongings(&self, Seat(seat): Seat) {
+        prefetch_index(&*self.belongings, seat as usize);
+        prefetch_index(&*self.attributes, seat as usize);
+        prefetch_index(&*self.mind, seat as usize);
+        prefetch_index(&*self.modifiers, seat as usize);
+        prefetch_index(&*self.health, seat as usize);
         prefetch_index(&*self.location, seat as usize);
     }
 

@@ -11,7 +11,7 @@ use sconce_scenario::Scenario;
 
 use crate::Event;
 pub(crate) use columns::{Columns, Identity, Player, Seat};
-pub(crate) use parts::{keep, with_scratch};
+pub(crate) use parts::{keep, refill, with_scratch};
 pub(crate) use table::{Seated, Setup, Stopwatch, Table};
 pub use trial::Tally;
 pub(crate) use trial::{Common, Log, Trial, Trials};
@@ -69,10 +69,10 @@ impl<'a> House<'a> {
 
     /// Records an event, which is not even made if nobody listens.
     #[inline(always)]
-    pub(crate) fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {
+    pub(crate) fn tell(&mut self, event: impl FnOnce(&House<'_>) -> Event) {
         if self.log.listening {
             std::hint::cold_path();
-            let event = event(self);
+            let event = event(&self.lend());
             self.log.events.push(event);
         }
     }

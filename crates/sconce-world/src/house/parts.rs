@@ -121,15 +121,41 @@ impl House<'_> {
 pub(crate) fn keep<T: Copy + Default>(
     items: impl ExactSizeIterator<Item = T>,
     kept: &mut Vec<T>,
-    mut wanted: impl FnMut(T) -> bool,
+    wanted: impl FnMut(T) -> bool,
 ) {
     kept.resize(items.len(), T::default());
-    let (slots, mut count) = (kept.as_mut_slice(), 0);
+    let count = keep_in(items, kept, wanted);
+    kept.truncate(count);
+}
+
+/// As an argument, `slots` is known to overlap nothing that `wanted` reads, which can then stay in
+/// registers. Inlining this early would lose that.
+#[inline(never)]
+fn keep_in<T: Copy>(
+    items: impl Iterator<Item = T>,
+    slots: &mut [T],
+    mut wanted: impl FnMut(T) -> bool,
+) -> usize {
+    let mut count = 0;
     for item in items {
         slots[count] = item;
         count += usize::from(wanted(item));
     }
-    kept.truncate(count);
+    count
+}
+
+/// Replaces `column` by `items`, by the same means as [`keep_in`].
+#[inline(always)]
+pub(crate) fn refill<T: Copy + Default>(
+    column: &mut Vec<T>,
+    items: impl ExactSizeIterator<Item = T>,
+) {
+    #[inline(never)]
+    fn write<T>(slots: &mut [T], items: impl Iterator<Item = T>) {
+        slots.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+    }
+    column.resize(items.len(), T::default());
+    write(column, items);
 }
 
 /// Lends this thread's working memory, so that no phase allocates once it is warm.

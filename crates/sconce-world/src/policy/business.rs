@@ -20,7 +20,10 @@ pub(crate) fn do_business(mut table: Table) {
         let outlook = Outlook::new(needs, &house);
         let work = |part: &mut House<'_>| {
             part.sift(
-                |part, seat| part.players.identity(seat).policy != Identity::SCRIPTED,
+                |part, seat| {
+                    plan.universal.is_some()
+                        || part.players.identity(seat).policy != Identity::SCRIPTED
+                },
                 |part, seats| with_scratch(&CLERK, |clerk| clerk.serve(part, &outlook, seats)),
             );
         };
@@ -65,13 +68,10 @@ impl Clerk {
                 }
                 if let Some(condition) = &line.condition {
                     let testees = Testees { house, outlook, seats: &self.able, targets: &[] };
-                    let mut holds = self.evaluator.holds(condition, &testees);
-                    keep(self.able.iter().copied(), &mut self.willing, |_| {
-                        holds.next() == Some(true)
-                    });
-                    drop(holds);
+                    self.evaluator.narrow(condition, &testees, &self.able, &mut self.willing);
                     std::mem::swap(&mut self.able, &mut self.willing);
                 }
+                self.able.iter().for_each(|&seat| house.players.prefetch_belongings(seat));
                 for &seat in &self.able {
                     house.act_on_rare_pick(seat, action);
                 }

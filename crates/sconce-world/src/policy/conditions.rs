@@ -4,7 +4,9 @@ use sconce_scenario::{Expression, Field, Operator, Property, Subject};
 
 use super::outlook::Outlook;
 use crate::House;
-use crate::house::Seat;
+use crate::house::{Seat, keep, refill};
+
+const HEALTH: Property = Property::Field(Field::Health);
 
 /// The players for whom a condition is tested.
 pub(super) struct Testees<'a> {
@@ -23,18 +25,14 @@ pub(super) struct Evaluator {
 
 /// Repeats `$body` for each listed case, so that its loop is compiled knowing the case.
 macro_rules! for_each_case {
-    ($value:ident in [$($case:pat => $known:expr),*] $body:block) => {
+    ($value:ident in $kind:ident[$($case:ident),*] $body:block) => {
         match $value {
-            $($case => {
-                let $value = $known;
+            $($kind::$case => {
+                let $value = $kind::$case;
                 $body
             })*
-            #[allow(unreachable_patterns)]
             _ => $body,
         }
-    };
-    ($value:ident in $kind:ident[$($case:ident),*] $body:block) => {
-        for_each_case!($value in [$($kind::$case => $kind::$case),*] $body)
     };
 }
 
@@ -47,6 +45,18 @@ impl Evaluator {
     ) -> impl Iterator<Item = bool> {
         self.evaluate(condition, testees, 0);
         self.columns[0].iter().map(|&value| value == 1.0)
+    }
+
+    /// Keeps those of `items`, which run parallel to the testees, for whom the condition holds.
+    pub fn narrow<T: Copy + Default>(
+        &mut self,
+        condition: &Expression,
+        testees: &Testees<'_>,
+        items: &[T],
+        kept: &mut Vec<T>,
+    ) {
+        let mut holds = self.holds(condition, testees);
+        keep(items.iter().copied(), kept, move |_| holds.next() == Some(true));
     }
 
     fn evaluate(&mut self, expression: &Expression, testees: &Testees<'_>, depth: usize) {
@@ -67,10 +77,7 @@ impl Evaluator {
                     pairs.for_each(|(left, &right)| *left = operator.apply(*left, right));
                 });
             }
-            leaf => {
-                self.columns[depth].clear();
-                testees.read(leaf, &mut self.columns[depth]);
-            }
+            leaf => testees.read(leaf, &mut self.columns[depth]),
         }
     }
 }
@@ -88,16 +95,20 @@ impl Testees<'_> {
             Expression::Read(Subject::Opponent, property) => {
                 match self.outlook.of_opponents(property) {
                     Some(values) => {
-                        column.extend(seats.map(|seat| values[Seat(house.players.first + seat.0)]))
+                        refill(column, seats.map(|seat| values[Seat(house.players.first + seat.0)]))
                     }
-                    None => column.extend(seats.map(|seat| house.read_opponent(seat, property))),
+                    None if property == HEALTH => {
+                        refill(column, seats.map(|seat| house.read_opponent(seat, HEALTH)))
+                    }
+                    None => refill(column, seats.map(|seat| house.read_opponent(seat, property))),
                 }
             }
             // A player who names themselves sees what their earlier lines have done.
             Expression::Read(Subject::Player(player), property) => {
                 let (named, value) =
                     (house.seat_of(player), self.outlook.value(leaf).unwrap_or(f64::NAN));
-                column.extend(
+                refill(
+                    column,
                     seats.map(
                         |seat| {
                             if seat == named { house.read(seat, property) } else { value }
@@ -105,17 +116,24 @@ impl Testees<'_> {
                     ),
                 );
             }
-            _ => column
-                .resize(seats.len(), self.outlook.value(leaf).unwrap_or_else(|| house.value(leaf))),
+            _ => {
+                column.clear();
+                column.resize(
+                    seats.len(),
+                    self.outlook.value(leaf).unwrap_or_else(|| house.value(leaf)),
+                );
+            }
         }
     }
 }
 
+#[inline(never)]
 fn read_each(house: &House<'_>, seats: &[Seat], property: Property, column: &mut Vec<f64>) {
     let Property::Field(field) = property else {
-        return column.extend(seats.iter().map(|&seat| house.read(seat, property)));
+        return refill(column, seats.iter().map(|&seat| house.read(seat, property)));
     };
     for_each_case!(field in Field[Health, MaxHealth, InCombat, Level, Points] {
+        column.clear();
         column.extend(seats.iter().map(|&seat| house.read(seat, Property::Field(field))));
     });
 }

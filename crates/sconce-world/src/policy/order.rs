@@ -5,8 +5,18 @@
 #[derive(Default)]
 pub(super) struct Order {
     starts: Vec<u32>,
-    /// Each word, above its index.
-    keys: Vec<u64>,
+    keys: Vec<Turn>,
+}
+
+/// A word, above its index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Turn(u64);
+
+impl Turn {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
 }
 
 impl Order {
@@ -15,19 +25,20 @@ impl Order {
         let bucket = |word: u32| ((u64::from(word) * buckets as u64) >> u32::BITS) as usize;
         self.starts.clear();
         self.starts.resize(buckets, 0);
-        self.keys.resize(words.len(), 0);
+        self.keys.resize(words.len(), Turn(0));
         let (starts, keys) = (self.starts.as_mut_slice(), self.keys.as_mut_slice());
         words.clone().for_each(|word| starts[bucket(word)] += 1);
         starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         for (word, index) in words.zip(0..) {
             let next = &mut starts[bucket(word)];
-            keys[*next as usize] = u64::from(word) << u32::BITS | index;
+            keys[*next as usize] = Turn(u64::from(word) << u32::BITS | index);
             *next += 1;
         }
         // Most buckets that are shared hold two, which one pass without a branch puts right.
         let Some(&(mut greatest)) = keys.first() else { return };
         for at in 1..keys.len() {
-            (keys[at - 1], greatest) = (greatest.min(keys[at]), greatest.max(keys[at]));
+            let pair = (greatest.0.min(keys[at].0), greatest.0.max(keys[at].0));
+            (keys[at - 1], greatest) = (Turn(pair.0), Turn(pair.1));
         }
         keys[keys.len() - 1] = greatest;
         for mut at in 1..keys.len() {
@@ -38,10 +49,9 @@ impl Order {
         }
     }
 
-    /// The index of the word that comes at `turn`, if there are so many.
     #[inline(always)]
-    pub fn at(&self, turn: usize) -> Option<usize> {
-        self.keys.get(turn).map(|&key| key as u32 as usize)
+    pub fn turns(&self) -> &[Turn] {
+        &self.keys
     }
 }
 
@@ -61,7 +71,7 @@ mod tests {
                 let mut expected: Vec<usize> = (0..count).collect();
                 expected.sort_by_key(|&index| words[index]);
                 order.sort(words.iter().copied());
-                assert_eq!(Vec::from_iter((0..).map_while(|turn| order.at(turn))), expected);
+                assert_eq!(Vec::from_iter(order.turns().iter().map(|turn| turn.index())), expected);
             }
         }
     }

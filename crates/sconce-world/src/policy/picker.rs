@@ -12,7 +12,7 @@ use super::conditions::{Evaluator, Testees};
 use super::outlook::Outlook;
 use super::targets::{Pools, Wanted};
 use crate::House;
-use crate::house::{Seat, keep};
+use crate::house::{Seat, keep, refill};
 
 /// The players of some whole rooms. A *place* is an index into `seats`.
 #[derive(Default)]
@@ -80,6 +80,7 @@ pub(super) struct Picker {
     blocks: Blocks,
     /// The seat of a target, or the number of a room.
     objects: Vec<u32>,
+    targets: Vec<Seat>,
 }
 
 /// What stays the same while a batch picks.
@@ -133,8 +134,7 @@ impl Picker {
         };
         self.list_seats(scene);
         let house = scene.house;
-        self.players.clear();
-        self.players.extend(self.seats.iter().map(|&seat| house.id(seat).0));
+        refill(&mut self.players, self.seats.iter().map(|&seat| house.id(seat).0));
         let draw = |index| Draw::new(PlayerId(0), house.period(), Purpose::Action, index);
         house.common.luck.blocks(draw(lot), &self.players, &mut self.blocks);
         self.find_objects(scene, action, draw(lot));
@@ -169,8 +169,7 @@ impl Picker {
     }
 
     fn list_seats(&mut self, scene: &Scene<'_>) {
-        self.seats.clear();
-        self.seats.extend(self.ready.iter().map(|&place| scene.batch.seats[place as usize]));
+        refill(&mut self.seats, self.ready.iter().map(|&place| scene.batch.seats[place as usize]));
     }
 
     /// Keeps those for whom the condition holds.
@@ -181,8 +180,7 @@ impl Picker {
     ) {
         self.list_seats(scene);
         let testees = Testees { house, outlook, seats: &self.seats, targets: &[] };
-        let mut holds = self.evaluator.holds(condition, &testees);
-        keep(self.ready.iter().copied(), &mut self.spare, |_| holds.next() == Some(true));
+        self.evaluator.narrow(condition, &testees, &self.ready, &mut self.spare);
         std::mem::swap(&mut self.ready, &mut self.spare);
     }
 
@@ -207,19 +205,19 @@ impl Picker {
             let bars = house.bars_to_object(seat, action.map(|_| Seat(object), |_| RoomId(object)));
             if bars.is_clear() { object } else { NOTHING }
         };
-        objects.clear();
         match (action, action.target()) {
             (Action::Move(Way::To(room)), _) => {
-                objects.extend(seats.map(|seat| legal(seat, room.0)))
+                refill(objects, seats.map(|seat| legal(seat, room.0)))
             }
-            (Action::Move(Way::Random), _) => {
-                objects.extend(seats.zip(lots).map(|(seat, choose)| {
+            (Action::Move(Way::Random), _) => refill(
+                objects,
+                seats.zip(lots).map(|(seat, choose)| {
                     house.choose_exit(seat, choose).map_or(NOTHING, |exit| exit.0)
-                }))
-            }
-            (_, None) => objects.resize(seats.len(), 0),
+                }),
+            ),
+            (_, None) => refill(objects, seats.map(|_| 0)),
             (_, Some(Aim::Opponent)) => {
-                objects.extend(seats.map(|seat| legal(seat, house.other_end(seat).0)))
+                refill(objects, seats.map(|seat| legal(seat, house.other_end(seat).0)))
             }
             (_, Some(Aim::Ranked(rank))) => {
                 self.pools.build(
@@ -228,20 +226,27 @@ impl Picker {
                     Wanted { rank, asleep: matches!(action, Action::Wake(_)) },
                 );
                 let is_attack = matches!(action, Action::Attack(_));
-                objects.extend(self.ready.iter().zip(lots).map(|(&place, choose)| {
-                    let target = self.pools.choose(house, batch, place as usize, is_attack, choose);
-                    target.map_or(NOTHING, |target| target.0)
-                }));
+                refill(
+                    objects,
+                    self.ready.iter().zip(lots).map(|(&place, choose)| {
+                        let target =
+                            self.pools.choose(house, batch, place as usize, is_attack, choose);
+                        target.map_or(NOTHING, |target| target.0)
+                    }),
+                );
             }
             // Another thread may have the named player, unless they began the step in this room.
             (_, Some(named)) => {
                 let named = outlook.aim(named);
-                objects.extend(seats.map(|seat| match named {
-                    Some((target, room)) if room == house.room(seat) => {
-                        legal(seat, house.seat_of(target).0)
-                    }
-                    _ => NOTHING,
-                }));
+                refill(
+                    objects,
+                    seats.map(|seat| match named {
+                        Some((target, room)) if room == house.room(seat) => {
+                            legal(seat, house.seat_of(target).0)
+                        }
+                        _ => NOTHING,
+                    }),
+                );
             }
         }
     }
@@ -250,12 +255,12 @@ impl Picker {
     fn test_targets(&mut self, &Scene { house, outlook, .. }: &Scene<'_>, condition: &Expression) {
         let or_self =
             |(&object, &seat): (&u32, &Seat)| if object == NOTHING { seat } else { Seat(object) };
-        let targets: Vec<Seat> = self.objects.iter().zip(&self.seats).map(or_self).collect();
-        let testees = Testees { house, outlook, seats: &self.seats, targets: &targets };
+        refill(&mut self.targets, self.objects.iter().zip(&self.seats).map(or_self));
+        let testees = Testees { house, outlook, seats: &self.seats, targets: &self.targets };
         for (object, holds) in
             self.objects.iter_mut().zip(self.evaluator.holds(condition, &testees))
         {
-            *object = if holds { *object } else { NOTHING };
+            *object = std::hint::select_unpredictable(holds, *object, NOTHING);
         }
     }
 

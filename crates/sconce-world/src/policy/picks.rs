@@ -23,10 +23,10 @@ use crate::{Event, House, Phase};
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
 const BATCH: usize = 192;
 
-/// The players of more picks than this do not stay in the cache from picking to acting.
-const CACHED_PICKS: usize = 4_096;
-/// How many turns early memory is then asked for a pick's players.
-const NOTICE: usize = 8;
+/// The players of a larger batch do not stay in the cache from picking to acting.
+const CACHED: usize = 8_192;
+/// How many players' components are asked of memory at a time.
+const FETCHED: usize = 16;
 
 thread_local!(static STEWARD: RefCell<Steward> = RefCell::default());
 
@@ -171,30 +171,39 @@ impl Steward {
 
     #[inline(never)]
     fn carry_out(&mut self, house: &mut House<'_>) {
-        let (picks, order) = (self.picker.picks.as_slice(), &mut self.order);
-        order.sort(picks.iter().map(|pick| pick.order));
+        let (picks, seats) = (self.picker.picks.as_slice(), self.batch.seats.as_slice());
+        self.order.sort(picks.iter().map(|pick| pick.order));
+        let (turns, mut house) = (self.order.turns(), house.lend());
         let with_ledger = house.settings().kill_points > 0;
-        for (turn, index) in (0..).map_while(|turn| Some((turn, order.at(turn)?))) {
-            let pick = &picks[index];
-            if picks.len() <= CACHED_PICKS {
-                house.players.prefetch_wide(pick.seat.ahead(), with_ledger);
-            } else if let (Some(soon), Some(later)) =
-                (order.at(turn + NOTICE), order.at(turn + 3 * NOTICE))
-            {
-                prefetch_index(picks, later);
-                for seat in [picks[soon].seat, Seat(picks[soon].object)] {
-                    house.players.prefetch_wide(seat, with_ledger);
-                    house.players.prefetch_narrow(seat);
+        house.players.assert_even();
+        // The picks go in short runs, and before each, memory is asked for what comes later.
+        let is_cached = seats.len() <= CACHED;
+        let run =
+            if is_cached { (turns.len() * FETCHED / seats.len()).max(1) } else { FETCHED / 2 };
+        for (at, now) in turns.chunks(run).enumerate() {
+            if is_cached {
+                let next = Seat(seats[0].0 + (at * FETCHED) as u32).ahead();
+                house.players.prefetch(next, FETCHED, with_ledger);
+            } else {
+                let later = |runs| turns.iter().skip((at + runs) * run).take(run);
+                later(4).for_each(|turn| prefetch_index(picks, turn.index()));
+                for turn in later(1) {
+                    let pick = &picks[turn.index()];
+                    for seat in [pick.seat, Seat(pick.object)] {
+                        house.players.prefetch_standing(seat);
+                    }
                 }
             }
-            // Naming the common actions lets each be compiled by itself.
-            match self.picker.action(pick) {
-                Action::Attack(defender) => {
-                    house.act_on_pick(pick.seat, Action::Attack(defender), Some(pick.rolls))
+            for pick in now.iter().map(|turn| &picks[turn.index()]) {
+                // Naming the common actions lets each be compiled by itself.
+                match self.picker.action(pick) {
+                    Action::Attack(defender) => {
+                        house.act_on_pick(pick.seat, Action::Attack(defender), Some(pick.rolls))
+                    }
+                    Action::Move(to) => house.act_on_pick(pick.seat, Action::Move(to), None),
+                    Action::StandDown => house.act_on_pick(pick.seat, Action::StandDown, None),
+                    action => house.lend().act_on_rare_pick(pick.seat, action),
                 }
-                Action::Move(to) => house.act_on_pick(pick.seat, Action::Move(to), None),
-                Action::StandDown => house.act_on_pick(pick.seat, Action::StandDown, None),
-                action => house.act_on_rare_pick(pick.seat, action),
             }
         }
     }

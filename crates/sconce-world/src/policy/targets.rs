@@ -8,7 +8,7 @@ use sconce_scenario::Rank;
 
 use super::picker::Batch;
 use crate::House;
-use crate::house::Seat;
+use crate::house::{Seat, refill};
 use crate::meters::Condition;
 
 /// The players who rank first in each room of a batch. Finding them once keeps a room of a
@@ -67,11 +67,10 @@ impl Pools {
         }
         let (seats, scores) = (batch.seats.iter(), &mut self.scores);
         let score = |rank, &seat| Wanted { rank, ..wanted }.score(house, seat);
-        scores.clear();
         match wanted.rank {
-            Rank::Random => scores.extend(seats.map(|seat| score(Rank::Random, seat))),
-            Rank::Weakest => scores.extend(seats.map(|seat| score(Rank::Weakest, seat))),
-            Rank::Strongest => scores.extend(seats.map(|seat| score(Rank::Strongest, seat))),
+            Rank::Random => refill(scores, seats.map(|seat| score(Rank::Random, seat))),
+            Rank::Weakest => refill(scores, seats.map(|seat| score(Rank::Weakest, seat))),
+            Rank::Strongest => refill(scores, seats.map(|seat| score(Rank::Strongest, seat))),
         }
         self.rooms.clear();
         self.members.resize(batch.seats.len(), Seat(0));

@@ -115,7 +115,7 @@ impl House<'_> {
         if std::ptr::eq(rooms.kind(from), rooms.kind(to)) {
             self.interrupt(seat);
         } else {
-            self.refresh(seat);
+            self.lend().refresh(seat);
         }
     }
 }
