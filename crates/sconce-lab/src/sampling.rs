@@ -161,7 +161,7 @@ impl<T> Sampled<T> {
     }
 
     /// The number of trials to play up to before asking again, or `None` if the goal is met.
-    fn next_mark(&self, goal: Goal, expected: &mut u64) -> Result<Option<u64>, Problem>
+    pub(crate) fn next_mark(&self, goal: Goal, expected: &mut u64) -> Result<Option<u64>, Problem>
     where
         T: Totals,
     {

@@ -22,6 +22,14 @@ impl Estimate {
         Self { interval, is_chance: false }
     }
 
+    pub fn at(point: &Point, unit: &Unit) -> Self {
+        let [low, high] = point.band.unwrap_or([point.y; 2]);
+        Self {
+            interval: Interval { estimate: point.y, low, high },
+            is_chance: *unit == Unit::Chance,
+        }
+    }
+
     pub fn unit(self, name: &str) -> Unit {
         if self.is_chance { Unit::Chance } else { Unit::Named(name.to_owned()) }
     }
@@ -74,7 +82,10 @@ impl Estimate {
 
     /// `58.1% (57.2% to 59.1%)`.
     pub fn in_full(self) -> String {
-        format!("{} ({})", self.value(), self.range())
+        match self.value() {
+            bound if bound.starts_with(char::is_alphabetic) => bound,
+            value => format!("{value} ({})", self.range()),
+        }
     }
 
     /// As a difference, which for chances is in percentage points: `+2.1 (+1.7 to +2.5)`.
@@ -137,8 +148,8 @@ mod tests {
 
     #[test]
     fn what_was_never_seen_shows_its_bound() {
-        assert_eq!(counted(0, 1_000), "under 0.38% (0% to 0.38%)");
-        assert_eq!(counted(1_000, 1_000), "over 99.62% (99.62% to 100%)");
+        assert_eq!(counted(0, 1_000), "under 0.38%");
+        assert_eq!(counted(1_000, 1_000), "over 99.62%");
         assert_eq!(counted(1, 1_000), "0.1% (0.02% to 0.6%)");
     }
 

@@ -1,4 +1,31 @@
-//! Sconce plays the combat and Levels rules of B Nomic.
+//! Plays the combat and Levels rules of B Nomic, and tells what a rule does before it is adopted.
+//!
+//! A [`Scenario`] is the file that the `sconce` command reads. A [`Game`] plays it step by step,
+//! [`Scenario::study`] plays it many times, and a [`Duel`] has exact odds.
+//!
+//! ```
+//! use sconce::{Duel, Game, Scenario};
+//!
+//! let scenario = Scenario::parse(r#"
+//!     script = "Alice attack Bob \n settle"
+//!     players = { Alice = {}, Bob = {} }
+//!     measures = { alice_wins = "Alice.alive" }
+//! "#)?;
+//!
+//! let mut game = Game::new(&scenario, 7);
+//! game.play_script()?;
+//! assert_eq!(game.players().filter(|player| player.alive).count(), 1);
+//!
+//! let exact = Duel::new().solve()?.attacker_wins;
+//! let sampled = scenario.study(10_000, 7)?.measure("alice_wins")?;
+//! assert!(sampled.low < exact && exact < sampled.high);
+//! # Ok::<(), sconce::Error>(())
+//! ```
+
+#![warn(missing_docs)]
 
 #[doc(hidden)]
 pub mod cli;
+mod library;
+
+pub use library::{Duel, Error, Estimate, Game, Odds, Player, Scenario, Study};

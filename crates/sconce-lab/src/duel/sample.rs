@@ -180,19 +180,19 @@ impl Experiment for Sampler<'_> {
     fn play(&self, cell: usize, piece: Piece<'_, u8>) -> Result<Sample, Halt> {
         let Piece { trials, baseline, mut records, control } = piece;
         let seed = self.sampling.seed;
-        let mut fight: Box<dyn FnMut(Range<u64>, &mut Fights) -> Result<(), Halt>> =
-            match self.sampling.engine {
-                Engine::Kernel(level) => {
-                    let mut kernel = Kernel::new(&self.duels[cell], seed, level);
-                    Box::new(move |batch, fights| kernel.fight(batch, fights, control))
-                }
-                Engine::Ecs => {
-                    let scenario = self.draft.with(&self.sweep.settings(cell))?.check()?;
-                    let mut ring =
-                        Ring::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
-                    Box::new(move |batch, fights| ring.fight(batch, fights, control))
-                }
-            };
+        type Fight<'a> = dyn FnMut(Range<u64>, &mut Fights) -> Result<(), Halt> + 'a;
+        let mut fight: Box<Fight<'_>> = match self.sampling.engine {
+            Engine::Kernel(level) => {
+                let mut kernel = Kernel::new(&self.duels[cell], seed, level);
+                Box::new(move |batch, fights| kernel.fight(batch, fights, control))
+            }
+            Engine::Ecs => {
+                let scenario = self.draft.with(&self.sweep.settings(cell))?.check()?;
+                let mut ring =
+                    Ring::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
+                Box::new(move |batch, fights| ring.fight(batch, fights, control))
+            }
+        };
         let (mut sample, mut fights) = (Sample::default(), Fights::default());
         for batch in batches(trials.clone(), Kernel::BATCH) {
             let skipped = (batch.start - trials.start) as usize;

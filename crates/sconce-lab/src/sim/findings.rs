@@ -5,8 +5,8 @@ use sconce_scenario::{Problem, Sweep};
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
-use crate::Sampled;
 use crate::sampling::Totals;
+use crate::{Goal, Sampled};
 
 /// What tells one study from another, and all that a report needs to know of its scenario.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +65,11 @@ impl Findings {
             return Err(Problem::new("two parts of a study do not adjoin"));
         }
         Ok(())
+    }
+
+    /// The number of trials to have played next, or `None` if the `goal` is met.
+    pub fn next_mark(&self, goal: Goal) -> Result<Option<u64>, Problem> {
+        self.sampled.next_mark(goal, &mut 0)
     }
 
     /// Whether stored findings are of all cells, and safe to add to and to report.

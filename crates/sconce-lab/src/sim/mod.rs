@@ -2,6 +2,7 @@
 
 mod findings;
 mod measured;
+mod parts;
 mod stored;
 mod timeline;
 mod trials;
@@ -158,10 +159,7 @@ fn fingerprint(draft: &Draft) -> [u8; 32] {
 }
 
 /// The place of the measure called `name`, in any letter case.
-pub(crate) fn find_measure(
-    heading: &Heading,
-    name: &sconce_scenario::Place,
-) -> Result<usize, Problem> {
+pub fn find_measure(heading: &Heading, name: &sconce_scenario::Place) -> Result<usize, Problem> {
     let names = heading.measures.iter().map(|measure| measure.0.as_str());
     let found = names.clone().position(|known| known.to_lowercase() == name.text().to_lowercase());
     found.ok_or_else(|| Problem::unknown(name, "measure", name.text(), names))

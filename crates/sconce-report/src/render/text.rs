@@ -3,16 +3,27 @@
 use comfy_table::{CellAlignment, presets};
 use sconce_scenario::printable;
 
-use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
+use crate::estimate::Estimate;
+use crate::page::{Bar, Block, Chart, Page, Plot, Point, Table};
 
 const BAR_WIDTH: f64 = 32.0;
 /// A longer series is thinned to this many columns.
 const SPARK_WIDTH: usize = 60;
 
+fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
+}
+
+/// For a reader who did not see the story as it was played.
+pub fn page_with_story(shown: &Page) -> String {
+    let stories = shown.blocks.iter().filter_map(|block| match block {
+        Block::Story(story) => Some(lines(story) + "\n"),
+        _ => None,
+    });
+    stories.collect::<String>() + &page(shown)
+}
+
 pub fn page(page: &Page) -> String {
-    let lines = |lines: &[String]| {
-        lines.iter().map(|line| format!("{}\n", printable(line))).collect::<String>()
-    };
     let mut parts = vec![lines(std::slice::from_ref(&page.finding)) + &lines(&page.warnings)];
     for block in &page.blocks {
         parts.push(match block {
@@ -61,10 +72,7 @@ fn grid(headings: &[String], rows: &[Vec<String>], is_figure: impl Fn(usize) -> 
 
 /// A heat map is left to its table, and so is a game's Health to its story.
 fn chart(chart: &Chart) -> String {
-    let value = |value: f64| match chart.unit {
-        Unit::Chance => crate::figures::chance(value, 1),
-        Unit::Named(_) => crate::figures::rough(value),
-    };
+    let value = |point: &Point| Estimate::at(point, &chart.unit).value();
     let rows: Vec<Vec<String>> = match &chart.plot {
         Plot::Bars(bars) => {
             let longest = bars.iter().map(|bar| bar.value.abs()).fold(0.0, f64::max);
@@ -98,8 +106,8 @@ fn chart(chart: &Chart) -> String {
                 thinned.map(|point| level((point.y - low) / (high - low))).collect();
             vec![vec![format!(
                 "{} {shape} {}",
-                value(points[0].y),
-                value(points[points.len() - 1].y)
+                value(&points[0]),
+                value(&points[points.len() - 1])
             )]]
         }
         Plot::Lines { .. } | Plot::Heat { .. } => return String::new(),

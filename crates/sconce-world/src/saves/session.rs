@@ -87,7 +87,7 @@ impl Session {
         &self.record
     }
 
-    /// Plays a statement and records it. If it fails, [`Session::rewind`] restores the game.
+    /// Plays a statement and records it. If it fails, [`Session::recover_from`] restores the game.
     pub fn play(
         &mut self,
         statement: &Statement,
@@ -131,6 +131,14 @@ impl Session {
 
     pub fn note_reveal(&mut self) {
         self.record.push(Entry::Reveal);
+    }
+
+    /// Takes back whatever a failed statement did, and tells whether it had done anything.
+    pub fn recover_from(&mut self, failure: &Failure) -> Result<bool, Problems> {
+        match failure.fault {
+            crate::Fault::False(_) | crate::Fault::Refused { .. } => Ok(false),
+            _ => self.rewind().map(|()| true),
+        }
     }
 
     /// Makes the game what the statements that stand give.

@@ -31,6 +31,6 @@ impl Bench {
         let timing = host.work(&self.playing, |control| {
             Timing::of(&draft, self.playing.seed, self.periods, control)
         })?;
-        Status::of_work(timing.is_partial).once(self.output.deliver(host, &timing))
+        Status::of_work(timing.is_partial).once(self.output.deliver(host, timing))
     }
 }

@@ -58,7 +58,7 @@ impl Builds {
             let seed = |in_file| self.playing.seed_or(in_file);
             let season =
                 host.work(&self.playing, |control| Season::new(&draft, question, seed, control))?;
-            self.output.deliver(host, &season)?;
+            self.output.deliver(host, season)?;
         } else {
             let mut draft = Draft::duel(self.rules.as_deref(), &self.playing.sets)?;
             self.start
@@ -67,7 +67,7 @@ impl Builds {
             self.output.prepare(host, inputs(&draft), &[])?;
             self.playing.remark_on_idle_seed(host);
             let arena = host.work(&self.playing, |control| Arena::new(&draft, level, control))?;
-            self.output.deliver(host, &arena)?;
+            self.output.deliver(host, arena)?;
         }
         Ok(Status::Done)
     }

@@ -58,6 +58,6 @@ impl Duel {
         let duels = host.work(&self.playing, |control| {
             Duels::study(&draft, sweep, sampling, self.weights, control)
         })?;
-        Status::of_work(duels.is_partial).once(self.output.deliver(host, &duels))
+        Status::of_work(duels.is_partial).once(self.output.deliver(host, duels))
     }
 }

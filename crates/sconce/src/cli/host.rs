@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use sconce_lab::Control;
+use sconce_report::Report;
 use sconce_scenario::{Problems, printable};
 
 use super::flags::Playing;
@@ -20,18 +21,27 @@ pub(super) struct Host {
     pub command: String,
     pub quiet: bool,
     pub control: Arc<Control>,
+    /// Whether a program is calling, for which the report is `kept` instead of printed.
+    pub is_embedded: bool,
+    pub kept: Option<Box<dyn Report + Send>>,
 }
 
 impl Host {
     pub fn terminal(arguments: &[OsString]) -> Self {
-        let words = arguments.iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
         Self {
             out: Box::new(BufWriter::with_capacity(1 << 16, io::stdout())),
-            err: Box::new(io::stderr()),
-            command: ["sconce".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" "),
-            quiet: false,
-            control: Arc::default(),
+            is_embedded: false,
+            ..Self::embedded(arguments, Box::new(io::stderr()), Arc::default())
         }
+    }
+
+    pub fn embedded(
+        arguments: &[OsString],
+        err: Box<dyn Write + Send>,
+        control: Arc<Control>,
+    ) -> Self {
+        let (out, command) = (Box::new(io::sink()), command_line(arguments));
+        Self { out, err, command, quiet: false, control, is_embedded: true, kept: None }
     }
 
     /// Does long work on the threads that were asked for, where it can be watched and stopped.
@@ -40,7 +50,9 @@ impl Host {
         playing: &Playing,
         work: impl FnOnce(&Control) -> Result<R, Problems> + Send,
     ) -> Result<R, Problems> {
-        progress::stop_on_ctrl_c(Arc::clone(&self.control));
+        if !self.is_embedded {
+            progress::stop_on_ctrl_c(Arc::clone(&self.control));
+        }
         let control = &*self.control;
         let work = || playing.on_threads(|| work(control));
         if self.quiet { work() } else { progress::with_bar(control, work) }
@@ -58,6 +70,11 @@ impl Host {
             self.complain(&printable(remark));
         }
     }
+}
+
+pub(super) fn command_line(arguments: &[OsString]) -> String {
+    let words = arguments.iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    ["sconce".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn shell_word(word: &str) -> String {

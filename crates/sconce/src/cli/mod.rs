@@ -4,6 +4,7 @@ mod bench;
 mod builds;
 mod check;
 mod duel;
+pub mod embedded;
 mod flags;
 mod host;
 mod new;

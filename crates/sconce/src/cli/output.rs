@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sconce_report::html::Provenance;
-use sconce_report::{Report, csv, html, text};
+use sconce_report::{Page, Report, csv, html, text};
 use sconce_scenario::{Draft, Problem};
 use sconce_world::store;
 
@@ -72,7 +72,16 @@ impl Output {
     }
 
     /// Files come first, so that a closed pipe does not cost them.
-    pub fn deliver(&self, host: &mut Host, report: &dyn Report) -> Result<(), Error> {
+    pub fn deliver(
+        &self,
+        host: &mut Host,
+        report: impl Report + Send + 'static,
+    ) -> Result<(), Error> {
+        if host.is_embedded {
+            host.kept = Some(Box::new(report));
+            return Ok(());
+        }
+        let report = &report;
         let page = (self.html.is_some() || self.prints_text()).then(|| report.page());
         if let Some(path) = self.csv.as_deref().filter(|_| !self.prints_csv()) {
             let mut bytes = Vec::new();
@@ -80,17 +89,7 @@ impl Output {
             store::write(path, &bytes)?;
         }
         if let (Some(path), Some(page)) = (&self.html, &page) {
-            let command = match page.seed {
-                Some(seed)
-                    if !host.command.contains(" --seed")
-                        && !host.command.starts_with("sconce merge") =>
-                {
-                    format!("{} --seed {seed}", host.command)
-                }
-                _ => host.command.clone(),
-            };
-            let provenance = Provenance { command: &command, version: env!("CARGO_PKG_VERSION") };
-            store::write(path, html::page(page, &provenance).as_bytes())?;
+            store::write(path, html_page(page, &host.command).as_bytes())?;
         }
         match page.filter(|_| self.prints_text()) {
             Some(page) => host.out.write_all(text::page(&page).as_bytes())?,
@@ -99,6 +98,18 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// The page, with a `command` that states the seed even if it was drawn afresh.
+pub(super) fn html_page(page: &Page, command: &str) -> String {
+    let takes_seed = !command.contains(" --seed")
+        && !command.starts_with("sconce merge")
+        && !command.starts_with("sconce replay");
+    let command = match page.seed.filter(|_| takes_seed) {
+        Some(seed) => format!("{command} --seed {seed}"),
+        None => command.to_owned(),
+    };
+    html::page(page, &Provenance { command: &command, version: env!("CARGO_PKG_VERSION") })
 }
 
 /// The files that a scenario was read from.

@@ -52,7 +52,7 @@ impl Replay {
                 published: self.hash.clone(),
                 saved: RunReport { summary: self.summary, chronicle, ..RunReport::of(session) },
             };
-            let (delivered, faults) = (self.output.deliver(host, &report), report.faults());
+            let (faults, delivered) = (report.faults(), self.output.deliver(host, report));
             faults.iter().for_each(|fault| host.complain(fault));
             (if faults.is_empty() { Status::Done } else { Status::Failed }).once(delivered)
         })

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
+use sconce_lab::Control;
 use sconce_report::{Chronicle, Narrator, RunReport, event_json, explain, json};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Directory, Draft, Problem, Statement, printable};
@@ -81,7 +82,8 @@ impl Run {
         script: &[Statement],
     ) -> Result<Status, Error> {
         let scenario = Arc::clone(session.game.scenario());
-        let prints_story = self.output.prints_text() && !self.summary;
+        let prints_story = self.output.prints_text() && !self.summary && !host.is_embedded;
+        let has_page = self.output.html.is_some() || host.is_embedded;
         if let Some(title) = scenario.title.as_ref().filter(|_| self.output.prints_text()) {
             writeln!(host.out, "{}\n", printable(title))?;
         }
@@ -89,12 +91,13 @@ impl Run {
             names: &scenario.names,
             narrator: Narrator::new(&scenario.names, session.game.read(|house| house.period())),
             story: prints_story.then_some(&mut host.out),
-            chronicle: (self.output.html.is_some() && !self.summary).then(Chronicle::default),
+            chronicle: (has_page && !self.summary).then(Chronicle::default),
             events: self.events.as_deref().map(EventFile::create).transpose()?,
             told: false,
             writes_files: self.save.is_some()
                 || self.events.is_some()
                 || self.output.writes_files(),
+            control: &host.control,
             error: None,
         };
         session
@@ -128,10 +131,16 @@ impl Run {
 
         let failure = played.err().map(|failure| explain(&scenario.names, &failure));
         let (trial, summary) = (self.trial, self.summary);
-        let report = RunReport { trial, failure, summary, chronicle, ..RunReport::of(session) };
-        let delivered = self.output.deliver(host, &report);
-        report.failure.iter().for_each(|failure| host.complain(failure));
-        (if report.failure.is_some() { Status::Failed } else { Status::Done }).once(delivered)
+        let report = RunReport {
+            trial,
+            failure: failure.clone(),
+            summary,
+            chronicle,
+            ..RunReport::of(session)
+        };
+        let delivered = self.output.deliver(host, report);
+        failure.iter().for_each(|failure| host.complain(failure));
+        (if failure.is_some() { Status::Failed } else { Status::Done }).once(delivered)
     }
 }
 
@@ -163,6 +172,7 @@ struct Audience<'a> {
     told: bool,
     /// Whether the run must go on when nobody reads its story.
     writes_files: bool,
+    control: &'a Control,
     error: Option<Error>,
 }
 
@@ -183,7 +193,11 @@ impl Audience<'_> {
         if self.error.is_none() {
             self.error = self.hear(game).err();
         }
-        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.error.is_some() || self.control.is_stopped() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 
     fn hear(&mut self, game: &mut Game) -> Result<(), Error> {

@@ -66,7 +66,7 @@ impl Sim {
                 out.display()
             ));
         }
-        Status::of_work(report.is_partial).once(self.output.deliver(host, &report))
+        Status::of_work(report.is_partial).once(self.output.deliver(host, report))
     }
 
     fn study(&self, draft: Draft, sweep: Sweep, control: &Control) -> Result<SimReport, Problems> {
@@ -75,8 +75,7 @@ impl Sim {
         let study = Study::new(draft, sweep, self.over_time, control, seed)?;
         let trials = self.how_many.trials.unwrap_or(DEFAULT_TRIALS);
         let own = self.shard.map_or(1..1 + trials, |shard| shard.trials(trials));
-        let goal =
-            self.how_many.target_error.map_or(Goal::Trials(own.end - own.start), Goal::Error);
+        let goal = self.goal(own.end - own.start);
         let mut findings = study.blank(own.start, 0..study.cells());
         let finished = match &self.checkpoint {
             Some(path) => {
@@ -95,6 +94,19 @@ impl Sim {
         let mut report = SimReport::of(findings)?;
         (report.is_partial, report.shard) = (!finished, self.shard);
         Ok(report)
+    }
+
+    /// The study and its goal, for others to play.
+    pub fn plan(&self, control: &Control) -> Result<(Study, Goal), Problems> {
+        let (draft, sweep) =
+            (Draft::open(&self.file, &self.playing.sets)?, Sweep::parse(&self.vary)?);
+        let study =
+            Study::new(draft, sweep, self.over_time, control, |seed| self.seed(seed, None))?;
+        Ok((study, self.goal(self.how_many.trials.unwrap_or(DEFAULT_TRIALS))))
+    }
+
+    fn goal(&self, trials: u64) -> Goal {
+        self.how_many.target_error.map_or(Goal::Trials(trials), Goal::Error)
     }
 
     fn seed(&self, in_file: Option<u64>, checkpoint: Option<&Checkpoint>) -> Result<u64, Problem> {
@@ -121,7 +133,7 @@ pub(super) struct Merge {
 impl Merge {
     pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
         self.output.prepare(host, self.shards.iter().map(PathBuf::as_path), &[])?;
-        self.output.deliver(host, &SimReport::of(sim::merge(&self.shards)?)?)?;
+        self.output.deliver(host, SimReport::of(sim::merge(&self.shards)?)?)?;
         Ok(Status::Done)
     }
 }

@@ -57,6 +57,6 @@ impl Tune {
             host.work(&self.playing, |control| Tuning::of_duel(&draft, &sweep, &targets, control))
         }?;
         let status = if tuning.found { Status::Done } else { Status::Failed };
-        status.once(self.output.deliver(host, &tuning))
+        status.once(self.output.deliver(host, tuning))
     }
 }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::axis::{Axis, extent, worded};
 use super::frame::Frame;
+use crate::estimate::Estimate;
 use crate::figures::rough;
 use crate::page::{Chart, Point, Series, Unit};
 
@@ -155,12 +156,10 @@ impl Canvas<'_> {
 
     fn tooltip(&self, name: &str, point: &Point) -> String {
         let x_name = self.x_names.and_then(|names| names.get(point.x as usize)).cloned();
-        let interval = band(point).map(|ends| ends.map(|end| worded(end, self.unit)));
-        format!(
-            "{name} at {}: {}{}",
-            x_name.unwrap_or_else(|| rough(point.x)),
-            worded(point.y, self.unit),
-            interval.map(|[low, high]| format!(" ({low} to {high})")).unwrap_or_default()
-        )
+        let value = match band(point) {
+            Some(_) => Estimate::at(point, self.unit).in_full(),
+            None => worded(point.y, self.unit),
+        };
+        format!("{name} at {}: {value}", x_name.unwrap_or_else(|| rough(point.x)))
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn of(duels: &Duels) -> Page {
     if first.is_some_and(|cell| !cell.weights.is_empty()) {
         page.blocks.extend(weights::blocks(duels));
         page.notes.push(
-            "A raised maximum is left unfilled. A point spent is one of the next Level's price."
+            "A raised maximum is left unfilled, unless its meter is `max`. A point spent is one of the next Level's price."
                 .to_owned(),
         );
     }

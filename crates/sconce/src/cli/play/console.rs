@@ -159,8 +159,7 @@ impl<'a> Console<'a> {
             let played = self.session.play(statement, Strictness::Strict, &mut attend);
             let _ = attend(&mut self.session.game);
             let Err(failure) = played else { continue };
-            if !matches!(failure.fault, Fault::False(_) | Fault::Refused { .. }) {
-                self.session.rewind().map_err(fatal)?;
+            if self.session.recover_from(&failure).map_err(fatal)? {
                 self.narrator = Narrator::new(&self.scenario.names, self.period());
             }
             let mut problem = explain(&self.scenario.names, &failure);

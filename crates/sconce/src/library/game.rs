@@ -1,0 +1,118 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use sconce_report::{Narrator, explain};
+use sconce_rules::PlayerId;
+use sconce_rules::luck::Seed;
+use sconce_scenario::{Place, Source, Statement};
+use sconce_world::{Session, Strictness};
+
+use super::{Error, Player, Scenario};
+
+/// One game, played a statement at a time.
+///
+/// ```
+/// let scenario = sconce::Scenario::parse("[players.Alice]\n[players.Bob]")?;
+/// let mut game = sconce::Game::new(&scenario, 1);
+///
+/// game.play("dice Alice 3 4 5, Bob 1 2 3")?;
+/// let story = game.tell("Alice attack Bob")?;
+/// assert!(story.contains("Bob loses 8 Health"));
+/// assert_eq!(game.player("Bob")?.health, 7.0);
+/// assert_eq!(game.player("Bob")?.opponent.as_deref(), Some("Alice"));
+///
+/// // A refused action is an error, and changes nothing.
+/// let before = game.state_hash();
+/// assert!(game.play("Bob sleep").is_err());
+/// assert_eq!(game.state_hash(), before);
+///
+/// game.play("next")?;
+/// assert_eq!(game.period(), 2);
+/// # Ok::<(), sconce::Error>(())
+/// ```
+pub struct Game {
+    session: Session,
+    scenario: Arc<sconce_scenario::Scenario>,
+}
+
+impl Game {
+    /// The game as it stands before its script, in the actions of period 1.
+    pub fn new(scenario: &Scenario, seed: u64) -> Self {
+        let (draft, scenario) = (scenario.draft.clone(), Arc::clone(&scenario.checked));
+        Self { session: Session::new(draft, Arc::clone(&scenario), Seed::Open(seed), 1), scenario }
+    }
+
+    /// Plays the scenario's own script.
+    pub fn play_script(&mut self) -> Result<(), Error> {
+        self.perform(&Arc::clone(&self.scenario).script, None)
+    }
+
+    /// Plays statements, one to a line. One that fails changes nothing, and ends the play.
+    pub fn play(&mut self, statements: &str) -> Result<(), Error> {
+        self.perform(&self.parse(statements)?, None)
+    }
+
+    /// Plays statements as [`Game::play`] does, and returns their story.
+    pub fn tell(&mut self, statements: &str) -> Result<String, Error> {
+        let mut story = String::new();
+        self.perform(&self.parse(statements)?, Some(&mut story))?;
+        Ok(story)
+    }
+
+    /// The present period, counted from 1.
+    pub fn period(&mut self) -> u32 {
+        self.session.game.read(|house| house.period())
+    }
+
+    /// The player of that name, in any letter case. A member of a group is `Guards[7]`.
+    pub fn player(&mut self, name: &str) -> Result<Player, Error> {
+        let place = Place::whole(&Source::new("name", name));
+        let id = self.scenario.names.players.one(name, &place).map_err(Error::of)?;
+        Ok(self.read(PlayerId(id)))
+    }
+
+    /// Every player, in the order of the file.
+    pub fn players(&mut self) -> impl Iterator<Item = Player> {
+        (0..self.scenario.players() as u32).map(|id| self.read(PlayerId(id)))
+    }
+
+    /// The `state_hash` of the command's JSON.
+    pub fn state_hash(&mut self) -> String {
+        self.session.game.read(|house| house.state_hash().to_string())
+    }
+
+    fn read(&mut self, player: PlayerId) -> Player {
+        self.session.game.read(|house| Player::read(&self.scenario, house, player))
+    }
+
+    fn parse(&self, statements: &str) -> Result<Vec<Statement>, Error> {
+        let place = Place::whole(&Source::new("statements", statements));
+        self.scenario.parse_script(&place).map_err(Error::of)
+    }
+
+    fn perform(
+        &mut self,
+        statements: &[Statement],
+        mut story: Option<&mut String>,
+    ) -> Result<(), Error> {
+        let period = self.period();
+        let mut narrator = Narrator::new(&self.scenario.names, period);
+        for statement in statements {
+            self.session.game.listen(story.is_some());
+            let played = self
+                .session
+                .play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()));
+            let events = self.session.game.take_events();
+            if let Err(failure) = played {
+                self.session.recover_from(&failure).map_err(Error::of)?;
+                return Err(Error::of(explain(&self.scenario.names, &failure)));
+            }
+            if let Some(story) = &mut story {
+                story.extend(
+                    events.iter().flat_map(|event| narrator.tell(event)).map(|line| line + "\n"),
+                );
+            }
+        }
+        Ok(())
+    }
+}

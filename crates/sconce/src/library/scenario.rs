@@ -1,0 +1,56 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use sconce_scenario::{Draft, Override, Problems};
+
+use super::{Error, Study};
+
+/// Rules, rooms, players, a script and measures, all checked.
+///
+/// ```
+/// let scenario = sconce::Scenario::parse("seed = 7\n[players.Alice]")?;
+/// let variant = scenario.with("rules.opening_bonus=1")?;
+/// assert_eq!(variant.seed(), Some(7));
+///
+/// let Err(error) = scenario.with("rules.opening_bonos=1") else { panic!() };
+/// assert!(error.to_string().contains("opening_bonus"));
+/// # Ok::<(), sconce::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    pub(super) draft: Draft,
+    pub(super) checked: Arc<sconce_scenario::Scenario>,
+}
+
+impl Scenario {
+    /// Reads a file, with its includes and its roster.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::check(Draft::open(path.as_ref(), &[]))
+    }
+
+    /// Reads the text of a scenario that has no includes and no roster.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::check(Draft::from_text("scenario", text, &[]))
+    }
+
+    /// A copy with one key changed, as by `--set KEY=VALUE`.
+    pub fn with(&self, setting: &str) -> Result<Self, Error> {
+        let draft = Override::parse("setting", setting).and_then(|set| self.draft.with(&[set]));
+        Self::check(draft.map_err(Problems::from))
+    }
+
+    /// The seed that the file states, if it states one.
+    pub fn seed(&self) -> Option<u64> {
+        self.checked.seed
+    }
+
+    /// Plays `trials` trials on all cores, as `sconce sim` does.
+    pub fn study(&self, trials: u64, seed: u64) -> Result<Study, Error> {
+        Study::play(&self.draft, trials, seed).map_err(Error::of)
+    }
+
+    fn check(draft: Result<Draft, Problems>) -> Result<Self, Error> {
+        let draft = draft.map_err(Error::of)?;
+        Ok(Self { checked: Arc::new(draft.check().map_err(Error::of)?), draft })
+    }
+}
