@@ -1,12 +1,18 @@
-//! Saves of format 1 must open, replay and play on for good. If one of these fails, the stored
+//! Files of format 1 must open and play on for good. If one of these fails, the stored
 //! types, the luck or the rules have changed: mend that, and leave the files as they are.
+
+use serde_json::{Value, json};
 
 use crate::Desk;
 
 const PUBLISHED: &str = "c18aada14ede8ded7f1dcfd949cb367e0990ea76e4968fd78bde8f09f60fc690";
 
+fn fixture(name: &str) -> String {
+    format!("{}/tests/fixtures/format-1/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 fn check(name: &str, flags: &[&str], [saved, later]: [&str; 2]) {
-    let fixture = format!("{}/tests/fixtures/format-1/{name}", env!("CARGO_MANIFEST_DIR"));
+    let fixture = fixture(name);
     let more =
         "script = '''\nCy use Salts => refused already\nEd wake Di => refused asleep\nnext 6'''";
     let desk = Desk::with(&[("more.toml", more)]);
@@ -28,4 +34,35 @@ fn a_save_with_open_dice() {
 #[test]
 fn a_save_with_sealed_dice() {
     check("sealed.sconce", &["--hash", PUBLISHED], ["eb4d9a2b1928638c", "3101c789b4111f2a"]);
+}
+
+/// What the last cell of the stored study came to.
+fn figures(study: &Value) -> Value {
+    let (cell, measures) = (&study["cells"][1], &study["cells"][1]["measures"]);
+    assert_eq!(measures["lead"]["summary"]["least"], json!({ "value": -5, "trial": 2 }));
+    let rounded = |figure: &Value| (figure["estimate"].as_f64().unwrap() * 1e6).round() as i64;
+    let lead = &measures["lead"];
+    let leads = [lead, &lead["difference"], &lead["over_time"][2]].map(rounded);
+    json!([measures["ann_lives"]["count"], cell["incidents"]["unsettled_trials"], leads])
+}
+
+#[test]
+fn a_checkpoint() {
+    let (desk, study) = (Desk::with(&[]), fixture("study.toml"));
+    std::fs::copy(fixture("study.checkpoint"), desk.path("kept")).unwrap();
+    let sweep = ["--vary", "rules.opening_bonus=0,4", "--over-time", "--json"];
+    let resumed = desk
+        .run(&[&["sim", &study, "--checkpoint", "kept", "--trials", "100"], &sweep[..]].concat());
+    assert_eq!(figures(&resumed.json()), json!([83, 34, [2_276_667, 1_310_000, 1_893_333]]));
+
+    let last =
+        desk.run(&["run", &study, "--set", "rules.opening_bonus=4", "--trial", "40", "--json"]);
+    assert_eq!(last.json()["state_hash"], "cc9eacb864842a40");
+}
+
+#[test]
+fn two_shards() {
+    let merged =
+        Desk::with(&[]).run(&["merge", &fixture("2.shard"), &fixture("1.shard"), "--json"]);
+    assert_eq!(figures(&merged.json()), json!([31, 14, [1_829_167, 1_425_000, 1_541_667]]));
 }

@@ -1,7 +1,9 @@
 //! The command, run as a user runs it.
 
+mod answers;
 mod console;
 mod format_1;
+mod long_studies;
 #[cfg(target_os = "linux")]
 mod memory;
 mod saves;
