@@ -1,0 +1,78 @@
+"""Runs the manual: its listings must be what their commands print."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FIGURE = re.compile(r"\d+\.\d+")
+
+
+def shell(line, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    ran = subprocess.run(
+        line,
+        shell=True,
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert ran.returncode == 0, f"{line}\n{ran.stdout}{ran.stderr}"
+    return ran.stdout
+
+
+def check_listing(listing, folder):
+    for entry in re.split(r"^\$ ", listing.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        line, *shown = entry.splitlines()
+        output = shell(line, folder)
+        printed = (each.split() for each in output.splitlines())
+        for expected in filter(str.strip, shown):
+            assert expected.split() in printed, f"{line}\ndid not print\n{expected}\nbut\n{output}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_listings(page, tmp_path):
+    shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
+    for language, text in BLOCK.findall(page.read_text()):
+        if language == "toml" and (name := re.match(r"# (\S+\.toml)\n", text)):
+            (tmp_path / name[1]).write_text(text)
+        elif language == "console" and "$ cargo" not in text:
+            check_listing(text, tmp_path)
+        elif language == "python" and "tcp://" not in text:
+            (tmp_path / "example.py").write_text(text)
+            shell("python example.py", tmp_path)
+
+
+def test_each_figure_of_a_finding_is_in_its_listings():
+    findings = (ROOT / "docs" / "findings.md").read_text().split("\n## ")[1:]
+    assert len(findings) == 10
+    for finding in findings:
+        listed = [
+            float(each) for _, text in BLOCK.findall(finding) for each in FIGURE.findall(text)
+        ]
+        for figure in FIGURE.findall(BLOCK.sub("", finding)):
+            reach = 0.501 * 10 ** -len(figure.split(".")[1])
+            assert any(abs(float(figure) - each) < reach for each in listed), figure
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for link in re.findall(r"\]\(([^)]+)\)", BLOCK.sub("", page.read_text())):
+        if "://" in link:
+            continue
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
