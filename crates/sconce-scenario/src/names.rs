@@ -151,9 +151,10 @@ impl Names {
 }
 
 pub(crate) fn split_index(name: &str) -> Option<(&str, &str)> {
-    let (group, index) = name.strip_suffix(']')?.rsplit_once('[')?;
-    (!index.is_empty() && index.bytes().all(|digit| digit.is_ascii_digit()))
-        .then_some((group, index))
+    let open = name.strip_suffix(']')?;
+    let stem = open.trim_end_matches(|digit: char| digit.is_ascii_digit());
+    let (group, index) = (stem.strip_suffix('[')?, &open[stem.len()..]);
+    (!index.is_empty()).then_some((group, index))
 }
 
 /// Every name in a scenario.

@@ -7,7 +7,7 @@ use crate::Game;
 use crate::house::Player;
 
 /// What `bevy_ecs` keeps beside a player's components (their ticks, the entity's place), and the seating.
-const BOOKKEEPING: usize = 144;
+const BOOKKEEPING: usize = 168;
 
 impl Game {
     /// Fails if the system will not grant the memory to seat this scenario's players.

@@ -23,7 +23,13 @@ pub type Block = [u32; 4];
 
 /// One 32-bit word chooses among this many outcomes at most, which keeps each of them within
 /// 4,096 / 2^32 < 10^-6 of fair. More outcomes take 64 bits a choice.
-const NARROW: u32 = 4096;
+pub const NARROW: u32 = 4096;
+
+/// The number below `bound` that a word stands for, if `bound` is at most [`NARROW`].
+#[inline(always)]
+pub fn scaled(bits: u32, bound: u32) -> u32 {
+    ((u64::from(bits) * u64::from(bound)) >> 32) as u32
+}
 
 /// Where a game's luck comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +146,7 @@ impl Luck {
     #[inline(always)]
     pub fn below(&self, lot: Lot, bound: u32) -> u32 {
         if bound <= NARROW {
-            return ((u64::from(lot.bits) * u64::from(bound)) >> 32) as u32;
+            return scaled(lot.bits, bound);
         }
         self.wide(lot.draw, lot.word).below(bound)
     }

@@ -24,7 +24,7 @@ impl Seat {
     /// A seat that play in the order of seats will reach in a few microseconds.
     #[inline(always)]
     pub fn ahead(self) -> Seat {
-        Seat(self.0.wrapping_add(384))
+        Seat(self.0.wrapping_add(512))
     }
 }
 

@@ -51,7 +51,7 @@ impl Batch {
 pub(super) struct Pick {
     pub seat: Seat,
     /// A place in [`Picker::actions`].
-    action: u32,
+    pub action: u32,
     /// The seat of its target, or the number of its room.
     pub object: u32,
     /// Picks are carried out in the order of this word of luck.
@@ -66,7 +66,7 @@ const NOTHING: u32 = u32::MAX;
 pub(super) struct Picker {
     pub picks: Vec<Pick>,
     /// The action of each line that has been picked.
-    actions: Vec<Action<(), ()>>,
+    pub actions: Vec<Action<(), ()>>,
     followers: Followers,
     evaluator: Evaluator,
     pools: Pools,
@@ -191,15 +191,11 @@ impl Picker {
         action: Action<Aim, Way>,
         draw: Draw,
     ) {
-        let lots =
-            self.players.iter().zip(self.blocks.column(word::CHOICE)).map(|(&player, &bits)| {
-                let lot = Lot {
-                    draw: Draw { player: PlayerId(player), ..draw },
-                    word: word::CHOICE,
-                    bits,
-                };
-                move |count| house.common.luck.below(lot, count)
-            });
+        let (players, luck) = (self.players.as_slice(), self.blocks.column(word::CHOICE));
+        let chooser = |(&player, &bits): (&u32, &u32)| {
+            let draw = Draw { player: PlayerId(player), ..draw };
+            move |count| house.common.luck.below(Lot { draw, word: word::CHOICE, bits }, count)
+        };
         let (seats, objects) = (self.seats.iter().copied(), &mut self.objects);
         let legal = |seat, object| {
             let bars = house.bars_to_object(seat, action.map(|_| Seat(object), |_| RoomId(object)));
@@ -211,7 +207,7 @@ impl Picker {
             }
             (Action::Move(Way::Random), _) => refill(
                 objects,
-                seats.zip(lots).map(|(seat, choose)| {
+                seats.zip(players.iter().zip(luck).map(chooser)).map(|(seat, choose)| {
                     house.choose_exit(seat, choose).map_or(NOTHING, |exit| exit.0)
                 }),
             ),
@@ -226,14 +222,21 @@ impl Picker {
                     Wanted { rank, asleep: matches!(action, Action::Wake(_)) },
                 );
                 let is_attack = matches!(action, Action::Attack(_));
-                refill(
+                let (ready, hard) = (self.ready.as_slice(), &mut self.spare);
+                objects.resize(ready.len(), 0);
+                hard.resize(ready.len(), 0);
+                let left = self.pools.choose_plainly(
+                    (house, batch),
+                    (ready, luck),
+                    is_attack,
                     objects,
-                    self.ready.iter().zip(lots).map(|(&place, choose)| {
-                        let target =
-                            self.pools.choose(house, batch, place as usize, is_attack, choose);
-                        target.map_or(NOTHING, |target| target.0)
-                    }),
+                    hard,
                 );
+                for at in hard[..left].iter().map(|&at| at as usize) {
+                    let (place, choose) = (ready[at] as usize, chooser((&players[at], &luck[at])));
+                    let target = self.pools.choose(house, batch, place, is_attack, choose);
+                    objects[at] = target.map_or(NOTHING, |target| target.0);
+                }
             }
             // Another thread may have the named player, unless they began the step in this room.
             (_, Some(named)) => {

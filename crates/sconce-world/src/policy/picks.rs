@@ -21,7 +21,7 @@ use crate::rooms::Occupancy;
 use crate::{Event, House, Phase};
 
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
-const BATCH: usize = 192;
+const BATCH: usize = 320;
 
 /// The players of a larger batch do not stay in the cache from picking to acting.
 const CACHED: usize = 8_192;
@@ -195,14 +195,21 @@ impl Steward {
                 }
             }
             for pick in now.iter().map(|turn| &picks[turn.index()]) {
-                // Naming the common actions lets each be compiled by itself.
-                match self.picker.action(pick) {
-                    Action::Attack(defender) => {
-                        house.act_on_pick(pick.seat, Action::Attack(defender), Some(pick.rolls))
-                    }
-                    Action::Move(to) => house.act_on_pick(pick.seat, Action::Move(to), None),
-                    Action::StandDown => house.act_on_pick(pick.seat, Action::StandDown, None),
-                    action => house.lend().act_on_rare_pick(pick.seat, action),
+                // Naming the common actions lets each be compiled by itself, and testing for them
+                // in turn is guessed better than one jump among all.
+                let action = &self.picker.actions[pick.action as usize];
+                if let Action::Attack(()) = action {
+                    house.act_on_pick(
+                        pick.seat,
+                        Action::Attack(Seat(pick.object)),
+                        Some(pick.rolls),
+                    );
+                } else if let Action::Move(()) = action {
+                    house.act_on_pick(pick.seat, Action::Move(RoomId(pick.object)), None);
+                } else if let Action::StandDown = action {
+                    house.act_on_pick(pick.seat, Action::StandDown, None);
+                } else {
+                    house.lend().act_on_rare_pick(pick.seat, self.picker.action(pick));
                 }
             }
         }

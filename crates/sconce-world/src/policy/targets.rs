@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use sconce_rules::Permit;
+use sconce_rules::luck::{NARROW, scaled};
 use sconce_scenario::Rank;
 
 use super::picker::Batch;
@@ -27,8 +28,24 @@ pub(super) struct Pools {
 struct Pool {
     places: Range<usize>,
     members: Range<usize>,
+    last: Seat,
     /// The score that its members share.
     best: i32,
+}
+
+impl Pool {
+    /// How many members there are, apart from a player of this `score`.
+    #[inline(always)]
+    fn others(&self, score: i32) -> u32 {
+        (self.members.end - self.members.start) as u32 - u32::from(score == self.best)
+    }
+
+    /// If the lot falls on the actor, the last of the pool stands in.
+    #[inline(always)]
+    fn member(&self, members: &[Seat], lot: u32, actor: Seat) -> Seat {
+        let drawn = members[self.members.start + lot as usize];
+        select_unpredictable(drawn == actor, self.last, drawn)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +90,8 @@ impl Pools {
             Rank::Strongest => refill(scores, seats.map(|seat| score(Rank::Strongest, seat))),
         }
         self.rooms.clear();
-        self.members.resize(batch.seats.len(), Seat(0));
+        // One to spare, so that even an empty pool has somewhere to look.
+        self.members.resize(batch.seats.len() + 1, Seat(0));
         let (members, mut count) = (self.members.as_mut_slice(), 0);
         for places in batch.rooms() {
             let (mates, scores) = (&batch.seats[places.clone()], &self.scores[places.clone()]);
@@ -86,8 +104,35 @@ impl Pools {
                 members[count] = seat;
                 count += usize::from(score == best);
             }
-            self.rooms.push(Pool { places, members: start..count, best });
+            let last = members[count.saturating_sub(1)];
+            self.rooms.push(Pool { places, members: start..count, last, best });
         }
+    }
+
+    /// The target of each player at `places`, by their words of `luck`. Those for whom it is not
+    /// one plain draw from the pool are left to [`Pools::choose`], and listed in `hard`.
+    #[inline(never)]
+    pub fn choose_plainly(
+        &self,
+        (house, batch): (&House<'_>, &Batch),
+        (places, luck): (&[u32], &[u32]),
+        is_attack: bool,
+        targets: &mut [u32],
+        hard: &mut [u32],
+    ) -> usize {
+        let (members, mut left) = (self.members.as_slice(), 0);
+        let (seats, room_at) = (batch.seats.as_slice(), &batch.room_at[..batch.seats.len()]);
+        let (scores, rooms) = (&self.scores[..seats.len()], self.rooms.as_slice());
+        for (((&place, &bits), target), at) in places.iter().zip(luck).zip(targets).zip(0..) {
+            let (actor, room) = (seats[place as usize], &rooms[room_at[place as usize] as usize]);
+            let others = room.others(scores[place as usize]);
+            *target = room.member(members, scaled(bits, others), actor).0;
+            hard[left] = at;
+            left += usize::from(
+                (others == 0) | (others > NARROW) | (is_attack & house.in_combat(actor)),
+            );
+        }
+        left
     }
 
     /// The target of the player at `place`. `choose` is told how many there are.
@@ -104,14 +149,10 @@ impl Pools {
         if is_attack && house.in_combat(actor) {
             return self.choose_in_combat(house, batch, room, actor, choose);
         }
-        let pool = &self.members[room.members.clone()];
-        let others = pool.len() - usize::from(self.scores[place] == room.best);
-        if others == 0 {
-            return self.search(batch, room, [actor; 2], choose);
+        match room.others(self.scores[place]) {
+            0 => self.search(batch, room, [actor; 2], choose),
+            others => Some(room.member(&self.members, choose(others), actor)),
         }
-        // If the lot falls on the actor, the last of the pool stands in.
-        let drawn = pool[choose(others as u32) as usize];
-        Some(select_unpredictable(drawn == actor, pool[pool.len() - 1], drawn))
     }
 
     /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
@@ -157,22 +198,17 @@ impl Pools {
         }
         let (mates, scores) =
             (&batch.seats[room.places.clone()], &self.scores[room.places.clone()]);
-        let (best, count) = runners_up(mates, scores, barred);
-        if best == Wanted::UNWANTED {
-            return None;
-        }
-        let mut first = (mates.iter().zip(scores))
-            .filter(|&(&seat, &score)| (score == best) & (seat != barred[0]) & (seat != barred[1]));
-        first.nth(choose(count) as usize).map(|(&seat, _)| seat)
+        let score = |(&seat, &score): (&Seat, &i32)| {
+            select_unpredictable((seat == barred[0]) | (seat == barred[1]), Wanted::UNWANTED, score)
+        };
+        let scores = || mates.iter().zip(scores).map(score);
+        let best = scores().max().filter(|&best| best != Wanted::UNWANTED)?;
+        let drawn = choose(scores().map(|score| u32::from(score == best)).sum());
+        // Counts the places before the one drawn, so that no branch depends on where it is.
+        let (_, before) = scores().fold((0, 0), |(seen, before), score| {
+            let seen = seen + u32::from(score == best);
+            (seen, before + usize::from(seen <= drawn))
+        });
+        Some(mates[before])
     }
-}
-
-/// The best score of those who are not `barred`, and how many have it.
-#[inline(never)]
-fn runners_up(mates: &[Seat], scores: &[i32], barred: [Seat; 2]) -> (i32, u32) {
-    mates.iter().zip(scores).fold((Wanted::UNWANTED, 0), |(best, count), (&seat, &score)| {
-        let is_barred = (seat == barred[0]) | (seat == barred[1]);
-        let score = select_unpredictable(is_barred, Wanted::UNWANTED, score);
-        (best.max(score), select_unpredictable(score > best, 1, count + u32::from(score == best)))
-    })
 }

@@ -62,3 +62,21 @@ fn the_crowd_counts_0_631_exchanges_and_0_121_deaths_a_player_period() {
         assert!((rate - expected).abs() < 0.001, "{rate}, not {expected}");
     }
 }
+
+#[test]
+fn kills_and_deaths_go_on_counting_past_a_byte() {
+    let scenario = read(
+        "rules = { death = 'respawn', respawn_health = 1, opening_bonus = 100 }
+        players = { Ann = { policy = 'hunt' }, Bo = {} }
+        policies.hunt = ['attack Bo']",
+    )
+    .1;
+    let mut game = Game::new(scenario, Seed::Open(1), 1);
+    for period in 1..=600 {
+        game.advance();
+        for (player, field) in [(0, Field::Kills), (1, Field::Deaths)] {
+            let counted = game.read(|house| house.field(PlayerId(player), field));
+            assert_eq!(counted, Reading::Number(period.into()));
+        }
+    }
+}
