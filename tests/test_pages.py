@@ -25,7 +25,8 @@ PAGES = {
     ),
     "builds": ("builds --level 4", 2, "100% Savage x4"),
     "season": (
-        "builds season.toml --level 1 --player Cowards --measure coward_deaths --trials 50 --seed 1",
+        "builds season.toml --level 1 --player Cowards --measure coward_deaths "
+        "--trials 50 --seed 1",
         1,
         "cannot be told apart",
     ),
@@ -65,6 +66,7 @@ def test_a_page_has_its_charts_and_fits_a_phone(browser, tmp_path, name):
     assert figure in page.inner_text("main")
     assert "NaN" not in page.content()
     assert page.inner_text("footer pre").startswith(f"sconce {line.split()[0]}")
+    assert str(tmp_path) not in page.content()
     for width in (900, 375):
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -122,7 +122,9 @@ def crowd(players: int, threads: int = 1) -> Run:
 
 def whole_command(players: int) -> Run:
     flags = ("--summary", "--json", "--threads", 1, *resized(players))
-    return Run(words(BUILT / "sconce", "run", scenario("crowd"), *flags), "crowd", players * PERIODS)
+    return Run(
+        words(BUILT / "sconce", "run", scenario("crowd"), *flags), "crowd", players * PERIODS
+    )
 
 
 def play(name: str, after: int = 0, threads: int = 1) -> Run:

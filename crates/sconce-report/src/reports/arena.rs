@@ -32,6 +32,7 @@ impl Report for Arena {
         let notes = [
             "These figures are exact. Each build attacks half the time, and a stalemate counts half.",
             "A score is the mean chance against all builds. Builds that fight alike share a row.",
+            "An idle Ability is any that does nothing in a duel.",
         ];
         Page {
             title: format!("Builds of Level {}", self.level),
@@ -92,9 +93,16 @@ impl Report for Arena {
     }
 }
 
-/// A class goes by the name of its first build.
+/// A class goes by its first build, in which any idle Ability could stand for another.
 fn name(arena: &Arena, class: usize) -> String {
-    build_name(&arena.builds[arena.classes[class].builds[0]], &arena.names)
+    let Build(held) = &arena.builds[arena.classes[class].builds[0]];
+    let (idle, active): (Vec<_>, _) =
+        held.iter().copied().partition(|held| arena.bans[held.0.index()].is_idle);
+    match (idle.iter().map(|held| held.1).sum::<u32>(), Build(active)) {
+        (0, active) => build_name(&active, &arena.names),
+        (idle, active) if active.0.is_empty() => format!("{idle} idle"),
+        (idle, active) => format!("{} + {idle} idle", build_name(&active, &arena.names)),
+    }
 }
 
 fn played(arena: &Arena) -> Vec<(usize, &Class)> {
@@ -200,7 +208,7 @@ fn cycles(arena: &Arena) -> Block {
 
 fn bans(arena: &Arena) -> Block {
     let row = |ban: &Ban| {
-        let remark = if ban.is_idle { "does nothing in a duel; rank it in a season" } else { "" };
+        let remark = if ban.is_idle { "idle in a duel; rank it in a season" } else { "" };
         vec![
             arena.names.thing(ban.ability).into_owned(),
             remark.to_owned(),

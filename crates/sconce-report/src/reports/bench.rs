@@ -42,7 +42,7 @@ impl Report for Timing {
             counted(self.threads as u64, "thread"),
             fixed(nanoseconds_each(self, self.play), 1),
         );
-        let bars = self.phases.iter().map(|&(phase, time)| {
+        let bars = self.phases.iter().filter(|phase| !phase.1.is_zero()).map(|&(phase, time)| {
             let value = nanoseconds_each(self, time);
             Bar { label: phase.word().to_owned(), value, shown: fixed(value, 1), interval: None }
         });

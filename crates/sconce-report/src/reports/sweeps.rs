@@ -28,10 +28,13 @@ pub(super) fn settings_json(sweep: &Sweep, cell: usize) -> Value {
     keys(sweep).zip(values(sweep, cell)).collect()
 }
 
-/// `rules.dice=2, rules.opening_bonus=0`.
+/// `rules.dice=2 and rules.opening_bonus=0`.
 pub(super) fn name(sweep: &Sweep, cell: usize) -> String {
     let settings = keys(sweep).zip(values(sweep, cell));
-    settings.map(|(key, value)| format!("{key}={}", typed(&value))).collect::<Vec<_>>().join(", ")
+    settings
+        .map(|(key, value)| format!("{key}={}", typed(&value)))
+        .collect::<Vec<_>>()
+        .join(" and ")
 }
 
 /// A row for each of the first `cells`: its settings, and then its `figures`.

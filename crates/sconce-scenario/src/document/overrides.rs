@@ -121,9 +121,10 @@ fn counted(node: &Node) -> Option<Table> {
 pub(crate) fn split_outside_quotes(text: &str, separator: char) -> Vec<Range<usize>> {
     let (mut parts, mut start) = (Vec::new(), 0);
     let (mut quote, mut depth, mut previous) = (None, 0_usize, ' ');
-    for (at, character) in text.char_indices() {
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
         match (quote, character) {
-            (Some('"'), '"') if previous == '\\' => {}
+            (Some('"'), '\\') => drop(characters.next()),
             (Some(open), _) if character == open => quote = None,
             (Some(_), _) => {}
             // An apostrophe inside a word, as in O'Brien, opens nothing.

@@ -72,9 +72,18 @@ impl Host {
     }
 }
 
+/// Without the paths of its reports, which are nothing to the readers of a shared page.
 pub(super) fn command_line(arguments: &[OsString]) -> String {
-    let words = arguments.iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
-    ["sconce".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+    let mut line = "sconce".to_owned();
+    let mut words = arguments.iter().skip(1).map(|word| word.to_string_lossy());
+    while let Some(word) = words.next() {
+        match word.split_once('=').map_or((&*word, false), |(flag, _)| (flag, true)) {
+            ("--html" | "--csv", true) => {}
+            ("--html" | "--csv", false) => drop(words.next()),
+            _ => line += &format!(" {}", shell_word(&word)),
+        }
+    }
+    line
 }
 
 pub(super) fn shell_word(word: &str) -> String {
