@@ -126,6 +126,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     };
     let flushed = host.out.flush().map_err(Error::from);
     match ended.and_then(|status| status.once(flushed)) {
+        Ok(Status::Interrupted) => host.remark("Interrupted: the result is partial."),
         Ok(status) => return status as u8,
         // Whoever was reading has all that they want.
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {

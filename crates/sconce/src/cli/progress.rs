@@ -57,9 +57,8 @@ fn style() -> ProgressStyle {
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = out.write_str(&grouped(state.per_sec().round() as u64));
     };
-    ProgressStyle::with_template(
-        "{wide_bar} {human_pos} of {human_len}, {rate} a second, {eta} left",
-    )
-    .expect("the template is valid")
-    .with_key("rate", rate)
+    // Short of the last column, or the terminal's echo of Ctrl-C would wrap and strand the bar.
+    ProgressStyle::with_template("{bar:20} {human_pos} of {human_len}, {rate} a second, {eta} left")
+        .expect("the template is valid")
+        .with_key("rate", rate)
 }

@@ -90,7 +90,8 @@ fn ctrl_c_prints_the_result_so_far() {
     assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     let ran = Ran::from(child.wait_with_output().unwrap());
     let partial: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
-    assert_eq!((ran.status, &partial["partial"], ran.err.as_str()), (130, &true.into(), ""));
+    assert_eq!((ran.status, &partial["partial"]), (130, &true.into()));
+    assert_eq!(ran.err, "Interrupted: the result is partial.\n");
     let plain = desk.sh(&format!("{STUDY} --trials {}", partial["cells"][0]["trials"])).json();
     assert_eq!(partial["cells"], plain["cells"]);
 }
