@@ -182,5 +182,22 @@ fn rank(
     let scores: Vec<f64> =
         order.iter().map(|&class| score(&row(class, &order), &members)).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    Ok(order.iter().map(|&class| (members[class].clone(), row(class, &order))).unzip())
+    // Fighters may differ in ways that change no chance, as when any blow kills.
+    let (mut distinct, mut merged) = (Vec::new(), Members::new());
+    for &class in &order {
+        let fares_alike = |&known: &usize| {
+            order
+                .iter()
+                .all(|&other| (chance(class, other) - chance(known, other)).abs() < order::CLOSE)
+        };
+        match distinct.iter().position(fares_alike) {
+            Some(known) => merged[known].extend(&members[class]),
+            None => {
+                distinct.push(class);
+                merged.push(members[class].clone());
+            }
+        }
+    }
+    merged.iter_mut().for_each(|builds| builds.sort_unstable());
+    Ok((merged, distinct.iter().map(|&class| row(class, &distinct)).collect()))
 }

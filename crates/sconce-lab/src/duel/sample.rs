@@ -9,7 +9,7 @@ use sconce_scenario::{Draft, Problem, Problems, Sweep};
 
 use super::ecs::Ring;
 use super::kernel::fight_alone;
-use super::{Duel, Kernel, Outcome};
+use super::{Duel, Kernel, Odds, Outcome};
 use crate::sampling::{Experiment, Grain, Halt, Piece, Totals, batches};
 use crate::stats::{Interval, Proportion, mean_interval};
 use crate::{Control, Goal, Sampled};
@@ -136,13 +136,27 @@ impl Fights {
 #[inline]
 pub(super) fn check_length(exchange: u32, control: &Control) -> Result<(), Halt> {
     if exchange >= TOO_MANY_EXCHANGES {
-        let cause = format!(
-            "a fight reached the limit of {} exchanges: damage is possible, but too rare to sample",
-            grouped(TOO_MANY_EXCHANGES)
-        );
-        return Err(Problem::new(cause).fix("solve it exactly, without --trials").into());
+        return Err(too_long().into());
     }
     if control.is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
+}
+
+/// Refuses at once what sampling would take seconds to find out.
+pub(super) fn check_mean_length(odds: &Odds) -> Result<(), Problem> {
+    if odds.mean_exchanges > Some(TOO_MANY_EXCHANGES.into()) && odds.stalemate < 0.5 {
+        Err(too_long())
+    } else {
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_long() -> Problem {
+    let limit = grouped(TOO_MANY_EXCHANGES);
+    let cause = format!(
+        "a fight is past the limit of {limit} exchanges: damage is possible, but too rare to sample"
+    );
+    Problem::new(cause).fix("solve it exactly, without --trials")
 }
 
 pub(super) struct Sampler<'a> {

@@ -3,7 +3,7 @@
 use sconce_scenario::{Draft, Problems, Sweep};
 
 use super::blows::Shape;
-use super::sample::Sampler;
+use super::sample::{Sampler, check_mean_length};
 use super::weights::weigh;
 use super::{Duel, Odds, Sample, Sampling, Solution, Weight, solve, solve_fully};
 use crate::Control;
@@ -58,6 +58,7 @@ impl Duels {
         })?;
         let mut is_partial = cells.len() < duels.len();
         if let Some(sampling) = sampling.filter(|_| !is_partial) {
+            cells.iter().flat_map(|cell| &cell.exact).try_for_each(check_mean_length)?;
             let (sampled, finished) =
                 Sampler { draft, sweep: &sweep, duels: &duels, sampling }.sample(control)?;
             if sampled.trials > 0 {

@@ -1,6 +1,6 @@
 //! What one more of each thing adds to a fighter's chance of winning.
 
-use sconce_rules::{Attribute, Keyword};
+use sconce_rules::Keyword;
 use sconce_scenario::{Cohort, Draft, Override, Problems};
 
 use super::{Duel, Outcome, solve};
@@ -42,7 +42,7 @@ pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
         Ok(Some(Increase { gain: solve(&Duel::of(&scenario)?)?.of(wins) - before.of(wins), price }))
     };
     let mut weights = Vec::new();
-    let values = [0, 1].map(|side| stated_values(&scenario.cohorts[side]));
+    let values = [0, 1].map(|side| Vec::from_iter(scenario.cohorts[side].attributes_and_meters()));
     for (at, (key, _)) in values[0].iter().enumerate() {
         let raised =
             |side: usize| increase(side, &[format!("{key}={}", values[side][at].1 + 1.0)], None);
@@ -65,20 +65,4 @@ pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
         weights.push(Weight { name, is_ability: true, sides: [levelled(0)?, levelled(1)?] });
     }
     Ok(weights)
-}
-
-/// Each key of an attribute or a meter, with the value that a file would give it.
-fn stated_values(fighter: &Cohort) -> Vec<(&'static str, f64)> {
-    let attributes = Attribute::ALL
-        .iter()
-        .map(|&attribute| (attribute.word(), fighter.attributes[attribute as usize].into()));
-    let meters = [
-        ("health", fighter.health.value.to_f64()),
-        ("calm", fighter.calm.value.into()),
-        ("alertness", fighter.alertness.value.into()),
-        ("max_health", fighter.base_max_health.to_f64()),
-        ("max_calm", fighter.calm.maximum.into()),
-        ("max_alertness", fighter.alertness.maximum.into()),
-    ];
-    attributes.chain(meters).collect()
 }

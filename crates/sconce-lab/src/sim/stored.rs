@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use sconce_rules::grouped;
 use sconce_scenario::{Problem, Problems};
 use sconce_world::store::{self, Kind};
@@ -145,8 +146,9 @@ impl Shard {
 
 /// The findings of the study whose shards are at `paths`, in any order.
 pub fn merge(paths: &[PathBuf]) -> Result<Findings, Problem> {
-    let shards =
-        paths.iter().map(|path| Ok((open(Kind::Shard, path, Shard::is_sound)?, path.display())));
+    let opened: Vec<_> =
+        paths.par_iter().map(|path| open(Kind::Shard, path, Shard::is_sound)).collect();
+    let shards = opened.into_iter().zip(paths).map(|(shard, path)| Ok((shard?, path.display())));
     let mut shards: Vec<_> = shards.collect::<Result<_, Problem>>()?;
     let Some((first, first_name)) = shards.first() else {
         return Err(Problem::new("there are no shards to merge"));

@@ -1,7 +1,7 @@
 //! Every way to change some of the varied keys, the smallest first.
 
 use sconce_rules::limits;
-use sconce_scenario::{Axis, Draft, Override, Problem, Sweep};
+use sconce_scenario::{Axis, Draft, Override, Problem, Problems, Sweep};
 use serde_json::Value;
 
 pub(super) struct Amendments<'a> {
@@ -19,8 +19,7 @@ struct Dial<'a> {
 }
 
 impl<'a> Dial<'a> {
-    fn new(draft: &Draft, axis: &'a Axis) -> Self {
-        let present = draft.present_value(&axis.setting(0));
+    fn new(present: Option<Value>, axis: &'a Axis) -> Self {
         let values: Vec<Value> = (0..axis.count()).map(|step| axis.setting(step).value()).collect();
         let numbers = || values.iter().filter_map(Value::as_f64);
         let range = numbers().fold(f64::MIN, f64::max) - numbers().fold(f64::MAX, f64::min);
@@ -44,14 +43,17 @@ impl<'a> Dial<'a> {
 }
 
 impl<'a> Amendments<'a> {
-    pub fn new(draft: &Draft, sweep: &'a Sweep) -> Result<Self, Problem> {
-        let dials: Vec<_> = sweep.axes().iter().map(|axis| Dial::new(draft, axis)).collect();
+    pub fn new(draft: &Draft, sweep: &'a Sweep) -> Result<Self, Problems> {
+        let scenario = draft.check()?;
+        let dial =
+            |axis: &'a Axis| Dial::new(draft.present_value(&scenario, &axis.setting(0)), axis);
+        let dials: Vec<_> = sweep.axes().iter().map(dial).collect();
         let count = dials
             .iter()
             .fold(1_u64, |count, dial| count.saturating_mul(dial.moves.len() as u64 + 1));
         if count > limits::CELLS {
             let fix = "vary fewer keys or values; leaving a key as it is counts as one more value";
-            return Err(Problem::past_limit("amendments to try", limits::CELLS).fix(fix));
+            return Err(Problem::past_limit("amendments to try", limits::CELLS).fix(fix).into());
         }
         let mut amendments = Self { dials, order: Vec::new() };
         let mut order: Vec<usize> = (0..count as usize).collect();

@@ -46,10 +46,22 @@ impl Report for Tuning {
                 figure.name
             )
         };
+        let is_past_certain = |figure: &Figure| {
+            figure.is_chance
+                && [figure.target.low, figure.target.high]
+                    .iter()
+                    .any(|end| (1.0_f64.next_up()..f64::MAX).contains(end))
+        };
+        let mut warnings: Vec<_> = self.figures.iter().filter(is_close).map(close_call).collect();
+        if self.figures.iter().any(is_past_certain) {
+            warnings.push(
+                "A chance is at most 1. For a percentage, write a target like 45%..55%.".to_owned(),
+            );
+        }
         Page {
             title: "The smallest amendment".to_owned(),
             finding: finding(self),
-            warnings: self.figures.iter().filter(is_close).map(close_call).collect(),
+            warnings,
             blocks,
             notes: vec![method(self)],
             seed: self.sampling.map(|sampling| sampling.seed),

@@ -135,13 +135,12 @@ impl Builder {
             return self.give_up(problem.placed(&name.place).fix("give out fewer"));
         }
         let holdings = self.within_limits(name, holdings);
+        // With faulty holdings the maximum is unknown, and Health cannot be held to it.
+        let own_health = if self.problems.as_slice().len() > known { &None } else { &own.health };
         let abilities = self.scenario.abilities_held(&holdings);
         let level = given!(level).map_or(abilities, |level| level.value.into());
         if let Some(stated) = given!(level).filter(|_| abilities > level) {
-            let cause = format!(
-                "`{}` has {abilities} Abilities, more than Level {level} allows",
-                name.text
-            );
+            let cause = format!("`{}` has more Abilities than Level {level} allows", name.text);
             let fix = format!("raise `level` to {abilities}, or leave it out");
             self.problems.push(Problem::at(&stated.place, cause).fix(fix));
         }
@@ -151,11 +150,9 @@ impl Builder {
         let max_health = traits.maximum_health(base_max_health);
         let max_calm = or_zero(given!(max_calm).copied());
         let max_alertness = or_zero(given!(max_alertness).copied());
-        // With faulty holdings the maximum is unknown, and Health cannot be held to it.
-        let own_health = if self.problems.as_slice().len() > known { &None } else { &own.health };
         let health = self.meter("health", own_health, &defaults.health, max_health.0);
         let cohort = Cohort {
-            dealt_before: deal(&mut cast.dealt, &rooms, &players),
+            dealt_before: if count.is_some() { 0 } else { deal(&mut cast.dealt, &rooms) },
             players,
             rooms,
             policy: self.policy(given!(policy)),
@@ -224,11 +221,11 @@ impl Builder {
     }
 }
 
-/// Deals `players` over `rooms`, going on from the last player dealt there.
-fn deal(dealt: &mut HashMap<u32, u32>, rooms: &Range<u32>, players: &Range<u32>) -> u32 {
+/// A group starts at the first of its rooms, but single players go on from the last one dealt there.
+fn deal(dealt: &mut HashMap<u32, u32>, rooms: &Range<u32>) -> u32 {
     if rooms.len() == 1 {
         return 0;
     }
     let next = dealt.entry(rooms.start).or_default();
-    std::mem::replace(next, (*next + players.len() as u32) % rooms.len() as u32)
+    std::mem::replace(next, (*next + 1) % rooms.len() as u32)
 }

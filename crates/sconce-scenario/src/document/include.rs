@@ -11,12 +11,17 @@ use crate::place::Text;
 use crate::{Problem, Problems};
 
 /// `root`, which is the first of `files`, over everything that it includes.
-pub(crate) fn with_includes(root: Table, files: &mut Files) -> Result<Table, Problems> {
-    Includer { files, chain: vec![0], merged: HashMap::new() }.resolve(root)
+pub(crate) fn with_includes(
+    root: Table,
+    files: &mut Files,
+    repeats: &mut Problems,
+) -> Result<Table, Problems> {
+    Includer { files, repeats, chain: vec![0], merged: HashMap::new() }.resolve(root)
 }
 
 struct Includer<'a> {
     files: &'a mut Files,
+    repeats: &'a mut Problems,
     /// The files being read, outermost first.
     chain: Vec<usize>,
     /// Each file is merged once, or a ladder of diamonds would take exponential time.
@@ -57,7 +62,7 @@ impl Includer<'_> {
         if let Some(table) = self.merged.get(&file) {
             return Ok(table.clone());
         }
-        let parsed = parse(&sources[file]);
+        let parsed = parse(&sources[file], self.repeats);
         self.chain.push(file);
         let table = parsed.and_then(|table| self.resolve(table));
         self.chain.pop();

@@ -11,7 +11,7 @@ use crate::Place;
 use crate::place::Text;
 pub(crate) use include::with_includes;
 pub use overrides::Override;
-pub(crate) use overrides::split_outside_quotes;
+pub(crate) use overrides::{counted, split_outside_quotes};
 use parse::parse_value;
 pub(crate) use parse::{add_faulty_keys, parse};
 

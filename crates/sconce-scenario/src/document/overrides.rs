@@ -101,7 +101,7 @@ impl Override {
 }
 
 /// A list of names with repeats, as a table of counts.
-fn counted(node: &Node) -> Option<Table> {
+pub(crate) fn counted(node: &Node) -> Option<Table> {
     let Value::List(names) = &node.value else { return None };
     let mut counts = Table::new();
     for Node { value, place } in names {

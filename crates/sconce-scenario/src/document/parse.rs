@@ -6,24 +6,26 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::{Token, TokenKind};
 
-use super::{Entry, Node, Table, Value};
+use super::{Entry, Node, Table, Value, merge};
 use crate::keys::{FileKeys, Keys};
 use crate::names::fold;
 use crate::place::Text;
 use crate::problem::LONGEST_LINE;
 use crate::{Place, Problem, Problems, Source, ensure_memory};
 
-pub(crate) fn parse(source: &Arc<Source>) -> Result<Table, Problems> {
+/// A key repeated in another letter case goes to `repeats`, since the rest can still be judged.
+pub(crate) fn parse(source: &Arc<Source>, repeats: &mut Problems) -> Result<Table, Problems> {
     ensure_memory(memory_to_parse(&source.text), || format!("reading `{}`", source.name)).map_err(
         |problem| problem.fix("put many players in a roster, or in a group with `count`"),
     )?;
-    let mut converter = Converter { source, offset: 0, problems: Problems::default() };
+    let mut converter = Converter { source, offset: 0, repeats: Problems::default() };
+    let mut problems = Problems::default();
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     for error in errors.iter().take(Problems::MOST) {
-        converter.problems.push(syntax_problem(source, error));
+        problems.push(syntax_problem(source, error));
     }
     let table = converter.table(table.into_inner());
-    let mut problems = converter.problems;
+    repeats.append(converter.repeats);
     if !problems.as_slice().is_empty() {
         add_faulty_keys(&table, &mut problems);
     }
@@ -90,21 +92,18 @@ pub(crate) fn add_faulty_keys(table: &Table, problems: &mut Problems) {
 
 /// Reads the text at `place` as a TOML value, or else as a bare string.
 pub(super) fn parse_value(place: &Place) -> Node {
-    let mut converter = Converter {
-        source: &place.source,
-        offset: place.span.start,
-        problems: Problems::default(),
-    };
+    let mut converter =
+        Converter { source: &place.source, offset: place.span.start, repeats: Problems::default() };
     let node = DeValue::parse(place.text()).ok().map(|value| converter.node(value));
     let bare = || Node { value: Value::Text(place.text().to_owned()), place: place.clone() };
-    node.filter(|_| converter.problems.as_slice().is_empty()).unwrap_or_else(bare)
+    node.filter(|_| converter.repeats.as_slice().is_empty()).unwrap_or_else(bare)
 }
 
 struct Converter<'a> {
     source: &'a Arc<Source>,
     /// Where in the source the parsed text began.
     offset: usize,
-    problems: Problems,
+    repeats: Problems,
 }
 
 impl Converter<'_> {
@@ -121,7 +120,8 @@ impl Converter<'_> {
             if let Some(first) = table.get(&folded) {
                 let cause = format!("`{}` is `{}` again", key.text, first.key.text);
                 let fix = "keys match in any letter case: keep one spelling, or rename one";
-                self.problems.push(Problem::at(&key.place, cause).fix(fix));
+                self.repeats.push(Problem::at(&key.place, cause).fix(fix));
+                merge(&mut table, Table::from([(folded, Entry { key, node: self.node(value) })]));
             } else {
                 table.insert(folded, Entry { key, node: self.node(value) });
             }

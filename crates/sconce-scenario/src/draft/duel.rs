@@ -32,9 +32,9 @@ impl Draft {
             }
         }
         merge(&mut draft.document, kept);
-        merge(&mut draft.document, document::parse(&Source::new("duel", FIGHTERS))?);
-        (draft.roster, draft.is_duel) = (None, true);
         let mut problems = Problems::default();
+        merge(&mut draft.document, document::parse(&Source::new("duel", FIGHTERS), &mut problems)?);
+        (draft.roster, draft.is_duel) = (None, true);
         for set in sets {
             problems.note(Override::parse("--set", set).and_then(|set| draft.set(&set)));
         }
@@ -44,11 +44,21 @@ impl Draft {
     /// Applies a `flag` like `strength=7,savage=2` to `attacker`, `defender` or `defaults`.
     pub fn describe_fighter(&mut self, who: &str, flag: &str, keys: &str) -> Result<(), Problems> {
         let (source, mut problems) = (Source::new(flag, keys), Problems::default());
+        let mut given: Vec<Vec<String>> = Vec::new();
         for span in split_outside_quotes(keys, ',') {
             let place = Place::new(&source, span);
             if !place.text().trim().is_empty() {
                 problems.note(Override::at(&place).and_then(|mut set| {
                     set.insert(0, who);
+                    let path = self.in_duel(&set)?.folded();
+                    if given.iter().any(|earlier| earlier.starts_with(&path)) {
+                        let problem =
+                            Problem::at(&place, "this would undo an earlier key of this fighter");
+                        return Err(
+                            problem.fix("give each key once; two copies are like `savage=2`")
+                        );
+                    }
+                    given.push(path);
                     self.set(&set)
                 }));
             }

@@ -2,14 +2,13 @@
 
 mod duel;
 mod export;
+mod present;
 mod resume;
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use serde_json::Value as Json;
-
-use crate::build::{build, default_setting};
+use crate::build::build;
 use crate::document::{self, Node, Table, Value, lookup, merge, with_includes};
 use crate::files::{FileKind, Files, decode};
 use crate::keys::{FileKeys, Keys};
@@ -20,7 +19,7 @@ pub use export::key as toml_key;
 
 static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let source = Source::new("built-in", include_str!("../built-in.toml"));
-    document::parse(&source).expect("the built-in data is TOML")
+    document::parse(&source, &mut Problems::default()).expect("the built-in data is TOML")
 });
 
 /// Tables of named things, with what each is called. An override can change one but not add one,
@@ -65,11 +64,22 @@ impl Draft {
         Self::load(Files::in_bundle(bundle))
     }
 
-    fn load(mut files: Files) -> Result<Self, Problems> {
+    fn load(files: Files) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let draft = Self::assemble(files, &mut problems);
+        match &draft {
+            Ok(_) if problems.as_slice().is_empty() => {}
+            Ok(draft) => problems.append(draft.check().err().unwrap_or_default()),
+            Err(fatal) => problems.append(fatal.clone()),
+        }
+        problems.or(draft)?
+    }
+
+    /// Errors that leave the rest readable go to `problems`.
+    fn assemble(mut files: Files, problems: &mut Problems) -> Result<Self, Problems> {
         let root =
             files.bundle.files.first().ok_or_else(|| Problem::new("the scenario is missing"))?;
-        let mut root = document::parse(root)?;
-        let mut problems = Problems::default();
+        let mut root = document::parse(root, problems)?;
         let sets = files
             .bundle
             .overrides
@@ -80,7 +90,7 @@ impl Draft {
             problems.note(set.write(&mut root));
         }
         let mut document = BUILT_IN.clone();
-        merge(&mut document, with_includes(root, &mut files)?);
+        merge(&mut document, with_includes(root, &mut files, problems)?);
         let roster = match lookup(&document, &["roster"]) {
             Some(Node { value: Value::Text(path), place }) => {
                 let path = Text { text: path.clone(), place: place.clone() };
@@ -99,10 +109,7 @@ impl Draft {
         for set in &late {
             problems.note(draft.set(set));
         }
-        if !problems.as_slice().is_empty() {
-            problems.append(draft.check().err().unwrap_or_default());
-        }
-        problems.or(draft)
+        Ok(draft)
     }
 
     /// The files and overrides that this draft was opened from.
@@ -161,27 +168,6 @@ impl Draft {
     /// The override with the whole path that a file would use.
     fn in_full(&self, set: &Override) -> Result<Override, Problem> {
         if self.is_duel { self.in_duel(set) } else { Ok(set.clone()) }
-    }
-
-    /// The value that the key of `set` has now, if it has one.
-    pub fn present_value(&self, set: &Override) -> Option<Json> {
-        let path = self.in_full(set).ok()?.folded();
-        let path: Vec<&str> = path.iter().map(String::as_str).collect();
-        let stated = |path: &[&str]| lookup(&self.document, path).map(Node::to_json);
-        stated(&path).or_else(|| match path[..] {
-            ["rules", key] => default_setting(key),
-            ["players", _, key] => stated(&["defaults", key]),
-            [.., "permits" | "move"] => None,
-            [
-                _,
-                ..,
-                "traits" | "user" | "target" | "each_period" | "abilities" | "talismans",
-                _,
-            ] => Some(0.into()),
-            [_, _, "cost"] => Some(0.into()),
-            [_, _, "consumed" | "in_combat" | "ongoing" | "reset_levels"] => Some(false.into()),
-            _ => None,
-        })
     }
 
     /// Shows `digest` everything that bears on play, but no comments and no paths.

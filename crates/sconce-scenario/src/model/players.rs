@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sconce_rules::combat::{Edge, Fighter};
-use sconce_rules::{Attribute, Halves, Meter, PlayerId, PolicyId, RoomId, ThingId};
+use sconce_rules::{Attribute, Halves, Keyword, Meter, PlayerId, PolicyId, RoomId, ThingId};
 use smallvec::SmallVec;
 
 use crate::Scenario;
@@ -14,7 +14,7 @@ pub struct Cohort {
     pub players: Range<u32>,
     /// The rooms over which they are dealt, all of one kind.
     pub rooms: Range<u32>,
-    /// How many earlier players were dealt over the same rooms, modulo their number.
+    /// The place among those rooms of the first player's.
     pub dealt_before: u32,
     pub policy: Option<PolicyId>,
     /// Base values, indexed by [`Attribute`].
@@ -34,6 +34,19 @@ impl Cohort {
     pub fn room_of(&self, player: PlayerId) -> RoomId {
         let turn = self.dealt_before + (player.0 - self.players.start);
         RoomId(self.rooms.start + turn % (self.rooms.end - self.rooms.start))
+    }
+
+    /// Each key of an attribute or a meter, with the number that a file would give it.
+    pub fn attributes_and_meters(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        let attributes = Attribute::words().zip(self.attributes.map(f64::from));
+        attributes.chain([
+            ("health", self.health.value.to_f64()),
+            ("calm", self.calm.value.into()),
+            ("alertness", self.alertness.value.into()),
+            ("max_health", self.base_max_health.to_f64()),
+            ("max_calm", self.calm.maximum.into()),
+            ("max_alertness", self.alertness.maximum.into()),
+        ])
     }
 
     /// What each of these players brings to a fight at the start.

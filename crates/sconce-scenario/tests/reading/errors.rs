@@ -155,3 +155,13 @@ fn no_cut_of_a_good_file_panics() {
         }
     }
 }
+
+#[test]
+fn one_error_does_not_hide_the_next() {
+    let count = |text| read(text).unwrap_err().as_slice().len();
+    assert_eq!(
+        count("script = 'Cy sleep'\n[players.Bob]\n[players.BOB]\nstrenght = 1\n[rules]\ndize = 2"),
+        4
+    );
+    assert_eq!(count("[players.A]\nhealth = 31\nlevel = 0\nabilities = ['Savage']"), 2);
+}

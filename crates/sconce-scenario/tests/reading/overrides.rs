@@ -52,3 +52,9 @@ fn a_set_reaches_a_player_of_the_roster() {
     assert_eq!(players(with("players.alice.skill=9")), players(read("[players.Alice]\nskill = 9")));
     assert_errors(with("players.Alise.skill=9"), &[("--set:1:9", "did you mean `Alice`?")]);
 }
+
+#[test]
+fn a_quoted_value_may_end_in_a_backslash() {
+    let sweep = sconce_scenario::Sweep::parse(&[r#"title="a\\","b\",c""#.to_owned()]).unwrap();
+    assert_eq!([0, 1].map(|cell| sweep.settings(cell)[0].value()), ["a\\", "b\",c"]);
+}

@@ -61,11 +61,9 @@ impl Builds {
             self.output.deliver(host, season)?;
         } else {
             let mut draft = Draft::duel(self.rules.as_deref(), &self.playing.sets)?;
-            self.start
-                .iter()
-                .try_for_each(|keys| draft.describe_fighter("defaults", "--start", keys))?;
+            draft.describe_fighter("defaults", "--start", &self.start.join(","))?;
             self.output.prepare(host, inputs(&draft), &[])?;
-            self.playing.remark_on_idle_seed(host);
+            host.remark_on_exact(&[("--seed", self.playing.seed)]);
             let arena = host.work(&self.playing, |control| Arena::new(&draft, level, control))?;
             self.output.deliver(host, arena)?;
         }

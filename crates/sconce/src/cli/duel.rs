@@ -22,7 +22,7 @@ pub(super) struct Duel {
     #[command(flatten)]
     how_many: HowMany,
     /// What plays the sampled fights. Both give the same counts [default: kernel]
-    #[arg(long, requires = "HowMany")]
+    #[arg(long, requires = "HowMany", ignore_case = true)]
     engine: Option<Engine>,
     /// Show what one more of each attribute, meter and Ability is worth
     #[arg(long)]
@@ -53,7 +53,7 @@ impl Duel {
         let seed = self.playing.seed_or(draft.with(&sweep.settings(0))?.check()?.seed);
         let sampling = self.how_many.goal().map(|goal| Sampling { goal, engine, seed });
         if sampling.is_none() {
-            self.playing.remark_on_idle_seed(host);
+            host.remark_on_exact(&[("--seed", self.playing.seed)]);
         }
         let duels = host.work(&self.playing, |control| {
             Duels::study(&draft, sweep, sampling, self.weights, control)

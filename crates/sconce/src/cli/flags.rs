@@ -8,8 +8,6 @@ use sconce_rules::luck::Seed;
 use sconce_rules::{grouped, limits};
 use sconce_scenario::{Draft, Problem, Problems, parse_count};
 
-use super::Host;
-
 pub(super) const DEFAULT_TRIALS: u64 = 10_000;
 const MOST_THREADS: u64 = 1_024;
 
@@ -49,12 +47,6 @@ impl Playing {
     /// The flag's seed, or else the file's, or else a fresh one.
     pub fn seed_or(&self, in_file: Option<u64>) -> u64 {
         self.seed.or(in_file).unwrap_or_else(Seed::fresh_number)
-    }
-
-    pub fn remark_on_idle_seed(&self, host: &mut Host) {
-        if self.seed.is_some() {
-            host.remark("--seed changes nothing here: the result is exact, not sampled.");
-        }
     }
 
     /// Does `work` with the threads that were asked for.
@@ -118,11 +110,8 @@ impl Fighters {
         let (mut draft, mut problems) =
             (Draft::duel(self.rules.as_deref(), sets)?, Problems::default());
         for (who, flags) in [("attacker", &self.attacker), ("defender", &self.defender)] {
-            for keys in flags {
-                if let Err(more) = draft.describe_fighter(who, &format!("--{who}"), keys) {
-                    problems.append(more);
-                }
-            }
+            let described = draft.describe_fighter(who, &format!("--{who}"), &flags.join(","));
+            problems.append(described.err().unwrap_or_default());
         }
         problems.or(draft)
     }

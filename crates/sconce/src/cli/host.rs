@@ -64,6 +64,13 @@ impl Host {
         let _ = writeln!(self.err, "{error}");
     }
 
+    /// Says that those of these `flags` that were given have nothing to act on.
+    pub fn remark_on_exact(&mut self, flags: &[(&str, Option<u64>)]) {
+        for (flag, _) in flags.iter().filter(|flag| flag.1.is_some()) {
+            self.remark(&format!("{flag} changes nothing here: the result is exact, not sampled."));
+        }
+    }
+
     /// Says something beside the result, unless asked to be quiet.
     pub fn remark(&mut self, remark: &str) {
         if !self.quiet {

@@ -57,6 +57,10 @@ impl Output {
         let mut taken: Vec<PathBuf> = inputs.into_iter().map(real_path).collect();
         let csv = self.csv.iter().filter(|_| !self.prints_csv());
         for path in csv.chain(&self.html).chain(others.iter().copied().flatten()) {
+            if path == Path::new("-") {
+                let problem = Problem::new("only --csv takes `-` for standard output");
+                return Err(problem.fix("give a file, or /dev/stdout"));
+            }
             store::check_writable(path)?;
             let is_device = path.metadata().is_ok_and(|file| !file.is_file());
             if taken.contains(&real_path(path)) && !is_device {

@@ -126,6 +126,9 @@ pub(super) struct Merge {
     /// The files that `sim --shard I/N --out F` wrote, in any order
     #[arg(required = true, value_name = "F")]
     shards: Vec<PathBuf>,
+    /// How many threads read them [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = flags::threads)]
+    threads: Option<u64>,
     #[command(flatten)]
     output: Output,
 }
@@ -133,7 +136,9 @@ pub(super) struct Merge {
 impl Merge {
     pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
         self.output.prepare(host, self.shards.iter().map(PathBuf::as_path), &[])?;
-        self.output.deliver(host, SimReport::of(sim::merge(&self.shards)?)?)?;
+        let playing = Playing { threads: self.threads, ..Playing::default() };
+        let findings = playing.on_threads(|| sim::merge(&self.shards))?;
+        self.output.deliver(host, SimReport::of(findings)?)?;
         Ok(Status::Done)
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Tune {
     #[arg(long = "target", value_name = "NAME=LOW..HIGH", required = true)]
     targets: Vec<String>,
     /// Trials of the scenario for each amendment [default: 10,000]
-    #[arg(long, value_name = "N", value_parser = trials, requires = "file")]
+    #[arg(long, value_name = "N", value_parser = trials)]
     trials: Option<u64>,
     #[command(flatten)]
     fighters: Fighters,
@@ -53,7 +53,7 @@ impl Tune {
                 Tuning::of_scenario(&draft, &sweep, &targets, luck, control)
             })
         } else {
-            self.playing.remark_on_idle_seed(host);
+            host.remark_on_exact(&[("--seed", self.playing.seed), ("--trials", self.trials)]);
             host.work(&self.playing, |control| Tuning::of_duel(&draft, &sweep, &targets, control))
         }?;
         let status = if tuning.found { Status::Done } else { Status::Failed };

@@ -49,7 +49,14 @@ fn bad_flags_are_named() {
         ("duel --vary rules.dice=3..1", "reversed"),
         ("duel --vary rules.dise=1,2", "dice"),
         ("duel --attacker savag=1", "Savage"),
-        ("duel --engine ecs", "--trials"),
+        ("duel --engine ECS", "--trials"),
+        ("duel --attacker savage=1,abilities=[]", "undo an earlier key"),
+        ("duel --attacker strength=7 --attacker Strength=8", "undo an earlier key"),
+        ("run fight.toml --events -", "only --csv"),
+        (
+            "duel --trials 1 --set rules.dice=8 --set defaults.savage=1 --set abilities.savage.traits.damage_taken=-40",
+            "too rare to sample",
+        ),
         ("duel --vary rules.dice=1..9", "8"),
         ("sim fight.toml --trials 1e11 --csv nowhere/out.csv", "nowhere"),
         ("sim fight.toml --html fight.toml", "overwritten"),
@@ -190,4 +197,28 @@ fn every_command_has_an_example_in_its_help() {
         commands += 1;
     }
     assert!(commands >= 14);
+}
+
+#[test]
+fn tune_starts_from_the_values_that_players_really_have() {
+    let desk = Desk::with(&[]);
+    for (state, vary, target, found) in [
+        ("--set defaults.savage=3", "attacker.savage=0..3", "0..0.45", 0),
+        ("--attacker abilities=['Savage','Savage','Savage']", "attacker.savage=0..3", "0..0.7", 2),
+        ("--set defaults.abilities=['Savage','Savage']", "defaults.savage=0..9", "0..0.577", 3),
+        ("--attacker health=max", "attacker.health=10..29", "0.6..0.92", 29),
+        ("--set defaults.health=max", "defaults.health=10..29", "0..0.57", 29),
+    ] {
+        let line = format!("tune {state} --vary {vary} --target attacker_wins={target} --json");
+        let key = vary.split('=').next().unwrap();
+        assert_eq!(desk.sh(&line).json()["settings"], json!({ key: found }), "{line}");
+    }
+}
+
+#[test]
+fn builds_that_tie_have_no_winner() {
+    for state in ["health=1", "strength=1"] {
+        let text = desk().sh(&format!("builds --level 1 --start {state}")).ok();
+        assert!(text.starts_with("There is no choice to make"), "{text}");
+    }
 }
