@@ -206,7 +206,7 @@ impl<T> Sampled<T> {
             let size =
                 (trials.end - trials.start).div_ceil(pieces as u64).next_multiple_of(grain.batch);
             let pieces: Vec<_> = batches(trials.clone(), size).collect();
-            let played = pieces.into_par_iter().map(|piece| {
+            let played = pieces.into_par_iter().with_max_len(1).map(|piece| {
                 let (skipped, mut kept) =
                     ((piece.start - trials.start) as usize * grain.records, Vec::new());
                 let records = (cell == 0 && !later.is_empty()).then_some(&mut kept);

@@ -66,7 +66,7 @@ impl Game {
             has_room_effects: scenario.rooms.kinds.iter().any(|kind| !kind.each_period.is_empty()),
             held: held.sum(),
             // Several parts a thread, so that one slow part does not hold up the rest.
-            parts: if threads > 1 { most_parts.min(8 * threads) } else { 1 },
+            parts: if threads > 1 { most_parts.min(16 * threads) } else { 1 },
             scenario: Arc::clone(&scenario),
             seat_of,
         });

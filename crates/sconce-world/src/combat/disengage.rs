@@ -1,5 +1,7 @@
 //! Standing Down, and the end of links (3.8 to 3.10).
 
+use std::hint::select_unpredictable;
+
 use sconce_rules::{Bars, Refusal, StandDownLasts};
 
 use super::Link;
@@ -25,9 +27,10 @@ pub(crate) fn disengage(mut table: Table) {
             };
             house.in_parts(
                 #[inline(always)]
-                |part, _| {
+                move |part, _| {
                     for link in part.players.link.iter_mut() {
-                        *link = if ends(*link) { Link::NONE } else { link.without(lapsing) };
+                        *link =
+                            select_unpredictable(ends(*link), Link::NONE, link.without(lapsing));
                     }
                 },
             );

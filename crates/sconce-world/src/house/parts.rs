@@ -59,7 +59,7 @@ impl House<'_> {
         let mut rest = self.players.reborrow();
         let runs: Vec<_> =
             ends.iter().map(|end| rest.split_off(end - rest.first as usize)).collect();
-        let played = runs.into_par_iter().enumerate().map(|(run, players)| {
+        let played = runs.into_par_iter().with_max_len(1).enumerate().map(|(run, players)| {
             let mut log = Log::default();
             (work(&mut House { scenario, setup, common, players, log: &mut log }, run), log)
         });

@@ -124,6 +124,9 @@ impl Step<'_> {
                 } else {
                     steward.batch.add(seats, first);
                     if steward.batch.seats.len() >= BATCH {
+                        steward.front = Seat(
+                            (self.occupancy.players_before(room + 1) as u32).wrapping_sub(first),
+                        );
                         steward.play(house, &self.outlook);
                     }
                 }
@@ -158,6 +161,8 @@ struct Steward {
     trial: Batch,
     picker: Picker,
     order: Order,
+    /// Where the next batch would sit if nobody had moved. Its players are spread about there.
+    front: Seat,
 }
 
 impl Steward {
@@ -182,7 +187,7 @@ impl Steward {
             if is_cached { (turns.len() * FETCHED / seats.len()).max(1) } else { FETCHED / 2 };
         for (at, now) in turns.chunks(run).enumerate() {
             if is_cached {
-                let next = Seat(seats[0].0 + (at * FETCHED) as u32).ahead();
+                let next = Seat(self.front.0.wrapping_add((at * FETCHED) as u32)).ahead();
                 house.players.prefetch(next, FETCHED, with_ledger);
             } else {
                 let later = |runs| turns.iter().skip((at + runs) * run).take(run);
