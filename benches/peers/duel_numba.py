@@ -11,7 +11,7 @@ START, MAXIMUM = 15, 30
 OPENING_BONUS = 2
 
 
-@njit
+@njit(cache=False)
 def roll(health: int) -> int:
     sides = 6 - (health * 5 < MAXIMUM) + (health == MAXIMUM)
     total = 0
@@ -20,7 +20,7 @@ def roll(health: int) -> int:
     return total
 
 
-@njit
+@njit(cache=False)
 def attacker_wins(trials: int) -> int:
     np.random.seed(1)
     wins = 0
