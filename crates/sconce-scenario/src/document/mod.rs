@@ -48,8 +48,17 @@ impl Node {
         }
     }
 
-    /// The value alone, without places or comments.
+    /// The value alone, without places or comments, and with folded keys, so that equal means alike.
     pub fn to_json(&self) -> Json {
+        self.json(Spelling::Folded)
+    }
+
+    /// The value as its writer would know it.
+    pub fn as_typed(&self) -> Json {
+        self.json(Spelling::Typed)
+    }
+
+    fn json(&self, spelling: Spelling) -> Json {
         match &self.value {
             Value::Text(text) => text.as_str().into(),
             Value::Whole(whole) => {
@@ -57,14 +66,30 @@ impl Node {
             }
             Value::Fraction(fraction) => (*fraction).into(),
             Value::Flag(flag) => (*flag).into(),
-            Value::List(nodes) => nodes.iter().map(Node::to_json).collect(),
-            Value::Table(table) => table_to_json(table),
+            Value::List(nodes) => nodes.iter().map(|node| node.json(spelling)).collect(),
+            Value::Table(table) => spelling.table(table),
         }
     }
 }
 
+#[derive(Clone, Copy)]
+enum Spelling {
+    Folded,
+    Typed,
+}
+
+impl Spelling {
+    fn table(self, table: &Table) -> Json {
+        let pairs = table.iter().map(|(folded, entry)| match self {
+            Self::Folded => (folded.clone(), entry.node.json(self)),
+            Self::Typed => (entry.key.text.clone(), entry.node.json(self)),
+        });
+        pairs.collect()
+    }
+}
+
 pub(crate) fn table_to_json(table: &Table) -> Json {
-    table.iter().map(|(key, entry)| (key.clone(), entry.node.to_json())).collect()
+    Spelling::Folded.table(table)
 }
 
 /// The node at a path of folded keys.

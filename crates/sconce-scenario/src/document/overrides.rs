@@ -62,7 +62,7 @@ impl Override {
     }
 
     pub fn value(&self) -> Json {
-        self.node.to_json()
+        self.node.as_typed()
     }
 
     pub(crate) fn folded(&self) -> Vec<String> {

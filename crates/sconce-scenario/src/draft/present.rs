@@ -32,7 +32,7 @@ impl Draft {
     }
 
     fn stated(&self, path: &[&str]) -> Option<Json> {
-        lookup(&self.document, path).map(Node::to_json)
+        lookup(&self.document, path).map(Node::as_typed)
     }
 }
 

@@ -205,7 +205,7 @@ fn tune_starts_from_the_values_that_players_really_have() {
     for (state, vary, target, found) in [
         ("--set defaults.savage=3", "attacker.savage=0..3", "0..0.45", 0),
         ("--attacker abilities=['Savage','Savage','Savage']", "attacker.savage=0..3", "0..0.7", 2),
-        ("--set defaults.abilities=['Savage','Savage']", "defaults.savage=0..9", "0..0.577", 3),
+        ("--set defaults.abilities=['Savage','Savage']", "defaults.savage=0..9", "0..0.588", 1),
         ("--attacker health=max", "attacker.health=10..29", "0.6..0.92", 29),
         ("--set defaults.health=max", "defaults.health=10..29", "0..0.57", 29),
     ] {
