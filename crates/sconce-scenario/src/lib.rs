@@ -17,6 +17,7 @@ mod names;
 mod place;
 mod problem;
 mod roster;
+mod spellings;
 mod sweep;
 mod syntax;
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use sconce_rules::{OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, grouped};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::place::Text;
+use crate::spellings::Spellings;
 use crate::{Place, Problem};
 
 /// The form in which keys and names are compared.
@@ -23,7 +23,6 @@ pub(crate) fn fold(name: &str) -> String {
 
 #[derive(Clone, Debug)]
 struct Entry {
-    name: Box<str>,
     first: u32,
     /// `Some` for a group, whose members are `name[1]` to `name[count]`.
     count: Option<u32>,
@@ -39,19 +38,21 @@ impl Entry {
 #[derive(Clone, Debug)]
 pub struct Names {
     what: &'static str,
-    entries: IndexMap<Box<str>, Entry>,
+    spellings: Spellings,
+    /// What each of the spellings stands for.
+    entries: Vec<Entry>,
     count: u32,
 }
 
 impl Names {
     fn new(what: &'static str) -> Self {
-        Self { what, entries: IndexMap::new(), count: 0 }
+        Self { what, spellings: Spellings::default(), entries: Vec::new(), count: 0 }
     }
 
-    /// An entry with its hash and its index, and a short name in both its forms.
-    pub(crate) const BYTES_EACH: usize = size_of::<(u64, Box<str>, Entry)>() + 20 + 2 * 32;
+    pub(crate) const BYTES_EACH: usize = size_of::<Entry>() + Spellings::BYTES_EACH;
 
     pub(crate) fn reserve(&mut self, more: usize) {
+        self.spellings.reserve(more);
         self.entries.reserve_exact(more);
     }
 
@@ -62,7 +63,7 @@ impl Names {
 
     /// The names as they were defined, a group's once.
     pub fn defined(&self) -> impl Iterator<Item = &str> + Clone {
-        self.entries.values().map(|entry| &*entry.name)
+        self.spellings.iter()
     }
 
     /// The names that start with `prefix`, in any letter case. A group gives each of its members.
@@ -72,17 +73,18 @@ impl Names {
     ) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
         let prefix = prefix.to_lowercase();
         let stem = prefix.split('[').next().unwrap_or_default().to_owned();
-        let entries =
-            self.entries.values().filter(move |entry| entry.name.to_lowercase().starts_with(&stem));
-        let names = entries.flat_map(Entry::ids).map(|id| self.name(id));
+        let entries = self.defined().zip(&self.entries);
+        let entries = entries.filter(move |(name, _)| name.to_lowercase().starts_with(&stem));
+        let names = entries.flat_map(|(_, entry)| entry.ids()).map(|id| self.name(id));
         names.filter(move |name| name.to_lowercase().starts_with(&prefix))
     }
 
     pub fn name(&self, id: u32) -> Cow<'_, str> {
-        let entry = &self.entries[self.entries.partition_point(|_, entry| entry.first <= id) - 1];
+        let place = self.entries.partition_point(|entry| entry.first <= id) - 1;
+        let (name, entry) = (self.spellings.get(place), &self.entries[place]);
         match entry.count {
-            Some(_) => format!("{}[{}]", entry.name, id - entry.first + 1).into(),
-            None => (&*entry.name).into(),
+            Some(_) => format!("{name}[{}]", id - entry.first + 1).into(),
+            None => name.into(),
         }
     }
 
@@ -99,12 +101,11 @@ impl Names {
             let cause = format!("`{}` looks like a member of a group", name.text);
             return refuse(cause, "rename it, or make a group with `count`");
         }
-        let indexmap::map::Entry::Vacant(free) = self.entries.entry(fold(&name.text).into()) else {
+        if !self.spellings.add(&name.text) {
             let cause = format!("the {} `{}` is defined twice", self.what, name.text);
             return refuse(cause, "rename one; letter case does not tell names apart");
-        };
-        let ids =
-            free.insert(Entry { name: name.text.as_str().into(), first: self.count, count }).ids();
+        }
+        let ids = self.entries.push_mut(Entry { first: self.count, count }).ids();
         self.count = ids.end;
         Ok(ids)
     }
@@ -112,10 +113,10 @@ impl Names {
     /// The ids behind a single name, a group's name or one member's, and whether it is a group.
     pub(crate) fn find(&self, name: &str) -> Option<(Range<u32>, bool)> {
         let Some((group, index)) = split_index(name) else {
-            let entry = self.entries.get(fold(name).as_str())?;
+            let entry = &self.entries[self.spellings.find(name)?];
             return Some((entry.ids(), entry.count.is_some()));
         };
-        let entry = self.entries.get(fold(group).as_str())?;
+        let entry = &self.entries[self.spellings.find(group)?];
         let index = index.parse().ok().filter(|&index| index >= 1 && Some(index) <= entry.count)?;
         Some((entry.first + index - 1..entry.first + index, false))
     }
