@@ -3,8 +3,9 @@
 //! They share one string, because a roster has millions, and two small allocations for each would
 //! take more memory than the player's starting values.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 
+use hashbrown::DefaultHashBuilder;
 use hashbrown::hash_table::{Entry, HashTable};
 
 use crate::names::fold;
@@ -14,7 +15,7 @@ pub(crate) struct Spellings {
     packed: Packed,
     /// Each name's place, by the hash of its folded form.
     places: HashTable<u32>,
-    hasher: RandomState,
+    hasher: DefaultHashBuilder,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,11 +2,11 @@
 
 mod cells;
 
-use std::collections::HashMap;
 use std::io::{Read, Take};
 use std::sync::Arc;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
+use hashbrown::HashMap;
 use sconce_rules::{grouped, limits};
 
 use crate::document::{Node, Value};
