@@ -13,7 +13,8 @@ from .targets import MILLION
 DOCS = runs.BENCHES.parent / "docs"
 PARTS = ("play", "duels", "starting", "peers")
 PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
-SIZES = (1_000, 10_000, 100_000, MILLION, 10 * MILLION)
+# The yardstick plays whole rooms only.
+SIZES = (1_008, 10_000, 100_000, MILLION, 10 * MILLION)
 
 
 def mesa(players: int) -> Run:

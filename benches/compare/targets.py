@@ -15,6 +15,7 @@ SCALAR_DUEL = runs.yardstick_duel(10 * MILLION)
 SIM = Run(runs.stopwatch("sim", runs.scenario("fight"), 2 * MILLION), "duel", 2 * MILLION)
 SOLVER = Run(runs.stopwatch("solve", 1_000), "duel")
 RICHER = ("skirmish", "levels", "factions")
+BYTES_A_PLAYER = 340
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ def faster(work: str, run: Run, than: Run, must: float | None, aim: float | None
     return Target(work, Figure(than), Figure(run), must, aim, "× as fast", more_is_better=True)
 
 
+def spin(threads: int) -> Run:
+    return Run(runs.stopwatch("spin", 500 * MILLION, "--threads", threads))
+
+
+def touch(players: int) -> Figure:
+    return Figure(Run(runs.stopwatch("touch", BYTES_A_PLAYER * players)))
+
+
 def of_play() -> list[Target]:
     small, large = runs.whole_command(MILLION), runs.whole_command(10 * MILLION)
     return [
@@ -74,6 +83,7 @@ def of_play() -> list[Target]:
             1.6,
             1.9,
         ),
+        faster("*The machine alone:* two threads, against one", spin(2), spin(1), None, None),
         Target(
             "`sconce run` with 10M players, against 1M",
             Figure(large, "seconds"),
@@ -125,4 +135,5 @@ def of_starting(folder: Path) -> list[Target]:
             Target(f"{work} 1M players", small, Figure(CROWD), unit=" periods"),
             Target(f"{work} 10M, a player against 1M", large, small, 1.5, 1),
         ]
-    return targets
+    fresh = "*The machine alone:* filling fresh memory for 10M, a player against 1M"
+    return [*targets, Target(fresh, touch(10 * MILLION), touch(MILLION))]

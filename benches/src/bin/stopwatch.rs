@@ -1,10 +1,12 @@
 //! Times one piece of Sconce's work, and prints nanoseconds and counts as the yardstick does.
 
+use std::hint::black_box;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
+use rand::prelude::*;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
 use sconce_lab::{Control, Goal};
@@ -45,6 +47,10 @@ enum Work {
     Duel { trials: u64 },
     /// Solves the default duel with its distributions: the time of a solution.
     Solve { times: u64 },
+    /// Tries the machine alone, with threads that share nothing: the time of a random word.
+    Spin { words: u64 },
+    /// Tries the machine alone, filling fresh memory: the time of a byte.
+    Touch { bytes: u64 },
 }
 
 fn main() -> Result<(), Problems> {
@@ -56,6 +62,8 @@ fn main() -> Result<(), Problems> {
         Work::Sim { file, trials } => sim(Draft::open(&file, &set)?, trials),
         Work::Duel { trials } => duel(&Draft::duel(None, &set)?, trials),
         Work::Solve { times } => solve(&Draft::duel(None, &set)?, times),
+        Work::Spin { words } => Ok(spin(words)),
+        Work::Touch { bytes } => Ok(touch(bytes)),
     })?;
     println!("{figures}");
     Ok(())
@@ -141,7 +149,23 @@ fn duel(draft: &Draft, trials: u64) -> Result<Value, Problems> {
 fn solve(draft: &Draft, times: u64) -> Result<Value, Problems> {
     let (duel, clock, mut chance) = (Duel::of(&draft.check()?)?, Instant::now(), 0.0);
     for _ in 0..times {
-        chance = std::hint::black_box(solve_fully(std::hint::black_box(&duel))?).odds.attacker_wins;
+        chance = black_box(solve_fully(black_box(&duel))?).odds.attacker_wins;
     }
     Ok(json!({ "ns": each(clock.elapsed(), times), "chance": chance }))
+}
+
+fn spin(words: u64) -> Value {
+    let clock = Instant::now();
+    rayon::broadcast(|thread| {
+        let mut rng = StdRng::seed_from_u64(SEED);
+        let share = words / thread.num_threads() as u64;
+        black_box((0..share).fold(0, |mixed, _| mixed ^ rng.next_u64()))
+    });
+    json!({ "ns": each(clock.elapsed(), words) })
+}
+
+fn touch(bytes: u64) -> Value {
+    let clock = Instant::now();
+    let _filled = black_box(vec![1_u8; bytes as usize]);
+    json!({ "ns": each(clock.elapsed(), bytes) })
 }
