@@ -42,8 +42,8 @@ PEERS = {
     "The exact odds": {"Sconce": targets.SOLVER, "icepool": Run(runs.peer("odds_icepool"), "duel")},
 }
 CURVES = {
-    "Sconce": {size: runs.crowd(size) for size in SIZES},
     "Sconce, two threads": {size: runs.crowd(size, 2) for size in SIZES},
+    "Sconce": {size: runs.crowd(size) for size in SIZES},
     "yardstick arrays": {size: runs.yardstick("arrays", size) for size in SIZES},
     "yardstick bevy": {size: runs.yardstick("bevy", size) for size in SIZES[:4]},
     "Mesa": {size: mesa(size) for size in SIZES[:3]},
@@ -90,10 +90,12 @@ def main() -> None:
             *(targets.of_duels() if "duels" in options.only else []),
             *(targets.of_starting(Path(folder)) if "starting" in options.only else []),
         ]
-        wanted = [run for target in held_to for run in target.runs()]
+        wanted = [target.heat() for target in held_to]
         if "peers" in options.only:
-            wanted += [run for group in PEERS.values() for run in group.values()]
-            wanted += [run for curve in CURVES.values() for run in curve.values()]
+            wanted += [tuple(group.values()) for group in PEERS.values()]
+            wanted += [
+                tuple(curve[size] for curve in CURVES.values() if size in curve) for size in SIZES
+            ]
         results = Results(wanted, options.rounds)
 
     sections = {"machine": tables.machine(options.rounds)}

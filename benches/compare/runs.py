@@ -35,6 +35,9 @@ class Run:
         return " ".join(Path(word).name for word in self.command)
 
 
+Heat = tuple[Run, ...]
+
+
 @dataclass(frozen=True)
 class Figure:
     """One of the numbers that a run gives."""
@@ -44,18 +47,23 @@ class Figure:
 
 
 class Results:
-    """Every round of some runs."""
+    """Every round of some heats. A heat is runs that go back to back, to be compared."""
 
-    def __init__(self, runs: Iterable[Run], rounds: int) -> None:
-        self.rounds: dict[Run, list[dict[str, Any]]] = {run: [] for run in runs}
+    def __init__(self, heats: Iterable[Heat], rounds: int) -> None:
+        self.heats: dict[Heat, list[dict[Run, dict[str, Any]]]] = {heat: [] for heat in heats}
         # Taking turns spreads a slow spell of the machine over all the programs.
         for number in range(1, rounds + 1):
-            for run, results in self.rounds.items():
-                print(f"round {number} of {rounds}: {run}", file=sys.stderr)
-                results.append(measure(run))
+            for heat, results in self.heats.items():
+                print(f"round {number} of {rounds}:", *heat, sep="\n  ", file=sys.stderr)
+                # Neither side always goes first.
+                results.append({run: measure(run) for run in heat[:: (-1) ** number]})
 
     def all(self, figure: Figure) -> list[Any]:
-        return [result[figure.key] for result in self.rounds[figure.run]]
+        heats = (rounds for heat, rounds in self.heats.items() if figure.run in heat)
+        return [result[figure.run][figure.key] for rounds in heats for result in rounds]
+
+    def of_heat(self, heat: Heat, figure: Figure) -> list[float]:
+        return [result[figure.run][figure.key] for result in self.heats[heat]]
 
     def median(self, figure: Figure) -> float:
         return float(statistics.median(self.all(figure)))
@@ -79,7 +87,7 @@ def measure(run: Run) -> dict[str, Any]:
     figures: dict[str, Any] = json.loads(printed)
     check(run, figures)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return figures | {"seconds": seconds, "peak_bytes": peak_bytes}
+    return figures | {"seconds": seconds, "user_seconds": usage.ru_utime, "peak_bytes": peak_bytes}
 
 
 def check(run: Run, figures: dict[str, Any]) -> None:
@@ -118,6 +126,10 @@ def stopwatch(*arguments: object) -> tuple[str, ...]:
 def crowd(players: int, threads: int = 1) -> Run:
     flags = (*resized(players), "--threads", threads)
     return Run(stopwatch("play", scenario("crowd"), PERIODS, *flags), "crowd", players * PERIODS)
+
+
+def start(players: int) -> Run:
+    return Run(stopwatch("play", scenario("crowd"), 1, *resized(players)))
 
 
 def whole_command(players: int) -> Run:

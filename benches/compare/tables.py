@@ -18,6 +18,10 @@ def number(value: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:g}"
 
 
+def spread(values: Sequence[float]) -> str:
+    return f"{number(min(values))} to {number(max(values))}"
+
+
 def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     rule = ["---", *["--:"] * (len(heading) - 1)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [heading, rule, *rows])
@@ -30,23 +34,24 @@ def targets(results: Results, held_to: Iterable[Target]) -> str:
         verdict = "met" if target.reaches(results, limit) else "**missed**"
         return f"{'≥' if target.more_is_better else '≤'} {limit:g}: {verdict}"
 
-    rows = (
-        [it.work, number(it.ratio(results)) + it.unit, bound(it, it.must), bound(it, it.aim)]
-        for it in held_to
-    )
-    return table(["Work", "Measured", "Must reach", "Aim"], rows)
+    def row(it: Target) -> list[str]:
+        measured = [number(it.ratio(results)) + it.unit, spread(it.ratios(results))]
+        return [it.work, *measured, bound(it, it.must), bound(it, it.aim)]
+
+    return table(["Work", "Median", "Range", "Must reach", "Aim"], map(row, held_to))
 
 
 def times(results: Results, work: str, programs: dict[str, Run]) -> str:
     """Each program's time, with its range and its ratio to the first's."""
-    first = results.median(Figure(next(iter(programs.values()))))
+    heat = tuple(programs.values())
+    first = statistics.median(results.of_heat(heat, Figure(heat[0])))
 
-    def row(name: str, figure: Figure) -> list[str]:
-        median, rounds = results.median(figure), results.all(figure)
-        spread = f"{number(min(rounds))} to {number(max(rounds))}"
-        return [name, number(median), spread, f"{number(median / first)}×"]
+    def row(name: str, run: Run) -> list[str]:
+        rounds = results.of_heat(heat, Figure(run))
+        median = statistics.median(rounds)
+        return [name, number(median), spread(rounds), f"{number(median / first)}×"]
 
-    rows = (row(name, Figure(run)) for name, run in programs.items())
+    rows = (row(name, run) for name, run in programs.items())
     return table([work, "ns", "Range", "Against the first"], rows)
 
 

@@ -1,10 +1,11 @@
-"""What Sconce is held to. Each target is a ratio of two figures from the same session."""
+"""What Sconce is held to. Each target is a ratio of two figures from runs that go back to back."""
 
+import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import runs
-from .runs import Figure, Results, Run, play
+from .runs import Figure, Heat, Results, Run, play
 
 MILLION = 1_000_000
 CROWD = runs.crowd(MILLION)
@@ -15,7 +16,6 @@ SCALAR_DUEL = runs.yardstick_duel(10 * MILLION)
 SIM = Run(runs.stopwatch("sim", runs.scenario("fight"), 2 * MILLION), "duel", 2 * MILLION)
 SOLVER = Run(runs.stopwatch("solve", 1_000), "duel")
 RICHER = ("skirmish", "levels", "factions")
-BYTES_A_PLAYER = 340
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,19 @@ class Target:
     unit: str = "×"
     more_is_better: bool = False
 
-    def runs(self) -> list[Run]:
-        return [side.run for side in (self.figure, self.against) if isinstance(side, Figure)]
+    def heat(self) -> Heat:
+        return tuple(side.run for side in (self.figure, self.against) if isinstance(side, Figure))
+
+    def ratios(self, results: Results) -> list[float]:
+        """The ratio in each round."""
+        figures = results.of_heat(self.heat(), self.figure)
+        if not isinstance(self.against, Figure):
+            return [figure / self.against for figure in figures]
+        divisors = results.of_heat(self.heat(), self.against)
+        return [figure / divisor for figure, divisor in zip(figures, divisors, strict=True)]
 
     def ratio(self, results: Results) -> float:
-        against = self.against
-        divisor = results.median(against) if isinstance(against, Figure) else against
-        return results.median(self.figure) / divisor
+        return statistics.median(self.ratios(results))
 
     def reaches(self, results: Results, bound: float | None) -> bool:
         ratio = self.ratio(results)
@@ -52,10 +58,6 @@ def faster(work: str, run: Run, than: Run, must: float | None, aim: float | None
 
 def spin(threads: int) -> Run:
     return Run(runs.stopwatch("spin", 500 * MILLION, "--threads", threads))
-
-
-def touch(players: int) -> Figure:
-    return Figure(Run(runs.stopwatch("touch", BYTES_A_PLAYER * players)))
 
 
 def of_play() -> list[Target]:
@@ -117,9 +119,15 @@ def of_duels() -> list[Target]:
     ]
 
 
+def in_user_time(small: Run, large: Run) -> Target:
+    """Leaves out the time that the system takes to supply fresh memory."""
+    work = "… the whole process at 10M against 1M, in user time"
+    return Target(work, Figure(large, "user_seconds"), Figure(small, "user_seconds"))
+
+
 def of_starting(folder: Path) -> list[Target]:
     sources = {
-        "group": (CROWD, runs.crowd(10 * MILLION)),
+        "group": (runs.start(MILLION), runs.start(10 * MILLION)),
         "roster": (runs.roster(folder, MILLION), runs.roster(folder, 10 * MILLION)),
     }
     targets = []
@@ -128,6 +136,7 @@ def of_starting(folder: Path) -> list[Target]:
         targets += [
             Target(f"Starting a {source} of 1M", small, Figure(CROWD), 48, unit=" periods"),
             Target(f"Starting a {source} of 10M, a player against 1M", large, small, 1.5, 1),
+            in_user_time(*sizes),
         ]
     for work, key in {"Saving": "save_ns", "Opening a save of": "open_ns"}.items():
         small, large = (Figure(runs.save(size), key) for size in (MILLION, 10 * MILLION))
@@ -135,5 +144,4 @@ def of_starting(folder: Path) -> list[Target]:
             Target(f"{work} 1M players", small, Figure(CROWD), unit=" periods"),
             Target(f"{work} 10M, a player against 1M", large, small, 1.5, 1),
         ]
-    fresh = "*The machine alone:* filling fresh memory for 10M, a player against 1M"
-    return [*targets, Target(fresh, touch(10 * MILLION), touch(MILLION))]
+    return [*targets, in_user_time(small.run, large.run)]

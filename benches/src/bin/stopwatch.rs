@@ -49,8 +49,6 @@ enum Work {
     Solve { times: u64 },
     /// Tries the machine alone, with threads that share nothing: the time of a random word.
     Spin { words: u64 },
-    /// Tries the machine alone, filling fresh memory: the time of a byte.
-    Touch { bytes: u64 },
 }
 
 fn main() -> Result<(), Problems> {
@@ -63,7 +61,6 @@ fn main() -> Result<(), Problems> {
         Work::Duel { trials } => duel(&Draft::duel(None, &set)?, trials),
         Work::Solve { times } => solve(&Draft::duel(None, &set)?, times),
         Work::Spin { words } => Ok(spin(words)),
-        Work::Touch { bytes } => Ok(touch(bytes)),
     })?;
     println!("{figures}");
     Ok(())
@@ -162,10 +159,4 @@ fn spin(words: u64) -> Value {
         black_box((0..share).fold(0, |mixed, _| mixed ^ rng.next_u64()))
     });
     json!({ "ns": each(clock.elapsed(), words) })
-}
-
-fn touch(bytes: u64) -> Value {
-    let clock = Instant::now();
-    let _filled = black_box(vec![1_u8; bytes as usize]);
-    json!({ "ns": each(clock.elapsed(), bytes) })
 }
