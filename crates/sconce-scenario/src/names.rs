@@ -66,6 +66,11 @@ impl Names {
         self.spellings.iter()
     }
 
+    /// A single name or a group's, as its definition spells it.
+    pub fn as_defined(&self, name: &str) -> Option<&str> {
+        self.spellings.find(name).map(|place| self.spellings.get(place))
+    }
+
     /// The names that start with `prefix`, in any letter case. A group gives each of its members.
     pub fn starting_with<'a>(
         &'a self,

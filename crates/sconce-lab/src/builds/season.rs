@@ -55,13 +55,10 @@ impl Season {
         control: &Control,
     ) -> Result<Self, Problems> {
         let scenario = draft.check()?;
-        let (ids, name) = (
-            &scenario.names.players,
-            Place::whole(&Source::new("--player", question.player.as_str())),
-        );
-        ids.all(name.text(), &name)?;
-        let spelt = ids.defined().find(|known| known.to_lowercase() == name.text().to_lowercase());
-        let question = Question { player: spelt.unwrap_or(name.text()).to_owned(), ..question };
+        let (names, typed) = (&scenario.names.players, question.player.as_str());
+        names.all(typed, &Place::whole(&Source::new("--player", typed)))?;
+        let player = names.as_defined(typed).unwrap_or(typed).to_owned();
+        let question = Question { player, ..question };
         let (seed, player) =
             (seed(scenario.seed), format!("players.{}", toml_key(&question.player)));
         let draft = draft
