@@ -138,10 +138,11 @@ def of_starting(folder: Path) -> list[Target]:
             Target(f"Starting a {source} of 10M, a player against 1M", large, small, 1.5, 1),
             in_user_time(*sizes),
         ]
+    saves = (runs.save(MILLION), runs.save(10 * MILLION))
     for work, key in {"Saving": "save_ns", "Opening a save of": "open_ns"}.items():
-        small, large = (Figure(runs.save(size), key) for size in (MILLION, 10 * MILLION))
+        small, large = (Figure(run, key) for run in saves)
         targets += [
             Target(f"{work} 1M players", small, Figure(CROWD), unit=" periods"),
             Target(f"{work} 10M, a player against 1M", large, small, 1.5, 1),
         ]
-    return [*targets, in_user_time(small.run, large.run)]
+    return [*targets, in_user_time(*saves)]
