@@ -145,13 +145,12 @@ impl Tuning {
         };
         let (mut nearest, mut turned_down, mut confirmed) = (Nearest(0, f64::INFINITY), 0, None);
         for amendment in 0..amendments.len() {
-            let mut found = figures(amendment, 1..1 + trials)?;
-            if miss(targets, &found) == 0.0 {
-                found = figures(amendment, fresh(turned_down))?;
-            } else {
-                nearest.offer(amendment, miss(targets, &found));
+            let searched = miss(targets, &figures(amendment, 1..1 + trials)?);
+            if searched != 0.0 {
+                nearest.offer(amendment, searched);
                 continue;
             }
+            let found = figures(amendment, fresh(turned_down))?;
             nearest.offer(amendment, miss(targets, &found));
             if nearest.1 == 0.0 {
                 confirmed = Some(found);

@@ -98,7 +98,9 @@ impl Input {
                 if bytes.len() as u64 > LONGEST_LINE {
                     return Err(unreadable("the limit for a line is 1 MiB"));
                 }
-                let Ok(text) = str::from_utf8(&bytes).map_err(drop).and_then(without_nul) else {
+                // UTF-16 of Latin letters would pass for UTF-8, but for its zero bytes.
+                let Some(text) = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))
+                else {
                     return Err(Problem::new(format!(
                         "line {lines_read} of the input is not UTF-8"
                     ))
@@ -108,9 +110,4 @@ impl Input {
             }
         }
     }
-}
-
-/// UTF-16 of Latin letters would pass for UTF-8, but for its zero bytes.
-fn without_nul(text: &str) -> Result<&str, ()> {
-    if text.contains('\0') { Err(()) } else { Ok(text) }
 }
