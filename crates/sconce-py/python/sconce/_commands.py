@@ -31,7 +31,7 @@ def run(
     resume: Path | None = None,
     threads: int | None = None,
 ) -> Result:
-    """Play a scenario once. A run that fails gives a warning, and `ok` is false in its result."""
+    """Play a scenario once. A run that fails gives a warning, and `to_dict()["ok"]` is false."""
     return _ask(
         command_line(
             "run",
