@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use sconce::session::Session;
 use sconce_lab::bench::crowd;
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Scenario};
-use sconce_world::{Game, Phase, Session};
+use sconce_world::{Game, Phase};
 
 const SEED: Seed = Seed::Open(1);
 const SIZES: [u64; 5] = [1_000, 10_000, 100_000, 1_000_000, 10_000_000];

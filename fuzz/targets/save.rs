@@ -1,14 +1,15 @@
 #![no_main]
 
 use sconce_fuzz::{MOST_PERIODS, MOST_PLAYERS, accepted, play, typed};
-use sconce_world::store::{self, Kind};
-use sconce_world::{Entry, Session, Strictness};
+use sconce::session::{Entry, Session};
+use sconce_store::{self as store, Format, Kind};
+use sconce_world::Strictness;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     accepted(Session::from_bytes("input", bytes));
     // No mutation would keep the checksum right, so the payload gets a new envelope.
     let Some(payload) = store::payload(bytes) else { return };
-    let opened = accepted(Session::from_bytes("input", &store::forge(Kind::Save, payload)));
+    let opened = accepted(Session::from_bytes("input", &store::forge(Kind::Save, Format::One, payload)));
     let Some(mut session) = opened else { return };
     let scenario = session.game.scenario().clone();
     if scenario.players() > MOST_PLAYERS {

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
 use rand::prelude::*;
+use sconce::session::Session;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
 use sconce_lab::{Control, Goal};
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problems, Sweep};
-use sconce_world::{Game, Session};
+use sconce_world::Game;
 use serde_json::{Map, Value, json};
 
 const SEED: u64 = 1;

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use sconce_rules::limits;
-use serde::{Deserialize, Serialize};
+use sconce_store::format1;
 
 use crate::place::Text;
 use crate::{Problem, Source, ensure_memory};
 
-/// Every file of a scenario, and the overrides given with it. Saves store this as it is.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// Every file of a scenario, and the overrides given with it.
+#[derive(Clone, Debug, Default)]
 pub struct Bundle {
     /// The first is the scenario itself.
     pub(crate) files: Vec<Arc<Source>>,
@@ -26,6 +26,19 @@ impl Bundle {
     /// The names of the files, the scenario's own first.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.name.as_str())
+    }
+
+    pub fn stored(&self) -> format1::Bundle<'_> {
+        let files = self.files.iter().map(|file| ((&file.name).into(), (&file.text).into()));
+        let (links, overrides) = (self.links.clone(), self.overrides.clone());
+        format1::Bundle { files: files.collect(), links, overrides }
+    }
+}
+
+impl From<format1::Bundle<'_>> for Bundle {
+    fn from(format1::Bundle { files, links, overrides }: format1::Bundle<'_>) -> Self {
+        let files = files.into_iter().map(|(name, text)| Source::new(name, text)).collect();
+        Self { files, links, overrides }
     }
 }
 

@@ -185,6 +185,18 @@ impl Problems {
     }
 }
 
+impl From<sconce_store::Error> for Problem {
+    fn from(error: sconce_store::Error) -> Self {
+        Self::new(error.to_string()).fix(error.fix())
+    }
+}
+
+impl From<sconce_store::Error> for Problems {
+    fn from(error: sconce_store::Error) -> Self {
+        Problem::from(error).into()
+    }
+}
+
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
         Self { list: vec![problem] }

@@ -24,18 +24,15 @@ mod recovery;
 mod referee;
 mod rolls;
 mod rooms;
-mod saves;
 mod schedule;
 mod script;
+mod stored;
 mod votes;
 
 pub use event::*;
 pub use game::Game;
 pub use house::{House, Tally};
 pub use inspect::{Reading, StateHash};
-pub use saves::{
-    Difference, Entry, Intervention, InterventionKind, Scene, Seal, Session, Verdict, store,
-};
 pub use schedule::Phase;
 pub use script::{Failure, Fault, Strictness, Watcher};
 pub use votes::Standing;

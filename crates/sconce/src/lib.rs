@@ -26,6 +26,9 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod disk;
 mod library;
+#[doc(hidden)]
+pub mod session;
 
 pub use library::{Duel, Error, Estimate, Game, Odds, Player, Scenario, Study};

@@ -1,13 +1,12 @@
 //! Checkpoints and shards. `docs/formats.md` describes both.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use sconce_rules::grouped;
 use sconce_scenario::{Problem, Problems};
-use sconce_world::store::{self, Kind};
+use sconce_store::{self as store, Format, Kind};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,15 +15,15 @@ use crate::{Control, Goal};
 
 fn open<T: DeserializeOwned>(
     kind: Kind,
-    path: &Path,
+    name: &str,
+    bytes: &[u8],
     is_sound: impl FnOnce(&T) -> bool,
 ) -> Result<T, Problem> {
-    let name = path.display().to_string();
-    let stored = store::unpack(kind, &name, &store::read(kind, path)?)?;
+    let stored = store::open(kind, name, bytes)?.decode()?;
     if is_sound(&stored) {
         Ok(stored)
     } else {
-        Err(store::damaged(&name, "its counts do not add up"))
+        Err(store::Error::damaged(name, "its counts do not add up").into())
     }
 }
 
@@ -36,15 +35,13 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// `None` if there is no file yet.
-    pub fn open(path: &Path) -> Result<Option<Self>, Problem> {
-        let open = || open(Kind::Checkpoint, path, |stored: &Self| stored.findings.is_sound());
-        path.exists().then(open).transpose()
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        open(Kind::Checkpoint, name, bytes, |stored: &Self| stored.findings.is_sound())
     }
 
     /// Takes the place of `blank`, if playing on from here ends as a plain run to `goal` would.
-    pub fn take_up(self, path: &Path, blank: &Findings, goal: Goal) -> Result<Findings, Problem> {
-        let (name, sampled) = (path.display(), &self.findings.sampled);
+    pub fn take_up(self, name: &str, blank: &Findings, goal: Goal) -> Result<Findings, Problem> {
+        let sampled = &self.findings.sampled;
         let other_shard = (sampled.first_trial != blank.sampled.first_trial)
             .then(|| "it is of another shard".to_owned());
         if let Some(difference) = blank.heading.difference(&self.findings.heading).or(other_shard) {
@@ -73,21 +70,22 @@ impl Checkpoint {
 }
 
 impl Study {
-    /// As [`Study::play_on`], storing the findings at `path` as they grow.
+    /// As [`Study::play_on`], giving `keep` a checkpoint of the findings as they grow.
     pub fn play_on_storing(
         &self,
         findings: &mut Findings,
         goal: Goal,
-        path: &Path,
+        keep: &dyn Fn(&[u8]) -> Result<(), Problem>,
         control: &Control,
     ) -> Result<bool, Problems> {
         let target_error = if let Goal::Error(error) = goal { Some(error) } else { None };
         // A tuple is stored as the structs with these fields are, and needs no copy of them.
         let write = |sampled: &_| {
-            store::write(
-                path,
-                &store::pack(Kind::Checkpoint, &(target_error, &self.heading, sampled)),
-            )
+            keep(&store::pack(
+                Kind::Checkpoint,
+                Format::One,
+                &(target_error, &self.heading, sampled),
+            ))
         };
         let mut due = Instant::now();
         let finished = findings.sampled.play_on(self, goal, control, |sampled| {
@@ -130,8 +128,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub fn write(&self, path: &Path) -> Result<(), Problem> {
-        store::write(path, &store::pack(Kind::Shard, self))
+    pub fn to_bytes(&self) -> Vec<u8> {
+        store::pack(Kind::Shard, Format::One, self)
     }
 
     fn is_sound(&self) -> bool {
@@ -144,11 +142,13 @@ impl Shard {
     }
 }
 
-/// The findings of the study whose shards are at `paths`, in any order.
-pub fn merge(paths: &[PathBuf]) -> Result<Findings, Problem> {
-    let opened: Vec<_> =
-        paths.par_iter().map(|path| open(Kind::Shard, path, Shard::is_sound)).collect();
-    let shards = opened.into_iter().zip(paths).map(|(shard, path)| Ok((shard?, path.display())));
+/// The findings of a study, from the name and the bytes of each of its shards, in any order.
+pub fn merge(files: &[(String, Vec<u8>)]) -> Result<Findings, Problem> {
+    let opened: Vec<_> = files
+        .par_iter()
+        .map(|(name, bytes)| open(Kind::Shard, name, bytes, Shard::is_sound))
+        .collect();
+    let shards = opened.into_iter().zip(files).map(|(shard, (name, _))| Ok((shard?, name)));
     let mut shards: Vec<_> = shards.collect::<Result<_, Problem>>()?;
     let Some((first, first_name)) = shards.first() else {
         return Err(Problem::new("there are no shards to merge"));

@@ -12,7 +12,9 @@ mod sim;
 mod sweeps;
 mod tune;
 
-pub use replay::{ReplayReport, interventions_table};
+pub use replay::{
+    Difference, Intervention, InterventionKind, ReplayReport, Seal, Verdict, interventions_table,
+};
 pub use run::{Chronicle, RunReport};
 pub use sim::SimReport;
 

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use sconce_rules::Keyword;
 use sconce_scenario::Problem;
-use sconce_world::{Difference, Intervention, InterventionKind, Seal, Verdict};
 use serde_json::{Value, json};
 
 use super::RunReport;
@@ -20,6 +19,53 @@ pub struct ReplayReport {
     pub seal: Option<Seal>,
     /// The hash that the players were given at the start.
     pub published: Option<String>,
+}
+
+/// What a replay found.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// Everything in the record that was not left to the players and the dice.
+    pub interventions: Vec<Intervention>,
+    pub difference: Option<Difference>,
+}
+
+/// The first point at which a replay is not the recorded game.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// Its index in the record.
+    pub entry: usize,
+    pub period: u32,
+    /// `None` after the last entry, where it is the saved state itself that differs.
+    pub statement: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Intervention {
+    /// Its index in the record.
+    pub entry: usize,
+    /// For an undo, the period in which the statement had been made.
+    pub period: u32,
+    pub kind: InterventionKind,
+    /// The statement that was made, or taken back.
+    pub text: String,
+}
+
+sconce_rules::keywords! {
+    pub enum InterventionKind {
+        ForcedDice = "forced dice",
+        Edit = "referee's edit",
+        Undo = "undo",
+        Reveal = "secret revealed",
+    }
+}
+
+/// The secret of a sealed game, as it is published.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seal {
+    /// 64 hexadecimal digits, to reveal at the end.
+    pub secret: String,
+    /// The SHA-256 of those digits, to publish at the start. `sha256sum` gives the same.
+    pub hash: String,
 }
 
 /// Everything that was not left to the players and the dice, numbered as in the record.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use sconce_rules::luck::Seed;
 use sconce_rules::{Halves, Keyword, PlayerId, ProposalId};
 use sconce_scenario::{Edit, Field, Gauge, Problem, Scenario};
-use sconce_world::{Event, Game, House, Session};
+use sconce_world::{Event, Game, House};
 use serde_json::{Value, json};
 
 use crate::figures::counted;
@@ -112,11 +112,11 @@ impl Chronicle {
 
 impl RunReport {
     /// A game as it stands, without its story.
-    pub fn of(session: Session) -> Self {
+    pub fn of(game: Game, seed: Seed, trial: u64) -> Self {
         Self {
-            seed: if let Seed::Open(seed) = session.seed() { Some(seed) } else { None },
-            trial: Some(session.trial()).filter(|&trial| trial > 1),
-            game: session.game.into(),
+            seed: if let Seed::Open(seed) = seed { Some(seed) } else { None },
+            trial: Some(trial).filter(|&trial| trial > 1),
+            game: game.into(),
             failure: None,
             summary: false,
             chronicle: Chronicle::default(),

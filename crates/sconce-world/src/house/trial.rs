@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use sconce_rules::luck::Luck;
 use sconce_rules::{Keyword, ProposalId, Refusal, Settings};
 use sconce_scenario::Scenario;
+use sconce_store::format1;
 use serde::{Deserialize, Serialize};
 
 use crate::procedures::Keepers;
@@ -127,6 +128,19 @@ impl Tally {
     pub fn is_plausible(&self) -> bool {
         let counts = [self.exchanges, self.deaths, self.dropped, self.unsettled, self.misfits];
         counts.iter().chain(&self.refused).all(|&count| count < 1 << 59)
+    }
+}
+
+impl From<&Tally> for format1::Counts {
+    fn from(&Tally { exchanges, deaths, refused, dropped, unsettled, misfits }: &Tally) -> Self {
+        Self { exchanges, deaths, refused, dropped, unsettled, misfits }
+    }
+}
+
+impl From<format1::Counts> for Tally {
+    fn from(counts: format1::Counts) -> Self {
+        let format1::Counts { exchanges, deaths, refused, dropped, unsettled, misfits } = counts;
+        Self { exchanges, deaths, refused, dropped, unsettled, misfits }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use sconce_store::encode_into;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::House;
-use crate::saves::store::encode_into;
 
 /// Equal for equal states, on every machine. It guards against accidents, not against forgery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

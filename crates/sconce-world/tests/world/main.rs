@@ -7,14 +7,13 @@ mod determinism;
 mod fairness;
 mod invariants;
 mod random;
-mod saves;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Place, Scenario, Source, Statement};
-use sconce_world::{Game, Session, StateHash, Strictness, Tally};
+use sconce_world::{Game, StateHash, Strictness, Tally};
 
 pub fn read(text: &str) -> (Draft, Arc<Scenario>) {
     let checked = Draft::from_text("test.toml", text, &[])
@@ -30,12 +29,6 @@ pub fn parse(scenario: &Scenario, script: &str) -> Vec<Statement> {
 pub fn play(game: &mut Game, script: &[Statement]) {
     for statement in script {
         game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(())).unwrap();
-    }
-}
-
-pub fn record(session: &mut Session, script: &[Statement]) {
-    for statement in script {
-        session.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(())).unwrap();
     }
 }
 

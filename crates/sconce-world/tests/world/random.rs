@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Draft, Scenario, Statement};
-use sconce_world::{Game, Session};
+use sconce_scenario::{Scenario, Statement};
+use sconce_world::Game;
 
 /// In a template, `$name` stands for any one of that name's choices, which are templates too.
 const GRAMMAR: &[(&str, &str)] = &[
@@ -147,21 +147,17 @@ impl Writer {
 }
 
 pub struct Case {
-    pub draft: Draft,
     /// Its script is the random statements.
     pub scenario: Arc<Scenario>,
     pub seed: Seed,
+    #[allow(dead_code, reason = "the tests of sessions, in `sconce`, draw more from it")]
     pub writer: Writer,
-    text: String,
+    pub text: String,
 }
 
 impl Case {
     pub fn game(&self, trial: u64) -> Game {
         Game::new(Arc::clone(&self.scenario), self.seed, trial)
-    }
-
-    pub fn session(&self) -> Session {
-        Session::new(self.draft.clone(), Arc::clone(&self.scenario), self.seed, 1)
     }
 
     pub fn script(&self) -> &[Statement] {
@@ -185,9 +181,9 @@ pub fn cases(count: u64, statements: usize, template: &str) -> impl Iterator<Ite
         let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number));
         let script: String = (0..statements).map(|_| writer.write(template) + "\n").collect();
         let text = format!("script = '''\n{script}'''\n{}", writer.write("$house"));
-        let (draft, scenario) = crate::read(&text);
+        let scenario = crate::read(&text).1;
         let seed =
             if number % 8 == 7 { Seed::Sealed([number as u8; 32]) } else { Seed::Open(number) };
-        Case { draft, scenario, seed, writer, text }
+        Case { scenario, seed, writer, text }
     })
 }

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use crate::disk;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use sconce_scenario::{Problem, printable};
-use sconce_world::store;
 
 use super::{Error, Host, Status};
 
@@ -85,6 +85,6 @@ fn create(path: &Path, text: &str) -> Result<(), Problem> {
     let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
     written.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => taken(path),
-        _ => store::unwritable(path, &error),
+        _ => disk::unwritable(path, &error),
     })
 }

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::disk;
 use clap::Args;
 use sconce_report::html::Provenance;
 use sconce_report::{Page, Report, csv, html, text};
 use sconce_scenario::{Draft, Problem};
-use sconce_world::store;
 
 use super::{Error, Host};
 
@@ -61,7 +61,7 @@ impl Output {
                 let problem = Problem::new("only --csv takes `-` for standard output");
                 return Err(problem.fix("give a file, or /dev/stdout"));
             }
-            store::check_writable(path)?;
+            disk::check_writable(path)?;
             let is_device = path.metadata().is_ok_and(|file| !file.is_file());
             if taken.contains(&real_path(path)) && !is_device {
                 let cause = format!(
@@ -90,10 +90,10 @@ impl Output {
         if let Some(path) = self.csv.as_deref().filter(|_| !self.prints_csv()) {
             let mut bytes = Vec::new();
             csv::write(&mut bytes, report)?;
-            store::write(path, &bytes)?;
+            disk::write(path, &bytes)?;
         }
         if let (Some(path), Some(page)) = (&self.html, &page) {
-            store::write(path, html_page(page, &host.command).as_bytes())?;
+            disk::write(path, html_page(page, &host.command).as_bytes())?;
         }
         match page.filter(|_| self.prints_text()) {
             Some(page) => host.out.write_all(text::page(&page).as_bytes())?,

@@ -4,10 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::disk;
+use crate::session::Scene;
+use crate::session::Session;
 use clap::Args;
+use sconce_report::Verdict;
 use sconce_report::{Chronicle, Narrator, ReplayReport, RunReport};
 use sconce_scenario::printable;
-use sconce_world::{Scene, Seal, Session, Verdict};
 
 use super::flags::{Playing, threads};
 use super::output::Output;
@@ -43,14 +46,14 @@ impl Replay {
     pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
         self.output.prepare(host, [self.file.as_path()], &[])?;
         Playing { threads: self.threads, ..Playing::default() }.on_threads(|| {
-            let mut session = Session::open(&self.file)?;
+            let mut session = disk::open_session(&self.file)?;
             let (verdict, chronicle) = self.retell(host, &mut session)?;
             let report = ReplayReport {
                 entries: session.record().len(),
                 verdict,
-                seal: Seal::of(session.seed()),
+                seal: session.seal(),
                 published: self.hash.clone(),
-                saved: RunReport { summary: self.summary, chronicle, ..RunReport::of(session) },
+                saved: RunReport { summary: self.summary, chronicle, ..session.into_report() },
             };
             let (faults, delivered) = (report.faults(), self.output.deliver(host, report));
             faults.iter().for_each(|fault| host.complain(fault));

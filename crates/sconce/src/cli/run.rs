@@ -6,12 +6,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::disk;
+use crate::session::Session;
 use clap::Args;
 use sconce_lab::Control;
 use sconce_report::{Chronicle, Narrator, RunReport, event_json, explain, json};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Directory, Draft, Problem, Statement, printable};
-use sconce_world::{Game, Session, Strictness, store};
+use sconce_world::{Game, Strictness};
 
 use super::flags::{Playing, trials};
 use super::output::{Output, inputs, real_path};
@@ -51,7 +53,7 @@ impl Run {
         let saved = self.save.as_deref().map(real_path);
         let resumed = self.resume.as_deref().filter(|resumed| Some(real_path(resumed)) != saved);
         self.output.prepare(host, inputs(&draft).chain(resumed), &[&self.events, &self.save])?;
-        let _lock = self.save.as_deref().map(store::Lock::take).transpose()?;
+        let _lock = self.save.as_deref().map(disk::Lock::take).transpose()?;
         self.playing.on_threads(|| {
             let (session, script) = match &self.resume {
                 Some(save) => resume(&draft, save, self.playing.seed)?,
@@ -118,7 +120,7 @@ impl Run {
         });
         let chronicle = audience.leave()?;
         match &self.save {
-            Some(path) if played.is_ok() => session.save(path)?,
+            Some(path) if played.is_ok() => disk::save_session(&mut session, path)?,
             Some(path) => {
                 host.remark(&format!("The run failed, so `{}` was not written.", path.display()))
             }
@@ -136,7 +138,7 @@ impl Run {
             failure: failure.clone(),
             summary,
             chronicle,
-            ..RunReport::of(session)
+            ..session.into_report()
         };
         let delivered = self.output.deliver(host, report);
         failure.iter().for_each(|failure| host.complain(failure));
@@ -150,7 +152,7 @@ pub(super) fn resume(
     save: &Path,
     seed: Option<u64>,
 ) -> Result<(Session, Vec<Statement>), Error> {
-    let session = Session::open(save)?;
+    let session = disk::open_session(save)?;
     let (script, seed_in_file) = draft.sequel(session.draft(), session.game.scenario())?;
     check_seed(&session, save, seed.or(seed_in_file))?;
     Ok((session, script))
@@ -183,7 +185,7 @@ struct EventFile<'a> {
 
 impl<'a> EventFile<'a> {
     fn create(path: &'a Path) -> Result<Self, Problem> {
-        let file = File::create(path).map_err(|error| store::unwritable(path, &error))?;
+        let file = File::create(path).map_err(|error| disk::unwritable(path, &error))?;
         Ok(Self { path, file: BufWriter::new(file) })
     }
 }
@@ -209,7 +211,7 @@ impl Audience<'_> {
             self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_event(&event));
             if let Some(EventFile { path, file }) = &mut self.events {
                 let event = event_json(self.names, self.narrator.period(), &event);
-                json::line(file, &event).map_err(|error| store::unwritable(path, &error))?;
+                json::line(file, &event).map_err(|error| disk::unwritable(path, &error))?;
             }
         }
         Ok(())
@@ -229,7 +231,7 @@ impl Audience<'_> {
     fn leave(mut self) -> Result<Chronicle, Error> {
         self.error.take().map_or(Ok(()), Err)?;
         if let Some(EventFile { path, mut file }) = self.events.take() {
-            file.flush().map_err(|error| store::unwritable(path, &error))?;
+            file.flush().map_err(|error| disk::unwritable(path, &error))?;
         }
         if self.told {
             self.print("")?;

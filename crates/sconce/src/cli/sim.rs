@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::disk;
 use clap::Args;
 use sconce_lab::sim::{self, Checkpoint, Shard, ShardNumber, Study};
 use sconce_lab::{Control, Goal};
 use sconce_report::SimReport;
 use sconce_scenario::{Draft, Problem, Problems, Sweep};
-use sconce_world::store;
+use sconce_store::Kind;
 
 use super::flags::{self, DEFAULT_TRIALS, HowMany, Playing};
 use super::output::{Output, inputs};
@@ -58,7 +59,7 @@ impl Sim {
         let draft = Draft::open(&self.file, &self.playing.sets)?;
         let sweep = Sweep::parse(&self.vary)?;
         self.output.prepare(host, inputs(&draft), &[&self.checkpoint, &self.out])?;
-        let _lock = self.checkpoint.as_deref().map(store::Lock::take).transpose()?;
+        let _lock = self.checkpoint.as_deref().map(disk::Lock::take).transpose()?;
         let report = host.work(&self.playing, |control| self.study(draft, sweep, control))?;
         if let Some(out) = self.out.as_ref().filter(|_| report.is_partial) {
             host.remark(&format!(
@@ -70,7 +71,17 @@ impl Sim {
     }
 
     fn study(&self, draft: Draft, sweep: Sweep, control: &Control) -> Result<SimReport, Problems> {
-        let checkpoint = self.checkpoint.as_deref().map(Checkpoint::open).transpose()?.flatten();
+        let checkpoint = self
+            .checkpoint
+            .as_deref()
+            .filter(|path| path.exists())
+            .map(|path| {
+                Checkpoint::from_bytes(
+                    &path.to_string_lossy(),
+                    &disk::read(Kind::Checkpoint, path)?,
+                )
+            })
+            .transpose()?;
         let seed = |in_file| self.seed(in_file, checkpoint.as_ref());
         let study = Study::new(draft, sweep, self.over_time, control, seed)?;
         let trials = self.how_many.trials.unwrap_or(DEFAULT_TRIALS);
@@ -80,15 +91,20 @@ impl Sim {
         let finished = match &self.checkpoint {
             Some(path) => {
                 if let Some(checkpoint) = checkpoint {
-                    findings = checkpoint.take_up(path, &findings, goal)?;
+                    findings = checkpoint.take_up(&path.to_string_lossy(), &findings, goal)?;
                 }
-                study.play_on_storing(&mut findings, goal, path, control)?
+                study.play_on_storing(
+                    &mut findings,
+                    goal,
+                    &|bytes| disk::write(path, bytes),
+                    control,
+                )?
             }
             None => study.play_on(&mut findings, goal, control)?,
         };
         if let Some((number, path)) = self.shard.zip(self.out.as_ref()).filter(|_| finished) {
             let shard = Shard { number, trials, findings };
-            shard.write(path)?;
+            disk::write(path, &shard.to_bytes())?;
             findings = shard.findings;
         }
         let mut report = SimReport::of(findings)?;
@@ -137,7 +153,10 @@ impl Merge {
     pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
         self.output.prepare(host, self.shards.iter().map(PathBuf::as_path), &[])?;
         let playing = Playing { threads: self.threads, ..Playing::default() };
-        let findings = playing.on_threads(|| sim::merge(&self.shards))?;
+        let read =
+            |path: &PathBuf| Ok((path.display().to_string(), disk::read(Kind::Shard, path)?));
+        let files: Vec<_> = self.shards.iter().map(read).collect::<Result<_, Problem>>()?;
+        let findings = playing.on_threads(|| sim::merge(&files))?;
         self.output.deliver(host, SimReport::of(findings)?)?;
         Ok(Status::Done)
     }

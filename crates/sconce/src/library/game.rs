@@ -1,11 +1,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::session::Session;
 use sconce_report::{Narrator, explain};
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Place, Source, Statement};
-use sconce_world::{Session, Strictness};
+use sconce_world::Strictness;
 
 use super::{Error, Player, Scenario};
 

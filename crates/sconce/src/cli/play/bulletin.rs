@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::session::Session;
+use sconce_report::Seal;
 use sconce_report::{Narrator, interventions_table, players_table, text};
 use sconce_scenario::{Place, Problem, Problems, Source, printable};
-use sconce_world::{Event, Game, Seal, Session};
+use sconce_world::{Event, Game};
 
 const TABLE_PLAYERS: usize = 1_000;
 
@@ -59,7 +61,8 @@ pub(super) fn write(
     let table = interventions_table(interventions.iter().filter(|made| made.period == period));
     parts.extend((!table.rows.is_empty()).then(|| text::table(&table)));
     parts.push(final_state.unwrap_or_else(|| state(&mut session.game)));
-    let seal = Seal::of(session.seed())
+    let seal = session
+        .seal()
         .map(|Seal { hash, .. }| format!("The dice are sealed under the hash {hash}.\n"));
     Ok(parts.join("\n") + &seal.unwrap_or_default())
 }

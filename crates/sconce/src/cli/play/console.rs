@@ -4,6 +4,10 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use crate::disk;
+use crate::session::Entry;
+use crate::session::Session;
+use sconce_report::Seal;
 use sconce_report::figures::counted;
 use sconce_report::{Narrator, explain, fields_table, players_table, text};
 use sconce_rules::luck::Seed;
@@ -11,7 +15,7 @@ use sconce_rules::{Keyword, keywords};
 use sconce_scenario::{
     Command, Problem, Problems, Scenario, Statement, printable, statement_words,
 };
-use sconce_world::{Entry, Fault, Game, Seal, Session, Strictness, store};
+use sconce_world::{Fault, Game, Strictness};
 
 use super::input::Line;
 use super::{bulletin, export, odds};
@@ -103,7 +107,7 @@ impl<'a> Console<'a> {
         if let Seed::Open(seed) = self.session.seed() {
             self.host.remark(&format!("Seed {seed}."));
         }
-        if let Some(Seal { hash, .. }) = Seal::of(self.session.seed()) {
+        if let Some(Seal { hash, .. }) = self.session.seal() {
             self.say(&format!("The dice are sealed under the hash {hash}.\n"))?;
             self.host.remark("Publish the hash. Keep the save to yourself: it holds the secret.");
         }
@@ -216,7 +220,7 @@ impl<'a> Console<'a> {
             }
             Request::Save => {
                 let path = if rest.is_empty() { self.path } else { new_file(rest)? };
-                session.save(path)?;
+                disk::save_session(session, path)?;
                 format!("Saved in `{}`.\n", printable(&path.display().to_string()))
             }
         })
@@ -231,7 +235,7 @@ impl<'a> Console<'a> {
     }
 
     fn reveal(&mut self) -> Result<String, Halt> {
-        let Seal { secret, hash } = Seal::of(self.session.seed()).ok_or_else(|| {
+        let Seal { secret, hash } = self.session.seal().ok_or_else(|| {
             Problem::new("this game's dice are not sealed").fix("begin a game with --sealed")
         })?;
         if !self.session.record().contains(&Entry::Reveal) {
@@ -247,7 +251,7 @@ impl<'a> Console<'a> {
 
     /// A console that cannot save must not go on.
     fn save(&mut self) -> Result<(), Halt> {
-        self.session.save(self.path).map_err(fatal)
+        disk::save_session(&mut self.session, self.path).map_err(fatal)
     }
 
     fn say(&mut self, text: &str) -> Result<(), Halt> {
@@ -274,6 +278,6 @@ fn print_or_write(text: String, file: &str) -> Result<String, Problem> {
         return Ok(text);
     }
     let path = new_file(file)?;
-    store::write(path, text.as_bytes())?;
+    disk::write(path, text.as_bytes())?;
     Ok(format!("Wrote `{}`.\n", printable(&path.display().to_string())))
 }

@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::session::Session;
 use sconce_report::player_json;
 use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, PlayerId};
 use sconce_scenario::{
     Command, Directory, Draft, Mark, Place, Problems, Source, Statement, quoted,
 };
-use sconce_world::{Event, Game, Roll, Session, Strictness};
+use sconce_world::{Event, Game, Roll, Strictness};
 
 /// Returns the text, and each way in which it falls short of the game.
 ///

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
+use sconce_report::Report;
 use sconce_report::figures::counted;
-use sconce_report::{Report, RunReport};
 
 use super::flags::Playing;
 use super::{Error, Host, Status};
@@ -67,7 +67,7 @@ impl Play {
                 Err(Halt::Fatal(error)) => return Err(error),
             };
             if self.json {
-                RunReport::of(console.session).json(&mut host.out)?;
+                console.session.into_report().json(&mut host.out)?;
             }
             Ok(status)
         })

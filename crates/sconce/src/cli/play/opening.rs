@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::disk;
+use crate::disk::Lock;
+use crate::session::Session;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problem, Statement};
-use sconce_world::store::{self, Kind, Lock};
-use sconce_world::{Game, Session};
+use sconce_store::Kind;
+use sconce_world::Game;
 
 use super::Play;
 use crate::cli::output::real_path;
@@ -26,7 +29,7 @@ pub(super) struct Opened {
 }
 
 fn is_save(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == EXTENSION) || store::is(Kind::Save, path)
+    path.extension().is_some_and(|extension| extension == EXTENSION) || disk::is(Kind::Save, path)
 }
 
 fn has_contents(path: &Path) -> bool {
@@ -70,7 +73,7 @@ impl Play {
             let problem = Problem::new("this game has begun with open dice, and cannot be sealed");
             return Err(problem.fix("leave out --sealed, or begin a new game").into());
         }
-        store::check_writable(&path)?;
+        disk::check_writable(&path)?;
         Ok(Opened { session, script, path, _lock: lock })
     }
 
@@ -99,7 +102,7 @@ impl Play {
             draft.describe(&mut |more| bytes.extend_from_slice(more));
             bytes
         };
-        let session = Session::open(path)?;
+        let session = disk::open_session(path)?;
         if described(draft) != described(session.draft()) {
             return Err(taken(path, "a game of another scenario"));
         }

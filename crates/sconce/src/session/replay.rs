@@ -1,49 +1,10 @@
 //! Plays a record again, and holds it to its hashes.
 
+use sconce_report::{Difference, Intervention, InterventionKind, Verdict};
 use sconce_scenario::{Command, Order, Problems};
+use sconce_world::{Event, Game};
 
-use super::session::{Entry, Session, play_recorded};
-use crate::{Event, Game, StateHash};
-
-/// What a replay found.
-#[derive(Clone, Debug)]
-pub struct Verdict {
-    /// The hash of the saved state.
-    pub state_hash: StateHash,
-    /// Everything in the record that was not left to the players and the dice.
-    pub interventions: Vec<Intervention>,
-    pub difference: Option<Difference>,
-}
-
-/// The first point at which a replay is not the recorded game.
-#[derive(Clone, Debug)]
-pub struct Difference {
-    /// Its index in the record.
-    pub entry: usize,
-    pub period: u32,
-    /// `None` after the last entry, where it is the saved state itself that differs.
-    pub statement: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Intervention {
-    /// Its index in the record.
-    pub entry: usize,
-    /// For an undo, the period in which the statement had been made.
-    pub period: u32,
-    pub kind: InterventionKind,
-    /// The statement that was made, or taken back.
-    pub text: String,
-}
-
-sconce_rules::keywords! {
-    pub enum InterventionKind {
-        ForcedDice = "forced dice",
-        Edit = "referee's edit",
-        Undo = "undo",
-        Reveal = "secret revealed",
-    }
-}
+use super::{Entry, Session, play_recorded};
 
 /// What a replay shows as it goes.
 pub enum Scene<'a> {
@@ -63,7 +24,7 @@ impl Session {
         show: &mut dyn FnMut(Scene<'_>),
     ) -> Result<Verdict, Problems> {
         let state_hash = self.game.read(|house| house.state_hash());
-        let mut verdict = Verdict { state_hash, interventions: Vec::new(), difference: None };
+        let mut verdict = Verdict::default();
         let mut game = self.play_afresh(&[], &mut |_| {}, listening)?;
         let mut statements = Vec::new();
         for (entry, step) in self.record.iter().enumerate() {

@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use sconce::session::Session;
+use sconce_report::InterventionKind;
 use sconce_rules::luck::Seed;
-use sconce_world::store::{self, Kind, Lock};
-use sconce_world::{InterventionKind, Seal, Session, Strictness};
+use sconce_store::{self as store, Format, Kind};
+use sconce_world::Strictness;
 
 use crate::random::cases;
 use crate::{outcome, parse, play, read, record};
@@ -29,7 +31,8 @@ fn payload(session: &mut Session) -> Vec<u8> {
 }
 
 fn forged(payload: &[u8]) -> Result<Session, String> {
-    Session::from_bytes("save", &store::forge(Kind::Save, payload)).map_err(|why| why.to_string())
+    Session::from_bytes("save", &store::forge(Kind::Save, Format::One, payload))
+        .map_err(|why| why.to_string())
 }
 
 #[test]
@@ -168,20 +171,7 @@ fn a_sealed_game_cannot_choose_among_trials() {
 
 #[test]
 fn the_hash_of_a_secret_is_what_sha256sum_gives_for_its_digits() {
-    let seal = Seal::of(Seed::Sealed([0; 32])).unwrap();
+    let seal = small_game(Seed::Sealed([0; 32]), 1).seal().unwrap();
     assert_eq!(seal.secret, "0".repeat(64));
     assert_eq!(seal.hash, "60e05bd1b195af2f94112fa7197a5c88289058840ce7c6df9693756bc6250f55");
-}
-
-#[test]
-fn a_save_has_one_writer_at_a_time_and_its_lock_leaves_nothing_behind() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("game.sconce");
-    let lock = Lock::take(&path).unwrap();
-    small_game(Seed::Open(7), 1).save(&path).unwrap();
-    let another_spelling = folder.path().join("./game.sconce");
-    assert!(Lock::take(&another_spelling).unwrap_err().cause.contains("in use"));
-    drop(lock);
-    drop(Lock::take(&path).unwrap());
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

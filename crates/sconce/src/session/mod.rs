@@ -1,25 +1,24 @@
 //! A game together with the statements that led to it.
 
+mod replay;
+mod save;
+
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 
-use sconce_rules::limits;
+use sconce_report::{RunReport, Seal};
 use sconce_rules::luck::Seed;
-use sconce_scenario::{
-    Bundle, Command, Draft, Place, Problem, Problems, Scenario, Source, Statement,
-};
-use serde::{Deserialize, Serialize, Serializer};
+use sconce_scenario::{Command, Draft, Place, Problem, Problems, Scenario, Source, Statement};
+use sconce_world::{Failure, Fault, Game, Strictness, Watcher};
+use sha2::{Digest, Sha256};
 
-use super::state::{StoredGame, StoredPlayer};
-use super::store::{self, Kind};
-use crate::{Failure, Game, House, Strictness, Tally, Watcher};
+pub use replay::Scene;
 
 /// In a game with more players, only statements that end a period are followed by a hash.
 const ALWAYS_HASHED: usize = 10_000;
 
-/// One step in the record of a game. Part of format 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One step in the record of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
     /// A statement, and the hash of the state after it.
     Statement { text: String, hash: Option<u64> },
@@ -29,46 +28,22 @@ pub enum Entry {
     Reveal,
 }
 
-/// A save file. Part of format 1.
-#[derive(Serialize, Deserialize)]
-struct Save<Players> {
-    bundle: Arc<Bundle>,
-    seed: StoredSeed,
-    trial: u64,
-    record: Vec<Entry>,
-    tally: Tally,
-    game: StoredGame,
-    players: Players,
-}
-
-#[derive(Serialize, Deserialize)]
-enum StoredSeed {
-    Open(u64),
-    Sealed([u8; 32]),
-}
-
-/// Written as a list of [`StoredPlayer`], without making one.
-struct EveryPlayer<'a>(&'a House<'a>);
-
-impl Serialize for EveryPlayer<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.seats().map(|seat| self.0.stored_player(seat)))
-    }
-}
-
 /// A game that can be saved, resumed, undone and replayed.
 pub struct Session {
     pub game: Game,
+    /// The scenario as the game began, which play may since have changed.
+    start: Arc<Scenario>,
     draft: Draft,
     seed: Seed,
     trial: u64,
-    pub(super) record: Vec<Entry>,
+    record: Vec<Entry>,
 }
 
 impl Session {
     /// `scenario` is what `draft` gave when it was checked.
     pub fn new(draft: Draft, scenario: Arc<Scenario>, seed: Seed, trial: u64) -> Self {
-        Self { game: Game::new(scenario, seed, trial), draft, seed, trial, record: Vec::new() }
+        let game = Game::new(Arc::clone(&scenario), seed, trial);
+        Self { game, start: scenario, draft, seed, trial, record: Vec::new() }
     }
 
     pub fn draft(&self) -> &Draft {
@@ -81,6 +56,19 @@ impl Session {
 
     pub fn trial(&self) -> u64 {
         self.trial
+    }
+
+    /// The secret and its hash, if the dice are sealed.
+    pub fn seal(&self) -> Option<Seal> {
+        let Seed::Sealed(secret) = self.seed else { return None };
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let secret = hex(&secret);
+        Some(Seal { hash: hex(&Sha256::digest(&secret)), secret })
+    }
+
+    /// The game as it stands, without its story.
+    pub fn into_report(self) -> RunReport {
+        RunReport::of(self.game, self.seed, self.trial)
     }
 
     pub fn record(&self) -> &[Entry] {
@@ -136,7 +124,7 @@ impl Session {
     /// Takes back whatever a failed statement did, and tells whether it had done anything.
     pub fn recover_from(&mut self, failure: &Failure) -> Result<bool, Problems> {
         match failure.fault {
-            crate::Fault::False(_) | crate::Fault::Refused { .. } => Ok(false),
+            Fault::False(_) | Fault::Refused { .. } => Ok(false),
             _ => self.rewind().map(|()| true),
         }
     }
@@ -161,75 +149,16 @@ impl Session {
         attend: &mut dyn FnMut(&mut Game),
         listening: bool,
     ) -> Result<Game, Problems> {
-        Game::check_memory(self.game.scenario())?;
-        let mut game = Game::new(Arc::clone(self.game.scenario()), self.seed, self.trial);
+        Game::check_memory(&self.start)?;
+        let mut game = Game::new(Arc::clone(&self.start), self.seed, self.trial);
         game.listen(listening);
         statements.iter().try_for_each(|text| play_recorded(&mut game, text, attend).map(drop))?;
         Ok(game)
     }
-
-    pub fn to_bytes(&mut self) -> Vec<u8> {
-        let seed = match self.seed {
-            Seed::Open(seed) => StoredSeed::Open(seed),
-            Seed::Sealed(secret) => StoredSeed::Sealed(secret),
-        };
-        let (bundle, record, trial) =
-            (Arc::clone(self.draft.bundle()), self.record.clone(), self.trial);
-        self.game.read(|house| {
-            let (tally, game) = (house.tally().clone(), house.stored_game());
-            store::pack(
-                Kind::Save,
-                &Save { bundle, seed, trial, record, tally, game, players: EveryPlayer(house) },
-            )
-        })
-    }
-
-    pub fn save(&mut self, path: &Path) -> Result<(), Problems> {
-        let write = match self.seed {
-            Seed::Open(_) => store::write,
-            Seed::Sealed(_) => store::write_secret,
-        };
-        Ok(write(path, &self.to_bytes())?)
-    }
-
-    pub fn open(path: &Path) -> Result<Self, Problems> {
-        Self::from_bytes(&path.display().to_string(), &store::read(Kind::Save, path)?)
-    }
-
-    /// A checksum can be recomputed, so the contents are checked as if anyone had written them.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
-        let save: Save<Vec<StoredPlayer>> = store::unpack(Kind::Save, name, bytes)?;
-        let draft = Draft::from_bundle(Arc::unwrap_or_clone(save.bundle))?;
-        let scenario = Arc::new(draft.check()?);
-        let misfit = || store::damaged(name, "its state does not fit its scenario");
-        if save.players.len() != scenario.players()
-            || !(1..=limits::TRIALS).contains(&save.trial)
-            || !save.tally.is_plausible()
-        {
-            return Err(misfit().into());
-        }
-        Game::check_memory(&scenario)?;
-        let seed = match save.seed {
-            StoredSeed::Open(seed) => Seed::Open(seed),
-            StoredSeed::Sealed(secret) if save.trial == 1 => Seed::Sealed(secret),
-            // Each trial has its own dice, and the published hash would fit them all.
-            StoredSeed::Sealed(_) => {
-                return Err(store::damaged(name, "a sealed game must be trial 1").into());
-            }
-        };
-        let mut session =
-            Self { record: save.record, ..Self::new(draft, scenario, seed, save.trial) };
-        session.game.with_first(|seated| {
-            seated.trial.log.tally = save.tally;
-            seated.restore(save.game, save.players).ok_or_else(misfit)?;
-            seated.house().check_invariants().map_err(|why| store::damaged(name, &why))
-        })?;
-        Ok(session)
-    }
 }
 
 /// Plays a statement from a record. Whether it did the same again is for the hashes to say.
-pub(super) fn play_recorded(
+fn play_recorded(
     game: &mut Game,
     text: &str,
     attend: &mut dyn FnMut(&mut Game),

@@ -1,11 +1,14 @@
-//! The state of a game in types of its own, which are part of format 1 and must not change.
-//!
-//! Only what play can change is stored. The rest comes from the scenario, which a save also holds.
+//! Turns the state of a game into the frozen types of `sconce-store`, and back.
 
+use std::sync::Arc;
+
+use sconce_rules::luck::Seed;
 use sconce_rules::{Halves, OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, limits};
 use sconce_scenario::{Holdings, Scenario};
-use serde::{Deserialize, Deserializer, Serialize};
-use smallvec::SmallVec;
+use sconce_store::format1::{
+    self, Game as StoredGame, Link as StoredLink, Mark as StoredMark, Player as StoredPlayer,
+};
+use serde::{Serialize, Serializer};
 
 use crate::combat::Link;
 use crate::house::{Seat, Seated};
@@ -13,60 +16,57 @@ use crate::ledger::{Count, Ledger};
 use crate::meters::{Condition, Status};
 use crate::procedures::Mark;
 use crate::rolls::Forced;
-use crate::{House, Means, Standing};
+use crate::{Game, House, Means, Standing, Tally};
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredGame {
-    period: u32,
-    /// In the order of their passing, which gives the present settings.
-    passed: Vec<u32>,
-    failed: Vec<u32>,
-    destructions: u32,
-    forced: Vec<(u32, Vec<u32>)>,
+/// Serialises as a list of stored players, without making one.
+pub struct EveryPlayer<'a>(&'a House<'a>);
+
+impl Serialize for EveryPlayer<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.seats().map(|seat| self.0.stored_player(seat)))
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredPlayer {
-    room: u32,
-    attributes: [u16; 3],
-    /// In halves.
-    health: i32,
-    calm: i32,
-    alertness: i32,
-    asleep: bool,
-    attacked: bool,
-    moves: u16,
-    link: Option<StoredLink>,
-    level: u16,
-    #[serde(deserialize_with = "cautiously")]
-    holdings: SmallVec<[(u32, u32); 2]>,
-    points: i64,
-    macks: i64,
-    kills: u64,
-    deaths: u64,
-    activity: Option<u32>,
-    marks: Vec<StoredMark>,
-}
+impl Game {
+    /// Shows `keep` the state of the first trial, as a save holds it.
+    pub fn stored<R>(&mut self, keep: impl FnOnce(format1::State<EveryPlayer<'_>>) -> R) -> R {
+        self.read(|house| {
+            let (counts, game) = (house.tally().into(), house.stored_game());
+            keep(format1::State { counts, game, players: EveryPlayer(house) })
+        })
+    }
 
-/// A `SmallVec` reserves whatever length a file claims, and a `Vec` does not.
-fn cautiously<'de, D: Deserializer<'de>>(list: D) -> Result<SmallVec<[(u32, u32); 2]>, D::Error> {
-    Vec::deserialize(list).map(|list| SmallVec::from_slice(&list))
-}
+    /// The game in a stored state, or why that cannot be one of its states.
+    pub fn restore(
+        scenario: Arc<Scenario>,
+        seed: Seed,
+        trial: u64,
+        state: format1::State,
+    ) -> Result<Self, String> {
+        let misfit = || "its state does not fit its scenario".to_owned();
+        let tally = Tally::from(state.counts);
+        if state.players.len() != scenario.players() || !tally.is_plausible() {
+            return Err(misfit());
+        }
+        let mut game = Self::new(scenario, seed, trial);
+        game.with_first(|seated| {
+            seated.trial.log.tally = tally;
+            seated.restore(state.game, state.players).ok_or_else(misfit)?;
+            seated.house().check_invariants()
+        })?;
+        Ok(game)
+    }
 
-#[derive(Serialize, Deserialize)]
-struct StoredLink {
-    opponent: u32,
-    attacker: bool,
-    broken: bool,
-    stood_down: bool,
-    opponent_stood_down: bool,
-}
-
-#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-enum StoredMark {
-    Used(u32),
-    Performed(u32),
-    Voted(u32, bool),
+    /// A game in the same state as the first trial, with the same luck to come.
+    pub fn copy(&mut self) -> Self {
+        let (luck, state) = self.stored(|format1::State { counts, game, players }| {
+            let EveryPlayer(house) = players;
+            let players = house.seats().map(|seat| house.stored_player(seat)).collect();
+            (house.common.luck, format1::State { counts, game, players })
+        });
+        Self::restore(Arc::clone(self.scenario()), luck.seed, luck.trial, state)
+            .expect("a game's own state fits it")
+    }
 }
 
 impl House<'_> {
@@ -204,7 +204,7 @@ fn restore_holdings(scenario: &Scenario, stored: &[(u32, u32)]) -> Option<Holdin
 
 impl Seated<'_> {
     /// Lays a stored state over a trial that has just started.
-    pub(crate) fn restore(&mut self, game: StoredGame, players: Vec<StoredPlayer>) -> Option<()> {
+    fn restore(&mut self, game: StoredGame, players: Vec<StoredPlayer>) -> Option<()> {
         let scenario = &self.setup.scenario;
         if players.len() != scenario.players() || !(1..=limits::PERIODS).contains(&game.period) {
             return None;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use sconce_scenario::Problem;
 
-use super::store::unwritable;
+use super::unwritable;
 
 /// The right to write a file, until this is dropped or the process dies.
 ///

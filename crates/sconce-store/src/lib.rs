@@ -1,0 +1,16 @@
+//! What Sconce stores: the envelope of every file, and the types of each format.
+//!
+//! The types of a released format never change, so they are kept apart from the working types of
+//! the other crates, which convert to and from them. [`open`] tells which [`Format`] some bytes
+//! have, and the caller picks the types to decode. `docs/formats.md` describes the bytes.
+//!
+//! This crate is a part of `sconce`, not a public API.
+
+mod envelope;
+mod error;
+pub mod format1;
+mod kind;
+
+pub use envelope::{HEADER, Payload, encode_into, forge, open, pack, payload, stated_length};
+pub use error::{Error, Flaw};
+pub use kind::{Format, Kind};
