@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
+use sconce::native::Disk;
 use sconce_lab::duel::{Duel, Duels, Engine, Sampling, solve, solve_fully};
 use sconce_lab::sim::Study;
 use sconce_lab::{Control, Goal};
@@ -52,7 +53,8 @@ fn engines(criterion: &mut Criterion) {
 fn sim(criterion: &mut Criterion) {
     const TRIALS: u64 = 100_000;
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/fight.toml");
-    let (draft, control) = (Draft::open(&file, &[]).expect("the file is read"), Control::default());
+    let (draft, control) =
+        (Draft::open(&Disk, &file, &[]).expect("the file is read"), Control::default());
     let study = Study::new(draft, Sweep::default(), false, &control, |_| Ok(1))
         .expect("the scenario is sound");
     let mut group = criterion.benchmark_group("sim");

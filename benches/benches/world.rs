@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use sconce::native::Disk;
 use sconce::session::Session;
 use sconce_lab::bench::crowd;
 use sconce_rules::Keyword;
@@ -53,7 +54,7 @@ fn at_sizes<T, R>(
 /// Each system is timed where it runs, inside whole periods of a scenario that gives all of them work.
 fn systems(criterion: &mut Criterion) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/every-system.toml");
-    let draft = Draft::open(&file, &[]).expect("the scenario is sound");
+    let draft = Draft::open(&Disk, &file, &[]).expect("the scenario is sound");
     let mut group = criterion.benchmark_group("system");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     group.throughput(Throughput::Elements(checked(&draft).players() as u64));

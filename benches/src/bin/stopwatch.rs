@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
 use rand::prelude::*;
+use sconce::native::Disk;
 use sconce::session::Session;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
@@ -56,9 +57,11 @@ fn main() -> Result<(), Problems> {
     let Arguments { work, threads, set } = Arguments::parse();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let figures = pool.expect("the threads start").install(|| match work {
-        Work::Play { file, periods, after } => play(|| Draft::open(&file, &set), after, periods),
-        Work::Save { file } => save(Draft::open(&file, &set)?),
-        Work::Sim { file, trials } => sim(Draft::open(&file, &set)?, trials),
+        Work::Play { file, periods, after } => {
+            play(|| Draft::open(&Disk, &file, &set), after, periods)
+        }
+        Work::Save { file } => save(Draft::open(&Disk, &file, &set)?),
+        Work::Sim { file, trials } => sim(Draft::open(&Disk, &file, &set)?, trials),
         Work::Duel { trials } => duel(&Draft::duel(None, &set)?, trials),
         Work::Solve { times } => solve(&Draft::duel(None, &set)?, times),
         Work::Spin { words } => Ok(spin(words)),

@@ -10,7 +10,7 @@ pub(crate) struct Decimal {
 impl Decimal {
     /// Reads `2.5`, `-3`, `1_000`, `1e6` or `1M`.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim().replace('_', "").to_ascii_lowercase();
+        let text = crate::plain(text.trim()).replace('_', "").to_ascii_lowercase();
         let (number, exponent) = match text.chars().last()? {
             'k' => (&text[..text.len() - 1], 3),
             'm' => (&text[..text.len() - 1], 6),

@@ -1,6 +1,7 @@
 //! Reads a scenario's files, and keeps them so that the scenario can travel without its disk.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +12,32 @@ use sconce_store::format1;
 
 use crate::place::Text;
 use crate::{Problem, Source, ensure_memory};
+
+/// Where files are read from.
+pub trait FileSource {
+    /// Opens a file to be read.
+    fn open(&self, path: &Path) -> io::Result<OpenFile>;
+
+    /// The one spelling of the path of a file or a folder, if it exists.
+    fn real_path(&self, path: &Path) -> Option<PathBuf>;
+
+    /// `path`, read as Windows writes it if it leads somewhere only that way.
+    fn locate<'a>(&self, path: &'a Path) -> Cow<'a, Path> {
+        let exists = |path: &Path| self.real_path(path).is_some();
+        let text = path.to_str().filter(|text| text.contains('\\') && !exists(path));
+        let slashed = text.map(|text| PathBuf::from(text.replace('\\', "/")));
+        let slashed = slashed.filter(|path| exists(path) || path.parent().is_some_and(exists));
+        slashed.map_or(path.into(), Cow::Owned)
+    }
+}
+
+/// A file that is ready to be read.
+pub struct OpenFile {
+    /// Its bytes.
+    pub reader: Box<dyn Read>,
+    /// How many there are, or 0 for a pipe or a device.
+    pub size: u64,
+}
 
 /// Every file of a scenario, and the overrides given with it.
 #[derive(Clone, Debug, Default)]
@@ -48,57 +75,80 @@ pub(crate) enum FileKind {
     Roster,
 }
 
-/// Opens files from a disk into a [`Bundle`], or from the bundle alone.
-pub(crate) struct Files {
+/// Opens files from a [`FileSource`] into a [`Bundle`], or from the bundle alone.
+pub(crate) struct Files<'a> {
     pub bundle: Bundle,
-    /// For each file, the path that it was opened by and its real path. `None` without a disk.
-    disk: Option<Vec<(PathBuf, PathBuf)>>,
+    source: Option<&'a dyn FileSource>,
+    /// The path that each file was opened by.
+    paths: Vec<PathBuf>,
+    by_real_path: HashMap<PathBuf, usize>,
+    by_name: HashMap<String, usize>,
+    by_link: HashMap<(usize, String), usize>,
 }
 
-impl Files {
-    pub fn on_disk(path: &Path) -> Result<Self, Problem> {
-        let root = read(path, FileKind::Scenario)?;
-        let bundle = Bundle { files: vec![root], ..Bundle::default() };
-        Ok(Self { bundle, disk: Some(vec![(path.to_owned(), real_path(path))]) })
+impl<'a> Files<'a> {
+    pub fn from_source(source: &'a dyn FileSource, path: &Path) -> Result<Self, Problem> {
+        let mut files = Self { source: Some(source), ..Self::in_bundle(Bundle::default()) };
+        files.fetch(source, path, FileKind::Scenario)?;
+        Ok(files)
     }
 
     pub fn in_bundle(bundle: Bundle) -> Self {
-        Self { bundle, disk: None }
+        let links = bundle.links.iter().filter(|link| (link.2 as usize) < bundle.files.len());
+        Self {
+            source: None,
+            paths: Vec::new(),
+            by_real_path: HashMap::new(),
+            by_name: bundle.names().map(str::to_owned).zip(0..).collect(),
+            by_link: links
+                .map(|(from, path, to)| ((*from as usize, path.clone()), *to as usize))
+                .collect(),
+            bundle,
+        }
+    }
+
+    pub fn has_source(&self) -> bool {
+        self.source.is_some()
     }
 
     /// The file that `path` means, which is relative to the file that holds it.
     pub fn open(&mut self, path: &Text, kind: FileKind) -> Result<usize, Problem> {
-        let Bundle { files, links, .. } = &mut self.bundle;
-        let from = files.iter().position(|file| Arc::ptr_eq(file, &path.place.source)).unwrap_or(0);
-        let Some(disk) = &mut self.disk else {
-            let link = links.iter().find(|link| link.0 as usize == from && link.1 == path.text);
-            let found = link.map(|link| link.2 as usize).filter(|&file| file < files.len());
-            return found.ok_or_else(|| {
+        let from = self.by_name.get(&path.place.source.name).copied().unwrap_or(0);
+        let Some(source) = self.source else {
+            return self.by_link.get(&(from, path.text.clone())).copied().ok_or_else(|| {
                 Problem::at(&path.place, format!("`{}` did not come with this scenario", path.text))
                     .fix("open the scenario from a file, so that it can find its other files")
             });
         };
-        let folder = disk[from].0.parent().unwrap_or(Path::new(""));
-        let opened = folder.join(&path.text);
-        let real = real_path(&opened);
-        let file = match disk.iter().position(|(_, known)| *known == real) {
-            Some(file) => file,
-            None => {
-                files.push(read(&opened, kind).map_err(|problem| problem.placed(&path.place))?);
-                disk.push((opened, real));
-                files.len() - 1
-            }
-        };
-        links.push((from as u32, path.text.clone(), file as u32));
+        let whole = self.paths[from].parent().unwrap_or(Path::new("")).join(&path.text);
+        let file =
+            self.fetch(source, &whole, kind).map_err(|problem| problem.placed(&path.place))?;
+        self.bundle.links.push((from as u32, path.text.clone(), file as u32));
+        Ok(file)
+    }
+
+    /// Adds a file to the bundle, unless it is there under some name.
+    fn fetch(
+        &mut self,
+        source: &dyn FileSource,
+        path: &Path,
+        kind: FileKind,
+    ) -> Result<usize, Problem> {
+        let path = source.locate(path).into_owned();
+        let real = source.real_path(&path).unwrap_or_else(|| path.clone());
+        if let Some(&known) = self.by_real_path.get(&real) {
+            return Ok(known);
+        }
+        let (file, text) = (self.paths.len(), read(source, &path, kind)?);
+        self.by_name.insert(text.name.clone(), file);
+        self.by_real_path.insert(real, file);
+        self.bundle.files.push(text);
+        self.paths.push(path);
         Ok(file)
     }
 }
 
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
+fn read(source: &dyn FileSource, path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
     let name = path.display().to_string();
     let (limit, stated) = match kind {
         FileKind::Scenario => (limits::SCENARIO_BYTES, "a scenario file is 64 MiB"),
@@ -114,14 +164,13 @@ fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
         Problem::new(format!("`{name}` is too large: the limit for {stated}"))
             .fix("describe many like players as one group, with `count`")
     };
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
+    let OpenFile { mut reader, size } = source.open(path).map_err(unreadable)?;
     if size > limit {
         return Err(too_large());
     }
     let reading = || format!("reading `{name}`");
     ensure_memory(size as usize, reading)?;
-    let bytes = read_at_most(&file, size, limit + 1).map_err(unreadable)?;
+    let bytes = read_at_most(&mut reader, size, limit + 1).map_err(unreadable)?;
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
@@ -129,16 +178,20 @@ fn read(path: &Path, kind: FileKind) -> Result<Arc<Source>, Problem> {
         return Err(Problem::new(format!("`{name}` is a file that Sconce stored, not text"))
             .fix("a save goes to `play`, `replay` or --resume, a checkpoint to --checkpoint, and shards to `merge`"));
     }
+    if kind == FileKind::Roster && is_spreadsheet(&bytes) {
+        return Err(Problem::new(format!("`{name}` is a spreadsheet, not text"))
+            .fix("save the sheet as CSV, and name that file"));
+    }
     ensure_memory(memory_to_decode(&bytes), reading)?;
     Ok(Source::new(name, decode(bytes)))
 }
 
 /// A pipe or a device has no size, so the buffer grows as it fills, but never past `most`.
-fn read_at_most(file: &File, size: u64, most: u64) -> io::Result<Vec<u8>> {
+fn read_at_most(file: &mut dyn Read, size: u64, most: u64) -> io::Result<Vec<u8>> {
     let (mut bytes, mut step) = (Vec::new(), size + 1);
     while step > 0 {
         bytes.try_reserve_exact(step as usize)?;
-        if (file.take(step).read_to_end(&mut bytes)? as u64) < step {
+        if ((&mut *file).take(step).read_to_end(&mut bytes)? as u64) < step {
             break;
         }
         step = (bytes.len() as u64).min(most - bytes.len() as u64);
@@ -149,6 +202,11 @@ fn read_at_most(file: &File, size: u64, most: u64) -> io::Result<Vec<u8>> {
 /// A save, a checkpoint or a shard has zero bytes in its header, which text would not.
 fn is_stored(bytes: &[u8]) -> bool {
     bytes.starts_with(b"SCONCE") && bytes.iter().take(12).any(|&byte| byte == 0)
+}
+
+/// A workbook is a zip archive, or in old Excel a compound file.
+fn is_spreadsheet(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
 /// What [`decode`] takes besides the bytes themselves.

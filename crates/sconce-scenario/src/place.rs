@@ -9,11 +9,21 @@ use std::sync::Arc;
 pub struct Source {
     pub name: String,
     pub text: String,
+    first_line: usize,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Self::from_line(name, 1, text)
+    }
+
+    /// A part of some input, which starts on `first_line` of it.
+    pub fn from_line(
+        name: impl Into<String>,
+        first_line: usize,
+        text: impl Into<String>,
+    ) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), first_line })
     }
 }
 
@@ -48,7 +58,7 @@ impl Place {
 
     pub fn line(&self) -> usize {
         let before = &self.source.text.as_bytes()[..self.span.start];
-        1 + before.iter().filter(|&&byte| byte == b'\n').count()
+        self.source.first_line + before.iter().filter(|&&byte| byte == b'\n').count()
     }
 
     pub fn column(&self) -> usize {

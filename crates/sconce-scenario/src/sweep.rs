@@ -4,7 +4,7 @@ use sconce_rules::limits;
 
 use crate::count::Decimal;
 use crate::document::split_outside_quotes;
-use crate::{Override, Place, Problem, Source};
+use crate::{Override, Place, Problem, Source, plain};
 
 const FLAG: &str = "--vary";
 
@@ -29,7 +29,7 @@ impl Axis {
                 return Err(Problem::at(&place, "a value is missing").fix("remove the spare comma"));
             } else if room == 0 {
                 return Err(too_many_cells(&place));
-            } else if item.contains("..") && !item.starts_with(['"', '\'', '[', '{']) {
+            } else if item.contains("..") && !plain(item).starts_with(['"', '\'', '[', '{']) {
                 values.extend(range(&place, room)?);
             } else {
                 values.push(item.to_owned());

@@ -1,7 +1,8 @@
 //! Plays the combat and Levels rules of B Nomic, and tells what a rule does before it is adopted.
 //!
 //! A [`Scenario`] is the file that the `sconce` command reads. A [`Game`] plays it step by step,
-//! [`Scenario::study`] plays it many times, and a [`Duel`] has exact odds.
+//! [`Scenario::study`] plays it many times, and a [`Duel`] has exact odds. All are fronts on
+//! [`api`], which has every job of the command, and is all that there is on WebAssembly.
 //!
 //! ```
 //! use sconce::{Duel, Game, Scenario};
@@ -24,11 +25,20 @@
 
 #![warn(missing_docs)]
 
+pub mod api;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod disk;
+#[doc(hidden)]
+pub mod console;
+mod error;
+#[cfg(not(target_family = "wasm"))]
 mod library;
+#[cfg(not(target_family = "wasm"))]
+pub mod native;
 #[doc(hidden)]
 pub mod session;
 
-pub use library::{Duel, Error, Estimate, Game, Odds, Player, Scenario, Study};
+pub use error::{Diagnostic, Error, ErrorKind};
+#[cfg(not(target_family = "wasm"))]
+pub use library::{Duel, Estimate, Game, Odds, Player, Scenario, Study};

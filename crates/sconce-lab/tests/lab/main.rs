@@ -31,10 +31,9 @@ fn duel(sets: &str) -> Draft {
 
 /// A duel whose rules have more Abilities, for `sets` to give traits.
 fn duel_with(abilities: &str, sets: &str) -> Draft {
-    let rules = tempfile::NamedTempFile::new().unwrap();
     let tables = words(abilities).into_iter().map(|name| format!("[abilities.{name}]\n"));
-    std::fs::write(&rules, tables.collect::<String>()).unwrap();
-    Draft::duel(Some(rules.path()), &words(sets)).unwrap()
+    let rules = Draft::from_text("rules", &tables.collect::<String>(), &[]).unwrap();
+    Draft::duel(Some(rules), &words(sets)).unwrap()
 }
 
 fn solved(draft: &Draft, vary: &str) -> Duels {

@@ -40,17 +40,6 @@ pub enum Seed {
     Sealed([u8; 32]),
 }
 
-impl Seed {
-    /// A fresh seed, short enough to retype and to survive any JSON reader.
-    pub fn fresh_number() -> u64 {
-        rand::random::<u64>() >> 16
-    }
-
-    pub fn fresh_secret() -> [u8; 32] {
-        rand::random()
-    }
-}
-
 /// What a block is drawn for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {

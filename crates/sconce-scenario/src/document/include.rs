@@ -13,14 +13,14 @@ use crate::{Problem, Problems};
 /// `root`, which is the first of `files`, over everything that it includes.
 pub(crate) fn with_includes(
     root: Table,
-    files: &mut Files,
+    files: &mut Files<'_>,
     repeats: &mut Problems,
 ) -> Result<Table, Problems> {
     Includer { files, repeats, chain: vec![0], merged: HashMap::new() }.resolve(root)
 }
 
-struct Includer<'a> {
-    files: &'a mut Files,
+struct Includer<'a, 'f> {
+    files: &'a mut Files<'f>,
     repeats: &'a mut Problems,
     /// The files being read, outermost first.
     chain: Vec<usize>,
@@ -28,7 +28,7 @@ struct Includer<'a> {
     merged: HashMap<usize, Table>,
 }
 
-impl Includer<'_> {
+impl Includer<'_, '_> {
     fn resolve(&mut self, mut table: Table) -> Result<Table, Problems> {
         let Some(entry) = table.shift_remove("include") else { return Ok(table) };
         let (mut whole, mut problems) = (Table::new(), Problems::default());

@@ -3,6 +3,7 @@
 mod include;
 mod overrides;
 mod parse;
+mod write;
 
 use indexmap::IndexMap;
 use serde_json::Value as Json;
@@ -11,9 +12,11 @@ use crate::Place;
 use crate::place::Text;
 pub(crate) use include::with_includes;
 pub use overrides::Override;
-pub(crate) use overrides::{counted, split_outside_quotes};
+pub(crate) use overrides::{Tables, counted, find_key, split_outside_quotes};
 use parse::parse_value;
 pub(crate) use parse::{add_faulty_keys, parse};
+pub use write::key as toml_key;
+pub(crate) use write::{inline, string};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {

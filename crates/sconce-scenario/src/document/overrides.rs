@@ -5,10 +5,19 @@ use std::ops::Range;
 use sconce_rules::limits;
 use serde_json::Value as Json;
 
-use super::{Entry, Node, Table, Value, parse_value};
+use super::{Entry, Node, Table, Value, inline, merge, parse_value};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Place, Problem, Source};
+use crate::{Place, Problem, Source, plain};
+
+/// What an override does with a table, if there is one at its key already.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tables {
+    /// As an include does. This is what users get.
+    Merge,
+    /// The overrides of a stored bundle each hold the whole value of their key.
+    Replace,
+}
 
 /// A new value for the key at a dotted path.
 #[derive(Clone, Debug)]
@@ -42,7 +51,8 @@ impl Override {
         }
         let path = segments.into_iter().map(|span| {
             let place = part(span);
-            let quoted = place.text().starts_with(['"', '\'']).then(|| parse_value(&place).value);
+            let quoted =
+                plain(place.text()).starts_with(['"', '\'']).then(|| parse_value(&place).value);
             match quoted {
                 Some(Value::Text(text)) => Text { text, place },
                 _ => Text { text: place.text().to_owned(), place },
@@ -75,8 +85,36 @@ impl Override {
         self.path.insert(at, Text { text: key.to_owned(), place });
     }
 
-    /// Writes the value, making the tables on the way to it.
-    pub(crate) fn write(&self, mut table: &mut Table) -> Result<(), Problem> {
+    /// An override for each key of the value, if that is a table.
+    pub(crate) fn entries(&self) -> Option<impl Iterator<Item = Self>> {
+        Some(self.node.table()?.values().map(|Entry { key, node }| Self {
+            key: self.key.clone(),
+            path: self.path.iter().chain([key]).cloned().collect(),
+            node: node.clone(),
+        }))
+    }
+
+    /// The same override, with each key that differs from one in `table` only in its typography
+    /// spelt as it is there.
+    pub(crate) fn spelt_as_in(mut self, table: &Table) -> Self {
+        let mut table = Some(table);
+        for key in &mut self.path {
+            let Some(entry) = table.and_then(|table| find_key(table, &key.text)) else { break };
+            if fold(&key.text) != fold(&entry.key.text) {
+                key.text.clone_from(&entry.key.text);
+            }
+            table = entry.node.table();
+        }
+        self
+    }
+
+    /// Writes the value, making the tables on the way to it. If it merged with a table, returns
+    /// the override that does the same with [`Tables::Replace`].
+    pub(crate) fn write(
+        &self,
+        mut table: &mut Table,
+        tables: Tables,
+    ) -> Result<Option<String>, Problem> {
         for (at, key) in self.path.iter().enumerate() {
             let folded = fold(&key.text);
             let holds_copies = at > 0 && matches!(folded.as_str(), "abilities" | "talismans");
@@ -84,6 +122,13 @@ impl Override {
             let node =
                 &mut table.entry(folded).or_insert(Entry { key: key.clone(), node: empty }).node;
             if at + 1 == self.path.len() {
+                if let (Value::Table(under), Some(over)) = (&mut node.value, self.node.table())
+                    && tables == Tables::Merge
+                    && !under.is_empty()
+                {
+                    merge(under, over.clone());
+                    return Ok(Some(format!("{}={}", self.key, inline(node))));
+                }
                 *node = self.node.clone();
                 break;
             }
@@ -96,8 +141,17 @@ impl Override {
             };
             table = inner;
         }
-        Ok(())
+        Ok(None)
     }
+}
+
+/// The entry for `key`, or else the only one whose key differs from it just in its typography.
+pub(crate) fn find_key<'a>(table: &'a Table, key: &str) -> Option<&'a Entry> {
+    let folded = fold(key);
+    table.get(&folded).or_else(|| {
+        let mut alike = table.iter().filter(|(known, _)| plain(known) == plain(&folded));
+        alike.next().filter(|_| alike.next().is_none()).map(|(_, entry)| entry)
+    })
 }
 
 /// A list of names with repeats, as a table of counts.
@@ -125,10 +179,12 @@ pub(crate) fn split_outside_quotes(text: &str, separator: char) -> Vec<Range<usi
     while let Some((at, character)) = characters.next() {
         match (quote, character) {
             (Some('"'), '\\') => drop(characters.next()),
-            (Some(open), _) if character == open => quote = None,
+            (Some(close), _) if character == close => quote = None,
             (Some(_), _) => {}
             // An apostrophe inside a word, as in O'Brien, opens nothing.
             (None, '"' | '\'') if !previous.is_alphanumeric() => quote = Some(character),
+            (None, '“') if text[at..].contains('”') => quote = Some('”'),
+            (None, '‘') if text[at..].contains('’') => quote = Some('’'),
             (None, '[' | '{') => depth += 1,
             (None, ']' | '}') => depth = depth.saturating_sub(1),
             (None, _) if character == separator && depth == 0 => {

@@ -11,6 +11,7 @@ use crate::keys::{FileKeys, Keys};
 use crate::names::fold;
 use crate::place::Text;
 use crate::problem::LONGEST_LINE;
+use crate::typography::{plain, plain_character};
 use crate::{Place, Problem, Problems, Source, ensure_memory};
 
 /// A key repeated in another letter case goes to `repeats`, since the rest can still be judged.
@@ -18,9 +19,15 @@ pub(crate) fn parse(source: &Arc<Source>, repeats: &mut Problems) -> Result<Tabl
     ensure_memory(memory_to_parse(&source.text), || format!("reading `{}`", source.name)).map_err(
         |problem| problem.fix("put many players in a roster, or in a group with `count`"),
     )?;
-    let mut converter = Converter { source, offset: 0, repeats: Problems::default() };
     let mut problems = Problems::default();
     let (table, errors) = DeTable::parse_recoverable(&source.text);
+    if !errors.is_empty()
+        && let Some(text) = with_plain_signs(&source.text)
+    {
+        drop(table);
+        return parse(&Source::new(&source.name, text), repeats);
+    }
+    let mut converter = Converter { source, offset: 0, repeats: Problems::default() };
     for error in errors.iter().take(Problems::MOST) {
         problems.push(syntax_problem(source, error));
     }
@@ -30,6 +37,20 @@ pub(crate) fn parse(source: &Arc<Source>, repeats: &mut Problems) -> Result<Tabl
         add_faulty_keys(&table, &mut problems);
     }
     problems.or(table)
+}
+
+/// `text` with plain minus signs and spaces outside its strings and comments, if it had others.
+fn with_plain_signs(text: &str) -> Option<String> {
+    let mut repaired = String::with_capacity(text.len());
+    for token in toml_parser::Source::new(text).lex() {
+        let raw = &text[token.span().start()..token.span().end()];
+        repaired.extend(raw.chars().map(|character| match plain_character(character) {
+            plain @ ('-' | ' ') if token.kind() == TokenKind::Atom => plain,
+            _ => character,
+        }));
+    }
+    // Each change makes the text shorter.
+    (repaired.len() < text.len()).then_some(repaired)
 }
 
 /// The parser keeps every token, and hundreds of bytes for each key, value or error.
@@ -56,7 +77,9 @@ fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
         }
         "duplicate key" => "give each key and each `[table]` once",
         _ if line.contains(['“', '”', '‘', '’']) => "use straight quotes",
-        _ if line.contains('\u{a0}') => "replace the no-break space on this line with a plain one",
+        _ if line.contains('\\') => {
+            "put text with a backslash in single quotes, like 'parts\\house.toml'"
+        }
         _ if line.trim_start().starts_with('[') => {
             "write a table like `[rooms.Hall]`, or `[rooms.\"Upper Hallway\"]` if the name has spaces"
         }
@@ -90,13 +113,19 @@ pub(crate) fn add_faulty_keys(table: &Table, problems: &mut Problems) {
     }
 }
 
-/// Reads the text at `place` as a TOML value, or else as a bare string.
+/// Reads the text at `place` as a TOML value, if need be in its plain form, or else as a bare string.
 pub(super) fn parse_value(place: &Place) -> Node {
+    let in_plain_form =
+        || toml_value(&Place::whole(&Source::new(&place.source.name, plain(place.text()))));
+    let bare = || Node { value: Value::Text(place.text().to_owned()), place: place.clone() };
+    toml_value(place).or_else(in_plain_form).unwrap_or_else(bare)
+}
+
+fn toml_value(place: &Place) -> Option<Node> {
     let mut converter =
         Converter { source: &place.source, offset: place.span.start, repeats: Problems::default() };
-    let node = DeValue::parse(place.text()).ok().map(|value| converter.node(value));
-    let bare = || Node { value: Value::Text(place.text().to_owned()), place: place.clone() };
-    node.filter(|_| converter.repeats.as_slice().is_empty()).unwrap_or_else(bare)
+    let node = converter.node(DeValue::parse(place.text()).ok()?);
+    converter.repeats.as_slice().is_empty().then_some(node)
 }
 
 struct Converter<'a> {

@@ -1,22 +1,21 @@
 //! The scenario of a duel: two players, a file's rules, and nothing else.
 
-use std::path::Path;
-
 use super::{BUILT_IN, Draft, unknown_table};
-use crate::document::{self, Node, Table, Value, lookup, merge, split_outside_quotes};
+use crate::document::{self, Node, Table, Value, find_key, lookup, merge, split_outside_quotes};
 use crate::keys::{Keys, PlayerKeys};
 use crate::{Override, Place, Problem, Problems, Source};
 
 const FIGHTERS: &str = "[players.Attacker]\n[players.Defender]";
 const TABLES: [&str; 7] =
     ["attacker", "defender", "rules", "abilities", "talismans", "defaults", "seed"];
+const FIGHTER_TABLES: [&str; 3] = ["attacker", "defender", "defaults"];
 const NOT_IN_A_DUEL: [&str; 3] = ["room", "policy", "count"];
 
 impl Draft {
-    /// A duel under the settings, Abilities and Talismans of the file `rules`.
-    pub fn duel(rules: Option<&Path>, sets: &[String]) -> Result<Self, Problems> {
+    /// A duel under the settings, Abilities and Talismans of `rules`.
+    pub fn duel(rules: Option<Self>, sets: &[String]) -> Result<Self, Problems> {
         let mut draft = match rules {
-            Some(path) => Self::open(path, &[])?,
+            Some(rules) => rules,
             None => Self::from_text("duel", "", &[])?,
         };
         draft.check()?;
@@ -70,7 +69,7 @@ impl Draft {
     pub(super) fn in_duel(&self, set: &Override) -> Result<Override, Problem> {
         let (mut full, path) = (set.clone(), set.folded());
         match path[0].as_str() {
-            "attacker" | "defender" | "defaults" => {}
+            table if FIGHTER_TABLES.contains(&table) => {}
             table if TABLES.contains(&table) => return Ok(full),
             _ => return Err(unknown_table(&set.path[0], TABLES)),
         }
@@ -81,9 +80,11 @@ impl Draft {
         let player_keys = PlayerKeys::words().filter(|key| !NOT_IN_A_DUEL.contains(key));
         if !player_keys.clone().any(|known| known == path[1]) {
             let kinds = ["abilities", "talismans"];
-            let Some(kind) =
-                kinds.into_iter().find(|kind| lookup(&self.document, &[kind, &path[1]]).is_some())
-            else {
+            let Some(kind) = kinds.into_iter().find(|kind| {
+                lookup(&self.document, &[kind])
+                    .and_then(Node::table)
+                    .is_some_and(|things| find_key(things, &key.text).is_some())
+            }) else {
                 let things =
                     kinds.into_iter().filter_map(|kind| lookup(&self.document, &[kind])?.table());
                 let known =
@@ -97,6 +98,11 @@ impl Draft {
         }
         Ok(full)
     }
+}
+
+/// Whether the key of `set` is a whole fighter, or both of them.
+pub(super) fn names_a_fighter(set: &Override) -> bool {
+    matches!(&set.folded()[..], [who] if FIGHTER_TABLES.contains(&who.as_str()))
 }
 
 fn tables<'a>(

@@ -1,9 +1,7 @@
 //! Writes a draft out again, as one file.
 
-use serde_json::Value as Json;
-
 use super::{BUILT_IN, Draft};
-use crate::document::{Entry, Node, Table, Value, merge};
+use crate::document::{Entry, Node, Table, Value, inline, merge, string, toml_key as key};
 use crate::names::fold;
 use crate::place::Text;
 use crate::problem::steers_terminal;
@@ -97,34 +95,4 @@ impl crate::Override {
     pub fn to_toml(&self) -> String {
         inline(&self.node)
     }
-}
-
-fn inline(node: &Node) -> String {
-    match &node.value {
-        Value::Text(text) => string(text),
-        Value::List(nodes) => {
-            format!("[{}]", nodes.iter().map(inline).collect::<Vec<_>>().join(", "))
-        }
-        Value::Table(table) => {
-            let entries = table
-                .values()
-                .map(|entry| format!("{} = {}", key(&entry.key.text), inline(&entry.node)));
-            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
-        }
-        _ => node.to_json().to_string(),
-    }
-}
-
-/// `name` as a TOML key.
-pub fn key(name: &str) -> String {
-    let is_bare =
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { name.to_owned() } else { string(name) }
-}
-
-/// A JSON string is a TOML string too, once the controls that JSON allows are escaped.
-fn string(text: &str) -> String {
-    let escape =
-        |c: char| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() };
-    Json::from(text).to_string().chars().map(escape).collect()
 }

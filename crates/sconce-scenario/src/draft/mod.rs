@@ -9,13 +9,12 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::build::build;
-use crate::document::{self, Node, Table, Value, lookup, merge, with_includes};
-use crate::files::{FileKind, Files, decode};
+use crate::document::{self, Node, Table, Tables, Value, lookup, merge, with_includes};
+use crate::files::{FileKind, FileSource, Files, decode};
 use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
 use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
-pub use export::key as toml_key;
 
 static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let source = Source::new("built-in", include_str!("../built-in.toml"));
@@ -42,14 +41,15 @@ pub struct Draft {
     roster_changes: Table,
     bundle: Arc<Bundle>,
     is_duel: bool,
+    is_from_files: bool,
 }
 
 impl Draft {
     /// Reads a file with its includes and roster, then applies each `KEY=VALUE` of `sets`.
-    pub fn open(path: &Path, sets: &[String]) -> Result<Self, Problems> {
-        let mut files = Files::on_disk(path)?;
+    pub fn open(source: &dyn FileSource, path: &Path, sets: &[String]) -> Result<Self, Problems> {
+        let mut files = Files::from_source(source, path)?;
         files.bundle.overrides = sets.to_vec();
-        Self::load(files)
+        Self::load(files, Tables::Merge)
     }
 
     /// Reads a scenario that stands alone, without includes or a roster.
@@ -57,16 +57,16 @@ impl Draft {
         let mut bundle = Bundle::default();
         bundle.files.push(Source::new(name, decode(text.into())));
         bundle.overrides = sets.to_vec();
-        Self::from_bundle(bundle)
+        Self::load(Files::in_bundle(bundle), Tables::Merge)
     }
 
     pub fn from_bundle(bundle: Bundle) -> Result<Self, Problems> {
-        Self::load(Files::in_bundle(bundle))
+        Self::load(Files::in_bundle(bundle), Tables::Replace)
     }
 
-    fn load(files: Files) -> Result<Self, Problems> {
+    fn load(files: Files<'_>, tables: Tables) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let draft = Self::assemble(files, &mut problems);
+        let draft = Self::assemble(files, tables, &mut problems);
         match &draft {
             Ok(_) if problems.as_slice().is_empty() => {}
             Ok(draft) => problems.append(draft.check().err().unwrap_or_default()),
@@ -76,7 +76,11 @@ impl Draft {
     }
 
     /// Errors that leave the rest readable go to `problems`.
-    fn assemble(mut files: Files, problems: &mut Problems) -> Result<Self, Problems> {
+    fn assemble(
+        mut files: Files<'_>,
+        tables: Tables,
+        problems: &mut Problems,
+    ) -> Result<Self, Problems> {
         let root =
             files.bundle.files.first().ok_or_else(|| Problem::new("the scenario is missing"))?;
         let mut root = document::parse(root, problems)?;
@@ -84,10 +88,11 @@ impl Draft {
             .bundle
             .overrides
             .iter()
-            .filter_map(|set| problems.note(Override::parse("--set", set)));
-        let (early, late): (Vec<_>, Vec<_>) = sets.partition(names_a_file);
-        for set in &early {
-            problems.note(set.write(&mut root));
+            .enumerate()
+            .filter_map(|(at, set)| Some((at, problems.note(Override::parse("--set", set))?)));
+        let (early, late): (Vec<_>, Vec<_>) = sets.partition(|(_, set)| names_a_file(set));
+        for (_, set) in &early {
+            problems.note(set.write(&mut root, tables));
         }
         let mut document = BUILT_IN.clone();
         merge(&mut document, with_includes(root, &mut files, problems)?);
@@ -103,11 +108,19 @@ impl Draft {
             }
             _ => None,
         };
-        let bundle = Arc::new(files.bundle);
-        let mut draft =
-            Self { document, roster, roster_changes: Table::new(), bundle, is_duel: false };
-        for set in &late {
-            problems.note(draft.set(set));
+        let (is_from_files, bundle) = (files.has_source(), Arc::new(files.bundle));
+        let mut draft = Self {
+            document,
+            roster,
+            roster_changes: Table::new(),
+            bundle,
+            is_duel: false,
+            is_from_files,
+        };
+        for (at, set) in &late {
+            if let Some(Some(whole)) = problems.note(draft.write(set, tables)) {
+                Arc::make_mut(&mut draft.bundle).overrides[*at] = whole;
+            }
         }
         Ok(draft)
     }
@@ -115,6 +128,11 @@ impl Draft {
     /// The files and overrides that this draft was opened from.
     pub fn bundle(&self) -> &Arc<Bundle> {
         &self.bundle
+    }
+
+    /// The paths of those files.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.bundle.names().filter(|_| self.is_from_files).map(Path::new)
     }
 
     pub fn check(&self) -> Result<Scenario, Problems> {
@@ -129,7 +147,15 @@ impl Draft {
     }
 
     fn set(&mut self, set: &Override) -> Result<(), Problem> {
-        let set = self.in_full(set)?;
+        match set.entries().filter(|_| self.is_duel && duel::names_a_fighter(set)) {
+            Some(mut keys) => keys.try_for_each(|key| self.set(&key)),
+            None => self.write(set, Tables::Merge).map(drop),
+        }
+    }
+
+    /// Returns what [`Override::write`] does.
+    fn write(&mut self, set: &Override, tables: Tables) -> Result<Option<String>, Problem> {
+        let set = self.in_full(set)?.spelt_as_in(&self.document);
         let (table, path) = (&set.path[0], set.folded());
         if !FileKeys::words().any(|key| key == path[0]) {
             return Err(unknown_table(table, FileKeys::words()));
@@ -156,13 +182,13 @@ impl Draft {
                 if key == "players" && self.roster.is_some() && path.len() > 2 {
                     let mut change = set.clone();
                     change.path.remove(0);
-                    return change.write(&mut self.roster_changes);
+                    return change.write(&mut self.roster_changes, tables);
                 }
                 let known = defined.into_iter().flatten().map(|(_, entry)| entry.key.text.as_str());
                 return Err(Problem::unknown(&name.place, what, &name.text, known));
             }
         }
-        set.write(&mut self.document)
+        set.write(&mut self.document, tables)
     }
 
     /// The override with the whole path that a file would use.

@@ -3,7 +3,7 @@
 use crate::document::{Entry, Node, Table, Value};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Names, Place, Problem};
+use crate::{Names, Place, Problem, plain};
 
 pub(super) fn read(key: &str, cell: &str, place: Place, things: &Names) -> Result<Node, Problem> {
     let value = match key {
@@ -24,8 +24,9 @@ fn number(cell: &str) -> Option<Value> {
     }
     let text = || Value::Text(cell.to_owned());
     // A leading apostrophe is a spreadsheet's sign that a number was typed as text.
-    let digits = cell.trim_start_matches('\'');
-    let is_mark = |c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace();
+    let digits = plain(cell);
+    let digits = digits.trim_start_matches('\'');
+    let is_mark = |c: char| matches!(c, '.' | ',' | '\'') || c.is_whitespace();
     let marks: Vec<char> = digits.chars().filter(|&c| is_mark(c)).collect();
     let mut groups: Vec<&str> = digits.split(is_mark).collect();
     let has_fraction = match marks[..] {

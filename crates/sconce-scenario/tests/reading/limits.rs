@@ -93,7 +93,8 @@ fn an_oversized_file_is_refused_unread() {
         let folder = write_files(&[("a.toml", "roster = 'b.csv'"), ("b.csv", "name")]);
         let file = std::fs::File::options().write(true).open(folder.path().join(name)).unwrap();
         file.set_len(size + 1).unwrap();
-        let read = Draft::open(&folder.path().join("a.toml"), &[]).and_then(|draft| draft.check());
+        let read = Draft::open(&crate::Disk, &folder.path().join("a.toml"), &[])
+            .and_then(|draft| draft.check());
         assert_errors(read, &[("", limit)]);
     }
 }

@@ -7,12 +7,28 @@ mod overrides;
 mod roster;
 mod schema;
 
-use sconce_scenario::{Draft, Problems, Scenario};
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sconce_scenario::{Draft, FileSource, OpenFile, Problems, Scenario};
 use tempfile::TempDir;
 
 type Read = Result<Scenario, Problems>;
 
 const TWO: &str = "[players.Alice]\n[players.Bob]\n";
+
+struct Disk;
+
+impl FileSource for Disk {
+    fn open(&self, path: &Path) -> io::Result<OpenFile> {
+        Ok(OpenFile { size: path.metadata()?.len(), reader: Box::new(File::open(path)?) })
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok()
+    }
+}
 
 fn read(text: &str) -> Read {
     read_with(text, &[])
@@ -31,7 +47,7 @@ fn scripted(script: &str) -> Read {
 /// Writes the files to a folder, and reads the first.
 fn read_files<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Read {
     let folder = write_files(files);
-    Draft::open(&folder.path().join(files[0].0.as_ref()), &[])?.check()
+    Draft::open(&Disk, &folder.path().join(files[0].0.as_ref()), &[])?.check()
 }
 
 fn write_files<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> TempDir {

@@ -48,7 +48,9 @@ fn faulty_sets_are_told_with_the_faults_of_the_file() {
 #[test]
 fn a_set_reaches_a_player_of_the_roster() {
     let folder = write_files(&[("a.toml", "roster = 'b.csv'"), ("b.csv", "name,skill\nAlice,3")]);
-    let with = |set: &str| Draft::open(&folder.path().join("a.toml"), &[set.to_owned()])?.check();
+    let with = |set: &str| {
+        Draft::open(&crate::Disk, &folder.path().join("a.toml"), &[set.to_owned()])?.check()
+    };
     assert_eq!(players(with("players.alice.skill=9")), players(read("[players.Alice]\nskill = 9")));
     assert_errors(with("players.Alise.skill=9"), &[("--set:1:9", "did you mean `Alice`?")]);
 }

@@ -1,15 +1,14 @@
 //! `sconce new`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::disk;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use sconce_scenario::{Problem, printable};
 
-use super::{Error, Host, Status};
+use super::terminal::Terminal;
+use crate::Error;
+use crate::api::{Access, Status, shell_word};
 
 /// Each file's name and text. `scenarios` is a link, so that the packaged crate has them too.
 macro_rules! shipped {
@@ -41,7 +40,7 @@ pub(super) struct New {
 }
 
 impl New {
-    pub fn execute(self, host: &mut Host) -> Result<Status, Error> {
+    pub fn execute(self, terminal: &Terminal) -> Result<Status, Error> {
         let called =
             |name: &str| EXAMPLES.into_iter().find(|it| stem(it.0).eq_ignore_ascii_case(name));
         // `sconce new season` can only mean the example.
@@ -49,6 +48,8 @@ impl New {
         let (name, text) =
             self.example.as_deref().and_then(called).or(as_file).unwrap_or(EXAMPLES[0]);
         let path = self.file.filter(|_| as_file.is_none()).unwrap_or(name.into());
+        let host = terminal.host();
+        let path = host.files.locate(&path).into_owned();
         let text = text.replace("\"../", "\"");
         let mut files = vec![(path.clone(), text.as_str())];
         for (name, companion) in COMPANIONS {
@@ -63,15 +64,14 @@ impl New {
                 return Err(taken(path).into());
             }
         }
-        files.iter().try_for_each(|(path, text)| create(path, text))?;
-        for (path, _) in &files {
-            writeln!(host.out, "Wrote {}", printable(&path.to_string_lossy()))?;
+        for (path, text) in &files {
+            host.files.write(path, Access::Usual, text.as_bytes())?;
+            terminal.print_line(format!("Wrote {}", printable(&path.to_string_lossy())));
         }
-        writeln!(
-            host.out,
+        terminal.print_line(format!(
             "Try: sconce run {}",
-            printable(&super::host::shell_word(&path.to_string_lossy()))
-        )?;
+            printable(&shell_word(&path.to_string_lossy()))
+        ));
         Ok(Status::Done)
     }
 }
@@ -79,12 +79,4 @@ impl New {
 fn taken(path: &Path) -> Problem {
     Problem::new(format!("`{}` is taken, and `new` replaces nothing", path.display()))
         .fix("give another name or folder, or move that file away")
-}
-
-fn create(path: &Path, text: &str) -> Result<(), Problem> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => taken(path),
-        _ => disk::unwritable(path, &error),
-    })
 }

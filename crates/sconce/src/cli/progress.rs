@@ -1,6 +1,5 @@
-//! What a person at a terminal has during long work: a progress bar, and Ctrl-C.
+//! The progress bar of long work.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -8,21 +7,9 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use sconce_lab::Control;
 use sconce_rules::grouped;
 
-use super::Status;
-
 /// Work that is quicker than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
-
-/// The first Ctrl-C asks the work for what it has, and the second ends the process.
-pub(super) fn stop_on_ctrl_c(control: Arc<Control>) {
-    // Without a handler, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(move || {
-        if control.stop() {
-            std::process::exit(Status::Interrupted as i32);
-        }
-    });
-}
 
 /// Draws the progress of `work` on standard error, if that is a terminal.
 pub(super) fn with_bar<R>(control: &Control, work: impl FnOnce() -> R) -> R {
@@ -36,6 +23,9 @@ pub(super) fn with_bar<R>(control: &Control, work: impl FnOnce() -> R) -> R {
             let bar = ProgressBar::no_length().with_style(style());
             while goes_on(TICK) {
                 let (done, total) = control.progress();
+                if total == 0 {
+                    continue;
+                }
                 let is_new_stage = bar.length().is_none() || done < bar.position();
                 bar.update(|state| {
                     state.set_len(total.max(done));

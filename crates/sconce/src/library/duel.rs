@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use sconce_lab::duel;
-use sconce_scenario::{Draft, Problems};
 
-use super::Error;
+use crate::Error;
+use crate::api::{Host, Input, duel_draft};
 
 /// One Attack, fought to the death. The methods are the flags of `sconce duel`.
 ///
@@ -70,12 +70,13 @@ impl Duel {
     /// Solves the duel exactly. One that is too large is refused at once.
     pub fn solve(&self) -> Result<Odds, Error> {
         let duel::Odds { attacker_wins, defender_wins, stalemate, mean_exchanges, .. } =
-            self.odds().map_err(Error::of)?;
+            self.odds()?;
         Ok(Odds { attacker_wins, defender_wins, stalemate, mean_exchanges })
     }
 
-    fn odds(&self) -> Result<duel::Odds, Problems> {
-        let mut draft = Draft::duel(self.rules.as_deref(), &self.sets)?;
+    fn odds(&self) -> Result<duel::Odds, Error> {
+        let rules = self.rules.as_ref().map(Input::path);
+        let mut draft = duel_draft(&rules, &Host::native(), &self.sets)?;
         self.fighters.iter().try_for_each(|(who, keys)| draft.describe_fighter(who, who, keys))?;
         Ok(duel::solve(&duel::Duel::of(&draft.check()?)?)?)
     }

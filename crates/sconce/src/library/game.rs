@@ -1,14 +1,16 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::session::Session;
-use sconce_report::{Narrator, explain};
+use sconce_report::explain;
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Place, Source, Statement};
 use sconce_world::Strictness;
 
-use super::{Error, Player, Scenario};
+use super::player::Player;
+use super::scenario::Scenario;
+use crate::session::{Session, Story};
+use crate::{Error, ErrorKind};
 
 /// One game, played a statement at a time.
 ///
@@ -33,19 +35,23 @@ use super::{Error, Player, Scenario};
 /// ```
 pub struct Game {
     session: Session,
-    scenario: Arc<sconce_scenario::Scenario>,
+    /// The scenario as it was given, for its script.
+    start: Arc<sconce_scenario::Scenario>,
 }
 
 impl Game {
     /// The game as it stands before its script, in the actions of period 1.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
         let (draft, scenario) = (scenario.draft.clone(), Arc::clone(&scenario.checked));
-        Self { session: Session::new(draft, Arc::clone(&scenario), Seed::Open(seed), 1), scenario }
+        Self {
+            session: Session::new(draft, Arc::clone(&scenario), Seed::Open(seed), 1),
+            start: scenario,
+        }
     }
 
     /// Plays the scenario's own script.
     pub fn play_script(&mut self) -> Result<(), Error> {
-        self.perform(&Arc::clone(&self.scenario).script, None)
+        self.perform(&Arc::clone(&self.start).script, None)
     }
 
     /// Plays statements, one to a line. One that fails changes nothing, and ends the play.
@@ -62,19 +68,19 @@ impl Game {
 
     /// The present period, counted from 1.
     pub fn period(&mut self) -> u32 {
-        self.session.game.read(|house| house.period())
+        self.session.period()
     }
 
     /// The player of that name, in any letter case. A member of a group is `Guards[7]`.
     pub fn player(&mut self, name: &str) -> Result<Player, Error> {
         let place = Place::whole(&Source::new("name", name));
-        let id = self.scenario.names.players.one(name, &place).map_err(Error::of)?;
+        let id = self.session.game.scenario().names.players.one(name, &place)?;
         Ok(self.read(PlayerId(id)))
     }
 
     /// Every player, in the order of the file.
     pub fn players(&mut self) -> impl Iterator<Item = Player> {
-        (0..self.scenario.players() as u32).map(|id| self.read(PlayerId(id)))
+        (0..self.session.game.scenario().players() as u32).map(|id| self.read(PlayerId(id)))
     }
 
     /// The `state_hash` of the command's JSON.
@@ -83,12 +89,13 @@ impl Game {
     }
 
     fn read(&mut self, player: PlayerId) -> Player {
-        self.session.game.read(|house| Player::read(&self.scenario, house, player))
+        let scenario = Arc::clone(self.session.game.scenario());
+        self.session.game.read(|house| Player::read(&scenario, house, player))
     }
 
     fn parse(&self, statements: &str) -> Result<Vec<Statement>, Error> {
         let place = Place::whole(&Source::new("statements", statements));
-        self.scenario.parse_script(&place).map_err(Error::of)
+        Ok(self.session.game.scenario().parse_script(&place)?)
     }
 
     fn perform(
@@ -96,22 +103,23 @@ impl Game {
         statements: &[Statement],
         mut story: Option<&mut String>,
     ) -> Result<(), Error> {
-        let period = self.period();
-        let mut narrator = Narrator::new(&self.scenario.names, period);
+        let mut telling = Story::new(self.period());
         for statement in statements {
             self.session.game.listen(story.is_some());
             let played = self
                 .session
                 .play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()));
-            let events = self.session.game.take_events();
+            let mut told = String::new();
+            telling.tell(&mut self.session.game, |line| told += &(line + "\n"));
             if let Err(failure) = played {
-                self.session.recover_from(&failure).map_err(Error::of)?;
-                return Err(Error::of(explain(&self.scenario.names, &failure)));
+                self.session.recover_from(&failure)?;
+                return Err(Error::new(
+                    ErrorKind::Failed,
+                    explain(&self.session.game.scenario().names, &failure),
+                ));
             }
             if let Some(story) = &mut story {
-                story.extend(
-                    events.iter().flat_map(|event| narrator.tell(event)).map(|line| line + "\n"),
-                );
+                story.push_str(&told);
             }
         }
         Ok(())

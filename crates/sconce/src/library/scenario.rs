@@ -3,7 +3,9 @@ use std::sync::Arc;
 
 use sconce_scenario::{Draft, Override, Problems};
 
-use super::{Error, Study};
+use super::study::Study;
+use crate::Error;
+use crate::api::Host;
 
 /// Rules, rooms, players, a script and measures, all checked.
 ///
@@ -25,7 +27,7 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a file, with its includes and its roster.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::check(Draft::open(path.as_ref(), &[]))
+        Self::check(Draft::open(&*Host::native().files, path.as_ref(), &[]))
     }
 
     /// Reads the text of a scenario that has no includes and no roster.
@@ -46,11 +48,12 @@ impl Scenario {
 
     /// Plays `trials` trials on all cores, as `sconce sim` does.
     pub fn study(&self, trials: u64, seed: u64) -> Result<Study, Error> {
-        Study::play(&self.draft, trials, seed).map_err(Error::of)
+        Study::play(&self.draft, trials, seed)
     }
 
     fn check(draft: Result<Draft, Problems>) -> Result<Self, Error> {
-        let draft = draft.map_err(Error::of)?;
-        Ok(Self { checked: Arc::new(draft.check().map_err(Error::of)?), draft })
+        let draft = draft?;
+        let checked = Arc::new(draft.check()?);
+        Ok(Self { checked, draft })
     }
 }

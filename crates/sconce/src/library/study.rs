@@ -1,9 +1,9 @@
-use sconce_lab::Control;
-use sconce_lab::sim::{self, Findings, find_measure};
+use sconce_lab::sim::{Findings, find_measure};
 use sconce_lab::stats::Interval;
-use sconce_scenario::{Draft, Place, Problem, Problems, Source, Sweep};
+use sconce_scenario::{Draft, Place, Source};
 
-use super::Error;
+use crate::Error;
+use crate::api::{Host, Input, Sim};
 
 /// What many trials of a scenario came to.
 ///
@@ -36,22 +36,17 @@ pub struct Estimate {
 }
 
 impl Study {
-    pub(super) fn play(draft: &Draft, trials: u64, seed: u64) -> Result<Self, Problems> {
-        if trials == 0 {
-            return Err(Problem::new("a study of no trials tells nothing")
-                .fix("give at least 1")
-                .into());
-        }
-        let control = Control::default();
-        let study =
-            sim::Study::new(draft.clone(), Sweep::default(), false, &control, |_| Ok(seed))?;
-        study.play(1..trials.saturating_add(1), &control).map(Self)
+    pub(super) fn play(draft: &Draft, trials: u64, seed: u64) -> Result<Self, Error> {
+        let mut sim = Sim { file: Input::of_draft(draft.clone()), ..Sim::default() };
+        (sim.how_many.trials, sim.playing.seed) =
+            (Some(trials.try_into()?), Some(seed.try_into()?));
+        Ok(Self(sim.play(&Host::native())?.0))
     }
 
     /// The measure of that name, in any letter case.
     pub fn measure(&self, name: &str) -> Result<Estimate, Error> {
         let place = find_measure(&self.0.heading, &Place::whole(&Source::new("name", name)));
-        Ok(self.estimate(place.map_err(Error::of)?))
+        Ok(self.estimate(place?))
     }
 
     /// Every measure with its name, in the order of the file.

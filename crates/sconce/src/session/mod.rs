@@ -1,66 +1,106 @@
 //! A game together with the statements that led to it.
 
+mod record;
 mod replay;
+mod rewind;
 mod save;
+mod story;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use sconce_report::{RunReport, Seal};
+use sconce_report::{RunReport, Seal, Verdict};
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Command, Draft, Place, Problem, Problems, Scenario, Source, Statement};
+use sconce_scenario::{Command, Draft, Problem, Problems, Scenario, Statement};
 use sconce_world::{Failure, Fault, Game, Strictness, Watcher};
 use sha2::{Digest, Sha256};
 
+pub use record::Entry;
+use record::Record;
 pub use replay::Scene;
-
-/// In a game with more players, only statements that end a period are followed by a hash.
-const ALWAYS_HASHED: usize = 10_000;
-
-/// One step in the record of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
-    /// A statement, and the hash of the state after it.
-    Statement { text: String, hash: Option<u64> },
-    /// Takes back the last statement that still stands.
-    Undo,
-    /// The secret was shown, so later dice could be foreseen.
-    Reveal,
-}
+use rewind::{Copies, Start, play_recorded};
+pub use story::Story;
 
 /// A game that can be saved, resumed, undone and replayed.
 pub struct Session {
     pub game: Game,
-    /// The scenario as the game began, which play may since have changed.
-    start: Arc<Scenario>,
     draft: Draft,
-    seed: Seed,
-    trial: u64,
-    record: Vec<Entry>,
+    start: Start,
+    record: Record,
+    copies: Copies,
 }
 
 impl Session {
     /// `scenario` is what `draft` gave when it was checked.
     pub fn new(draft: Draft, scenario: Arc<Scenario>, seed: Seed, trial: u64) -> Self {
         let game = Game::new(Arc::clone(&scenario), seed, trial);
-        Self { game, start: scenario, draft, seed, trial, record: Vec::new() }
+        let start = Start { scenario, seed, trial };
+        Self { game, draft, start, record: Record::default(), copies: Copies::default() }
     }
 
+    /// A new game, and the script that is still to be played in it. `seed` is given the file's own
+    /// seed, and chooses.
+    pub fn begin(
+        draft: Draft,
+        trial: u64,
+        seed: impl FnOnce(Option<u64>) -> Result<Seed, Problem>,
+    ) -> Result<(Self, Vec<Statement>), Problems> {
+        let mut scenario = draft.check()?;
+        Game::check_memory(&scenario)?;
+        let (seed, script) = (seed(scenario.seed)?, std::mem::take(&mut scenario.script));
+        Ok((Self::new(draft, Arc::new(scenario), seed, trial), script))
+    }
+
+    pub fn to_bytes(&mut self) -> Vec<u8> {
+        save::write(&self.draft, &self.start, &self.record, &mut self.game)
+    }
+
+    /// A checksum can be recomputed, so the contents are checked as if anyone had written them.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
+        let save::Saved { game, draft, start, record } = save::read(name, bytes)?;
+        Ok(Self { game, draft, start, record, copies: Copies::default() })
+    }
+
+    /// The script of a file that continues this game, which was saved as `name`.
+    pub fn sequel(
+        &self,
+        sequel: &Draft,
+        name: &str,
+        seed: Option<u64>,
+    ) -> Result<Vec<Statement>, Problems> {
+        let (script, seed_in_file) = sequel.sequel(&self.draft, self.game.scenario())?;
+        self.check_seed(name, seed.or(seed_in_file))?;
+        Ok(script)
+    }
+
+    /// Fails if a `seed` is given, and the game saved as `name` began with another.
+    pub fn check_seed(&self, name: &str, seed: Option<u64>) -> Result<(), Problem> {
+        let Some(seed) = seed.filter(|&seed| Seed::Open(seed) != self.seed()) else {
+            return Ok(());
+        };
+        let cause = format!("the game in `{name}` was not begun with seed {seed}");
+        Err(Problem::new(cause).fix("leave the seed out: a save keeps its own"))
+    }
+
+    /// The scenario that the game began from.
     pub fn draft(&self) -> &Draft {
         &self.draft
     }
 
     pub fn seed(&self) -> Seed {
-        self.seed
+        self.start.seed
     }
 
     pub fn trial(&self) -> u64 {
-        self.trial
+        self.start.trial
+    }
+
+    pub fn period(&mut self) -> u32 {
+        self.game.read(|house| house.period())
     }
 
     /// The secret and its hash, if the dice are sealed.
     pub fn seal(&self) -> Option<Seal> {
-        let Seed::Sealed(secret) = self.seed else { return None };
+        let Seed::Sealed(secret) = self.seed() else { return None };
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         let secret = hex(&secret);
         Some(Seal { hash: hex(&Sha256::digest(&secret)), secret })
@@ -68,11 +108,16 @@ impl Session {
 
     /// The game as it stands, without its story.
     pub fn into_report(self) -> RunReport {
-        RunReport::of(self.game, self.seed, self.trial)
+        RunReport::of(self.game, self.start.seed, self.start.trial)
     }
 
     pub fn record(&self) -> &[Entry] {
-        &self.record
+        self.record.entries()
+    }
+
+    /// The statements that have not been undone.
+    pub fn standing(&self) -> Vec<&str> {
+        (0..self.record.standing()).map(|at| self.record.statement(at).0).collect()
     }
 
     /// Plays a statement and records it. If it fails, [`Session::recover_from`] restores the game.
@@ -84,36 +129,20 @@ impl Session {
     ) -> Result<(), Box<Failure>> {
         self.game.play(statement, strictness, watcher)?;
         if !matches!(statement.command, Command::Expect(..)) {
-            let is_hashed =
-                self.game.scenario().players() <= ALWAYS_HASHED || statement.most_periods() > 0;
+            let is_hashed = statement.most_periods() > 0
+                || is_worth_hashing(self.record().len() + 1, self.game.scenario().players());
             let hash = is_hashed.then(|| self.game.read(|house| house.state_hash().0));
             self.record.push(Entry::Statement { text: statement.text.clone(), hash });
         }
         Ok(())
     }
 
-    /// The statements that have not been undone.
-    pub fn standing(&self) -> Vec<&str> {
-        self.standing_with_hashes().into_iter().map(|(text, _)| text).collect()
-    }
-
-    fn standing_with_hashes(&self) -> Vec<(&str, Option<u64>)> {
-        let mut statements = Vec::new();
-        for entry in &self.record {
-            match entry {
-                Entry::Statement { text, hash } => statements.push((text.as_str(), *hash)),
-                Entry::Undo => drop(statements.pop()),
-                Entry::Reveal => {}
-            }
-        }
-        statements
-    }
-
     /// Takes back the last statement that stands, and returns it. The record keeps both.
     pub fn undo(&mut self) -> Result<Option<String>, Problems> {
-        let Some(undone) = self.standing().pop().map(str::to_owned) else { return Ok(None) };
+        let Some(last) = self.record.standing().checked_sub(1) else { return Ok(None) };
+        self.go_back_to(last)?;
+        let undone = self.record.statement(last).0.to_owned();
         self.record.push(Entry::Undo);
-        self.rewind().inspect_err(|_| drop(self.record.pop()))?;
         Ok(Some(undone))
     }
 
@@ -125,14 +154,14 @@ impl Session {
     pub fn recover_from(&mut self, failure: &Failure) -> Result<bool, Problems> {
         match failure.fault {
             Fault::False(_) | Fault::Refused { .. } => Ok(false),
-            _ => self.rewind().map(|()| true),
+            _ => self.go_back_to(self.record.standing()).map(|()| true),
         }
     }
 
-    /// Makes the game what the statements that stand give.
-    pub fn rewind(&mut self) -> Result<(), Problems> {
-        let mut game = self.play_afresh(&self.standing(), &mut |_| {}, false)?;
-        let recorded = self.standing_with_hashes().pop().and_then(|(_, hash)| hash);
+    /// Makes the game what the first `count` of the statements that stand give.
+    fn go_back_to(&mut self, count: usize) -> Result<(), Problems> {
+        let mut game = self.copies.game_after(&self.start, &self.record, count)?;
+        let recorded = count.checked_sub(1).and_then(|last| self.record.statement(last).1);
         if recorded.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
             let problem = Problem::new("this game's record does not lead to its state");
             return Err(problem.fix("`sconce replay` names the first point that differs").into());
@@ -149,29 +178,26 @@ impl Session {
         attend: &mut dyn FnMut(&mut Game),
         listening: bool,
     ) -> Result<Game, Problems> {
-        Game::check_memory(&self.start)?;
-        let mut game = Game::new(Arc::clone(&self.start), self.seed, self.trial);
+        let mut game = self.start.game()?;
         game.listen(listening);
         statements.iter().try_for_each(|text| play_recorded(&mut game, text, attend).map(drop))?;
         Ok(game)
     }
+
+    /// Plays the record again, and holds it to its hashes. Unless `listening`, no events are made.
+    pub fn replay(
+        &mut self,
+        listening: bool,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<Verdict, Problems> {
+        replay::verify(&self.start, self.record.entries(), &mut self.game, listening, show)
+    }
 }
 
-/// Plays a statement from a record. Whether it did the same again is for the hashes to say.
-fn play_recorded(
-    game: &mut Game,
-    text: &str,
-    attend: &mut dyn FnMut(&mut Game),
-) -> Result<Vec<Statement>, Problems> {
-    let statements =
-        game.scenario().parse_script(&Place::whole(&Source::new("the record", text)))?;
-    for statement in &statements {
-        // A lenient statement fails only at the limit on periods, and then does nothing.
-        let _ = game.play(statement, Strictness::Lenient, &mut |game| {
-            attend(game);
-            ControlFlow::Continue(())
-        });
-        attend(game);
-    }
-    Ok(statements)
+/// Whether the statement in this `entry`, counted from 1, is followed by a hash.
+///
+/// A hash reads every player. So that a long script among many players takes time in proportion,
+/// only its start is hashed line by line, and after that one line for every hundred players.
+fn is_worth_hashing(entry: usize, players: usize) -> bool {
+    entry.saturating_mul(players) <= 1_000_000 || entry.is_multiple_of(players.div_ceil(100))
 }

@@ -1,82 +1,77 @@
 //! Plays a record again, and holds it to its hashes.
 
 use sconce_report::{Difference, Intervention, InterventionKind, Verdict};
-use sconce_scenario::{Command, Order, Problems};
-use sconce_world::{Event, Game};
+use sconce_scenario::{Command, Order, Problems, Statement};
+use sconce_world::Game;
 
-use super::{Entry, Session, play_recorded};
+use super::record::{Entry, Record};
+use super::rewind::{Copies, Start, play_recorded};
 
 /// What a replay shows as it goes.
 pub enum Scene<'a> {
-    Events(Vec<Event>),
-    /// A statement is taken back, which leaves the game in `period`.
-    Undone {
-        text: &'a str,
-        period: u32,
-    },
+    /// A statement or a period has been played, and the game holds its events.
+    Played(&'a mut Game),
+    /// A statement has been taken back.
+    Undone { text: &'a str, game: &'a mut Game },
 }
 
-impl Session {
-    /// Unless `listening`, no events are made.
-    pub fn replay(
-        &mut self,
-        listening: bool,
-        show: &mut dyn FnMut(Scene<'_>),
-    ) -> Result<Verdict, Problems> {
-        let state_hash = self.game.read(|house| house.state_hash());
-        let mut verdict = Verdict::default();
-        let mut game = self.play_afresh(&[], &mut |_| {}, listening)?;
-        let mut statements = Vec::new();
-        for (entry, step) in self.record.iter().enumerate() {
-            let period = game.read(|house| house.period());
-            let mut note = |kind, period, text: &str| {
-                verdict.interventions.push(Intervention {
-                    entry,
-                    period,
-                    kind,
-                    text: text.to_owned(),
-                });
-            };
-            match step {
-                Entry::Reveal => note(InterventionKind::Reveal, period, ""),
-                Entry::Undo => {
-                    let text = statements.pop().unwrap_or_default();
-                    game = self.play_afresh(&statements, &mut |_| {}, false)?;
-                    game.listen(listening);
-                    let period = game.read(|house| house.period());
-                    note(InterventionKind::Undo, period, text);
-                    show(Scene::Undone { text, period });
+/// Whether `entries` lead from `start` to the `saved` game.
+pub(super) fn verify(
+    start: &Start,
+    entries: &[Entry],
+    saved: &mut Game,
+    listening: bool,
+    show: &mut dyn FnMut(Scene<'_>),
+) -> Result<Verdict, Problems> {
+    let period_of = |game: &mut Game| game.read(|house| house.period());
+    let (mut game, mut verdict) = (start.game()?, Verdict::default());
+    let (mut so_far, mut copies) = (Record::default(), Copies::default());
+    game.listen(listening);
+    for (entry, step) in entries.iter().enumerate() {
+        let period = period_of(&mut game);
+        let mut note = |kind, period, text: &str| {
+            verdict.interventions.push(Intervention { entry, period, kind, text: text.to_owned() });
+        };
+        match step {
+            Entry::Reveal => note(InterventionKind::Reveal, period, ""),
+            Entry::Undo => {
+                let last = so_far.standing().checked_sub(1);
+                let text = last.map_or("", |last| so_far.statement(last).0);
+                game = copies.game_after(start, &so_far, last.unwrap_or(0))?;
+                game.listen(listening);
+                note(InterventionKind::Undo, period_of(&mut game), text);
+                show(Scene::Undone { text, game: &mut game });
+            }
+            Entry::Statement { text, hash } => {
+                let played = play_recorded(&mut game, text, &mut |game| show(Scene::Played(game)))?;
+                for statement in played {
+                    if let Some(kind) = intervention(&statement) {
+                        note(kind, period, &statement.text);
+                    }
                 }
-                Entry::Statement { text, hash } => {
-                    statements.push(text.as_str());
-                    let mut attend = |game: &mut Game| show(Scene::Events(game.take_events()));
-                    for statement in play_recorded(&mut game, text, &mut attend)? {
-                        match statement.command {
-                            Command::Dice(_) => {
-                                note(InterventionKind::ForcedDice, period, &statement.text)
-                            }
-                            Command::Order(_, Order::Act(_), _) => {}
-                            Command::Order(..) => {
-                                note(InterventionKind::Edit, period, &statement.text)
-                            }
-                            Command::Next(_) | Command::Settle(_) | Command::Expect(..) => {}
-                        }
-                    }
-                    if hash.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
-                        let statement = Some(text.clone());
-                        verdict.difference = Some(Difference { entry, period, statement });
-                        return Ok(verdict);
-                    }
+                if hash.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
+                    let statement = Some(text.clone());
+                    verdict.difference = Some(Difference { entry, period, statement });
+                    return Ok(verdict);
                 }
             }
         }
-        let tally = self.game.read(|house| house.tally().clone());
-        verdict.difference =
-            game.read(|house| {
-                let (entry, period) = (self.record.len(), house.period());
-                (house.state_hash() != state_hash || *house.tally() != tally)
-                    .then_some(Difference { entry, period, statement: None })
-            });
-        Ok(verdict)
+        so_far.push(step.clone());
+    }
+    let outcome = |game: &mut Game| game.read(|house| (house.state_hash(), house.tally().clone()));
+    if outcome(&mut game) != outcome(saved) {
+        let (entry, period) = (entries.len(), period_of(&mut game));
+        verdict.difference = Some(Difference { entry, period, statement: None });
+    }
+    Ok(verdict)
+}
+
+/// What a statement counts as, unless it is left to the players and the dice.
+fn intervention(statement: &Statement) -> Option<InterventionKind> {
+    match statement.command {
+        Command::Dice(_) => Some(InterventionKind::ForcedDice),
+        Command::Order(_, Order::Act(_), _) => None,
+        Command::Order(..) => Some(InterventionKind::Edit),
+        Command::Next(_) | Command::Settle(_) | Command::Expect(..) => None,
     }
 }

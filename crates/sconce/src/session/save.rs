@@ -8,61 +8,64 @@ use sconce_scenario::{Draft, Problems};
 use sconce_store::{Error, Format, Kind, format1};
 use sconce_world::Game;
 
-use super::{Entry, Session};
+use super::record::{Entry, Record};
+use super::rewind::Start;
 
-impl Session {
-    pub fn to_bytes(&mut self) -> Vec<u8> {
-        let seed = match self.seed {
-            Seed::Open(seed) => format1::Seed::Open(seed),
-            Seed::Sealed(secret) => format1::Seed::Sealed(secret),
-        };
-        let record = self.record.iter().map(|entry| match entry {
-            &Entry::Statement { ref text, hash } => {
-                format1::Entry::Statement { text: text.into(), hash }
-            }
-            Entry::Undo => format1::Entry::Undo,
-            Entry::Reveal => format1::Entry::Reveal,
-        });
-        let (bundle, trial, record) = (self.draft.bundle().stored(), self.trial, record.collect());
-        self.game.stored(|state| {
-            let save = format1::Save { bundle, seed, trial, record, state };
-            sconce_store::pack(Kind::Save, Format::One, &save)
-        })
-    }
+pub(super) struct Saved {
+    pub game: Game,
+    pub draft: Draft,
+    pub start: Start,
+    pub record: Record,
+}
 
-    /// A checksum can be recomputed, so the contents are checked as if anyone had written them.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
-        let payload = sconce_store::open(Kind::Save, name, bytes)?;
-        match payload.format {
-            Format::One => Self::from_format_1(name, payload.decode()?),
+pub(super) fn write(draft: &Draft, start: &Start, record: &Record, game: &mut Game) -> Vec<u8> {
+    let seed = match start.seed {
+        Seed::Open(seed) => format1::Seed::Open(seed),
+        Seed::Sealed(secret) => format1::Seed::Sealed(secret),
+    };
+    let record = record.entries().iter().map(|entry| match entry {
+        &Entry::Statement { ref text, hash } => {
+            format1::Entry::Statement { text: text.into(), hash }
         }
-    }
+        Entry::Undo => format1::Entry::Undo,
+        Entry::Reveal => format1::Entry::Reveal,
+    });
+    let (bundle, trial, record) = (draft.bundle().stored(), start.trial, record.collect());
+    game.stored(|state| {
+        let save = format1::Save { bundle, seed, trial, record, state };
+        sconce_store::pack(Kind::Save, Format::One, &save)
+    })
+}
 
-    fn from_format_1(name: &str, save: format1::Save<'_>) -> Result<Self, Problems> {
-        let format1::Save { bundle, seed, trial, record, state } = save;
-        let draft = Draft::from_bundle(bundle.into())?;
-        let start = Arc::new(draft.check()?);
-        if !(1..=limits::TRIALS).contains(&trial) {
-            return Err(Error::damaged(name, format!("there is no trial {trial}")).into());
-        }
-        let seed = match seed {
-            format1::Seed::Open(seed) => Seed::Open(seed),
-            format1::Seed::Sealed(secret) if trial == 1 => Seed::Sealed(secret),
-            // Each trial has its own dice, and the published hash would fit them all.
-            format1::Seed::Sealed(_) => {
-                return Err(Error::damaged(name, "a sealed game must be trial 1").into());
-            }
-        };
-        let record = record.into_iter().map(|entry| match entry {
-            format1::Entry::Statement { text, hash } => {
-                Entry::Statement { text: text.into(), hash }
-            }
-            format1::Entry::Undo => Entry::Undo,
-            format1::Entry::Reveal => Entry::Reveal,
-        });
-        Game::check_memory(&start)?;
-        let game = Game::restore(Arc::clone(&start), seed, trial, state)
-            .map_err(|why| Error::damaged(name, why))?;
-        Ok(Self { game, start, draft, seed, trial, record: record.collect() })
+pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Saved, Problems> {
+    let payload = sconce_store::open(Kind::Save, name, bytes)?;
+    match payload.format {
+        Format::One => from_format_1(name, payload.decode()?),
     }
+}
+
+fn from_format_1(name: &str, save: format1::Save<'_>) -> Result<Saved, Problems> {
+    let format1::Save { bundle, seed, trial, record, state } = save;
+    let draft = Draft::from_bundle(bundle.into())?;
+    let scenario = Arc::new(draft.check()?);
+    if !(1..=limits::TRIALS).contains(&trial) {
+        return Err(Error::damaged(name, format!("there is no trial {trial}")).into());
+    }
+    let seed = match seed {
+        format1::Seed::Open(seed) => Seed::Open(seed),
+        format1::Seed::Sealed(secret) if trial == 1 => Seed::Sealed(secret),
+        // Each trial has its own dice, and the published hash would fit them all.
+        format1::Seed::Sealed(_) => {
+            return Err(Error::damaged(name, "a sealed game must be trial 1").into());
+        }
+    };
+    let record = record.into_iter().map(|entry| match entry {
+        format1::Entry::Statement { text, hash } => Entry::Statement { text: text.into(), hash },
+        format1::Entry::Undo => Entry::Undo,
+        format1::Entry::Reveal => Entry::Reveal,
+    });
+    Game::check_memory(&scenario)?;
+    let game = Game::restore(Arc::clone(&scenario), seed, trial, state)
+        .map_err(|why| Error::damaged(name, why))?;
+    Ok(Saved { game, draft, start: Start { scenario, seed, trial }, record: record.collect() })
 }

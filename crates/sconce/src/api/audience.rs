@@ -1,0 +1,108 @@
+//! Passes the events of a game to the listener, the page and the file that want them.
+
+use std::path::Path;
+
+use sconce_report::{Chronicle, event_json, json};
+use sconce_scenario::{Problem, Scenario, printable};
+use sconce_world::Game;
+
+use super::host::Host;
+use super::storage::{Access, Output, unwritable};
+use crate::session::Story;
+
+pub(super) struct Audience<'a> {
+    host: &'a Host,
+    story: Story,
+    reader: Reader,
+    chronicle: Option<Chronicle>,
+    events: Option<(&'a Path, Box<dyn Output>)>,
+    error: Option<Problem>,
+}
+
+/// How it stands with the host's listener.
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    Absent,
+    Waiting,
+    Reading,
+    Left,
+}
+
+impl<'a> Audience<'a> {
+    /// Tells the title. Of a `summary`, no more is told.
+    pub fn new(host: &'a Host, scenario: &Scenario, period: u32, summary: bool) -> Self {
+        let wants_story = host.listener.wants_story();
+        if let Some(title) = scenario.title.as_ref().filter(|_| wants_story) {
+            let _ = host.listener.story(&format!("{}\n", printable(title)));
+        }
+        Self {
+            host,
+            story: Story::new(period),
+            reader: if wants_story && !summary { Reader::Waiting } else { Reader::Absent },
+            chronicle: (host.keeps_story && !summary).then(Chronicle::default),
+            events: None,
+            error: None,
+        }
+    }
+
+    pub fn write_events_to(&mut self, path: &'a Path) -> Result<(), Problem> {
+        let file = self.host.files.create(path, Access::Usual);
+        self.events = Some((path, file.map_err(|error| unwritable(path, &error))?));
+        Ok(())
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.reader != Reader::Absent || self.chronicle.is_some() || self.events.is_some()
+    }
+
+    pub fn has_left(&self) -> bool {
+        self.reader == Reader::Left
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// Takes the events that the game holds.
+    pub fn hear(&mut self, game: &mut Game) {
+        let events = game.take_events();
+        let (names, mut story) = (&game.scenario().names, self.story.clone());
+        let mut telling = story.with(names);
+        for event in events {
+            telling.tell(&event).for_each(|line| self.pass_on(line));
+            self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_event(&event));
+            if let Some((path, file)) = self.events.as_mut().filter(|_| self.error.is_none()) {
+                let written = json::line(file, &event_json(names, telling.period(), &event));
+                self.error = written.err().map(|error| unwritable(path, &error));
+            }
+        }
+        self.story = story;
+    }
+
+    /// `statement` has been taken back, which left `game` as it is.
+    pub fn hear_undo(&mut self, statement: &str, game: &mut Game) {
+        let line = self.story.take_back(statement, game);
+        self.pass_on(line);
+    }
+
+    fn pass_on(&mut self, line: String) {
+        if matches!(self.reader, Reader::Waiting | Reader::Reading) {
+            let has_left = self.host.listener.story(&line).is_break();
+            self.reader = if has_left { Reader::Left } else { Reader::Reading };
+        }
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.add_line(line);
+        }
+    }
+
+    pub fn finish(self) -> Result<Chronicle, Problem> {
+        self.error.map_or(Ok(()), Err)?;
+        if let Some((path, file)) = self.events {
+            file.finish().map_err(|error| unwritable(path, &error))?;
+        }
+        if self.reader == Reader::Reading {
+            let _ = self.host.listener.story("");
+        }
+        Ok(self.chronicle.unwrap_or_default())
+    }
+}

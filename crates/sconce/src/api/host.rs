@@ -1,0 +1,141 @@
+//! All that a job is handed from outside.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sconce_lab::Control;
+use sconce_scenario::{Draft, Problem, Problems};
+use sconce_store::Kind;
+
+use super::storage::{Access, Destination, Lock, Storage, unwritable};
+use crate::session::Session;
+
+/// The files, the clock and the entropy of the program that asks, and its ways to watch and stop.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Host {
+    /// Where every path of a request leads.
+    pub files: Arc<dyn Storage>,
+    /// Gives bits that nobody can foresee, for fresh seeds and sealed dice.
+    pub entropy: fn() -> [u8; 32],
+    /// Gives the time since some fixed moment.
+    pub clock: fn() -> Duration,
+    /// Shows the progress of long work, and stops it.
+    pub control: Arc<Control>,
+    /// Hears what a job says while it works.
+    pub listener: Arc<dyn Listener>,
+    /// Whether the report of a game keeps the start of its story, as a page needs.
+    pub keeps_story: bool,
+    /// Where the front will write the report. A job refuses to start if that would do harm.
+    pub report_files: Vec<PathBuf>,
+}
+
+/// Hears what a job says while it works. By default, nothing is heard.
+pub trait Listener: Send + Sync {
+    /// Takes something that the user should know, which is not a part of the result.
+    fn remark(&self, _remark: &str) {}
+
+    /// Whether to be told the story of a game as it is played.
+    fn wants_story(&self) -> bool {
+        false
+    }
+
+    /// Takes the next line of the story, or asks for no more.
+    fn story(&self, _line: &str) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl Listener for () {}
+
+impl Host {
+    /// A host that nobody listens to.
+    pub fn new(
+        files: Arc<dyn Storage>,
+        entropy: fn() -> [u8; 32],
+        clock: fn() -> Duration,
+    ) -> Self {
+        Self {
+            files,
+            entropy,
+            clock,
+            control: Arc::default(),
+            listener: Arc::new(()),
+            keeps_story: true,
+            report_files: Vec::new(),
+        }
+    }
+
+    /// A seed of 48 bits, which is short enough to retype and for JavaScript to hold exactly.
+    pub(crate) fn fresh_seed(&self) -> u64 {
+        (self.entropy)()[..6].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+    }
+
+    pub(crate) fn remark(&self, remark: &str) {
+        self.listener.remark(remark);
+    }
+
+    /// Says that those of these `flags` that were given have nothing to act on.
+    pub(crate) fn remark_on_exact(&self, flags: &[(&str, bool)]) {
+        for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
+            self.remark(&format!("{flag} changes nothing here: the result is exact, not sampled."));
+        }
+    }
+
+    /// Makes sure, before the work starts, that the reports and the job's own `outputs` can be
+    /// written, and that none of them would replace one of the `inputs` or another of them.
+    pub(crate) fn guard_outputs<'a>(
+        &'a self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+        outputs: &[&'a Option<PathBuf>],
+    ) -> Result<(), Problem> {
+        let mut needed: Vec<&Path> = inputs.into_iter().collect();
+        for path in self.report_files.iter().chain(outputs.iter().copied().flatten()) {
+            if path == Path::new("-") {
+                let problem = Problem::new("only --csv takes `-` for standard output");
+                return Err(problem.fix("give a file, or /dev/stdout"));
+            }
+            let destination = self.files.probe(path).map_err(|error| unwritable(path, &error))?;
+            if needed.iter().any(|other| self.files.is_same(path, other)) {
+                let name = path.display();
+                let cause =
+                    format!("`{name}` would be overwritten while this command still needs it");
+                return Err(Problem::new(cause).fix("give each output a path of its own"));
+            }
+            needed.extend((destination == Destination::File).then_some(path.as_path()));
+        }
+        Ok(())
+    }
+
+    /// [`Host::guard_outputs`] for a job that reads one scenario and writes only its report.
+    pub(crate) fn guard_reports(&self, draft: &Draft) -> Result<(), Problem> {
+        self.guard_outputs(draft.paths(), &[])
+    }
+
+    /// The right to write `path`, until it is dropped.
+    pub(crate) fn lock(&self, path: &Path) -> Result<Box<dyn Send>, Problem> {
+        let name = path.display();
+        match self.files.lock(path).map_err(|error| unwritable(path, &error))? {
+            Lock::Held(right) => Ok(right),
+            Lock::Taken => Err(Problem::new(format!("`{name}` is in use by another Sconce"))
+                .fix("close that one first, or save to another file")),
+            Lock::Unsupported(error) => {
+                self.remark(&format!(
+                    "warning: `{name}` cannot be locked: {error}. See that nothing else writes it."
+                ));
+                Ok(Box::new(()))
+            }
+        }
+    }
+
+    pub(crate) fn open_save(&self, path: &Path) -> Result<Session, Problems> {
+        Session::from_bytes(&path.to_string_lossy(), &self.files.read_stored(Kind::Save, path)?)
+    }
+
+    pub(crate) fn write_save(&self, session: &mut Session, path: &Path) -> Result<(), Problem> {
+        let access = if session.seal().is_some() { Access::Private } else { Access::Usual };
+        self.files.write(path, access, &session.to_bytes())
+    }
+}

@@ -1,0 +1,64 @@
+//! A period's report, as text to post to the players. It never holds the seed or the secret.
+
+use std::sync::Arc;
+
+use crate::session::{Session, Story};
+use sconce_report::Seal;
+use sconce_report::{interventions_table, players_table, text};
+use sconce_scenario::{Place, Problem, Problems, Source, printable};
+use sconce_world::Game;
+
+const TABLE_PLAYERS: usize = 1_000;
+
+/// The report of `period`, or of the one in which the last statement was made.
+///
+/// `next` also plays the exchanges that open the following period. The report ends after them,
+/// since that is the state from which the players choose, and the next report starts from there.
+pub(super) fn write(
+    session: &mut Session,
+    period: Option<u32>,
+    place: &Place,
+) -> Result<String, Problems> {
+    let scenario = Arc::clone(session.game.scenario());
+    let present = session.game.read(|house| house.period());
+    let last = Source::new("the record", session.standing().pop().unwrap_or_default());
+    let has_ended =
+        scenario.parse_script(&Place::whole(&last))?.iter().any(|last| last.most_periods() > 0);
+    let period = period.unwrap_or(if has_ended { (present - 1).max(1) } else { present });
+    if !(1..=present).contains(&period) {
+        let problem = Problem::at(place, format!("there is no period {period} to report"));
+        return Err(problem.fix(format!("give one from 1 to {present}")).into());
+    }
+
+    let state = |game: &mut Game| {
+        let scenario = Arc::clone(game.scenario());
+        game.read(|house| {
+            let table = text::table(&players_table(&scenario, house, TABLE_PLAYERS));
+            format!("{table}\nState hash {}.\n", house.state_hash())
+        })
+    };
+    let (mut telling, mut story) = (Story::new(period), String::new());
+    let mut final_state = None;
+    let mut attend = |game: &mut Game| {
+        telling.tell(game, |line| story += &(line + "\n"));
+        let reached = game.read(|house| house.period());
+        game.listen(reached == period);
+        if reached > period && final_state.is_none() {
+            final_state = Some(state(game));
+        }
+    };
+    session.play_afresh(&session.standing(), &mut attend, period == 1)?;
+
+    let title = scenario.title.as_ref().map_or("Report".into(), |title| printable(title));
+    let so_far = if period == present { ", so far" } else { "" };
+    let mut parts = vec![format!("{title}: period {period}{so_far}\n")];
+    parts.push(if story.is_empty() { "Nothing happened.\n".to_owned() } else { story });
+    let interventions = session.replay(false, &mut |_| {})?.interventions;
+    let table = interventions_table(interventions.iter().filter(|made| made.period == period));
+    parts.extend((!table.rows.is_empty()).then(|| text::table(&table)));
+    parts.push(final_state.unwrap_or_else(|| state(&mut session.game)));
+    let seal = session
+        .seal()
+        .map(|Seal { hash, .. }| format!("The dice are sealed under the hash {hash}.\n"));
+    Ok(parts.join("\n") + &seal.unwrap_or_default())
+}

@@ -1,0 +1,29 @@
+//! The console's own commands.
+
+use sconce_rules::{Keyword, keywords};
+
+keywords! {
+    /// The first word of a line that is not a statement.
+    pub(super) enum Word {
+        Help = "help",
+        Players = "players",
+        Odds = "odds",
+        Undo = "undo",
+        Report = "report",
+        Export = "export",
+        Save = "save",
+        Reveal = "reveal",
+        Quit = "quit",
+    }
+}
+
+impl Word {
+    pub fn from_synonym(word: &str) -> Option<Self> {
+        match word.to_ascii_lowercase().as_str() {
+            "?" => Some(Self::Help),
+            "table" | "status" => Some(Self::Players),
+            "exit" => Some(Self::Quit),
+            word => Self::from_word(word),
+        }
+    }
+}

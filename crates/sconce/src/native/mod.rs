@@ -1,0 +1,50 @@
+//! The edge of a program that runs on an operating system: its disk, clock, entropy and threads.
+
+mod destination;
+mod disk;
+mod lock;
+mod memory;
+mod output;
+mod temporary;
+
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use sconce_scenario::Problem;
+
+use crate::Error;
+use crate::api::{Count, Host};
+pub use disk::Disk;
+#[cfg(feature = "cli")]
+pub(crate) use temporary::discard_all_for_exit;
+
+/// How many threads to use.
+pub type Threads = Count<1, 1_024>;
+
+impl Host {
+    /// A host with this machine's disk, clock and entropy.
+    pub fn native() -> Self {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        let entropy = || {
+            let mut bits = [0; 32];
+            getrandom::fill(&mut bits).expect("the system has entropy");
+            bits
+        };
+        sconce_scenario::watch_memory(memory::left_in_container);
+        Self::new(Arc::new(Disk), entropy, || START.elapsed())
+    }
+}
+
+/// Does `work` on a pool of so many threads, or of one for each core.
+pub fn on_threads<R: Send>(
+    threads: Option<Threads>,
+    work: impl FnOnce() -> Result<R, Error> + Send,
+) -> Result<R, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Count::get) as usize);
+    let failed = |error| {
+        Problem::new(format!("cannot start the threads: {error}"))
+            .fix("ask for fewer with --threads")
+    };
+    // As much stack as a main thread has, since the work runs on the pool.
+    pool.stack_size(8 << 20).build().map_err(failed)?.install(work)
+}

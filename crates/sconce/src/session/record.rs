@@ -1,0 +1,54 @@
+//! Every statement, undo and reveal of a game, in order.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A statement, and the hash of the state after it.
+    Statement { text: String, hash: Option<u64> },
+    /// Takes back the last statement that still stands.
+    Undo,
+    /// The secret was shown, so later dice could be foreseen.
+    Reveal,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    entries: Vec<Entry>,
+    /// Where the statements that have not been undone are among the entries.
+    standing: Vec<usize>,
+}
+
+impl Record {
+    pub fn push(&mut self, entry: Entry) {
+        match entry {
+            Entry::Statement { .. } => self.standing.push(self.entries.len()),
+            Entry::Undo => drop(self.standing.pop()),
+            Entry::Reveal => {}
+        }
+        self.entries.push(entry);
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// How many statements stand.
+    pub fn standing(&self) -> usize {
+        self.standing.len()
+    }
+
+    /// The text and the hash of one of the statements that stand.
+    pub fn statement(&self, at: usize) -> (&str, Option<u64>) {
+        match &self.entries[self.standing[at]] {
+            Entry::Statement { text, hash } => (text, *hash),
+            Entry::Undo | Entry::Reveal => unreachable!("only statements stand"),
+        }
+    }
+}
+
+impl FromIterator<Entry> for Record {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut record = Self::default();
+        entries.into_iter().for_each(|entry| record.push(entry));
+        record
+    }
+}

@@ -1,0 +1,62 @@
+//! Where the story of a game has got to. It holds no names, since play can change them.
+
+use sconce_report::Narrator;
+use sconce_scenario::Directory;
+use sconce_world::{Event, Game};
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    period: u32,
+    /// Whether the heading of `period` has been told.
+    is_headed: bool,
+}
+
+impl Story {
+    pub fn new(period: u32) -> Self {
+        Self { period, is_headed: false }
+    }
+
+    /// Goes on with some events, whose players and things have these `names`.
+    pub fn with<'a>(&'a mut self, names: &'a Directory) -> Telling<'a> {
+        Telling { narrator: Narrator::new(names, self.period), story: self }
+    }
+
+    /// Takes the events that the game holds, and shows `hear` their lines.
+    pub fn tell(&mut self, game: &mut Game, hear: impl FnMut(String)) {
+        let events = game.take_events();
+        let mut telling = self.with(&game.scenario().names);
+        events.iter().flat_map(|event| telling.tell(event)).for_each(hear);
+    }
+
+    /// The line for an undo, which left `game` as it is.
+    pub fn take_back(&mut self, statement: &str, game: &mut Game) -> String {
+        let period = game.read(|house| house.period());
+        if period != self.period {
+            *self = Self::new(period);
+        }
+        Narrator::new(&game.scenario().names, period).take_back(statement, period)
+    }
+}
+
+pub struct Telling<'a> {
+    story: &'a mut Story,
+    narrator: Narrator<'a>,
+}
+
+impl Telling<'_> {
+    /// The period of the last event.
+    pub fn period(&self) -> u32 {
+        self.story.period
+    }
+
+    pub fn tell(&mut self, event: &Event) -> impl Iterator<Item = String> + use<> {
+        let mut lines = self.narrator.tell(event).peekable();
+        if self.narrator.period() != self.story.period {
+            *self.story = Story::new(self.narrator.period());
+        }
+        // A new narrator opens with the heading, which is the only line that is not indented.
+        lines.next_if(|line| !line.starts_with(' ') && self.story.is_headed);
+        self.story.is_headed |= lines.peek().is_some();
+        lines
+    }
+}
