@@ -1,7 +1,7 @@
 //! Times the crowd, which is a scenario like any other.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problems};
@@ -37,7 +37,7 @@ pub struct Timing {
     pub phases: Vec<(Phase, Duration)>,
     pub tally: Tally,
     pub state_hash: StateHash,
-    /// The most memory that the process has held, where the system tells.
+    /// The most memory that the process has held. The caller fills it in, where the system tells.
     pub peak_bytes: Option<u64>,
     pub is_partial: bool,
 }
@@ -50,19 +50,19 @@ impl Timing {
         periods: u64,
         control: &Control,
     ) -> Result<Self, Problems> {
-        let clock = Instant::now();
+        let began = control.now();
         let scenario = Arc::new(draft.check()?);
         Game::check_memory(&scenario)?;
         let seed = seed.or(scenario.seed).unwrap_or_default();
         let mut game = Game::new(Arc::clone(&scenario), Seed::Open(seed), 1);
-        let (start, mut played) = (clock.elapsed(), 0);
+        let (start, mut played) = (control.now() - began, 0);
         game.start_stopwatch();
         while played < periods && (played == 0 || !control.is_stopped()) {
             game.advance();
             played += 1;
             control.stand_at(played, periods);
         }
-        let play = clock.elapsed() - start;
+        let play = control.now() - began - start;
         let (tally, state_hash) = game.read(|house| (house.tally().clone(), house.state_hash()));
         Ok(Self {
             seed,
@@ -75,7 +75,7 @@ impl Timing {
             phases: game.time_by_phase(),
             tally,
             state_hash,
-            peak_bytes: peak_bytes(),
+            peak_bytes: None,
             is_partial: played < periods,
         })
     }
@@ -84,10 +84,4 @@ impl Timing {
     pub fn each(&self, total: f64) -> f64 {
         total / (self.players * self.periods) as f64
     }
-}
-
-fn peak_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(1_024 * kibibytes.trim().strip_suffix(" kB")?.parse::<u64>().ok()?)
 }

@@ -1,16 +1,30 @@
-//! How long work shows its progress and is told to stop.
+//! How long work tells the time, shows its progress and is told to stop.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
+/// Gives the time since some fixed moment.
+pub type Clock = fn() -> Duration;
+
+/// The default has no clock, so for it no time passes. That changes no result.
 #[derive(Debug, Default)]
 pub struct Control {
+    clock: Option<Clock>,
     stopped: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
 }
 
 impl Control {
+    pub fn with_clock(clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::default() }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.clock.map_or(Duration::ZERO, |clock| clock())
+    }
+
     /// Asks the work to return what it has. Tells whether it had been asked before.
     pub fn stop(&self) -> bool {
         self.stopped.swap(true, Relaxed)

@@ -1,7 +1,8 @@
 //! An estimate and its interval in words, with no more digits than the interval supports.
 
+use sconce_lab::sim::Measured;
 use sconce_lab::stats::Interval;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::figures::{chance, fixed, rough};
 use crate::json::number;
@@ -11,23 +12,38 @@ use crate::page::{Bar, Point, Unit};
 pub(crate) struct Estimate {
     pub interval: Interval,
     pub is_chance: bool,
+    /// Whether some trials gave no value.
+    pub has_gaps: bool,
 }
 
 impl Estimate {
+    pub fn new(interval: Interval, is_chance: bool) -> Self {
+        Self { interval, is_chance, has_gaps: false }
+    }
+
+    /// A measure of a cell that has had so many `trials`.
+    pub fn of(measured: &Measured, trials: u64) -> Self {
+        let is_chance = matches!(measured, Measured::Flag(_));
+        Self { interval: measured.interval(), is_chance, has_gaps: measured.values() < trials }
+    }
+
+    /// The paired change of a measure from the first cell, if this is the cell `cell`.
+    pub fn of_change(measured: &Measured, cell: usize, trials: u64) -> Self {
+        let has_gaps = matches!(measured, Measured::Number(it) if it.differences.count < trials);
+        Self { interval: measured.difference(cell), has_gaps, ..Self::of(measured, trials) }
+    }
+
     pub fn of_chance(interval: Interval) -> Self {
-        Self { interval, is_chance: true }
+        Self::new(interval, true)
     }
 
     pub fn of_number(interval: Interval) -> Self {
-        Self { interval, is_chance: false }
+        Self::new(interval, false)
     }
 
     pub fn at(point: &Point, unit: &Unit) -> Self {
         let [low, high] = point.band.unwrap_or([point.y; 2]);
-        Self {
-            interval: Interval { estimate: point.y, low, high },
-            is_chance: *unit == Unit::Chance,
-        }
+        Self::new(Interval { estimate: point.y, low, high }, *unit == Unit::Chance)
     }
 
     pub fn unit(self, name: &str) -> Unit {
@@ -71,6 +87,7 @@ impl Estimate {
         match self.places() {
             Some(_) => format!("{} to {}", figure(low), figure(high)),
             None if estimate.is_nan() => "no trial gave a value".to_owned(),
+            None if low == high && self.has_gaps => "same wherever it has a value".to_owned(),
             None if low == high => "same in every trial".to_owned(),
             None => "too few trials".to_owned(),
         }
@@ -117,10 +134,6 @@ pub(crate) fn signed(figure: String) -> String {
     let is_positive =
         !figure.starts_with('-') && figure.contains(|digit| ('1'..='9').contains(&digit));
     if is_positive { format!("+{figure}") } else { figure }
-}
-
-pub(crate) fn interval_json(interval: Interval) -> Value {
-    json!({ "estimate": interval.estimate, "low": interval.low, "high": interval.high })
 }
 
 pub(crate) fn interval_cells(interval: Interval) -> [Value; 3] {

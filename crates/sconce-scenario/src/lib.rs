@@ -24,7 +24,7 @@ mod typography;
 
 pub use count::parse_count;
 pub use document::{Override, toml_key};
-pub use draft::Draft;
+pub use draft::{Change, Draft};
 pub use files::{Bundle, FileSource, OpenFile};
 pub use keys::schema;
 pub use memory::{ensure_memory, watch_memory};

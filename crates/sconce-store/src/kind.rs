@@ -29,9 +29,10 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     One = 1,
+    Two = 2,
 }
 
 impl Format {
     /// Oldest first.
-    pub(crate) const ALL: &[Self] = &[Self::One];
+    pub(crate) const ALL: &[Self] = &[Self::One, Self::Two];
 }

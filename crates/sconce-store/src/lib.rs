@@ -9,6 +9,7 @@
 mod envelope;
 mod error;
 pub mod format1;
+pub mod format2;
 mod kind;
 
 pub use envelope::{HEADER, Payload, encode_into, forge, open, pack, payload, stated_length};

@@ -26,6 +26,7 @@ mod rolls;
 mod rooms;
 mod schedule;
 mod script;
+mod stored_counts;
 mod stored;
 mod votes;
 

@@ -7,10 +7,11 @@ use sconce_rules::{Settings, ThingId};
 use sconce_scenario::{Directory, Draft, Override, Problem, Problems};
 
 use super::equilibrium::{Matrix, exploitability, optimal_mix};
-use super::{Build, order};
+use super::order;
 use crate::Control;
+use crate::build::Build;
 use crate::cells::every_cell;
-use crate::duel::{Duel, solve};
+use crate::duel::{Duel, LeftOut, held_things, solve};
 
 /// Builds that differ in a fight. The duels go with its square.
 const MOST_CLASSES: usize = 1_000;
@@ -33,6 +34,7 @@ pub struct Arena {
     /// cycle is in one of these.
     pub cycles: Vec<Vec<usize>>,
     pub bans: Vec<Ban>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// Builds that fight alike.
@@ -106,8 +108,11 @@ impl Arena {
                 share: mix[class],
             }
         });
+        let mut in_play = held_things(&scenario);
+        in_play.extend(scenario.abilities().map(|it| scenario.names.thing(it).into_owned()));
         Ok(Self {
             level,
+            left_out: LeftOut::all(draft, |thing| in_play.iter().any(|known| known == thing))?,
             classes: classes.collect(),
             exploitability: exploitability(matrix, &mix),
             cycles: order::cycles(&chances),

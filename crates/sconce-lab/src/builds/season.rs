@@ -1,18 +1,20 @@
 //! Ranks builds by a measure of a scenario, where Abilities that do nothing in a duel can count.
 
-use sconce_scenario::{
-    Directory, Draft, Override, Place, Problem, Problems, Source, Sweep, toml_key,
-};
+use sconce_scenario::{Directory, Draft, Place, Problems, Source};
 
-use super::Build;
-use crate::Control;
-use crate::sim::{Cell, Heading, Study, find_measure};
+use crate::build::Build;
+use crate::sampling::batches;
+use crate::sim::{Cell, Heading, Measured, Study, find_measure};
 use crate::stats::Interval;
+use crate::{Control, Direction, Subject};
 
 #[derive(Clone, Debug)]
 pub struct Question {
-    /// The player or group that takes each build in turn.
+    /// The player, group or member of a group that takes each build in turn.
     pub player: String,
+    /// Whether only the first of a group takes it, and not all of them.
+    pub alone: bool,
+    /// The name of a measure, or an expression.
     pub measure: String,
     pub lower_is_better: bool,
     pub level: u32,
@@ -22,6 +24,7 @@ pub struct Question {
 #[derive(Clone, Debug)]
 pub struct Season {
     pub question: Question,
+    pub subject: Subject,
     pub heading: Heading,
     pub names: Directory,
     /// The place of the measure in the heading.
@@ -55,55 +58,61 @@ impl Season {
         control: &Control,
     ) -> Result<Self, Problems> {
         let scenario = draft.check()?;
-        let (names, typed) = (&scenario.names.players, question.player.as_str());
-        names.all(typed, &Place::whole(&Source::new("--player", typed)))?;
-        let player = names.as_defined(typed).unwrap_or(typed).to_owned();
-        let question = Question { player, ..question };
-        let (seed, player) =
-            (seed(scenario.seed), format!("players.{}", toml_key(&question.player)));
-        let draft = draft
-            .with(&[Override::parse("--player", &format!("{player}.level={}", question.level))?])?;
-        let mut builds = Build::all(&scenario, question.level)?;
-        let play = |builds: &[Build]| {
-            let values: Vec<_> =
-                builds.iter().map(|build| build.to_toml(&scenario.names)).collect();
-            let sweep = Sweep::parse(&[format!("{player}.abilities={}", values.join(","))])?;
-            let study =
-                Study::new(draft.clone(), sweep, false, control, |_| Ok::<_, Problem>(seed))?;
-            let measure = find_measure(
-                study.heading(),
-                &Place::whole(&Source::new("--measure", question.measure.as_str())),
-            )?;
-            let findings = study.play(1..1 + question.trials, control)?;
-            let entrant = |(at, (build, cell)): (usize, (&Build, Cell))| {
-                let measured = &cell.measures[measure];
-                (
-                    at,
-                    Entrant {
-                        build: build.clone(),
-                        interval: measured.interval(),
-                        behind: measured.difference(at),
-                        cell,
-                    },
-                )
-            };
-            let mut entrants: Vec<_> =
-                builds.iter().zip(findings.sampled.cells).enumerate().map(entrant).collect();
-            let badness = |entrant: &Entrant| match entrant.interval.estimate {
-                estimate if estimate.is_nan() => f64::INFINITY,
-                estimate if question.lower_is_better => estimate,
-                estimate => -estimate,
-            };
-            entrants.sort_by(|a, b| badness(&a.1).total_cmp(&badness(&b.1)));
-            Ok::<_, Problems>((findings.heading, measure, entrants))
+        let subject = Subject::find(&scenario, &question.player, question.alone)?;
+        let (draft, measure) = subject.judged_by(draft, "--measure", &question.measure)?;
+        let builds = Build::all(&scenario, question.level)?;
+        let keys = |build: &Build| {
+            let abilities = build.in_full(&scenario).to_toml(&scenario.names);
+            [format!("level={}", question.level), format!("abilities={abilities}")]
         };
-        let (mut heading, measure, mut entrants) = play(&builds)?;
-        // Cells are paired with the first, so the same trials are played again with the best there.
-        if let best @ 1.. = entrants[0].0 {
-            builds[..=best].rotate_right(1);
-            (heading, _, entrants) = play(&builds)?;
-        }
-        let entrants = entrants.into_iter().map(|(_, entrant)| entrant).collect();
-        Ok(Self { question, heading, names: scenario.names, measure, entrants })
+        let keys: Vec<_> = builds.iter().map(keys).collect();
+        let (taker, base) = (subject.clone(), draft.clone());
+        let make = move |build: usize| taker.given(&base, &keys[build]);
+        let mut study =
+            Study::of_variants(draft, builds.len(), make, false, control, |it| Ok(seed(it)))?;
+        let measure =
+            find_measure(study.heading(), &Place::whole(&Source::new("--measure", measure)))?;
+        study.keep_values(measure..measure + 1);
+        let findings = study.play(1..1 + question.trials, control)?;
+
+        let direction =
+            if question.lower_is_better { Direction::Minimize } else { Direction::Maximize };
+        let intervals: Vec<Interval> =
+            findings.sampled.cells.iter().map(|cell| cell.measures[measure].interval()).collect();
+        let merit = |build: usize| direction.merit(intervals[build].estimate);
+        let mut order: Vec<usize> = (0..builds.len()).collect();
+        order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
+        let is_flag = findings.heading.measures[measure].1;
+        let paired = paired_with_first(&study, &order, is_flag, question.trials, control)?;
+        let entrant = |(rank, (&build, paired)): (usize, (&usize, Measured))| Entrant {
+            build: builds[build].clone(),
+            interval: intervals[build],
+            behind: paired.difference(rank),
+            cell: findings.sampled.cells[build].clone(),
+        };
+        let entrants = order.iter().zip(paired).enumerate().map(entrant).collect();
+        let (heading, names) = (findings.heading, scenario.names);
+        Ok(Self { question, subject, heading, names, measure, entrants })
     }
+}
+
+/// The kept measure in each of the cells in `order`, paired with the first of those.
+fn paired_with_first(
+    study: &Study,
+    order: &[usize],
+    is_flag: bool,
+    trials: u64,
+    control: &Control,
+) -> Result<Vec<Measured>, Problems> {
+    let mut paired = vec![Measured::blank(is_flag); order.len()];
+    for run in batches(1..1 + trials, 1 << 20) {
+        let first = study.values(order[0], run.clone(), control)?;
+        for (&cell, measured) in order.iter().zip(&mut paired).skip(1) {
+            let values = study.values(cell, run.clone(), control)?;
+            for (trial, (value, &first)) in run.clone().zip(values.into_iter().zip(&first)) {
+                measured.add(trial, value, Some(first));
+            }
+        }
+    }
+    Ok(paired)
 }

@@ -5,7 +5,7 @@ use sconce_rules::luck::Dice;
 use sconce_rules::{Halves, grouped};
 use sconce_scenario::Problem;
 
-use super::{Bands, Duel};
+use super::fight::{Bands, Duel};
 
 /// The most transitions in a chain, which take a few seconds.
 const MOST_WORK: f64 = 4e9;

@@ -12,8 +12,8 @@ use sconce_rules::luck::lanes::{Blocks, PADDING, roll_from_zero};
 use sconce_rules::luck::{Draw, Luck, Purpose, Seed, word};
 use sconce_rules::{Halves, PlayerId};
 
-use super::sample::{Fights, check_length};
-use super::{Bands, Duel, Outcome};
+use super::endings::{Fights, check_length};
+use super::fight::{Bands, Duel, Outcome};
 use crate::Control;
 use crate::sampling::Halt;
 

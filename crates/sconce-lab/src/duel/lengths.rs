@@ -27,20 +27,25 @@ impl Lengths {
         if rows * columns > MOST_STATES || ends == 0.0 {
             return lengths;
         }
-        let mut table =
-            Table { chain, chances: vec![0.0; rows * columns], near: [0; 2], far: [0; 2], work: 0 };
-        let mut ended = table.exchange([0, 0], 1.0, &chain.opening);
-        table.far = chain.shape.reach;
+        let mut states = States {
+            chain,
+            chances: vec![0.0; rows * columns],
+            near: [0; 2],
+            far: [0; 2],
+            work: 0,
+        };
+        let mut ended = states.exchange([0, 0], 1.0, &chain.opening);
+        states.far = chain.shape.reach;
         loop {
             lengths.chances.push(ended);
             lengths.longer = (lengths.longer - ended).max(0.0);
             if lengths.longer < REMAINDER * ends
                 || lengths.chances.len() == MOST_EXCHANGES
-                || table.work > MOST_WORK
+                || states.work > MOST_WORK
             {
                 return lengths;
             }
-            ended = table.step(NEGLIGIBLE * ends);
+            ended = states.step(NEGLIGIBLE * ends);
         }
     }
 
@@ -55,7 +60,7 @@ impl Lengths {
     }
 }
 
-struct Table<'a> {
+struct States<'a> {
     chain: &'a Chain,
     chances: Vec<f64>,
     /// The corners of the states that may have a chance.
@@ -64,7 +69,7 @@ struct Table<'a> {
     work: usize,
 }
 
-impl Table<'_> {
+impl States<'_> {
     /// Makes one exchange from every state, and returns the chance that it kills.
     fn step(&mut self, negligible: f64) -> f64 {
         let (shape, mut ended) = (&self.chain.shape, 0.0);

@@ -3,19 +3,17 @@
 use std::ops::Range;
 
 use fearless_simd::Level;
-use sconce_rules::luck::{Luck, Seed};
-use sconce_rules::{Keyword, grouped};
-use sconce_scenario::{Draft, Problem, Problems, Sweep};
+use sconce_rules::Keyword;
+use sconce_rules::luck::{Luck, Seed, lanes};
+use sconce_scenario::{Draft, Problems, Sweep};
 
-use super::ecs::Ring;
-use super::kernel::fight_alone;
-use super::{Duel, Kernel, Odds, Outcome};
+use super::endings::{Fights, LengthSums};
+use super::fight::{Duel, Outcome};
+use super::in_world::WorldEngine;
+use super::kernel::{Kernel, fight_alone};
 use crate::sampling::{Experiment, Grain, Halt, Piece, Totals, batches};
 use crate::stats::{Interval, Proportion, mean_interval};
 use crate::{Control, Goal, Sampled};
-
-/// Even, so that the kernel, which makes two exchanges at a time, gives up where the world does.
-const TOO_MANY_EXCHANGES: u32 = 100_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Engine {
@@ -24,9 +22,9 @@ pub enum Engine {
 }
 
 impl Default for Engine {
-    /// The kernel, with the widest vectors that this machine has.
+    /// The kernel, with the widest vectors that may be used.
     fn default() -> Self {
-        Self::Kernel(Level::new())
+        Self::Kernel(lanes::level())
     }
 }
 
@@ -94,71 +92,6 @@ impl Totals for Sample {
     }
 }
 
-/// Sums over the exchanges of the fights that ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct LengthSums {
-    fights: u64,
-    sum: u128,
-    squares: u128,
-}
-
-impl LengthSums {
-    #[inline]
-    pub fn add(&mut self, exchanges: u32, fights: u64) {
-        let sum = u128::from(u64::from(exchanges) * fights);
-        self.fights += fights;
-        self.sum += sum;
-        self.squares += sum * u128::from(exchanges);
-    }
-}
-
-/// What an engine reports.
-#[derive(Default)]
-pub(super) struct Fights {
-    /// The [`Outcome`] of each trial of the latest batch.
-    pub outcomes: Vec<u8>,
-    /// Over all batches.
-    pub lengths: LengthSums,
-}
-
-impl Fights {
-    pub fn start(&mut self, trials: Range<u64>) {
-        self.outcomes.resize((trials.end - trials.start) as usize, 0);
-    }
-
-    pub fn end(&mut self, at: usize, outcome: Outcome, exchanges: u32) {
-        self.outcomes[at] = outcome as u8;
-        self.lengths.add(exchanges, (outcome != Outcome::Stalemate).into());
-    }
-}
-
-/// Called before a fight's exchange of this number. A long fight is never called a stalemate.
-#[inline]
-pub(super) fn check_length(exchange: u32, control: &Control) -> Result<(), Halt> {
-    if exchange >= TOO_MANY_EXCHANGES {
-        return Err(too_long().into());
-    }
-    if control.is_stopped() { Err(Halt::Stopped) } else { Ok(()) }
-}
-
-/// Refuses at once what sampling would take seconds to find out.
-pub(super) fn check_mean_length(odds: &Odds) -> Result<(), Problem> {
-    if odds.mean_exchanges > Some(TOO_MANY_EXCHANGES.into()) && odds.stalemate < 0.5 {
-        Err(too_long())
-    } else {
-        Ok(())
-    }
-}
-
-#[cold]
-fn too_long() -> Problem {
-    let limit = grouped(TOO_MANY_EXCHANGES);
-    let cause = format!(
-        "a fight is past the limit of {limit} exchanges: damage is possible, but too rare to sample"
-    );
-    Problem::new(cause).fix("solve it exactly, without --trials")
-}
-
 pub(super) struct Sampler<'a> {
     pub draft: &'a Draft,
     pub sweep: &'a Sweep,
@@ -202,9 +135,9 @@ impl Experiment for Sampler<'_> {
             }
             Engine::Ecs => {
                 let scenario = self.draft.with(&self.sweep.settings(cell))?.check()?;
-                let mut ring =
-                    Ring::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
-                Box::new(move |batch, fights| ring.fight(batch, fights, control))
+                let mut world =
+                    WorldEngine::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
+                Box::new(move |batch, fights| world.fight(batch, fights, control))
             }
         };
         let (mut sample, mut fights) = (Sample::default(), Fights::default());

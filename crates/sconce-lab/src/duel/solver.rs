@@ -6,7 +6,8 @@
 use sconce_scenario::Problem;
 
 use super::blows::{Blows, Chain};
-use super::{Duel, Lengths, Outcome};
+use super::fight::{Duel, Outcome};
+use super::lengths::Lengths;
 
 /// No state that can be reached gets less, so what is possible never underflows to impossible.
 const FAINTEST: f64 = 1e-200;

@@ -1,11 +1,16 @@
 //! A duel in every cell of a sweep.
 
+use std::collections::HashSet;
+
 use sconce_scenario::{Draft, Problems, Sweep};
 
 use super::blows::Shape;
-use super::sample::{Sampler, check_mean_length};
-use super::weights::weigh;
-use super::{Duel, Odds, Sample, Sampling, Solution, Weight, solve, solve_fully};
+use super::endings::check_mean_length;
+use super::fight::Duel;
+use super::left_out::{LeftOut, held_things};
+use super::sample::{Sample, Sampler, Sampling};
+use super::solver::{Odds, Solution, solve, solve_fully};
+use super::weights::{Weight, weigh};
 use crate::Control;
 use crate::cells::{each_cell, every_cell, refuse_varied_seed};
 
@@ -17,6 +22,7 @@ pub struct Duels {
     /// The whole solution, if there is one cell and it is not too large.
     pub solution: Option<Solution>,
     pub sampling: Option<Sampling>,
+    pub left_out: Vec<LeftOut>,
     pub is_partial: bool,
 }
 
@@ -39,13 +45,17 @@ impl Duels {
         control: &Control,
     ) -> Result<Self, Problems> {
         refuse_varied_seed(&sweep)?;
-        let duels = every_cell(sweep.cells(), control, |cell| {
-            let duel = Duel::of(&draft.with(&sweep.settings(cell))?.check()?)?;
+        let checked = every_cell(sweep.cells(), control, |cell| {
+            let scenario = draft.with(&sweep.settings(cell))?.check()?;
+            let duel = Duel::of(&scenario)?;
             if sampling.is_none() || weights {
                 Shape::of(&duel)?;
             }
-            Ok(duel)
+            Ok((duel, held_things(&scenario)))
         })?;
+        let (duels, held): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
+        let held: HashSet<String> = held.into_iter().flatten().collect();
+        let left_out = LeftOut::all(draft, |thing| weights || held.contains(thing))?;
         let solution = if duels.len() == 1 { solve_fully(&duels[0]).ok() } else { None };
         let mut cells = each_cell(duels.len(), control, |cell| {
             let exact = solution
@@ -69,6 +79,6 @@ impl Duels {
             }
             is_partial = !finished;
         }
-        Ok(Self { sweep, cells, solution, sampling, is_partial })
+        Ok(Self { sweep, cells, solution, sampling, left_out, is_partial })
     }
 }

@@ -1,14 +1,15 @@
 //! What one more of each thing adds to a fighter's chance of winning.
 
-use sconce_rules::Keyword;
+use sconce_rules::{Keyword, ThingId};
 use sconce_scenario::{Cohort, Draft, Override, Problems};
 
-use super::{Duel, Outcome, solve};
-use crate::builds::Build;
+use super::fight::{Duel, Outcome};
+use super::solver::solve;
+use crate::build::Build;
 
 #[derive(Clone, Debug)]
 pub struct Weight {
-    /// A player's key, or the name of an Ability.
+    /// A player's key, or the name of an Ability or a Talisman.
     pub name: String,
     pub is_ability: bool,
     /// For the Attacker and the Defender. `None` for a meter that is full, or a value at its limit.
@@ -52,17 +53,23 @@ pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
             sides: [raised(0)?, raised(1)?],
         });
     }
-    for ability in scenario.abilities() {
-        let levelled = |side: usize| {
+    for thing in (0..scenario.names.things.count()).map(ThingId) {
+        let is_ability = scenario.thing(thing).is_ability();
+        let one_more = |side: usize| {
             let Cohort { level, holdings, .. } = &scenario.cohorts[side];
             let mut holdings = holdings.clone();
-            holdings.add(ability, 1);
-            let abilities = Build::held(&scenario, &holdings).to_toml(&scenario.names);
-            let sets = [format!("abilities={abilities}"), format!("level={}", level + 1)];
+            holdings.add(thing, 1);
+            let alike =
+                holdings.iter().filter(|it| scenario.thing(it.0).is_ability() == is_ability);
+            let held = Build(alike.collect()).to_toml(&scenario.names);
+            if !is_ability {
+                return increase(side, &[format!("talismans={held}")], None);
+            }
+            let sets = [format!("abilities={held}"), format!("level={}", level + 1)];
             increase(side, &sets, Some(scenario.settings.level_price(*level)))
         };
-        let name = scenario.names.thing(ability).into_owned();
-        weights.push(Weight { name, is_ability: true, sides: [levelled(0)?, levelled(1)?] });
+        let name = scenario.names.thing(thing).into_owned();
+        weights.push(Weight { name, is_ability, sides: [one_more(0)?, one_more(1)?] });
     }
     Ok(weights)
 }

@@ -1,45 +1,14 @@
 //! The result of a study, or of a part of one.
 
 use sconce_rules::limits;
-use sconce_scenario::{Problem, Sweep};
-use serde::{Deserialize, Serialize};
+use sconce_scenario::Problem;
 
-use super::Cell;
+use super::heading::Heading;
+use super::measured::Cell;
 use crate::sampling::Totals;
 use crate::{Goal, Sampled};
 
-/// What tells one study from another, and all that a report needs to know of its scenario.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Heading {
-    pub title: Option<String>,
-    /// A hash of the scenario without its comments, its layout and its paths.
-    pub(super) fingerprint: [u8; 32],
-    pub seed: u64,
-    /// The `--vary` flags, with every value listed.
-    pub(super) sweep: Vec<String>,
-    /// Each name, and whether it is true or false rather than a number.
-    pub measures: Vec<(String, bool)>,
-    pub over_time: bool,
-}
-
-impl Heading {
-    pub fn sweep(&self) -> Result<Sweep, Problem> {
-        Sweep::parse(&self.sweep)
-    }
-
-    /// How another study differs from this one, if it does.
-    pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        let differences = [
-            (self.seed != other.seed, format!("its seed is {}, not {}", other.seed, self.seed)),
-            (self.sweep != other.sweep, "it has other --vary flags".to_owned()),
-            (self.over_time != other.over_time, "only one of them has --over-time".to_owned()),
-            (self != other, "its scenario or its --set flags differ".to_owned()),
-        ];
-        differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     pub heading: Heading,
     pub sampled: Sampled<Cell>,
@@ -74,10 +43,15 @@ impl Findings {
 
     /// Whether stored findings are of all cells, and safe to add to and to report.
     pub(super) fn is_sound(&self) -> bool {
-        let Sampled { first_trial, trials, first_cell, cells } = &self.sampled;
+        let Sampled { first_trial, trials, first_cell, cells, unfinished } = &self.sampled;
         (1..=limits::TRIALS + 1).contains(&first_trial.saturating_add(*trials))
             && *first_cell == 0
             && self.heading.sweep().is_ok_and(|sweep| sweep.cells() == cells.len())
             && cells.iter().all(|cell| cell.is_of(&self.heading, *trials))
+            && unfinished.as_ref().is_none_or(|round| {
+                (1..=limits::TRIALS).contains(&round.trials)
+                    && round.cells.len() <= cells.len()
+                    && round.cells.iter().all(|cell| cell.is_of(&self.heading, round.trials))
+            })
     }
 }

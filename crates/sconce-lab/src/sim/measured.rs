@@ -1,13 +1,13 @@
-//! What the trials of one cell came to. Checkpoints and shards store these types as they are.
+//! What the trials of one cell came to.
 
 use sconce_world::Tally;
-use serde::{Deserialize, Serialize};
 
-use super::{Heading, Timeline};
+use super::heading::Heading;
+use super::timeline::Timeline;
 use crate::sampling::Totals;
 use crate::stats::{Interval, Proportion, Summary};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub trials: u64,
     pub measures: Vec<Measured>,
@@ -19,13 +19,45 @@ pub struct Cell {
     pub unsettled_trials: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Measured {
     Flag(Proportion),
     Number(Box<Summary>),
 }
 
 impl Measured {
+    pub(crate) fn blank(is_flag: bool) -> Self {
+        if is_flag { Self::Flag(Proportion::default()) } else { Self::Number(Box::default()) }
+    }
+
+    /// `first` is the value of the same trial in the first cell.
+    #[inline]
+    pub(crate) fn add(&mut self, trial: u64, value: f64, first: Option<f64>) {
+        match self {
+            Self::Flag(proportion) => proportion.add(value == 1.0, first.unwrap_or(value) == 1.0),
+            Self::Number(summary) => summary.add(trial, value, first),
+        }
+    }
+
+    /// How many trials gave a value.
+    pub fn values(&self) -> u64 {
+        match self {
+            Self::Flag(proportion) => proportion.trials,
+            Self::Number(summary) => summary.moments.count,
+        }
+    }
+
+    /// How far apart this and `other` are, as a share of the larger. Nothing counts as smaller
+    /// than its spread, or a rare event that doubles would outweigh everything else.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let size = |measured: &Self| match measured {
+            Self::Flag(proportion) => proportion.interval().estimate.max(0.5),
+            Self::Number(summary) => summary.moments.mean().abs().max(summary.moments.spread()),
+        };
+        let gap = (self.interval().estimate - other.interval().estimate).abs();
+        if gap > 0.0 { gap / size(self).max(size(other)) } else { 0.0 }
+    }
+
     pub fn interval(&self) -> Interval {
         match self {
             Self::Flag(proportion) => proportion.interval(),
@@ -45,13 +77,9 @@ impl Measured {
 
 impl Cell {
     pub(super) fn blank(heading: &Heading) -> Self {
-        let blank = |&(_, is_flag): &(String, bool)| match is_flag {
-            true => Measured::Flag(Proportion::default()),
-            false => Measured::Number(Box::default()),
-        };
         Self {
             trials: 0,
-            measures: heading.measures.iter().map(blank).collect(),
+            measures: heading.measures.iter().map(|it| Measured::blank(it.1)).collect(),
             timelines: vec![
                 Timeline::default();
                 if heading.over_time { heading.measures.len() } else { 0 }
@@ -74,13 +102,7 @@ impl Cell {
         self.tally += tally;
         self.unsettled_trials += u64::from(tally.unsettled > 0);
         for (at, (measured, &value)) in self.measures.iter_mut().zip(values).enumerate() {
-            let first = paired.map(|paired| paired[at]);
-            match measured {
-                Measured::Flag(proportion) => {
-                    proportion.add(value == 1.0, first.unwrap_or(value) == 1.0)
-                }
-                Measured::Number(summary) => summary.add(trial, value, first),
-            }
+            measured.add(trial, value, paired.map(|paired| paired[at]));
         }
     }
 

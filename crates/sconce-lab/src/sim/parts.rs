@@ -2,32 +2,38 @@
 //!
 //! These pass between processes of one version of Sconce and are never stored.
 
-use sconce_scenario::{Draft, Problem, Problems};
+use sconce_scenario::{Draft, Problem, Problems, Sweep};
 use sconce_store::{self as store, Format, Kind, format1};
 
-use super::{Findings, Heading, Study};
+use super::findings::Findings;
+use super::stored::unsound;
+use super::study::Study;
 use crate::Control;
 
 impl Study {
     /// The scenario with its includes, its roster and its flags.
     pub fn to_bytes(&self) -> Vec<u8> {
-        store::pack(Kind::Shard, Format::One, &(self.draft.bundle().stored(), &self.heading))
+        let (bundle, heading) = (self.draft.bundle().stored(), self.heading());
+        let study = (bundle, &heading.sweep, heading.over_time, heading.seed);
+        store::pack(Kind::Shard, Format::Two, &study)
     }
 
     pub fn from_bytes(bytes: &[u8], control: &Control) -> Result<Self, Problems> {
-        let (bundle, heading): (format1::Bundle, Heading) =
+        let (bundle, sweep, over_time, seed): (format1::Bundle, Vec<String>, bool, u64) =
             store::open(Kind::Shard, "the study", bytes)?.decode()?;
-        let (draft, sweep) = (Draft::from_bundle(bundle.into())?, heading.sweep()?);
-        Self::new(draft, sweep, heading.over_time, control, |_| Ok(heading.seed))
+        let (draft, sweep) = (Draft::from_bundle(bundle.into())?, Sweep::parse(&sweep)?);
+        Self::new(draft, sweep, over_time, control, |_| Ok(seed))
     }
 }
 
 impl Findings {
     pub fn to_bytes(&self) -> Vec<u8> {
-        store::pack(Kind::Shard, Format::One, self)
+        store::pack(Kind::Shard, Format::Two, &self.stored())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
-        Ok(store::open(Kind::Shard, "a part of the study", bytes)?.decode()?)
+        const NAME: &str = "a part of the study";
+        let stored = store::open(Kind::Shard, NAME, bytes)?.decode()?;
+        Self::from_format_2(stored).ok_or_else(|| unsound(NAME))
     }
 }

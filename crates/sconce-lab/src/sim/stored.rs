@@ -1,196 +1,133 @@
-//! Checkpoints and shards. `docs/formats.md` describes both.
+//! Findings to and from the types that files hold. Only the newest format is written.
 
-use std::ops::Range;
-use std::time::{Duration, Instant};
+use sconce_scenario::Problem;
+use sconce_store::{format1, format2};
+use sconce_world::Tally;
 
-use rayon::prelude::*;
-use sconce_rules::grouped;
-use sconce_scenario::{Problem, Problems};
-use sconce_store::{self as store, Format, Kind};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use super::findings::Findings;
+use super::heading::Heading;
+use super::measured::{Cell, Measured};
+use super::timeline::Timeline;
+use crate::stats::{ExactSum, Extreme, Histogram, Moments, Proportion, Summary};
+use crate::{Round, Sampled};
 
-use super::{Findings, Study};
-use crate::{Control, Goal};
-
-fn open<T: DeserializeOwned>(
-    kind: Kind,
-    name: &str,
-    bytes: &[u8],
-    is_sound: impl FnOnce(&T) -> bool,
-) -> Result<T, Problem> {
-    let stored = store::open(kind, name, bytes)?.decode()?;
-    if is_sound(&stored) {
-        Ok(stored)
-    } else {
-        Err(store::Error::damaged(name, "its counts do not add up").into())
-    }
+/// The error for a file that decodes, and cannot be what Sconce wrote.
+pub(super) fn unsound(name: &str) -> Problem {
+    sconce_store::Error::damaged(name, "its counts do not add up").into()
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkpoint {
-    /// The `--target-error` that the study was playing towards.
-    target_error: Option<f64>,
-    pub findings: Findings,
-}
-
-impl Checkpoint {
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
-        open(Kind::Checkpoint, name, bytes, |stored: &Self| stored.findings.is_sound())
+impl Findings {
+    pub(super) fn from_format_1(stored: format1::Findings) -> Option<Self> {
+        let format1::Findings { heading, first_trial, trials, first_cell, cells } = stored;
+        let cells = read_cells(cells, |counts| Some(counts.into()))?;
+        let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished: None };
+        Some(Self { heading: read_heading(heading, None), sampled })
     }
 
-    /// Takes the place of `blank`, if playing on from here ends as a plain run to `goal` would.
-    pub fn take_up(self, name: &str, blank: &Findings, goal: Goal) -> Result<Findings, Problem> {
-        let sampled = &self.findings.sampled;
-        let other_shard = (sampled.first_trial != blank.sampled.first_trial)
-            .then(|| "it is of another shard".to_owned());
-        if let Some(difference) = blank.heading.difference(&self.findings.heading).or(other_shard) {
-            let cause = format!("`{name}` is the checkpoint of a different study: {difference}");
-            return Err(Problem::new(cause).fix("give this study a checkpoint of its own"));
-        }
-        let overshoots = match goal {
-            Goal::Trials(trials) => sampled.trials > trials,
-            Goal::Error(error) => {
-                self.target_error.is_none_or(|earlier| earlier < error)
-                    && sampled.trials > crate::sampling::FIRST_LOOK
-                    && sampled.trials_for(error) <= sampled.trials as f64
+    pub(super) fn from_format_2(stored: format2::Findings) -> Option<Self> {
+        let format2::Findings { first_trial, trials, first_cell, .. } = stored;
+        let cells = read_cells(stored.cells, Tally::from_stored)?;
+        let unfinished = match stored.unfinished {
+            Some((trials, cells)) => {
+                Some(Round { trials, cells: read_cells(cells, Tally::from_stored)? })
             }
+            None => None,
         };
-        if overshoots {
-            let trials = sampled.trials;
-            let cause = format!(
-                "`{name}` already holds {} trials, which is more than were asked for",
-                grouped(trials)
-            );
-            return Err(Problem::new(cause)
-                .fix(format!("ask for --trials {trials} or more, or use another checkpoint")));
-        }
-        Ok(self.findings)
+        let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished };
+        Some(Self { heading: read_heading(stored.heading, stored.sets), sampled })
+    }
+
+    pub(super) fn stored(&self) -> format2::Findings {
+        stored_findings(&self.heading, &self.sampled)
     }
 }
 
-impl Study {
-    /// As [`Study::play_on`], giving `keep` a checkpoint of the findings as they grow.
-    pub fn play_on_storing(
-        &self,
-        findings: &mut Findings,
-        goal: Goal,
-        keep: &dyn Fn(&[u8]) -> Result<(), Problem>,
-        control: &Control,
-    ) -> Result<bool, Problems> {
-        let target_error = if let Goal::Error(error) = goal { Some(error) } else { None };
-        // A tuple is stored as the structs with these fields are, and needs no copy of them.
-        let write = |sampled: &_| {
-            keep(&store::pack(
-                Kind::Checkpoint,
-                Format::One,
-                &(target_error, &self.heading, sampled),
-            ))
-        };
-        let mut due = Instant::now();
-        let finished = findings.sampled.play_on(self, goal, control, |sampled| {
-            let start = Instant::now();
-            if start >= due {
-                write(sampled)?;
-                // Storing takes a twentieth of the time at most.
-                due = start + Duration::from_millis(200).max(20 * start.elapsed());
-            }
-            Ok(())
-        })?;
-        write(&findings.sampled)?;
-        Ok(finished)
+pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> format2::Findings {
+    let Heading { title, fingerprint, seed, sweep, measures, over_time, sets } = heading.clone();
+    let cells = |cells: &[Cell]| cells.iter().map(stored_cell).collect();
+    format2::Findings {
+        heading: format1::Heading { title, fingerprint, seed, sweep, measures, over_time },
+        sets,
+        first_trial: sampled.first_trial,
+        trials: sampled.trials,
+        first_cell: sampled.first_cell,
+        cells: cells(&sampled.cells),
+        unfinished: sampled.unfinished.as_ref().map(|round| (round.trials, cells(&round.cells))),
     }
 }
 
-/// Shard `index` of `count`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ShardNumber {
-    pub index: u64,
-    pub count: u64,
+fn read_heading(stored: format1::Heading, sets: Option<Vec<String>>) -> Heading {
+    let format1::Heading { title, fingerprint, seed, sweep, measures, over_time } = stored;
+    Heading { title, fingerprint, seed, sweep, measures, over_time, sets }
 }
 
-impl ShardNumber {
-    /// This shard's run of a study's `trials`.
-    pub fn trials(self, trials: u64) -> Range<u64> {
-        let cut = |index: u64| {
-            1 + (u128::from(trials) * u128::from(index) / u128::from(self.count)) as u64
-        };
-        cut(self.index - 1)..cut(self.index)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Shard {
-    pub number: ShardNumber,
-    /// Of the whole study.
-    pub trials: u64,
-    pub findings: Findings,
-}
-
-impl Shard {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        store::pack(Kind::Shard, Format::One, self)
-    }
-
-    fn is_sound(&self) -> bool {
-        let sampled = &self.findings.sampled;
-        (1..=self.number.count).contains(&self.number.index)
-            && (1..=sconce_rules::limits::TRIALS).contains(&self.trials)
-            && self.findings.is_sound()
-            && self.number.trials(self.trials)
-                == (sampled.first_trial..sampled.first_trial + sampled.trials)
-    }
-}
-
-/// The findings of a study, from the name and the bytes of each of its shards, in any order.
-pub fn merge(files: &[(String, Vec<u8>)]) -> Result<Findings, Problem> {
-    let opened: Vec<_> = files
-        .par_iter()
-        .map(|(name, bytes)| open(Kind::Shard, name, bytes, Shard::is_sound))
-        .collect();
-    let shards = opened.into_iter().zip(files).map(|(shard, (name, _))| Ok((shard?, name)));
-    let mut shards: Vec<_> = shards.collect::<Result<_, Problem>>()?;
-    let Some((first, first_name)) = shards.first() else {
-        return Err(Problem::new("there are no shards to merge"));
+fn read_cells<Counts>(
+    stored: Vec<format1::Cell<Counts>>,
+    tally: impl Fn(Counts) -> Option<Tally>,
+) -> Option<Vec<Cell>> {
+    let timeline = |periods: Vec<[format1::Moments; 2]>| {
+        Timeline(periods.into_iter().map(|period| period.map(read_moments)).collect())
     };
-    let (count, trials) = (first.number.count, first.trials);
-    for (shard, name) in &shards {
-        let other_cut = ((shard.number.count, shard.trials) != (count, trials)).then(|| {
-            format!(
-                "it is one of {} shards of {} trials, not of {count} of {trials}",
-                shard.number.count, shard.trials
-            )
-        });
-        if let Some(difference) =
-            first.findings.heading.difference(&shard.findings.heading).or(other_cut)
-        {
-            let cause = format!("`{name}` is from another study than `{first_name}`: {difference}");
-            return Err(Problem::new(cause)
-                .fix("give every shard the same file and flags, apart from --shard and --out"));
+    let cell = |stored: format1::Cell<Counts>| {
+        Some(Cell {
+            trials: stored.trials,
+            measures: stored.measures.into_iter().map(read_measured).collect(),
+            timelines: stored.timelines.into_iter().map(timeline).collect(),
+            tally: tally(stored.counts)?,
+            unsettled_trials: stored.unsettled_trials,
+        })
+    };
+    stored.into_iter().map(cell).collect()
+}
+
+fn stored_cell(cell: &Cell) -> format2::Cell {
+    let timeline = |Timeline(periods): &Timeline| {
+        periods.iter().map(|period| period.each_ref().map(stored_moments)).collect()
+    };
+    format2::Cell {
+        trials: cell.trials,
+        measures: cell.measures.iter().map(stored_measured).collect(),
+        timelines: cell.timelines.iter().map(timeline).collect(),
+        counts: cell.tally.stored(),
+        unsettled_trials: cell.unsettled_trials,
+    }
+}
+
+fn read_measured(stored: format1::Measured) -> Measured {
+    match stored {
+        format1::Measured::Flag { trials, count, gained, lost } => {
+            Measured::Flag(Proportion { trials, count, gained, lost })
+        }
+        format1::Measured::Number { moments, differences, dropped_bits, buckets, extremes } => {
+            Measured::Number(Box::new(Summary {
+                moments: read_moments(moments),
+                differences: read_moments(differences),
+                histogram: Histogram { dropped_bits, buckets },
+                extremes: extremes.map(|ends| ends.map(|(value, trial)| Extreme { value, trial })),
+            }))
         }
     }
-    shards.sort_by_key(|(shard, _)| shard.number.index);
-    if let Some([(shard, one), (_, other)]) =
-        shards.array_windows().find(|[one, other]| one.0.number == other.0.number)
-    {
-        let cause = format!(
-            "shard {} of {count} is repeated, in `{one}` and `{other}`",
-            shard.number.index
-        );
-        return Err(Problem::new(cause).fix("give each shard once"));
+}
+
+fn stored_measured(measured: &Measured) -> format1::Measured {
+    match measured {
+        &Measured::Flag(Proportion { trials, count, gained, lost }) => {
+            format1::Measured::Flag { trials, count, gained, lost }
+        }
+        Measured::Number(summary) => format1::Measured::Number {
+            moments: stored_moments(&summary.moments),
+            differences: stored_moments(&summary.differences),
+            dropped_bits: summary.histogram.dropped_bits,
+            buckets: summary.histogram.buckets.clone(),
+            extremes: summary.extremes.map(|ends| ends.map(|end| (end.value, end.trial))),
+        },
     }
-    if let Some(missing) = (1..=count).find(|&index| {
-        shards.get(index as usize - 1).is_none_or(|shard| shard.0.number.index != index)
-    }) {
-        let cause = format!(
-            "shard {missing} of {count} is missing ({} in all)",
-            grouped(count - shards.len() as u64)
-        );
-        return Err(Problem::new(cause)
-            .fix(format!("play it with `--shard {missing}/{count}`, and give it too")));
-    }
-    let mut parts = shards.into_iter().map(|(shard, _)| shard.findings);
-    let mut findings = parts.next().expect("there was a first shard");
-    parts.try_for_each(|part| findings.join(part))?;
-    Ok(findings)
+}
+
+fn read_moments(format1::Moments { count, sum, squares }: format1::Moments) -> Moments {
+    Moments { count, sum: ExactSum(sum), squares: ExactSum(squares) }
+}
+
+fn stored_moments(Moments { count, sum, squares }: &Moments) -> format1::Moments {
+    format1::Moments { count: *count, sum: sum.0.clone(), squares: squares.0.clone() }
 }

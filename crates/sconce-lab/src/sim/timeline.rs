@@ -1,14 +1,13 @@
-//! A measure at each period: its value as the script leaves that period.
+//! A measure at each period: its value once the script has acted, and before the policies do.
 
 use sconce_scenario::Measure;
 use sconce_world::Game;
-use serde::{Deserialize, Serialize};
 
 use crate::stats::{Interval, Moments, Proportion};
 
 /// For each period, the values of the trials that went on, and of those that ended in it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Timeline(Vec<[Moments; 2]>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Timeline(pub(super) Vec<[Moments; 2]>);
 
 impl Timeline {
     fn add(&mut self, period: u32, is_last: bool, value: f64) {
@@ -27,6 +26,14 @@ impl Timeline {
             .flatten()
             .zip(other.0.iter().flatten())
             .for_each(|(sum, more)| sum.merge(more));
+    }
+
+    /// How many trials gave a value in each period from 1.
+    pub fn values(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().scan(0_u64, |ended, [going_on, ending]| {
+            *ended = ended.saturating_add(ending.count);
+            Some(ended.saturating_add(going_on.count))
+        })
     }
 
     /// The estimate in each period from 1. A trial that has ended keeps its last value, so the

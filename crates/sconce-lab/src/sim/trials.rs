@@ -1,65 +1,85 @@
-//! Plays the trials of a study, many to a world if they are small.
+//! Plays the trials of a scenario, many to a world if they are small.
+//!
+//! Every study, search and comparison reaches the world through this file.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use sconce_rules::limits;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Problem, Scenario};
-use sconce_world::{Fault, Game, Strictness};
+use sconce_scenario::{Problem, Problems, Scenario};
+use sconce_world::{Fault, Game, Strictness, Tally};
 
-use super::timeline::Recorder;
-use super::{Cell, LARGE, Study};
+use super::timeline::{Recorder, Timeline};
 use crate::Control;
-use crate::sampling::{Experiment, Grain, Halt, Piece, batches};
+use crate::sampling::{Grain, Halt, batches};
 
+/// A game with this many players is played alone, by all the threads.
+pub(super) const LARGE: usize = 100_000;
 /// A world takes trials until it has about this many players, or [`MOST_PACKED`] trials.
 const PACKED_PLAYERS: usize = 2_048;
 const MOST_PACKED: usize = 256;
 
-impl Experiment for Study {
-    type Record = f64;
-    type Totals = Cell;
+/// The players of a scenario, or its rooms if those weigh more.
+pub(crate) fn size_of(scenario: &Scenario) -> usize {
+    scenario.players().max(scenario.names.rooms.count() as usize / 64)
+}
 
-    fn grain(&self) -> Grain {
-        let batch = (PACKED_PLAYERS / self.size.max(1)).clamp(1, MOST_PACKED) as u64;
-        Grain { batch, records: self.heading.measures.len(), is_large: self.size >= LARGE }
-    }
+/// How to share out the trials of games of this [size](size_of).
+pub(crate) fn grain(size: usize, measures: usize) -> Grain {
+    let batch = (PACKED_PLAYERS / size.max(1)).clamp(1, MOST_PACKED) as u64;
+    Grain { batch, records: measures, is_large: size >= LARGE }
+}
 
-    fn play(&self, cell: usize, piece: Piece<'_, f64>) -> Result<Cell, Halt> {
-        let Piece { trials, baseline, mut records, control } = piece;
-        let (scenario, grain) = (self.scenario(cell)?, self.grain());
-        Game::check_memory(&scenario).map_err(sconce_scenario::Problems::from)?;
-        let packed = grain.batch.min(trials.end - trials.start);
-        let mut game = Game::packed(
-            Arc::clone(&scenario),
-            Seed::Open(self.heading.seed),
-            trials.start..trials.start + packed,
-        );
+/// Some trials of one scenario.
+pub(crate) struct Trials<'a> {
+    pub scenario: &'a Arc<Scenario>,
+    pub seed: u64,
+    pub numbers: Range<u64>,
+    pub control: &'a Control,
+}
+
+impl Trials<'_> {
+    /// Shows `visit` each trial's number, counts and measures as it ends, in order. `timelines`
+    /// has one for each measure, or none.
+    pub fn play(
+        self,
+        timelines: &mut [Timeline],
+        mut visit: impl FnMut(u64, &Tally, &[f64]),
+    ) -> Result<(), Halt> {
+        let Self { scenario, seed, numbers, control } = self;
+        Game::check_memory(scenario).map_err(Problems::from)?;
+        let grain = grain(size_of(scenario), scenario.measures.len());
+        let packed = grain.batch.min(numbers.end - numbers.start);
+        let first = numbers.start..numbers.start + packed;
+        let mut game = Game::packed(Arc::clone(scenario), Seed::Open(seed), first);
         if !grain.is_large {
             game.set_parts(1);
         }
-        let (mut totals, mut values) = (Cell::blank(&self.heading), Vec::new());
-        for batch in batches(trials.clone(), packed) {
-            if batch.start > trials.start {
+        let mut values = Vec::new();
+        for batch in batches(numbers.clone(), packed) {
+            if batch.start > numbers.start {
                 game.restart(batch.clone());
             }
-            let recorder = self.heading.over_time.then(|| Recorder::new(&mut totals.timelines));
-            play_script(&mut game, &scenario, recorder, control)?;
+            let recorder = (!timelines.is_empty()).then(|| Recorder::new(timelines));
+            play_script(&mut game, scenario, recorder, control)?;
             game.each_house(|at, house| {
-                let trial = batch.start + at as u64;
                 values.clear();
                 values.extend(
                     scenario.measures.iter().map(|measure| house.value(&measure.expression)),
                 );
-                let paired = baseline
-                    .map(|baseline| &baseline[(trial - trials.start) as usize * values.len()..]);
-                totals.add(trial, house.tally(), &values, paired);
-                records.iter_mut().for_each(|records| records.extend(&values));
+                visit(batch.start + at as u64, house.tally(), &values);
             });
             control.advance(batch.end - batch.start);
         }
-        Ok(totals)
+        Ok(())
+    }
+
+    /// The values of some of the measures, trial after trial.
+    pub fn values(self, measures: Range<usize>) -> Result<Vec<f64>, Halt> {
+        let mut all = Vec::new();
+        self.play(&mut [], |_, _, values| all.extend(&values[measures.clone()]))?;
+        Ok(all)
     }
 }
 

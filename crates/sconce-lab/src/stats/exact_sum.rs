@@ -3,7 +3,6 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use num_traits::float::FloatCore;
-use serde::{Deserialize, Serialize};
 
 /// A mantissa shifted by less than this, added twice in each of 10^12 trials, fits an `i128`.
 const DIGIT_BITS: i32 = 32;
@@ -12,8 +11,8 @@ const MANTISSA_BITS: i32 = 53;
 pub(super) const SCALE: u32 = 2_176;
 
 /// Digits in base 2^32, as place and value, sorted and never carried. Few places are ever used.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct ExactSum(Vec<(u8, i128)>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExactSum(pub Vec<(u8, i128)>);
 
 impl ExactSum {
     #[inline]

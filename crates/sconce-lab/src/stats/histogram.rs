@@ -1,16 +1,14 @@
 //! The distribution of some numbers, in bounded memory.
 
-use serde::{Deserialize, Serialize};
-
 const MOST_BUCKETS: usize = 1_024;
 
 /// Counts each value, and drops as few low bits from all of them as leave few enough distinct.
 /// That number of bits depends on the values alone, not on their order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Histogram {
-    dropped_bits: u8,
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Histogram {
+    pub dropped_bits: u8,
     /// Keys and counts, sorted.
-    buckets: Vec<(i64, u64)>,
+    pub buckets: Vec<(i64, u64)>,
 }
 
 /// Turns the bits of a float into an integer of the same order, and back.

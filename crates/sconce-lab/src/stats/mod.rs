@@ -1,45 +1,16 @@
 //! Estimates with 95% intervals, from totals that merge exactly and in any order.
-//!
-//! Checkpoints and shards store these totals as they are.
 
 mod exact_sum;
 mod histogram;
+mod interval;
 mod moments;
 mod proportion;
 mod summary;
 
+pub(crate) use exact_sum::ExactSum;
+pub(crate) use histogram::Histogram;
+pub use interval::Interval;
 pub use moments::Moments;
 pub(crate) use moments::mean_interval;
 pub use proportion::Proportion;
 pub use summary::{Extreme, Summary};
-
-/// The normal quantile of 97.5%.
-const Z: f64 = 1.959_963_984_540_054;
-
-/// An estimate with its 95% interval. What too few trials cannot give is NaN.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval {
-    pub estimate: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
-impl Interval {
-    /// A value that is known.
-    pub fn exactly(value: f64) -> Self {
-        Self { estimate: value, low: value, high: value }
-    }
-
-    pub fn half_width(self) -> f64 {
-        (self.high - self.low) / 2.0
-    }
-
-    pub fn covers(self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    /// How many trials would narrow this interval of `trials` to `error`, at the usual rate.
-    fn trials_for(self, trials: u64, error: f64) -> f64 {
-        trials as f64 * (self.half_width() / error).powi(2)
-    }
-}

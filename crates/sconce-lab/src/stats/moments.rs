@@ -1,16 +1,15 @@
 //! The mean and the spread of some numbers.
 
-use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::exact_sum::{ExactSum, SCALE, quotient, to_float};
-use super::{Interval, Z};
+use super::interval::{Interval, Z};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Moments {
     pub count: u64,
-    sum: ExactSum,
-    squares: ExactSum,
+    pub(crate) sum: ExactSum,
+    pub(crate) squares: ExactSum,
 }
 
 impl Moments {
@@ -51,6 +50,17 @@ impl Moments {
 
     pub fn interval(&self) -> Interval {
         mean_interval(self.mean(), self.spread(), self.count)
+    }
+
+    /// The chance of a mean at least this far from 0, if the true mean were 0.
+    pub fn p_value(&self) -> f64 {
+        let count = self.count as f64;
+        let distance = self.mean().abs() * count.sqrt() / self.spread();
+        match StudentsT::new(0.0, 1.0, count - 1.0) {
+            // A few values can be equal by luck, so nothing is surer than their all sharing a sign.
+            Ok(t) if distance > 0.0 => (2.0 * t.sf(distance)).max(0.5_f64.powf(count - 1.0)),
+            _ => 1.0,
+        }
     }
 
     /// About how many trials would narrow the interval to `error`, if these came from `trials`.

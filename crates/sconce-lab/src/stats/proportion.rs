@@ -1,17 +1,17 @@
 //! How often something is true.
 
-use serde::{Deserialize, Serialize};
+use statrs::distribution::{Binomial, DiscreteCDF};
 
-use super::{Interval, Z};
+use super::interval::{Interval, Z};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Proportion {
     pub trials: u64,
     pub count: u64,
     /// Trials in which it is true here and false in the first cell.
-    gained: u64,
+    pub(crate) gained: u64,
     /// Trials in which it is false here and true in the first cell.
-    lost: u64,
+    pub(crate) lost: u64,
 }
 
 impl Proportion {
@@ -59,6 +59,13 @@ impl Proportion {
             low: (gained - lost - reach).max(-1.0),
             high: (gained - lost + reach).min(1.0),
         }
+    }
+
+    /// McNemar's exact test: the chance that the trials which differ from the first cell would
+    /// be split so unevenly, if each were as likely to go either way.
+    pub fn p_value(&self) -> f64 {
+        let split = Binomial::new(0.5, self.gained + self.lost).expect("a half is a chance");
+        (2.0 * split.cdf(self.gained.min(self.lost))).min(1.0)
     }
 
     /// About how many trials would narrow both intervals to `error`.

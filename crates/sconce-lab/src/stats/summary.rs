@@ -1,24 +1,22 @@
 //! Everything that is kept of a number over many trials.
 
-use serde::{Deserialize, Serialize};
-
-use super::Moments;
 use super::histogram::Histogram;
+use super::moments::Moments;
 
 /// A value, and the first trial that gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extreme {
     pub value: f64,
     pub trial: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// Of the trials in which the number exists.
     pub moments: Moments,
     /// Of its change from the first cell, in the trials in which it exists in both.
     pub differences: Moments,
-    histogram: Histogram,
+    pub(crate) histogram: Histogram,
     /// The least and the greatest.
     pub extremes: Option<[Extreme; 2]>,
 }

@@ -4,21 +4,23 @@ use sconce_rules::limits;
 use sconce_scenario::{Axis, Draft, Override, Problem, Problems, Sweep};
 use serde_json::Value;
 
+use crate::cells::refuse_varied_seed;
+
 pub(super) struct Amendments<'a> {
-    dials: Vec<Dial<'a>>,
-    /// Each amendment as a number whose digits are the positions of the dials.
+    keys: Vec<Choice<'a>>,
+    /// Each amendment as a number whose digits are the choices made for the keys.
     order: Vec<usize>,
 }
 
 /// One key. At position 0 it is left as it is, whether or not that value was listed.
-struct Dial<'a> {
+struct Choice<'a> {
     axis: &'a Axis,
     present: Option<Value>,
     /// The step of the axis at each further position, and how far that moves the key.
     moves: Vec<(usize, f64)>,
 }
 
-impl<'a> Dial<'a> {
+impl<'a> Choice<'a> {
     fn new(present: Option<Value>, axis: &'a Axis) -> Self {
         let values: Vec<Value> = (0..axis.count()).map(|step| axis.setting(step).value()).collect();
         let numbers = || values.iter().filter_map(Value::as_f64);
@@ -40,22 +42,32 @@ impl<'a> Dial<'a> {
             .collect();
         Self { axis, present, moves }
     }
+
+    /// Finds a mistyped value before any search. Of a long list, only the ends are looked at now,
+    /// and the rest if they are ever tried.
+    fn check(&self, draft: &Draft) -> Result<(), Problems> {
+        const AT_EACH_END: usize = 32;
+        let (first, rest) = self.moves.split_at(self.moves.len().min(AT_EACH_END));
+        let mut ends = first.iter().chain(rest.iter().rev().take(AT_EACH_END));
+        ends.try_for_each(|&(step, _)| draft.with(&[self.axis.setting(step)])?.check().map(drop))
+    }
 }
 
 impl<'a> Amendments<'a> {
     pub fn new(draft: &Draft, sweep: &'a Sweep) -> Result<Self, Problems> {
+        refuse_varied_seed(sweep)?;
         let scenario = draft.check()?;
-        let dial =
-            |axis: &'a Axis| Dial::new(draft.present_value(&scenario, &axis.setting(0)), axis);
-        let dials: Vec<_> = sweep.axes().iter().map(dial).collect();
-        let count = dials
-            .iter()
-            .fold(1_u64, |count, dial| count.saturating_mul(dial.moves.len() as u64 + 1));
+        let key =
+            |axis: &'a Axis| Choice::new(draft.present_value(&scenario, &axis.setting(0)), axis);
+        let keys: Vec<_> = sweep.axes().iter().map(key).collect();
+        let count =
+            keys.iter().fold(1_u64, |count, key| count.saturating_mul(key.moves.len() as u64 + 1));
         if count > limits::CELLS {
             let fix = "vary fewer keys or values; leaving a key as it is counts as one more value";
             return Err(Problem::past_limit("amendments to try", limits::CELLS).fix(fix).into());
         }
-        let mut amendments = Self { dials, order: Vec::new() };
+        keys.iter().try_for_each(|key| key.check(draft))?;
+        let mut amendments = Self { keys, order: Vec::new() };
         let mut order: Vec<usize> = (0..count as usize).collect();
         order.sort_by_cached_key(|&number| {
             let moves = amendments.moves(number);
@@ -73,12 +85,12 @@ impl<'a> Amendments<'a> {
         self.order.len()
     }
 
-    fn moves(&self, mut number: usize) -> Vec<(&Dial<'a>, (usize, f64))> {
+    fn moves(&self, mut number: usize) -> Vec<(&Choice<'a>, (usize, f64))> {
         let mut moves = Vec::new();
-        for dial in self.dials.iter().rev() {
-            let position = number % (dial.moves.len() + 1);
-            number /= dial.moves.len() + 1;
-            moves.extend(position.checked_sub(1).map(|at| (dial, dial.moves[at])));
+        for key in self.keys.iter().rev() {
+            let position = number % (key.moves.len() + 1);
+            number /= key.moves.len() + 1;
+            moves.extend(position.checked_sub(1).map(|at| (key, key.moves[at])));
         }
         moves.reverse();
         moves
@@ -87,7 +99,7 @@ impl<'a> Amendments<'a> {
     /// What an amendment sets, each with the value that it replaces. Amendment 0 sets nothing.
     pub fn changes(&self, amendment: usize) -> impl Iterator<Item = (Override, Option<Value>)> {
         let moves = self.moves(self.order[amendment]).into_iter();
-        moves.map(|(dial, (step, _))| (dial.axis.setting(step), dial.present.clone()))
+        moves.map(|(key, (step, _))| (key.axis.setting(step), key.present.clone()))
     }
 
     pub fn overrides(&self, amendment: usize) -> Vec<Override> {

@@ -2,12 +2,16 @@
 
 use sconce_scenario::{Place, Problem, Source};
 
+use crate::{Direction, Objective, parse_figure};
+
 #[derive(Clone, Debug)]
 pub struct Target {
     pub(super) name: Place,
     /// Both ends are included, and one may be infinite.
     pub low: f64,
     pub high: f64,
+    /// Which way is better within the range, if one is.
+    pub direction: Option<Direction>,
 }
 
 impl Target {
@@ -26,10 +30,7 @@ impl Target {
             range.split_once("..").filter(|_| range.trim() != "..").ok_or_else(unreadable)?;
         let end = |text: &str, open: f64| match text.trim() {
             "" => Some(open),
-            text => match text.strip_suffix('%') {
-                Some(percent) => format!("{percent}e-2").parse().ok(),
-                None => text.parse().ok().filter(|end: &f64| end.is_finite()),
-            },
+            text => parse_figure(text),
         };
         let (low, high) =
             end(low, f64::NEG_INFINITY).zip(end(high, f64::INFINITY)).ok_or_else(unreadable)?;
@@ -37,7 +38,26 @@ impl Target {
             return Err(refuse("this range is reversed", "put the lower end first"));
         }
         let start = name.len() - name.trim_start().len();
-        Ok(Self { name: Place::new(&source, start..start + name.trim().len()), low, high })
+        Ok(Self {
+            name: Place::new(&source, start..start + name.trim().len()),
+            low,
+            high,
+            direction: None,
+        })
+    }
+
+    /// Adds `objective` to the target of the same name, or as one that any value meets.
+    pub fn add_objective(targets: &mut Vec<Self>, objective: &Objective) {
+        let (name, direction) = (objective.measure.trim(), Some(objective.direction));
+        match targets.iter_mut().find(|it| it.name.text().to_lowercase() == name.to_lowercase()) {
+            Some(target) => target.direction = direction,
+            None => targets.push(Self {
+                name: Place::whole(&Source::new(objective.direction.flag(), name)),
+                low: f64::NEG_INFINITY,
+                high: f64::INFINITY,
+                direction,
+            }),
+        }
     }
 
     /// How far a value lies outside, as a share of the target's size, so that misses can be added.

@@ -7,6 +7,9 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 
+/// The version of the JSON. Keys may be added within it.
+pub const FORMAT: u32 = 1;
+
 /// Also escapes the control characters that JSON would let through.
 struct Printable;
 
@@ -35,6 +38,22 @@ pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 /// A whole number without a decimal point, and one that does not exist as null.
 pub fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 9e15 { (value as i64).into() } else { value.into() }
+}
+
+/// What every result starts with.
+#[derive(Serialize)]
+pub(crate) struct Head {
+    format: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
+}
+
+impl Head {
+    pub fn new(seed: Option<u64>, is_partial: bool) -> Self {
+        Self { format: FORMAT, seed, partial: is_partial }
+    }
 }
 
 /// An object that is made as it is written, since it may have millions of entries.

@@ -2,27 +2,67 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
 use sconce_lab::builds::{Arena, Ban, Build, Class};
 use sconce_rules::grouped;
 use sconce_scenario::Directory;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
+use super::left_out;
+use crate::Report;
 use crate::figures::{chance, counted, fixed};
 use crate::game::listed;
-use crate::json::{Items, object_with};
+use crate::json::{self, Head, Items};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
-use crate::{JSON_FORMAT, Report};
 
 const MOST_ROWS: usize = 100;
 const MOST_SQUARES: usize = 25;
 const MOST_CYCLES: usize = 5;
 
-pub(super) fn build_json(build: &Build, names: &Directory) -> Value {
-    build.0.iter().map(|&(ability, copies)| (names.thing(ability), copies)).collect()
+/// The copies of each Ability, by its name.
+pub(super) type Copies = IndexMap<String, u32>;
+
+pub(super) fn copies(build: &Build, names: &Directory) -> Copies {
+    build.0.iter().map(|&(ability, copies)| (names.thing(ability).into_owned(), copies)).collect()
 }
 
 pub(super) fn build_name(build: &Build, names: &Directory) -> String {
-    if build.0.is_empty() { "no Abilities".to_owned() } else { listed(&build_json(build, names)) }
+    match build.0.is_empty() {
+        true => "no Abilities".to_owned(),
+        false => listed(&copies(build, names).into_iter().collect()),
+    }
+}
+
+#[derive(Serialize)]
+struct ArenaJson<Matrix> {
+    #[serde(flatten)]
+    head: Head,
+    level: u32,
+    builds: Vec<BuildJson>,
+    equilibrium: Vec<f64>,
+    exploitability: f64,
+    cycles: Vec<Vec<usize>>,
+    bans: IndexMap<String, BanJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    matrix: Matrix,
+}
+
+#[derive(Serialize)]
+struct BuildJson {
+    abilities: Copies,
+    rank: usize,
+    score: f64,
+    worst: f64,
+    dominated_by: Option<usize>,
+    equivalent_to: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct BanJson {
+    loss: f64,
+    idle: bool,
 }
 
 impl Report for Arena {
@@ -36,6 +76,7 @@ impl Report for Arena {
         ];
         Page {
             title: format!("Builds of Level {}", self.level),
+            warnings: left_out::warnings(&self.left_out),
             blocks,
             notes: notes.map(str::to_owned).into(),
             ..Page::saying(finding(self))
@@ -47,30 +88,32 @@ impl Report for Arena {
         let first_of = |class: usize| self.classes[class].builds[0];
         let build = |build: usize| {
             let class = &self.classes[self.class_of[build]];
-            json!({
-                "abilities": build_json(&self.builds[build], &self.names),
-                "rank": self.class_of[build] + 1,
-                "score": class.score,
-                "worst": class.worst,
-                "dominated_by": class.dominated_by.map(first_of),
-                "equivalent_to": Some(class.builds[0]).filter(|&first| first != build),
-            })
+            BuildJson {
+                abilities: copies(&self.builds[build], &self.names),
+                rank: self.class_of[build] + 1,
+                score: class.score,
+                worst: class.worst,
+                dominated_by: class.dominated_by.map(first_of),
+                equivalent_to: Some(class.builds[0]).filter(|&first| first != build),
+            }
         };
-        let ban = |ban: &Ban| {
-            (self.names.thing(ban.ability), json!({ "loss": ban.loss, "idle": ban.is_idle }))
+        let ban = |&Ban { ability, loss, is_idle }: &Ban| {
+            (self.names.thing(ability).into_owned(), BanJson { loss, idle: is_idle })
         };
-        let cycle = |cycle: &Vec<usize>| cycle.iter().copied().map(first_of).collect::<Value>();
-        let head = json!({
-            "format": JSON_FORMAT,
-            "level": self.level,
-            "builds": builds().map(build).collect::<Value>(),
-            "equilibrium": builds().map(|build| self.share(build)).collect::<Value>(),
-            "exploitability": self.exploitability,
-            "cycles": self.cycles.iter().map(cycle).collect::<Value>(),
-            "bans": self.bans.iter().map(ban).collect::<Value>(),
-        });
+        let cycle = |cycle: &Vec<usize>| cycle.iter().copied().map(first_of).collect();
         let row = |own| Items(move || builds().map(move |other| self.chance(own, other)));
-        object_with(out, &head, "matrix", &Items(|| builds().map(row)))
+        let json = ArenaJson {
+            head: Head::new(None, false),
+            level: self.level,
+            builds: builds().map(build).collect(),
+            equilibrium: builds().map(|build| self.share(build)).collect(),
+            exploitability: self.exploitability,
+            cycles: self.cycles.iter().map(cycle).collect(),
+            bans: self.bans.iter().map(ban).collect(),
+            warnings: left_out::warnings(&self.left_out),
+            matrix: Items(|| builds().map(row)),
+        };
+        json::line(out, &json)
     }
 
     /// A row for each build, the best first.

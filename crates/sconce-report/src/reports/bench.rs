@@ -3,34 +3,63 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use sconce_lab::bench::Timing;
 use sconce_rules::{Keyword, grouped};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::{INTERRUPTED, partial_json};
+use super::incidents::INTERRUPTED;
+use crate::Report;
 use crate::figures::{counted, fixed, rough};
+use crate::json::{self, Head};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
-use crate::{JSON_FORMAT, Report};
 
 fn nanoseconds_each(timing: &Timing, time: Duration) -> f64 {
     timing.each(1e9 * time.as_secs_f64())
 }
 
-fn figures(timing: &Timing) -> Value {
-    json!({
-        "seed": timing.seed,
-        "players": timing.players,
-        "rooms": timing.rooms,
-        "periods": timing.periods,
-        "threads": timing.threads,
-        "start_seconds": timing.start.as_secs_f64(),
-        "seconds": timing.play.as_secs_f64(),
-        "ns_per_player_period": nanoseconds_each(timing, timing.play),
-        "exchanges": timing.tally.exchanges,
-        "deaths": timing.tally.deaths,
-        "peak_bytes": timing.peak_bytes,
-        "state_hash": timing.state_hash.to_string(),
-    })
+#[derive(Serialize)]
+struct TimingJson {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(flatten)]
+    figures: Figures,
+    phases: IndexMap<&'static str, f64>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    seed: u64,
+    players: u64,
+    rooms: u64,
+    periods: u64,
+    threads: usize,
+    start_seconds: f64,
+    seconds: f64,
+    ns_per_player_period: f64,
+    exchanges: u64,
+    deaths: u64,
+    peak_bytes: Option<u64>,
+    state_hash: String,
+}
+
+fn figures(timing: &Timing) -> Figures {
+    let &Timing { seed, players, rooms, periods, threads, peak_bytes, .. } = timing;
+    Figures {
+        seed,
+        players,
+        rooms,
+        periods,
+        threads,
+        start_seconds: timing.start.as_secs_f64(),
+        seconds: timing.play.as_secs_f64(),
+        ns_per_player_period: nanoseconds_each(timing, timing.play),
+        exchanges: timing.tally.exchanges,
+        deaths: timing.tally.deaths,
+        peak_bytes,
+        state_hash: timing.state_hash.to_string(),
+    }
 }
 
 impl Report for Timing {
@@ -81,18 +110,13 @@ impl Report for Timing {
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut json = json!({ "format": JSON_FORMAT });
-        partial_json(&mut json, self.is_partial);
-        for (key, value) in figures(self).as_object().into_iter().flatten() {
-            json[key] = value.clone();
-        }
-        json["phases"] =
-            self.phases.iter().map(|(phase, time)| (phase.word(), time.as_secs_f64())).collect();
-        crate::json::line(out, &json)
+        let phases = self.phases.iter().map(|(phase, time)| (phase.word(), time.as_secs_f64()));
+        let head = Head::new(None, self.is_partial);
+        json::line(out, &TimingJson { head, figures: figures(self), phases: phases.collect() })
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
-        let Value::Object(figures) = figures(self) else { return };
+        let Ok(Value::Object(figures)) = serde_json::to_value(figures(self)) else { return };
         let phases = self.phases.iter();
         let phases = phases
             .map(|(phase, time)| (format!("seconds.{}", phase.word()), time.as_secs_f64().into()));

@@ -2,24 +2,74 @@
 
 use std::io::{self, Write};
 
+use sconce_lab::Subject;
 use sconce_lab::builds::{Entrant, Season};
 use sconce_lab::sim::Cell;
-use serde_json::{Value, json};
+use sconce_lab::stats::Interval;
+use serde::Serialize;
+use serde_json::Value;
 
-use super::arena::{build_json, build_name};
+use super::arena::{Copies, build_name, copies};
 use super::incidents;
-use crate::estimate::{Estimate, interval_cells, interval_json};
+use crate::Report;
+use crate::estimate::{Estimate, interval_cells};
 use crate::figures::counted;
+use crate::json::{self, Head};
 use crate::page::{Block, Chart, Page, Plot, Table};
-use crate::{JSON_FORMAT, Report};
 
 const MOST_BARS: usize = 15;
 const MOST_ROWS: usize = 100;
 
+#[derive(Serialize)]
+struct SeasonJson<'a> {
+    #[serde(flatten)]
+    head: Head,
+    level: u32,
+    player: &'a str,
+    alone: bool,
+    measure: &'a str,
+    trials: u64,
+    builds: Vec<EntrantJson>,
+}
+
+#[derive(Serialize)]
+struct EntrantJson {
+    #[serde(flatten)]
+    interval: Interval,
+    abilities: Copies,
+    difference: Interval,
+    level_with_best: bool,
+    values: u64,
+}
+
+/// Which of the two questions about a group was asked: who takes the build, and how to ask the other.
+fn asked(subject: &Subject) -> (String, Option<String>) {
+    let Subject { name, entry, .. } = subject;
+    match subject.group.len() {
+        1 => (name.clone(), None),
+        _ if subject.is_member() => (
+            format!("{name} alone"),
+            Some(format!(
+                "The other {entry} stay as the file has them. Name the group, without --alone, to ask what is best if all take it."
+            )),
+        ),
+        members => (
+            format!("all {members} {entry} together"),
+            Some(format!(
+                "All the {entry} take each build, so they also meet it in each other. What is best for one of them may differ: --alone asks that."
+            )),
+        ),
+    }
+}
+
 impl Report for Season {
     fn page(&self) -> Page {
         let (measure, is_chance) = self.heading.measures[self.measure].clone();
-        let estimate = |interval| Estimate { interval, is_chance };
+        let cells: Vec<Cell> = self.entrants.iter().map(|entrant| entrant.cell.clone()).collect();
+        let missing = incidents::of_missing_in(&cells, self.measure, &measure);
+        let has_gaps = missing.is_some();
+        let estimate = |interval| Estimate { interval, is_chance, has_gaps };
+        let (taker, other_question) = asked(&self.subject);
         let name = |entrant: &Entrant| build_name(&entrant.build, &self.names);
         let (best, question) = (&self.entrants[0], &self.question);
         let level = self.entrants[1..].iter().filter(|it| it.is_level_with_best()).count();
@@ -30,8 +80,7 @@ impl Report for Season {
             }
         };
         let finding = format!(
-            "For {}, {} gives the {} {measure}, {}{caveat}.",
-            question.player,
+            "For {taker}, {} gives the {} {measure}, {}{caveat}.",
             name(best),
             if question.lower_is_better { "lowest" } else { "highest" },
             estimate(best.interval).in_full(),
@@ -57,49 +106,52 @@ impl Report for Season {
         let headings = ["Rank", "Build", &measure, "Against the best", "Verdict"];
         let rows = self.entrants.iter().take(MOST_ROWS).enumerate().map(row).collect();
         let table = Table { rows, ..Table::new(top("Ranking", MOST_ROWS), 2, headings) };
-        let cells: Vec<Cell> = self.entrants.iter().map(|entrant| entrant.cell.clone()).collect();
         let method = format!(
             "{} for each build, with shared luck; intervals are 95%. The best was picked on these \
              trials, so a narrow lead may be luck: try another seed.",
             counted(question.trials, "trial")
         );
         Page {
-            title: format!("Builds of Level {} for {}", question.level, question.player),
+            title: format!("Builds of Level {} for {taker}", question.level),
             finding,
-            warnings: incidents::of_unsettled(&cells).into_iter().collect(),
+            warnings: incidents::of_unsettled(&cells).into_iter().chain(missing).collect(),
             blocks: vec![Block::Chart(chart), Block::Table(table)],
-            notes: incidents::of_cells(&cells).into_iter().chain([method]).collect(),
+            notes: [other_question, incidents::of_cells(&cells), Some(method)]
+                .into_iter()
+                .flatten()
+                .collect(),
             seed: Some(self.heading.seed),
         }
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let build = |entrant: &Entrant| {
-            let mut json = interval_json(entrant.interval);
-            json["abilities"] = build_json(&entrant.build, &self.names);
-            json["difference"] = interval_json(entrant.behind);
-            json["level_with_best"] = entrant.is_level_with_best().into();
-            json
+        let build = |entrant: &Entrant| EntrantJson {
+            interval: entrant.interval,
+            abilities: copies(&entrant.build, &self.names),
+            difference: entrant.behind,
+            level_with_best: entrant.is_level_with_best(),
+            values: entrant.cell.measures[self.measure].values(),
         };
-        let json = json!({
-            "format": JSON_FORMAT,
-            "seed": self.heading.seed,
-            "level": self.question.level,
-            "player": self.question.player,
-            "measure": self.heading.measures[self.measure].0,
-            "trials": self.question.trials,
-            "builds": self.entrants.iter().map(build).collect::<Value>(),
-        });
-        crate::json::line(out, &json)
+        let json = SeasonJson {
+            head: Head::new(Some(self.heading.seed), false),
+            level: self.question.level,
+            player: &self.subject.name,
+            alone: self.subject.players.len() == 1,
+            measure: &self.heading.measures[self.measure].0,
+            trials: self.question.trials,
+            builds: self.entrants.iter().map(build).collect(),
+        };
+        json::line(out, &json)
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
-        let headings = "build rank estimate low high difference difference_low difference_high level_with_best";
+        let headings = "build rank estimate low high difference difference_low difference_high level_with_best values";
         row(headings.split(' ').map(Value::from).collect());
         for (rank, entrant) in (1_u32..).zip(&self.entrants) {
             let mut cells = vec![build_name(&entrant.build, &self.names).into(), rank.into()];
             cells.extend([entrant.interval, entrant.behind].into_iter().flat_map(interval_cells));
             cells.push(entrant.is_level_with_best().into());
+            cells.push(entrant.cell.measures[self.measure].values().into());
             row(cells);
         }
     }

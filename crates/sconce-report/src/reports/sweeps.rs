@@ -24,7 +24,10 @@ pub(super) fn values(sweep: &Sweep, cell: usize) -> Vec<Value> {
     sweep.settings(cell).iter().map(Override::value).collect()
 }
 
-pub(super) fn settings_json(sweep: &Sweep, cell: usize) -> Value {
+/// The value of each key in a cell.
+pub(super) type Settings = serde_json::Map<String, Value>;
+
+pub(super) fn settings(sweep: &Sweep, cell: usize) -> Settings {
     keys(sweep).zip(values(sweep, cell)).collect()
 }
 
@@ -63,8 +66,8 @@ pub(super) fn extremes(cells: usize, figure: impl Fn(usize) -> f64) -> Option<[u
     Some([least, known().min_by(|&a, &b| figure(b).total_cmp(&figure(a)))?])
 }
 
-/// A line with its band over one key, or a heat map over two. Over more, the map's rows are all
-/// the keys but the last.
+/// Over one key, a line with its band for numbers and bars for names. Over two, a heat map. Over
+/// more, the map's rows are all the keys but the last.
 pub(super) fn chart(
     title: &str,
     (sweep, cells): (&Sweep, usize),
@@ -74,7 +77,10 @@ pub(super) fn chart(
     let (last, earlier) = sweep.axes().split_last().filter(|_| cells == sweep.cells())?;
     let thinned = |count: usize, most: usize| (0..count).step_by(count.div_ceil(most));
     let plot = if earlier.is_empty() {
-        line(title, last, thinned(cells, MOST_ROWS).collect(), &figure)
+        let label = |step| typed(&last.setting(step).value());
+        let bars = thinned(cells, MOST_ROWS).map(|step| figure(step).bar(label(step)));
+        line(title, last, thinned(cells, MOST_ROWS), &figure)
+            .unwrap_or_else(|| Plot::Bars(bars.collect()))
     } else {
         let columns = || thinned(last.count(), MOST_SQUARES);
         let rows = || thinned(cells / last.count(), MOST_SQUARES).map(|row| row * last.count());
@@ -94,16 +100,17 @@ pub(super) fn chart(
     Some(Block::Chart(Chart { title: title.to_owned(), unit: figure(0).unit(title), plot }))
 }
 
-fn line(name: &str, axis: &Axis, steps: Vec<usize>, figure: impl Fn(usize) -> Estimate) -> Plot {
-    let values: Vec<Value> = steps.iter().map(|&step| axis.setting(step).value()).collect();
-    let numbers = values.iter().map(Value::as_f64).collect::<Option<Vec<_>>>();
-    let numbers = numbers.filter(|numbers| numbers.is_sorted_by(|a, b| a < b));
-    let x = |at: usize| numbers.as_ref().map_or(at as f64, |numbers| numbers[at]);
-    let points = steps.iter().enumerate().map(|(at, &step)| figure(step).point(x(at)));
-    let points = points.filter(|point| !point.y.is_nan()).collect();
-    Plot::Lines {
-        x_label: axis.key().to_owned(),
-        x_names: numbers.is_none().then(|| values.iter().map(typed).collect()),
-        series: vec![Series { name: name.to_owned(), points }],
-    }
+/// `None` unless every value of the key is a number: nothing lies between two names.
+fn line(
+    name: &str,
+    axis: &Axis,
+    steps: impl Iterator<Item = usize>,
+    figure: impl Fn(usize) -> Estimate,
+) -> Option<Plot> {
+    let point = |step| Some(figure(step).point(axis.setting(step).value().as_f64()?));
+    let mut points = steps.map(point).collect::<Option<Vec<_>>>()?;
+    points.retain(|point| !point.y.is_nan());
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let series = vec![Series { name: name.to_owned(), points }];
+    Some(Plot::Lines { x_label: axis.key().to_owned(), x_names: None, series })
 }

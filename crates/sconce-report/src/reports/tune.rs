@@ -2,21 +2,87 @@
 
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
+use sconce_lab::Direction;
 use sconce_lab::stats::Interval;
 use sconce_lab::tune::{Figure, Tuning};
 use sconce_scenario::{Override, toml_key};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
+use super::exploit::most;
+use super::incidents;
 use super::sweeps::typed;
-use crate::estimate::{Estimate, interval_cells, interval_json};
+use crate::Report;
+use crate::estimate::{Estimate, interval_cells};
 use crate::figures::{counted, rough};
+use crate::json::{self, Head};
 use crate::page::{Block, Chart, Page, Plot, Table};
-use crate::{JSON_FORMAT, Report};
+
+#[derive(Serialize)]
+struct TuningJson<'a> {
+    #[serde(flatten)]
+    head: Head,
+    found: bool,
+    settings: IndexMap<&'a str, Value>,
+    figures: IndexMap<String, FigureJson>,
+    #[serde(flatten)]
+    sampling: Option<SamplingJson>,
+}
+
+#[derive(Serialize)]
+struct SamplingJson {
+    seed: u64,
+    trials: u64,
+}
+
+#[derive(Serialize)]
+struct FigureJson {
+    target: RangeJson,
+    before: Interval,
+    after: Interval,
+    met: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<Direction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<Interval>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<[u64; 2]>,
+}
+
+#[derive(Serialize)]
+struct RangeJson {
+    low: f64,
+    high: f64,
+}
+
+fn missing(tuning: &Tuning, figure: &Figure) -> Option<String> {
+    incidents::of_missing(&figure.name, figure.values?.iter().sum(), 2 * tuning.sampling?.trials)
+}
+
+fn has_gaps(tuning: &Tuning, figure: &Figure) -> bool {
+    missing(tuning, figure).is_some()
+}
+
+/// A warning if the fresh trials do not bear out that the best amendment is better than none.
+fn unclear_gain(tuning: &Tuning) -> Option<String> {
+    let figure = tuning.objective().filter(|_| tuning.found && !tuning.changes.is_empty())?;
+    let change = Estimate::new(figure.difference, figure.is_chance).change();
+    (tuning.sampling.is_some() && figure.difference.covers(0.0)).then(|| {
+        format!(
+            "The change in {} is {change}, so it may be luck. More --trials would settle it.",
+            figure.name
+        )
+    })
+}
 
 impl Report for Tuning {
     fn page(&self) -> Page {
-        let estimate =
-            |figure: &Figure, interval| Estimate { interval, is_chance: figure.is_chance };
+        let estimate = |figure: &Figure, interval| Estimate {
+            interval,
+            is_chance: figure.is_chance,
+            has_gaps: has_gaps(self, figure),
+        };
         let said = |figure: &Figure, interval: Interval| match self.sampling {
             Some(_) => estimate(figure, interval).in_full(),
             None => estimate(figure, interval).value(),
@@ -58,8 +124,11 @@ impl Report for Tuning {
                 "A chance is at most 1. For a percentage, write a target like 45%..55%.".to_owned(),
             );
         }
+        warnings.extend(self.figures.iter().filter_map(|figure| missing(self, figure)));
+        warnings.extend(unclear_gain(self));
+        let which = if self.objective().is_some() { "best" } else { "smallest" };
         Page {
-            title: "The smallest amendment".to_owned(),
+            title: format!("The {which} amendment"),
             finding: finding(self),
             warnings,
             blocks,
@@ -69,43 +138,45 @@ impl Report for Tuning {
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let settings: Value =
-            self.changes.iter().map(|(set, _)| (set.key(), set.value())).collect();
         let figure = |figure: &Figure| {
-            let json = json!({
-                "target": { "low": figure.target.low, "high": figure.target.high },
-                "before": interval_json(figure.before),
-                "after": interval_json(figure.after),
-                "met": figure.is_met(),
-            });
+            let &Figure { before, after, difference, values, ref target, .. } = figure;
+            let json = FigureJson {
+                target: RangeJson { low: target.low, high: target.high },
+                before,
+                after,
+                met: figure.is_met(),
+                objective: target.direction,
+                difference: target.direction.map(|_| difference),
+                values: values.filter(|_| has_gaps(self, figure)),
+            };
             (figure.name.clone(), json)
         };
-        let mut json = json!({
-            "format": JSON_FORMAT,
-            "found": self.found,
-            "settings": settings,
-            "figures": self.figures.iter().map(figure).collect::<Value>(),
-        });
-        if let Some(sampling) = self.sampling {
-            json["seed"] = sampling.seed.into();
-            json["trials"] = sampling.trials.into();
-        }
-        crate::json::line(out, &json)
+        let json = TuningJson {
+            head: Head::new(None, false),
+            found: self.found,
+            settings: self.changes.iter().map(|(set, _)| (set.key(), set.value())).collect(),
+            figures: self.figures.iter().map(figure).collect(),
+            sampling: self.sampling.map(|it| SamplingJson { seed: it.seed, trials: it.trials }),
+        };
+        json::line(out, &json)
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
         let keys = self.changes.iter().map(|(set, _)| set.key());
-        let headings = ["when", "figure", "estimate", "low", "high", "target_low", "target_high"];
+        let headings =
+            ["when", "figure", "estimate", "low", "high", "target_low", "target_high", "values"];
         row(keys.chain(headings).map(Value::from).collect());
         let before = self.changes.iter().map(|(_, old)| old.clone().unwrap_or_default()).collect();
         let after = self.changes.iter().map(|(set, _)| set.value()).collect();
         let settings: [Vec<Value>; 2] = [before, after];
         for figure in &self.figures {
             let moments = [("before", figure.before), ("after", figure.after)];
-            for ((when, interval), mut cells) in moments.into_iter().zip(settings.clone()) {
+            for (at, (when, interval)) in moments.into_iter().enumerate() {
+                let mut cells = settings[at].clone();
                 cells.extend([when, &figure.name].map(Value::from));
                 cells.extend(interval_cells(interval));
                 cells.extend([figure.target.low, figure.target.high].map(Value::from));
+                cells.push(figure.values.map(|values| values[at]).into());
                 row(cells);
             }
         }
@@ -118,6 +189,16 @@ fn finding(tuning: &Tuning) -> String {
         format!("{}{from} to {}", set.key(), typed(&set.value()))
     };
     let changes = tuning.changes.iter().map(change).collect::<Vec<_>>().join(" and ");
+    let objective = tuning.objective().filter(|_| tuning.found);
+    if let Some((figure, direction)) = objective.and_then(|it| Some((it, it.target.direction?))) {
+        let is_free = |it: &Figure| it.target.low.is_infinite() && it.target.high.is_infinite();
+        let within = if tuning.figures.iter().all(is_free) { "" } else { " within every target" };
+        let best = format!("the {} {}{within}", most(direction), figure.name);
+        return match changes.is_empty() {
+            true => format!("No amendment is needed: the rules as they are give {best}."),
+            false => format!("The amendment that gives {best} changes {changes}."),
+        };
+    }
     match (tuning.found, changes.is_empty()) {
         (true, true) => "No amendment is needed: every target is met already.".to_owned(),
         (true, false) => {
@@ -136,6 +217,9 @@ fn target(figure: &Figure) -> String {
     let end =
         |end: f64| if figure.is_chance { format!("{}%", rough(100.0 * end)) } else { rough(end) };
     match (figure.target.low, figure.target.high) {
+        (f64::NEG_INFINITY, f64::INFINITY) => {
+            figure.target.direction.map_or("any", most).to_owned()
+        }
         (f64::NEG_INFINITY, high) => format!("at most {}", end(high)),
         (low, f64::INFINITY) => format!("at least {}", end(low)),
         (low, high) => format!("{} to {}", end(low), end(high)),

@@ -3,15 +3,50 @@
 //! Words are multiplied in 64-bit lanes, the even and the odd words of a vector apart, because
 //! that is the widening multiply that processors have.
 
+use std::sync::OnceLock;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Block;
 use super::philox::{MULTIPLIERS, ROUNDS, round_key};
+use crate::keywords;
 
 const LOW: u64 = 0xffff_ffff;
 
 /// Columns are padded to a multiple of this many words, which every vector width divides.
 pub const PADDING: usize = 16;
+
+keywords! {
+    /// A limit on the vector instructions of x86, for timing a lesser processor on a greater one.
+    pub enum Vectors {
+        Sse2 = "sse2",
+        Sse4_2 = "sse4.2",
+        Avx2 = "avx2",
+        Avx512 = "avx512",
+    }
+}
+
+static LEVEL: OnceLock<Level> = OnceLock::new();
+
+/// Keeps this process to vectors no wider than `most`. Only a call before any dice are rolled
+/// counts. No result depends on it.
+pub fn limit(most: Vectors) {
+    let allowed = |level: &Level| match level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => most >= Vectors::Avx512,
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => most >= Vectors::Avx2,
+        _ => most >= Vectors::Sse4_2,
+    };
+    let levels = levels();
+    LEVEL.get_or_init(|| levels.iter().copied().find(allowed).unwrap_or(levels[levels.len() - 1]));
+}
+
+/// The best SIMD level that this machine can run, within the [`limit`].
+#[inline]
+pub fn level() -> Level {
+    *LEVEL.get_or_init(Level::new)
+}
 
 /// Every SIMD level that this machine can run, the best first.
 pub fn levels() -> Vec<Level> {
@@ -84,7 +119,7 @@ impl Blocks {
 
     /// The blocks of `counter`, with its player replaced by each of `players` in turn.
     pub(super) fn fill(&mut self, key: u64, counter: Block, players: &[u32]) {
-        self.fill_at(Level::new(), key, counter, 1, players);
+        self.fill_at(level(), key, counter, 1, players);
     }
 
     /// The blocks of `counter`, with its word `varying` replaced by each of `values` in turn.

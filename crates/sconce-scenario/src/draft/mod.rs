@@ -4,6 +4,7 @@ mod duel;
 mod export;
 mod present;
 mod resume;
+mod variants;
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -15,6 +16,7 @@ use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
 use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
+pub use variants::Change;
 
 static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     let source = Source::new("built-in", include_str!("../built-in.toml"));

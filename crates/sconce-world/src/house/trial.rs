@@ -105,7 +105,7 @@ pub struct Tally {
     pub exchanges: u64,
     pub deaths: u64,
     /// Refused statements, indexed by [`Refusal`].
-    refused: [u64; 15],
+    pub(crate) refused: [u64; 15],
     /// Picks that had become illegal by their turn.
     pub dropped: u64,
     /// Times that `settle` hit its bound with someone still In Combat.

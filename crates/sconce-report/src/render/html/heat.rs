@@ -12,7 +12,7 @@ const LETTER: usize = 7;
 const LINE: usize = 13;
 const GAP: usize = 6;
 const ROOMY_CELL: [usize; 2] = [64, 30];
-const LONGEST_LABEL: usize = 32;
+const LONGEST_LABEL: usize = 64;
 
 /// Where everything goes. Pairs are across, then down.
 struct Layout {

@@ -104,23 +104,49 @@ fn table(table: &Table) -> Markup {
     html! {
         (heading(&table.title))
         // Focus lets a keyboard scroll it.
-        div.scroll tabindex="0" {
+        div.scroll.wide tabindex="0" {
             table {
                 thead { tr {
                     @for (column, heading) in table.headings.iter().enumerate() {
-                        th.figure[is_figure(column)] scope="col" { (heading) }
+                        th.figure[is_figure(column)] scope="col" { (breakable(heading)) }
                     }
                 } }
                 tbody {
                     @for row in &table.rows {
                         tr {
                             @for (column, cell) in row.iter().enumerate() {
-                                td.figure[is_figure(column)] { (cell) }
+                                @if is_figure(column) {
+                                    td.figure { (figure(cell)) }
+                                } @else {
+                                    td { (breakable(cell)) }
+                                }
                             }
                         }
                     }
                 }
             }
+        }
+    }
+}
+
+/// A long key may wrap after its dots.
+fn breakable(label: &str) -> Markup {
+    let parts = label.split_inclusive('.').enumerate();
+    html! {
+        @for (at, part) in parts {
+            @if at > 0 && label.len() > 16 && part.starts_with(char::is_alphabetic) { wbr; }
+            (part)
+        }
+    }
+}
+
+/// A figure may wrap before its brackets, and nowhere else.
+fn figure(cell: &str) -> Markup {
+    html! {
+        @match cell.split_once(" (") {
+            Some((figure, rest)) => { span { (figure) } " " span { "(" (rest) } }
+            None if cell.contains(|it: char| it.is_ascii_digit()) => span { (cell) },
+            None => (cell),
         }
     }
 }

@@ -2,89 +2,156 @@
 
 use std::io::{self, Write};
 
-use sconce_lab::duel::{Cell, Duels, Increase, Odds, Outcome, Sample, Solution, Weight};
+use sconce_lab::duel::{Cell, Duels, Increase, Outcome, Sample, Weight};
 use sconce_lab::stats::Interval;
 use sconce_rules::Keyword;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use crate::JSON_FORMAT;
-use crate::estimate::{interval_cells, interval_json};
-use crate::json::{Items, object_with};
-use crate::reports::{partial_json, sweeps};
+use crate::estimate::interval_cells;
+use crate::json::{self, Head, Items};
+use crate::reports::{left_out, sweeps};
 
 const SIDES: [&str; 2] = ["attacker", "defender"];
 
+#[derive(Serialize)]
+struct DuelsJson<Cells> {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+    cells: Cells,
+}
+
+#[derive(Serialize)]
+struct CellJson<'a> {
+    settings: sweeps::Settings,
+    exact: Option<OddsJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distributions: Option<Distributions<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sampled: Option<SampleJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    weights: Vec<WeightJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct Sides<T> {
+    attacker: T,
+    defender: T,
+}
+
+impl<T> From<[T; 2]> for Sides<T> {
+    fn from([attacker, defender]: [T; 2]) -> Self {
+        Self { attacker, defender }
+    }
+}
+
+#[derive(Serialize)]
+struct Outcomes<T> {
+    attacker_wins: T,
+    defender_wins: T,
+    stalemate: T,
+}
+
+impl<T> Outcomes<T> {
+    fn by(figure: impl Fn(Outcome) -> T) -> Self {
+        Self {
+            attacker_wins: figure(Outcome::AttackerWins),
+            defender_wins: figure(Outcome::DefenderWins),
+            stalemate: figure(Outcome::Stalemate),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct OddsJson {
+    #[serde(flatten)]
+    outcomes: Outcomes<f64>,
+    mean_exchanges: Option<f64>,
+    mean_health_left: Sides<Option<f64>>,
+}
+
+#[derive(Serialize)]
+struct Distributions<'a> {
+    exchanges: &'a [f64],
+    more_exchanges: f64,
+    health_left: Sides<&'a Vec<(f64, f64)>>,
+}
+
+#[derive(Serialize)]
+struct SampleJson {
+    trials: u64,
+    #[serde(flatten)]
+    outcomes: Outcomes<ChanceJson>,
+    mean_exchanges: Interval,
+}
+
+#[derive(Serialize)]
+struct ChanceJson {
+    #[serde(flatten)]
+    interval: Interval,
+    count: u64,
+    difference: Interval,
+}
+
+#[derive(Serialize)]
+struct WeightJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    sides: Sides<Option<IncreaseJson>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum IncreaseJson {
+    Priced { gain: f64, price: i64, gain_per_point: Option<f64> },
+    Free { gain: f64 },
+}
+
 pub(super) fn json(duels: &Duels, out: &mut dyn Write) -> io::Result<()> {
-    let mut head = json!({ "format": JSON_FORMAT });
-    if let Some(sampling) = duels.sampling {
-        head["seed"] = sampling.seed.into();
-    }
-    partial_json(&mut head, duels.is_partial);
-    let cells = || duels.cells.iter().enumerate().map(|(at, cell)| cell_json(duels, at, cell));
-    object_with(out, &head, "cells", &Items(cells))
+    let head = Head::new(duels.sampling.map(|sampling| sampling.seed), duels.is_partial);
+    let cells =
+        Items(|| duels.cells.iter().enumerate().map(|(at, cell)| cell_json(duels, at, cell)));
+    json::line(out, &DuelsJson { head, warnings: left_out::warnings(&duels.left_out), cells })
 }
 
-fn cell_json(duels: &Duels, at: usize, cell: &Cell) -> Value {
-    let mut json = json!({
-        "settings": sweeps::settings_json(&duels.sweep, at),
-        "exact": cell.exact.as_ref().map(odds_json),
-    });
-    if let Some(solution) = &duels.solution {
-        json["distributions"] = distributions_json(solution);
+fn cell_json<'a>(duels: &'a Duels, at: usize, cell: &'a Cell) -> CellJson<'a> {
+    CellJson {
+        settings: sweeps::settings(&duels.sweep, at),
+        exact: cell.exact.map(|odds| OddsJson {
+            outcomes: Outcomes::by(|outcome| odds.of(outcome)),
+            mean_exchanges: odds.mean_exchanges,
+            mean_health_left: odds.mean_health_left.into(),
+        }),
+        distributions: duels.solution.as_ref().map(|solution| Distributions {
+            exchanges: &solution.lengths.chances,
+            more_exchanges: solution.lengths.longer,
+            health_left: solution.health_left.each_ref().into(),
+        }),
+        sampled: cell.sampled.as_ref().map(|sample| SampleJson {
+            trials: sample.trials(),
+            outcomes: Outcomes::by(|outcome| ChanceJson {
+                interval: sample.of(outcome).interval(),
+                count: sample.of(outcome).count,
+                difference: difference(sample, outcome, at),
+            }),
+            mean_exchanges: sample.mean_exchanges(),
+        }),
+        weights: cell.weights.iter().map(weight_json).collect(),
     }
-    if let Some(sample) = &cell.sampled {
-        json["sampled"] = sample_json(sample, at);
-    }
-    if !cell.weights.is_empty() {
-        json["weights"] = cell.weights.iter().map(weight_json).collect();
-    }
-    json
-}
-
-fn odds_json(odds: &Odds) -> Value {
-    let mut json: Value =
-        Outcome::ALL.iter().map(|&outcome| (outcome.word(), odds.of(outcome))).collect();
-    json["mean_exchanges"] = odds.mean_exchanges.into();
-    json["mean_health_left"] = SIDES.into_iter().zip(odds.mean_health_left).collect();
-    json
-}
-
-fn distributions_json(solution: &Solution) -> Value {
-    let health_left = solution.health_left.each_ref().map(|side| json!(side));
-    json!({
-        "exchanges": solution.lengths.chances,
-        "more_exchanges": solution.lengths.longer,
-        "health_left": SIDES.into_iter().zip(health_left).collect::<Value>(),
-    })
 }
 
 pub(super) fn difference(sample: &Sample, outcome: Outcome, cell: usize) -> Interval {
     if cell == 0 { Interval::exactly(0.0) } else { sample.of(outcome).difference() }
 }
 
-fn sample_json(sample: &Sample, cell: usize) -> Value {
-    let mut json = json!({ "trials": sample.trials() });
-    for &outcome in Outcome::ALL {
-        let figures = &mut json[outcome.word()];
-        *figures = interval_json(sample.of(outcome).interval());
-        figures["count"] = sample.of(outcome).count.into();
-        figures["difference"] = interval_json(difference(sample, outcome, cell));
-    }
-    json["mean_exchanges"] = interval_json(sample.mean_exchanges());
-    json
-}
-
-fn weight_json(weight: &Weight) -> Value {
-    let side = |increase: Option<Increase>| {
-        increase.map(|increase| match increase.price {
-            Some(price) => json!({
-                "gain": increase.gain, "price": price, "gain_per_point": increase.per_point(),
-            }),
-            None => json!({ "gain": increase.gain }),
-        })
+fn weight_json(weight: &Weight) -> WeightJson<'_> {
+    let side = |increase @ Increase { gain, price }| match price {
+        Some(price) => IncreaseJson::Priced { gain, price, gain_per_point: increase.per_point() },
+        None => IncreaseJson::Free { gain },
     };
-    let [attacker, defender] = weight.sides.map(side);
-    json!({ "name": weight.name, "attacker": attacker, "defender": defender })
+    WeightJson { name: &weight.name, sides: weight.sides.map(|it| it.map(side)).into() }
 }
 
 pub(super) fn rows(duels: &Duels, row: &mut dyn FnMut(Vec<Value>)) {

@@ -9,7 +9,8 @@ use super::weights;
 use crate::estimate::Estimate;
 use crate::figures::{chance, counted, rough};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
-use crate::reports::{INTERRUPTED, bins, sweeps};
+use crate::reports::incidents::INTERRUPTED;
+use crate::reports::{bins, left_out, sweeps};
 
 const LABELS: [&str; 3] = ["Attacker wins", "Defender wins", "Stalemate"];
 const ATTACKER_WINS: Outcome = Outcome::AttackerWins;
@@ -28,6 +29,7 @@ pub(super) fn of(duels: &Duels) -> Page {
     page.title = "A duel".to_owned();
     page.seed = duels.sampling.map(|sampling| sampling.seed);
     page.warnings.extend(duels.is_partial.then(|| INTERRUPTED.to_owned()));
+    page.warnings.extend(left_out::warnings(&duels.left_out));
     let first = duels.cells.first();
     if first.is_some_and(|cell| !cell.weights.is_empty()) {
         page.blocks.extend(weights::blocks(duels));

@@ -1,106 +1,137 @@
 //! A study as JSON and as tidy rows.
 
-use std::io::{self, Write};
+use indexmap::IndexMap;
+use sconce_lab::compare::Verdict;
+use sconce_lab::sim::{Findings, Measured};
+use sconce_lab::stats::{Extreme, Interval, Summary};
+use serde::Serialize;
+use serde_json::Value;
 
-use sconce_lab::sim::{Cell, Measured};
-use sconce_lab::stats::{Extreme, Summary};
-use serde_json::{Value, json};
-
-use super::SimReport;
-use crate::JSON_FORMAT;
-use crate::estimate::{interval_cells, interval_json};
-use crate::json::{Items, number, object_with};
-use crate::reports::{incidents, partial_json, sweeps};
+use crate::estimate::interval_cells;
+use crate::json::number;
+use crate::reports::incidents::{self, Incidents};
+use crate::reports::sweeps::Settings;
 
 const PERCENTS: [u64; 5] = [5, 25, 50, 75, 95];
 
-pub(super) fn json(report: &SimReport, out: &mut dyn Write) -> io::Result<()> {
-    let mut head = json!({ "format": JSON_FORMAT, "seed": report.findings.heading.seed });
-    partial_json(&mut head, report.is_partial);
-    if let Some(shard) = report.shard {
-        head["shard"] = json!({ "index": shard.index, "count": shard.count });
+#[derive(Serialize)]
+pub(in crate::reports) struct CellJson<'a> {
+    settings: Settings,
+    trials: u64,
+    pub measures: IndexMap<&'a str, MeasureJson>,
+    incidents: Incidents,
+}
+
+#[derive(Serialize)]
+pub(in crate::reports) struct MeasureJson {
+    #[serde(flatten)]
+    interval: Interval,
+    difference: Interval,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    #[serde(flatten)]
+    detail: Detail,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    over_time: Option<Vec<Interval>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Detail {
+    Count(u64),
+    Summary(Box<SummaryJson>),
+}
+
+#[derive(Serialize)]
+struct SummaryJson {
+    values: u64,
+    spread: f64,
+    least: Option<ExtremeJson>,
+    greatest: Option<ExtremeJson>,
+    quantiles: IndexMap<u64, Value>,
+    histogram: Vec<(Value, u64)>,
+    rounded: bool,
+}
+
+#[derive(Serialize)]
+struct ExtremeJson {
+    value: Value,
+    trial: u64,
+}
+
+impl<'a> CellJson<'a> {
+    pub fn new(findings: &'a Findings, at: usize, settings: Settings) -> Self {
+        let cell = &findings.sampled.cells[at];
+        let measure = |(place, (name, is_flag)): (usize, &'a (String, bool))| {
+            let measured = &cell.measures[place];
+            let json = MeasureJson {
+                interval: measured.interval(),
+                difference: measured.difference(at),
+                verdict: None,
+                detail: match measured {
+                    Measured::Flag(proportion) => Detail::Count(proportion.count),
+                    Measured::Number(summary) => Detail::Summary(summary_json(summary).into()),
+                },
+                over_time: cell.timelines.get(place).map(|it| it.curve(*is_flag).collect()),
+            };
+            (name.as_str(), json)
+        };
+        let mut incidents = incidents::json(&cell.tally);
+        incidents.unsettled_trials = Some(cell.unsettled_trials);
+        let measures = findings.heading.measures.iter().enumerate().map(measure).collect();
+        Self { settings, trials: cell.trials, measures, incidents }
     }
-    let cells = || report.findings.sampled.cells.iter().enumerate();
-    object_with(
-        out,
-        &head,
-        "cells",
-        &Items(|| cells().map(|(at, cell)| cell_json(report, at, cell))),
-    )
 }
 
-fn cell_json(report: &SimReport, at: usize, cell: &Cell) -> Value {
-    let measure = |(place, (name, is_flag)): (usize, &(String, bool))| {
-        let mut json = measured_json(&cell.measures[place], at);
-        if let Some(timeline) = cell.timelines.get(place) {
-            json["over_time"] = timeline.curve(*is_flag).map(interval_json).collect();
-        }
-        (name.clone(), json)
-    };
-    let mut incidents = incidents::json(&cell.tally);
-    incidents["unsettled_trials"] = cell.unsettled_trials.into();
-    json!({
-        "settings": sweeps::settings_json(&report.sweep, at),
-        "trials": cell.trials,
-        "measures": report.findings.heading.measures.iter().enumerate().map(measure).collect::<Value>(),
-        "incidents": incidents,
-    })
-}
-
-fn measured_json(measured: &Measured, cell: usize) -> Value {
-    let mut json = interval_json(measured.interval());
-    json["difference"] = interval_json(measured.difference(cell));
-    match measured {
-        Measured::Flag(proportion) => json["count"] = proportion.count.into(),
-        Measured::Number(summary) => json["summary"] = summary_json(summary),
+fn summary_json(summary: &Summary) -> SummaryJson {
+    let extreme = |end: Extreme| ExtremeJson { value: number(end.value), trial: end.trial };
+    SummaryJson {
+        values: summary.moments.count,
+        spread: summary.moments.spread(),
+        least: summary.extremes.map(|ends| extreme(ends[0])),
+        greatest: summary.extremes.map(|ends| extreme(ends[1])),
+        quantiles: PERCENTS.map(|percent| (percent, number(summary.quantile(percent)))).into(),
+        histogram: summary.values().map(|(value, count)| (number(value), count)).collect(),
+        rounded: !summary.is_exact(),
     }
-    json
-}
-
-fn summary_json(summary: &Summary) -> Value {
-    let extreme = |end: Extreme| json!({ "value": number(end.value), "trial": end.trial });
-    let quantile = |percent: u64| (percent.to_string(), number(summary.quantile(percent)));
-    json!({
-        "values": summary.moments.count,
-        "spread": summary.moments.spread(),
-        "least": summary.extremes.map(|ends| extreme(ends[0])),
-        "greatest": summary.extremes.map(|ends| extreme(ends[1])),
-        "quantiles": PERCENTS.into_iter().map(quantile).collect::<Value>(),
-        "histogram": summary.values().map(|(value, count)| json!([number(value), count])).collect::<Value>(),
-        "rounded": !summary.is_exact(),
-    })
 }
 
 /// A row for each cell and measure. Over time, one more for each period, with that period.
-pub(super) fn rows(report: &SimReport, row: &mut dyn FnMut(Vec<Value>)) {
+/// Each starts with its cell's `labels`, which come under `keys`.
+pub(in crate::reports) fn rows(
+    findings: &Findings,
+    keys: Vec<String>,
+    labels: impl Fn(usize, usize) -> Vec<Value>,
+    row: &mut dyn FnMut(Vec<Value>),
+) {
     const FIGURES: &str = "trials count estimate low high difference difference_low \
-        difference_high spread least p5 p25 p50 p75 p95 greatest";
-    let heading = &report.findings.heading;
-    let labels = if heading.over_time { "measure period" } else { "measure" };
-    let headings = labels.split(' ').chain(FIGURES.split(' ')).map(str::to_owned);
-    let headings: Vec<Value> =
-        sweeps::keys(&report.sweep).chain(headings).map(Value::from).collect();
+        difference_high spread least p5 p25 p50 p75 p95 greatest values";
+    let heading = &findings.heading;
+    let which = if heading.over_time { "measure period" } else { "measure" };
+    let headings = which.split(' ').chain(FIGURES.split(' ')).map(str::to_owned);
+    let headings: Vec<Value> = keys.into_iter().chain(headings).map(Value::from).collect();
     let width = headings.len();
     row(headings);
-    for (at, cell) in report.findings.sampled.cells.iter().enumerate() {
-        let settings = sweeps::values(&report.sweep, at);
+    for (at, cell) in findings.sampled.cells.iter().enumerate() {
         for (place, (name, is_flag)) in heading.measures.iter().enumerate() {
-            let mut figures = |period: Value, figures: Vec<Value>| {
-                let mut cells = settings.clone();
+            let labels = labels(at, place);
+            let mut figures = |period: Value, figures: Vec<Value>, values: u64| {
+                let mut cells = labels.clone();
                 cells.push(name.as_str().into());
                 cells.extend(heading.over_time.then_some(period));
                 cells.push(cell.trials.into());
                 cells.extend(figures);
-                cells.resize(width, Value::Null);
+                cells.resize(width - 1, Value::Null);
+                cells.push(values.into());
                 row(cells);
             };
-            figures(Value::Null, measured_cells(&cell.measures[place], at));
-            let curve = cell.timelines.get(place).into_iter().flat_map(|it| it.curve(*is_flag));
-            for (period, interval) in (1_u64..).zip(curve) {
-                figures(
-                    period.into(),
-                    [Value::Null].into_iter().chain(interval_cells(interval)).collect(),
-                );
+            let measured = &cell.measures[place];
+            figures(Value::Null, measured_cells(measured, at), measured.values());
+            let timeline = cell.timelines.get(place).into_iter();
+            let curve = timeline.flat_map(|it| it.curve(*is_flag).zip(it.values()));
+            for (period, (interval, values)) in (1_u64..).zip(curve) {
+                let cells = [Value::Null].into_iter().chain(interval_cells(interval));
+                figures(period.into(), cells.collect(), values);
             }
         }
     }

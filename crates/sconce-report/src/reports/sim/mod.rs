@@ -1,21 +1,36 @@
 //! The result of `sim` and of `merge`.
 
-mod data;
+pub(super) mod data;
+pub(super) mod over_time;
 mod page;
 
 use std::io::{self, Write};
 
 use sconce_lab::sim::{Findings, ShardNumber};
 use sconce_scenario::{Problem, Sweep};
+use serde::Serialize;
 use serde_json::Value;
 
+use super::incidents::INTERRUPTED;
+use super::sweeps;
+use crate::json::{self, Head, Items};
 use crate::{Page, Report};
+use data::CellJson;
 
 pub struct SimReport {
     findings: Findings,
     sweep: Sweep,
     pub is_partial: bool,
     pub shard: Option<ShardNumber>,
+}
+
+#[derive(Serialize)]
+struct StudyJson<Cells> {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<ShardNumber>,
+    cells: Cells,
 }
 
 impl SimReport {
@@ -26,14 +41,24 @@ impl SimReport {
 
 impl Report for SimReport {
     fn page(&self) -> Page {
-        page::of(self)
+        let mut page = page::of(&self.findings, &self.sweep);
+        let shard = self.shard.map(|ShardNumber { index, count }| {
+            format!("This is shard {index} of {count} alone. `sconce merge` joins them.")
+        });
+        let partial = self.is_partial.then(|| INTERRUPTED.to_owned());
+        page.warnings.splice(0..0, partial.into_iter().chain(shard));
+        page
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        data::json(self, out)
+        let cell = |at| CellJson::new(&self.findings, at, sweeps::settings(&self.sweep, at));
+        let cells = Items(|| (0..self.findings.sampled.cells.len()).map(cell));
+        let head = Head::new(Some(self.findings.heading.seed), self.is_partial);
+        json::line(out, &StudyJson { head, shard: self.shard, cells })
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
-        data::rows(self, row);
+        let labels = |cell, _| sweeps::values(&self.sweep, cell);
+        data::rows(&self.findings, sweeps::keys(&self.sweep).collect(), labels, row);
     }
 }

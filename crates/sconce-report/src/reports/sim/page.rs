@@ -1,46 +1,38 @@
 //! A study as a page.
 
-use sconce_lab::sim::{Cell, Measured};
+use sconce_lab::sim::{Cell, Findings, Heading, Measured};
 use sconce_lab::stats::Summary;
 use sconce_rules::grouped;
+use sconce_scenario::Sweep;
 
-use super::SimReport;
+use super::over_time;
 use crate::estimate::Estimate;
-use crate::figures::{counted, rough};
-use crate::page::{Block, Chart, Page, Plot, Series, Table, Unit};
-use crate::reports::{INTERRUPTED, bins, incidents, sweeps};
-
-const MOST_CURVES: usize = 8;
-const MOST_POINTS: usize = 500;
+use crate::figures::{counted, rough, shell_word};
+use crate::page::{Block, Chart, Page, Plot, Table, Unit};
+use crate::reports::{bins, incidents, sweeps};
 
 struct Study<'a> {
-    report: &'a SimReport,
+    findings: &'a Findings,
+    sweep: &'a Sweep,
     cells: &'a [Cell],
     measures: &'a [(String, bool)],
 }
 
-pub(super) fn of(report: &SimReport) -> Page {
-    let (heading, sampled) = (&report.findings.heading, &report.findings.sampled);
-    let study = Study { report, cells: &sampled.cells, measures: &heading.measures };
+pub(super) fn of(findings: &Findings, sweep: &Sweep) -> Page {
+    let (heading, sampled) = (&findings.heading, &findings.sampled);
+    let study = Study { findings, sweep, cells: &sampled.cells, measures: &heading.measures };
     let mut page = match () {
         () if sampled.trials == 0 => Page::saying("No trial was played."),
         () if heading.measures.is_empty() => Page::saying(
             "This scenario has no measures. Add some, like `alive = \"Alice.alive\"` under [measures].",
         ),
-        () if report.sweep.axes().is_empty() => study.single(),
+        () if sweep.axes().is_empty() => study.single(),
         () => study.swept(),
     };
     page.title = heading.title.clone().unwrap_or("A study".to_owned());
     page.seed = Some(heading.seed);
-    page.warnings.extend(report.is_partial.then(|| INTERRUPTED.to_owned()));
-    page.warnings.extend(report.shard.map(|shard| {
-        format!(
-            "This is shard {} of {} alone. `sconce merge` joins them.",
-            shard.index, shard.count
-        )
-    }));
-    page.warnings.extend(incidents::of_unsettled(study.cells));
-    page.warnings.extend(study.missing_values());
+    page.warnings.extend(incidents::warnings(findings));
+    page.notes.extend(heading.over_time.then(|| over_time::NOTE.to_owned()));
     page.notes.extend(incidents::of_cells(study.cells));
     let each = if study.cells.len() > 1 { " in each cell, with shared luck" } else { "" };
     page.notes.push(format!("{}{each}; intervals are 95%.", counted(sampled.trials, "trial")));
@@ -49,8 +41,7 @@ pub(super) fn of(report: &SimReport) -> Page {
 
 impl Study<'_> {
     fn estimate(&self, cell: usize, measure: usize) -> Estimate {
-        let interval = self.cells[cell].measures[measure].interval();
-        Estimate { interval, is_chance: self.measures[measure].1 }
+        Estimate::of(&self.cells[cell].measures[measure], self.cells[cell].trials)
     }
 
     fn places(&self) -> std::ops::Range<usize> {
@@ -62,21 +53,6 @@ impl Study<'_> {
             Measured::Number(summary) => Some(summary),
             Measured::Flag(_) => None,
         }
-    }
-
-    fn missing_values(&self) -> impl Iterator<Item = String> {
-        self.places().filter_map(|measure| {
-            let cells = self.cells.iter().enumerate();
-            let missing = cells.filter_map(|(at, cell)| {
-                Some(cell.trials - self.summary(at, measure)?.moments.count)
-            });
-            let missing = Some(missing.sum::<u64>()).filter(|&missing| missing > 0)?;
-            Some(format!(
-                "{} has no value in {}, as after a division by zero. Its figures leave those out.",
-                self.measures[measure].0,
-                counted(missing, "trial")
-            ))
-        })
     }
 
     fn single(&self) -> Page {
@@ -116,9 +92,20 @@ impl Study<'_> {
         page
     }
 
+    /// The command that plays a trial again. It needs every `--set` that the study had.
     fn retelling(&self) -> String {
-        let seed = self.report.findings.heading.seed;
-        format!("`sconce run FILE --seed {seed} --trial N` tells the story of trial N.")
+        let Heading { seed, sets, .. } = &self.findings.heading;
+        let flags = sets.iter().flatten().map(|set| format!(" --set {}", shell_word(set)));
+        let more = match (sets, self.sweep.axes()) {
+            (Some(_), []) => "",
+            (None, []) => ", given the study's --set flags too",
+            (Some(_), _) => ", given a --set for each key of its cell too",
+            (None, _) => ", given the study's --set flags and one for each key of its cell too",
+        };
+        let flags: String = flags.collect();
+        format!(
+            "`sconce run FILE{flags} --seed {seed} --trial N` tells the story of trial N{more}."
+        )
     }
 
     fn count(&self, cell: usize, measure: usize) -> String {
@@ -149,50 +136,42 @@ impl Study<'_> {
     }
 
     fn over_time(&self, measure: usize) -> Option<Block> {
-        let (name, is_chance) = &self.measures[measure];
-        let series = |(at, cell): (usize, &Cell)| {
-            let curve: Vec<_> = cell.timelines.get(measure)?.curve(*is_chance).collect();
-            let stride = curve.len().div_ceil(MOST_POINTS).max(1);
-            // Thinned from the end, so that the last period stays.
-            let periods = (0..curve.len()).filter(|at| (curve.len() - 1 - at) % stride == 0);
-            let points = periods.map(|at| {
-                Estimate { interval: curve[at], is_chance: *is_chance }.point(at as f64 + 1.0)
+        over_time::chart(self.findings, measure, |cell| sweeps::name(self.sweep, cell))
+    }
+
+    /// Each measure with the cells in which it is least and greatest, if those differ. The one that
+    /// moves most comes first, but a clear difference comes before any that luck could explain.
+    fn by_movement(&self) -> Vec<(usize, Option<[usize; 2]>)> {
+        let movement = |measure: usize| {
+            let interval = |cell| self.estimate(cell, measure).interval;
+            let ends = sweeps::extremes(self.cells.len(), |cell| interval(cell).estimate);
+            let ends = ends.filter(|[least, greatest]| least != greatest);
+            let rank = ends.map_or((false, 0.0), |[least, greatest]| {
+                let [low, high] = [least, greatest].map(|cell| &self.cells[cell].measures[measure]);
+                (interval(least).high < interval(greatest).low, low.distance(high))
             });
-            let points = points.filter(|point| !point.y.is_nan()).collect();
-            let cell = sweeps::name(&self.report.sweep, at);
-            Some(Series { name: if cell.is_empty() { name.clone() } else { cell }, points })
+            (rank, (measure, ends))
         };
-        let series = self.cells.iter().take(MOST_CURVES).enumerate().map(series);
-        let series = series.collect::<Option<_>>()?;
-        let title = match self.cells.len() > MOST_CURVES {
-            true => format!("{name} over time, in the first {MOST_CURVES} cells"),
-            false => format!("{name} over time"),
-        };
-        let plot = Plot::Lines { x_label: "period".to_owned(), x_names: None, series };
-        Some(Block::Chart(Chart { title, unit: self.estimate(0, measure).unit(name), plot }))
+        let mut all: Vec<_> = self.places().map(movement).collect();
+        all.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        all.into_iter().map(|(_, movement)| movement).collect()
     }
 
     fn swept(&self) -> Page {
-        let (sweep, name) = (&self.report.sweep, &self.measures[0].0);
-        let grid = (sweep, self.cells.len());
-        let said = |cell| {
-            format!("{} with {}", self.estimate(cell, 0).in_full(), sweeps::name(sweep, cell))
-        };
-        let what = if self.measures[0].1 { "chance" } else { "mean" };
-        let mut page = Page::saying(
-            match sweeps::extremes(self.cells.len(), |cell| {
-                self.estimate(cell, 0).interval.estimate
-            }) {
-                Some([least, greatest]) if least != greatest => {
-                    format!("The {what} of {name} runs from {} to {}.", said(least), said(greatest))
-                }
-                _ => format!(
-                    "The {what} of {name} is {} in every cell.",
-                    self.estimate(0, 0).in_full()
-                ),
-            },
-        );
-        for (measure, (name, is_flag)) in self.measures.iter().enumerate() {
+        let (sweep, order) = (self.sweep, self.by_movement());
+        let (grid, (lead, ends)) = ((sweep, self.cells.len()), order[0]);
+        let (name, is_chance) = &self.measures[lead];
+        let figure = |cell| self.estimate(cell, lead).in_full();
+        let said = |cell| format!("{} with {}", figure(cell), sweeps::name(sweep, cell));
+        let what = if *is_chance { "chance" } else { "mean" };
+        let mut page = Page::saying(match ends {
+            Some([least, greatest]) => {
+                format!("The {what} of {name} runs from {} to {}.", said(least), said(greatest))
+            }
+            None => format!("The {what} of {name} is {} in every cell.", figure(0)),
+        });
+        for (measure, _) in order {
+            let (name, is_flag) = &self.measures[measure];
             page.blocks
                 .extend(sweeps::chart(name, grid, None, |cell| self.estimate(cell, measure)));
             page.blocks.extend(self.over_time(measure));
@@ -207,14 +186,15 @@ impl Study<'_> {
             "A change is from the first cell, trial by trial. For a chance it is in percentage points."
                 .to_owned(),
         );
+        page.notes.extend(self.measures.iter().any(|it| !it.1).then(|| self.retelling()));
         page
     }
 
     fn row(&self, cell: usize, measure: usize) -> Vec<String> {
         let estimate = self.estimate(cell, measure);
-        let interval = self.cells[cell].measures[measure].difference(cell);
-        let change =
-            if cell == 0 { String::new() } else { Estimate { interval, ..estimate }.change() };
+        let Cell { measures, trials, .. } = &self.cells[cell];
+        let change = Estimate::of_change(&measures[measure], cell, *trials).change();
+        let change = if cell == 0 { String::new() } else { change };
         let mut row = vec![estimate.value(), estimate.range(), change];
         match self.summary(cell, measure) {
             Some(summary) => {

@@ -8,17 +8,17 @@ use sconce_rules::luck::Seed;
 use sconce_scenario::{Place, Problems, Scenario, Source, Statement};
 use sconce_world::{Game, Strictness};
 
-use super::Duel;
-use super::sample::{Fights, check_length};
+use super::endings::{Fights, check_length};
+use super::fight::Duel;
 use crate::Control;
 use crate::sampling::Halt;
 
-pub(super) struct Ring {
+pub(super) struct WorldEngine {
     game: Game,
     attack: Statement,
 }
 
-impl Ring {
+impl WorldEngine {
     /// A world with room for `most` fights at once.
     pub fn new(scenario: Scenario, seed: u64, most: u64) -> Result<Self, Problems> {
         let line = Source::new("duel", "Attacker attack Defender");

@@ -1,0 +1,96 @@
+//! Plays the files of a comparison on shared luck.
+
+use sconce_scenario::{Change, Draft, Problem, Problems};
+
+use super::effects::Effect;
+use super::loopholes::Loophole;
+use super::measures::with_defaults;
+use crate::sim::{Findings, Study};
+use crate::{Control, Goal};
+
+/// One of the files.
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub file: String,
+    /// From the first file.
+    pub changes: Vec<Change>,
+    /// Whether it has measures of its own, which are not those that were used.
+    pub has_other_measures: bool,
+}
+
+/// The files of a comparison, checked and ready to be played.
+pub struct Files {
+    pub study: Study,
+    /// Each with the measures of the first.
+    pub(super) drafts: Vec<Draft>,
+    versions: Vec<Version>,
+    has_default_measures: bool,
+}
+
+pub struct Comparison {
+    pub versions: Vec<Version>,
+    /// With a cell for each of the versions.
+    pub findings: Findings,
+    pub effects: Vec<Effect>,
+    pub has_default_measures: bool,
+    /// Empty unless they were searched for.
+    pub loopholes: Vec<Loophole>,
+    /// Anything else that a reader must know, in sentences.
+    pub warnings: Vec<String>,
+    pub is_partial: bool,
+}
+
+impl Files {
+    /// Each file comes with its name. `seed` is given the first file's own seed, and chooses.
+    pub fn new(
+        files: Vec<(String, Draft)>,
+        over_time: bool,
+        control: &Control,
+        seed: impl FnOnce(Option<u64>) -> u64,
+    ) -> Result<Self, Problems> {
+        if files.len() < 2 {
+            let problem = Problem::new("there is nothing to compare with");
+            return Err(problem.fix("give the present rules, and then each proposal").into());
+        }
+        let (names, drafts): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        let scenarios = drafts.iter().map(Draft::check).collect::<Result<Vec<_>, _>>()?;
+        let stated = drafts[0].entries("measures");
+        let version = |(file, draft): (String, &Draft)| {
+            let has_other_measures =
+                draft.entries("measures").iter().any(|it| !stated.contains(it));
+            Ok(Version { file, changes: drafts[0].changes_to(draft)?, has_other_measures })
+        };
+        let versions: Vec<_> =
+            names.into_iter().zip(&drafts).map(version).collect::<Result<_, Problems>>()?;
+        let first = match stated.is_empty() {
+            true => with_defaults(&drafts[0], &drafts, &scenarios),
+            false => drafts[0].clone(),
+        };
+        let drafts: Vec<_> = drafts.iter().map(|it| it.with_measures_of(Some(&first))).collect();
+        for (draft, version) in drafts.iter().zip(&versions) {
+            draft.check().map_err(|mut problems| {
+                let cause =
+                    format!("the first file's measures cannot be read in `{}`", version.file);
+                problems.push(Problem::new(cause).fix("measure only what every file has"));
+                problems
+            })?;
+        }
+        let study = Study::of_drafts(drafts.clone(), over_time, seed(scenarios[0].seed), control)?;
+        Ok(Self { study, drafts, versions, has_default_measures: stated.is_empty() })
+    }
+
+    /// If the work is stopped, this is the comparison so far.
+    pub fn compare(&self, goal: Goal, control: &Control) -> Result<Comparison, Problems> {
+        let mut findings = self.study.blank(1, 0..self.study.cells());
+        let is_partial = !self.study.play_on(&mut findings, goal, control)?;
+        Ok(Comparison {
+            versions: self.versions.clone(),
+            effects: Effect::all(&findings.sampled.cells),
+            findings,
+            has_default_measures: self.has_default_measures,
+            loopholes: Vec::new(),
+            warnings: Vec::new(),
+            is_partial,
+        })
+    }
+}

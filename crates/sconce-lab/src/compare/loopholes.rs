@@ -1,0 +1,130 @@
+//! Whether a proposal gives a clever player more to gain than the present rules do.
+
+use sconce_scenario::{Draft, Problems, Scenario};
+use serde::Serialize;
+
+use super::comparison::Files;
+use super::measures::shared_subjects;
+use crate::exploit::{Exploit, Question, Search};
+use crate::sampling::batches;
+use crate::stats::{Interval, Moments};
+use crate::{Control, Direction, Objective, Subject};
+
+/// How many groups send a player, if none is named.
+const MOST_SUBJECTS: usize = 4;
+/// Two searches may differ by this share of the larger gain through their own luck.
+const SEARCH_MARGIN: f64 = 0.05;
+
+/// What to search for in every file.
+#[derive(Clone, Debug, Default)]
+pub struct Probe {
+    /// Without one, a player of each of the largest groups is tried in turn.
+    pub player: Option<String>,
+    /// Without one, it is the player's points, with those spent on Levels.
+    pub objective: Option<Objective>,
+    /// The trials for each file.
+    pub budget: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Opening {
+    Opens,
+    Widens,
+    Unchanged,
+    Narrows,
+    Closes,
+}
+
+/// What one player can gain in one file.
+pub struct Loophole {
+    pub cell: usize,
+    pub exploit: Exploit,
+    /// The gain here, less the gain in the first file, trial by trial.
+    pub change: Interval,
+    pub opening: Opening,
+}
+
+impl Files {
+    /// For each player who is tried, a loophole for each file in order.
+    pub fn loopholes(&self, probe: &Probe, control: &Control) -> Result<Vec<Loophole>, Problems> {
+        let scenarios = self.drafts.iter().map(Draft::check).collect::<Result<Vec<_>, _>>()?;
+        let players: Vec<String> = match &probe.player {
+            Some(player) => vec![player.clone()],
+            None => shared_subjects(&scenarios)
+                .into_iter()
+                .take(MOST_SUBJECTS)
+                .map(|it| it.name)
+                .collect(),
+        };
+        let mut loopholes = Vec::new();
+        for player in &players {
+            let search = |(draft, scenario): (&Draft, &Scenario)| {
+                let subject = Subject::find(scenario, player, probe.player.is_none())?;
+                let objective =
+                    probe.objective.clone().unwrap_or_else(|| earnings(scenario, &subject));
+                let question = Question { player: subject.name, objective, budget: probe.budget };
+                Search::new(
+                    draft,
+                    &question,
+                    self.study.heading().seed,
+                    players.len() as u64,
+                    control,
+                )
+            };
+            let searches = self.drafts.iter().zip(&scenarios).map(search);
+            loopholes.extend(judge(searches.collect::<Result<_, _>>()?, control)?);
+        }
+        Ok(loopholes)
+    }
+}
+
+fn earnings(scenario: &Scenario, subject: &Subject) -> Objective {
+    let cohort = scenario.cohorts.iter().find(|it| it.players.contains(&subject.players.start));
+    let start = cohort.map_or(0, |cohort| i64::from(cohort.level));
+    let (who, cost) = (subject.in_expression(scenario), scenario.settings.level_cost);
+    let less =
+        if start > 0 { format!(" - {}", cost * start * (start + 1) / 2) } else { String::new() };
+    let measure = format!("{who}.points + {cost} * {who}.level * ({who}.level + 1) / 2{less}");
+    Objective { measure, direction: Direction::Maximize }
+}
+
+fn judge(mut searches: Vec<Search<'_>>, control: &Control) -> Result<Vec<Loophole>, Problems> {
+    let found = searches.iter_mut().map(Search::best).collect::<Result<Vec<_>, _>>()?;
+    // Each file is offered what was found in the others, so that a lucky search decides nothing.
+    let trials = searches.iter().map(Search::fresh_trials).min().unwrap_or(0);
+    let mut confirmed = Vec::new();
+    for search in &mut searches {
+        let policy = search.best_of(&found)?;
+        confirmed.push(search.confirm(policy, trials)?);
+    }
+    let mut changes = vec![Moments::default(); confirmed.len()];
+    for run in batches(1..1 + trials, 1 << 20) {
+        let gains = |cell: usize| {
+            let [before, after] =
+                [0, 1].map(|it| confirmed[cell].1.values(it, run.clone(), control));
+            Ok::<Vec<f64>, Problems>(after?.iter().zip(before?).map(|(a, b)| a - b).collect())
+        };
+        let first = gains(0)?;
+        for (cell, change) in changes.iter_mut().enumerate() {
+            gains(cell)?.iter().zip(&first).for_each(|(gain, first)| change.add(gain - first));
+        }
+    }
+    let (first_found, first_gain) =
+        (confirmed[0].0.is_found(), confirmed[0].0.difference().estimate);
+    let loophole = |(cell, ((exploit, _), change)): (usize, ((Exploit, _), Moments))| {
+        let change = change.interval();
+        let margin = SEARCH_MARGIN * first_gain.abs().max(exploit.difference().estimate.abs());
+        let [low, high] = [change.low, change.high].map(|end| exploit.direction.sign() * end);
+        let (grows, shrinks) = (low.min(high) > margin, low.max(high) < -margin);
+        let opening = match (first_found, exploit.is_found()) {
+            (false, true) if grows => Opening::Opens,
+            (true, true) if grows => Opening::Widens,
+            (true, true) if shrinks => Opening::Narrows,
+            (true, false) if shrinks => Opening::Closes,
+            _ => Opening::Unchanged,
+        };
+        Loophole { cell, exploit, change, opening }
+    };
+    Ok(confirmed.into_iter().zip(changes).enumerate().map(loophole).collect())
+}

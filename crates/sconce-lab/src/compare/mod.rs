@@ -1,0 +1,10 @@
+//! What some proposals change: a study with a cell for each file, and a verdict on each measure.
+
+mod comparison;
+mod effects;
+mod loopholes;
+mod measures;
+
+pub use comparison::{Comparison, Files, Version};
+pub use effects::{Effect, Verdict};
+pub use loopholes::{Loophole, Opening, Probe};

@@ -1,0 +1,96 @@
+//! Checkpoints: the findings so far, from which a study can be taken up.
+
+use std::time::Duration;
+
+use sconce_rules::grouped;
+use sconce_scenario::{Problem, Problems};
+use sconce_store::{self as store, Format, Kind, format1, format2};
+
+use super::findings::Findings;
+use super::stored::{stored_findings, unsound};
+use super::study::Study;
+use crate::{Control, Goal};
+
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    /// The `--target-error` that the study was playing towards.
+    target_error: Option<f64>,
+    pub findings: Findings,
+}
+
+impl Checkpoint {
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
+        let payload = store::open(Kind::Checkpoint, name, bytes)?;
+        let (target_error, findings) = match payload.format {
+            Format::One => {
+                let format1::Checkpoint { target_error, findings } = payload.decode()?;
+                (target_error, Findings::from_format_1(findings))
+            }
+            Format::Two => {
+                let format2::Checkpoint { target_error, findings } = payload.decode()?;
+                (target_error, Findings::from_format_2(findings))
+            }
+        };
+        let findings = findings.filter(Findings::is_sound).ok_or_else(|| unsound(name))?;
+        Ok(Self { target_error, findings })
+    }
+
+    /// Takes the place of `blank`, if playing on from here ends as a plain run to `goal` would.
+    pub fn take_up(self, name: &str, blank: &Findings, goal: Goal) -> Result<Findings, Problem> {
+        let sampled = &self.findings.sampled;
+        let other_shard = (sampled.first_trial != blank.sampled.first_trial)
+            .then(|| "it is of another shard".to_owned());
+        if let Some(difference) = blank.heading.difference(&self.findings.heading).or(other_shard) {
+            let cause = format!("`{name}` is the checkpoint of a different study: {difference}");
+            return Err(Problem::new(cause).fix("give this study a checkpoint of its own"));
+        }
+        let overshoots = match goal {
+            Goal::Trials(trials) => sampled.trials > trials,
+            Goal::Error(error) => {
+                self.target_error.is_none_or(|earlier| earlier < error)
+                    && sampled.trials > crate::sampling::FIRST_LOOK
+                    && sampled.trials_for(error) <= sampled.trials as f64
+            }
+        };
+        if overshoots {
+            let trials = sampled.trials;
+            let cause = format!(
+                "`{name}` already holds {} trials, which is more than were asked for",
+                grouped(trials)
+            );
+            return Err(Problem::new(cause)
+                .fix(format!("ask for --trials {trials} or more, or use another checkpoint")));
+        }
+        Ok(Findings { heading: blank.heading.clone(), ..self.findings })
+    }
+}
+
+impl Study {
+    /// As [`Study::play_on`], giving `keep` a checkpoint of the findings as they grow.
+    pub fn play_on_storing(
+        &self,
+        findings: &mut Findings,
+        goal: Goal,
+        keep: &dyn Fn(&[u8]) -> Result<(), Problem>,
+        control: &Control,
+    ) -> Result<bool, Problems> {
+        let target_error = if let Goal::Error(error) = goal { Some(error) } else { None };
+        let write = |sampled: &_| {
+            let findings = stored_findings(self.heading(), sampled);
+            let checkpoint = format2::Checkpoint { target_error, findings };
+            keep(&store::pack(Kind::Checkpoint, Format::Two, &checkpoint))
+        };
+        let mut due = control.now();
+        let finished = findings.sampled.play_on(self, goal, control, |sampled| {
+            let start = control.now();
+            if start >= due {
+                write(sampled)?;
+                // Storing takes a twentieth of the time at most.
+                due = start + Duration::from_millis(200).max(20 * (control.now() - start));
+            }
+            Ok(())
+        })?;
+        write(&findings.sampled)?;
+        Ok(finished)
+    }
+}

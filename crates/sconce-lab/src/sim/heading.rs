@@ -1,0 +1,51 @@
+//! What a study is of.
+
+use sconce_scenario::{Place, Problem, Scenario, Sweep, Type};
+
+/// What tells one study from another, and all that a report needs to know of its scenario.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub title: Option<String>,
+    /// A hash of the scenario without its comments, its layout and its paths.
+    pub(super) fingerprint: [u8; 32],
+    pub seed: u64,
+    /// The `--vary` flags, with every value listed.
+    pub(super) sweep: Vec<String>,
+    /// Each name, and whether it is true or false rather than a number.
+    pub measures: Vec<(String, bool)>,
+    pub over_time: bool,
+    /// The `--set` flags as they were typed. Files of format 1 do not have them.
+    pub sets: Option<Vec<String>>,
+}
+
+impl Heading {
+    pub fn sweep(&self) -> Result<Sweep, Problem> {
+        Sweep::parse(&self.sweep)
+    }
+
+    /// How another study differs from this one, if it does.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let is_same_scenario = (&self.title, self.fingerprint, &self.measures)
+            == (&other.title, other.fingerprint, &other.measures);
+        let differences = [
+            (self.seed != other.seed, format!("its seed is {}, not {}", other.seed, self.seed)),
+            (self.sweep != other.sweep, "it has other --vary flags".to_owned()),
+            (self.over_time != other.over_time, "only one of them has --over-time".to_owned()),
+            (!is_same_scenario, "its scenario or its --set flags differ".to_owned()),
+        ];
+        differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)
+    }
+}
+
+/// The name of each measure, and whether it is true or false rather than a number.
+pub(super) fn measures_of(scenario: &Scenario) -> Vec<(String, bool)> {
+    let measures = scenario.measures.iter();
+    measures.map(|measure| (measure.name.clone(), measure.kind == Type::Flag)).collect()
+}
+
+/// The place of the measure called `name`, in any letter case.
+pub fn find_measure(heading: &Heading, name: &Place) -> Result<usize, Problem> {
+    let names = heading.measures.iter().map(|measure| measure.0.as_str());
+    let found = names.clone().position(|known| known.to_lowercase() == name.text().to_lowercase());
+    found.ok_or_else(|| Problem::unknown(name, "measure", name.text(), names))
+}

@@ -1,0 +1,62 @@
+//! Tunes a duel, exactly.
+
+use sconce_rules::Keyword;
+use sconce_scenario::{Draft, Problem, Problems, Sweep};
+
+use super::amendments::Amendments;
+use super::target::Target;
+use super::tuning::{Figure, Standing, Tuning, has_objective};
+use crate::Control;
+use crate::cells::every_cell;
+use crate::duel::{Duel, Outcome, solve};
+use crate::stats::Interval;
+
+const MOST_AT_ONCE: usize = 4_096;
+
+impl Tuning {
+    /// `draft` is a duel.
+    pub fn of_duel(
+        draft: &Draft,
+        sweep: &Sweep,
+        targets: &[Target],
+        control: &Control,
+    ) -> Result<Self, Problems> {
+        let names: Vec<&str> = Outcome::words().chain(["mean_exchanges"]).collect();
+        let find = |Target { name, .. }: &Target| {
+            let found = names.iter().position(|known| known.eq_ignore_ascii_case(name.text()));
+            found.ok_or_else(|| {
+                Problem::unknown(name, "figure of a duel:", name.text(), names.iter().copied())
+            })
+        };
+        let places: Vec<usize> = targets.iter().map(find).collect::<Result<_, _>>()?;
+        let amendments = Amendments::new(draft, sweep)?;
+        let figures = |amendment: usize| {
+            let duel = Duel::of(&draft.with(&amendments.overrides(amendment))?.check()?)?;
+            let odds = solve(&duel).map_err(|problem| {
+                problem.fix("tune a scenario of this fight, which is sampled")
+            })?;
+            let exchanges = odds.mean_exchanges.unwrap_or(f64::NAN);
+            let figure =
+                |&place: &usize| Outcome::ALL.get(place).map_or(exchanges, |&it| odds.of(it));
+            Ok::<_, Problems>(places.iter().map(figure).collect::<Vec<_>>())
+        };
+        let (mut best, mut done) = (Standing::WORST, 0);
+        while (best.miss > 0.0 || has_objective(targets)) && done < amendments.len() {
+            let block = (done + 16).min(MOST_AT_ONCE).min(amendments.len() - done);
+            let standing = |at| Ok(Standing::of(done + at, targets, &figures(done + at)?));
+            every_cell(block, control, standing)?.into_iter().for_each(|it| best.offer(it));
+            done += block;
+        }
+        let (before, after) = (figures(0)?, figures(best.amendment)?);
+        let figure = |(at, &place): (usize, &usize)| Figure {
+            name: names[place].to_owned(),
+            target: targets[at].clone(),
+            is_chance: place < Outcome::ALL.len(),
+            before: Interval::exactly(before[at]),
+            after: Interval::exactly(after[at]),
+            difference: Interval::exactly(after[at] - before[at]),
+            values: None,
+        };
+        Ok(Self::new(&amendments, best, places.iter().enumerate().map(figure).collect(), None))
+    }
+}

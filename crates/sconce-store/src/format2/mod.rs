@@ -1,0 +1,7 @@
+//! The types of format 2. Parts that have not changed are those of format 1.
+
+mod counts;
+mod study;
+
+pub use counts::*;
+pub use study::*;
