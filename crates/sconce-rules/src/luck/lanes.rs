@@ -73,15 +73,63 @@ fn join<S: Simd>([even, odd]: [S::u64s; 2]) -> S::u32s {
     ((even & LOW) | (odd << 32)).bitcast()
 }
 
+/// The product of the low words of each pair of lanes.
+#[inline(always)]
+fn low_product<S: Simd>(a: S::u64s, b: S::u64s) -> S::u64s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(product) = x86::low_product::<S>(a, b) {
+        return product;
+    }
+    (a & LOW) * (b & LOW)
+}
+
+/// The compiler does not find x86's one instruction for this in a full multiply of masked lanes.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{_mm256_mul_epu32, _mm512_mul_epu32};
+
+    use fearless_simd::{Avx2, Avx512, Level, kernel, prelude::*, u64x4, u64x8};
+
+    kernel!(
+        #[inline(always)]
+        fn of_four(simd: Avx2, a: &[u64], b: &[u64]) -> u64x4<Avx2> {
+            let (a, b) = (u64x4::from_slice(simd, a), u64x4::from_slice(simd, b));
+            _mm256_mul_epu32(a.into(), b.into()).simd_into(simd)
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn of_eight(simd: Avx512, a: &[u64], b: &[u64]) -> u64x8<Avx512> {
+            let (a, b) = (u64x8::from_slice(simd, a), u64x8::from_slice(simd, b));
+            _mm512_mul_epu32(a.into(), b.into()).simd_into(simd)
+        }
+    );
+
+    #[inline(always)]
+    pub fn low_product<S: Simd>(a: S::u64s, b: S::u64s) -> Option<S::u64s> {
+        let (simd, a, b) = (a.token(), a.as_slice(), b.as_slice());
+        match (simd.level(), a.len()) {
+            (Level::Avx2(avx2), 4) => Some(S::u64s::from_slice(simd, of_four(avx2, a, b).as_slice())),
+            (Level::Avx512(avx512), 8) => {
+                Some(S::u64s::from_slice(simd, of_eight(avx512, a, b).as_slice()))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// One block for each lane of the counter.
 #[inline(always)]
 pub fn philox<S: Simd>(key: u64, [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
+    let simd = a.token();
+    let multipliers = [S::u64s::splat(simd, MULTIPLIERS[0]), S::u64s::splat(simd, MULTIPLIERS[1])];
     let (mut a, mut b, mut c, mut d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
     for round in 0..ROUNDS {
         let key = round_key(key, round);
         for half in 0..2 {
-            let first = (a[half] & LOW) * MULTIPLIERS[0];
-            let second = (c[half] & LOW) * MULTIPLIERS[1];
+            let first = low_product::<S>(a[half], multipliers[0]);
+            let second = low_product::<S>(c[half], multipliers[1]);
             a[half] = (second >> 32) ^ (b[half] ^ u64::from(key[0]));
             c[half] = (first >> 32) ^ (d[half] ^ u64::from(key[1]));
             (b[half], d[half]) = (second, first);
@@ -94,14 +142,15 @@ pub fn philox<S: Simd>(key: u64, [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
 #[inline(always)]
 pub fn roll_from_zero<S: Simd>(simd: S, bits: S::u32s, count: u32, sides: S::u32s) -> S::u32s {
     let (mut fraction, sides) = (split::<S>(bits), split::<S>(sides));
-    let mut sum = [S::u64s::splat(simd, 0); 2];
+    // A face is the high word of a product. Adding word by word keeps the low words out of it.
+    let mut sum = [S::u32s::splat(simd, 0); 2];
     for _ in 0..count {
         for half in 0..2 {
-            fraction[half] = (fraction[half] & LOW) * (sides[half] & LOW);
-            sum[half] += fraction[half] >> 32;
+            fraction[half] = low_product::<S>(fraction[half], sides[half]);
+            sum[half] += fraction[half].bitcast::<S::u32s>();
         }
     }
-    join::<S>(sum)
+    ((sum[0].bitcast::<S::u64s>() >> 32) | (sum[1].bitcast::<S::u64s>() & !LOW)).bitcast()
 }
 
 /// Many blocks, stored a word to a column.
