@@ -26,8 +26,8 @@ mod rolls;
 mod rooms;
 mod schedule;
 mod script;
-mod stored_counts;
 mod stored;
+mod stored_counts;
 mod votes;
 
 pub use event::*;

@@ -3,7 +3,7 @@
 use sconce_scenario::{Change, Draft, Problem, Problems};
 
 use super::effects::Effect;
-use super::loopholes::Loophole;
+use super::loopholes::{self, Loophole, Probe};
 use super::measures::with_defaults;
 use crate::sim::{Findings, Study};
 use crate::{Control, Goal};
@@ -22,7 +22,7 @@ pub struct Version {
 pub struct Files {
     pub study: Study,
     /// Each with the measures of the first.
-    pub(super) drafts: Vec<Draft>,
+    drafts: Vec<Draft>,
     versions: Vec<Version>,
     has_default_measures: bool,
 }
@@ -33,7 +33,7 @@ pub struct Comparison {
     pub findings: Findings,
     pub effects: Vec<Effect>,
     pub has_default_measures: bool,
-    /// Empty unless they were searched for.
+    /// For each player who was tried, one for each file in order.
     pub loopholes: Vec<Loophole>,
     /// Anything else that a reader must know, in sentences.
     pub warnings: Vec<String>,
@@ -79,16 +79,33 @@ impl Files {
         Ok(Self { study, drafts, versions, has_default_measures: stated.is_empty() })
     }
 
-    /// If the work is stopped, this is the comparison so far.
-    pub fn compare(&self, goal: Goal, control: &Control) -> Result<Comparison, Problems> {
+    /// With a `probe`, it also looks for loopholes. If the work is stopped, this is the result so far.
+    pub fn compare(
+        &self,
+        goal: Goal,
+        probe: Option<&Probe>,
+        control: &Control,
+    ) -> Result<Comparison, Problems> {
         let mut findings = self.study.blank(1, 0..self.study.cells());
-        let is_partial = !self.study.play_on(&mut findings, goal, control)?;
+        let seed = findings.heading.seed;
+        // These are set up first, so that a mistake in the probe shows before any long work.
+        let searches = probe.map(|probe| loopholes::searches(&self.drafts, probe, seed, control));
+        let searches = searches.transpose()?.unwrap_or_default();
+        let (mut is_partial, mut loopholes) =
+            (!self.study.play_on(&mut findings, goal, control)?, Vec::new());
+        for searches in searches {
+            match loopholes::judge(searches, control) {
+                Ok(found) => loopholes.extend(found),
+                Err(_) if control.is_stopped() => is_partial = true,
+                Err(problems) => return Err(problems),
+            }
+        }
         Ok(Comparison {
             versions: self.versions.clone(),
             effects: Effect::all(&findings.sampled.cells),
             findings,
             has_default_measures: self.has_default_measures,
-            loopholes: Vec::new(),
+            loopholes,
             warnings: Vec::new(),
             is_partial,
         })

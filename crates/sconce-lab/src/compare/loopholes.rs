@@ -3,7 +3,6 @@
 use sconce_scenario::{Draft, Problems, Scenario};
 use serde::Serialize;
 
-use super::comparison::Files;
 use super::measures::shared_subjects;
 use crate::exploit::{Exploit, Question, Search};
 use crate::sampling::batches;
@@ -45,40 +44,29 @@ pub struct Loophole {
     pub opening: Opening,
 }
 
-impl Files {
-    /// For each player who is tried, a loophole for each file in order.
-    pub fn loopholes(&self, probe: &Probe, control: &Control) -> Result<Vec<Loophole>, Problems> {
-        let scenarios = self.drafts.iter().map(Draft::check).collect::<Result<Vec<_>, _>>()?;
-        let players: Vec<String> = match &probe.player {
-            Some(player) => vec![player.clone()],
-            None => shared_subjects(&scenarios)
-                .into_iter()
-                .take(MOST_SUBJECTS)
-                .map(|it| it.name)
-                .collect(),
+/// For each player who is tried, a search in each of `drafts`.
+pub(super) fn searches<'a>(
+    drafts: &[Draft],
+    probe: &Probe,
+    seed: u64,
+    control: &'a Control,
+) -> Result<Vec<Vec<Search<'a>>>, Problems> {
+    let scenarios = drafts.iter().map(Draft::check).collect::<Result<Vec<_>, _>>()?;
+    let largest = || shared_subjects(&scenarios).into_iter().take(MOST_SUBJECTS).map(|it| it.name);
+    let players = probe.player.clone().map_or_else(|| largest().collect(), |player| vec![player]);
+    let in_each_file = |player: &String| {
+        let search = |(draft, scenario): (&Draft, &Scenario)| {
+            let subject = Subject::find(scenario, player, probe.player.is_none())?;
+            let objective = probe.objective.clone().unwrap_or_else(|| earnings(scenario, &subject));
+            let question = Question { player: subject.name, objective, budget: probe.budget };
+            Search::new(draft, &question, seed, players.len() as u64, control)
         };
-        let mut loopholes = Vec::new();
-        for player in &players {
-            let search = |(draft, scenario): (&Draft, &Scenario)| {
-                let subject = Subject::find(scenario, player, probe.player.is_none())?;
-                let objective =
-                    probe.objective.clone().unwrap_or_else(|| earnings(scenario, &subject));
-                let question = Question { player: subject.name, objective, budget: probe.budget };
-                Search::new(
-                    draft,
-                    &question,
-                    self.study.heading().seed,
-                    players.len() as u64,
-                    control,
-                )
-            };
-            let searches = self.drafts.iter().zip(&scenarios).map(search);
-            loopholes.extend(judge(searches.collect::<Result<_, _>>()?, control)?);
-        }
-        Ok(loopholes)
-    }
+        drafts.iter().zip(&scenarios).map(search).collect()
+    };
+    players.iter().map(in_each_file).collect()
 }
 
+/// The points of the first of `subject`, with those that they have spent on Levels.
 fn earnings(scenario: &Scenario, subject: &Subject) -> Objective {
     let cohort = scenario.cohorts.iter().find(|it| it.players.contains(&subject.players.start));
     let start = cohort.map_or(0, |cohort| i64::from(cohort.level));
@@ -89,7 +77,11 @@ fn earnings(scenario: &Scenario, subject: &Subject) -> Objective {
     Objective { measure, direction: Direction::Maximize }
 }
 
-fn judge(mut searches: Vec<Search<'_>>, control: &Control) -> Result<Vec<Loophole>, Problems> {
+/// Runs one player's searches, one for each file.
+pub(super) fn judge(
+    mut searches: Vec<Search<'_>>,
+    control: &Control,
+) -> Result<Vec<Loophole>, Problems> {
     let found = searches.iter_mut().map(Search::best).collect::<Result<Vec<_>, _>>()?;
     // Each file is offered what was found in the others, so that a lucky search decides nothing.
     let trials = searches.iter().map(Search::fresh_trials).min().unwrap_or(0);

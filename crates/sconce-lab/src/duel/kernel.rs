@@ -18,6 +18,8 @@ use crate::Control;
 use crate::sampling::Halt;
 
 const ATTACKER: PlayerId = PlayerId(0);
+/// The length of a column.
+const ROOM: usize = Kernel::BATCH as usize + PADDING;
 
 /// The block of the exchange in `period`, and the first of its two words.
 fn draw(period: u32) -> (Draw, usize) {
@@ -68,9 +70,8 @@ impl Kernel {
                 .map(|side| (damage(difference, edges[1 - side], edges[side]) - difference).0),
             stalemates: (0..9).filter(is_stalemate).map(|pair| 1 << pair).sum(),
         };
-        let room = Self::BATCH as usize + PADDING;
         let (trials, health, endings) =
-            (vec![0; room], [vec![0; room], vec![0; room]], vec![0; room]);
+            (vec![0; ROOM], [vec![0; ROOM], vec![0; ROOM]], vec![0; ROOM]);
         Self { duel: *duel, seed, level, rules, trials, health, blocks: Blocks::default(), endings }
     }
 
@@ -106,26 +107,22 @@ impl Kernel {
     ) -> Result<(), Halt> {
         let (first, all) = (trials.start as u32, (trials.end - trials.start) as usize);
         self.trials.iter_mut().zip(0..).for_each(|(trial, at)| *trial = first.wrapping_add(at));
-        self.health
-            .iter_mut()
-            .zip(self.duel.health())
-            .for_each(|(column, health)| column.fill(health.0));
+        for (column, health) in self.health.iter_mut().zip(self.duel.health()) {
+            column.fill(health.0);
+        }
         let (mut left, mut period) = (all, 1);
         while left > 0 {
             check_length(period, control)?;
             let counter = draw(period).0.counter(trials.start);
             self.blocks.fill_at(self.level, self.seed, counter, 0, &self.trials[..left]);
-            let deaths;
-            (left, deaths) = match period {
-                1 => {
-                    dispatch!(self.level, simd => self.pass::<_, 1>(simd, left, all - left, self.duel.opening_bonus))
-                }
-                _ => dispatch!(self.level, simd => self.pass::<_, 2>(simd, left, all - left, 0)),
-            };
-            (period..)
-                .zip(deaths)
-                .for_each(|(exchanges, deaths)| fights.lengths.add(exchanges, deaths.into()));
-            period += period.min(2);
+            // The lanes after the last fight hold the dead, whom nothing more can befall.
+            self.health[0][left..left + PADDING].fill(0);
+            for _ in 0..period.min(2) {
+                let deaths = dispatch!(self.level, simd => self.exchange(simd, left, period));
+                fights.lengths.add(period, deaths.into());
+                period += 1;
+            }
+            left = dispatch!(self.level, simd => self.squeeze(simd, left, all - left));
         }
         for ending in &self.endings[..all] {
             fights.outcomes[(ending.wrapping_sub(first << 2) >> 2) as usize] = (ending & 3) as u8;
@@ -133,78 +130,77 @@ impl Kernel {
         Ok(())
     }
 
-    /// Makes `EXCHANGES` in each of `fights` fights. Returns how many go on, and the deaths in each.
+    /// Makes the exchange of `period` in each of the first `fights`, and counts the deaths.
     #[inline(always)]
-    fn pass<S: Simd, const EXCHANGES: usize>(
-        &mut self,
-        simd: S,
-        fights: usize,
-        mut ended: usize,
-        bonus: i32,
-    ) -> (usize, [u32; 2]) {
+    fn exchange<S: Simd>(&mut self, simd: S, fights: usize, period: u32) -> u32 {
+        // A count that is known here unrolls the dice. More than four are seldom narrow.
+        match self.duel.settings.dice {
+            1 => self.exchange_with(simd, fights, period, 1),
+            2 => self.exchange_with(simd, fights, period, 2),
+            3 => self.exchange_with(simd, fights, period, 3),
+            4 => self.exchange_with(simd, fights, period, 4),
+            dice => self.exchange_with(simd, fights, period, dice),
+        }
+    }
+
+    #[inline(always)]
+    fn exchange_with<S: Simd>(&mut self, simd: S, fights: usize, period: u32, dice: u32) -> u32 {
         let (width, rules, zero) = (S::i32s::LEN, self.rules, S::i32s::splat(simd, 0));
-        let (lanes, mut left, mut deaths) = (S::i32s::from_fn(simd, |lane| lane as i32), 0, [0; 2]);
-        let [first_health, second_health] = self.health.each_mut().map(Vec::as_mut_slice);
-        let (trial_column, endings) = (self.trials.as_mut_slice(), self.endings.as_mut_slice());
-        let words: [&[u32]; 4] = std::array::from_fn(|word| self.blocks.column(word));
+        let (end, word) = (fights.next_multiple_of(width), draw(period).1);
+        let bonus = rules.roll_lead + if period == 1 { self.duel.opening_bonus } else { 0 };
+        let [first, second] = self.health.each_mut().map(|it| it[..end].chunks_exact_mut(width));
+        let bits = [word, word + 1].map(|word| self.blocks.column(word)[..end].chunks_exact(width));
+        let ([first_bits, second_bits], mut deaths) = (bits, zero);
+        for ((first, second), bits) in first.zip(second).zip(first_bits.zip(second_bits)) {
+            let mut health = [S::i32s::from_slice(simd, first), S::i32s::from_slice(simd, second)];
+            let goes_on = health[0].min(health[1]).simd_gt(0);
+            let lead = rules.roll(simd, 0, dice, health[0], S::u32s::from_slice(simd, bits.0))
+                - rules.roll(simd, 1, dice, health[1], S::u32s::from_slice(simd, bits.1));
+            let halves = goes_on.select((lead + bonus) << 1, zero);
+            health[0] -=
+                halves.simd_lt(0).select((zero + rules.extra_damage[0] - halves).max(0), zero);
+            health[1] -= halves.simd_gt(0).select((halves + rules.extra_damage[1]).max(0), zero);
+            deaths += (goes_on & health[0].min(health[1]).simd_lt(1)).select(zero + 1, zero);
+            health[0].store_slice(first);
+            health[1].store_slice(second);
+        }
+        deaths.as_slice().iter().sum::<i32>() as u32
+    }
+
+    /// Moves those of the first `fights` that are over to the endings, of which there are `ended`,
+    /// and closes up the rest. Returns how many those are.
+    #[inline(always)]
+    fn squeeze<S: Simd>(&mut self, simd: S, fights: usize, mut ended: usize) -> usize {
+        let (width, rules, zero) = (S::i32s::LEN, self.rules, S::i32s::splat(simd, 0));
+        let [first, second] = self.health.each_mut().map(|column| &mut column[..ROOM]);
+        let (numbers, endings, mut left) = (&mut self.trials[..ROOM], &mut self.endings[..ROOM], 0);
         for start in (0..fights).step_by(width) {
             let at = start..start + width;
-            let trials: S::i32s = S::u32s::from_slice(simd, &trial_column[at.clone()]).bitcast();
-            let mut health = [
-                S::i32s::from_slice(simd, &first_health[at.clone()]),
-                S::i32s::from_slice(simd, &second_health[at.clone()]),
+            let trials = S::u32s::from_slice(simd, &numbers[at.clone()]);
+            let health = [
+                S::i32s::from_slice(simd, &first[at.clone()]),
+                S::i32s::from_slice(simd, &second[at]),
             ];
-            let in_use = lanes.simd_lt((fights - start) as i32);
-            let mut alive = in_use;
-            for exchange in 0..EXCHANGES {
-                let first = rules.roll(
-                    simd,
-                    0,
-                    health[0],
-                    S::u32s::from_slice(simd, &words[2 * exchange][at.clone()]),
-                );
-                let second = rules.roll(
-                    simd,
-                    1,
-                    health[1],
-                    S::u32s::from_slice(simd, &words[2 * exchange + 1][at.clone()]),
-                );
-                let lead = alive.select(first - second + (bonus + rules.roll_lead), zero);
-                let halves = lead + lead;
-                health[0] -=
-                    lead.simd_lt(0).select((zero - halves + rules.extra_damage[0]).max(0), zero);
-                health[1] -= lead.simd_gt(0).select((halves + rules.extra_damage[1]).max(0), zero);
-                let died = alive & health[0].min(health[1]).simd_le(0);
-                deaths[exchange] += died.to_bitmask().count_ones();
-                alive &= !died;
-            }
+            let mut alive = health[0].min(health[1]).simd_gt(0);
             let mut outcome = health[0]
-                .simd_le(0)
-                .select(zero + Outcome::DefenderWins as i32, zero + Outcome::AttackerWins as i32);
+                .simd_gt(0)
+                .select(zero + Outcome::AttackerWins as i32, zero + Outcome::DefenderWins as i32);
             if rules.stalemates != 0 {
-                let row = rules.by_band::<S>(
-                    0,
-                    health[0],
-                    [0, 3, 6].map(|shift| rules.stalemates >> shift),
-                );
+                let rows = [0, 3, 6].map(|shift| rules.stalemates >> shift);
+                let row = rules.by_band::<S>(0, health[0], rows);
                 outcome = alive.select(zero + Outcome::Stalemate as i32, outcome);
                 alive &= (row & rules.by_band::<S>(1, health[1], [1, 2, 4])).simd_eq(0);
             }
-            let over = in_use & !alive;
-            ((trials << 2) | outcome)
-                .compress(over)
-                .bitcast::<S::u32s>()
-                .store_slice(&mut endings[ended..ended + width]);
-            ended += over.to_bitmask().count_ones() as usize;
-            trials
-                .compress(alive)
-                .bitcast::<S::u32s>()
-                .store_slice(&mut trial_column[left..left + width]);
-            health[0].compress(alive).store_slice(&mut first_health[left..left + width]);
-            health[1].compress(alive).store_slice(&mut second_health[left..left + width]);
-            left += alive.to_bitmask().count_ones() as usize;
+            // Unused lanes come last, so their endings fall beyond those that count.
+            let ending = (trials << 2) | outcome.bitcast::<S::u32s>();
+            ending.compress(!alive).store_slice(&mut endings[ended..ended + width]);
+            trials.compress(alive).store_slice(&mut numbers[left..left + width]);
+            health[0].compress(alive).store_slice(&mut first[left..left + width]);
+            health[1].compress(alive).store_slice(&mut second[left..left + width]);
+            let going_on = alive.to_bitmask().count_ones() as usize;
+            (left, ended) = (left + going_on, ended + width - going_on);
         }
-        (left, deaths)
+        left
     }
 }
 
@@ -212,23 +208,26 @@ impl Rules {
     /// One of three `values` in each lane, by the band of a side's Health.
     #[inline(always)]
     fn by_band<S: Simd>(&self, side: usize, health: S::i32s, values: [i32; 3]) -> S::i32s {
-        let (simd, starts) = (health.token(), self.bands[side].starts);
-        let upper = health
-            .simd_lt(starts[1].0)
-            .select(S::i32s::splat(simd, values[1]), S::i32s::splat(simd, values[2]));
-        health.simd_lt(starts[0].0).select(S::i32s::splat(simd, values[0]), upper)
+        let (zero, starts) = (S::i32s::splat(health.token(), 0), self.bands[side].starts);
+        // Masks and sums, since a blend costs several times as much without AVX-512.
+        let low = health.simd_lt(starts[0].0).select(zero + (values[0] - values[1]), zero);
+        let not_full = health.simd_lt(starts[1].0).select(zero + (values[1] - values[2]), zero);
+        low + not_full + values[2]
     }
 
     /// Faces count from 0 on both sides, which leaves the lead as it is.
     #[inline(always)]
-    fn roll<S: Simd>(&self, simd: S, side: usize, health: S::i32s, bits: S::u32s) -> S::i32s {
+    fn roll<S: Simd>(
+        &self,
+        simd: S,
+        side: usize,
+        dice: u32,
+        health: S::i32s,
+        bits: S::u32s,
+    ) -> S::i32s {
         let [low, middling, full] = self.bands[side].dice;
-        let sides = self.by_band::<S>(
-            side,
-            health,
-            [low.sides as i32, middling.sides as i32, full.sides as i32],
-        );
-        roll_from_zero(simd, bits, low.count, sides.bitcast()).bitcast()
+        let sides = [low.sides as i32, middling.sides as i32, full.sides as i32];
+        roll_from_zero(simd, bits, dice, self.by_band::<S>(side, health, sides).bitcast()).bitcast()
     }
 }
 

@@ -110,7 +110,9 @@ mod x86 {
     pub fn low_product<S: Simd>(a: S::u64s, b: S::u64s) -> Option<S::u64s> {
         let (simd, a, b) = (a.token(), a.as_slice(), b.as_slice());
         match (simd.level(), a.len()) {
-            (Level::Avx2(avx2), 4) => Some(S::u64s::from_slice(simd, of_four(avx2, a, b).as_slice())),
+            (Level::Avx2(avx2), 4) => {
+                Some(S::u64s::from_slice(simd, of_four(avx2, a, b).as_slice()))
+            }
             (Level::Avx512(avx512), 8) => {
                 Some(S::u64s::from_slice(simd, of_eight(avx512, a, b).as_slice()))
             }
@@ -121,17 +123,16 @@ mod x86 {
 
 /// One block for each lane of the counter.
 #[inline(always)]
-pub fn philox<S: Simd>(key: u64, [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
+fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
     let simd = a.token();
     let multipliers = [S::u64s::splat(simd, MULTIPLIERS[0]), S::u64s::splat(simd, MULTIPLIERS[1])];
     let (mut a, mut b, mut c, mut d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
-    for round in 0..ROUNDS {
-        let key = round_key(key, round);
+    for key in keys {
         for half in 0..2 {
             let first = low_product::<S>(a[half], multipliers[0]);
             let second = low_product::<S>(c[half], multipliers[1]);
-            a[half] = (second >> 32) ^ (b[half] ^ u64::from(key[0]));
-            c[half] = (first >> 32) ^ (d[half] ^ u64::from(key[1]));
+            a[half] = (second >> 32) ^ (b[half] ^ key[0]);
+            c[half] = (first >> 32) ^ (d[half] ^ key[1]);
             (b[half], d[half]) = (second, first);
         }
     }
@@ -215,6 +216,11 @@ fn scramble<S: Simd, const VARYING: usize>(
     counter: Block,
     columns: [&mut [u32]; 4],
 ) {
+    let mut keys = [[S::u64s::splat(simd, 0); 2]; ROUNDS];
+    for (round, words) in keys.iter_mut().enumerate() {
+        let [first, second] = round_key(key, round);
+        *words = [S::u64s::splat(simd, first.into()), S::u64s::splat(simd, second.into())];
+    }
     let [a, b, c, d] = columns.map(|column| column.chunks_exact_mut(S::u32s::LEN));
     for (((a, b), c), d) in a.zip(b).zip(c).zip(d) {
         let mut counters = [
@@ -224,7 +230,7 @@ fn scramble<S: Simd, const VARYING: usize>(
             S::u32s::splat(simd, counter[3]),
         ];
         counters[VARYING] = S::u32s::from_slice(simd, a);
-        let words = philox::<S>(key, counters);
+        let words = philox::<S>(&keys, counters);
         words[0].store_slice(a);
         words[1].store_slice(b);
         words[2].store_slice(c);

@@ -1,5 +1,6 @@
 //! A request as the command that would make it, for a page to quote.
 
+use sconce_report::figures::shell_word;
 use serde_json::{Map, Value};
 
 /// The fields that the command line takes without a flag.
@@ -24,10 +25,4 @@ pub(super) fn command_line(job: &str, fields: &Map<String, Value>) -> String {
         }
     }
     line
-}
-
-pub fn shell_word(word: &str) -> String {
-    let is_plain =
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=.,:/+@".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sconce_lab::Control;
+use sconce_report::EachTrial;
 use sconce_scenario::{Draft, Problem, Problems};
 use sconce_store::Kind;
 
@@ -22,6 +23,8 @@ pub struct Host {
     pub entropy: fn() -> [u8; 32],
     /// Gives the time since some fixed moment.
     pub clock: fn() -> Duration,
+    /// Gives the most memory that the program has held, in bytes, if that is known.
+    pub peak_memory: fn() -> Option<u64>,
     /// Shows the progress of long work, and stops it.
     pub control: Arc<Control>,
     /// Hears what a job says while it works.
@@ -61,7 +64,8 @@ impl Host {
             files,
             entropy,
             clock,
-            control: Arc::default(),
+            peak_memory: || None,
+            control: Arc::new(Control::with_clock(clock)),
             listener: Arc::new(()),
             keeps_story: true,
             report_files: Vec::new(),
@@ -128,6 +132,26 @@ impl Host {
                 Ok(Box::new(()))
             }
         }
+    }
+
+    /// Writes the rows of `--each`, unless the study that they come from was stopped.
+    pub(crate) fn write_each(
+        &self,
+        path: &Path,
+        rows: &EachTrial<'_>,
+        is_finished: bool,
+    ) -> Result<(), Problems> {
+        if !is_finished {
+            self.remark(&format!(
+                "The study is unfinished, so `{}` was not written.",
+                path.display()
+            ));
+            return Ok(());
+        }
+        let failed = |error| unwritable(path, &error);
+        let mut output = self.files.create(path, Access::Usual).map_err(failed)?;
+        rows.write(&mut output, &self.control)?.map_err(failed)?;
+        Ok(output.finish().map_err(failed)?)
     }
 
     pub(crate) fn open_save(&self, path: &Path) -> Result<Session, Problems> {

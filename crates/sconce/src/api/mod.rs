@@ -35,8 +35,6 @@ mod storage;
 mod values;
 
 pub use answer::{Answer, AnyReport, Status};
-#[cfg(feature = "cli")]
-pub(crate) use command::shell_word;
 pub use host::{Host, Listener};
 pub use in_memory::InMemory;
 pub use input::Input;
@@ -44,9 +42,11 @@ pub use job::Job;
 pub use jobs::*;
 pub use sconce_lab::Control;
 pub use sconce_report::Report;
+#[cfg(feature = "cli")]
+pub(crate) use sconce_report::figures::shell_word;
 pub use sconce_scenario::{FileSource, OpenFile};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use shared::duel_draft;
-pub use shared::{Fighters, HowMany, Playing};
+pub use shared::{Aim, Fighters, HowMany, Playing};
 pub use storage::{Access, Destination, Lock, Output, Storage};
-pub use values::{Count, HalfWidth, Seed, Trials};
+pub use values::{Budget, Count, HalfWidth, Seed, Trials};

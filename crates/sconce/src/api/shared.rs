@@ -1,6 +1,6 @@
 //! Groups of fields that several requests share.
 
-use sconce_lab::Goal;
+use sconce_lab::{Direction, Goal, Objective};
 use sconce_scenario::{Draft, Problem, Problems};
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +66,33 @@ impl HowMany {
 
     pub(super) fn goal_or_default(&self) -> Result<Goal, Problem> {
         Ok(self.goal()?.unwrap_or(Goal::Trials(DEFAULT_TRIALS)))
+    }
+}
+
+/// What a search makes as high or as low as it can.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Aim {
+    /// Make this measure as high as it can be
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MEASURE"))]
+    pub maximize: Option<String>,
+    /// Make this measure as low as it can be
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MEASURE"))]
+    pub minimize: Option<String>,
+}
+
+impl Aim {
+    pub(super) fn objective(&self) -> Result<Option<Objective>, Problem> {
+        exclusive(
+            ("--maximize", self.maximize.is_some()),
+            ("--minimize", self.minimize.is_some()),
+        )?;
+        let given = [(&self.maximize, Direction::Maximize), (&self.minimize, Direction::Minimize)];
+        Ok(given
+            .into_iter()
+            .find_map(|(it, direction)| Some(Objective { measure: it.clone()?, direction })))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
+use sconce_lab::{exploit, parse_figure};
 use sconce_rules::{grouped, limits};
-use sconce_scenario::{Problem, parse_count, plain};
+use sconce_scenario::{Problem, parse_count};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -15,6 +16,8 @@ pub struct Count<const LEAST: u64, const MOST: u64>(u64);
 
 /// How many trials to play, or which one.
 pub type Trials = Count<1, { limits::TRIALS }>;
+/// How many trials a search may play.
+pub type Budget = Count<{ exploit::LEAST_BUDGET }, { exploit::MOST_BUDGET }>;
 /// The seed of all luck. JavaScript must send one above 2^53 as text.
 pub type Seed = Count<0, { u64::MAX }>;
 
@@ -71,12 +74,7 @@ impl FromStr for HalfWidth {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = plain(text.trim());
-        let number = match text.strip_suffix('%') {
-            Some(percent) => format!("{}e-2", percent.trim_end()).parse(),
-            None => text.parse::<f64>(),
-        };
-        let width = number.ok().filter(|width| width.is_finite() && *width > 0.0);
+        let width = parse_figure(text).filter(|&width| width > 0.0);
         width.map(Self).ok_or("give a number above zero, like 0.005 or 0.5%")
     }
 }

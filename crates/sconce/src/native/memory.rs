@@ -3,6 +3,13 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
+/// The most memory that this process has held, where the system tells.
+pub(super) fn peak() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(1_024 * kibibytes.trim().strip_suffix(" kB")?.parse::<u64>().ok()?)
+}
+
 /// How much more this process may take, if a control group limits it.
 pub(super) fn left_in_container() -> Option<u64> {
     let limit =

@@ -10,7 +10,9 @@ mod temporary;
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
-use sconce_scenario::Problem;
+use sconce_rules::Keyword;
+use sconce_rules::luck::lanes::{self, Vectors};
+use sconce_scenario::{Place, Problem, Source};
 
 use crate::Error;
 use crate::api::{Count, Host};
@@ -31,8 +33,18 @@ impl Host {
             bits
         };
         sconce_scenario::watch_memory(memory::left_in_container);
-        Self::new(Arc::new(Disk), entropy, || START.elapsed())
+        Self { peak_memory: memory::peak, ..Self::new(Arc::new(Disk), entropy, || START.elapsed()) }
     }
+}
+
+/// Keeps to the vector instructions that `SCONCE_VECTORS` names, if it is set.
+fn limit_vectors() -> Result<(), Problem> {
+    const NAME: &str = "SCONCE_VECTORS";
+    let Some(word) = std::env::var_os(NAME).filter(|word| !word.is_empty()) else { return Ok(()) };
+    let place = Place::whole(&Source::new(NAME, word.to_string_lossy()));
+    let unknown = || Problem::unknown(&place, "vector level", place.text(), Vectors::words());
+    lanes::limit(Vectors::from_word(place.text()).ok_or_else(unknown)?);
+    Ok(())
 }
 
 /// Does `work` on a pool of so many threads, or of one for each core.
@@ -40,6 +52,7 @@ pub fn on_threads<R: Send>(
     threads: Option<Threads>,
     work: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
+    limit_vectors()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Count::get) as usize);
     let failed = |error| {
         Problem::new(format!("cannot start the threads: {error}"))

@@ -41,6 +41,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Saved, Problems> {
     let payload = sconce_store::open(Kind::Save, name, bytes)?;
     match payload.format {
         Format::One => from_format_1(name, payload.decode()?),
+        Format::Two => Err(Error::damaged(name, "there are no saves of format 2").into()),
     }
 }
 

@@ -40,7 +40,8 @@ impl Job for Bench {
         let draft = crowd(self.players.map_or(1_000_000, Count::get), &self.playing.set)?;
         host.guard_outputs([], &[])?;
         let periods = self.periods.map_or(40, Count::get);
-        let timing = Timing::of(&draft, self.playing.seed(), periods, &host.control)?;
+        let mut timing = Timing::of(&draft, self.playing.seed(), periods, &host.control)?;
+        timing.peak_bytes = (host.peak_memory)();
         Ok(Answer::of_work(timing.is_partial, timing))
     }
 }

@@ -41,7 +41,10 @@ pub struct Builds {
     /// The scenario's player or group that takes each build in turn
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub player: Option<String>,
-    /// The scenario's measure to rank by
+    /// Give each build to only one member of the group, instead of to all of them
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub alone: bool,
+    /// The scenario's measure to rank by, or an expression
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub measure: Option<String>,
     /// Rank the lowest measure first
@@ -69,8 +72,14 @@ impl Job for Builds {
                 let draft = file.draft(host, &self.playing.set)?;
                 host.guard_reports(&draft)?;
                 let trials = trials_or_default(self.trials);
-                let question =
-                    Question { player, measure, lower_is_better: self.lowest, level, trials };
+                let question = Question {
+                    player,
+                    alone: self.alone,
+                    measure,
+                    lower_is_better: self.lowest,
+                    level,
+                    trials,
+                };
                 let seed = |in_file| self.playing.seed_or(in_file, host);
                 AnyReport::new(Season::new(&draft, question, seed, &host.control)?)
             }
@@ -95,8 +104,14 @@ impl Builds {
         exclusive(file, ("--start", !self.start.is_empty()))?;
         requires(file, player)?;
         requires(file, measure)?;
-        [player, measure, ("--lowest", self.lowest), ("--trials", self.trials.is_some())]
-            .into_iter()
-            .try_for_each(|flag| requires(flag, file))
+        [
+            player,
+            measure,
+            ("--alone", self.alone),
+            ("--lowest", self.lowest),
+            ("--trials", self.trials.is_some()),
+        ]
+        .into_iter()
+        .try_for_each(|flag| requires(flag, file))
     }
 }

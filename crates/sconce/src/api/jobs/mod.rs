@@ -5,7 +5,9 @@
 mod bench;
 mod builds;
 mod check;
+mod compare;
 mod duel;
+mod exploit;
 mod merge;
 mod replay;
 mod run;
@@ -75,6 +77,8 @@ jobs! {
     duel: Duel,
     sim: Sim,
     merge: Merge,
+    compare: Compare,
+    exploit: Exploit,
     builds: Builds,
     tune: Tune,
     bench: Bench,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sconce_lab::Goal;
 use sconce_lab::sim::{Checkpoint, Findings, Shard, ShardNumber, Study};
-use sconce_report::SimReport;
+use sconce_report::{EachTrial, SimReport};
 use sconce_scenario::{Draft, Problem, Sweep};
 use sconce_store::Kind;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -45,6 +45,9 @@ pub struct Sim {
     /// Also record each measure in every period
     #[cfg_attr(feature = "cli", arg(long))]
     pub over_time: bool,
+    /// Also write the measures of every trial to this file, as CSV
+    #[cfg_attr(feature = "cli", arg(long, value_name = "F"))]
+    pub each: Option<PathBuf>,
     /// Keep the work in this file, and take it up from there if the file exists
     #[cfg_attr(feature = "cli", arg(long, value_name = "F"))]
     pub checkpoint: Option<PathBuf>,
@@ -75,12 +78,15 @@ impl Sim {
     /// The findings, and whether they reach the goal.
     pub(crate) fn play(&self, host: &Host) -> Result<(Findings, bool), Error> {
         let (draft, sweep, goal) = self.read(host)?;
-        host.guard_outputs(draft.paths(), &[&self.checkpoint, &self.out])?;
+        host.guard_outputs(draft.paths(), &[&self.checkpoint, &self.out, &self.each])?;
         let _lock = self.checkpoint.as_deref().map(|path| host.lock(path)).transpose()?;
         let checkpoint =
             self.checkpoint.as_deref().map(|path| stored(host, path)).transpose()?.flatten();
         let seed = |in_file| self.seed(host, in_file, checkpoint.as_ref());
-        let study = Study::new(draft, sweep, self.over_time, &host.control, seed)?;
+        let mut study = Study::new(draft, sweep, self.over_time, &host.control, seed)?;
+        if self.each.is_some() {
+            EachTrial::expect(&mut study);
+        }
 
         let trials = trials_or_default(self.how_many.trials);
         let own = self.shard.map(|part| part.0.trials(trials));
@@ -96,6 +102,9 @@ impl Sim {
             }
             None => study.play_on(&mut findings, goal, &host.control)?,
         };
+        if let Some(path) = &self.each {
+            host.write_each(path, &EachTrial::new(&study, &findings, &[]), finished)?;
+        }
         let Some((Part(number), out)) = self.shard.zip(self.out.as_ref()) else {
             return Ok((findings, finished));
         };
@@ -114,8 +123,8 @@ impl Sim {
     /// The study and its goal, for other machines to play.
     #[doc(hidden)]
     pub fn plan(&self, host: &Host) -> Result<(Study, Goal), Error> {
-        let keeps_files = self.checkpoint.is_some() || self.shard.is_some();
-        exclusive(("a cluster", true), ("--checkpoint or --shard", keeps_files))?;
+        let keeps_files = self.checkpoint.is_some() || self.shard.is_some() || self.each.is_some();
+        exclusive(("a cluster", true), ("--checkpoint, --shard or --each", keeps_files))?;
         let (draft, sweep, goal) = self.read(host)?;
         let seed = |in_file| self.seed(host, in_file, None);
         Ok((Study::new(draft, sweep, self.over_time, &host.control, seed)?, goal))

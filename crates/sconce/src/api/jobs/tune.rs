@@ -1,7 +1,7 @@
 //! `tune`.
 
 use sconce_lab::tune::{Target, Tuning};
-use sconce_scenario::{Problem, Sweep, plain};
+use sconce_scenario::{Problem, Sweep};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -10,10 +10,10 @@ use crate::api::host::Host;
 use crate::api::input::Input;
 use crate::api::job::{Job, exclusive};
 use crate::api::settings;
-use crate::api::shared::{Fighters, Playing, trials_or_default};
+use crate::api::shared::{Aim, Fighters, Playing, trials_or_default};
 use crate::api::values::Trials;
 
-/// Find the smallest amendment that meets some targets
+/// Find the smallest amendment that meets some targets, or the best one for a measure
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default)]
@@ -35,6 +35,10 @@ pub struct Tune {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=LOW..HIGH"))]
     #[serde(deserialize_with = "settings::ranges")]
     pub target: Vec<String>,
+    /// A measure to make as high or as low as the targets allow.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    #[serde(flatten)]
+    pub aim: Aim,
     /// Trials of the scenario for each amendment [default: 10,000]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub trials: Option<Trials>,
@@ -54,18 +58,24 @@ impl Job for Tune {
     fn answer(&self, host: &Host) -> Result<Answer<Tuning>, Error> {
         let fighters = ("--attacker, --defender or --rules", self.fighters.are_given());
         exclusive(("FILE", self.file.is_some()), fighters)?;
-        if self.vary.is_empty() || self.target.is_empty() {
+        let objective = self.aim.objective()?;
+        if self.vary.is_empty() || (self.target.is_empty() && objective.is_none()) {
             let fix =
                 "give both, like --vary rules.opening_bonus=0..4 --target attacker_wins=45%..55%";
-            return Err(Problem::new("--vary and --target are required").fix(fix).into());
+            return Err(Problem::new(
+                "--vary is required, with --target, --maximize or --minimize",
+            )
+            .fix(fix)
+            .into());
         }
         let draft = match &self.file {
             Some(file) => file.draft(host, &self.playing.set)?,
             None => self.fighters.draft(host, &self.playing.set)?,
         };
         let sweep = Sweep::parse(&self.vary)?;
-        let targets: Vec<_> =
-            self.target.iter().map(|text| target(text)).collect::<Result<_, _>>()?;
+        let mut targets: Vec<_> =
+            self.target.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;
+        objective.iter().for_each(|objective| Target::add_objective(&mut targets, objective));
         host.guard_reports(&draft)?;
         let tuning = if self.file.is_some() {
             let seed = self.playing.seed_or(draft.check()?.seed, host);
@@ -79,10 +89,4 @@ impl Job for Tune {
         let status = if tuning.found { Status::Done } else { Status::Failed };
         Ok(Answer::new(tuning, status))
     }
-}
-
-/// The numbers are read in their plain form, and the name as it stands.
-fn target(text: &str) -> Result<Target, Error> {
-    let (name, range) = text.split_at(text.rfind('=').unwrap_or(text.len()));
-    Ok(Target::parse(&format!("{name}{}", plain(range)))?)
 }
