@@ -115,7 +115,9 @@ pub(crate) fn in_quotes(name: &str) -> String {
     let could_be_word = !name.starts_with(char::is_uppercase)
         || WORDS.split_whitespace().any(|word| word.eq_ignore_ascii_case(name));
     match quoted(name) {
-        plain if plain == name && could_be_word => format!("'{name}'"),
+        plain if plain == name && !could_be_word => name.to_owned(),
+        // Single quotes need no escapes inside a TOML string.
+        _ if !name.contains('\'') => format!("'{name}'"),
         shown => shown.into_owned(),
     }
 }
@@ -134,7 +136,7 @@ fn narrowed(expression: &str, group: &str, member: &str) -> String {
         let own =
             after.split_once(')').filter(|_| ["sum", "mean", "min", "max"].contains(&&*function));
         match own.and_then(|(inner, after)| Some((of_group(inner)?, after))) {
-            // The bracket that closed `owns(THING)` is made up for by the aggregate's own.
+            // After `owns(THING`, the aggregate's own closing bracket is left to close it.
             Some((own, after)) => (done, rest) = (done + stem + &own, after),
             None => (done, rest) = (done + before + "(", after),
         }
