@@ -2,13 +2,13 @@ import os
 import shutil
 import signal
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import EXAMPLES, ROOT, command_json
 from distributed import Client, LocalCluster
 
 import sconce
+from sconce import _cluster
 
 SEASON = EXAMPLES / "season.toml"
 
@@ -70,20 +70,69 @@ def test_a_worker_of_another_version_is_refused(client, starter):
         claim(sconce.__version__)
 
 
-def test_a_study_outlives_a_worker(client):
-    def shards_held(dask_worker):
-        return os.getpid(), sum(str(key).startswith(("play", "_play")) for key in dask_worker.data)
-
-    def holder():
-        return next((pid for pid, held in client.run(shards_held).values() if held), None)
-
-    while holder():
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
         time.sleep(0.01)
-    with ThreadPoolExecutor() as pool:
-        study = pool.submit(sconce.sim, SEASON, trials=12_000, seed=5, client=client)
-        while not (victim := holder()):
-            assert not study.done(), "the study ended before a worker could be"
-        os.kill(victim, signal.SIGKILL)
-        assert not study.done()
-        result = study.result(timeout=240)
-    assert result.to_dict() == command_json("sim", SEASON, "--trials", 12_000, "--seed", 5)
+
+
+def after_the_first_shard(monkeypatch, action):
+    """Has the next study do `action` once it has heard of a finished shard."""
+    completed = _cluster.as_completed
+
+    def watched(parts):
+        monkeypatch.setattr(_cluster, "as_completed", completed)
+        for number, part in enumerate(completed(parts)):
+            if number == 0:
+                action(part)
+            yield part
+
+    monkeypatch.setattr(_cluster, "as_completed", watched)
+
+
+@pytest.mark.parametrize("is_scattered", [False, True])
+def test_a_study_outlives_its_workers(client, monkeypatch, is_scattered):
+    def kill_workers(_):
+        for pid in client.run(os.getpid).values():
+            os.kill(pid, signal.SIGKILL)
+
+    client.wait_for_workers(2)
+    if is_scattered:
+        monkeypatch.setattr(_cluster, "MOST_IN_GRAPH", 0)
+    before = set(client.run(os.getpid).values())
+    after_the_first_shard(monkeypatch, kill_workers)
+    result = sconce.sim(SEASON, trials=6_000, seed=5, client=client)
+    assert result.to_dict() == command_json("sim", SEASON, "--trials", 6_000, "--seed", 5)
+    wait_until(lambda: len(client.nthreads()) == 2)
+    assert before.isdisjoint(client.run(os.getpid).values())
+
+
+def test_ctrl_c_stops_our_shards_and_spares_the_users_futures(client, monkeypatch):
+    def executing():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
+
+    def interrupt(parts):
+        wait_until(executing)
+        raise KeyboardInterrupt
+
+    def send(client, study):
+        # The user's own future has the same key as ours.
+        theirs.append(client.submit(bytes, study))
+        return client.submit(bytes, study)
+
+    theirs = []
+    monkeypatch.setattr(_cluster, "_send", send)
+    monkeypatch.setattr(_cluster, "as_completed", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        sconce.sim(SEASON, trials=10**10, seed=5, client=client)
+    wait_until(lambda: not executing())
+    assert theirs[0].result(timeout=60)
+
+
+def test_a_cluster_without_workers_is_cut_for_those_to_come(client, starter, monkeypatch):
+    cuts, cut = [], _cluster._cut
+    monkeypatch.setattr(client, "nthreads", dict)
+    monkeypatch.setattr(_cluster, "_cut", lambda *given: cuts.append(given[2]) or cut(*given))
+    sconce.sim(starter, trials=3, client=client)
+    assert cuts[0] > 1_000

@@ -1,9 +1,9 @@
 import html
-import signal
+import os
+import pickle
 import subprocess
 import sys
-import threading
-import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
@@ -49,6 +49,8 @@ def test_values_of_every_kind_arrive_whole(starter):
     assert settings(**{"rules.rest_heal": "0..1:0.5"}) == [0, 0.5, 1]
     votes = {"abilities.Diplomacy.traits.vote_power": numpy.arange(0.1, 0.35, 0.1)}
     assert settings(**votes) == [0.1, 0.2, 0.3]
+    tenths = numpy.array([0.1, 0.3], dtype=numpy.float32)
+    assert settings(**dict.fromkeys(votes, tenths)) == [0.1, 0.3]
     assert settings(**{"players.Bob.abilities": [{"Savage": 1}]}) == [{"Savage": 1}]
 
 
@@ -80,38 +82,71 @@ def test_a_result_shows_its_report():
     assert html.escape(result.to_html()) in result._repr_html_()
 
 
-def test_other_threads_run_meanwhile():
-    work = threading.Thread(target=lambda: sconce.sim(EXAMPLES / "season.toml", trials=3000))
-    work.start()
-    ticks = 0
-    while work.is_alive():
-        ticks += 1
-        time.sleep(0.001)
-    assert ticks > 10
+def test_a_result_can_be_pickled(starter):
+    result = sconce.sim(starter, trials=numpy.int64(50), seed=numpy.uint32(1))
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
+    assert (copy.to_dict(), repr(copy)) == (result.to_dict(), repr(result))
+    assert copy.to_html() == result.to_html() and copy.to_pandas().equals(result.to_pandas())
+    assert "sconce sim " in copy.to_html() and "--trials 50 --seed 1" in copy.to_html()
 
 
+def test_tune_equals_the_command():
+    result = sconce.tune(
+        vary={"rules.opening_bonus": range(5)}, target={"attacker_wins": (None, 0.55)}
+    )
+    flags = "--vary rules.opening_bonus=0..4 --target attacker_wins=..0.55"
+    assert result.to_dict() == command_json("tune", *flags.split())
+    assert result.to_dict()["found"]
+
+
+def test_compare_and_exploit_equal_their_commands(starter, tmp_path):
+    proposal = tmp_path / "proposal.toml"
+    proposal.write_text(f"include = '{starter}'\nrules.dice = 2")
+    expected = command_json("compare", starter, proposal, "--trials", 50, "--seed", 1)
+    assert sconce.compare(starter, proposal, trials=50, seed=1).to_dict() == expected
+    assert sconce.compare([starter, proposal], trials=50, seed=1).to_dict() == expected
+    flags = "--player Bob --maximize truce --budget 5000 --seed 1"
+    found = sconce.exploit(starter, player="Bob", maximize="truce", budget=5000, seed=1)
+    assert found.to_dict() == command_json("exploit", starter, *flags.split())
+
+
+def test_a_fresh_seed_survives_javascript(starter):
+    assert all(sconce.run(starter, set={"script": ""}).to_dict()["seed"] < 2**53 for _ in range(20))
+
+
+def test_other_threads_run_meanwhile(tmp_path):
+    # The run cannot end until this thread has written its scenario into the pipe that it reads.
+    pipe = tmp_path / "pipe.toml"
+    os.mkfifo(pipe)
+    with ThreadPoolExecutor() as pool:
+        work = pool.submit(sconce.run, pipe)
+        pipe.write_text("[players.Ann]")
+        assert list(work.result(timeout=60).to_dict()["players"]) == ["Ann"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
 @pytest.mark.parametrize(
     "call", ["sconce.duel(trials=10**11)", "sconce.run(file, set={'script': 'next 30000000'})"]
 )
 def test_ctrl_c_ends_the_work(call):
     program = f"""
-import signal, sys, time, sconce
+import os, signal, sys, threading, time, sconce
 signal.signal(signal.SIGINT, signal.default_int_handler)
 file = {str(EXAMPLES / "season.toml")!r}
+
+def wait_for_threads(wanted):
+    while not wanted(len(os.listdir("/proc/self/task"))):
+        time.sleep(0.01)
+
+def interrupt():
+    wait_for_threads(lambda count: count > 3)
+    os.kill(os.getpid(), signal.SIGINT)
+
+threading.Thread(target=interrupt).start()
 try:
-    print(flush=True)
     {call}
 except KeyboardInterrupt:
-    time.sleep(1)
-    before = time.process_time()
-    time.sleep(0.5)
-    sys.exit(7 if time.process_time() - before < 0.05 else "the work went on")
+    wait_for_threads(lambda count: count == 1)
+    sys.exit(7)
 """
-    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as child:
-        try:
-            child.stdout.readline()
-            time.sleep(0.5)
-            child.send_signal(signal.SIGINT)
-            assert child.wait(timeout=30) == 7
-        finally:
-            child.kill()
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 7

@@ -117,6 +117,11 @@ impl Names {
 
     /// The ids behind a single name, a group's name or one member's, and whether it is a group.
     pub(crate) fn find(&self, name: &str) -> Option<(Range<u32>, bool)> {
+        // A statement is one line, so it writes a line break in a name as `\n`.
+        let stem = || split_index(name).map_or(name, |(group, _)| group);
+        if name.contains("\\n") && self.spellings.find(stem()).is_none() {
+            return self.find(&name.replace("\\n", "\n"));
+        }
         let Some((group, index)) = split_index(name) else {
             let entry = &self.entries[self.spellings.find(name)?];
             return Some((entry.ids(), entry.count.is_some()));

@@ -8,7 +8,8 @@ from sconce import _native
 
 def main() -> int:
     # Python's own handler would hold Ctrl-C back until the command had ended.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.main(sys.argv)
 
 

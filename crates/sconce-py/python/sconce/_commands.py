@@ -1,20 +1,23 @@
 """One function for each command."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from sconce._arguments import Keys, Path, Sweep, command_line, fighter, settings, sweep
 from sconce._native import Answer
+from sconce._request import Keys, Path, Sweep, Targets, request
 from sconce._result import Result
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
-def _ask(arguments: list[str]) -> Result:
-    answer = Answer(arguments)
-    if remarks := answer.remarks().strip():
+def _ask(job: str, arguments: Mapping[str, object]) -> Result:
+    """Every argument of a function is a field of its request, but for those of the front."""
+    fields = dict(arguments)
+    threads, quiet = fields.pop("threads"), bool(fields.pop("quiet", False))
+    answer = Answer(job, request(fields), None if threads is None else str(threads), quiet)
+    if remarks := answer.remarks():
         warnings.warn(remarks, stacklevel=3)
     return Result(answer)
 
@@ -32,20 +35,7 @@ def run(
     threads: int | None = None,
 ) -> Result:
     """Play a scenario once. A run that fails gives a warning, and `to_dict()["ok"]` is false."""
-    return _ask(
-        command_line(
-            "run",
-            file,
-            seed=seed,
-            set=settings(set),
-            trial=trial,
-            summary=summary,
-            events=events,
-            save=save,
-            resume=resume,
-            threads=threads,
-        )
-    )
+    return _ask("run", locals())
 
 
 def duel(
@@ -64,24 +54,7 @@ def duel(
     quiet: bool = False,
 ) -> Result:
     """Work out the odds of one Attack, fought to the death. With `trials`, sample it too."""
-    return _ask(
-        command_line(
-            "duel",
-            None,
-            attacker=fighter(attacker),
-            defender=fighter(defender),
-            rules=rules,
-            set=settings(set),
-            vary=sweep(vary),
-            trials=trials,
-            target_error=target_error,
-            engine=engine,
-            weights=weights,
-            seed=seed,
-            threads=threads,
-            quiet=quiet,
-        )
-    )
+    return _ask("duel", locals())
 
 
 def sim(
@@ -93,6 +66,7 @@ def sim(
     set: Mapping[str, object] | None = None,
     vary: Sweep | None = None,
     over_time: bool = False,
+    each: Path | None = None,
     threads: int | None = None,
     quiet: bool = False,
     client: "Client | None" = None,
@@ -102,23 +76,14 @@ def sim(
     With a Dask `client` its workers play the trials, on `threads` threads a task (1, unless told).
     The result is the same.
     """
-    arguments = command_line(
-        "sim",
-        file,
-        trials=trials,
-        target_error=target_error,
-        seed=seed,
-        set=settings(set),
-        vary=sweep(vary),
-        over_time=over_time,
-        threads=threads,
-        quiet=quiet,
-    )
+    fields = dict(locals())
+    del fields["client"]
     if client is None:
-        return _ask(arguments)
+        return _ask("sim", fields)
     from sconce._cluster import distribute
 
-    return Result(distribute(client, arguments, int(threads or 1), quiet))
+    del fields["threads"], fields["quiet"]
+    return Result(distribute(client, request(fields), int(threads or 1), quiet))
 
 
 def builds(
@@ -129,6 +94,7 @@ def builds(
     start: Keys | None = None,
     player: str | None = None,
     measure: str | None = None,
+    alone: bool = False,
     lowest: bool = False,
     trials: int | None = None,
     seed: int | None = None,
@@ -137,20 +103,69 @@ def builds(
     quiet: bool = False,
 ) -> Result:
     """Rank every mix of `level` Abilities: in exact duels, or by a `measure` of a scenario."""
-    return _ask(
-        command_line(
-            "builds",
-            file,
-            level=level,
-            rules=rules,
-            start=fighter(start),
-            player=player,
-            measure=measure,
-            lowest=lowest,
-            trials=trials,
-            seed=seed,
-            set=settings(set),
-            threads=threads,
-            quiet=quiet,
-        )
-    )
+    return _ask("builds", locals())
+
+
+def tune(
+    file: Path | None = None,
+    *,
+    vary: Sweep,
+    target: Targets | None = None,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    trials: int | None = None,
+    attacker: Keys | None = None,
+    defender: Keys | None = None,
+    rules: Path | None = None,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Find the smallest amendment that meets each `target`: in the exact duel, or in a scenario.
+
+    If there is none, `to_dict()["found"]` is false.
+    """
+    return _ask("tune", locals())
+
+
+def compare(
+    *files: Path | Sequence[Path],
+    trials: int | None = None,
+    target_error: float | None = None,
+    over_time: bool = False,
+    each: Path | None = None,
+    exploit: bool = False,
+    player: str | None = None,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Play the rules as they are now and as each proposal would make them, on the same luck.
+
+    The files may be given one by one, or as a list.
+    """
+    fields = dict(locals())
+    if len(files) == 1 and isinstance(files[0], list | tuple):
+        fields["files"] = files[0]
+    return _ask("compare", fields)
+
+
+def exploit(
+    file: Path,
+    *,
+    player: str,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    budget: int | None = None,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Search for a better policy for one `player` or group, while the others keep theirs."""
+    return _ask("exploit", locals())

@@ -2,6 +2,7 @@
 
 import html
 import json
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sconce._native import Answer
@@ -10,11 +11,37 @@ if TYPE_CHECKING:
     import pandas
 
 
+@dataclass(frozen=True)
+class _Rendered:
+    """An answer in all its forms, which can be pickled."""
+
+    _json: bytes
+    _rows: str
+    _text: str
+    _html: str
+
+    def json(self) -> bytes:
+        return self._json
+
+    def rows(self) -> str:
+        return self._rows
+
+    def text(self) -> str:
+        return self._text
+
+    def html(self) -> str:
+        return self._html
+
+
 class Result:
     """A command's report. `print` shows its text, and a notebook shows its page."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer | _Rendered) -> None:
         self._answer = answer
+
+    def __reduce__(self) -> tuple[type["Result"], tuple[_Rendered]]:
+        answer = self._answer
+        return Result, (_Rendered(answer.json(), answer.rows(), answer.text(), answer.html()),)
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""

@@ -20,7 +20,7 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
     }
     let (open, close) =
         QUOTES.into_iter().find(|quotes| !name.contains(quotes.1)).unwrap_or(QUOTES[0]);
-    format!("{open}{name}{close}").into()
+    format!("{open}{}{close}", name.replace('\n', "\\n")).into()
 }
 
 /// A keyword, a name or a number.

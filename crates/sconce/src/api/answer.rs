@@ -36,7 +36,8 @@ pub struct Answer<R = AnyReport> {
 }
 
 impl<R> Answer<R> {
-    pub(crate) fn new(report: R, status: Status) -> Self {
+    /// An answer without faults.
+    pub fn new(report: R, status: Status) -> Self {
         Self { report, status, faults: Vec::new() }
     }
 

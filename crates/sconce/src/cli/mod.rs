@@ -21,6 +21,7 @@ use crate::api::{Request, Status};
 use crate::{Error, ErrorKind};
 use listing::Listing;
 use output::Output;
+pub use progress::with_bar;
 use terminal::Terminal;
 
 const ABOUT: &str =

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 
 /// Draws the progress of `work` on standard error, if that is a terminal.
-pub(super) fn with_bar<R>(control: &Control, work: impl FnOnce() -> R) -> R {
+pub fn with_bar<R>(control: &Control, work: impl FnOnce() -> R) -> R {
     std::thread::scope(|scope| {
         let (working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {

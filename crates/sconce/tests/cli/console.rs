@@ -197,7 +197,9 @@ fn a_report_tells_one_period_and_stays_the_same_afterwards() {
     for part in ["Test: period 1\n", "Period 1\n  Alice attacks Bob", "Period 2\n", "forced dice"] {
         assert!(first.contains(part), "{part}: {first}");
     }
-    assert!(second.contains("Period 2\n  Alice and Bob fight on"), "{second}");
+    assert!(first.contains("Period 2\n  Alice and Bob fight on"), "{first}");
+    assert_eq!(second.matches("fight on").count(), 1, "{second}");
+    assert!(second.contains("Period 3\n  Alice and Bob fight on"), "{second}");
     assert!(second.contains("Carol falls Asleep") && !second.contains("attacks"), "{second}");
     assert!(!second.contains("forced dice") && !first.contains("987654321"));
 }
@@ -253,4 +255,28 @@ fn control_characters_in_names_never_reach_the_terminal() {
             "{shown:?}"
         );
     }
+}
+
+#[test]
+fn a_name_with_a_line_break_survives_an_export() {
+    let house = "policies.p = ['attack random']\nplayers = { \"A\\nB\".policy = 'p', C = {} }";
+    let desk = Desk::with(&[("house.toml", house)]);
+    desk.fed(&format!("{PLAY} --sealed --strict"), "next\nexport out.toml").ok();
+    assert_eq!(desk.sh("run out.toml --json").json()["players"], desk.saved()["players"]);
+}
+
+#[test]
+fn orders_are_all_taken_when_nobody_reads_the_answers() {
+    let desk = desk();
+    let mut child = desk.console(&format!("{PLAY} --strict"));
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all("players\nnext\n".repeat(5).as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_eq!(desk.saved()["period"], 6);
+}
+
+#[test]
+fn an_error_far_down_a_pipe_names_its_line() {
+    let orders = "adjust Alice points 1\n".repeat(5_000) + "nxet";
+    desk().fed(&format!("{PLAY} --strict"), orders).fails(1, "input:5001:1");
 }

@@ -80,18 +80,61 @@ fn merged_shards_are_one_run() {
     desk.sh(&format!("{STUDY} --shard 3/2 --out x")).fails(2, "from 1 to 2");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
+fn send(signal: &str, child: &std::process::Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[cfg(target_os = "linux")]
+fn files(desk: &Desk) -> Vec<String> {
+    let names = desk.path("").read_dir().unwrap().map(|file| file.unwrap().file_name());
+    let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+/// Starts a command whose signals are as `handling` says, whatever those of this process are.
+#[cfg(target_os = "linux")]
+fn start_with(handling: &str, desk: &Desk, line: &str) -> std::process::Child {
+    let mut command = std::process::Command::new("env");
+    command.args(handling.split(' ')).arg(env!("CARGO_BIN_EXE_sconce")).args(line.split(' '));
+    command
+        .current_dir(desk.path(""))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_prints_the_result_so_far() {
-    let desk = desk();
-    let child = start(&desk, &format!("{STUDY} --trials 1e9 --checkpoint kept"));
-    wait_for(|| desk.path("kept").exists());
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    let ran = Ran::from(child.wait_with_output().unwrap());
-    let partial: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
-    assert_eq!((ran.status, &partial["partial"]), (130, &true.into()));
-    assert_eq!(ran.err, "Interrupted: the result is partial.\n");
-    let plain = desk.sh(&format!("{STUDY} --trials {}", partial["cells"][0]["trials"])).json();
-    assert_eq!(partial["cells"], plain["cells"]);
+fn a_signal_leaves_the_result_so_far_a_checkpoint_and_nothing_else() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let (desk, line) = (desk(), format!("{STUDY} --trials 1e9 --checkpoint kept"));
+        let child = start_with("--default-signal", &desk, &line);
+        wait_for(|| desk.path("kept").exists());
+        send(signal, &child);
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        let partial: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+        assert_eq!((ran.status, &partial["partial"]), (130, &true.into()));
+        assert_eq!(ran.err, "Interrupted: the result is partial.\n");
+        assert_eq!(files(&desk), ["fight.toml", "kept"]);
+        let plain = desk.sh(&format!("{STUDY} --trials {}", partial["cells"][0]["trials"])).json();
+        assert_eq!(partial["cells"], plain["cells"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_ignores_what_was_ignored_and_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let desk = Desk::with(&[("long.toml", "script = 'next 30M'\nplayers.A.count = 100_000")]);
+    let line = "run long.toml --summary --events events --save game";
+    let mut child = start_with("--default-signal --ignore-signal=INT,HUP", &desk, line);
+    wait_for(|| desk.path(".game.lock").exists() && files(&desk).len() == 3);
+    ["INT", "HUP", "TERM"].iter().for_each(|signal| send(signal, &child));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert_eq!(files(&desk), ["long.toml"]);
 }

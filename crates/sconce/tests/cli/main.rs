@@ -6,6 +6,9 @@ mod format_1;
 mod long_studies;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(unix)]
+mod outputs;
+mod pasted;
 mod saves;
 mod shipped;
 
