@@ -11,7 +11,7 @@ from .runs import PERIODS, Figure, Results, Run
 from .targets import MILLION
 
 DOCS = runs.BENCHES.parent / "docs"
-PARTS = ("play", "duels", "starting", "peers")
+PARTS = ("studies", "play", "duels", "starting", "peers")
 PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
 # The yardstick plays whole rooms only.
 SIZES = (1_008, 10_000, 100_000, MILLION, 10 * MILLION)
@@ -66,7 +66,7 @@ def arguments() -> argparse.Namespace:
     if missing and "peers" in parsed.only:
         parser.error(
             f"the peers need {', '.join(missing)}: run `pip install -r benches/requirements.txt`, "
-            "or leave them out with `--only play duels starting`"
+            "or leave them out with `--only studies play duels starting`"
         )
     return parsed
 
@@ -86,6 +86,7 @@ def main() -> None:
     runs.build()
     with tempfile.TemporaryDirectory() as folder:
         held_to = [
+            *(targets.of_studies() if "studies" in options.only else []),
             *(targets.of_play() if "play" in options.only else []),
             *(targets.of_duels() if "duels" in options.only else []),
             *(targets.of_starting(Path(folder)) if "starting" in options.only else []),

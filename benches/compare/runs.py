@@ -20,6 +20,9 @@ TO_A_ROOM = 16
 # What every program must find before its time counts.
 CROWD_RATES = {"exchanges": 0.631, "deaths": 0.121}
 ATTACKER_WINS = 0.58146
+CONQUESTS = 0.56759
+# The mean Level of each group of the season, and then its mean deaths.
+SEASON_MEANS = (3.92, 3, 3, 5.03, 4.18, 0.05, 0.32, 0.20)
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,15 @@ class Run:
     """A program that prints its figures as JSON."""
 
     command: tuple[str, ...]
-    game: Literal["crowd", "duel", "other"] = "other"
-    # Player-periods or duels, or 0 for an exact answer.
+    game: Literal["crowd", "duel", "risk", "season", "other"] = "other"
+    # Player-periods or trials, or 0 for an exact answer.
     size: int = 0
+    # The widest vectors that Sconce may use, if not the machine's.
+    vectors: str = ""
 
     def __str__(self) -> str:
-        return " ".join(Path(word).name for word in self.command)
+        limit = [f"SCONCE_VECTORS={self.vectors}"] if self.vectors else []
+        return " ".join(limit + [Path(word).name for word in self.command])
 
 
 Heat = tuple[Run, ...]
@@ -44,6 +50,8 @@ class Figure:
 
     run: Run
     key: str = "ns"
+    # What to multiply it by, to bring it to the unit of the figure that it is set against.
+    scale: float = 1
 
 
 class Results:
@@ -63,7 +71,7 @@ class Results:
         return [result[figure.run][figure.key] for rounds in heats for result in rounds]
 
     def of_heat(self, heat: Heat, figure: Figure) -> list[float]:
-        return [result[figure.run][figure.key] for result in self.heats[heat]]
+        return [result[figure.run][figure.key] * figure.scale for result in self.heats[heat]]
 
     def median(self, figure: Figure) -> float:
         return float(statistics.median(self.all(figure)))
@@ -77,7 +85,8 @@ def build() -> None:
 def measure(run: Run) -> dict[str, Any]:
     """The figures that a run prints, and the seconds and peak bytes of its whole process."""
     start = time.perf_counter()
-    with subprocess.Popen(run.command, stdout=subprocess.PIPE) as process:
+    environment = os.environ | {"SCONCE_VECTORS": run.vectors}
+    with subprocess.Popen(run.command, stdout=subprocess.PIPE, env=environment) as process:
         assert process.stdout is not None
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -97,9 +106,12 @@ def check(run: Run, figures: dict[str, Any]) -> None:
     if run.game == "crowd":
         counts = figures.get("totals", figures)
         found = [(key, counts[key] / run.size, rate, 1e-3) for key, rate in CROWD_RATES.items()]
-    elif run.game == "duel":
+    elif run.game in ("duel", "risk"):
         chance = figures["wins"] / run.size if "wins" in figures else figures["chance"]
-        found = [("wins", chance, ATTACKER_WINS, 1e-5)]
+        found = [("wins", chance, ATTACKER_WINS if run.game == "duel" else CONQUESTS, 1e-5)]
+    elif run.game == "season":
+        means = figures.get("means") or figures["levels"] + figures["deaths"]
+        found = [("a mean", *pair, 0.05) for pair in zip(means, SEASON_MEANS, strict=False)]
     for key, rate, expected, rounding in found:
         if abs(rate - expected) > rounding + noise:
             sys.exit(f"`{run}` plays another game: its rate of {key} is {rate}, not {expected}")
@@ -157,6 +169,14 @@ def yardstick(program: str, players: int) -> Run:
 
 def yardstick_duel(trials: int) -> Run:
     return Run(words(BUILT / "yardstick", "duel", trials), "duel", trials)
+
+
+def sim(name: str, trials: int, threads: int = 1) -> Run:
+    return Run(stopwatch("sim", scenario(name), trials, "--threads", threads))
+
+
+def by_hand(game: Literal["risk", "season"], trials: int) -> Run:
+    return Run(words(BUILT / "yardstick", game, trials), game, trials)
 
 
 def peer(name: str, *arguments: object) -> tuple[str, ...]:

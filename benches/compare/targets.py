@@ -1,7 +1,7 @@
 """What Sconce is held to. Each target is a ratio of two figures from runs that go back to back."""
 
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import runs
@@ -15,6 +15,10 @@ KERNEL = runs.kernel(100 * MILLION)
 SCALAR_DUEL = runs.yardstick_duel(10 * MILLION)
 SIM = Run(runs.stopwatch("sim", runs.scenario("fight"), 2 * MILLION), "duel", 2 * MILLION)
 SOLVER = Run(runs.stopwatch("solve", 1_000), "duel")
+SEASONS = 20_000
+SEASON = replace(runs.sim("season", SEASONS), game="season", size=SEASONS)
+# The yardstick times a player-period, and a season has 16 players.
+SEASON_BY_HAND = Figure(runs.by_hand("season", 2 * SEASONS), scale=16 * runs.PERIODS)
 RICHER = ("skirmish", "levels", "factions")
 
 
@@ -28,9 +32,20 @@ class Target:
     aim: float | None = None
     unit: str = "×"
     more_is_better: bool = False
+    # Two more figures, of whose ratio this one is a percentage.
+    share_of: tuple[Figure, Figure] | None = None
 
     def heat(self) -> Heat:
-        return tuple(side.run for side in (self.figure, self.against) if isinstance(side, Figure))
+        sides = (self.figure, self.against, *(self.share_of or ()))
+        return tuple(side.run for side in sides if isinstance(side, Figure))
+
+    def at_avx2(self) -> "Target":
+        def limited(figure: Figure) -> Figure:
+            return replace(figure, run=replace(figure.run, vectors="avx2"))
+
+        against = limited(self.against) if isinstance(self.against, Figure) else self.against
+        work = f"{self.work}, at AVX2"
+        return replace(self, work=work, figure=limited(self.figure), against=against)
 
     def ratios(self, results: Results) -> list[float]:
         """The ratio in each round."""
@@ -38,6 +53,10 @@ class Target:
         if not isinstance(self.against, Figure):
             return [figure / self.against for figure in figures]
         divisors = results.of_heat(self.heat(), self.against)
+        if self.share_of:
+            rounds = zip(*(results.of_heat(self.heat(), it) for it in self.share_of), strict=True)
+            wholes = [above / below for above, below in rounds]
+            divisors = [it * whole / 100 for it, whole in zip(divisors, wholes, strict=True)]
         return [figure / divisor for figure, divisor in zip(figures, divisors, strict=True)]
 
     def ratio(self, results: Results) -> float:
@@ -56,6 +75,11 @@ def faster(work: str, run: Run, than: Run, must: float | None, aim: float | None
     return Target(work, Figure(than), Figure(run), must, aim, "× as fast", more_is_better=True)
 
 
+def at_both_levels(*targets: Target) -> list[Target]:
+    """Each target with the machine's own vectors, and again with none wider than AVX2."""
+    return [each for target in targets for each in (target, target.at_avx2())]
+
+
 def spin(threads: int) -> Run:
     return Run(runs.stopwatch("spin", 500 * MILLION, "--threads", threads))
 
@@ -63,7 +87,10 @@ def spin(threads: int) -> Run:
 def of_play() -> list[Target]:
     small, large = runs.whole_command(MILLION), runs.whole_command(10 * MILLION)
     return [
-        slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1.5, 1),
+        *at_both_levels(
+            slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1.4, 0.7),
+            slower("`lively.toml`, against `yardstick arrays`", play("lively"), ARRAYS, 4, 2),
+        ),
         faster("The crowd, against `yardstick bevy`", CROWD, BEVY, 4, None),
         *(
             slower(f"`{name}.toml`, against `yardstick arrays`", play(name), ARRAYS, 3, 1.5)
@@ -93,21 +120,53 @@ def of_play() -> list[Target]:
             15,
             10,
         ),
-        Target(
-            "Peak memory at 10M players, a player",
-            Figure(large, "peak_bytes"),
-            10 * MILLION,
-            400,
-            200,
-            " bytes",
-        ),
+        *at_both_levels(memory(4), memory(10)),
     ]
+
+
+def memory(millions: int) -> Target:
+    peak = Figure(runs.whole_command(millions * MILLION), "peak_bytes")
+    work = f"Peak memory at {millions}M players, a player"
+    return Target(work, peak, millions * MILLION, 260, 160, " bytes")
+
+
+def of_studies() -> list[Target]:
+    season, proposed = runs.scenario("season"), runs.scenario("season-proposed")
+    tuning = ("rules.kill_points=11..14", "brawler_deaths=..0", SEASONS // 8)
+    searches = {
+        "builds FILE": runs.stopwatch("builds", season, "Brawlers", "brawler_deaths", SEASONS // 4),
+        "tune FILE": runs.stopwatch("tune", season, *tuning),
+        "compare": runs.stopwatch("compare", SEASONS // 2, season, proposed),
+    }
+    other = Figure(runs.sim("other-season", SEASONS))
+    risk = replace(runs.sim("risk", MILLION), game="risk", size=MILLION)
+    return at_both_levels(
+        Target("The season, against `yardstick season`", Figure(SEASON), SEASON_BY_HAND, 2.5, 1),
+        Target("Another season, against `yardstick season`", other, SEASON_BY_HAND, 3.5, 1.5),
+        *(
+            slower(f"A trial of `{name}`, against one of `sim`", Run(command), SEASON, 1.2, 1)
+            for name, command in searches.items()
+        ),
+        slower("Risk, against `yardstick risk`", risk, runs.by_hand("risk", 5 * MILLION), 5, 1),
+        Target(
+            "`sim` on two threads, as a share of what the machine alone gains",
+            Figure(SEASON),
+            Figure(runs.sim("season", 2 * SEASONS, threads=2)),
+            90,
+            98,
+            "%",
+            more_is_better=True,
+            share_of=(Figure(spin(1)), Figure(spin(2))),
+        ),
+    )
 
 
 def of_duels() -> list[Target]:
     return [
         slower("A trial of `sim fight.toml`, against `yardstick duel`", SIM, SCALAR_DUEL, 20, 5),
-        faster("The duel kernel, against `yardstick duel`", KERNEL, SCALAR_DUEL, 8, 12),
+        *at_both_levels(
+            faster("The duel kernel, against `yardstick duel`", KERNEL, SCALAR_DUEL, 8, 12)
+        ),
         faster(
             "The duel kernel on two threads, against one",
             runs.kernel(100 * MILLION, 2),

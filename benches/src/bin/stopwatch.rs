@@ -7,10 +7,14 @@ use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
 use rand::prelude::*;
-use sconce::native::Disk;
+use sconce::api::Host;
+use sconce::native::{Disk, Threads, on_threads};
 use sconce::session::Session;
+use sconce_lab::builds::{Question, Season};
+use sconce_lab::compare::Files;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
+use sconce_lab::tune::{Target, Tuning};
 use sconce_lab::{Control, Goal};
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
@@ -24,8 +28,8 @@ const SEED: u64 = 1;
 struct Arguments {
     #[command(subcommand)]
     work: Work,
-    #[arg(long, global = true, default_value_t = 1)]
-    threads: usize,
+    #[arg(long, global = true, default_value = "1")]
+    threads: Threads,
     /// Overrides a key of the scenario.
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -45,6 +49,12 @@ enum Work {
     Save { file: PathBuf },
     /// Samples a scenario: the time of a trial.
     Sim { file: PathBuf, trials: u64 },
+    /// Ranks the builds of Level 1 in a scenario: the time of a trial.
+    Builds { file: PathBuf, player: String, measure: String, trials: u64 },
+    /// Tunes a scenario: the time of a trial.
+    Tune { file: PathBuf, vary: String, target: String, trials: u64 },
+    /// Compares some scenarios: the time of a trial.
+    Compare { trials: u64, files: Vec<PathBuf> },
     /// Samples the default duel with the kernel: the time of a trial.
     Duel { trials: u64 },
     /// Solves the default duel with its distributions: the time of a solution.
@@ -53,20 +63,26 @@ enum Work {
     Spin { words: u64 },
 }
 
-fn main() -> Result<(), Problems> {
+fn main() -> Result<(), sconce::Error> {
     let Arguments { work, threads, set } = Arguments::parse();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let figures = pool.expect("the threads start").install(|| match work {
+    let run = || match work {
         Work::Play { file, periods, after } => {
             play(|| Draft::open(&Disk, &file, &set), after, periods)
         }
         Work::Save { file } => save(Draft::open(&Disk, &file, &set)?),
         Work::Sim { file, trials } => sim(Draft::open(&Disk, &file, &set)?, trials),
+        Work::Builds { file, player, measure, trials } => {
+            builds(&Draft::open(&Disk, &file, &set)?, player, measure, trials)
+        }
+        Work::Tune { file, vary, target, trials } => {
+            tune(&Draft::open(&Disk, &file, &set)?, vary, &target, trials)
+        }
+        Work::Compare { trials, files } => compare(&files, &set, trials),
         Work::Duel { trials } => duel(&Draft::duel(None, &set)?, trials),
         Work::Solve { times } => solve(&Draft::duel(None, &set)?, times),
         Work::Spin { words } => Ok(spin(words)),
-    })?;
-    println!("{figures}");
+    };
+    println!("{}", on_threads(Some(threads), || Ok(run()?))?);
     Ok(())
 }
 
@@ -128,19 +144,60 @@ fn save(draft: Draft) -> Result<Value, Problems> {
     }))
 }
 
+/// Does `work`, and gives its time for each of the trials that it says it played.
+fn per_trial(work: impl FnOnce(&Control) -> Result<u64, Problems>) -> Result<Value, Problems> {
+    let (control, clock) = (Host::native().control, Instant::now());
+    let trials = work(&control)?;
+    Ok(json!({ "ns": each(clock.elapsed(), trials) }))
+}
+
 fn sim(draft: Draft, trials: u64) -> Result<Value, Problems> {
-    let (control, clock) = (Control::default(), Instant::now());
-    let study = Study::new(draft, Sweep::default(), false, &control, |_| Ok(SEED))?;
-    let findings = study.play(1..1 + trials, &control)?;
-    let time = clock.elapsed();
-    let first = findings.sampled.cells[0].measures.first();
-    Ok(json!({ "ns": each(time, trials), "chance": first.map(|first| first.interval().estimate) }))
+    let mut means: Vec<f64> = Vec::new();
+    let mut figures = per_trial(|control| {
+        let study = Study::new(draft, Sweep::default(), false, control, |_| Ok(SEED))?;
+        let measures = study.play(1..1 + trials, control)?.sampled.cells.remove(0).measures;
+        means = measures.iter().map(|measured| measured.interval().estimate).collect();
+        Ok(trials)
+    })?;
+    figures["chance"] = means.first().copied().into();
+    figures["means"] = means.into();
+    Ok(figures)
+}
+
+fn builds(draft: &Draft, player: String, measure: String, trials: u64) -> Result<Value, Problems> {
+    let question =
+        Question { player, alone: false, measure, lower_is_better: true, level: 1, trials };
+    per_trial(|control| {
+        Ok(Season::new(draft, question, |_| SEED, control)?.entrants.len() as u64 * trials)
+    })
+}
+
+fn tune(draft: &Draft, vary: String, target: &str, trials: u64) -> Result<Value, Problems> {
+    let (sweep, targets) = (Sweep::parse(&[vary])?, [Target::parse(target)?]);
+    per_trial(|control| {
+        Tuning::of_scenario(draft, &sweep, &targets, (SEED, trials), control)
+            .map(|tuning| tuning.sampling.map_or(0, |sampling| sampling.played))
+    })
+}
+
+fn compare(files: &[PathBuf], sets: &[String], trials: u64) -> Result<Value, Problems> {
+    let read = |file: &PathBuf| Ok((file.display().to_string(), Draft::open(&Disk, file, sets)?));
+    let drafts = files.iter().map(read).collect::<Result<_, Problems>>()?;
+    per_trial(|control| {
+        Files::new(drafts, false, control, |_| SEED)?.compare(
+            Goal::Trials(trials),
+            None,
+            control,
+        )?;
+        Ok(files.len() as u64 * trials)
+    })
 }
 
 fn duel(draft: &Draft, trials: u64) -> Result<Value, Problems> {
     let sampling = Sampling { goal: Goal::Trials(trials), engine: Engine::default(), seed: SEED };
     let clock = Instant::now();
-    let duels = Duels::study(draft, Sweep::default(), Some(sampling), false, &Control::default())?;
+    let duels =
+        Duels::study(draft, Sweep::default(), Some(sampling), false, &Host::native().control)?;
     let time = clock.elapsed();
     let sample = duels.cells[0].sampled.as_ref();
     let chance = sample.map(|sample| sample.of(Outcome::AttackerWins).interval().estimate);

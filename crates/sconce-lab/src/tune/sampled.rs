@@ -45,6 +45,7 @@ impl Tuning {
             search_trials: trials,
             trials: CONFIRMATION * trials,
             turned_down: 0,
+            played: 0,
         };
         let (best, confirmed) = (Standing::WORST, None);
         let mut search =
@@ -103,13 +104,14 @@ impl Search<'_> {
 
     /// A cell without the amendment, and one with it unless it changes nothing. No run of fresh
     /// trials is used twice, so a lucky one cannot pass a second amendment.
-    fn on_fresh_trials(&self, amendment: usize) -> Result<Vec<Cell>, Problems> {
+    fn on_fresh_trials(&mut self, amendment: usize) -> Result<Vec<Cell>, Problems> {
         let Confirmation { search_trials, trials, turned_down, .. } = self.sampling;
         let first = 1 + search_trials + turned_down * trials;
         self.play(&[0, amendment][usize::from(amendment == 0)..], first..first + trials)
     }
 
-    fn play(&self, amendments: &[usize], trials: Range<u64>) -> Result<Vec<Cell>, Problems> {
+    fn play(&mut self, amendments: &[usize], trials: Range<u64>) -> Result<Vec<Cell>, Problems> {
+        self.sampling.played += amendments.len() as u64 * (trials.end - trials.start);
         let drafts = amendments.iter().map(|&it| self.draft.with(&self.amendments.overrides(it)));
         let drafts = drafts.collect::<Result<_, _>>()?;
         let study = Study::of_drafts(drafts, false, self.sampling.seed, self.control)?;

@@ -40,6 +40,8 @@ pub struct Confirmation {
     pub trials: u64,
     /// Amendments that passed the search and then failed on fresh trials.
     pub turned_down: u64,
+    /// All the trials that were played.
+    pub played: u64,
 }
 
 /// How well an amendment did.

@@ -54,3 +54,20 @@ fn a_cycle_has_a_mixed_equilibrium() {
     assert!(cycle.iter().zip(next).all(|(&own, &next)| arena.chances[own][next] > 0.5));
     assert_eq!(arena.bans.iter().filter(|ban| ban.loss > 0.0).count(), 3);
 }
+
+#[test]
+fn a_build_goes_to_the_whole_group_or_to_one_member() {
+    use sconce_lab::builds::{Question, Season};
+    let text = "players.Guards = { count = 4, abilities.Savage = 1 }\n\
+        measures = { own = 'mean(Guards.max_health)', all = 'sum(everyone.max_health)' }";
+    let best = |player: &str, alone, measure: &str| {
+        let (player, measure) = (player.to_owned(), measure.to_owned());
+        let question =
+            Question { player, alone, measure, lower_is_better: false, level: 1, trials: 2 };
+        let season = Season::new(&draft(text, ""), question, |_| 1, &Control::default()).unwrap();
+        (season.subject.name, season.entrants[0].interval.estimate)
+    };
+    assert_eq!(best("guards", false, "all"), ("Guards".to_owned(), 128.0));
+    assert_eq!(best("guards", true, "all"), ("Guards[1]".to_owned(), 122.0));
+    assert_eq!(best("Guards[3]", false, "own"), ("Guards[3]".to_owned(), 32.0));
+}

@@ -1,9 +1,12 @@
 //! The solver, the engines and the statistics, each held to the others.
 
 mod builds;
+mod comparisons;
 mod coverage;
 mod duels;
+mod exploits;
 mod studies;
+mod tuning;
 
 use sconce_lab::duel::{Duels, Engine, Sampling};
 use sconce_lab::sim::{Findings, Study};
@@ -23,6 +26,10 @@ fn words(text: &str) -> Vec<String> {
 
 fn sweep(flags: &str) -> Sweep {
     Sweep::parse(&words(flags)).unwrap()
+}
+
+fn draft(text: &str, sets: &str) -> Draft {
+    Draft::from_text("study", text, &words(sets)).unwrap()
 }
 
 fn duel(sets: &str) -> Draft {
@@ -46,8 +53,7 @@ fn sampled(draft: &Draft, vary: &str, goal: Goal, engine: Engine, seed: u64) -> 
 }
 
 fn study(text: &str, vary: &str, seed: u64) -> Study {
-    let draft = Draft::from_text("study", text, &[]).unwrap();
-    Study::new(draft, sweep(vary), false, &Control::default(), |_| Ok(seed)).unwrap()
+    Study::new(draft(text, ""), sweep(vary), false, &Control::default(), |_| Ok(seed)).unwrap()
 }
 
 fn played(study: &Study, goal: Goal) -> Findings {

@@ -54,3 +54,40 @@ fn a_curve_ends_at_its_measure() {
         assert!(!curve[0].covers(measured.interval().estimate));
     }
 }
+
+/// A clock on which every look takes a second.
+fn racing_clock() -> std::time::Duration {
+    static LOOKS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    std::time::Duration::from_secs(LOOKS.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+}
+
+#[test]
+fn a_wide_sweep_is_stored_within_its_first_round_and_taken_up_from_there() {
+    use sconce_lab::sim::Checkpoint;
+    let (study, goal) = (study(FIGHT, "rules.opening_bonus=0..39", 1), Goal::Trials(300));
+    let (blank, stored) = (study.blank(1, 0..40), std::cell::RefCell::new(Vec::new()));
+    let keep = |bytes: &[u8]| {
+        stored.borrow_mut().push(Checkpoint::from_bytes("it", bytes)?);
+        Ok(())
+    };
+    let (mut whole, control) = (blank.clone(), Control::with_clock(racing_clock));
+    assert!(study.play_on_storing(&mut whole, goal, &keep, &control).unwrap());
+    let midway = stored.take().remove(2);
+    let round = midway.findings.sampled.unfinished.clone().unwrap();
+    assert!(midway.findings.sampled.trials == 0 && (2..40).contains(&round.cells.len()));
+    for goal in [goal, Goal::Trials(10)] {
+        let mut findings = midway.clone().take_up("it", &blank, goal).unwrap();
+        assert!(study.play_on(&mut findings, goal, &Control::default()).unwrap());
+        assert_eq!(findings, played(&study, goal));
+    }
+}
+
+#[test]
+fn values_that_were_not_kept_are_played_again() {
+    let (mut study, control) = (study(FIGHT, "rules.dice=2,3", 1), Control::default());
+    study.keep_values(1..2);
+    let replayed = study.values(1, 5..900, &control).unwrap();
+    played(&study, Goal::Trials(1_000));
+    control.stop();
+    assert_eq!((replayed.len(), study.values(1, 5..900, &control).unwrap()), (895, replayed));
+}

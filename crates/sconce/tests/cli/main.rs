@@ -9,6 +9,7 @@ mod memory;
 #[cfg(unix)]
 mod outputs;
 mod pasted;
+mod proposals;
 mod saves;
 mod shipped;
 

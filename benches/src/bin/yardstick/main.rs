@@ -2,8 +2,13 @@
 //!
 //!     yardstick bevy|arrays PLAYERS PERIODS    the game in crowd.toml, in idiomatic bevy_ecs or on plain arrays
 //!     yardstick duel TRIALS                    the default duel, with rand's StdRng
+//!     yardstick season TRIALS                  the game in season.toml, on one array of players
+//!     yardstick risk TRIALS                    the game in risk.toml, with rand's SmallRng
 //!
-//! It prints nanoseconds per player-period or per duel. Leave its logic as it is.
+//! It prints nanoseconds per player-period or per fight. Leave its logic as it is.
+
+mod risk;
+mod season;
 
 use std::time::Instant;
 
@@ -209,6 +214,8 @@ fn main() {
     match args[0].as_str() {
         "bevy" => crowd(bevy(number(1)), number(1), number(2)),
         "arrays" => crowd(arrays(number(1)), number(1), number(2)),
+        "season" => season::seasons(number(1)),
+        "risk" => risk::battles(number(1)),
         _ => duels(number(1)),
     }
 }
