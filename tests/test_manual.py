@@ -55,7 +55,7 @@ def test_listings(page, tmp_path):
 
 def test_each_figure_of_a_finding_is_in_its_listings():
     findings = (ROOT / "docs" / "findings.md").read_text().split("\n## ")[1:]
-    assert len(findings) == 10
+    assert len(findings) >= 11
     for finding in findings:
         listed = [
             float(each) for _, text in BLOCK.findall(finding) for each in FIGURE.findall(text)

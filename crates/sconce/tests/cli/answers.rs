@@ -101,7 +101,8 @@ fn an_unfinished_settle_and_a_missing_value_are_shown() {
         measures = { dead = "not Bob.alive", "=ratio" = "1 / Bob.kills" }"#;
     let desk = Desk::with(&[("tied.toml", text)]);
     let text = desk.sh("sim tied.toml --trials 1000 --csv out.csv").ok();
-    for said in ["In 1,000 of 1,000 trials, `settle`", "no value in 1,000 trials", "under 0.38%"] {
+    for said in ["In 1,000 of 1,000 trials, `settle`", "no value in 1,000 of 1,000", "under 0.38%"]
+    {
         assert!(text.contains(said), "{text}");
     }
     assert!(desk.read("out.csv").contains("\n'=ratio,1000,,,"));

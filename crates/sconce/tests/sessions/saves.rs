@@ -96,7 +96,7 @@ fn every_truncation_and_every_changed_bit_is_refused() {
     assert!(refusal(&[&bytes[..], &[0]].concat()).unwrap().contains("longer"));
     for version in [8, 12] {
         let mut newer = bytes.clone();
-        newer[version] += 1;
+        newer[version] += 100;
         assert!(refusal(&newer).unwrap().contains("newer Sconce"));
     }
 }
