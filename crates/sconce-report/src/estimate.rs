@@ -2,10 +2,8 @@
 
 use sconce_lab::sim::Measured;
 use sconce_lab::stats::Interval;
-use serde_json::Value;
 
 use crate::figures::{chance, fixed, rough};
-use crate::json::number;
 use crate::page::{Bar, Point, Unit};
 
 #[derive(Clone, Copy)]
@@ -134,10 +132,6 @@ pub(crate) fn signed(figure: String) -> String {
     let is_positive =
         !figure.starts_with('-') && figure.contains(|digit| ('1'..='9').contains(&digit));
     if is_positive { format!("+{figure}") } else { figure }
-}
-
-pub(crate) fn interval_cells(interval: Interval) -> [Value; 3] {
-    [interval.estimate, interval.low, interval.high].map(number)
 }
 
 #[cfg(test)]

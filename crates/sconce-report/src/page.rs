@@ -78,8 +78,8 @@ pub enum Plot {
     Bars(Vec<Bar>),
     /// The share of cases in each of some equal, adjoining bins, at most 60.
     Histogram { x_label: String, bins: Vec<Bin> },
-    /// At most eight series. With `x_names`, the x values are 0, 1, 2… and stand for those names.
-    Lines { x_label: String, x_names: Option<Vec<String>>, series: Vec<Series> },
+    /// At most eight series.
+    Lines { x_label: String, series: Vec<Series> },
     /// `values` has a row for each of `y_names`. NaN is a missing value.
     /// A `centre`, like an even chance, is the value that either side departs from.
     Heat {

@@ -35,13 +35,10 @@ fn series(name: &str, values: &[f64]) -> Series {
 fn plots(name: &str, values: &[f64]) -> Vec<Plot> {
     let bar = |&value| Bar { label: name.into(), value, shown: name.into(), interval: None };
     let bin = |&value| Bin { from: value, to: value, share: 0.5 };
-    let lines =
-        |x_names| Plot::Lines { x_label: name.into(), x_names, series: vec![series(name, values)] };
     vec![
         Plot::Bars(values.iter().map(bar).collect()),
         Plot::Histogram { x_label: name.into(), bins: values.iter().map(bin).collect() },
-        lines(None),
-        lines(Some(vec![name.into(); values.len()])),
+        Plot::Lines { x_label: name.into(), series: vec![series(name, values)] },
         heat(name, values.len().max(1), values),
     ]
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use sconce_lab::stats::Interval;
 use sconce_scenario::printable;
 use serde::Serialize;
 use serde_json::Value;
@@ -38,6 +39,11 @@ pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 /// A whole number without a decimal point, and one that does not exist as null.
 pub fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 9e15 { (value as i64).into() } else { value.into() }
+}
+
+/// The estimate and its two ends, for a row of CSV.
+pub(crate) fn interval_cells(interval: Interval) -> [Value; 3] {
+    [interval.estimate, interval.low, interval.high].map(number)
 }
 
 /// What every result starts with.

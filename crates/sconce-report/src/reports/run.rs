@@ -92,8 +92,7 @@ impl Chronicle {
             name: scenario.names.player(*player).into_owned(),
             points: points.clone(),
         });
-        let plot =
-            Plot::Lines { x_label: "Exchange".to_owned(), x_names: None, series: series.collect() };
+        let plot = Plot::Lines { x_label: "Exchange".to_owned(), series: series.collect() };
         let whose = if scenario.players() > Self::FIGHTERS {
             "Health of the first to fight"
         } else {

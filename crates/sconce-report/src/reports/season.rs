@@ -12,9 +12,9 @@ use serde_json::Value;
 use super::arena::{Copies, build_name, copies};
 use super::incidents;
 use crate::Report;
-use crate::estimate::{Estimate, interval_cells};
+use crate::estimate::Estimate;
 use crate::figures::counted;
-use crate::json::{self, Head};
+use crate::json::{self, Head, interval_cells};
 use crate::page::{Block, Chart, Page, Plot, Table};
 
 const MOST_BARS: usize = 15;

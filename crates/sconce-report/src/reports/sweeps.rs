@@ -112,5 +112,5 @@ fn line(
     points.retain(|point| !point.y.is_nan());
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
     let series = vec![Series { name: name.to_owned(), points }];
-    Some(Plot::Lines { x_label: axis.key().to_owned(), x_names: None, series })
+    Some(Plot::Lines { x_label: axis.key().to_owned(), series })
 }

@@ -14,9 +14,9 @@ use super::exploit::most;
 use super::incidents;
 use super::sweeps::typed;
 use crate::Report;
-use crate::estimate::{Estimate, interval_cells};
+use crate::estimate::Estimate;
 use crate::figures::{counted, rough};
-use crate::json::{self, Head};
+use crate::json::{self, Head, interval_cells};
 use crate::page::{Block, Chart, Page, Plot, Table};
 
 #[derive(Serialize)]

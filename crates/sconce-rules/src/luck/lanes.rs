@@ -121,22 +121,36 @@ mod x86 {
     }
 }
 
+/// The four words of a block in each lane, the even and the odd lanes apart.
+type Split<S> = [[<S as Simd>::u64s; 4]; 2];
+
+#[inline(always)]
+fn round<S: Simd>(halves: &mut Split<S>, key: &[S::u64s; 2]) {
+    for half in halves {
+        let ([a, b, c, d], simd) = (*half, key[0].token());
+        let first = low_product::<S>(a, S::u64s::splat(simd, MULTIPLIERS[0]));
+        let second = low_product::<S>(c, S::u64s::splat(simd, MULTIPLIERS[1]));
+        *half = [(second >> 32) ^ (b ^ key[0]), second, (first >> 32) ^ (d ^ key[1]), first];
+    }
+}
+
 /// One block for each lane of the counter.
 #[inline(always)]
 fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
-    let simd = a.token();
-    let multipliers = [S::u64s::splat(simd, MULTIPLIERS[0]), S::u64s::splat(simd, MULTIPLIERS[1])];
-    let (mut a, mut b, mut c, mut d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
-    for key in keys {
-        for half in 0..2 {
-            let first = low_product::<S>(a[half], multipliers[0]);
-            let second = low_product::<S>(c[half], multipliers[1]);
-            a[half] = (second >> 32) ^ (b[half] ^ key[0]);
-            c[half] = (first >> 32) ^ (d[half] ^ key[1]);
-            (b[half], d[half]) = (second, first);
-        }
+    let (a, b, c, d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
+    let mut halves = [[a[0], b[0], c[0], d[0]], [a[1], b[1], c[1], d[1]]];
+    // Three words of the counter are the same in all blocks. With the first rounds written out,
+    // the compiler works out only once what depends on those alone.
+    round::<S>(&mut halves, &keys[0]);
+    round::<S>(&mut halves, &keys[1]);
+    round::<S>(&mut halves, &keys[2]);
+    round::<S>(&mut halves, &keys[3]);
+    for [first, second] in keys[4..].as_chunks().0 {
+        round::<S>(&mut halves, first);
+        round::<S>(&mut halves, second);
     }
-    [join::<S>(a), join::<S>(b), join::<S>(c), join::<S>(d)]
+    let [[a, b, c, d], odd] = halves;
+    [join::<S>([a, odd[0]]), join::<S>([b, odd[1]]), join::<S>([c, odd[2]]), join::<S>([d, odd[3]])]
 }
 
 /// The sum of `count` narrow dice in each lane, with faces counted from 0.

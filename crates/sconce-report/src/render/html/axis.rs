@@ -83,16 +83,6 @@ impl Axis {
         Self::stepped(extent, if whole { step.max(1.0) } else { step }, false)
     }
 
-    /// For the positions 0, 1, 2… that stand for `names`.
-    pub fn named(names: &[String]) -> Self {
-        const LETTERS_ACROSS: usize = 40;
-        let every = names.len().div_ceil(STEPS as usize).max(1);
-        let most = LETTERS_ACROSS / names.len().clamp(1, STEPS as usize);
-        let shown = names.iter().enumerate().step_by(every);
-        let ticks = shown.map(|(at, name)| (at as f64, shortened(name, most))).collect();
-        Self { low: -0.5, high: names.len().max(1) as f64 - 0.5, ticks }
-    }
-
     fn stepped([low, high]: [f64; 2], step: f64, is_chance: bool) -> Self {
         let (scale, suffix) = match low.abs().max(high.abs()) {
             _ if is_chance => (100.0, "%"),

@@ -49,23 +49,17 @@ impl Pen {
 struct Canvas<'a> {
     x: Axis,
     y: Axis,
-    x_names: Option<&'a [String]>,
     unit: &'a Unit,
 }
 
-pub(super) fn draw(
-    chart: &Chart,
-    x_label: &str,
-    x_names: Option<&[String]>,
-    series: &[Series],
-) -> Option<Markup> {
+pub(super) fn draw(chart: &Chart, x_label: &str, series: &[Series]) -> Option<Markup> {
     let points = || series.iter().flat_map(|series| &series.points).filter(|point| is_known(point));
     let heights = points().flat_map(|point| band(point).into_iter().flatten().chain([point.y]));
     let y = Axis::around(extent(heights)?, &chart.unit);
     let whole = points().all(|point| point.x.fract() == 0.0);
     let across = extent(points().map(|point| point.x))?;
-    let x = x_names.map_or_else(|| Axis::along(across, whole), Axis::named);
-    let canvas = Canvas { x, y, x_names, unit: &chart.unit };
+    let x = Axis::along(across, whole);
+    let canvas = Canvas { x, y, unit: &chart.unit };
     let penned = || series.iter().zip(PENS.iter().cycle());
     let marks = html! {
         // Paths know no percentages, so they get a box of 100 by 100 that is stretched to fit.
@@ -155,11 +149,10 @@ impl Canvas<'_> {
     }
 
     fn tooltip(&self, name: &str, point: &Point) -> String {
-        let x_name = self.x_names.and_then(|names| names.get(point.x as usize)).cloned();
         let value = match band(point) {
             Some(_) => Estimate::at(point, self.unit).in_full(),
             None => worded(point.y, self.unit),
         };
-        format!("{name} at {}: {value}", x_name.unwrap_or_else(|| rough(point.x)))
+        format!("{name} at {}: {value}", rough(point.x))
     }
 }

@@ -84,9 +84,7 @@ fn chart(chart: &Chart) -> Markup {
     let drawn = match &chart.plot {
         Plot::Bars(bars) => bars::draw(chart, bars),
         Plot::Histogram { x_label, bins } => histogram::draw(chart, x_label, bins),
-        Plot::Lines { x_label, x_names, series } => {
-            lines::draw(chart, x_label, x_names.as_deref(), series)
-        }
+        Plot::Lines { x_label, series } => lines::draw(chart, x_label, series),
         Plot::Heat { x_label, y_label, x_names, y_names, values, centre } => {
             heat::draw(chart, [x_label, y_label], [x_names, y_names], values, *centre)
         }

@@ -8,8 +8,7 @@ use sconce_rules::Keyword;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::estimate::interval_cells;
-use crate::json::{self, Head, Items};
+use crate::json::{self, Head, Items, interval_cells};
 use crate::reports::{left_out, sweeps};
 
 const SIDES: [&str; 2] = ["attacker", "defender"];

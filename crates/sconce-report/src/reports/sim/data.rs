@@ -7,8 +7,7 @@ use sconce_lab::stats::{Extreme, Interval, Summary};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::estimate::interval_cells;
-use crate::json::number;
+use crate::json::{interval_cells, number};
 use crate::reports::incidents::{self, Incidents};
 use crate::reports::sweeps::Settings;
 

@@ -37,5 +37,5 @@ pub(in crate::reports) fn chart(
     }
     let x_label = "period, before its policies act".to_owned();
     let unit = Estimate::of(&cells[0].measures[measure], cells[0].trials).unit(name);
-    Some(Block::Chart(Chart { title, unit, plot: Plot::Lines { x_label, x_names: None, series } }))
+    Some(Block::Chart(Chart { title, unit, plot: Plot::Lines { x_label, series } }))
 }
