@@ -12,6 +12,8 @@ use crate::{Control, Goal};
 #[derive(Clone, Debug)]
 pub struct Version {
     pub file: String,
+    /// The file without its folders, unless those tell it from another.
+    pub name: String,
     /// From the first file.
     pub changes: Vec<Change>,
     /// Whether it has measures of its own, which are not those that were used.
@@ -40,6 +42,15 @@ pub struct Comparison {
     pub is_partial: bool,
 }
 
+fn short_name<'a>(file: &'a str, all: &'a [String]) -> &'a str {
+    let last = |path: &'a str| path.rsplit(['/', '\\']).next().unwrap_or(path);
+    if all.iter().any(|other| other != file && last(other) == last(file)) {
+        file
+    } else {
+        last(file)
+    }
+}
+
 impl Files {
     /// Each file comes with its name. `seed` is given the first file's own seed, and chooses.
     pub fn new(
@@ -58,10 +69,11 @@ impl Files {
         let version = |(file, draft): (String, &Draft)| {
             let has_other_measures =
                 draft.entries("measures").iter().any(|it| !stated.contains(it));
-            Ok(Version { file, changes: drafts[0].changes_to(draft)?, has_other_measures })
+            let name = short_name(&file, &names).to_owned();
+            Ok(Version { file, name, changes: drafts[0].changes_to(draft)?, has_other_measures })
         };
         let versions: Vec<_> =
-            names.into_iter().zip(&drafts).map(version).collect::<Result<_, Problems>>()?;
+            names.iter().cloned().zip(&drafts).map(version).collect::<Result<_, Problems>>()?;
         let first = match stated.is_empty() {
             true => with_defaults(&drafts[0], &drafts, &scenarios),
             false => drafts[0].clone(),

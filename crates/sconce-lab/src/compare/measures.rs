@@ -21,29 +21,25 @@ pub(super) fn shared_subjects(scenarios: &[Scenario]) -> Vec<Subject> {
 
 /// `first` with the mean of each group's fortunes, and of each stat that is a player's number.
 pub(super) fn with_defaults(first: &Draft, all: &[Draft], scenarios: &[Scenario]) -> Draft {
+    let reads_in_all = |text: &str| {
+        all.iter()
+            .all(|draft| draft.with_measures_of(None).with_measure("", "it", text).check().is_ok())
+    };
     let stats = first.entries("stats").into_iter().map(|(name, _)| name);
-    let fields: Vec<String> = FIELDS.map(str::to_owned).into_iter().chain(stats.clone()).collect();
-    let mut names: Vec<_> = shared_subjects(scenarios).into_iter().map(|it| it.name).collect();
-    let is_all = names.len() <= MOST_SUBJECTS && !names.is_empty();
-    names.truncate(MOST_SUBJECTS);
-    let subjects = names.iter().map(|name| (name.as_str(), in_quotes(name)));
+    let of_players = stats.clone().filter(|name| reads_in_all(&format!("mean(everyone.{name})")));
+    let fields: Vec<String> = FIELDS.map(str::to_owned).into_iter().chain(of_players).collect();
+    let subjects = shared_subjects(scenarios);
+    let is_all = (1..=MOST_SUBJECTS).contains(&subjects.len());
+    let names =
+        subjects.iter().take(MOST_SUBJECTS).map(|it| (it.name.as_str(), in_quotes(&it.name)));
     let mut measures = Vec::new();
-    for (name, typed) in subjects.chain((!is_all).then(|| ("everyone", "everyone".to_owned()))) {
-        for field in &fields {
-            let spellings = [format!("{typed}.{field}"), format!("mean({typed}.{field})")];
-            measures.push((format!("{name}.{field}"), spellings.to_vec()));
-        }
+    for (name, typed) in names.chain((!is_all).then(|| ("everyone", "everyone".to_owned()))) {
+        let mean = |field| (format!("{name}.{field}"), format!("mean({typed}.{field})"));
+        measures.extend(fields.iter().map(mean));
     }
     // A stat of the whole game is read by its bare name.
-    measures.extend(stats.map(|name| (name.clone(), vec![name])));
-    measures.into_iter().fold(first.clone(), |draft, (name, spellings)| {
-        let reads_in_all = |text: &&String| {
-            let alone = |draft: &Draft| draft.with_measures_of(None).with_measure("", &name, text);
-            all.iter().all(|draft| alone(draft).check().is_ok())
-        };
-        match spellings.iter().find(reads_in_all) {
-            Some(text) => draft.with_measure("compare", &name, text),
-            None => draft,
-        }
-    })
+    measures.extend(stats.filter(|name| reads_in_all(name)).map(|name| (name.clone(), name)));
+    measures
+        .iter()
+        .fold(first.clone(), |draft, (name, text)| draft.with_measure("compare", name, text))
 }

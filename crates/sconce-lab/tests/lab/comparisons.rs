@@ -21,12 +21,13 @@ fn verdicts(comparison: &Comparison) -> Vec<(&str, Verdict)> {
 #[test]
 fn changes_are_those_that_bear_on_play_stated_or_not() {
     let proposed = format!(
-        "title = 'x'\nrules = {{ dice = 2, opening_bonus = 2 }}\ntalismans.Lamp.price = 5\n{FIGHT}"
+        "title = 'x'\nrules = {{ dice = 2, opening_bonus = 2 }}\nrooms.Cell = {{}}\ntalismans.Lamp.price = 5\n{FIGHT}"
     );
     let changes = draft(FIGHT, "").changes_to(&draft(&proposed, "players.Bob.strength=7")).unwrap();
     let expected = json!([
         { "key": "players.Bob.strength", "before": 6, "after": 7 },
         { "key": "rules.dice", "before": 3, "after": 2 },
+        { "key": "rooms.Cell", "before": null, "after": {} },
         { "key": "talismans.Lamp.price", "before": null, "after": 5 },
     ]);
     assert_eq!(serde_json::to_value(changes).unwrap(), expected);

@@ -123,7 +123,7 @@ fn find_changes(
             continue;
         }
         let [before, after] = [0, 1].map(|side| {
-            let implied = || sides[side].0.implied(sides[side].1, &path);
+            let implied = || sides[side].0.implied(sides[side].1, &path).filter(|_| !are_tables);
             nodes[side].map(Node::as_typed).or_else(implied).unwrap_or_default()
         });
         if before != after && before.as_f64().is_none_or(|number| Some(number) != after.as_f64()) {

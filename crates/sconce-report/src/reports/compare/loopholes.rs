@@ -25,7 +25,7 @@ pub(super) fn finding(comparison: &Comparison) -> Option<String> {
         let none = "No loophole was found to open or to close.";
         return comparison.loopholes.first().map(|_| none.to_owned());
     };
-    let (file, who) = (&comparison.versions[loophole.cell].file, &loophole.exploit.subject.name);
+    let (file, who) = (&comparison.versions[loophole.cell].name, &loophole.exploit.subject.name);
     Some(format!("{file} {verb} a loophole for {who}."))
 }
 
@@ -33,7 +33,7 @@ pub(super) fn blocks(comparison: &Comparison) -> Vec<Block> {
     let mut blocks = Vec::new();
     for loopholes in comparison.loopholes.chunks(comparison.versions.len()) {
         let first = &loopholes[0].exploit;
-        let file = |loophole: &Loophole| &comparison.versions[loophole.cell].file;
+        let file = |loophole: &Loophole| &comparison.versions[loophole.cell].name;
         let row = |loophole: &Loophole| {
             let [before, after, gain] = estimates(&loophole.exploit);
             let mut row =

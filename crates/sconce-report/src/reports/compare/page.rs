@@ -20,8 +20,8 @@ pub(super) fn of(comparison: &Comparison) -> Page {
     let Comparison { versions, findings, .. } = comparison;
     let mut page = Page::saying(finding(comparison));
     page.finding.extend(loopholes::finding(comparison).map(|sentence| format!(" {sentence}")));
-    let proposals: Vec<&str> = versions[1..].iter().map(|it| it.file.as_str()).collect();
-    page.title = format!("{} against {}", in_a_list(&proposals), versions[0].file);
+    let proposals: Vec<&str> = versions[1..].iter().map(|it| it.name.as_str()).collect();
+    page.title = format!("{} against {}", in_a_list(&proposals), versions[0].name);
     page.seed = Some(findings.heading.seed);
     page.warnings = warnings(comparison);
     for (cell, version) in versions.iter().enumerate().skip(1) {
@@ -33,7 +33,7 @@ pub(super) fn of(comparison: &Comparison) -> Page {
     for effect in &comparison.effects {
         drawn.extend((!drawn.contains(&effect.measure)).then_some(effect.measure));
     }
-    let chart = |&measure| over_time::chart(findings, measure, |cell| versions[cell].file.clone());
+    let chart = |&measure| over_time::chart(findings, measure, |cell| versions[cell].name.clone());
     page.blocks.extend(drawn.iter().take(MOST_CHARTS).filter_map(chart));
     page.notes = notes(comparison);
     page
@@ -45,7 +45,7 @@ fn finding(comparison: &Comparison) -> String {
     let (clear, unclear) =
         (count(Verdict::Higher) + count(Verdict::Lower), count(Verdict::TooFewTrials));
     let subject = match &versions[1..] {
-        [only] => format!("{} has no", only.file),
+        [only] => format!("{} has no", only.name),
         _ => "No proposal has any".to_owned(),
     };
     match effects.first() {
@@ -59,7 +59,7 @@ fn finding(comparison: &Comparison) -> String {
                 1 => "There is 1 other clear change.".to_owned(),
                 others => format!("There are {others} other clear changes."),
             };
-            let (file, name) = (&versions[lead.cell].file, name(findings, lead));
+            let (file, name) = (&versions[lead.cell].name, name(findings, lead));
             format!("{file} {verb} {name} from {} to {}. {more}", before.value(), after.value())
         }
         Some(_) if unclear == 0 => format!("{subject} effect on what is measured."),
@@ -74,7 +74,7 @@ fn warnings(comparison: &Comparison) -> Vec<String> {
     let mut warnings = Vec::from_iter(comparison.is_partial.then(|| INTERRUPTED.to_owned()));
     warnings.extend(comparison.warnings.iter().cloned());
     for version in comparison.versions.iter().filter(|version| version.has_other_measures) {
-        let (file, first) = (&version.file, &comparison.versions[0].file);
+        let (file, first) = (&version.name, &comparison.versions[0].name);
         warnings.push(format!(
             "{file} has measures of its own, which are not used. Put them in {first}."
         ));
@@ -84,12 +84,13 @@ fn warnings(comparison: &Comparison) -> Vec<String> {
 }
 
 fn changes(version: &Version, first: &Version) -> Vec<Block> {
-    let Version { file, changes, .. } = version;
+    let Version { name: file, changes, .. } = version;
     if changes.is_empty() {
-        return vec![Block::Paragraph(format!("{file} has the same game as {}.", first.file))];
+        return vec![Block::Paragraph(format!("{file} has the same game as {}.", first.name))];
     }
     let shown = |value: &Value| match value {
         Value::Null => "none".to_owned(),
+        Value::Object(keys) if keys.is_empty() => "defined".to_owned(),
         Value::Array(items) => items.iter().map(typed).collect::<Vec<_>>().join("; "),
         value => typed(value).trim().replace('\n', "; "),
     };
@@ -103,7 +104,7 @@ fn changes(version: &Version, first: &Version) -> Vec<Block> {
 }
 
 fn outcome(comparison: &Comparison, cell: usize) -> Vec<Block> {
-    let (findings, file) = (&comparison.findings, &comparison.versions[cell].file);
+    let (findings, file) = (&comparison.findings, &comparison.versions[cell].name);
     let own = comparison.effects.iter().filter(|it| it.cell == cell && findings.sampled.trials > 0);
     let (same, moved): (Vec<Effect>, Vec<Effect>) =
         own.partition(|effect| effect.is_identical && effect.verdict == Verdict::NoEffect);
