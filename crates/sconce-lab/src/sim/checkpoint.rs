@@ -83,7 +83,9 @@ impl Study {
         let mut due = control.now();
         let finished = findings.sampled.play_on(self, goal, control, |sampled| {
             let start = control.now();
-            if start >= due {
+            // Midway through a round there is less to show, so its end is worth a short wait.
+            let wait = Duration::from_secs(if sampled.unfinished.is_some() { 2 } else { 0 });
+            if start >= due + wait {
                 write(sampled)?;
                 // Storing takes a twentieth of the time at most.
                 due = start + Duration::from_millis(200).max(20 * (control.now() - start));
