@@ -68,7 +68,8 @@ fn systems(criterion: &mut Criterion) {
 /// A proposal is counted only once, so each timing takes a game of its own.
 fn time_of(phase: Phase, draft: &Draft) -> Duration {
     let mut game = under_way(draft);
-    game.start_stopwatch();
+    let began = std::time::Instant::now();
+    game.start_stopwatch(std::sync::Arc::new(move || began.elapsed()));
     game.advance();
     game.time_by_phase()[phase as usize].1
 }

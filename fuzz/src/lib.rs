@@ -38,11 +38,11 @@ pub fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
 pub fn play(game: &mut Game, script: &[Statement], strictness: Strictness) {
     let scenario = Arc::clone(game.scenario());
     let first = game.read(|house| house.period());
-    let mut narrator = Narrator::new(&scenario.names, first);
+    let mut narrator = Narrator::new(&scenario, first);
     let mut attend = |game: &mut Game| {
         for event in game.take_events() {
             narrator.tell(&event).for_each(|line| assert_printable(&line));
-            event_json(&scenario.names, narrator.period(), &event);
+            event_json(&scenario, narrator.period(), &event);
         }
         assert_eq!(game.read(|house| house.check_invariants()), Ok(()));
         let has_time = game.read(|house| house.period()) - first < MOST_PERIODS;
@@ -51,7 +51,7 @@ pub fn play(game: &mut Game, script: &[Statement], strictness: Strictness) {
     game.listen(true);
     for statement in script {
         let played = game.play(statement, strictness, &mut attend);
-        accepted(played.map_err(|failure| explain(&scenario.names, &failure)));
+        accepted(played.map_err(|failure| explain(&scenario, &failure)));
         if attend(game).is_break() {
             break;
         }

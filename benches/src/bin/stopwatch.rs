@@ -101,7 +101,8 @@ fn play(
     (0..after).for_each(|_| game.advance());
     let before = game.read(|house| house.tally().clone());
 
-    game.start_stopwatch();
+    let began = std::time::Instant::now();
+    game.start_stopwatch(std::sync::Arc::new(move || began.elapsed()));
     let clock = Instant::now();
     (0..periods).for_each(|_| game.advance());
     let (time, steps) = (clock.elapsed(), players * u64::from(periods));

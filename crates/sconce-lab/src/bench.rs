@@ -56,7 +56,7 @@ impl Timing {
         let seed = seed.or(scenario.seed).unwrap_or_default();
         let mut game = Game::new(Arc::clone(&scenario), Seed::Open(seed), 1);
         let (start, mut played) = (control.now() - began, 0);
-        game.start_stopwatch();
+        game.start_stopwatch(control.clock());
         while played < periods && (played == 0 || !control.is_stopped()) {
             game.advance();
             played += 1;

@@ -25,6 +25,10 @@ impl Control {
         self.clock.map_or(Duration::ZERO, |clock| clock())
     }
 
+    pub(crate) fn clock(&self) -> sconce_world::Clock {
+        std::sync::Arc::new(self.clock.unwrap_or(|| Duration::ZERO))
+    }
+
     /// Asks the work to return what it has. Tells whether it had been asked before.
     pub fn stop(&self) -> bool {
         self.stopped.swap(true, Relaxed)

@@ -13,7 +13,10 @@ mod render;
 mod report;
 mod reports;
 
-pub use game::{Narrator, event_json, explain, fields_table, player_json, players_table};
+pub use game::{
+    Narrator, Wording, event_json, explain, fields_table, game_stats_json, player_json,
+    players_table, room_json,
+};
 pub use page::Page;
 pub use render::json::FORMAT as JSON_FORMAT;
 pub use render::{csv, html, json, text};

@@ -51,10 +51,10 @@ impl Fighter {
     }
 }
 
-/// The damage that `winner` does by a difference above 0 (3.4).
+/// The damage of a difference above 0, with the winner's trait and the loser's (3.4).
 #[inline(always)]
-pub fn damage(difference: Halves, winner: &Edge, loser: &Edge) -> Halves {
-    (difference + winner.damage_dealt + loser.damage_taken).max(Halves::ZERO)
+pub fn damage(difference: Halves, damage_dealt: Halves, damage_taken: Halves) -> Halves {
+    (difference + damage_dealt + damage_taken).max(Halves::ZERO)
 }
 
 /// The damage to each side when the first one's dice and opening bonus come to `dice_lead`
@@ -63,8 +63,8 @@ pub fn damage(difference: Halves, winner: &Edge, loser: &Edge) -> Halves {
 pub fn losses(dice_lead: i32, [first, second]: [&Edge; 2]) -> [Halves; 2] {
     let lead = dice_lead + first.roll_bonus - second.roll_bonus;
     [
-        damage(Halves::whole(-lead), second, first) * i32::from(lead < 0),
-        damage(Halves::whole(lead), first, second) * i32::from(lead > 0),
+        damage(Halves::whole(-lead), second.damage_dealt, first.damage_taken) * i32::from(lead < 0),
+        damage(Halves::whole(lead), first.damage_dealt, second.damage_taken) * i32::from(lead > 0),
     ]
 }
 

@@ -17,9 +17,9 @@ mod words;
 
 pub use meter::{Meter, effective};
 pub use quantity::{Halves, Tenths, grouped};
-pub use refusal::{Bars, Refusal};
-pub use settings::{Death, Settings, StandDownLasts};
-pub use traits::{Attribute, Permit, Permits, Traits};
+pub use refusal::{Refusal, Refusals};
+pub use settings::{Death, Settings, StandDownLasts, TurnOrder};
+pub use traits::{Attribute, Permit, Permits, Trait, Traits};
 pub use words::Keyword;
 
 macro_rules! ids {
@@ -41,9 +41,18 @@ ids! {
     /// A player's number, in the order of the file. Luck is keyed on it.
     PlayerId,
     RoomId,
-    /// A type of Ability or a kind of Talisman.
+    /// A type of Ability, a kind of Talisman or a status.
     ThingId,
     OrdinanceId,
     ProposalId,
     PolicyId,
+    LawId,
+    StatId,
+    /// A combat formula: the value of the setting `roll` or `damage`.
+    FormulaId,
+}
+
+impl PlayerId {
+    /// Stands for the game itself, which makes the rolls of steps that have no `self`.
+    pub const GAME: Self = Self((1 << 25) - 1);
 }

@@ -25,3 +25,25 @@ pub const ROW_BYTES: u64 = 1 << 20;
 pub const CELLS: u64 = 1_000_000;
 pub const PERIODS: u32 = 1_000_000_000;
 pub const TRIALS: u64 = 1_000_000_000_000;
+/// Stats of players, of rooms or of the game.
+pub const STATS: usize = 1_000;
+/// The values of stats, over all players or all rooms.
+pub const STAT_VALUES: usize = 200_000_000;
+/// The `N` of `with N`, and the periods of `lasts` and `cooldown`.
+pub const AMOUNT: i64 = 1_000_000_000;
+/// The dice of one roll in a rule, and their sides.
+pub const RULE_DICE: i64 = 100;
+pub const RULE_SIDES: i64 = 10_000_000;
+/// Replacements that run inside one another (L7.2).
+pub const REPLACEMENT_DEPTH: usize = 64;
+pub const AMENDMENTS: usize = 10_000;
+
+/// How many lists of steps one deed may run (L6.4).
+pub fn lists_in_a_deed(players: usize) -> usize {
+    1_000 + 10 * players
+}
+
+/// How many members of sets the rules may look at in one period or one statement.
+pub fn members_in_a_period(players: usize) -> i64 {
+    50_000_000 + 200 * players as i64
+}

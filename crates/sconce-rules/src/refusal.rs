@@ -5,6 +5,7 @@ use crate::{Keyword, keywords};
 keywords! {
     /// Why an action is refused, in order of precedence.
     pub enum Refusal {
+        Ended = "ended",
         Dead = "dead",
         Asleep = "asleep",
         NotHere = "not-here",
@@ -14,6 +15,7 @@ keywords! {
         Already = "already",
         NoExit = "no-exit",
         BadTarget = "bad-target",
+        Forbidden = "forbidden",
         NotForSale = "not-for-sale",
         CannotAfford = "cannot-afford",
         NoSlot = "no-slot",
@@ -25,42 +27,48 @@ keywords! {
 
 impl Refusal {
     #[inline(always)]
-    pub fn when(self, applies: bool) -> Bars {
-        Bars(u16::from(applies) << self as u16)
+    pub fn when(self, applies: bool) -> Refusals {
+        Refusals(u32::from(applies) << self as u32)
     }
 }
 
-/// Every reason that bars an action.
+/// Every reason to refuse an action.
 ///
 /// A set rather than an early return: precedence is then stated once, by the order of
 /// [`Refusal`], and testing a million players takes no branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
-pub struct Bars(u16);
+pub struct Refusals(u32);
 
-impl Bars {
-    pub const NONE: Bars = Bars(0);
+impl Refusals {
+    pub const NONE: Refusals = Refusals(0);
 
     #[inline(always)]
-    pub fn is_clear(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// These, or if there are none those that `later` finds, which all rank after these.
+    #[inline(always)]
+    pub fn or_else(self, later: impl FnOnce() -> Refusals) -> Refusals {
+        if self.is_empty() { later() } else { self }
     }
 
     /// Fails with the first reason that applies.
     #[inline(always)]
     pub fn check(self) -> Result<(), Refusal> {
-        if self.is_clear() {
+        if self.is_empty() {
             return Ok(());
         }
         Err(Refusal::ALL[self.0.trailing_zeros() as usize])
     }
 }
 
-impl BitOr for Bars {
-    type Output = Bars;
+impl BitOr for Refusals {
+    type Output = Refusals;
 
     #[inline(always)]
-    fn bitor(self, other: Bars) -> Bars {
-        Bars(self.0 | other.0)
+    fn bitor(self, other: Refusals) -> Refusals {
+        Refusals(self.0 | other.0)
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Halves, RoomId, keywords};
+use crate::{FormulaId, Halves, RoomId, keywords};
 
 keywords! {
     pub enum Death {
@@ -14,8 +14,16 @@ keywords! {
     }
 }
 
+keywords! {
+    /// The order in which players and links take their turns (L9).
+    pub enum TurnOrder {
+        Drawn = "drawn",
+        Listed = "listed",
+    }
+}
+
 /// The numbers and switches of the rules. A proposal can change any of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Settings {
     pub dice: u32,
     pub opening_bonus: i32,
@@ -35,6 +43,11 @@ pub struct Settings {
     pub points_income: i64,
     pub macks_income: i64,
     pub kill_points: i64,
+    pub order: TurnOrder,
+    /// Without it, a roll is `dice` dice with as many sides as Strength (L8).
+    pub roll: Option<FormulaId>,
+    /// Without it, damage starts from the difference of the totals (L8).
+    pub damage: Option<FormulaId>,
 }
 
 impl Default for Settings {
@@ -58,6 +71,9 @@ impl Default for Settings {
             points_income: 0,
             macks_income: 0,
             kill_points: 0,
+            order: TurnOrder::Drawn,
+            roll: None,
+            damage: None,
         }
     }
 }

@@ -20,7 +20,44 @@ keywords! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+keywords! {
+    /// A trait that may be a formula (L2.5). The first three are in the order of [`Attribute`].
+    pub enum Trait {
+        Strength = "strength",
+        Skill = "skill",
+        Acuity = "acuity",
+        RollBonus = "roll_bonus",
+        DamageDealt = "damage_dealt",
+        DamageTaken = "damage_taken",
+        HealthGain = "health_gain",
+        VotePower = "vote_power",
+        SpendDiscount = "spend_discount",
+    }
+}
+
+impl Trait {
+    /// How many of this trait's units make one.
+    pub fn parts(self) -> i64 {
+        match self {
+            Self::DamageDealt | Self::DamageTaken | Self::HealthGain => Halves::PARTS.into(),
+            Self::VotePower => Tenths::PARTS.into(),
+            _ => 1,
+        }
+    }
+}
+
+impl From<Attribute> for Trait {
+    #[inline]
+    fn from(attribute: Attribute) -> Self {
+        match attribute {
+            Attribute::Strength => Self::Strength,
+            Attribute::Skill => Self::Skill,
+            Attribute::Acuity => Self::Acuity,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Permits(u8);
 
 impl Permits {
@@ -37,7 +74,7 @@ impl FromIterator<Permit> for Permits {
 }
 
 /// The traits of one source, or the sum of several.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Traits {
     /// Indexed by [`Attribute`].
     pub attributes: [i32; 3],
@@ -69,6 +106,20 @@ impl Traits {
         self.permits.0 |= other.permits.0;
     }
 
+    /// One trait, in its units.
+    #[inline]
+    pub fn get(&self, which: Trait) -> i32 {
+        match which {
+            Trait::Strength | Trait::Skill | Trait::Acuity => self.attributes[which as usize],
+            Trait::RollBonus => self.roll_bonus,
+            Trait::DamageDealt => self.damage_dealt.0,
+            Trait::DamageTaken => self.damage_taken.0,
+            Trait::HealthGain => self.health_gain.0,
+            Trait::VotePower => self.vote_power.0,
+            Trait::SpendDiscount => self.spend_discount,
+        }
+    }
+
     /// The size of the largest trait, rounded up. See [`crate::limits::TRAIT_LOAD`].
     pub fn load(&self) -> i64 {
         let whole = [self.roll_bonus, self.spend_discount];
@@ -83,19 +134,5 @@ impl Traits {
     #[inline]
     pub fn maximum_health(&self, base: Halves) -> Halves {
         (base + self.max_health).max(Halves::whole(1))
-    }
-
-    /// Vote Power starts at 1 and never falls below 0 (1.7).
-    pub fn full_vote_power(&self) -> Tenths {
-        (Tenths::whole(1) + self.vote_power).max(Tenths::ZERO)
-    }
-
-    /// What a voluntary spend of `macks` really costs (5.5).
-    #[inline]
-    pub fn discounted(&self, macks: i64) -> i64 {
-        if macks == 0 {
-            return 0;
-        }
-        (macks - i64::from(self.spend_discount)).max(1)
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! This crate is a part of `sconce`, not a public API.
 
+mod amend;
 mod build;
 mod count;
 mod document;
@@ -17,11 +18,13 @@ mod names;
 mod place;
 mod problem;
 mod roster;
+mod script;
 mod spellings;
 mod sweep;
 mod syntax;
 mod typography;
 
+pub use amend::Patch;
 pub use count::parse_count;
 pub use document::{Override, toml_key};
 pub use draft::{Change, Draft};
@@ -33,5 +36,5 @@ pub use names::{Directory, Names};
 pub use place::{Place, Source};
 pub use problem::{Problem, Problems, printable};
 pub use sweep::{Axis, Sweep};
-pub use syntax::{quoted, statement_words};
+pub use syntax::{quoted, statement_words, step_words};
 pub use typography::plain;

@@ -1,13 +1,15 @@
 //! Names, and the small integers that stand for them.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
-use sconce_rules::{OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, grouped};
+use sconce_rules::{LawId, OrdinanceId, PlayerId, ProposalId, RoomId, StatId, ThingId, grouped};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::place::Text;
 use crate::spellings::Spellings;
+use crate::typography::plain;
 use crate::{Place, Problem};
 
 /// The form in which keys and names are compared.
@@ -41,12 +43,39 @@ pub struct Names {
     spellings: Spellings,
     /// What each of the spellings stands for.
     entries: Vec<Entry>,
+    /// The places of typographic spellings, by their [`plain`] forms.
+    typographic: HashMap<String, usize>,
     count: u32,
 }
 
 impl Names {
     fn new(what: &'static str) -> Self {
-        Self { what, spellings: Spellings::default(), entries: Vec::new(), count: 0 }
+        let (spellings, typographic) = Default::default();
+        Self { what, spellings, entries: Vec::new(), typographic, count: 0 }
+    }
+
+    /// What these are the names of.
+    pub fn what(&self) -> &'static str {
+        self.what
+    }
+
+    /// An exact spelling wins, so two names that differ only in their typography stay apart.
+    fn place(&self, name: &str) -> Option<usize> {
+        self.spellings.find(name).or_else(|| {
+            if name.is_ascii() && self.typographic.is_empty() {
+                return None;
+            }
+            let plain = fold(&plain(name));
+            self.spellings.find(&plain).or_else(|| self.typographic.get(&plain).copied())
+        })
+    }
+
+    /// The number of a name that is spelt exactly so, but for letter case, and is not a group's.
+    pub fn exactly(&self, name: &str) -> Option<u32> {
+        match split_index(name) {
+            Some(_) => self.find(name).map(|(ids, _)| ids.start),
+            None => self.spellings.find(name).map(|place| self.entries[place].first),
+        }
     }
 
     pub(crate) const BYTES_EACH: usize = size_of::<Entry>() + Spellings::BYTES_EACH;
@@ -68,7 +97,7 @@ impl Names {
 
     /// A single name or a group's, as its definition spells it.
     pub fn as_defined(&self, name: &str) -> Option<&str> {
-        self.spellings.find(name).map(|place| self.spellings.get(place))
+        self.place(name).map(|place| self.spellings.get(place))
     }
 
     /// The names that start with `prefix`, in any letter case. A group gives each of its members.
@@ -98,6 +127,16 @@ impl Names {
         name: &Text,
         count: Option<u32>,
     ) -> Result<Range<u32>, Problem> {
+        self.check_spelling(name)?;
+        if !self.spellings.add(&name.text) {
+            let cause = format!("the {} `{}` is defined twice", self.what, name.text);
+            return Err(Problem::at(&name.place, cause)
+                .fix("rename one; letter case does not tell names apart"));
+        }
+        Ok(self.number(&name.text, count))
+    }
+
+    pub(crate) fn check_spelling(&self, name: &Text) -> Result<(), Problem> {
         let refuse = |cause: String, fix: &str| Err(Problem::at(&name.place, cause).fix(fix));
         if name.text.trim().is_empty() {
             return refuse(format!("this {} has no name", self.what), "give it one");
@@ -106,13 +145,30 @@ impl Names {
             let cause = format!("`{}` looks like a member of a group", name.text);
             return refuse(cause, "rename it, or make a group with `count`");
         }
-        if !self.spellings.add(&name.text) {
-            let cause = format!("the {} `{}` is defined twice", self.what, name.text);
-            return refuse(cause, "rename one; letter case does not tell names apart");
+        Ok(())
+    }
+
+    /// Gives a name the next number, even if it has had another.
+    pub(crate) fn define_again(&mut self, name: &str) {
+        self.spellings.add_or_move(name);
+        self.number(name, None);
+    }
+
+    /// The number of a name, which is defined if it is new.
+    pub(crate) fn intern(&mut self, name: &Text) -> Result<u32, Problem> {
+        match self.exactly(&name.text) {
+            Some(id) => Ok(id),
+            None => self.define(name, None).map(|ids| ids.start),
+        }
+    }
+
+    fn number(&mut self, name: &str, count: Option<u32>) -> Range<u32> {
+        if !name.is_ascii() && plain(name) != name {
+            self.typographic.insert(fold(&plain(name)), self.entries.len());
         }
         let ids = self.entries.push_mut(Entry { first: self.count, count }).ids();
         self.count = ids.end;
-        Ok(ids)
+        ids
     }
 
     /// The ids behind a single name, a group's name or one member's, and whether it is a group.
@@ -123,10 +179,10 @@ impl Names {
             return self.find(&name.replace("\\n", "\n"));
         }
         let Some((group, index)) = split_index(name) else {
-            let entry = &self.entries[self.spellings.find(name)?];
+            let entry = &self.entries[self.place(name)?];
             return Some((entry.ids(), entry.count.is_some()));
         };
-        let entry = &self.entries[self.spellings.find(group)?];
+        let entry = &self.entries[self.place(group)?];
         let index = index.parse().ok().filter(|&index| index >= 1 && Some(index) <= entry.count)?;
         Some((entry.first + index - 1..entry.first + index, false))
     }
@@ -173,11 +229,16 @@ pub(crate) fn split_index(name: &str) -> Option<(&str, &str)> {
 pub struct Directory {
     pub players: Names,
     pub rooms: Names,
-    /// Abilities first, then Talismans.
+    /// Abilities first, then Talismans, then statuses.
     pub things: Names,
     pub ordinances: Names,
     pub proposals: Names,
     pub policies: Names,
+    pub laws: Names,
+    pub stats: Names,
+    /// The words of all choices, each once.
+    pub choices: Names,
+    pub tags: Names,
 }
 
 impl Default for Directory {
@@ -185,15 +246,35 @@ impl Default for Directory {
         Self {
             players: Names::new("player"),
             rooms: Names::new("room"),
-            things: Names::new("Ability or Talisman"),
+            things: Names::new("Ability, Talisman or status"),
             ordinances: Names::new("Ordinance"),
             proposals: Names::new("proposal"),
             policies: Names::new("policy"),
+            laws: Names::new("law"),
+            stats: Names::new("stat"),
+            choices: Names::new("choice"),
+            tags: Names::new("tag"),
         }
     }
 }
 
 impl Directory {
+    /// Every kind of name that an expression can hold.
+    pub fn all(&self) -> [&Names; 9] {
+        let Self {
+            players, rooms, things, ordinances, proposals, laws, stats, choices, tags, ..
+        } = self;
+        [players, rooms, things, ordinances, proposals, laws, stats, choices, tags]
+    }
+
+    pub fn law(&self, id: LawId) -> Cow<'_, str> {
+        self.laws.name(id.0)
+    }
+
+    pub fn stat(&self, id: StatId) -> Cow<'_, str> {
+        self.stats.name(id.0)
+    }
+
     pub fn player(&self, id: PlayerId) -> Cow<'_, str> {
         self.players.name(id.0)
     }

@@ -112,7 +112,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut group = Group::with_title(Level::ERROR.primary_title(printable(&self.cause)));
+        out.write_str(&self.shown(Level::ERROR))
+    }
+}
+
+impl Problem {
+    pub fn as_warning(&self) -> String {
+        self.shown(Level::WARNING)
+    }
+
+    fn shown(&self, level: Level) -> String {
+        let mut group = Group::with_title(level.primary_title(printable(&self.cause)));
         if let Some(place) = &self.place {
             let (line, name) = (place.line_span(), printable(&place.source.name));
             group = if line.len() > LONGEST_LINE {
@@ -130,7 +140,7 @@ impl fmt::Display for Problem {
         if let Some(fix) = &self.fix {
             group = group.element(Level::HELP.message(printable(fix)));
         }
-        out.write_str(&Renderer::plain().render(&[group]))
+        Renderer::plain().render(&[group])
     }
 }
 

@@ -60,6 +60,16 @@ impl Spellings {
         Some(*place as usize)
     }
 
+    /// Adds a name at the end. From now on it is found there, and not where it was before.
+    pub fn add_or_move(&mut self, name: &str) {
+        let (packed, folded) = (&self.packed, fold(name));
+        let is_it = |&place: &u32| packed.folded(place) == folded;
+        if let Ok(earlier) = self.places.find_entry(self.hasher.hash_one(&folded), is_it) {
+            earlier.remove();
+        }
+        self.add(name);
+    }
+
     /// Adds a name at the end, and tells whether it was new.
     pub fn add(&mut self, name: &str) -> bool {
         let (Self { packed, places, hasher }, folded) = (self, fold(name));

@@ -1,222 +1,436 @@
-//! A `World` with its schedule, set up from a scenario.
+//! A `World` with its schedule, and the playing of statements in it.
 
-use std::ops::Range;
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemState;
+use bevy_ecs::schedule::Schedule;
 use sconce_rules::luck::{Luck, Seed};
-use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{Cohort, Scenario};
+use sconce_rules::{Keyword, grouped, limits};
+use sconce_scenario::{Amendment, Command, Formula, Problem, Scenario, Statement, ensure_memory};
 
-use crate::attributes::{Attributes, Modifiers};
-use crate::combat::Link;
-use crate::house::{Identity, Player, Seat, Seated, Setup, Stopwatch, Table, Trial, Trials};
-use crate::ledger::{Ledger, Record, Score};
-use crate::levels::{Belongings, Level};
-use crate::meters::{Health, Mind, Status};
-use crate::policy::Plan;
-use crate::procedures::Doings;
-use crate::rooms::Location;
-use crate::{Event, House, Phase, schedule};
+use crate::clauses::period::{self, Round};
+use crate::engine::trials::Trial;
+use crate::engine::world::GameWorld;
+use crate::position::{newest_player, starting_players};
+use crate::script::{self, Failure, Fault, Strictness};
+use crate::state::*;
+use crate::systems::schedule::{self, Clock, Phase, Stopwatch};
+use crate::{GameView, Position};
 
-/// Below this many players a part, handing work to a thread costs more than it saves.
-const SMALLEST_PART: usize = 8_192;
+/// The `start` of a game with more players is not told.
+const MOST_TOLD_AT_START: usize = 10_000;
+
+/// Called each time a period has opened. It may take events, read the game, or stop it.
+pub type Watcher<'a> = &'a mut dyn FnMut(&mut Game) -> ControlFlow<()>;
+
+/// What the trials of a game begin from.
+#[derive(Clone)]
+enum Origin {
+    Scenario(Arc<Scenario>),
+    Position(Arc<Position>),
+}
 
 /// One or more trials of a scenario, played in step.
 pub struct Game {
-    world: World,
+    world: GameWorld,
     period: Schedule,
-    table: SystemState<Table<'static, 'static>>,
-    scenario: Arc<Scenario>,
+    origin: Origin,
     seed: Seed,
+    /// How many parts every round is cut into, if that has been asked for.
+    parts: Option<usize>,
+    keeps_books: bool,
+    /// Whether a statement has changed the scenario since the trials began.
+    is_changed: bool,
 }
 
+/// Setting up.
 impl Game {
-    /// A single trial. A large one spreads its phases over the threads of the present pool.
+    /// A single trial. A large one spreads its rounds over the threads of the present pool.
     pub fn new(scenario: Arc<Scenario>, seed: Seed, trial: u64) -> Self {
-        Self::packed(scenario, seed, trial..trial + 1)
+        let is_told = scenario.players() <= MOST_TOLD_AT_START;
+        let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
+        game.listen(is_told);
+        game.start();
+        game.first_trial().journal.listening = false;
+        game
     }
 
     /// Several trials in one world. [`Game::restart`] can then play as many others.
     pub fn packed(scenario: Arc<Scenario>, seed: Seed, trials: Range<u64>) -> Self {
-        let (mut world, seating) = (World::new(), seating(&scenario));
-        let mut seat_of = vec![0; seating.len()];
-        seating.iter().zip(0..).for_each(|(&(player, _), seat)| seat_of[player.index()] = seat);
-        let rows = seating.len() * (trials.end - trials.start) as usize;
-        let players = (0..rows).map(|row| {
-            let (player, cohort) = seating[row % seating.len()];
-            at_start(&scenario, &scenario.cohorts[cohort as usize], player)
-        });
-        let has_talismans = scenario.things.iter().any(|thing| !thing.is_ability());
-        if has_talismans || !scenario.ordinances.is_empty() || !scenario.proposals.is_empty() {
-            world.spawn_batch(players.map(|player| (player, Doings::default())));
-        } else {
-            world.spawn_batch(players);
-        }
-        let most_parts = seat_of.len() / SMALLEST_PART;
-        let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
-        let held = scenario
-            .cohorts
-            .iter()
-            .map(|cohort| cohort.holdings.total() * cohort.players.len() as i64);
-        world.insert_resource(Setup {
-            plan: Plan::new(&scenario),
-            has_room_effects: scenario.rooms.kinds.iter().any(|kind| !kind.each_period.is_empty()),
-            held: held.sum(),
-            // Several parts a thread, so that one slow part does not hold up the rest.
-            parts: if threads > 1 { most_parts.min(16 * threads) } else { 1 },
-            scenario: Arc::clone(&scenario),
-            seat_of,
-        });
-        let all: Vec<_> = trials.map(|trial| Trial::new(&scenario, Luck { seed, trial })).collect();
-        world.insert_resource(Trials { playing: (0..all.len() as u32).collect(), all });
-        world.init_resource::<Stopwatch>();
-        Self {
-            table: SystemState::new(&mut world),
-            world,
-            period: schedule::period(),
-            scenario,
-            seed,
+        let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trials);
+        game.start();
+        game
+    }
+
+    /// Several trials that all go on from one position, each with luck of its own.
+    pub fn packed_from(position: Arc<Position>, seed: Seed, trials: Range<u64>) -> Self {
+        Self::unstarted(Origin::Position(position), seed, trials)
+    }
+
+    fn unstarted(origin: Origin, seed: Seed, trials: Range<u64>) -> Self {
+        let (luck, count) = (|trial| Luck { seed, trial }, trials.end - trials.start);
+        let trials = |start: &Globals| {
+            trials
+                .map(|trial| {
+                    Trial::new(Globals { luck: luck(trial), ..start.clone() }, origin.journal())
+                })
+                .collect()
+        };
+        let world = match &origin {
+            Origin::Scenario(scenario) if count == 1 => {
+                let (seating, start) =
+                    (Seating::new(scenario), Globals::at_start(scenario, luck(0)));
+                let players = starting_players(scenario, &seating, &start);
+                GameWorld::new(Arc::clone(scenario), seating, trials(&start), players)
+            }
+            _ => {
+                let start = origin.position(seed);
+                let rows = (0..start.players.len() * count as usize)
+                    .map(|row| start.players[row % start.players.len()].clone());
+                GameWorld::new(
+                    Arc::clone(&start.scenario),
+                    start.seating.clone(),
+                    trials(&start.globals),
+                    rows,
+                )
+            }
+        };
+        Self::of(world, origin, seed)
+    }
+
+    fn of(world: GameWorld, origin: Origin, seed: Seed) -> Self {
+        let period = schedule::period(world.setup(), false);
+        Self { world, period, origin, seed, parts: None, keeps_books: false, is_changed: false }
+    }
+
+    /// A single trial that has been restored.
+    pub(crate) fn restored(world: GameWorld, seed: Seed) -> Self {
+        let origin = Origin::Scenario(Arc::clone(&world.setup().scenario));
+        Self { is_changed: true, ..Self::of(world, origin, seed) }
+    }
+
+    fn start(&mut self) {
+        if matches!(self.origin, Origin::Scenario(_)) && self.world.setup().plan.plays(Round::Start)
+        {
+            self.world.run(&mut schedule::start(self.world.setup()));
         }
     }
 
     /// Starts other trials in place, no more than the game was made with.
     pub fn restart(&mut self, trials: Range<u64>) {
-        let (scenario, seed) = (Arc::clone(&self.scenario), self.seed);
-        let mut table = self.table();
-        let (setup, mut rows) = table.rows();
-        for cohort in &scenario.cohorts {
-            for player in cohort.players.clone().map(PlayerId) {
-                rows.put(Seat(setup.seat_of[player.index()]), at_start(&scenario, cohort, player));
-            }
+        if self.is_changed {
+            let (parts, keeps_books) = (self.parts, self.keeps_books);
+            *self = Self { keeps_books, ..Self::unstarted(self.origin.clone(), self.seed, trials) };
+            parts.into_iter().for_each(|parts| self.set_parts(parts));
+        } else {
+            let (seed, origin) = (self.seed, &self.origin);
+            self.world.restart(
+                trials.map(|trial| Luck { seed, trial }),
+                || origin.position(seed),
+                || origin.journal(),
+            );
         }
-        rows.repeat(scenario.players());
-        rows.doings.fill_with(Doings::default);
-        let Trials { all, playing } = &mut *table.trials;
-        playing.clear();
-        for (index, trial) in (0..).zip(trials) {
-            all[index as usize].restart(&scenario, Luck { seed, trial });
-            playing.push(index);
+        if self.keeps_books {
+            self.open_books();
         }
+        self.start();
     }
 
-    pub fn scenario(&self) -> &Arc<Scenario> {
-        &self.scenario
+    /// Has the trials keep [`Books`], from the next [`Game::restart`] on.
+    pub fn keep_books(&mut self) {
+        self.keeps_books = true;
     }
 
-    /// Cuts every phase into this many parts, however few the players. No result depends on it.
+    fn open_books(&mut self) {
+        let cohorts = self.scenario().cohorts.iter().zip(0..);
+        let cohorts =
+            cohorts.flat_map(|(cohort, number)| std::iter::repeat_n(number, cohort.players.len()));
+        let books = Books { cohorts: cohorts.collect(), sums: Default::default() };
+        self.world.trials().each_playing(|_, trial| {
+            trial.journal.books = Some(Box::new(RefCell::new(books.clone())))
+        });
+    }
+
+    /// Fails if the system will not grant the memory to seat this scenario's players.
+    pub fn check_memory(scenario: &Scenario) -> Result<(), Problem> {
+        let (players, rooms) = (scenario.players(), scenario.names.rooms.count() as usize);
+        let bytes = players.saturating_mul(GameWorld::bytes_for_a_player(scenario))
+            + 8 * rooms * scenario.rooms.kinds[0].stats.len();
+        ensure_memory(bytes, || format!("a game of {} players", grouped(players)))
+    }
+
+    /// Cuts every round into this many parts, however few the players. No result depends on it.
     pub fn set_parts(&mut self, parts: usize) {
-        self.world.resource_mut::<Setup>().parts = parts.max(1);
+        self.parts = Some(parts);
+        self.world.setup_mut().parts = parts.max(1);
     }
 
-    pub(crate) fn table(&mut self) -> Table<'_, '_> {
-        self.table.get_mut(&mut self.world).expect("the resources were inserted with the world")
+    /// The first trial as it stands.
+    pub fn position(&mut self) -> Position {
+        self.world.position(0)
     }
 
-    /// Lets the policies act, ends the period and opens the next, in every trial still playing.
-    pub fn advance(&mut self) {
-        self.period.run(&mut self.world);
+    /// A game of its own that goes on as the first trial would. Nobody listens to it yet.
+    pub fn copy(&mut self) -> Self {
+        let (position, earlier) = (self.position(), &self.first_trial().journal);
+        let journal = Journal {
+            tally: earlier.tally.clone(),
+            forced: earlier.forced.clone(),
+            ..Journal::after_a_break()
+        };
+        let world = GameWorld::of_positions(vec![(position, journal)]);
+        Self { is_changed: true, ..Self::of(world, self.origin.clone(), self.seed) }
+    }
+}
+
+impl Origin {
+    fn position(&self, seed: Seed) -> Arc<Position> {
+        match self {
+            Self::Scenario(scenario) => {
+                Arc::new(Position::at_start(Arc::clone(scenario), Luck { seed, trial: 0 }))
+            }
+            Self::Position(position) => Arc::clone(position),
+        }
+    }
+
+    fn journal(&self) -> Journal {
+        match self {
+            Self::Scenario(_) => Journal::default(),
+            Self::Position(_) => Journal::after_a_break(),
+        }
+    }
+}
+
+/// Looking on.
+impl Game {
+    /// The rules and the players as they are now.
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.world.setup().scenario
+    }
+
+    fn first_trial(&mut self) -> &mut Trial {
+        &mut self.world.trials().all()[0]
     }
 
     /// Shows `visit` each trial that is still playing, with its place among those started.
     #[inline]
-    pub fn each_house(&mut self, mut visit: impl FnMut(usize, &House<'_>)) {
-        self.table().visit(|seated| visit(seated.index, &seated.house()));
+    pub fn each_trial(&mut self, mut visit: impl FnMut(usize, &GameView)) {
+        self.world.read(|game, tools| visit(tools.trial, &GameView(game)));
     }
 
     /// Keeps playing only the trials of which `goes_on` holds, and tells whether there are any.
-    pub fn retain(&mut self, mut goes_on: impl FnMut(usize, &House<'_>) -> bool) -> bool {
-        let mut table = self.table();
-        let mut kept = Vec::with_capacity(table.trials.playing.len());
-        table.visit(|seated| {
-            if goes_on(seated.index, &seated.house()) {
-                kept.push(seated.index as u32);
-            }
-        });
-        table.trials.playing = kept;
-        !table.trials.playing.is_empty()
-    }
-
-    pub(crate) fn with_first<R>(&mut self, work: impl FnOnce(&mut Seated<'_>) -> R) -> R {
-        let mut table = self.table();
-        let playing = std::mem::replace(&mut table.trials.playing, vec![0]);
-        let (mut work, mut result) = (Some(work), None);
-        table.visit(|seated| result = work.take().map(|work| work(seated)));
-        table.trials.playing = playing;
-        result.expect("a game has a trial")
+    #[inline]
+    pub fn retain(&mut self, mut goes_on: impl FnMut(usize, &GameView) -> bool) -> bool {
+        let mut kept = Vec::with_capacity(self.world.trials().playing.len());
+        self.each_trial(|trial, game| kept.extend(goes_on(trial, game).then_some(trial as u32)));
+        self.world.trials().playing = kept;
+        !self.world.trials().playing.is_empty()
     }
 
     /// Reads the first trial.
-    pub fn read<R>(&mut self, read: impl FnOnce(&House<'_>) -> R) -> R {
-        self.with_first(|seated| read(&seated.house()))
+    pub fn read<R>(&mut self, read: impl FnOnce(&GameView) -> R) -> R {
+        let playing = std::mem::replace(&mut self.world.trials().playing, vec![0]);
+        let (mut read, mut result) = (Some(read), None);
+        self.each_trial(|_, game| result = read.take().map(|read| read(game)));
+        self.world.trials().playing = playing;
+        result.expect("a game has a trial")
     }
 
     /// Has the first trial record its events, or stop doing so. Listening takes one thread.
     pub fn listen(&mut self, listening: bool) {
-        self.world.resource_mut::<Trials>().all[0].log.listening = listening;
+        self.first_trial().journal.listening = listening;
     }
 
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.world.resource_mut::<Trials>().all[0].log.events)
+        self.first_trial().journal.events.take()
     }
 
     /// Times the phases from now on, starting from zero.
-    pub fn start_stopwatch(&mut self) {
-        self.world.insert_resource(Stopwatch(Some(Default::default())));
+    pub fn start_stopwatch(&mut self, clock: Clock) {
+        self.world.ecs().insert_resource(Stopwatch::new(clock));
+        self.period = schedule::period(self.world.setup(), true);
     }
 
-    pub fn time_by_phase(&self) -> Vec<(Phase, Duration)> {
-        let spent = self.world.resource::<Stopwatch>().0.into_iter().flatten();
+    pub fn time_by_phase(&mut self) -> Vec<(Phase, Duration)> {
+        let spent = self
+            .world
+            .ecs()
+            .get_resource::<Stopwatch>()
+            .into_iter()
+            .flat_map(|stopwatch| stopwatch.spent);
         Phase::ALL.iter().copied().zip(spent).collect()
     }
 }
 
-/// Each seat's player and cohort: by starting room, and within a room in the order of the file.
-fn seating(scenario: &Scenario) -> Vec<(PlayerId, u32)> {
-    let everyone = || {
-        scenario.cohorts.iter().zip(0..).flat_map(|(cohort, index)| {
-            cohort
-                .players
-                .clone()
-                .map(PlayerId)
-                .map(move |player| (cohort.room_of(player), player, index))
-        })
-    };
-    let mut next_seat = vec![0_u32; scenario.names.rooms.count() as usize];
-    everyone().for_each(|(room, ..)| next_seat[room.index()] += 1);
-    next_seat.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut seating = vec![(PlayerId(0), 0); scenario.players()];
-    everyone().for_each(|(room, player, cohort)| {
-        seating[next_seat[room.index()] as usize] = (player, cohort);
-        next_seat[room.index()] += 1;
-    });
-    seating
-}
+/// Playing.
+impl Game {
+    /// Lets the policies act, ends the period and opens the next, in every trial still playing.
+    pub fn advance(&mut self) {
+        if let Some(mut stopwatch) = self.world.ecs().get_resource_mut::<Stopwatch>() {
+            stopwatch.lap(None);
+        }
+        self.world.run(&mut self.period);
+    }
 
-fn at_start(scenario: &Scenario, cohort: &Cohort, player: PlayerId) -> Player {
-    let room = cohort.room_of(player);
-    let attributes = Attributes { base: cohort.attributes, max_health: cohort.base_max_health };
-    let mind = Mind { calm: cohort.calm, alertness: cohort.alertness };
-    let traits = scenario.traits(&cohort.holdings, room);
-    Player {
-        identity: Identity { player, policy: cohort.policy.unwrap_or(Identity::SCRIPTED) },
-        attributes,
-        modifiers: Modifiers::new(&attributes, &mind, &traits, &scenario.settings),
-        health: Health(cohort.health),
-        mind,
-        status: Status::at_start(cohort.health, cohort.alertness),
-        location: Location(room),
-        link: Link::NONE,
-        level: Level {
-            reached: cohort.level,
-            abilities: scenario.abilities_held(&cohort.holdings),
-        },
-        belongings: Belongings { holdings: cohort.holdings.clone() },
-        ledger: Ledger { points: cohort.points, macks: cohort.macks },
-        score: Score::default(),
-        record: Record::default(),
+    /// Plays one statement in every trial.
+    pub fn play(
+        &mut self,
+        statement: &Statement,
+        strictness: Strictness,
+        watcher: Watcher<'_>,
+    ) -> Result<(), Box<Failure>> {
+        let journal = &mut self.first_trial().journal;
+        if !journal.listening {
+            journal.events.get_mut().clear();
+        }
+        let played = match &statement.command {
+            Command::Next(periods) => self.next(*periods, watcher),
+            Command::Until(until, bound) => {
+                self.repeat(until.as_ref(), bound.unwrap_or(Command::USUAL_BOUND), watcher)
+            }
+            Command::Amend(amendment) => self.amend(amendment),
+            command => {
+                self.follow(command);
+                let mut played = Ok(());
+                self.world.write(|game, _| {
+                    if !game.journal.has_failed() {
+                        played = script::play_deed(game, statement, strictness);
+                    }
+                });
+                played
+            }
+        };
+        self.settle_accounts(strictness).map_err(|mut failure| {
+            failure.place.get_or_insert_with(|| statement.place.clone());
+            failure
+        })?;
+        played.map_err(|fault| fault.at(statement))
+    }
+
+    /// Fails if a rule has run away in any trial, as one can at the start or in a measure.
+    pub fn check(&mut self) -> Result<(), Box<Failure>> {
+        self.settle_accounts(Strictness::Lenient)
+    }
+
+    /// Fails as [`Game::check`] does, or if a forced roll is still waiting.
+    pub fn finish(&mut self) -> Result<(), Box<Failure>> {
+        self.check()?;
+        match self.first_trial().journal.forced.to_vec().into_iter().next() {
+            Some((player, Forced { faces, place })) => {
+                Err(Box::new(Failure { fault: Fault::Unused { player, faces }, place }))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn settle_accounts(&mut self, strictness: Strictness) -> Result<(), Box<Failure>> {
+        let (players, mut settled) = (self.world.setup().seating.count(), Ok(()));
+        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
+            if let (Ok(()), Err(failure)) =
+                (&settled, script::settle_accounts(journal, globals, players, strictness))
+            {
+                settled = Err(failure);
+            }
+        });
+        settled
+    }
+
+    fn periods_left(&mut self) -> u32 {
+        let mut latest = 0;
+        self.world.trials().each_playing(|_, trial| latest = latest.max(trial.globals.period));
+        limits::PERIODS - latest
+    }
+
+    fn next(&mut self, periods: u32, watcher: Watcher<'_>) -> Result<(), Fault> {
+        if periods > self.periods_left() {
+            return Err(Fault::TooManyPeriods);
+        }
+        for _ in 0..periods {
+            if !self.advance_watched(watcher)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a period, and tells whether it is worth playing another.
+    fn advance_watched(&mut self, watcher: Watcher<'_>) -> Result<bool, Fault> {
+        self.advance();
+        let (players, mut all_ended, mut any_failed) =
+            (self.world.setup().seating.count(), true, false);
+        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
+            period::check_limits(journal, globals, players);
+            all_ended &= globals.ended;
+            any_failed |= journal.has_failed();
+        });
+        if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(!all_ended && !any_failed) }
+    }
+
+    /// Repeats `next` in each trial until its condition holds, or without one until nobody is In Combat.
+    fn repeat(
+        &mut self,
+        until: Option<&Formula>,
+        bound: u32,
+        watcher: Watcher<'_>,
+    ) -> Result<(), Fault> {
+        let (bound, everyone) =
+            (bound.min(self.periods_left()), self.world.trials().playing.clone());
+        let (mut goes_on, mut periods) = (Ok(true), 0);
+        while matches!(goes_on, Ok(true)) && self.retain(|_, game| script::goes_on(game.0, until)) {
+            if periods == bound {
+                self.world.write(|game, _| script::give_up(game, bound, until.is_some()));
+                break;
+            }
+            goes_on = self.advance_watched(watcher);
+            periods += 1;
+        }
+        self.world.trials().playing = everyone;
+        goes_on.map(drop)
+    }
+
+    /// Lets a player into the scenario, or out of it.
+    fn follow(&mut self, command: &Command) {
+        if !command.changes_scenario() {
+            return;
+        }
+        self.is_changed = true;
+        let setup = self.world.setup_mut();
+        Scenario::follow(&mut setup.scenario, command);
+        let Command::Join(newcomer) = command else { return };
+        let has_new_policy =
+            newcomer.cohort.policy.is_some_and(|policy| !setup.plan.follows(policy));
+        let scenario = Arc::clone(&setup.scenario);
+        if self.world.trials().all().len() == 1 && !has_new_policy {
+            let player = newest_player(&scenario, &self.first_trial().globals);
+            return self.world.add_player(player);
+        }
+        let mut trials = self.world.take_trials();
+        for (position, _) in &mut trials {
+            position.players.push(newest_player(&scenario, &position.globals));
+            position.seating.add_one();
+        }
+        self.rebuild(trials);
+    }
+
+    fn amend(&mut self, amendment: &Amendment) -> Result<(), Fault> {
+        let playing = self.world.trials().playing.clone();
+        let amended =
+            playing.iter().map(|&trial| self.world.position(trial as usize).amended(amendment));
+        let amended: Vec<_> = amended.collect::<Result<_, _>>().map_err(Fault::Unamendable)?;
+        let journals = self.world.take_journals();
+        self.rebuild(amended.into_iter().zip(journals).collect());
+        self.world.write(|game, _| crate::amending::take_effect(game, amendment));
+        Ok(())
+    }
+
+    /// Moves the trials into a new world, since their scenario is no longer the one that it was made for.
+    fn rebuild(&mut self, trials: Vec<(Position, Journal)>) {
+        self.world = GameWorld::of_positions(trials);
+        self.period = schedule::period(self.world.setup(), false);
+        self.parts.into_iter().for_each(|parts| self.set_parts(parts));
+        self.is_changed = true;
     }
 }

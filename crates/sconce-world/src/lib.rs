@@ -1,39 +1,40 @@
 //! The game on `bevy_ecs`: a player is an entity, and a period is a schedule.
 //!
-//! Start at `schedule.rs`, which reads like section 6 of the rules. Each part of the rules has a
-//! module with its components, its actions and its system. All of them work through a [`House`],
-//! which is a view of the components as slices. Clause numbers are those of `docs/rules.md`.
+//! There are four layers, and each imports only from those below it:
+//!
+//! | Layer | What it holds |
+//! |---|---|
+//! | `systems` | the systems of a period, and in `schedule.rs` their order |
+//! | `engine` | how it is made fast: columns, threads, batches of luck |
+//! | `clauses` | what happens: a function for each clause of the rules |
+//! | `state` | components and resources: data alone |
+//!
+//! A [`Game`] runs the schedule. A [`Twin`] plays the same clauses one deed at a time, with no
+//! engine, for the tests that hold the engine to it and for the exact solver.
 //!
 //! This crate is a part of `sconce`, not a public API.
 
-mod actions;
-mod attributes;
-mod combat;
-mod effects;
-mod event;
-mod footprint;
+mod amending;
+mod clauses;
+mod engine;
 mod game;
-mod house;
 mod inspect;
-mod ledger;
-mod levels;
-mod meters;
-mod policy;
-mod procedures;
-mod recovery;
-mod referee;
-mod rolls;
-mod rooms;
-mod schedule;
+mod invariants;
+mod position;
 mod script;
+mod state;
 mod stored;
-mod stored_counts;
-mod votes;
+mod systems;
+mod twin;
 
-pub use event::*;
-pub use game::Game;
-pub use house::{House, Tally};
-pub use inspect::{Reading, StateHash};
-pub use schedule::Phase;
-pub use script::{Failure, Fault, Strictness, Watcher};
-pub use votes::Standing;
+pub use game::{Game, Watcher};
+pub use inspect::{GameView, Reading};
+pub use position::Position;
+pub use script::{Failure, Fault, Strictness};
+pub use state::{
+    Account, Books, Cause, Detail, Event, Exchange, Keeper, Oracle, Reason, Roll, Side, Standing,
+    Tally, Unfit, Written,
+};
+pub use stored::StateHash;
+pub use systems::schedule::{Clock, Phase};
+pub use twin::Twin;

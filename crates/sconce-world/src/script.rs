@@ -1,13 +1,14 @@
-//! Plays the statements of a script.
-
-use std::ops::ControlFlow;
+//! What the statements of a script do to one trial, and how one can fail.
 
 use sconce_rules::luck::Dice;
-use sconce_rules::{PlayerId, Refusal, limits};
-use sconce_scenario::{Command, Expression, Mark, Order, Place, Statement, Term};
+use sconce_rules::{PlayerId, Refusal};
+use sconce_scenario::{Command, Formula, Mark, Order, Place, Problem, Statement, Term};
 
-use crate::rolls::{Forced, Misfit};
-use crate::{Event, Game, House, Reading};
+use crate::Reading;
+use crate::clauses::hooks::{self, Names};
+use crate::clauses::language::{evaluate, steps};
+use crate::clauses::{membership, period, referee};
+use crate::state::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -32,8 +33,7 @@ pub enum Fault {
     Refused {
         player: PlayerId,
         order: Order,
-        reason: Refusal,
-        opponent: Option<PlayerId>,
+        reason: Reason,
         marked: Option<Refusal>,
     },
     WentThrough,
@@ -47,139 +47,144 @@ pub enum Fault {
         faces: Vec<u32>,
     },
     TooManyPeriods,
-    /// The [`Watcher`] asked to stop.
+    /// A rule has run away. The game cannot go on.
+    Runaway(Problem),
+    /// An amendment does not fit the game as it stands, and has changed nothing.
+    Unamendable(Problem),
+    /// The watcher asked to stop.
     Stopped,
 }
 
-/// Called each time a period has opened. It may take events, read the game, or stop it.
-pub type Watcher<'a> = &'a mut dyn FnMut(&mut Game) -> ControlFlow<()>;
-
-impl Game {
-    /// Plays one statement in every trial.
-    pub fn play(
-        &mut self,
-        statement: &Statement,
-        strictness: Strictness,
-        watcher: Watcher<'_>,
-    ) -> Result<(), Box<Failure>> {
-        let is_strict = strictness == Strictness::Strict;
-        let played = match &statement.command {
-            Command::Next(periods) => self.next(*periods, watcher),
-            Command::Settle(periods) => self.settle(*periods, watcher),
-            Command::Expect(condition, terms) if is_strict => {
-                self.read(|house| house.expect(condition, terms))
-            }
-            Command::Expect(..) => Ok(()),
-            Command::Dice(rolls) => {
-                self.table().visit(|seated| {
-                    for (player, faces) in rolls {
-                        let forced =
-                            Forced { faces: faces.clone(), place: Some(statement.place.clone()) };
-                        seated.trial.log.forced.push(*player, forced);
-                    }
-                });
-                Ok(())
-            }
-            &Command::Order(player, order, mark) => {
-                let (mark, mut played) = (is_strict.then_some(mark), Ok(()));
-                self.table().visit(|seated| played = seated.house().order(player, order, mark));
-                played
-            }
-        };
-        let misfit = self.table().trials.all[0].log.forced.misfit.take();
-        if let Some(Misfit { player, forced: Forced { faces, place }, dice }) =
-            misfit.filter(|_| is_strict).map(|misfit| *misfit)
-        {
-            let place = place.or_else(|| Some(statement.place.clone()));
-            return Err(Box::new(Failure { fault: Fault::Misfit { player, faces, dice }, place }));
-        }
-        played.map_err(|fault| Box::new(Failure { fault, place: Some(statement.place.clone()) }))
-    }
-
-    /// Fails if a forced roll is still waiting.
-    pub fn finish(&mut self) -> Result<(), Box<Failure>> {
-        let table = self.table();
-        let Some((player, forced)) = table.trials.all[0].log.forced.iter().next() else {
-            return Ok(());
-        };
-        let fault = Fault::Unused { player, faces: forced.faces.clone() };
-        Err(Box::new(Failure { fault, place: forced.place.clone() }))
-    }
-
-    fn periods_left(&mut self) -> u32 {
-        let trials = self.table().trials;
-        let latest =
-            trials.playing.iter().map(|&index| trials.all[index as usize].common.period).max();
-        limits::PERIODS - latest.unwrap_or(0)
-    }
-
-    fn next(&mut self, periods: u32, watcher: Watcher<'_>) -> Result<(), Fault> {
-        if periods > self.periods_left() {
-            return Err(Fault::TooManyPeriods);
-        }
-        (0..periods).try_for_each(|_| self.advance_watched(watcher))
-    }
-
-    fn advance_watched(&mut self, watcher: Watcher<'_>) -> Result<(), Fault> {
-        self.advance();
-        if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(()) }
-    }
-
-    /// Repeats `next` in each trial while anyone in it is In Combat.
-    fn settle(&mut self, bound: u32, watcher: Watcher<'_>) -> Result<(), Fault> {
-        let (bound, everyone) =
-            (bound.min(self.periods_left()), self.table().trials.playing.clone());
-        let (mut played, mut periods) = (Ok(()), 0);
-        while played.is_ok()
-            && self.retain(|_, house| house.seats().any(|seat| house.in_combat(seat)))
-        {
-            if periods == bound {
-                self.table().visit(|seated| {
-                    seated.trial.log.tally.unsettled += 1;
-                    seated.house().tell(|_| Event::Unsettled(bound));
-                });
-                break;
-            }
-            played = self.advance_watched(watcher);
-            periods += 1;
-        }
-        self.table().trials.playing = everyone;
-        played
+impl Fault {
+    pub fn at(self, statement: &Statement) -> Box<Failure> {
+        Box::new(Failure { fault: self, place: Some(statement.place.clone()) })
     }
 }
 
-impl House<'_> {
-    /// Carries out an order, and holds it to its `mark` if there is one.
-    #[inline]
-    fn order(&mut self, player: PlayerId, order: Order, mark: Option<Mark>) -> Result<(), Fault> {
-        let seat = self.seat_of(player);
-        let Err(reason) = self.obey(seat, order) else {
-            return if matches!(mark, Some(Mark::Refused(_))) {
-                Err(Fault::WentThrough)
-            } else {
-                Ok(())
-            };
-        };
-        let opponent = self.opponent(seat).map(|opponent| self.id(opponent));
-        let marked = match mark {
-            Some(Mark::GoesThrough) => None,
-            Some(Mark::Refused(Some(marked))) if marked != reason => Some(marked),
-            _ => {
-                self.log.tally.refuse(reason);
-                self.tell(|_| Event::Refused { player, order, reason, opponent });
-                return Ok(());
+/// Plays a statement that is one deed, or none. A player who joins has been seated already.
+#[inline]
+pub fn play_deed(
+    game: &mut View<impl WritesAll>,
+    statement: &Statement,
+    strictness: Strictness,
+) -> Result<(), Fault> {
+    let is_strict = strictness == Strictness::Strict;
+    match &statement.command {
+        &Command::Order(player, order, mark) => {
+            return obey(game, player, order, is_strict.then_some(mark));
+        }
+        Command::Expect(condition, terms) if is_strict => return expect(game, condition, terms),
+        Command::Dice(rolls) => {
+            for (player, faces) in rolls {
+                game.journal.forced.push(
+                    *player,
+                    Forced { faces: faces.clone(), place: Some(statement.place.clone()) },
+                );
             }
-        };
-        Err(Fault::Refused { player, order, reason, opponent, marked })
+        }
+        Command::Do(step) => {
+            steps::run_for_the_game(game, step, Cause::RefereeStep);
+            hooks::finish_deed(game);
+        }
+        Command::Join(_) => {
+            if let Some(books) = &mut game.journal.books {
+                books.get_mut().cohorts.push(game.scenario.cohorts.len() as u32 - 1);
+            }
+            membership::join(game, Seat(game.seats.end - 1));
+        }
+        Command::Leave(player) => membership::leave(game, game.seating.seat(*player)),
+        Command::Expect(..) | Command::Next(_) | Command::Until(..) | Command::Amend(_) => {}
     }
+    Ok(())
+}
 
-    fn expect(&self, condition: &Expression, terms: &[Term]) -> Result<(), Fault> {
-        if self.value(condition) == 1.0 {
+/// Carries out an order, and holds it to its `mark` if there is one.
+#[inline]
+fn obey(
+    game: &mut View<impl WritesAll>,
+    player: PlayerId,
+    order: Order,
+    mark: Option<Mark>,
+) -> Result<(), Fault> {
+    let Err(reason) = referee::obey(game, game.seating.seat(player), order) else {
+        return if matches!(mark, Some(Mark::Refused(_))) {
+            Err(Fault::WentThrough)
+        } else {
+            Ok(())
+        };
+    };
+    let marked = match mark {
+        Some(Mark::GoesThrough) => None,
+        Some(Mark::Refused(Some(marked))) if marked != reason.refusal => Some(marked),
+        _ => {
+            game.journal.tally.refuse(reason.refusal, 1);
+            game.tell(|| Event::Refused { player, order, reason });
             return Ok(());
         }
-        let read = |term: &Term| {
-            (term.text.clone(), Reading::new(self.value(&term.expression), term.kind))
-        };
-        Err(Fault::False(terms.iter().map(read).collect()))
+    };
+    Err(Fault::Refused { player, order, reason, marked })
+}
+
+fn expect(game: &View<impl ReadsAll>, condition: &Formula, terms: &[Term]) -> Result<(), Fault> {
+    let value = |formula| evaluate::formula(game, formula, None, Names::NONE);
+    if value(condition) == 1.0 {
+        return Ok(());
+    }
+    let read = |term: &'_ Term| {
+        (
+            term.text.clone(),
+            Reading::of(
+                game,
+                evaluate::formula(game, &term.expression, None, Names::NONE),
+                term.kind,
+            ),
+        )
+    };
+    Err(Fault::False(terms.iter().map(read).collect()))
+}
+
+/// Whether `next until` has yet to see its condition hold, or `settle` everyone out of combat.
+#[inline(always)]
+pub fn goes_on(game: &View<impl ReadsAll>, until: Option<&Formula>) -> bool {
+    !game.is_over()
+        && match until {
+            Some(condition) => evaluate::formula(game, condition, None, Names::NONE) != 1.0,
+            None => game.seats().any(|seat| game.get::<Link>(seat).exists()),
+        }
+}
+
+pub fn give_up<P>(game: &mut View<P>, periods: u32, until: bool) {
+    game.journal.tally.unsettled += 1;
+    game.tell(|| Event::Unsettled { periods, until });
+}
+
+/// Answers for what a statement has left in a trial's journal: a rule that ran away, or a forced
+/// roll that did not fit.
+#[inline]
+pub fn settle_accounts(
+    journal: &mut Journal,
+    globals: &state::Globals,
+    players: usize,
+    strictness: Strictness,
+) -> Result<(), Box<Failure>> {
+    period::check_limits(journal, globals, players);
+    if let Some(problem) = journal.failure.get() {
+        return Err(Box::new(Failure {
+            place: problem.place.clone(),
+            fault: Fault::Runaway(Problem::clone(problem)),
+        }));
+    }
+    let misfits = journal.forced.misfits.get_mut();
+    if misfits.is_empty() {
+        return Ok(());
+    }
+    journal.tally.misfits += misfits.len() as u64;
+    let Misfit { player, forced: Forced { faces, place }, dice } =
+        std::mem::take(misfits).swap_remove(0);
+    match strictness {
+        Strictness::Strict => {
+            Err(Box::new(Failure { fault: Fault::Misfit { player, faces, dice }, place }))
+        }
+        Strictness::Lenient => Ok(()),
     }
 }

@@ -37,7 +37,20 @@ impl Duel {
             let cause = "the Attacker has Alertness 0, and so is Asleep and cannot Attack";
             return Err(Problem::new(cause).fix("give an Alertness above 0"));
         }
-        Ok(Self::between(sides.map(|side| side.fighter(scenario)), scenario.settings))
+        let in_force = |law: sconce_rules::LawId| scenario.laws[law.index()].in_force;
+        if let Some(rule) = scenario.rule_in_a_fight(
+            &scenario.settings,
+            &in_force,
+            sides.map(|side| &side.holdings),
+        ) {
+            let cause = format!(
+                "a duel plays fixed traits alone, and cannot play `{rule}`, which bears on this fight"
+            );
+            let fix = "put the fight in a scenario, with `Alice attack Bob` and `settle` as its script: \
+                `sconce solve` gives its exact odds, `sconce sim` estimates them, and `sconce builds FILE` ranks builds";
+            return Err(Problem::new(cause).fix(fix).into());
+        }
+        Ok(Self::between(sides.map(|side| scenario.fighter(side)), scenario.settings))
     }
 
     pub fn between(fighters: [Fighter; 2], settings: Settings) -> Self {

@@ -66,8 +66,11 @@ impl Kernel {
         let rules = Rules {
             bands,
             roll_lead: edges[0].roll_bonus - edges[1].roll_bonus,
-            extra_damage: [0, 1]
-                .map(|side| (damage(difference, edges[1 - side], edges[side]) - difference).0),
+            extra_damage: [0, 1].map(|side| {
+                (damage(difference, edges[1 - side].damage_dealt, edges[side].damage_taken)
+                    - difference)
+                    .0
+            }),
             stalemates: (0..9).filter(is_stalemate).map(|pair| 1 << pair).sum(),
         };
         let (trials, health, endings) =

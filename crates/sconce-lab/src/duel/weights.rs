@@ -1,7 +1,7 @@
 //! What one more of each thing adds to a fighter's chance of winning.
 
 use sconce_rules::{Keyword, ThingId};
-use sconce_scenario::{Cohort, Draft, Override, Problems};
+use sconce_scenario::{Cohort, Draft, Override, Problems, ThingKind};
 
 use super::fight::{Duel, Outcome};
 use super::solver::solve;
@@ -53,14 +53,15 @@ pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
             sides: [raised(0)?, raised(1)?],
         });
     }
-    for thing in (0..scenario.names.things.count()).map(ThingId) {
+    for thing in (0..scenario.things_of(ThingKind::Talisman).end).map(ThingId) {
         let is_ability = scenario.thing(thing).is_ability();
         let one_more = |side: usize| {
             let Cohort { level, holdings, .. } = &scenario.cohorts[side];
             let mut holdings = holdings.clone();
             holdings.add(thing, 1);
-            let alike =
-                holdings.iter().filter(|it| scenario.thing(it.0).is_ability() == is_ability);
+            let alike = holdings
+                .iter()
+                .filter(|it| scenario.thing(it.0).kind == scenario.thing(thing).kind);
             let held = Build(alike.collect()).to_toml(&scenario.names);
             if !is_ability {
                 return increase(side, &[format!("talismans={held}")], None);

@@ -19,7 +19,7 @@ pub(super) fn unsound(name: &str) -> Problem {
 impl Findings {
     pub(super) fn from_format_1(stored: format1::Findings) -> Option<Self> {
         let format1::Findings { heading, first_trial, trials, first_cell, cells } = stored;
-        let cells = read_cells(cells, |counts| Some(counts.into()))?;
+        let cells = read_cells(cells, |counts| Tally::from_stored(counts.into()))?;
         let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished: None };
         Some(Self { heading: read_heading(heading, None), sampled })
     }

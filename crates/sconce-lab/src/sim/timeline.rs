@@ -63,7 +63,7 @@ impl<'a> Recorder<'a> {
 
     /// Must be called at the start, and after every statement and period.
     pub fn look(&mut self, game: &mut Game, measures: &[Measure]) {
-        game.each_house(|at, house| {
+        game.each_trial(|at, house| {
             self.latest.resize_with(self.latest.len().max(at + 1), Default::default);
             let (period, values) = &mut self.latest[at];
             if house.period() > *period {
@@ -74,7 +74,7 @@ impl<'a> Recorder<'a> {
             }
             *period = house.period();
             values.clear();
-            values.extend(measures.iter().map(|measure| house.value(&measure.expression)));
+            values.extend(measures.iter().map(|measure| house.measure(measure)));
         });
     }
 

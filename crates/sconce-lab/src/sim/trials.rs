@@ -8,7 +8,7 @@ use std::sync::Arc;
 use sconce_rules::limits;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Problem, Problems, Scenario};
-use sconce_world::{Fault, Game, Strictness, Tally};
+use sconce_world::{Failure, Fault, Game, Strictness, Tally};
 
 use super::timeline::{Recorder, Timeline};
 use crate::Control;
@@ -63,13 +63,12 @@ impl Trials<'_> {
             }
             let recorder = (!timelines.is_empty()).then(|| Recorder::new(timelines));
             play_script(&mut game, scenario, recorder, control)?;
-            game.each_house(|at, house| {
+            game.each_trial(|at, house| {
                 values.clear();
-                values.extend(
-                    scenario.measures.iter().map(|measure| house.value(&measure.expression)),
-                );
+                values.extend(scenario.measures.iter().map(|measure| house.measure(measure)));
                 visit(batch.start + at as u64, house.tally(), &values);
             });
+            game.check().map_err(|failure| halt(*failure))?;
             control.advance(batch.end - batch.start);
         }
         Ok(())
@@ -97,17 +96,20 @@ fn play_script(
         return Err(Halt::Stopped);
     }
     for statement in &scenario.script {
-        game.play(statement, Strictness::Lenient, &mut watch).map_err(|failure| {
-            match failure.fault {
-                Fault::Stopped => Halt::Stopped,
-                // A lenient game has no other way to fail.
-                _ => {
-                    Problem::past_limit("periods", limits::PERIODS).placed(&statement.place).into()
-                }
-            }
-        })?;
+        game.play(statement, Strictness::Lenient, &mut watch).map_err(|failure| halt(*failure))?;
         let _ = watch(game);
     }
     recorder.into_iter().for_each(Recorder::finish);
     Ok(())
+}
+
+fn halt(Failure { fault, place }: Failure) -> Halt {
+    match fault {
+        Fault::Stopped => Halt::Stopped,
+        Fault::Runaway(problem) | Fault::Unamendable(problem) => {
+            Problem { place, ..problem }.into()
+        }
+        // A lenient game has no other way to fail.
+        _ => Problem { place, ..Problem::past_limit("periods", limits::PERIODS) }.into(),
+    }
 }

@@ -1,16 +1,16 @@
 //! Events as JSON objects.
 
 use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{Directory, Edit, Gauge, Order};
-use sconce_world::{Cause, Event, Means, Roll};
+use sconce_scenario::{Gauge, Order, Scenario, Usable, Writable};
+use sconce_world::{Cause, Event, Keeper, Roll, Side, Written};
 use serde_json::{Value, json};
 
 use super::wording::Wording;
 use crate::json::number;
 
 /// An object with the `period`, the kind of `event`, and that kind's own keys.
-pub fn event_json(names: &Directory, period: u32, event: &Event) -> Value {
-    let (kind, mut details) = details(names, event);
+pub fn event_json(scenario: &Scenario, period: u32, event: &Event) -> Value {
+    let (kind, mut details) = details(Wording(scenario), event);
     let mut object = json!({ "period": period, "event": kind });
     if let (Some(object), Some(details)) = (object.as_object_mut(), details.as_object_mut()) {
         object.append(details);
@@ -18,20 +18,36 @@ pub fn event_json(names: &Directory, period: u32, event: &Event) -> Value {
     object
 }
 
-fn details(names: &Directory, event: &Event) -> (&'static str, Value) {
-    let words = Wording(names);
-    let name = |player: &PlayerId| names.player(*player);
+/// The dice of a roll, or of all the rolls that a formula made.
+fn rolls_json(words: Wording, player: PlayerId, rolls: &[Roll], total: i32) -> Value {
+    let faces: Vec<_> = rolls.iter().flat_map(|roll| &roll.faces).collect();
+    let (sides, forced) =
+        (rolls.first().map(|roll| roll.dice.sides), rolls.iter().any(|roll| roll.forced));
+    json!({ "player": words.player(player), "sides": sides, "faces": faces, "forced": forced, "total": total })
+}
+
+fn side_json(words: Wording, side: &Side) -> Value {
+    let mut rolled = rolls_json(words, side.player, &side.rolls, side.total);
+    rolled["damage_taken"] = number(side.damage.to_f64());
+    rolled["health"] = number(side.after.to_f64());
+    rolled
+}
+
+/// `details` with one more key, if it has a value.
+fn with(mut details: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
+    value.into_iter().for_each(|value| details[key] = value.into());
+    details
+}
+
+fn details(words: Wording, event: &Event) -> (&'static str, Value) {
+    let names = &words.0.names;
+    let name = |player: &PlayerId| words.player(*player);
     let maybe = |player: &Option<PlayerId>| player.as_ref().map(name);
     let level = |gauge: Gauge, steps: i64| number(steps as f64 / gauge.parts() as f64);
-    let roll = |roll: &Roll, total: i32| json!({ "player": name(&roll.player), "sides": roll.dice.sides, "faces": roll.faces[..], "forced": roll.forced, "total": total });
-    let cause = |cause: &Cause| match *cause {
-        Cause::Means(means) => words.means(means),
-        Cause::Room(_) => "room".into(),
-        Cause::Rest => "rest".into(),
-        Cause::Sleep => "sleep".into(),
-        Cause::Respawn => "respawn".into(),
-        Cause::Referee => "referee".into(),
-    };
+    let roll =
+        |roll: &Roll| rolls_json(words, roll.player, std::slice::from_ref(roll), roll.total());
+    let cause = |cause: &Cause| words.cause(*cause);
+    let keeper = |keeper: &Option<Keeper>| keeper.map(|keeper| words.keeper(keeper));
     match event {
         Event::PeriodOpened(_) => ("period", json!({})),
         Event::Attacked { attacker, defender, room, again, wakes, frees } => {
@@ -43,12 +59,7 @@ fn details(names: &Directory, event: &Event) -> (&'static str, Value) {
             )
         }
         Event::Exchanged(exchange) => {
-            let sides = [0, 1].map(|side| {
-                let mut rolled = roll(&exchange.rolls[side], exchange.totals()[side]);
-                rolled["damage_taken"] = number(exchange.damage[side].to_f64());
-                rolled["health"] = number(exchange.after[side].to_f64());
-                rolled
-            });
+            let sides = exchange.sides.each_ref().map(|side| side_json(words, side));
             ("exchange", json!({ "opening_bonus": exchange.opening_bonus, "rolls": sides }))
         }
         Event::StoodDown(player) => ("stand-down", json!({ "player": name(player) })),
@@ -61,8 +72,17 @@ fn details(names: &Directory, event: &Event) -> (&'static str, Value) {
         Event::Respawned { player, health } => {
             ("respawn", json!({ "player": name(player), "health": number(health.to_f64()) }))
         }
-        Event::FellAsleep(player) => ("sleep", json!({ "player": name(player) })),
-        Event::Woke { player, by } => ("wake", json!({ "player": name(player), "by": maybe(by) })),
+        Event::FellAsleep { player, cause: why } => {
+            ("sleep", with(json!({ "player": name(player) }), "cause", why.as_ref().map(cause)))
+        }
+        Event::Woke { player, by, cause: why } => (
+            "wake",
+            with(
+                json!({ "player": name(player), "by": maybe(by) }),
+                "cause",
+                why.as_ref().map(cause),
+            ),
+        ),
         Event::Moved { player, from, to, cause: why } => {
             let (from, to) = (names.room(*from), names.room(*to));
             (
@@ -77,19 +97,17 @@ fn details(names: &Directory, event: &Event) -> (&'static str, Value) {
                 json!({ "player": name(player), "field": gauge.word(), "before": before, "after": after, "cause": cause(why) }),
             )
         }
-        Event::Employed { player, means, target, paid } => {
-            let (kind, key) = if matches!(means, Means::Talisman(_)) {
-                ("use", "talisman")
-            } else {
-                ("perform", "ordinance")
+        Event::Used { player, usable, target, amount, paid } => {
+            let (kind, key) = match *usable {
+                Usable::Thing(thing) if words.0.thing(thing).is_ability() => ("use", "ability"),
+                Usable::Thing(_) => ("use", "talisman"),
+                Usable::Ordinance(_) => ("perform", "ordinance"),
             };
-            (
-                kind,
-                json!({ "player": name(player), key: words.means(*means), "target": maybe(target), "paid": paid }),
-            )
+            let used = json!({ "player": name(player), key: words.usable(*usable), "target": maybe(target), "paid": paid });
+            (kind, with(used, "amount", *amount))
         }
         Event::Checked { roll: rolled, check, passed } => {
-            let roll = roll(rolled, rolled.total());
+            let roll = roll(rolled);
             (
                 "check",
                 json!({ "attribute": check.attribute.word(), "at_least": check.at_least, "roll": roll, "passed": passed }),
@@ -136,27 +154,90 @@ fn details(names: &Directory, event: &Event) -> (&'static str, Value) {
             )
         }
         Event::LevelsReset => ("reset-levels", json!({})),
-        Event::Set { player, edit } => {
-            let (field, value) = match *edit {
-                Edit::Gauge(gauge, steps) => (gauge.word(), level(gauge, steps)),
-                Edit::Attribute(attribute, value) => (attribute.word(), value.into()),
-                Edit::Level(level) => ("level", level.into()),
-                Edit::Room(room) => ("room", names.room(room).into()),
-            };
-            ("set", json!({ "player": name(player), "field": field, "value": value }))
+        Event::Set { player, field, value } => {
+            let value = words.field_value(*field, *value);
+            ("set", json!({ "player": name(player), "field": words.key(*field), "value": value }))
         }
         Event::Transferred { thing, from, to } => (
             "transfer",
             json!({ "thing": names.thing(*thing), "from": name(from), "to": maybe(to) }),
         ),
-        Event::Refused { player, order, reason, opponent } => {
-            let text = words.refusal(*player, *order, *reason, *opponent);
-            ("refusal", json!({ "player": name(player), "reason": reason.word(), "text": text }))
+        Event::Refused { player, order, reason } => {
+            let text = words.refusal(*player, *order, *reason);
+            (
+                "refusal",
+                json!({ "player": name(player), "reason": reason.refusal.word(), "text": text }),
+            )
         }
-        Event::Dropped { player, action, reason, opponent } => {
-            let text = words.refusal(*player, Order::Act(*action), *reason, *opponent);
-            ("dropped", json!({ "player": name(player), "reason": reason.word(), "text": text }))
+        Event::Dropped { player, action, reason } => {
+            let text = words.refusal(*player, Order::Act(*action), *reason);
+            (
+                "dropped",
+                json!({ "player": name(player), "reason": reason.refusal.word(), "text": text }),
+            )
         }
-        Event::Unsettled(periods) => ("unsettled", json!({ "periods": periods })),
+        Event::Unsettled { periods, until } => {
+            ("unsettled", with(json!({ "periods": periods }), "until", until.then_some(true)))
+        }
+        Event::Parted { players, now, cause: why } => (
+            "part",
+            json!({ "players": players.each_ref().map(name), "now": now, "cause": cause(why) }),
+        ),
+        Event::Written { variable, before, after, cause: why } => {
+            let (player, room, field) = match *variable {
+                Written::Player(player, field) => (Some(name(&player)), None, field),
+                Written::Room(room, stat) => (None, Some(names.room(room)), Writable::Stat(stat)),
+                Written::Game(stat) => (None, None, Writable::Stat(stat)),
+            };
+            let [before, after] = [before, after].map(|value| words.field_value(field, *value));
+            (
+                "write",
+                json!({ "player": player, "room": room, "field": words.key(field), "before": before, "after": after, "cause": cause(why) }),
+            )
+        }
+        Event::Rolled { roll: rolled, cause: why } => {
+            ("roll", with(roll(rolled), "cause", Some(cause(why))))
+        }
+        Event::Handed { thing, copies, from, to, cause: why } => {
+            let kind = if from.is_none() { "give" } else { "take" };
+            (
+                kind,
+                json!({ "thing": names.thing(*thing), "copies": copies, "from": keeper(from), "to": keeper(to), "cause": cause(why) }),
+            )
+        }
+        Event::Expired { player, status } => {
+            ("expire", json!({ "player": name(player), "status": names.thing(*status) }))
+        }
+        Event::Replaced { player, hook, before, after, cause: why } => {
+            let (would, [before, after]) = (
+                super::rules::replaced_event(words, *hook),
+                [Some(*before), *after].map(|amount| amount.map(number)),
+            );
+            (
+                "replace",
+                json!({ "player": name(player), "would": would, "before": before, "after": after, "cause": cause(why) }),
+            )
+        }
+        Event::Redirected { from, to, amount, cause: why } => (
+            "redirect",
+            json!({ "player": name(from), "to": name(to), "amount": number(*amount), "cause": cause(why) }),
+        ),
+        Event::Enforced { law, in_force, cause: why } => (
+            if *in_force { "enact" } else { "repeal" },
+            json!({ "law": names.law(*law), "cause": cause(why) }),
+        ),
+        Event::Ended(why) => ("end", json!({ "cause": cause(why) })),
+        Event::Joined { player, room } => {
+            ("join", json!({ "player": name(player), "room": names.room(*room) }))
+        }
+        Event::Left { player, frees } => {
+            ("leave", json!({ "player": name(player), "frees": maybe(frees) }))
+        }
+        Event::Amended(changes) => {
+            let changes = changes
+                .iter()
+                .map(|it| json!({ "key": it.key, "before": it.before, "after": it.after }));
+            ("amend", json!({ "changes": changes.collect::<Vec<_>>() }))
+        }
     }
 }

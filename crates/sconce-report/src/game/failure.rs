@@ -1,23 +1,18 @@
 //! Why a run failed.
 
 use sconce_rules::{Keyword, limits};
-use sconce_scenario::{Directory, Problem};
+use sconce_scenario::{Problem, Scenario};
 use sconce_world::{Failure, Fault};
-use serde_json::Value;
 
-use super::wording::Wording;
+use super::wording::{Wording, plain};
 
-pub fn explain(names: &Directory, failure: &Failure) -> Problem {
-    let words = Wording(names);
+pub fn explain(scenario: &Scenario, failure: &Failure) -> Problem {
+    let words = Wording(scenario);
     let listed = |faces: &[u32]| faces.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
     let problem = match &failure.fault {
         Fault::False(terms) => {
             let sides = terms.iter().map(|(text, reading)| {
-                let value = match words.reading(*reading) {
-                    Value::String(name) => name,
-                    Value::Null => "none".to_owned(),
-                    other => other.to_string(),
-                };
+                let value = plain(words.reading(*reading));
                 if text.trim_matches('"') == value {
                     format!("the other side is {value}")
                 } else {
@@ -27,9 +22,9 @@ pub fn explain(names: &Directory, failure: &Failure) -> Problem {
             let sides: Vec<_> = sides.collect();
             Problem::new(format!("this expectation is false: {}", sides.join(", and ")))
         }
-        Fault::Refused { player, order, reason, opponent, marked } => {
+        Fault::Refused { player, order, reason, marked } => {
             let (refusal, reason) =
-                (words.refusal(*player, *order, *reason, *opponent), reason.word());
+                (words.refusal(*player, *order, *reason), reason.refusal.word());
             let instead =
                 marked.map(|marked| format!(", not `{}`", marked.word())).unwrap_or_default();
             Problem::new(format!("refused as `{reason}`{instead}. {refusal}"))
@@ -40,7 +35,7 @@ pub fn explain(names: &Directory, failure: &Failure) -> Problem {
         Fault::Misfit { player, faces, dice } => Problem::new(format!(
             "the forced roll {} does not fit {}'s {dice}",
             listed(faces),
-            names.player(*player)
+            words.player(*player)
         ))
         .fix(format!(
             "give {} faces from 1 to {}; a low or full meter changes the sides",
@@ -48,13 +43,14 @@ pub fn explain(names: &Directory, failure: &Failure) -> Problem {
         )),
         Fault::Unused { player, faces } => Problem::new(format!(
             "{}'s forced roll {} was left unused",
-            names.player(*player),
+            words.player(*player),
             listed(faces)
         ))
-        .fix("remove it, or add the exchange or check that draws it"),
+        .fix("remove it, or add the exchange, check or rule that draws it"),
         Fault::TooManyPeriods => {
             Problem::past_limit("periods in one game", limits::PERIODS).fix("play fewer")
         }
+        Fault::Runaway(problem) | Fault::Unamendable(problem) => problem.clone(),
         Fault::Stopped => Problem::new("the game was interrupted here"),
     };
     Problem { place: failure.place.clone(), ..problem }

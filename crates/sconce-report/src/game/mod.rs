@@ -1,13 +1,16 @@
 //! What happens in one game, in words and in JSON.
 
+mod blows;
 mod events;
 mod failure;
 mod players;
+mod rules;
 mod story;
 mod wording;
 
 pub use events::event_json;
 pub use failure::explain;
-pub(crate) use players::listed;
-pub use players::{fields_table, player_json, players_table};
+pub use players::{fields_table, game_stats_json, player_json, players_table, room_json};
+pub(crate) use players::{flattened, listed, listed_stats};
 pub use story::Narrator;
+pub use wording::Wording;

@@ -1,33 +1,76 @@
 //! The state of the players.
 
-use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{Field, Scenario};
-use sconce_world::{House, Reading};
-use serde_json::{Map, Value};
+use sconce_rules::{Keyword, PlayerId, RoomId, StatId};
+use sconce_scenario::{Field, Holdings, Owner, Scenario, ThingKind};
+use sconce_world::{GameView, Reading};
+use serde_json::{Map, Value, json};
 
-use super::wording::Wording;
+use super::wording::{Wording, plain};
 use crate::page::Table;
 
-/// Every field of a player, and their two maps of holdings.
-pub fn player_json(scenario: &Scenario, house: &House<'_>, player: PlayerId) -> Map<String, Value> {
+/// Every field of a player, their holdings and their stats.
+pub fn player_json(game: &GameView<'_>, player: PlayerId) -> Map<String, Value> {
+    let scenario = game.scenario();
     let fields = Field::ALL.iter().map(|&field| {
-        let value = match (field, house.field(player, field)) {
+        let value = match (field, game.field(player, field)) {
             (Field::VotePower, Reading::Number(power)) => power.into(),
-            (_, reading) => Wording(&scenario.names).reading(reading),
+            (_, reading) => Wording(scenario).reading(reading),
         };
-        (field.word().to_owned(), value)
+        (field.word(), value)
     });
-    let holdings = [("abilities", true), ("talismans", false)].map(|(key, abilities)| {
-        let held = house
-            .holdings(player)
-            .iter()
-            .filter(|held| scenario.thing(held.0).is_ability() == abilities);
-        (
-            key.to_owned(),
-            held.map(|(thing, copies)| (scenario.names.thing(thing), copies)).collect(),
-        )
-    });
-    fields.chain(holdings).collect()
+    let kinds = [
+        ("abilities", ThingKind::Ability),
+        ("talismans", ThingKind::Talisman),
+        ("statuses", ThingKind::Status),
+    ];
+    let holdings =
+        kinds.map(|(key, kind)| (key, holdings_json(scenario, game.holdings(player), kind)));
+    let stats = stats_json(scenario, Owner::Player, |stat| game.stat(player, stat));
+    fields
+        .chain(holdings)
+        .chain([("stats", stats)])
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
+}
+
+pub fn room_json(game: &GameView<'_>, room: RoomId) -> Value {
+    let stats = stats_json(game.scenario(), Owner::Room, |stat| game.room_stat(room, stat));
+    json!({ "stats": stats, "talismans": holdings_json(game.scenario(), game.lying_in(room), ThingKind::Talisman) })
+}
+
+pub fn game_stats_json(game: &GameView<'_>) -> Value {
+    stats_json(game.scenario(), Owner::Game, |stat| game.game_stat(stat))
+}
+
+fn holdings_json(scenario: &Scenario, holdings: &Holdings, kind: ThingKind) -> Value {
+    let held = holdings.iter().filter(|held| scenario.thing(held.0).kind == kind);
+    held.map(|(thing, copies)| (scenario.names.thing(thing), copies)).collect()
+}
+
+fn stats_json(scenario: &Scenario, owner: Owner, read: impl Fn(StatId) -> Reading) -> Value {
+    let entry = |(stat, _)| (scenario.names.stat(stat), Wording(scenario).reading(read(stat)));
+    scenario.stats_of(owner).map(entry).collect()
+}
+
+/// A map of stats as a sentence would list it: `rage 3, team red`.
+pub(crate) fn listed_stats(stats: &Value) -> String {
+    let items = stats.as_object().into_iter().flatten();
+    items
+        .map(|(name, value)| format!("{name} {}", plain(value.clone())))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// A player's JSON with a key for each stat, and without `statuses` in a game that has none.
+pub(crate) fn flattened(game: &GameView<'_>, player: PlayerId) -> Vec<(String, Value)> {
+    let mut fields = player_json(game, player);
+    let Some(Value::Object(stats)) = fields.shift_remove("stats") else {
+        unreachable!("a player has stats")
+    };
+    if game.scenario().things_of(ThingKind::Status).is_empty() {
+        fields.shift_remove("statuses");
+    }
+    fields.into_iter().chain(stats).collect()
 }
 
 /// A map of holdings as a roster's cell would list it: `Savage x2, Diplomacy`.
@@ -40,13 +83,12 @@ pub(crate) fn listed(holdings: &Value) -> String {
 }
 
 /// Every field of some players, with a column for each of them.
-pub fn fields_table(scenario: &Scenario, house: &House<'_>, players: &[PlayerId]) -> Table {
-    let names = players.iter().map(|&player| scenario.names.player(player));
+pub fn fields_table(game: &GameView<'_>, players: &[PlayerId]) -> Table {
+    let names = players.iter().map(|&player| game.scenario().names.player(player));
     let mut table = Table::new("", 1, ["".into()].into_iter().chain(names));
-    let columns: Vec<_> =
-        players.iter().map(|&player| player_json(scenario, house, player)).collect();
-    for key in columns.iter().take(1).flat_map(Map::keys) {
-        let cells = columns.iter().map(|fields| match &fields[key] {
+    let columns: Vec<_> = players.iter().map(|&player| flattened(game, player)).collect();
+    for (row, (key, _)) in columns.iter().take(1).flatten().enumerate() {
+        let cells = columns.iter().map(|fields| match &fields[row].1 {
             Value::String(name) => name.clone(),
             held @ Value::Object(things) if !things.is_empty() => listed(held),
             Value::Null | Value::Object(_) => "-".to_owned(),
@@ -58,21 +100,23 @@ pub fn fields_table(scenario: &Scenario, house: &House<'_>, players: &[PlayerId]
 }
 
 /// A table of the first `most` players.
-pub fn players_table(scenario: &Scenario, house: &House<'_>, most: usize) -> Table {
+pub fn players_table(game: &GameView<'_>, most: usize) -> Table {
+    let scenario = game.scenario();
     let headings = [
         "Player", "Room", "State", "Holds", "Health", "Strength", "Level", "Points", "Macks",
         "Kills",
     ];
-    let title = match scenario.players().saturating_sub(most) {
+    let title = match scenario.players_present().saturating_sub(most) {
         0 => String::new(),
         more => format!(
             "The first {most} players ({} more are in --json and --csv)",
             sconce_rules::grouped(more)
         ),
     };
-    let mut table = Table::new(title, 4, headings);
-    for player in (0..scenario.players().min(most) as u32).map(PlayerId) {
-        let fields = player_json(scenario, house, player);
+    let stats = scenario.stats_of(Owner::Player).map(|(stat, _)| scenario.names.stat(stat));
+    let mut table = Table::new(title, 4, headings.map(Into::into).into_iter().chain(stats));
+    for player in scenario.present_players().take(most) {
+        let fields = player_json(game, player);
         let text =
             |key: &str| fields[key].as_str().map_or_else(|| fields[key].to_string(), str::to_owned);
         let states = [
@@ -82,7 +126,8 @@ pub fn players_table(scenario: &Scenario, house: &House<'_>, most: usize) -> Tab
             (fields["stood_down"] == true).then(|| "Stood Down".to_owned()),
             fields["activity"].as_str().map(|activity| format!("keeping up {activity}")),
         ];
-        let states: Vec<_> = states.into_iter().flatten().collect();
+        let statuses = Some(listed(&fields["statuses"])).filter(|list| !list.is_empty());
+        let states: Vec<_> = states.into_iter().flatten().chain(statuses).collect();
         let holds: Vec<_> = ["abilities", "talismans"]
             .map(|key| listed(&fields[key]))
             .into_iter()
@@ -99,6 +144,14 @@ pub fn players_table(scenario: &Scenario, house: &House<'_>, most: usize) -> Tab
             labels
                 .into_iter()
                 .chain(["strength", "level", "points", "macks", "kills"].map(text))
+                .chain(
+                    fields["stats"]
+                        .as_object()
+                        .into_iter()
+                        .flat_map(Map::values)
+                        .cloned()
+                        .map(plain),
+                )
                 .collect(),
         );
     }

@@ -1,12 +1,12 @@
 //! Events as a referee's report.
 
-use std::cmp::Ordering;
+use sconce_rules::{Keyword, PlayerId, grouped};
+use sconce_scenario::{Gauge, Scenario, Usable, Writable, printable};
+use sconce_world::{Cause, Event};
 
-use sconce_rules::{Halves, Keyword, PlayerId};
-use sconce_scenario::{Directory, Edit, Gauge, printable};
-use sconce_world::{Cause, Event, Exchange, Means, Roll};
-
-use super::wording::{Wording, amount, capitalised, level};
+use super::blows::{blows, sum};
+use super::rules;
+use super::wording::{Wording, amount, capitalised, level, plain};
 use crate::figures::{counted, fixed};
 
 /// Turns events into lines, each safe to print.
@@ -20,8 +20,8 @@ pub struct Narrator<'a> {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(names: &'a Directory, period: u32) -> Self {
-        Self { words: Wording(names), period, headed: false, attack: None }
+    pub fn new(scenario: &'a Scenario, period: u32) -> Self {
+        Self { words: Wording(scenario), period, headed: false, attack: None }
     }
 
     /// The period of the last event.
@@ -29,12 +29,17 @@ impl<'a> Narrator<'a> {
         self.period
     }
 
-    /// The lines for one event: none, one, or a period's heading and one.
+    /// The lines for one event: usually one, after its period's heading if that is due.
     pub fn tell(&mut self, event: &Event) -> impl Iterator<Item = String> + use<> {
         let indent = if is_consequence(event) { "    " } else { "  " };
-        let line = self.sentence(event).map(|sentence| format!("{indent}{}", printable(&sentence)));
-        let needs_heading = line.is_some() && !std::mem::replace(&mut self.headed, true);
-        needs_heading.then(|| format!("Period {}", self.period)).into_iter().chain(line)
+        let rule =
+            rules::behind(self.words, event).map(|rule| format!("{rule}: ")).unwrap_or_default();
+        let sentences = self.sentence(event).into_iter().chain(rules::changes(event));
+        let lines: Vec<_> = sentences
+            .map(|sentence| format!("{indent}{}", printable(&format!("{rule}{sentence}"))))
+            .collect();
+        let needs_heading = !lines.is_empty() && !std::mem::replace(&mut self.headed, true);
+        needs_heading.then(|| format!("Period {}", self.period)).into_iter().chain(lines)
     }
 
     /// The line for an undo, which leaves the game in `period`.
@@ -44,7 +49,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn sentence(&mut self, event: &Event) -> Option<String> {
-        let (words, names) = (&self.words, self.words.0);
+        let (words, names) = (self.words, &self.words.0.names);
         let name = |player: &PlayerId| names.player(*player);
         let for_macks = |paid: &i64| {
             if *paid == 0 { String::new() } else { format!(" for {}", amount(Gauge::Macks, *paid)) }
@@ -74,7 +79,7 @@ impl<'a> Narrator<'a> {
                 return None;
             }
             Event::Exchanged(exchange) => {
-                let [first, second] = exchange.rolls.each_ref().map(|roll| name(&roll.player));
+                let [first, second] = exchange.sides.each_ref().map(|side| name(&side.player));
                 let opening =
                     self.attack.take().unwrap_or_else(|| format!("{first} and {second} fight on"));
                 format!("{opening}: {}", blows(exchange, [&first, &second]))
@@ -96,9 +101,11 @@ impl<'a> Narrator<'a> {
             Event::Respawned { player, health } => {
                 format!("{} lives again, with {health} Health.", name(player))
             }
-            Event::FellAsleep(player) => format!("{} falls Asleep.", name(player)),
-            Event::Woke { player, by: None } => format!("{} wakes.", name(player)),
-            Event::Woke { player, by: Some(by) } => format!("{} wakes {}.", name(by), name(player)),
+            Event::FellAsleep { player, .. } => format!("{} falls Asleep.", name(player)),
+            Event::Woke { player, by: None, .. } => format!("{} wakes.", name(player)),
+            Event::Woke { player, by: Some(by), .. } => {
+                format!("{} wakes {}.", name(by), name(player))
+            }
             Event::Moved { cause: Some(Cause::Referee), .. } => return None,
             Event::Moved { player, from, to, cause: None } => {
                 format!("{} moves from {} to {}.", name(player), words.room(*from), words.room(*to))
@@ -115,8 +122,12 @@ impl<'a> Narrator<'a> {
                 let verb = if after < before { "loses" } else { "gains" };
                 let change = amount(gauge, (after - before).abs());
                 let why = match cause {
-                    Cause::Means(_) => String::new(),
-                    _ => format!(" {}", words.cause(cause)),
+                    Cause::Room(room) => format!(" in {}", words.room(room)),
+                    Cause::Combat => " in the exchange".to_owned(),
+                    Cause::Rest => " by resting".to_owned(),
+                    Cause::Sleep => " by sleeping".to_owned(),
+                    Cause::Referee => " by the referee's hand".to_owned(),
+                    _ => String::new(),
                 };
                 format!(
                     "{} {verb} {change}{why} ({} → {}).",
@@ -125,20 +136,20 @@ impl<'a> Narrator<'a> {
                     level(gauge, after)
                 )
             }
-            Event::Employed { player, means, target, paid } => {
-                let verb = if matches!(means, Means::Talisman(_)) { "uses" } else { "performs" };
+            Event::Used { player, usable, target, amount, paid } => {
+                let verb = if matches!(usable, Usable::Thing(_)) { "uses" } else { "performs" };
                 format!(
                     "{} {verb} {}{}{}.",
                     name(player),
-                    words.means(*means),
-                    words.on(*target),
+                    words.usable(*usable),
+                    words.objects(*target, *amount),
                     for_macks(paid)
                 )
             }
             Event::Checked { roll, check, passed } => {
                 let (attribute, verb) =
                     (capitalised(check.attribute.word()), if *passed { "passes" } else { "fails" });
-                let rolled = sum(roll, &[], roll.total());
+                let rolled = sum(roll);
                 format!(
                     "{} {verb} a check of {attribute}: {rolled}, with {} needed.",
                     name(&roll.player),
@@ -212,12 +223,20 @@ impl<'a> Narrator<'a> {
                 )
             }
             Event::LevelsReset => "Every Level is set to 0.".to_owned(),
-            Event::Set { player, edit: Edit::Room(room) } => {
-                format!("The referee puts {} in {}.", name(player), words.room(*room))
+            Event::Set { player, field: Writable::Room, value } => {
+                format!(
+                    "The referee puts {} in {}.",
+                    name(player),
+                    words.room(sconce_rules::RoomId(*value as u32))
+                )
             }
-            Event::Set { player, edit } => {
-                let (field, value) = words.edit(*edit);
-                format!("The referee sets {}'s {field} to {value}.", name(player))
+            &Event::Set { ref player, field, value } => {
+                let value = match field {
+                    Writable::Gauge(gauge) => level(gauge, value),
+                    Writable::Attribute(_) | Writable::Level => grouped(value),
+                    _ => plain(words.field_value(field, value)),
+                };
+                format!("The referee sets {}'s {} to {value}.", name(player), words.field(field))
             }
             Event::Transferred { thing, from, to: Some(to) } => {
                 format!(
@@ -234,21 +253,26 @@ impl<'a> Narrator<'a> {
                     name(from)
                 )
             }
-            Event::Refused { player, order, reason, opponent } => {
-                words.refusal(*player, *order, *reason, *opponent) + "."
+            Event::Refused { player, order, reason } => {
+                words.refusal(*player, *order, *reason) + "."
             }
-            Event::Dropped { player, action, reason, opponent } => {
+            Event::Dropped { player, action, reason } => {
                 format!(
                     "{} meant to {}, but no longer can: {}.",
                     name(player),
                     words.action(*action),
-                    words.reason(*reason, *opponent)
+                    words.reason(*reason)
                 )
             }
-            Event::Unsettled(periods) => format!(
-                "The fighting has not settled after {}.",
-                counted((*periods).into(), "period")
-            ),
+            Event::Unsettled { periods, until } => {
+                let what = if *until {
+                    "The condition still does not hold"
+                } else {
+                    "The fighting has not settled"
+                };
+                format!("{what} after {}.", counted((*periods).into(), "period"))
+            }
+            _ => return rules::sentence(words, event),
         })
     }
 }
@@ -260,58 +284,7 @@ fn is_consequence(event: &Event) -> bool {
         Event::Checked { .. }
             | Event::Began { .. }
             | Event::Consumed { .. }
-            | Event::Changed { cause: Cause::Means(_), .. }
-            | Event::Moved { cause: Some(Cause::Means(_)), .. }
+            | Event::Changed { cause: Cause::Use(_), .. }
+            | Event::Moved { cause: Some(Cause::Use(_)), .. }
     )
-}
-
-/// `3+4+5 +2 opening = 14`.
-fn sum(roll: &Roll, bonuses: &[(i32, &str)], total: i32) -> String {
-    let faces: Vec<_> = roll.faces.iter().map(u32::to_string).collect();
-    let bonuses: String = bonuses
-        .iter()
-        .filter(|bonus| bonus.0 != 0)
-        .map(|(bonus, why)| format!(" {bonus:+} {why}"))
-        .collect();
-    if faces.len() == 1 && bonuses.is_empty() {
-        total.to_string()
-    } else {
-        format!("{}{bonuses} = {total}", faces.join("+"))
-    }
-}
-
-fn blows(exchange: &Exchange, names: [&str; 2]) -> String {
-    let totals = exchange.totals();
-    let [first, second] = [0, 1].map(|side| {
-        let opening = if side == 0 { exchange.opening_bonus } else { 0 };
-        sum(
-            &exchange.rolls[side],
-            &[(opening, "opening"), (exchange.roll_bonuses[side], "bonus")],
-            totals[side],
-        )
-    });
-    let loser = usize::from(totals[0] > totals[1]);
-    let (damage, by_traits) = (
-        exchange.damage[loser],
-        exchange.damage[loser] - Halves::whole((totals[0] - totals[1]).abs()),
-    );
-    let result = match by_traits {
-        _ if totals[0] == totals[1] => "A tie.".to_owned(),
-        _ if damage == Halves::ZERO => format!("Traits keep {} from harm.", names[loser]),
-        _ => {
-            let traits = match by_traits.cmp(&Halves::ZERO) {
-                Ordering::Less => format!(" Traits took {} off.", -by_traits),
-                Ordering::Equal => String::new(),
-                Ordering::Greater => format!(" Traits added {by_traits}."),
-            };
-            let (name, before, after) =
-                (names[loser], exchange.before[loser], exchange.after[loser]);
-            if damage > before {
-                format!("{name} takes {damage} damage, with only {before} Health left.{traits}")
-            } else {
-                format!("{name} loses {damage} Health ({before} → {after}).{traits}")
-            }
-        }
-    };
-    format!("{first} against {second}. {result}")
 }

@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 
 use sconce_rules::{Keyword, PlayerId, Refusal, RoomId, grouped};
-use sconce_scenario::{Action, Directory, Edit, Gauge, Order};
-use sconce_world::{Cause, Means, Reading};
+use sconce_scenario::{Action, Gauge, Order, RuleSource, Scenario, Type, Usable, Writable};
+use sconce_world::{Cause, Detail, Keeper, Reading, Reason, Unfit};
+use serde_json::Value;
 
-use crate::figures::fixed;
+use crate::figures::{counted, fixed};
 
-pub(super) struct Wording<'a>(pub &'a Directory);
+/// The words for the things of one scenario.
+#[derive(Clone, Copy)]
+pub struct Wording<'a>(pub &'a Scenario);
 
 pub(super) fn gauge_name(gauge: Gauge) -> &'static str {
     match gauge {
@@ -36,52 +39,155 @@ pub(super) fn amount(gauge: Gauge, steps: i64) -> String {
 }
 
 pub(super) fn capitalised(word: &str) -> String {
-    word[..1].to_uppercase() + &word[1..]
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A value of the JSON as a sentence would have it.
+pub(super) fn plain(value: Value) -> String {
+    match value {
+        Value::String(name) => name,
+        Value::Null => "none".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+/// Names.
 impl<'a> Wording<'a> {
+    pub fn player(self, player: PlayerId) -> Cow<'a, str> {
+        if player == PlayerId::GAME { "game".into() } else { self.0.names.player(player) }
+    }
+
     /// `the Conservatory`, but `Cell[3]` and `The Attic`.
-    pub fn room(&self, room: RoomId) -> String {
-        let name = self.0.room(room);
+    pub fn room(self, room: RoomId) -> String {
+        let name = self.0.names.room(room);
         let stands_alone = name.ends_with(|last: char| last == ']' || last.is_ascii_digit())
             || name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("the "));
         if stands_alone { name.into_owned() } else { format!("the {name}") }
     }
 
-    pub fn means(&self, means: Means) -> Cow<'a, str> {
-        match means {
-            Means::Talisman(talisman) => self.0.thing(talisman),
-            Means::Ordinance(ordinance) => self.0.ordinance(ordinance),
+    pub fn usable(self, usable: Usable) -> Cow<'a, str> {
+        match usable {
+            Usable::Thing(thing) => self.0.names.thing(thing),
+            Usable::Ordinance(ordinance) => self.0.names.ordinance(ordinance),
         }
     }
 
-    pub fn cause(&self, cause: Cause) -> String {
+    pub fn source(self, source: RuleSource) -> Cow<'a, str> {
+        match source {
+            RuleSource::Thing(thing) => self.0.names.thing(thing),
+            RuleSource::Law(law) => self.0.names.law(law),
+            RuleSource::Room(room) => self.0.names.room(room),
+            RuleSource::Ordinance(ordinance) => self.0.names.ordinance(ordinance),
+        }
+    }
+
+    pub(super) fn keeper(self, keeper: Keeper) -> Cow<'a, str> {
+        match keeper {
+            Keeper::Player(player) => self.player(player),
+            Keeper::Room(room) => self.0.names.room(room),
+        }
+    }
+
+    /// A cause as events and `--explain` name it.
+    pub fn cause(self, cause: Cause) -> Cow<'a, str> {
         match cause {
-            Cause::Means(means) => format!("through {}", self.means(means)),
-            Cause::Room(room) => format!("in {}", self.room(room)),
-            Cause::Rest => "by resting".to_owned(),
-            Cause::Sleep => "by sleeping".to_owned(),
-            Cause::Respawn => "to live again".to_owned(),
-            Cause::Referee => "by the referee's hand".to_owned(),
+            Cause::Use(usable) => self.usable(usable),
+            Cause::Rule(source) => self.source(source),
+            Cause::Proposal(proposal) => self.0.names.proposal(proposal),
+            Cause::Room(_) => "room".into(),
+            Cause::Combat => "exchange".into(),
+            Cause::Kill => "kill".into(),
+            Cause::Rest => "rest".into(),
+            Cause::Sleep => "sleep".into(),
+            Cause::Respawn => "respawn".into(),
+            Cause::Income => "income".into(),
+            Cause::LevelUp => "level-up".into(),
+            Cause::Spend => "spend".into(),
+            Cause::Buy(_) => "buy".into(),
+            Cause::Maximum => "maximum".into(),
+            Cause::Referee | Cause::RefereeStep => "referee".into(),
+            Cause::Membership => "joining or leaving".into(),
         }
     }
 
-    pub fn on(&self, target: Option<PlayerId>) -> String {
-        target.map(|target| format!(" on {}", self.0.player(target))).unwrap_or_default()
+    /// A field as a file writes it. An attribute is the base one.
+    pub(super) fn key(self, field: Writable) -> Cow<'a, str> {
+        match field {
+            Writable::Gauge(gauge) => gauge.word().into(),
+            Writable::Attribute(attribute) => attribute.word().into(),
+            Writable::Level => "level".into(),
+            Writable::Room => "room".into(),
+            Writable::Asleep => "asleep".into(),
+            Writable::BaseMaxHealth => "base_max_health".into(),
+            Writable::MaxCalm => "max_calm".into(),
+            Writable::MaxAlertness => "max_alertness".into(),
+            Writable::Stat(stat) => self.0.names.stat(stat),
+        }
+    }
+
+    /// A field as a sentence has it.
+    pub(super) fn field(self, field: Writable) -> Cow<'a, str> {
+        match field {
+            Writable::Gauge(gauge) => gauge_name(gauge).into(),
+            Writable::Attribute(attribute) => {
+                format!("base {}", capitalised(attribute.word())).into()
+            }
+            Writable::Level => "Level".into(),
+            Writable::BaseMaxHealth => "base maximum Health".into(),
+            Writable::MaxCalm => "maximum Calm".into(),
+            Writable::MaxAlertness => "maximum Alertness".into(),
+            Writable::Room | Writable::Asleep | Writable::Stat(_) => self.key(field),
+        }
+    }
+}
+
+/// Values.
+impl Wording<'_> {
+    pub fn reading(self, reading: Reading) -> Value {
+        match reading {
+            Reading::Number(number) => crate::json::number(number),
+            Reading::Flag(flag) => flag.into(),
+            Reading::Player(player) => self.player(player).into(),
+            Reading::Source(source) => self.source(source).into(),
+            Reading::Choice(choice) => self.0.names.choices.name(choice).into(),
+            Reading::Nothing => Value::Null,
+        }
+    }
+
+    /// A value that is in the units of its field.
+    pub(super) fn field_value(self, field: Writable, stored: i64) -> Value {
+        let kind = match field {
+            Writable::Stat(stat) => self.0.stat(stat).kind,
+            Writable::Room => Type::Room,
+            Writable::Asleep => Type::Flag,
+            _ => Type::Number,
+        };
+        self.reading(Reading::stored(stored as f64 / field.parts() as f64, kind))
+    }
+}
+
+/// Actions, and why they are refused.
+impl Wording<'_> {
+    pub(super) fn objects(self, target: Option<PlayerId>, amount: Option<i32>) -> String {
+        let on = target.map(|target| format!(" on {}", self.player(target)));
+        on.into_iter().chain(amount.map(|amount| format!(" with {amount}"))).collect()
     }
 
     /// An action as it follows `cannot`.
-    pub fn action(&self, action: Action) -> String {
-        let names = self.0;
+    pub(super) fn action(self, action: Action) -> String {
+        let names = &self.0.names;
         match action {
             Action::Attack(defender) => format!("attack {}", names.player(defender)),
             Action::StandDown => "Stand Down".to_owned(),
             Action::Move(to) => format!("move to {}", self.room(to)),
-            Action::Use(talisman, target) => {
-                format!("use {}{}", names.thing(talisman), self.on(target))
-            }
-            Action::Perform(ordinance, target) => {
-                format!("perform {}{}", names.ordinance(ordinance), self.on(target))
+            Action::Use(usable, target, amount) => {
+                format!(
+                    "{} {}{}",
+                    action.verb().word(),
+                    self.usable(usable),
+                    self.objects(target, amount)
+                )
             }
             Action::Stop => "stop".to_owned(),
             Action::Sleep => "go to sleep".to_owned(),
@@ -94,75 +200,75 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// The field and the value of an edit.
-    pub fn edit(&self, edit: Edit) -> (String, String) {
-        match edit {
-            Edit::Gauge(gauge, steps) => (gauge_name(gauge).to_owned(), level(gauge, steps)),
-            Edit::Attribute(attribute, value) => {
-                (format!("base {}", capitalised(attribute.word())), grouped(value))
-            }
-            Edit::Level(level) => ("Level".to_owned(), grouped(level)),
-            Edit::Room(room) => ("room".to_owned(), self.room(room)),
-        }
-    }
-
     /// `Bob cannot move to the Hall: In Combat with Alice`.
-    pub fn refusal(
-        &self,
-        player: PlayerId,
-        order: Order,
-        reason: Refusal,
-        opponent: Option<PlayerId>,
-    ) -> String {
-        let (name, why) = (self.0.player(player), self.reason(reason, opponent));
+    pub fn refusal(self, player: PlayerId, order: Order, reason: Reason) -> String {
+        let (name, why) = (self.player(player), self.reason(reason));
         match order {
             Order::Act(action) => format!("{name} cannot {}: {why}", self.action(action)),
-            Order::Set(edit) => {
-                format!("The referee cannot set {name}'s {}: {why}", self.edit(edit).0)
+            Order::Set(field, _) => {
+                format!("The referee cannot set {name}'s {}: {why}", self.field(field))
             }
             Order::Adjust(gauge, _) => {
                 format!("The referee cannot adjust {name}'s {}: {why}", gauge_name(gauge))
             }
             Order::Transfer(thing, _) => {
-                format!("The referee cannot take {} from {name}: {why}", self.0.thing(thing))
+                format!("The referee cannot take {} from {name}: {why}", self.0.names.thing(thing))
             }
         }
     }
 
-    pub fn reason(&self, reason: Refusal, opponent: Option<PlayerId>) -> String {
-        match reason {
-            Refusal::Dead => "dead",
-            Refusal::Asleep => "Asleep",
-            Refusal::NotHere => "it belongs to another room",
-            Refusal::NotOwned => "none in hand",
-            Refusal::InCombat => {
-                return format!(
-                    "In Combat with {}",
-                    opponent.map_or("another".into(), |other| self.0.player(other))
-                );
+    pub fn reason(self, Reason { refusal, detail }: Reason) -> String {
+        match detail {
+            None => in_general(refusal).to_owned(),
+            Some(Detail::Opponent(opponent)) => format!("In Combat with {}", self.player(opponent)),
+            Some(Detail::Target(target, unfit)) => {
+                format!(
+                    "not a legal target, since {} is {}",
+                    self.player(target),
+                    self.unfitness(unfit)
+                )
             }
-            Refusal::NotInCombat => "not In Combat",
-            Refusal::Already => "already done this period",
-            Refusal::NoExit => "no open exit leads there",
-            Refusal::BadTarget => "not a legal target",
-            Refusal::NotForSale => "not for sale",
-            Refusal::CannotAfford => "cannot afford it",
-            Refusal::NoSlot => "as many Abilities as Levels",
-            Refusal::NoActivity => "nothing is ongoing",
-            Refusal::Closed => "it has been counted",
-            Refusal::OutOfRange => "out of range, or past a limit",
+            Some(Detail::ForbiddenBy(source)) => format!("forbidden by {}", self.source(source)),
+            Some(Detail::Requirement) => "what it requires does not hold".to_owned(),
+            Some(Detail::Cooling(0)) => "it has to cool down until the next period".to_owned(),
+            Some(Detail::Cooling(periods)) => {
+                format!(
+                    "it has to cool down for {} after this one",
+                    counted(periods.into(), "period")
+                )
+            }
         }
-        .to_owned()
     }
 
-    pub fn reading(&self, reading: Reading) -> serde_json::Value {
-        match reading {
-            Reading::Number(number) => crate::json::number(number),
-            Reading::Flag(flag) => flag.into(),
-            Reading::Player(player) => self.0.player(player).into(),
-            Reading::Room(room) => self.0.room(room).into(),
-            Reading::Ordinance(ordinance) => self.0.ordinance(ordinance).into(),
-            Reading::Nothing => serde_json::Value::Null,
+    fn unfitness(self, unfit: Unfit) -> String {
+        match unfit {
+            Unfit::Oneself => "the same player".to_owned(),
+            Unfit::Dead => "dead".to_owned(),
+            Unfit::Alive => "alive".to_owned(),
+            Unfit::Awake => "not Asleep".to_owned(),
+            Unfit::Elsewhere(room) => format!("in {}", self.room(room)),
         }
+    }
+}
+
+fn in_general(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::Ended => "the game has ended",
+        Refusal::Dead => "dead",
+        Refusal::Asleep => "Asleep",
+        Refusal::NotHere => "it belongs to another room",
+        Refusal::NotOwned => "none in hand",
+        Refusal::InCombat => "In Combat with another",
+        Refusal::NotInCombat => "not In Combat",
+        Refusal::Already => "already done this period",
+        Refusal::NoExit => "no open exit leads there",
+        Refusal::BadTarget => "not a legal target",
+        Refusal::Forbidden => "a rule forbids it",
+        Refusal::NotForSale => "not for sale",
+        Refusal::CannotAfford => "cannot afford it",
+        Refusal::NoSlot => "as many Abilities as Levels",
+        Refusal::NoActivity => "nothing is ongoing",
+        Refusal::Closed => "it has been counted",
+        Refusal::OutOfRange => "out of range, or past a limit",
     }
 }

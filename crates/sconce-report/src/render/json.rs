@@ -81,22 +81,3 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Items<F> {
         serializer.collect_seq(self.0())
     }
 }
-
-/// The keys of `head`, and then one more whose value may be too large to hold.
-pub(crate) fn object_with(
-    out: &mut dyn Write,
-    head: &Value,
-    key: &str,
-    last: &impl Serialize,
-) -> io::Result<()> {
-    use serde::ser::{SerializeMap, Serializer as _};
-    let mut serializer = Serializer::with_formatter(&mut *out, Printable);
-    let mut object = serializer.serialize_map(None)?;
-    head.as_object()
-        .into_iter()
-        .flatten()
-        .try_for_each(|(key, value)| object.serialize_entry(key, value))?;
-    object.serialize_entry(key, last)?;
-    object.end()?;
-    out.write_all(b"\n")
-}

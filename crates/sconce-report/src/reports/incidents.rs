@@ -14,6 +14,8 @@ pub(super) const INTERRUPTED: &str =
 #[derive(Serialize)]
 pub(super) struct Incidents {
     refusals: IndexMap<&'static str, u64>,
+    /// `None` where some of the counts were stored before picks were counted.
+    picks: Option<u64>,
     dropped_picks: u64,
     unsettled: u64,
     misfit_rolls: u64,
@@ -24,6 +26,7 @@ pub(super) struct Incidents {
 pub(super) fn json(tally: &Tally) -> Incidents {
     Incidents {
         refusals: tally.refusals().map(|(reason, count)| (reason.word(), count)).collect(),
+        picks: tally.picks(),
         dropped_picks: tally.dropped,
         unsettled: tally.unsettled,
         misfit_rolls: tally.misfits,
@@ -65,7 +68,12 @@ pub(super) fn of_game(tally: &Tally) -> Option<String> {
     let incidents = [
         (refusals > 0)
             .then(|| format!("{} ({})", counted(refusals, "refusal"), reasons.join(", "))),
-        (tally.dropped > 0).then(|| counted(tally.dropped, "dropped pick")),
+        (tally.dropped > 0).then(|| match tally.picks() {
+            Some(picks) => {
+                format!("{} of {} dropped", grouped(tally.dropped), counted(picks, "pick"))
+            }
+            None => counted(tally.dropped, "dropped pick"),
+        }),
         (tally.misfits > 0)
             .then(|| format!("{} that did not fit", counted(tally.misfits, "forced roll"))),
     ];
@@ -84,7 +92,7 @@ pub(super) fn of_unsettled(cells: &[Cell]) -> Option<String> {
     let (unsettled, trials) = (sum(|cell| cell.unsettled_trials), sum(|cell| cell.trials));
     (unsettled > 0).then(|| {
         format!(
-            "In {} of {}, `settle` hit its bound with someone still In Combat.",
+            "In {} of {}, `settle` or `next until` hit its bound before its end had come.",
             grouped(unsettled),
             counted(trials, "trial")
         )

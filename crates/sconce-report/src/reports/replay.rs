@@ -54,6 +54,10 @@ sconce_rules::keywords! {
     pub enum InterventionKind {
         ForcedDice = "forced dice",
         Edit = "referee's edit",
+        Step = "referee's step",
+        Join = "join",
+        Leave = "leave",
+        Amendment = "amendment",
         Undo = "undo",
         Reveal = "secret revealed",
     }

@@ -2,19 +2,18 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
-use sconce_rules::{Halves, Keyword, PlayerId, ProposalId};
-use sconce_scenario::{Edit, Field, Gauge, Problem, Scenario};
-use sconce_world::{Event, Game, House};
+use sconce_rules::{Halves, Keyword, PlayerId, ProposalId, RoomId};
+use sconce_scenario::{Field, Gauge, Owner, Problem, Scenario, ThingKind, Writable};
+use sconce_world::{Event, Game, GameView};
 use serde_json::{Value, json};
 
 use crate::figures::counted;
-use crate::game::listed;
-use crate::json::{Entries, object_with};
+use crate::game::{flattened, listed, listed_stats};
+use crate::json::Entries;
 use crate::page::{Block, Chart, Page, Plot, Point, Series, Unit};
-use crate::{JSON_FORMAT, Report, player_json, players_table};
+use crate::{JSON_FORMAT, Report, game_stats_json, player_json, players_table, room_json};
 
 const TABLE_PLAYERS: usize = 50;
 
@@ -54,22 +53,19 @@ impl Chronicle {
     pub fn add_event(&mut self, event: &Event) {
         match *event {
             Event::Exchanged(ref exchange) => {
-                let sides = [0, 1].map(|side| (exchange.rolls[side].player, side));
-                for (player, side) in sides {
+                for side in &exchange.sides {
                     if self.health.len() < Self::FIGHTERS
-                        && self.health.iter().all(|known| known.0 != player)
+                        && self.health.iter().all(|known| known.0 != side.player)
                     {
-                        self.health.push((player, Vec::new()));
+                        self.health.push((side.player, Vec::new()));
                     }
-                    self.plot(player, exchange.before[side]);
+                    self.plot(side.player, side.before);
                 }
                 self.exchanges = self.exchanges.saturating_add(1);
-                sides
-                    .into_iter()
-                    .for_each(|(player, side)| self.plot(player, exchange.after[side]));
+                exchange.sides.iter().for_each(|side| self.plot(side.player, side.after));
             }
             Event::Changed { player, gauge: Gauge::Health, after: halves, .. }
-            | Event::Set { player, edit: Edit::Gauge(Gauge::Health, halves) } => {
+            | Event::Set { player, field: Writable::Gauge(Gauge::Health), value: halves } => {
                 self.plot(player, Halves(halves as i32))
             }
             Event::Respawned { player, health } => self.plot(player, health),
@@ -130,11 +126,13 @@ impl RunReport {
                 "format": JSON_FORMAT,
                 "seed": self.seed,
                 "period": house.period(),
+                "ended": house.has_ended(),
                 "ok": self.failure.is_none(),
                 "state_hash": house.state_hash().to_string(),
-                "totals": { "players": scenario.players(), "exchanges": tally.exchanges, "deaths": tally.deaths },
+                "totals": { "players": scenario.players_present(), "exchanges": tally.exchanges, "deaths": tally.deaths },
                 "incidents": super::incidents::json(tally),
                 "proposals": proposals(scenario, house).collect::<Value>(),
+                "stats": game_stats_json(house),
             });
             if let Some(trial) = self.trial {
                 head["trial"] = trial.into();
@@ -146,25 +144,31 @@ impl RunReport {
             if self.summary {
                 return crate::json::line(out, &head);
             }
-            let entry = |player| (scenario.names.player(player), player_json(scenario, house, player));
-            object_with(out, &head, "players", &Entries(|| everyone(scenario).map(entry)))
+            let room = |room| (scenario.names.room(room), room_json(house, room));
+            let rooms = Entries(|| (0..scenario.names.rooms.count()).map(RoomId).map(room));
+            let player = |player| (scenario.names.player(player), player_json(house, player));
+            let players = Entries(|| scenario.present_players().map(player));
+            crate::json::line(out, &WholeGame { head, rooms, players })
         })
     }
 
-    fn read<R>(&self, read: impl FnOnce(&Scenario, &House<'_>) -> R) -> R {
-        let mut game = self.game.borrow_mut();
-        let scenario = Arc::clone(game.scenario());
-        game.read(|house| read(&scenario, house))
+    fn read<R>(&self, read: impl FnOnce(&Scenario, &GameView<'_>) -> R) -> R {
+        self.game.borrow_mut().read(|game| read(game.scenario(), game))
     }
 }
 
-fn everyone(scenario: &Scenario) -> impl Iterator<Item = PlayerId> + use<> {
-    (0..scenario.players() as u32).map(PlayerId)
+/// The rooms and the players are written as they are made, since there may be millions.
+#[derive(serde::Serialize)]
+struct WholeGame<Rooms, Players> {
+    #[serde(flatten)]
+    head: Value,
+    rooms: Rooms,
+    players: Players,
 }
 
 fn proposals<'a>(
     scenario: &'a Scenario,
-    house: &'a House<'_>,
+    house: &'a GameView<'_>,
 ) -> impl Iterator<Item = (String, &'static str)> {
     let all = (0..scenario.proposals.len() as u32).map(ProposalId);
     all.map(|proposal| {
@@ -176,11 +180,14 @@ impl Report for RunReport {
     fn page(&self) -> Page {
         self.read(|scenario, house| {
             let tally = house.tally();
-            let verb =
-                if self.failure.is_some() { "The run failed in" } else { "The game stands in" };
+            let verb = match (&self.failure, house.has_ended()) {
+                (Some(_), _) => "The run failed in",
+                (None, true) => "The game ended in",
+                (None, false) => "The game stands in",
+            };
             let (exchanges, deaths) =
                 (counted(tally.exchanges, "exchange"), counted(tally.deaths, "death"));
-            let players = counted(scenario.players() as u64, "player");
+            let players = counted(scenario.players_present() as u64, "player");
             let mut page = Page {
                 title: scenario.title.clone().unwrap_or_else(|| "A game".to_owned()),
                 finding: format!(
@@ -193,12 +200,14 @@ impl Report for RunReport {
             page.warnings
                 .extend(self.failure.as_ref().map(|failure| format!("Cause: {}.", failure.cause)));
             page.blocks.extend(self.chronicle.blocks(scenario));
-            if !self.summary && scenario.players() > 0 {
-                page.blocks.push(Block::Table(players_table(scenario, house, TABLE_PLAYERS)));
+            if !self.summary && scenario.players_present() > 0 {
+                page.blocks.push(Block::Table(players_table(house, TABLE_PLAYERS)));
             }
             page.notes.extend(
                 proposals(scenario, house).map(|(name, standing)| format!("{name}: {standing}.")),
             );
+            let stats = listed_stats(&game_stats_json(house));
+            page.notes.extend((!stats.is_empty()).then(|| format!("The game's stats: {stats}.")));
             page.notes.extend(super::incidents::of_game(tally));
             page.notes.extend(self.trial.map(|trial| format!("This is trial {trial}.")));
             page.notes.push(format!("State hash {}.", house.state_hash()));
@@ -211,15 +220,19 @@ impl Report for RunReport {
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
-        row(["name"]
-            .into_iter()
-            .chain(Field::words())
-            .chain(["abilities", "talismans"])
-            .map(Value::from)
-            .collect());
         self.read(|scenario, house| {
-            for player in everyone(scenario) {
-                let fields = player_json(scenario, house, player).into_iter();
+            let statuses =
+                (!scenario.things_of(ThingKind::Status).is_empty()).then_some("statuses");
+            let keys = ["name"]
+                .into_iter()
+                .chain(Field::words())
+                .chain(["abilities", "talismans"])
+                .chain(statuses);
+            let stats =
+                scenario.stats_of(Owner::Player).map(|(stat, _)| scenario.names.stat(stat).into());
+            row(keys.map(Value::from).chain(stats).collect());
+            for player in scenario.present_players() {
+                let fields = flattened(house, player).into_iter();
                 let cells =
                     fields.map(
                         |(_, value)| if value.is_object() { listed(&value).into() } else { value },

@@ -14,7 +14,7 @@ impl Dice {
     /// Whether one 32-bit word gives all the faces fairly.
     #[inline(always)]
     pub fn is_narrow(self) -> bool {
-        self.sides <= Self::NARROW_SIDES[self.count as usize]
+        Self::NARROW_SIDES.get(self.count as usize).is_some_and(|&most| self.sides <= most)
     }
 
     /// The sum of narrow dice, whose faces are shown to `see`. The word `bits` is read as a

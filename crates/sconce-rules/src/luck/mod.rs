@@ -32,7 +32,7 @@ pub fn scaled(bits: u32, bound: u32) -> u32 {
 }
 
 /// Where a game's luck comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Seed {
     /// A key for Philox4x32-10.
     Open(u64),
@@ -51,6 +51,10 @@ pub enum Purpose {
     OrdinanceCheck = 3,
     /// Which Ability is destroyed.
     Destruction = 4,
+    /// A roll or a lot in a rule, which draws from [`Luck::of_rule`].
+    Rule = 5,
+    /// A player's or a link's place in the order of a step (L9).
+    Order = 6,
 }
 
 /// The words of a [`Purpose::Action`] block.
@@ -102,7 +106,7 @@ pub struct Lot {
 }
 
 /// The luck of one trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Luck {
     pub seed: Seed,
     /// Counted from 1.
@@ -118,6 +122,17 @@ impl Luck {
     #[inline]
     pub fn lot(&self, draw: Draw, word: usize) -> Lot {
         Lot { draw, word, bits: self.block(draw)[word] }
+    }
+
+    /// Luck of its own for a rule, named by a [`rule_key`], and for one `part` of that rule.
+    #[inline]
+    pub fn of_rule(&self, rule: u64, part: u64) -> Luck {
+        let salt = mixed(rule ^ part);
+        let seed = match &self.seed {
+            Seed::Open(key) => Seed::Open(key ^ salt),
+            Seed::Sealed(secret) => Seed::Sealed(salted(secret, salt)),
+        };
+        Luck { seed, trial: self.trial }
     }
 
     /// The block of `draw` for each of `players`, computed in SIMD lanes.
@@ -164,6 +179,25 @@ impl Luck {
         counter[1] += (4 * word as u32) * Stream::STEP;
         Stream { luck: self, counter, block: Block::default(), used: 4 }
     }
+}
+
+/// The key of a rule's luck. It follows from the name alone, so variants of a game pair well.
+pub fn rule_key(name: &str) -> u64 {
+    name.bytes().fold(0, |key, byte| mixed(key ^ u64::from(byte)))
+}
+
+/// One step of SplitMix64.
+#[inline]
+fn mixed(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
+
+#[cold]
+fn salted(secret: &[u8; 32], salt: u64) -> [u8; 32] {
+    Sha256::new().chain_update(secret).chain_update(salt.to_le_bytes()).finalize().into()
 }
 
 #[cold]

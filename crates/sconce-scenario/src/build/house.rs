@@ -1,32 +1,25 @@
-//! Rooms, Abilities, Talismans, Ordinances and proposals.
+//! Rooms, things, Ordinances, laws and proposals, as data. `rules.rs` then compiles their steps.
 
 use std::ops::Range;
 
-use sconce_rules::{OrdinanceId, ProposalId, Traits, limits};
+use sconce_rules::{LawId, OrdinanceId, ProposalId, ThingId, Traits, limits};
 
+use super::players::PlayerReader;
+use super::rules::Uncompiled;
 use super::{Builder, define_each, or_zero};
 use crate::keys::*;
 use crate::place::Text;
 use crate::{
-    Check, Effects, Ordinance, Place, Problem, Problems, Procedure, Proposal, RoomKind, Source,
-    Talisman, Thing,
+    Check, Effects, Host, Law, Ordinance, Place, Problem, Problems, Procedure, Proposal, Reach,
+    RoomKind, Source, Targets, Thing, ThingKind, Usable, Whom,
 };
 
-/// The keys that Talismans and Ordinances share.
-macro_rules! procedure {
-    ($builder:expr, $keys:expr) => {
-        Procedure {
-            cost: or_zero($keys.cost),
-            in_combat: or_zero($keys.in_combat),
-            check: $keys.check.and_then(|check| $builder.check(&check)),
-            target: $keys.target.map(|effects| $builder.effects(&effects)),
-            user: $builder.effects(&$keys.user.unwrap_or_default()),
-        }
-    };
-}
-
 impl Builder {
-    pub(super) fn rooms(&mut self, Named(rooms): Named<RoomKeys>) -> Result<(), Problems> {
+    /// Defines the rooms, and returns the Talismans and the stats that each kind starts with.
+    pub(super) fn rooms(
+        &mut self,
+        Named(rooms): Named<RoomKeys>,
+    ) -> Result<Vec<(Option<Copies>, StatValues)>, Problems> {
         let mut defined = Vec::new();
         for (name, keys) in rooms {
             let (count, names) = (keys.count.map(|count| count.0), &mut self.scenario.names.rooms);
@@ -34,27 +27,70 @@ impl Builder {
                 let problem = Problem::past_limit("rooms", limits::ROOMS).fix("lower a `count`");
                 return self.give_up(problem.placed(&name.place));
             }
-            defined.extend(self.problems.note(names.define(&name, count)).map(|ids| (ids, keys)));
+            let ids = self.problems.note(names.define(&name, count));
+            defined.extend(ids.map(|ids| (ids, name, keys)));
         }
         if defined.is_empty() {
             let hall = Text { text: "Hall".to_owned(), place: Place::whole(&Source::new("", "")) };
-            defined.push((self.scenario.names.rooms.define(&hall, None)?, RoomKeys::default()));
+            defined.push((
+                self.scenario.names.rooms.define(&hall, None)?,
+                hall,
+                RoomKeys::default(),
+            ));
         }
-        let several_kinds = defined.len() > 1;
-        for (kind, (rooms, keys)) in defined.into_iter().enumerate() {
+        let (several_kinds, mut contents) = (defined.len() > 1, Vec::new());
+        for (kind, (rooms, name, keys)) in (0..).zip(defined) {
             if several_kinds {
-                self.scenario.rooms.kind_of.resize(rooms.end as usize, kind as u32);
+                self.scenario.rooms.kind_of.resize(rooms.end as usize, kind);
             }
+            let (traits, _, tags) = self.host(Host::Rooms(kind), "rooms", &name, keys.host);
+            let (exits, mut listed) = (self.exits(keys.exits), 0);
+            let listed_so_far = exits.iter().map(|run| {
+                listed += run.len() as u32;
+                listed
+            });
             let kind = RoomKind {
                 rooms,
-                exits: self.exits(keys.exits),
-                traits: traits(keys.traits),
+                listed_so_far: listed_so_far.collect(),
+                exits,
+                traits,
+                traits_number: if traits == Traits::default() { 0 } else { kind + 1 },
+                tags,
                 each_period: self.effects(&keys.each_period.unwrap_or_default()),
-                openers: Vec::new(),
+                ..RoomKind::default()
             };
             self.scenario.rooms.kinds.push(kind);
+            contents.push((keys.talismans, keys.stats));
         }
-        Ok(())
+        Ok(contents)
+    }
+
+    pub(super) fn lay_out(&mut self, kind: usize, talismans: Option<&Copies>) {
+        let mut reader = PlayerReader { scenario: &self.scenario, problems: &mut self.problems };
+        self.scenario.rooms.kinds[kind].talismans = reader.holdings([None, talismans, None]);
+    }
+
+    /// A host's fixed traits, its load and its tags. Its rules are put by until all names are known.
+    fn host(
+        &mut self,
+        host: Host,
+        table: &str,
+        name: &Text,
+        keys: HostKeys,
+    ) -> (Traits, i64, Vec<u32>) {
+        let traits = keys.traits.as_ref().map(fixed_traits).unwrap_or_default();
+        let has_formulas = keys.traits.iter().any(|traits| traits.formulas().next().is_some());
+        let load = traits.load().max(if has_formulas { limits::TRAIT } else { 0 });
+        let tags = self.tags(&keys.tags);
+        if has_formulas || keys.forbid.is_some() || keys.on.is_some() || keys.would.is_some() {
+            self.uncompiled.push((path(table, name), Uncompiled::Host(host, Box::new(keys))));
+        }
+        (traits, load, tags)
+    }
+
+    fn tags(&mut self, tags: &Option<OneOrMore<Text>>) -> Vec<u32> {
+        let tags = tags.iter().flat_map(|tags| &tags.0);
+        tags.filter_map(|tag| self.problems.note(self.scenario.names.tags.intern(tag))).collect()
     }
 
     pub(super) fn room_group(&mut self, name: &Text) -> Option<Range<u32>> {
@@ -101,47 +137,165 @@ impl Builder {
         None
     }
 
-    pub(super) fn things(&mut self, abilities: Named<AbilityKeys>, talismans: Named<TalismanKeys>) {
-        let thing = |traits: Traits, talisman| Thing { traits, load: traits.load(), talisman };
-        for (_, keys) in define_each(abilities, &mut self.scenario.names.things, &mut self.problems)
-        {
-            self.scenario.things.push(thing(traits(keys.traits), None));
+    fn procedure(&mut self, usable: Usable, path: String, keys: UsageKeys) -> Procedure {
+        let has_target = keys.reach.is_some() || keys.target.is_some();
+        if let Some(whom) = keys.whom.as_ref().filter(|_| !has_target) {
+            let problem = Problem::at(&whom.place, "`whom` is for something that takes a target");
+            self.problems.push(problem.fix("add `reach = \"room\"`"));
         }
-        for (_, keys) in define_each(talismans, &mut self.scenario.names.things, &mut self.problems)
+        if let Some(failure) = keys.failure.as_ref().filter(|_| keys.check.is_none()) {
+            let problem = Problem::at(&failure.place, "without a check, nothing can fail");
+            self.problems.push(problem.fix("add a `check`, or remove `failure`"));
+        }
+        let amount = keys.amount.as_ref().map(|amount| match amount.value.0[..] {
+            [low, high] if low.0 <= high.0 => low.0..=high.0,
+            _ => {
+                let problem = Problem::at(&amount.place, "`amount` must be a range");
+                let problem = problem.fix("give the least and the most, like [1, 4]");
+                (!amount.faulty).then(|| self.problems.push(problem));
+                0..=0
+            }
+        });
+        let procedure = Procedure {
+            cost: or_zero(keys.cost),
+            in_combat: or_zero(keys.in_combat),
+            check: keys.check.as_ref().and_then(|check| self.check(check)),
+            targets: has_target.then(|| Targets {
+                reach: keys.reach.unwrap_or(Reach::Room),
+                whom: keys.whom.as_ref().map_or(Whom::Others, |whom| whom.value),
+            }),
+            target: self.effects(&keys.target.clone().unwrap_or_default()),
+            user: self.effects(&keys.user.clone().unwrap_or_default()),
+            amount,
+            cooldown: keys.cooldown.map(Into::into),
+            ..Procedure::default()
+        };
+        if keys.steps.is_some()
+            || keys.failure.is_some()
+            || keys.requires.is_some()
+            || keys.uses.is_some()
         {
-            let talisman = Talisman {
-                price: keys.price.map(Into::into),
-                consumed: or_zero(keys.consumed),
-                procedure: procedure!(self, keys),
-            };
-            self.scenario.things.push(thing(traits(keys.traits), Some(talisman)));
+            self.uncompiled.push((path, Uncompiled::Usage(usable, Box::new(keys))));
+        }
+        procedure
+    }
+
+    /// Adds a thing with the keys that every kind has, and returns its number.
+    fn thing(&mut self, kind: ThingKind, table: &str, name: &Text, keys: HostKeys) -> ThingId {
+        let id = ThingId(self.scenario.things.len() as u32);
+        let (traits, load, tags) = self.host(Host::Thing(id), table, name, keys);
+        self.scenario.things.push(Thing {
+            kind,
+            traits,
+            load,
+            tags,
+            procedure: None,
+            price: None,
+            consumed: false,
+            stacks: u32::MAX,
+            lasts: None,
+        });
+        id
+    }
+
+    pub(super) fn abilities(&mut self, abilities: Named<AbilityKeys>) {
+        for (name, keys) in
+            define_each(abilities, &mut self.scenario.names.things, &mut self.problems)
+        {
+            let id = self.thing(ThingKind::Ability, "abilities", &name, keys.host);
+            if keys.usage.steps.is_some() {
+                let procedure =
+                    self.procedure(Usable::Thing(id), path("abilities", &name), keys.usage);
+                self.scenario.things[id.index()].procedure = Some(procedure);
+            } else if keys.usage.says_anything() {
+                let cause = format!("`{}` has keys for using it, but no `steps`", name.text);
+                self.problems
+                    .push(Problem::at(&name.place, cause).fix("add `steps`, even `steps = []`"));
+            }
+        }
+    }
+
+    pub(super) fn talismans(&mut self, talismans: Named<TalismanKeys>) {
+        for (name, keys) in
+            define_each(talismans, &mut self.scenario.names.things, &mut self.problems)
+        {
+            let id = self.thing(ThingKind::Talisman, "talismans", &name, keys.host);
+            let procedure = self.procedure(Usable::Thing(id), path("talismans", &name), keys.usage);
+            let thing = &mut self.scenario.things[id.index()];
+            (thing.procedure, thing.price) = (Some(procedure), keys.price.map(Into::into));
+            thing.consumed = or_zero(keys.consumed);
+        }
+    }
+
+    pub(super) fn statuses(&mut self, statuses: Named<StatusKeys>) {
+        for (name, keys) in
+            define_each(statuses, &mut self.scenario.names.things, &mut self.problems)
+        {
+            let id = self.thing(ThingKind::Status, "statuses", &name, keys.host);
+            let thing = &mut self.scenario.things[id.index()];
+            (thing.stacks, thing.lasts) =
+                (keys.stacks.map_or(1, Into::into), keys.lasts.map(Into::into));
+        }
+    }
+
+    pub(super) fn laws(&mut self, laws: Named<LawKeys>) {
+        let mut total_load = 0;
+        for (name, keys) in define_each(laws, &mut self.scenario.names.laws, &mut self.problems) {
+            let id = LawId(self.scenario.laws.len() as u32);
+            let (mut traits, load, tags) = self.host(Host::Law(id), "laws", &name, keys.host);
+            total_load += load;
+            if total_load > limits::TRAIT_LOAD {
+                let problem = Problem::past_limit("points of traits in laws", limits::TRAIT_LOAD);
+                self.problems.push(problem.placed(&name.place).fix("give the laws fewer traits"));
+                traits = Traits::default();
+            }
+            let steps =
+                keys.each_period.map(|steps| (path("laws", &name), Uncompiled::Law(id, steps.0)));
+            self.uncompiled.extend(steps);
+            let in_force = keys.in_force.unwrap_or(true);
+            self.scenario.laws.push(Law { in_force, traits, tags, each_period: None });
         }
     }
 
     pub(super) fn ordinances(&mut self, ordinances: Named<OrdinanceKeys>) {
         let names = &mut self.scenario.names.ordinances;
         for (name, keys) in define_each(ordinances, names, &mut self.problems) {
-            if keys.room.is_none() && self.scenario.names.rooms.count() > 1 {
-                let problem =
-                    Problem::at(&name.place, format!("`{}` belongs to no room", name.text));
-                self.problems.push(problem.fix("add `room`, naming where it can be performed"));
+            let id = OrdinanceId(self.scenario.ordinances.len() as u32);
+            let (anywhere, ongoing): (bool, bool) = (or_zero(keys.anywhere), or_zero(keys.ongoing));
+            let everywhere = 0..self.scenario.names.rooms.count();
+            match &keys.room {
+                None if everywhere.len() > 1 && !anywhere => self.problems.push(
+                    Problem::at(&name.place, format!("`{}` belongs to no room", name.text))
+                        .fix("add `room`, naming where it can be performed, or `anywhere = true`"),
+                ),
+                Some(room) if anywhere => self.problems.push(
+                    Problem::at(&room.place, "an Ordinance of every room cannot belong to one")
+                        .fix("remove `room` or `anywhere`"),
+                ),
+                _ => {}
             }
-            let ongoing = or_zero(keys.ongoing);
             if let (Some(opens), false) = (&keys.opens, ongoing) {
                 let problem =
                     Problem::at(&opens.place, "only an ongoing Ordinance can open an exit");
                 self.problems.push(problem.fix("add `ongoing = true`"));
             }
             let ordinance = Ordinance {
-                rooms: keys.room.and_then(|room| self.room_group(&room)).unwrap_or(0..1),
+                rooms: keys.room.and_then(|room| self.room_group(&room)).unwrap_or(everywhere),
                 ongoing,
                 opens: self.room(keys.opens.as_ref()),
-                procedure: procedure!(self, keys),
+                tags: self.tags(&keys.tags),
+                procedure: self.procedure(
+                    Usable::Ordinance(id),
+                    path("ordinances", &name),
+                    keys.usage,
+                ),
             };
             if ordinance.opens.is_some() {
-                let kinds = &mut self.scenario.rooms.kinds;
-                let kind = kinds.partition_point(|kind| kind.rooms.end <= ordinance.rooms.start);
-                kinds[kind].openers.push(OrdinanceId(self.scenario.ordinances.len() as u32));
+                let (kinds, rooms) = (&mut self.scenario.rooms.kinds, &ordinance.rooms);
+                let first = kinds.partition_point(|kind| kind.rooms.end <= rooms.start);
+                let kinds =
+                    kinds[first..].iter_mut().take_while(|kind| kind.rooms.start < rooms.end);
+                kinds.for_each(|kind| kind.openers.push(id));
             }
             self.scenario.ordinances.push(ordinance);
         }
@@ -151,7 +305,7 @@ impl Builder {
         let mut conflicts = Vec::new();
         let defined =
             define_each(proposals, &mut self.scenario.names.proposals, &mut self.problems);
-        for (id, (_, keys)) in (0..).zip(defined) {
+        for (id, (name, keys)) in (0..).zip(defined) {
             for other in keys.conflicts.iter().flat_map(|names| &names.0) {
                 match self.scenario.names.proposals.one(&other.text, &other.place) {
                     Ok(other) if other != id => conflicts.extend([(id, other), (other, id)]),
@@ -162,30 +316,53 @@ impl Builder {
                     Err(problem) => self.problems.push(problem),
                 }
             }
+            let path = path("proposals", &name);
             let proposal = Proposal {
                 conflicts: Vec::new(),
                 reset_levels: or_zero(keys.reset_levels),
-                amendment: self.amendment(keys.rules.unwrap_or_default()),
+                settings: self
+                    .new_settings(&format!("{path}.rules"), keys.rules.unwrap_or_default()),
+                repeals: self.named_laws(keys.repeals),
+                enacts: self.named_laws(keys.enacts),
+                steps: None,
             };
+            let steps =
+                keys.steps.map(|steps| (path, Uncompiled::Proposal(ProposalId(id), steps.0)));
+            self.uncompiled.extend(steps);
             self.scenario.proposals.push(proposal);
         }
+        conflicts.sort_unstable();
         for (proposal, other) in conflicts {
             self.scenario.proposals[proposal as usize].conflicts.push(ProposalId(other));
         }
     }
+
+    fn named_laws(&mut self, names: Option<OneOrMore<Text>>) -> Vec<LawId> {
+        let (laws, names) = (&self.scenario.names.laws, names.iter().flat_map(|names| &names.0));
+        names
+            .filter_map(|name| self.problems.note(laws.one(&name.text, &name.place)))
+            .map(LawId)
+            .collect()
+    }
 }
 
-fn traits(keys: Option<TraitKeys>) -> Traits {
-    let keys = keys.unwrap_or_default();
+fn path(table: &str, name: &Text) -> String {
+    format!("{table}.{}", crate::toml_key(&name.text))
+}
+
+fn fixed_traits(keys: &TraitKeys) -> Traits {
+    fn fixed<T: Default>(key: &Option<OrFormula<impl Into<T> + Copy>>) -> T {
+        or_zero(key.as_ref().and_then(OrFormula::fixed))
+    }
     Traits {
-        attributes: [keys.strength, keys.skill, keys.acuity].map(or_zero),
+        attributes: [&keys.strength, &keys.skill, &keys.acuity].map(fixed),
         max_health: or_zero(keys.max_health),
-        roll_bonus: or_zero(keys.roll_bonus),
-        damage_dealt: or_zero(keys.damage_dealt),
-        damage_taken: or_zero(keys.damage_taken),
-        health_gain: or_zero(keys.health_gain),
-        vote_power: or_zero(keys.vote_power),
-        spend_discount: or_zero(keys.spend_discount),
-        permits: keys.permits.into_iter().flat_map(|permits| permits.0).collect(),
+        roll_bonus: fixed(&keys.roll_bonus),
+        damage_dealt: fixed(&keys.damage_dealt),
+        damage_taken: fixed(&keys.damage_taken),
+        health_gain: fixed(&keys.health_gain),
+        vote_power: fixed(&keys.vote_power),
+        spend_discount: fixed(&keys.spend_discount),
+        permits: keys.permits.iter().flat_map(|permits| permits.0.iter().copied()).collect(),
     }
 }

@@ -2,63 +2,104 @@
 
 mod house;
 mod players;
+mod rules;
 mod settings;
+mod stats;
 
 use std::sync::Arc;
 
-use sconce_rules::{RoomId, limits};
+use sconce_rules::{PolicyId, RoomId, limits};
 
 use crate::document::Table;
-use crate::keys::{FileKeys, Keys, Named};
+use crate::keys::{Named, read_file};
 use crate::place::Text;
-use crate::{Names, Problem, Problems, Scenario, Source, syntax};
+use crate::syntax::{PolicyReader, Warnings};
+use crate::{Cohort, Names, Policy, Problem, Problems, Scenario, Source};
+pub(crate) use players::newcomer;
+use rules::Uncompiled;
 pub(crate) use settings::default_setting;
 
 /// A roster, and what `--set` says of the players in it.
 pub(crate) type Roster<'a> = (&'a Arc<Source>, &'a Table);
 
-pub(crate) fn build(document: &Table, roster: Option<Roster<'_>>) -> Result<Scenario, Problems> {
+/// Where a scenario's players come from.
+#[derive(Clone, Copy)]
+pub(crate) enum Players<'a> {
+    /// Its own tables, and perhaps a roster.
+    Defined(Option<Roster<'a>>),
+    /// The scenario that it amends.
+    Of(&'a Scenario),
+}
+
+/// A scenario that may have faults, and the texts that are still to be read against it.
+pub(crate) struct Built {
+    pub scenario: Scenario,
+    pub problems: Problems,
+    pub measures: Vec<(Text, Text)>,
+    pub script: Option<Text>,
+}
+
+/// Fails only at a fault that would make the rest meaningless or too large to hold.
+pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built, Problems> {
     let mut builder = Builder::default();
-    let mut file = FileKeys::default();
-    file.absorb(document, &mut builder.problems);
+    let file = read_file(document, &mut builder.problems);
     builder.scenario.title = file.title.map(|title| title.text);
     builder.scenario.seed = file.seed.map(|seed| seed.0);
+    builder.scenario.document = Arc::clone(document);
 
     // Each step may use the names that the steps before it defined.
-    builder.rooms(file.rooms.unwrap_or_default())?;
-    let amendment = builder.amendment(file.rules.unwrap_or_default());
-    amendment.apply(&mut builder.scenario.settings);
-    builder.things(file.abilities.unwrap_or_default(), file.talismans.unwrap_or_default());
+    let starts = builder.stats(file.stats.unwrap_or_default());
+    let (lying, of_rooms): (Vec<_>, Vec<_>) =
+        builder.rooms(file.rooms.unwrap_or_default())?.into_iter().unzip();
+    let settings = builder.new_settings("rules", file.rules.unwrap_or_default());
+    settings.apply(&mut builder.scenario.settings);
+    builder.abilities(file.abilities.unwrap_or_default());
+    builder.talismans(file.talismans.unwrap_or_default());
+    builder.statuses(file.statuses.unwrap_or_default());
+    lying.iter().enumerate().for_each(|(kind, copies)| builder.lay_out(kind, copies.as_ref()));
+    builder.laws(file.laws.unwrap_or_default());
     builder.ordinances(file.ordinances.unwrap_or_default());
     builder.proposals(file.proposals.unwrap_or_default());
     let policies = file.policies.unwrap_or_default();
     let policies =
         define_each(policies, &mut builder.scenario.names.policies, &mut builder.problems);
-    builder.players(
-        file.players.unwrap_or_default(),
-        &file.defaults.unwrap_or_default(),
-        roster,
-    )?;
+    let defaults = file.defaults.unwrap_or_default();
+    builder.check_defaults(&defaults);
+    let of_players = match players {
+        Players::Defined(roster) => {
+            builder.players(file.players.unwrap_or_default(), &defaults, roster)?
+        }
+        Players::Of(earlier) => {
+            builder.carry_players_over(earlier);
+            Vec::new()
+        }
+    };
+    builder.start_stats(starts, &of_rooms);
+    builder.start_players(&defaults.stats, &of_players);
 
-    let Builder { mut scenario, mut problems } = builder;
-    for (_, lines) in policies {
-        let policy = syntax::policy(&lines.0, &scenario, &mut problems);
-        scenario.policies.push(policy);
-    }
-    for (name, text) in file.measures.unwrap_or_default().0 {
-        let measure = problems.note(syntax::measure(name.text, &text, &scenario));
-        scenario.measures.extend(measure);
-    }
-    if let Some(script) = &file.script {
-        scenario.script = syntax::script(script, &scenario, &mut problems);
-    }
-    problems.or(scenario)
+    let Builder { mut scenario, mut problems, uncompiled, .. } = builder;
+    let warnings = Warnings::default();
+    rules::compile(&mut scenario, uncompiled, &warnings, &mut problems);
+    let mut reader = PolicyReader::new(&scenario, &warnings);
+    let policies = policies.iter().map(|(_, lines)| reader.read(&lines.0, &mut problems)).collect();
+    (scenario.figures, scenario.policies) = (reader.figures.list, policies);
+    scenario.line_actions =
+        scenario.policies.iter().flat_map(Policy::lines).map(|line| line.action).collect();
+    scenario.warnings = warnings.into_inner();
+    Ok(Built {
+        scenario,
+        problems,
+        measures: file.measures.unwrap_or_default().0,
+        script: file.script,
+    })
 }
 
 #[derive(Default)]
 struct Builder {
     scenario: Scenario,
     problems: Problems,
+    uncompiled: Vec<(String, Uncompiled)>,
+    combat_formulas: u32,
 }
 
 impl Builder {
@@ -67,10 +108,29 @@ impl Builder {
         self.problems.note(self.scenario.names.rooms.one(&name.text, &name.place)).map(RoomId)
     }
 
-    /// Ends the reading at a fault that would make the rest meaningless or too large to hold.
-    fn give_up(&mut self, problem: Problem) -> Result<(), Problems> {
+    fn give_up<T>(&mut self, problem: Problem) -> Result<T, Problems> {
         self.problems.push(problem);
-        std::mem::take(&mut self.problems).or(())
+        Err(std::mem::take(&mut self.problems).or(()).expect_err("there is a problem"))
+    }
+
+    /// Keeps the players of the scenario that is amended, each with the policy of the same name.
+    fn carry_players_over(&mut self, earlier: &Scenario) {
+        self.scenario.names.players = earlier.names.players.clone();
+        self.scenario.history = earlier.history.clone();
+        self.scenario.history.amendments += 1;
+        for cohort in &earlier.cohorts {
+            let name = cohort.policy.map(|policy| earlier.names.policies.name(policy.0));
+            let policy = name.as_ref().and_then(|name| self.scenario.names.policies.exactly(name));
+            let mut players = cohort.players.clone().map(sconce_rules::PlayerId);
+            if let (Some(name), None) = (name, policy)
+                && let Some(player) = players.find(|player| !earlier.history.left.contains(player))
+            {
+                let cause = format!("{} follows the policy `{name}`", earlier.names.player(player));
+                self.problems
+                    .push(Problem::new(cause).fix("change its lines instead of removing it"));
+            }
+            self.scenario.cohorts.push(Cohort { policy: policy.map(PolicyId), ..cohort.clone() });
+        }
     }
 }
 

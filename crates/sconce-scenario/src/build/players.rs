@@ -5,13 +5,15 @@ use std::ops::Range;
 
 use sconce_rules::{Halves, Meter, PolicyId, RoomId, grouped, limits};
 
-use super::{Builder, Roster, or_zero};
+use super::{Builder, Roster, or_zero, stats};
 use crate::document::Table;
-use crate::keys::{Copies, Keys, Named, PlayerKeys, Reading};
+use crate::keys::{Copies, Keys, Named, PlayerKeys, Reading, StatValues};
 use crate::names::fold;
 use crate::place::Text;
 use crate::roster::{Row, Rows};
-use crate::{Cohort, Holdings, Names, Problem, Problems, Source, ensure_memory};
+use crate::{
+    Cohort, Holdings, Names, Owner, Problem, Problems, Scenario, Source, ThingKind, ensure_memory,
+};
 
 /// What one player's definition needs to know of the earlier ones.
 struct Cast<'a> {
@@ -19,35 +21,40 @@ struct Cast<'a> {
     /// For each group of rooms, by its first, where the dealing goes on.
     dealt: HashMap<u32, u32>,
     held: i64,
+    /// The stats that cohorts give. They can name players who are not defined yet.
+    stats: Vec<(usize, StatValues)>,
 }
 
 impl Builder {
+    /// Defines the players, and returns the stats that each cohort gives.
     pub(super) fn players(
         &mut self,
         Named(players): Named<PlayerKeys>,
         defaults: &PlayerKeys,
         roster: Option<Roster<'_>>,
-    ) -> Result<(), Problems> {
-        self.check_defaults(defaults);
-        let mut cast = Cast { defaults, dealt: HashMap::new(), held: 0 };
-        for (name, keys) in &players {
-            self.cohort(name, keys, &mut cast)?;
+    ) -> Result<Vec<(usize, StatValues)>, Problems> {
+        let mut cast = Cast { defaults, dealt: HashMap::new(), held: 0, stats: Vec::new() };
+        for (name, keys) in players {
+            self.cohort(&name, keys, &mut cast)?;
         }
-        match roster {
-            Some(roster) => self.roster(roster, &mut cast),
-            None => Ok(()),
+        if let Some(roster) = roster {
+            self.roster(roster, &mut cast)?;
         }
+        Ok(cast.stats)
     }
 
     /// A fault in `[defaults]` is an error even if every player sets that key.
-    fn check_defaults(&mut self, defaults: &PlayerKeys) {
+    pub(super) fn check_defaults(&mut self, defaults: &PlayerKeys) {
         if let Some(count) = &defaults.count {
             let problem = Problem::at(&count.place, "`count` cannot have a default");
             self.problems.push(problem.fix("give it to each group"));
         }
         defaults.room.as_ref().map(|room| self.room_group(room));
-        self.policy(defaults.policy.as_ref());
-        self.holdings(defaults.abilities.as_ref(), defaults.talismans.as_ref());
+        let mut reader = PlayerReader { scenario: &self.scenario, problems: &mut self.problems };
+        reader.policy(defaults.policy.as_ref());
+        reader.holdings(
+            [&defaults.abilities, &defaults.talismans, &defaults.statuses].map(Option::as_ref),
+        );
     }
 
     fn roster(
@@ -55,7 +62,7 @@ impl Builder {
         (source, changes): Roster<'_>,
         cast: &mut Cast<'_>,
     ) -> Result<(), Problems> {
-        let rows = Rows::new(source, &mut self.problems)
+        let rows = Rows::new(source, &self.scenario.names.stats, &mut self.problems)
             .and_then(|rows| self.make_room(rows.expected()?, source).map(|()| rows));
         let mut rows = match rows {
             Ok(rows) => rows,
@@ -67,8 +74,8 @@ impl Builder {
             let Some(row) = rows.next(&self.scenario.names.things, &mut self.problems) else {
                 break;
             };
-            if let Some(Row { name, values }) = row {
-                let mut keys = PlayerKeys::default();
+            if let Some(Row { name, values, stats }) = row {
+                let mut keys = PlayerKeys { stats: StatValues(stats), ..PlayerKeys::default() };
                 for (key, node) in &values {
                     keys.set(key, node, &mut self.problems);
                 }
@@ -78,7 +85,7 @@ impl Builder {
                 {
                     keys.absorb(table, &mut self.problems);
                 }
-                self.cohort(&name, &keys, cast)?;
+                self.cohort(&name, keys, cast)?;
             }
             rows.claim(&mut self.problems.as_mut_slice()[known..]);
         }
@@ -107,15 +114,9 @@ impl Builder {
     fn cohort(
         &mut self,
         name: &Text,
-        own: &PlayerKeys,
+        own: PlayerKeys,
         cast: &mut Cast<'_>,
     ) -> Result<(), Problems> {
-        let defaults = cast.defaults;
-        macro_rules! given {
-            ($key:ident) => {
-                own.$key.as_ref().or(defaults.$key.as_ref())
-            };
-        }
         let count = own.count.as_ref().map(|count| count.value.0);
         if i64::from(self.scenario.names.players.count() + count.unwrap_or(1)) > limits::PLAYERS {
             let problem = Problem::past_limit("players", limits::PLAYERS).fix("lower a `count`");
@@ -125,16 +126,66 @@ impl Builder {
         else {
             return Ok(());
         };
-
-        let rooms = given!(room).and_then(|room| self.room_group(room)).unwrap_or(0..1);
-        let known = self.problems.as_slice().len();
-        let holdings = self.holdings(given!(abilities), given!(talismans));
-        cast.held = cast.held.saturating_add(holdings.total().saturating_mul(players.len() as i64));
+        let mut reader = PlayerReader { scenario: &self.scenario, problems: &mut self.problems };
+        let (mut cohort, held) = reader.cohort(name, players, &own, cast.defaults);
+        cast.held = cast.held.saturating_add(held.saturating_mul(cohort.players.len() as i64));
         if cast.held > limits::HELD {
             let problem = Problem::past_limit("Abilities and Talismans held in all", limits::HELD);
             return self.give_up(problem.placed(&name.place).fix("give out fewer"));
         }
-        let holdings = self.within_limits(name, holdings);
+        if count.is_none() {
+            cohort.dealt_before = deal(&mut cast.dealt, &cohort.rooms);
+        }
+        if !own.stats.0.is_empty() {
+            cast.stats.push((self.scenario.cohorts.len(), own.stats));
+        }
+        self.scenario.cohorts.push(cohort);
+        Ok(())
+    }
+}
+
+/// The cohort of one player who joins a game, and takes the next number.
+pub(crate) fn newcomer(
+    scenario: &Scenario,
+    name: &Text,
+    [own, defaults]: [&PlayerKeys; 2],
+    problems: &mut Problems,
+) -> Cohort {
+    let number = scenario.names.players.count();
+    let (cohort, _) =
+        PlayerReader { scenario, problems }.cohort(name, number..number + 1, own, defaults);
+    let mut values = stats::starts(scenario, Owner::Player);
+    for given in [&defaults.stats, &own.stats] {
+        stats::give(scenario, Owner::Player, given, &mut values, problems);
+    }
+    Cohort { dealt_before: number % cohort.rooms.len() as u32, stats: values.into(), ..cohort }
+}
+
+/// Resolves the keys of players.
+pub(super) struct PlayerReader<'a> {
+    pub scenario: &'a Scenario,
+    pub problems: &'a mut Problems,
+}
+
+impl PlayerReader<'_> {
+    /// A cohort without its stats, and how many copies each of its players is given.
+    fn cohort(
+        &mut self,
+        name: &Text,
+        players: Range<u32>,
+        own: &PlayerKeys,
+        defaults: &PlayerKeys,
+    ) -> (Cohort, i64) {
+        macro_rules! given {
+            ($key:ident) => {
+                own.$key.as_ref().or(defaults.$key.as_ref())
+            };
+        }
+        let rooms = given!(room).map(|room| self.scenario.names.rooms.all(&room.text, &room.place));
+        let rooms = rooms.and_then(|rooms| self.problems.note(rooms)).unwrap_or(0..1);
+        let known = self.problems.as_slice().len();
+        let holdings = self.holdings([given!(abilities), given!(talismans), given!(statuses)]);
+        let (held, holdings) = (holdings.total(), self.within_limits(name, holdings));
         // With faulty holdings the maximum is unknown, and Health cannot be held to it.
         let own_health = if self.problems.as_slice().len() > known { &None } else { &own.health };
         let abilities = self.scenario.abilities_held(&holdings);
@@ -146,13 +197,13 @@ impl Builder {
         }
 
         let base_max_health: Halves = or_zero(given!(max_health).copied());
-        let traits = self.scenario.traits(&holdings, RoomId(rooms.start));
+        let traits = self.scenario.starting_traits(&holdings, RoomId(rooms.start));
         let max_health = traits.maximum_health(base_max_health);
         let max_calm = or_zero(given!(max_calm).copied());
         let max_alertness = or_zero(given!(max_alertness).copied());
         let health = self.meter("health", own_health, &defaults.health, max_health.0);
         let cohort = Cohort {
-            dealt_before: if count.is_some() { 0 } else { deal(&mut cast.dealt, &rooms) },
+            dealt_before: 0,
             players,
             rooms,
             policy: self.policy(given!(policy)),
@@ -166,9 +217,9 @@ impl Builder {
             points: or_zero(given!(points).copied()),
             macks: or_zero(given!(macks).copied()),
             holdings,
+            stats: Box::default(),
         };
-        self.scenario.cohorts.push(cohort);
-        Ok(())
+        (cohort, held)
     }
 
     fn policy(&mut self, name: Option<&Text>) -> Option<PolicyId> {
@@ -176,13 +227,18 @@ impl Builder {
         self.problems.note(self.scenario.names.policies.one(&name.text, &name.place)).map(PolicyId)
     }
 
-    fn holdings(&mut self, abilities: Option<&Copies>, talismans: Option<&Copies>) -> Holdings {
+    /// The copies of each kind of thing, in the order of [`ThingKind`].
+    pub fn holdings(&mut self, given: [Option<&Copies>; 3]) -> Holdings {
         let mut holdings = Holdings::default();
-        for (copies, is_ability) in [(abilities, true), (talismans, false)] {
+        for (copies, &kind) in given.into_iter().zip(<ThingKind as sconce_rules::Keyword>::ALL) {
             for (name, copies) in copies.iter().flat_map(|copies| &copies.0) {
-                let thing = self.scenario.find_thing(&name.text, &name.place, is_ability);
-                if let Some(thing) = self.problems.note(thing) {
-                    holdings.add(thing, *copies);
+                let found = self.scenario.find_thing(&name.text, &name.place, kind);
+                let Some(thing) = self.problems.note(found) else { continue };
+                holdings.add(thing, *copies);
+                let stacks = self.scenario.thing(thing).stacks;
+                if holdings.copies(thing) > stacks {
+                    let cause = format!("a player can hold only {stacks} of `{}`", name.text);
+                    self.problems.push(Problem::at(&name.place, cause).fix("raise its `stacks`"));
                 }
             }
         }

@@ -1,68 +1,65 @@
-//! Between the keys of `[rules]` and [`Settings`].
+//! From the keys of `[rules]` to [`Settings`].
 
-use sconce_rules::{Halves, Keyword, Settings};
+use sconce_rules::{FormulaId, Keyword, Settings};
 use serde_json::Value as Json;
 
 use super::Builder;
+use super::rules::Uncompiled;
 use crate::keys::RuleKeys;
-use crate::{Amendment, Problem};
+use crate::{NewSettings, Problem, SETTING_WORDS, Setting, Type};
 
-/// Lists the settings that need no lookup, each with its way into JSON.
-macro_rules! plain_settings {
-    ($($key:ident: $show:expr,)*) => {
-        fn apply_plain(keys: &RuleKeys, settings: &mut Settings) {
-            $(if let Some(value) = keys.$key {
-                settings.$key = value.into();
-            })*
-        }
-
-        /// The value that a setting has when no file gives it.
-        pub(crate) fn default_setting(key: &str) -> Option<Json> {
-            let settings = Settings::default();
-            match key {
-                $(stringify!($key) => Some(Json::from($show(settings.$key))),)*
-                "respawn_health" => Some(settings.respawn_health.to_f64().into()),
-                _ => None,
-            }
-        }
-    };
-}
-
-plain_settings! {
-    dice: Json::from,
-    opening_bonus: Json::from,
-    low_divisor: Json::from,
-    low_penalty: Json::from,
-    full_bonus: Json::from,
-    reattack: Json::from,
-    stand_down_lasts: Keyword::word,
-    level_cost: Json::from,
-    death: Keyword::word,
-    rest_heal: Halves::to_f64,
-    sleep_gain: Json::from,
-    wake_at: Json::from,
-    moves_per_period: Json::from,
-    points_income: Json::from,
-    macks_income: Json::from,
-    kill_points: Json::from,
-}
-
-impl Amendment {
-    pub fn apply(&self, settings: &mut Settings) {
-        apply_plain(&self.keys, settings);
-        settings.respawn_room = self.respawn_room.or(settings.respawn_room);
-        if let Some(health) = &self.keys.respawn_health {
-            settings.respawn_health = health.value.into();
-        }
+/// The value that a setting has when no file gives it.
+pub(crate) fn default_setting(key: &str) -> Option<Json> {
+    let setting = Setting::from_word(key)?;
+    let value = setting.read(&Settings::default());
+    match setting {
+        Setting::Roll => Some("roll(rules.dice, strength)".into()),
+        Setting::Damage => Some("lead".into()),
+        Setting::RespawnHealth | Setting::RestHeal => Some(value.into()),
+        _ => match setting.kind()? {
+            Type::Number => Some((value as i64).into()),
+            Type::Flag => Some((value == 1.0).into()),
+            Type::Choice(_) => Some(SETTING_WORDS[value as usize].into()),
+            _ => None,
+        },
     }
 }
 
 impl Builder {
-    pub(super) fn amendment(&mut self, keys: RuleKeys) -> Amendment {
+    /// The settings that the table at `path` gives.
+    pub(super) fn new_settings(&mut self, path: &str, keys: RuleKeys) -> NewSettings {
         if let Some(health) = keys.respawn_health.as_ref().filter(|health| health.value.0 == 0) {
             let problem = Problem::at(&health.place, "nobody can live again at Health 0");
             self.problems.push(problem.fix("give at least 0.5"));
         }
-        Amendment { respawn_room: self.room(keys.respawn_room.as_ref()), keys }
+        let respawn_room = self.room(keys.respawn_room.as_ref()).map(Some);
+        let respawn_health = keys.respawn_health.map(|health| health.value);
+        let [roll, damage] =
+            [(Setting::Roll, keys.roll), (Setting::Damage, keys.damage)].map(|(setting, text)| {
+                let path = format!("{path}.{}", setting.word());
+                self.uncompiled.push((path, Uncompiled::Combat(setting, text?.0)));
+                self.combat_formulas += 1;
+                Some(Some(FormulaId(self.combat_formulas - 1)))
+            });
+        let mut new = NewSettings::default();
+        macro_rules! take {
+            ($($key:ident = $value:expr),*) => {$(
+                if let Some(value) = $value {
+                    new.which.extend(Setting::from_word(stringify!($key)));
+                    new.values.$key = value.into();
+                }
+            )*};
+            ($($key:ident)*) => { take!($($key = keys.$key),*) };
+        }
+        take!(
+            respawn_room = respawn_room,
+            respawn_health = respawn_health,
+            roll = roll,
+            damage = damage
+        );
+        take!(dice opening_bonus low_divisor low_penalty full_bonus reattack stand_down_lasts);
+        take!(level_cost death rest_heal sleep_gain wake_at moves_per_period order);
+        take!(points_income macks_income kill_points);
+        new
     }
 }

@@ -19,6 +19,14 @@ pub(crate) fn with_includes(
     Includer { files, repeats, chain: vec![0], merged: HashMap::new() }.resolve(root)
 }
 
+/// The file at `path`, over everything that it includes.
+pub(crate) fn included(path: &Text, files: &mut Files<'_>) -> Result<Table, Problems> {
+    let mut repeats = Problems::default();
+    let table = Includer { files, repeats: &mut repeats, chain: vec![0], merged: HashMap::new() }
+        .file(path)?;
+    repeats.or(table)
+}
+
 struct Includer<'a, 'f> {
     files: &'a mut Files<'f>,
     repeats: &'a mut Problems,

@@ -5,18 +5,26 @@ mod overrides;
 mod parse;
 mod write;
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::Place;
 use crate::place::Text;
-pub(crate) use include::with_includes;
+use crate::{Place, Problems, Source};
+pub(crate) use include::{included, with_includes};
 pub use overrides::Override;
 pub(crate) use overrides::{Tables, counted, find_key, split_outside_quotes};
 use parse::parse_value;
 pub(crate) use parse::{add_faulty_keys, parse};
 pub use write::key as toml_key;
 pub(crate) use write::{inline, string};
+
+/// What every scenario starts from.
+pub(crate) static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
+    let source = Source::new("built-in", include_str!("../built-in.toml"));
+    parse(&source, &mut Problems::default()).expect("the built-in data is TOML")
+});
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {

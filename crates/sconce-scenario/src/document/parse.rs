@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::{Token, TokenKind};
 
 use super::{Entry, Node, Table, Value, merge};
-use crate::keys::{FileKeys, Keys};
+use crate::keys::read_file;
 use crate::names::fold;
 use crate::place::Text;
 use crate::problem::LONGEST_LINE;
@@ -92,7 +92,7 @@ fn syntax_problem(source: &Arc<Source>, error: &toml::de::Error) -> Problem {
 /// Its names cannot be judged, since their definitions may be what is missing.
 pub(crate) fn add_faulty_keys(table: &Table, problems: &mut Problems) {
     let mut found = Problems::default();
-    FileKeys::default().absorb(table, &mut found);
+    read_file(table, &mut found);
     // Nothing is added on a faulty line, or after a faulty header, whose keys go astray.
     let spoilt =
         problems.as_slice().iter().filter_map(|problem| problem.place.as_ref()).map(|place| {

@@ -1,13 +1,25 @@
 //! The scenario of a duel: two players, a file's rules, and nothing else.
 
+use std::sync::Arc;
+
 use super::{BUILT_IN, Draft, unknown_table};
 use crate::document::{self, Node, Table, Value, find_key, lookup, merge, split_outside_quotes};
 use crate::keys::{Keys, PlayerKeys};
 use crate::{Override, Place, Problem, Problems, Source};
 
 const FIGHTERS: &str = "[players.Attacker]\n[players.Defender]";
-const TABLES: [&str; 7] =
-    ["attacker", "defender", "rules", "abilities", "talismans", "defaults", "seed"];
+const TABLES: [&str; 10] = [
+    "attacker",
+    "defender",
+    "rules",
+    "abilities",
+    "talismans",
+    "statuses",
+    "laws",
+    "stats",
+    "defaults",
+    "seed",
+];
 const FIGHTER_TABLES: [&str; 3] = ["attacker", "defender", "defaults"];
 const NOT_IN_A_DUEL: [&str; 3] = ["room", "policy", "count"];
 
@@ -19,20 +31,13 @@ impl Draft {
             None => Self::from_text("duel", "", &[])?,
         };
         draft.check()?;
-        let mut kept = std::mem::replace(&mut draft.document, BUILT_IN.clone());
-        kept.retain(|key, _| ["rules", "abilities", "talismans", "seed"].contains(&key.as_str()));
-        // These can name rooms, which a duel does not have.
-        tables(kept.get_mut("rules").map(|entry| &mut entry.node)).for_each(|rules| {
-            rules.shift_remove("respawn_room");
-        });
-        for talismans in tables(kept.get_mut("talismans").map(|entry| &mut entry.node)) {
-            for talisman in tables(talismans.values_mut().map(|entry| &mut entry.node)) {
-                talisman.retain(|key, _| key == "traits");
-            }
-        }
-        merge(&mut draft.document, kept);
-        let mut problems = Problems::default();
-        merge(&mut draft.document, document::parse(&Source::new("duel", FIGHTERS), &mut problems)?);
+        let mut kept = Arc::unwrap_or_clone(draft.document);
+        kept.retain(|key, _| TABLES[2..].contains(&key.as_str()) && key != "defaults");
+        keep_what_a_duel_can(&mut kept);
+        let (mut document, mut problems) = (BUILT_IN.clone(), Problems::default());
+        merge(&mut document, kept);
+        merge(&mut document, document::parse(&Source::new("duel", FIGHTERS), &mut problems)?);
+        draft.document = Arc::new(document);
         (draft.roster, draft.is_duel) = (None, true);
         for set in sets {
             problems.note(Override::parse("--set", set).and_then(|set| draft.set(&set)));
@@ -78,8 +83,9 @@ impl Draft {
                 .fix("add one, like `attacker.strength`"));
         };
         let player_keys = PlayerKeys::words().filter(|key| !NOT_IN_A_DUEL.contains(key));
-        if !player_keys.clone().any(|known| known == path[1]) {
-            let kinds = ["abilities", "talismans"];
+        let is_stat = lookup(&self.document, &["stats", &path[1]]).is_some();
+        if !is_stat && !player_keys.clone().any(|known| known == path[1]) {
+            let kinds = ["abilities", "talismans", "statuses"];
             let Some(kind) = kinds.into_iter().find(|kind| {
                 lookup(&self.document, &[kind])
                     .and_then(Node::table)
@@ -97,6 +103,48 @@ impl Draft {
             full.insert(0, "players");
         }
         Ok(full)
+    }
+}
+
+/// Takes out whatever can name a room or a player, which a duel does not have. A rule loses its
+/// text but keeps its key, so that a duel can still say that it cannot play it.
+fn keep_what_a_duel_can(document: &mut Table) {
+    fn blank(node: &mut Node, with: &Value) {
+        match &mut node.value {
+            Value::Table(table) => {
+                table.values_mut().for_each(|entry| blank(&mut entry.node, with))
+            }
+            Value::Text(_) | Value::List(_) => node.value = with.clone(),
+            _ => {}
+        }
+    }
+    let (no_steps, zero) = (Value::List(Vec::new()), Value::Text("0".to_owned()));
+    for (table, entry) in document {
+        for named in tables([&mut entry.node]) {
+            if table == "rules" {
+                named.shift_remove("respawn_room");
+                let formulas =
+                    named.iter_mut().filter(|(key, _)| ["roll", "damage"].contains(&key.as_str()));
+                formulas.for_each(|(_, entry)| blank(&mut entry.node, &zero));
+                continue;
+            }
+            for keys in tables(named.values_mut().map(|entry| &mut entry.node)) {
+                let holds_a_name = keys.contains_key("holds");
+                keys.retain(|key, entry| {
+                    match (table.as_str(), key.as_str()) {
+                        ("stats", key) => return key != "start" || !holds_a_name,
+                        (_, "on" | "would" | "each_period") => blank(&mut entry.node, &no_steps),
+                        (_, "forbid") => blank(&mut entry.node, &Value::Flag(true)),
+                        (_, "traits") => tables([&mut entry.node])
+                            .flatten()
+                            .filter(|(key, _)| *key != "permits")
+                            .for_each(|(_, entry)| blank(&mut entry.node, &zero)),
+                        (_, key) => return ["in_force", "lasts", "stacks"].contains(&key),
+                    }
+                    true
+                });
+            }
+        }
     }
 }
 

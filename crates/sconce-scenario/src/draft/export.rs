@@ -6,12 +6,12 @@ use crate::names::fold;
 use crate::place::Text;
 use crate::problem::steers_terminal;
 use crate::roster::{Row, Rows};
-use crate::{Names, Place, Problems};
+use crate::{Directory, Place, Problems};
 
 impl Draft {
     /// One TOML file with all that this draft says, another script and another seed.
     /// The players of a roster become tables of their own.
-    pub fn to_toml(&self, things: &Names, seed: Option<u64>, script: &[String]) -> String {
+    pub fn to_toml(&self, names: &Directory, seed: Option<u64>, script: &[String]) -> String {
         let mut text = String::new();
         if let Some(title) = self.document.get("title") {
             text += &format!("title = {}\n", inline(&title.node));
@@ -24,8 +24,8 @@ impl Draft {
             !lines.contains("'''") && !lines.contains(|c: char| steers_terminal(c) && c != '\n');
         let script = if is_plain { format!("'''\n{lines}'''") } else { string(&lines) };
         text += &format!("\nscript = {script}\n");
-        let mut document = self.document.clone();
-        merge(&mut document, self.roster_as_tables(things));
+        let mut document = Table::clone(&self.document);
+        merge(&mut document, self.roster_as_tables(names));
         for (key, entry) in &document {
             if let Some(table) = entry.node.table() {
                 write_table(
@@ -39,7 +39,7 @@ impl Draft {
         text
     }
 
-    fn roster_as_tables(&self, things: &Names) -> Table {
+    fn roster_as_tables(&self, names: &Directory) -> Table {
         let Some(roster) = &self.roster else { return Table::new() };
         let entry = |name: &str, value: Value| {
             let place = Place::new(roster, 0..0);
@@ -53,11 +53,12 @@ impl Draft {
         };
         // The roster of a game in play has been checked.
         let (mut players, mut none) = (Table::new(), Problems::default());
-        let mut rows = Rows::new(roster, &mut none).ok();
-        while let Some(row) = rows.as_mut().and_then(|rows| rows.next(things, &mut none)) {
-            let Some(Row { name, values }) = row else { continue };
+        let mut rows = Rows::new(roster, &names.stats, &mut none).ok();
+        while let Some(row) = rows.as_mut().and_then(|rows| rows.next(&names.things, &mut none)) {
+            let Some(Row { name, values, stats }) = row else { continue };
             let mut keys: Table =
                 values.into_iter().map(|(key, node)| entry(key, node.value)).collect();
+            keys.extend(stats.into_iter().map(|stat| (fold(&stat.key.text), stat)));
             let changes = self.roster_changes.get(&fold(&name.text));
             keys.extend(
                 changes.and_then(|changes| changes.node.table()).cloned().unwrap_or_default(),

@@ -6,26 +6,26 @@ mod present;
 mod resume;
 mod variants;
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use crate::build::build;
-use crate::document::{self, Node, Table, Tables, Value, lookup, merge, with_includes};
+use crate::build::{Players, build};
+use crate::document::{self, BUILT_IN, Node, Table, Tables, Value, lookup, merge, with_includes};
 use crate::files::{FileKind, FileSource, Files, decode};
 use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
 use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
+use crate::{Patch, script};
 pub use variants::Change;
-
-static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
-    let source = Source::new("built-in", include_str!("../built-in.toml"));
-    document::parse(&source, &mut Problems::default()).expect("the built-in data is TOML")
-});
 
 /// Tables of named things, with what each is called. An override can change one but not add one,
 /// or a misspelt name would quietly make a new player.
-const NAMED: [(&str, &str); 7] = [
+const NAMED: [(&str, &str); 10] = [
+    ("stats", "stat"),
+    ("statuses", "status"),
+    ("laws", "law"),
     ("players", "player"),
     ("rooms", "room"),
     ("abilities", "Ability"),
@@ -37,7 +37,9 @@ const NAMED: [(&str, &str); 7] = [
 
 #[derive(Clone, Debug)]
 pub struct Draft {
-    document: Table,
+    document: Arc<Table>,
+    /// The files that its script amends from, by their paths as it writes them.
+    patches: HashMap<String, Patch>,
     roster: Option<Arc<Source>>,
     /// Overrides for players that only the roster can define.
     roster_changes: Table,
@@ -110,9 +112,16 @@ impl Draft {
             }
             _ => None,
         };
+        let mut patches = HashMap::new();
+        if let Some(Node { value: Value::Text(script), place }) = lookup(&document, &["script"]) {
+            for path in script::patch_files(&Text { text: script.clone(), place: place.clone() }) {
+                patches.insert(path.text.clone(), Patch(document::included(&path, &mut files)?));
+            }
+        }
         let (is_from_files, bundle) = (files.has_source(), Arc::new(files.bundle));
         let mut draft = Self {
-            document,
+            document: Arc::new(document),
+            patches,
             roster,
             roster_changes: Table::new(),
             bundle,
@@ -138,7 +147,15 @@ impl Draft {
     }
 
     pub fn check(&self) -> Result<Scenario, Problems> {
-        build(&self.document, self.roster.as_ref().map(|roster| (roster, &self.roster_changes)))
+        let built = build(
+            &self.document,
+            Players::Defined(self.roster.as_ref().map(|roster| (roster, &self.roster_changes))),
+        )?;
+        script::complete(built, &mut |path| self.patch(path))
+    }
+
+    fn patch(&self, path: &str) -> Result<Patch, Problems> {
+        self.patches.get(path).cloned().map_or_else(|| script::no_patches(path), Ok)
     }
 
     /// A copy with more overrides.
@@ -190,7 +207,7 @@ impl Draft {
                 return Err(Problem::unknown(&name.place, what, &name.text, known));
             }
         }
-        set.write(&mut self.document, tables)
+        set.write(Arc::make_mut(&mut self.document), tables)
     }
 
     /// The override with the whole path that a file would use.
@@ -220,5 +237,15 @@ fn unknown_table<'a>(key: &Text, known: impl IntoIterator<Item = &'a str>) -> Pr
     match crate::keys::RuleKeys::words().find(|setting| setting.eq_ignore_ascii_case(&key.text)) {
         Some(setting) => problem.fix(format!("did you mean `rules.{setting}`?")),
         None => problem,
+    }
+}
+
+impl Patch {
+    /// Reads the file that an `amend from` names, with its includes.
+    pub fn open(source: &dyn FileSource, path: &Path) -> Result<Self, Problems> {
+        let (mut files, mut problems) = (Files::from_source(source, path)?, Problems::default());
+        let root = document::parse(&files.bundle.files[0], &mut problems)?;
+        let table = with_includes(root, &mut files, &mut problems)?;
+        problems.or(Self(table))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{BUILT_IN, Draft};
 use crate::document::Entry;
 use crate::keys::{FileKeys, Keys};
-use crate::{Place, Problem, Problems, Scenario, Statement, syntax};
+use crate::{Place, Problem, Problems, Scenario, Statement};
 
 /// Keys that do not describe the game itself, so a sequel is free to differ in them.
 const FREE: [&str; 5] = ["script", "title", "measures", "roster", "seed"];
@@ -18,7 +18,8 @@ impl Draft {
         saved: &Draft,
         scenario: &Scenario,
     ) -> Result<(Vec<Statement>, Option<u64>), Problems> {
-        let (mut file, mut problems) = (FileKeys::default(), Problems::default());
+        let mut problems = Problems::default();
+        let mut file = FileKeys::default();
         file.absorb(&self.document, &mut problems);
         for (key, entry) in self.document.iter().filter(|(key, _)| !FREE.contains(&key.as_str())) {
             if FileKeys::words().any(|known| known == key) {
@@ -33,7 +34,10 @@ impl Draft {
         self.roster_changes.iter().for_each(|(key, entry)| {
             agree(entry, saved.roster_changes.get(key), None, &mut problems);
         });
-        let script = file.script.map(|script| syntax::script(&script, scenario, &mut problems));
+        let script = file
+            .script
+            .map(|script| scenario.more_statements(&script, &mut |path| self.patch(path)));
+        let script = script.and_then(|read| read.map_err(|found| problems.append(found)).ok());
         problems.or((script.unwrap_or_default(), file.seed.map(|seed| seed.0)))
     }
 }

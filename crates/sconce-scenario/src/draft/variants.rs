@@ -1,5 +1,7 @@
 //! Drafts that differ from another: making them, and telling how they differ.
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::Draft;
@@ -41,9 +43,10 @@ impl Draft {
     #[must_use]
     pub fn with_measures_of(&self, other: Option<&Self>) -> Self {
         let mut draft = self.clone();
-        draft.document.shift_remove("measures");
+        let document = Arc::make_mut(&mut draft.document);
+        document.shift_remove("measures");
         let measures = other.and_then(|other| other.document.get("measures"));
-        draft.document.extend(measures.map(|it| ("measures".to_owned(), it.clone())));
+        document.extend(measures.map(|it| ("measures".to_owned(), it.clone())));
         draft
     }
 
@@ -58,8 +61,7 @@ impl Draft {
         let key = |text: &str| Text { text: text.to_owned(), place: node.place.clone() };
         let empty = Node { value: Value::Table(Table::new()), place: node.place.clone() };
         let mut draft = self.clone();
-        let table = draft
-            .document
+        let table = Arc::make_mut(&mut draft.document)
             .entry(table.to_owned())
             .or_insert(Entry { key: key(table), node: empty });
         if let Value::Table(table) = &mut table.node.value {

@@ -2,14 +2,20 @@
 //!
 //! `serde` cannot do this job: it stops at the first error and matches keys by exact case.
 
+mod rules;
 mod tables;
 mod values;
 
+use std::collections::HashSet;
+
 use serde_json::{Value as Json, json};
 
-use crate::document::{Node, Table, Value};
+use crate::document::{Entry, Node, Table, Value};
+use crate::names::fold;
+use crate::place::Text;
 use crate::problem::brief;
 use crate::{Problem, Problems};
+pub(crate) use rules::*;
 pub(crate) use tables::*;
 pub(crate) use values::*;
 
@@ -31,27 +37,64 @@ pub(crate) trait Shape: Sized {
 
 /// A table with a fixed set of keys, all optional.
 pub(crate) trait Keys: Default {
-    const WORDS: &'static [&'static str];
+    fn words<'a>() -> std::vec::IntoIter<&'a str>;
 
     /// Reads one key, and tells whether it is one of ours.
     fn set(&mut self, key: &str, node: &Node, problems: &mut Problems) -> bool;
 
-    /// The schema of each key, in the order of [`Keys::WORDS`].
+    /// Keeps a key that is not one of ours, if the table can have keys that the file declares.
+    fn keep(&mut self, _entry: &Entry) -> bool {
+        false
+    }
+
+    /// The schema of each key, in the order of [`Keys::words`].
     fn schemas() -> Vec<Json>;
 
-    fn words<'a>() -> impl Iterator<Item = &'a str> + Clone {
-        Self::WORDS.iter().map(|word| word.trim_start_matches("r#"))
+    /// The schema of the keys that [`Keys::keep`] takes.
+    fn other_keys() -> Option<Json> {
+        None
     }
 
     fn absorb(&mut self, table: &Table, problems: &mut Problems) {
         for (key, entry) in table {
-            if !self.set(key, &entry.node, problems) && !problems.is_full() {
-                let problem =
-                    Problem::unknown(&entry.key.place, "key", &entry.key.text, Self::words());
-                problems.push(Problem { fix: home_of::<Self>(key).or(problem.fix), ..problem });
+            if !self.set(key, &entry.node, problems) && !self.keep(entry) && !problems.is_full() {
+                problems.push(unknown_key::<Self>(&entry.key, []));
             }
         }
     }
+}
+
+/// `key` is neither one of a table of `K` nor one of those that the file has `declared`.
+fn unknown_key<'a, K: Keys>(key: &Text, declared: impl IntoIterator<Item = &'a str>) -> Problem {
+    let problem = Problem::unknown(&key.place, "key", &key.text, K::words().chain(declared));
+    Problem { fix: home_of::<K>(&fold(&key.text)).or(problem.fix), ..problem }
+}
+
+/// Reads the keys of a whole file. Those of players and rooms may be stats that it declares.
+pub(crate) fn read_file(table: &Table, problems: &mut Problems) -> FileKeys {
+    let mut file = FileKeys::default();
+    file.absorb(table, problems);
+    let stats = file.stats.iter().flat_map(|stats| &stats.0);
+    let names: Vec<&str> = stats.map(|(name, _)| name.text.as_str()).collect();
+    let declared: HashSet<String> = names.iter().map(|name| fold(name)).collect();
+    let mut check = |values: &mut StatValues, unknown: &dyn Fn(&Text) -> Problem| {
+        values.0.retain(|entry| {
+            let is_declared = declared.contains(&fold(&entry.key.text));
+            if !is_declared && !problems.is_full() {
+                problems.push(unknown(&entry.key));
+            }
+            is_declared
+        });
+    };
+    let players =
+        file.players.iter_mut().flat_map(|players| &mut players.0).map(|named| &mut named.1);
+    for keys in players.chain(&mut file.defaults) {
+        check(&mut keys.stats, &|key| unknown_key::<PlayerKeys>(key, names.iter().copied()));
+    }
+    for (_, keys) in file.rooms.iter_mut().flat_map(|rooms| &mut rooms.0) {
+        check(&mut keys.stats, &|key| unknown_key::<RoomKeys>(key, names.iter().copied()));
+    }
+    file
 }
 
 /// Where `key` belongs, if it is a real key that has strayed into a table of `K`.
@@ -96,12 +139,13 @@ impl<T: Keys> Shape for T {
 
     fn schema() -> Json {
         let properties: Json = Self::words().zip(Self::schemas()).collect();
-        json!({ "type": "object", "properties": properties, "additionalProperties": false })
+        let others = Self::other_keys().unwrap_or(false.into());
+        json!({ "type": "object", "properties": properties, "additionalProperties": others })
     }
 }
 
 /// The value of `key` is not what is `wanted`.
-fn mismatch(key: &str, node: &Node, wanted: &str) -> Problem {
+pub(crate) fn mismatch(key: &str, node: &Node, wanted: &str) -> Problem {
     let found = match &node.value {
         Value::Text(text) => format!("\"{}\"", brief(text)),
         Value::List(_) => "a list".to_owned(),
@@ -112,18 +156,23 @@ fn mismatch(key: &str, node: &Node, wanted: &str) -> Problem {
 }
 
 /// Defines a table of optional keys. Each key's doc comment is its description in the schema.
+/// The keys of the tables after `with` are its keys too.
 macro_rules! keys {
-    ($(#[$doc:meta])* struct $name:ident {
+    ($(#[$doc:meta])* struct $name:ident $(with $($part:ident: $keys:ty),+)? {
         $($(#[doc = $about:literal])+ $key:ident: $shape:ty,)*
     }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default)]
         pub(crate) struct $name {
             $(pub $key: Option<$shape>,)*
+            $($(pub $part: $keys,)+)?
         }
 
         impl $crate::keys::Keys for $name {
-            const WORDS: &'static [&'static str] = &[$(stringify!($key)),*];
+            fn words<'a>() -> std::vec::IntoIter<&'a str> {
+                let own = Vec::<&str>::from([$(stringify!($key).trim_start_matches("r#")),*]).into_iter();
+                Vec::from_iter(own $($(.chain(<$keys>::words()))+)?).into_iter()
+            }
 
             fn set(
                 &mut self,
@@ -135,15 +184,24 @@ macro_rules! keys {
                     self.$key = <$shape as $crate::keys::Shape>::read(key, node, problems);
                     return true;
                 })*
-                false
+                $($(self.$part.set(key, node, problems) ||)+)? false
             }
 
+            $(fn keep(&mut self, entry: &$crate::document::Entry) -> bool {
+                $(self.$part.keep(entry))||+
+            }
+
+            fn other_keys() -> Option<serde_json::Value> {
+                None$(.or(<$keys>::other_keys()))+
+            })?
+
             fn schemas() -> Vec<serde_json::Value> {
-                vec![$({
+                let own = Vec::<serde_json::Value>::from([$({
                     let mut schema = <$shape as $crate::keys::Shape>::schema();
                     schema["description"] = concat!($($about),+).trim().into();
                     schema
-                }),*]
+                }),*]);
+                own.into_iter()$($(.chain(<$keys>::schemas()))+)?.collect()
             }
         }
     };

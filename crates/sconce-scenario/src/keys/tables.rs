@@ -1,14 +1,20 @@
 //! Every table of a scenario file, and every key in it.
 
-use sconce_rules::limits::{ATTRIBUTE, DICE, LEVEL, METER, MOVES, PLAYERS, ROOMS, TRAIT, WEALTH};
-use sconce_rules::{Attribute, Death, Permit, StandDownLasts};
+use sconce_rules::limits::{
+    AMOUNT, ATTRIBUTE, DICE, LEVEL, METER, MOVES, PLAYERS, ROOMS, TRAIT, WEALTH,
+};
+use sconce_rules::{Attribute, Death, Keyword, Permit, StandDownLasts, Trait, TurnOrder};
 
 use super::keys;
+use super::rules::*;
 use super::values::*;
+use crate::document::Node;
 use crate::place::Text;
+use crate::{Holds, Owner, Reach, Whom};
 
-type WholeTrait = Whole<{ -TRAIT }, TRAIT>;
-type HalfTrait = InHalves<{ -TRAIT }, TRAIT>;
+type WholeTrait = OrFormula<Whole<{ -TRAIT }, TRAIT>>;
+type HalfTrait = OrFormula<InHalves<{ -TRAIT }, TRAIT>>;
+type StepList = OneOrMore<Text>;
 type Wealth = Whole<0, WEALTH>;
 
 keys! {
@@ -37,6 +43,12 @@ keys! {
         talismans: Named<TalismanKeys>,
         /// New Abilities, and changes to the five built-in ones.
         abilities: Named<AbilityKeys>,
+        /// New fields of players, of rooms or of the game, by name.
+        stats: Named<StatKeys>,
+        /// States that steps give to players and take from them, by name.
+        statuses: Named<StatusKeys>,
+        /// Rules that hold for every player while they are in force, by name.
+        laws: Named<LawKeys>,
         /// What players can vote on, by name.
         proposals: Named<ProposalKeys>,
         /// Lists of `ACTION [if EXPRESSION]` that play a player, by name.
@@ -84,13 +96,19 @@ keys! {
         macks_income: Wealth,
         /// Points for a kill (0).
         kill_points: Wealth,
+        /// Whether players and links take their turns in an order drawn by lot, or as listed ("drawn").
+        order: TurnOrder,
+        /// A formula for a player's roll in an exchange ("roll(rules.dice, strength)").
+        roll: FormulaText,
+        /// A formula for the winner's damage before traits ("lead").
+        damage: FormulaText,
     }
 }
 
 keys! {
-    struct PlayerKeys {
+    struct PlayerKeys with stats: StatValues {
         /// Makes a group of this many, named Name[1] and so on.
-        count: Located<Count<PLAYERS>>,
+        count: Located<Count<0, PLAYERS>>,
         /// Base Strength (6).
         strength: Whole<1, ATTRIBUTE>,
         /// Base Skill (6).
@@ -121,19 +139,21 @@ keys! {
         abilities: Copies,
         /// Talismans: a table of counts, or a list with repeats.
         talismans: Copies,
+        /// Statuses: a table of counts, or a list with repeats.
+        statuses: Copies,
         /// The policy that plays this player.
         policy: Text,
     }
 }
 
 keys! {
-    struct RoomKeys {
+    struct RoomKeys with host: HostKeys, stats: StatValues {
         /// Makes a ring of this many, with exits both ways.
-        count: Count<ROOMS>,
+        count: Count<1, ROOMS>,
         /// The rooms that one can move to. A group's name means each of its rooms.
         exits: OneOrMore<Text>,
-        /// Traits of everyone in the room.
-        traits: TraitKeys,
+        /// Talismans that lie in the room: a table of counts, or a list with repeats.
+        talismans: Copies,
         /// Effects on each living player in the room, each period.
         each_period: EffectKeys,
     }
@@ -148,7 +168,7 @@ keys! {
         /// Added to Acuity.
         acuity: WholeTrait,
         /// Added to maximum Health.
-        max_health: HalfTrait,
+        max_health: InHalves<{ -TRAIT }, TRAIT>,
         /// Added to each combat roll.
         roll_bonus: WholeTrait,
         /// Added to damage done to another player.
@@ -158,7 +178,7 @@ keys! {
         /// Added to each gain of Health.
         health_gain: HalfTrait,
         /// Added to Vote Power.
-        vote_power: InTenths<{ -TRAIT }, TRAIT>,
+        vote_power: OrFormula<InTenths<{ -TRAIT }, TRAIT>>,
         /// Taken off each voluntary spend of macks, down to 1.
         spend_discount: WholeTrait,
         /// What stays allowed In Combat.
@@ -193,51 +213,113 @@ keys! {
 }
 
 keys! {
-    struct TalismanKeys {
-        /// Its price in macks. Without one it is not for sale.
-        price: Wealth,
-        /// Traits that each copy gives its owner.
+    /// What every host can carry (L2).
+    struct HostKeys {
+        /// Standing modifiers, for each copy. Any but `max_health` and `permits` may be a formula.
         traits: TraitKeys,
-        /// Whether a use takes one copy.
-        consumed: bool,
-        /// Macks to pay for each use.
-        cost: Wealth,
-        /// Whether it can be used In Combat.
-        in_combat: bool,
-        /// A roll that must pass for the effects to apply.
-        check: Located<CheckKeys>,
-        /// Effects on another player in the room.
-        target: EffectKeys,
-        /// Effects on the user.
-        user: EffectKeys,
+        /// Actions that whoever has this may not take: `true`, or a condition.
+        forbid: Forbids,
+        /// Steps that run after an event has happened to whoever has this.
+        on: Hooks<false>,
+        /// Steps that run before an event, and may change or cancel it.
+        would: Hooks<true>,
+        /// Words that `X.tagged(TAG)` can ask for.
+        tags: OneOrMore<Text>,
     }
 }
 
 keys! {
-    struct OrdinanceKeys {
+    /// What everything that is used or performed can say (4.3, L5).
+    struct UsageKeys {
+        /// Macks to pay each time.
+        cost: Wealth,
+        /// Whether it works In Combat.
+        in_combat: bool,
+        /// A roll that must pass for the effects and the steps to apply.
+        check: Located<CheckKeys>,
+        /// Effects on the target.
+        target: EffectKeys,
+        /// Effects on the user.
+        user: EffectKeys,
+        /// Steps that run after the effects. `self` is the user.
+        steps: StepList,
+        /// Steps that run if the check fails.
+        failure: Located<StepList>,
+        /// A condition without which it is refused as `forbidden`.
+        requires: FormulaText,
+        /// How far away its target may be. With this, the action takes `on PLAYER`.
+        reach: Reach,
+        /// Who can be its target ("others").
+        whom: Located<Whom>,
+        /// `[LOW, HIGH]`. With this, the action takes `with N`, which steps read as `amount`.
+        amount: Located<OneOrMore<Whole<{ -AMOUNT }, AMOUNT>>>,
+        /// For how many periods after the present one its user must wait.
+        cooldown: Whole<0, AMOUNT>,
+        /// How many times a period a player may use it: a number or a formula (1).
+        uses: OrFormula<Whole<0, AMOUNT>>,
+    }
+}
+
+keys! {
+    struct TalismanKeys with host: HostKeys, usage: UsageKeys {
+        /// Its price in macks. Without one it is not for sale.
+        price: Wealth,
+        /// Whether a use takes one copy.
+        consumed: bool,
+    }
+}
+
+keys! {
+    struct OrdinanceKeys with usage: UsageKeys {
         /// The room, or group of rooms, in which it can be performed.
         room: Text,
+        /// Whether it can be performed in every room.
+        anywhere: bool,
         /// Whether the player keeps it up until something stops them.
         ongoing: bool,
         /// A room to which the others have an exit while it is kept up.
         opens: Text,
-        /// Macks to pay each time.
-        cost: Wealth,
-        /// Whether it can be performed and kept up In Combat.
-        in_combat: bool,
-        /// A roll that must pass for the effects to apply.
-        check: Located<CheckKeys>,
-        /// Effects on another player in the room.
-        target: EffectKeys,
-        /// Effects on the performer.
-        user: EffectKeys,
+        /// Words that `X.tagged(TAG)` can ask for.
+        tags: OneOrMore<Text>,
     }
 }
 
 keys! {
-    struct AbilityKeys {
-        /// Traits that each copy gives its Owner.
-        traits: TraitKeys,
+    struct AbilityKeys with host: HostKeys, usage: UsageKeys {}
+}
+
+keys! {
+    struct StatusKeys with host: HostKeys {
+        /// For how many periods it lasts after each `give`. Without this it stays until it is taken.
+        lasts: Whole<1, AMOUNT>,
+        /// How many copies one player can hold (1).
+        stacks: Whole<1, METER>,
+    }
+}
+
+keys! {
+    struct LawKeys with host: HostKeys {
+        /// Whether it is in force at the start (true).
+        in_force: bool,
+        /// Steps that run once a period, with no `self`.
+        each_period: StepList,
+    }
+}
+
+keys! {
+    struct StatKeys {
+        /// Whose stat it is ("player").
+        of: Owner,
+        /// Its value at the start. `true` or `false` makes it a stat that is true or false.
+        start: Node,
+        /// The least that a number is held to.
+        min: Whole<{ -WEALTH }, WEALTH>,
+        /// The most that a number is held to.
+        max: Whole<{ -WEALTH }, WEALTH>,
+        /// The words that it can be, of which it starts as the first.
+        choices: OneOrMore<Text>,
+        /// The kind of name that it holds. It starts as `none`.
+        holds: Holds,
     }
 }
 
@@ -249,5 +331,65 @@ keys! {
         reset_levels: bool,
         /// The settings that it changes.
         rules: RuleKeys,
+        /// Laws that it puts out of force.
+        repeals: OneOrMore<Text>,
+        /// Laws that it puts in force.
+        enacts: OneOrMore<Text>,
+        /// Steps that run when it passes, with no `self`.
+        steps: StepList,
+    }
+}
+
+impl TraitKeys {
+    /// The traits that are given as formulas.
+    pub fn formulas(&self) -> impl Iterator<Item = (Trait, &Text)> {
+        fn formula<T>(key: &Option<OrFormula<T>>) -> Option<&Text> {
+            key.as_ref()?.formula()
+        }
+        let formulas = [
+            formula(&self.strength),
+            formula(&self.skill),
+            formula(&self.acuity),
+            formula(&self.roll_bonus),
+            formula(&self.damage_dealt),
+            formula(&self.damage_taken),
+            formula(&self.health_gain),
+            formula(&self.vote_power),
+            formula(&self.spend_discount),
+        ];
+        Trait::ALL.iter().zip(formulas).filter_map(|(&which, text)| Some((which, text?)))
+    }
+}
+
+impl UsageKeys {
+    pub fn says_anything(&self) -> bool {
+        let Self {
+            cost,
+            in_combat,
+            check,
+            target,
+            user,
+            steps,
+            failure,
+            requires,
+            reach,
+            whom,
+            amount,
+            cooldown,
+            uses,
+        } = self;
+        cost.is_some()
+            | in_combat.is_some()
+            | check.is_some()
+            | target.is_some()
+            | user.is_some()
+            | steps.is_some()
+            | failure.is_some()
+            | requires.is_some()
+            | reach.is_some()
+            | whom.is_some()
+            | amount.is_some()
+            | cooldown.is_some()
+            | uses.is_some()
     }
 }

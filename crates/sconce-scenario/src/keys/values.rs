@@ -1,7 +1,7 @@
 //! The kinds of value that a key can have.
 
 use sconce_rules::{
-    Attribute, Death, Halves, Keyword, Permit, StandDownLasts, Tenths, grouped, limits,
+    Attribute, Death, Halves, Keyword, Permit, StandDownLasts, Tenths, TurnOrder, grouped, limits,
 };
 use serde_json::{Value as Json, json};
 
@@ -9,7 +9,7 @@ use super::{Shape, mismatch};
 use crate::count::Decimal;
 use crate::document::{Node, Value};
 use crate::place::Text;
-use crate::{Place, Problem, Problems};
+use crate::{Holds, Owner, Place, Problem, Problems, Reach, Whom};
 
 /// A number from `MIN` to `MAX` in steps of 1/`PARTS`, held as a count of those steps.
 #[derive(Clone, Copy, Debug)]
@@ -90,9 +90,9 @@ convert! {
 
 /// The size of a group, which may also be typed like `1M`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Count<const MAX: i64>(pub u32);
+pub(crate) struct Count<const MIN: i64, const MAX: i64>(pub u32);
 
-impl<const MAX: i64> Shape for Count<MAX> {
+impl<const MIN: i64, const MAX: i64> Shape for Count<MIN, MAX> {
     fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
         let typed = match &node.value {
             Value::Text(text) => Decimal::parse(text).and_then(|count| count.in_units(0)),
@@ -100,12 +100,12 @@ impl<const MAX: i64> Shape for Count<MAX> {
         };
         let typed =
             typed.map(|count| Node { value: Value::Whole(count), place: node.place.clone() });
-        Whole::<1, MAX>::read(key, typed.as_ref().unwrap_or(node), problems)
+        Whole::<MIN, MAX>::read(key, typed.as_ref().unwrap_or(node), problems)
             .map(|count| Self(count.into()))
     }
 
     fn schema() -> Json {
-        json!({ "anyOf": [Whole::<1, MAX>::schema(), { "type": "string", "pattern": "^[0-9]" }] })
+        json!({ "anyOf": [Whole::<MIN, MAX>::schema(), { "type": "string", "pattern": "^[0-9]" }] })
     }
 }
 
@@ -197,7 +197,7 @@ macro_rules! keyword_shapes {
     )*};
 }
 
-keyword_shapes!(Attribute, Death, Permit, StandDownLasts);
+keyword_shapes!(Attribute, Death, Holds, Owner, Permit, Reach, StandDownLasts, TurnOrder, Whom);
 
 /// A value together with its place, for checks that span several keys.
 #[derive(Clone, Debug)]

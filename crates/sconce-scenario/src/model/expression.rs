@@ -1,8 +1,10 @@
-//! The small language of `expect`, policies and measures.
+//! The expressions of `expect`, policies, measures and rules (L3).
 
 use std::ops::Range;
 
-use sconce_rules::{PlayerId, ProposalId, ThingId, keywords};
+use sconce_rules::{LawId, PlayerId, ProposalId, StatId, keywords};
+
+use super::{Setting, SourceKind};
 
 /// The type of a value. Every value is carried as an `f64`: a flag as 0 or 1, a name as its
 /// number, `none` as [`NONE`], and a value that does not exist as NaN.
@@ -13,6 +15,19 @@ pub enum Type {
     Player,
     Room,
     Ordinance,
+    /// A type of Ability, a kind of Talisman or a status.
+    Thing,
+    /// A word out of a list, like `red`. Equal words are equal values, whichever list has them.
+    Choice(ChoiceList),
+    /// A host or an Ordinance: see [`SourceKind`].
+    Source,
+}
+
+/// The words that a choice may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceList {
+    Stat(StatId),
+    Setting(Setting),
 }
 
 pub const NONE: f64 = -1.0;
@@ -58,30 +73,18 @@ impl Field {
             _ => Type::Number,
         }
     }
+
+    /// Whether traits that are formulas go into it, so that such a formula may not read it (L2.5).
+    pub fn depends_on_formulas(self) -> bool {
+        matches!(self, Self::Strength | Self::Skill | Self::Acuity | Self::VotePower)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Property {
     Field(Field),
-    Owns(ThingId),
-}
-
-/// Whose property is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    Own,
-    Opponent,
-    Target,
-    Player(PlayerId),
-}
-
-keywords! {
-    pub enum Aggregate {
-        Sum = "sum",
-        Mean = "mean",
-        Min = "min",
-        Max = "max",
-    }
+    BaseMaxHealth,
+    Stat(StatId),
 }
 
 keywords! {
@@ -98,54 +101,207 @@ keywords! {
         Subtract = "-",
         Multiply = "*",
         Divide = "/",
+        Remainder = "%",
+        Min = "min",
+        Max = "max",
     }
 }
 
-impl Operator {
-    /// Numbers this close are equal, so that 1.1 - 1 is 0.1 as it is on paper.
-    const CLOSE: f64 = 1e-9;
+/// Numbers this close are equal, so that 1.1 - 1 is 0.1 as it is on paper.
+pub const CLOSE: f64 = 1e-9;
 
-    /// Every comparison with a value that does not exist is false.
+impl Operator {
+    /// Every comparison with a value that does not exist is false, and arithmetic on one has none.
     #[inline(always)]
     pub fn apply(self, left: f64, right: f64) -> f64 {
         let gap = left - right;
         match self {
             Self::Or => ((left == 1.0) | (right == 1.0)).into(),
             Self::And => ((left == 1.0) & (right == 1.0)).into(),
-            Self::Equal => (gap.abs() <= Self::CLOSE).into(),
-            Self::Unequal => (gap.abs() > Self::CLOSE).into(),
-            Self::AtMost => (gap <= Self::CLOSE).into(),
-            Self::AtLeast => (gap >= -Self::CLOSE).into(),
-            Self::Less => (gap < -Self::CLOSE).into(),
-            Self::More => (gap > Self::CLOSE).into(),
+            Self::Equal => (gap.abs() <= CLOSE).into(),
+            Self::Unequal => (gap.abs() > CLOSE).into(),
+            Self::AtMost => (gap <= CLOSE).into(),
+            Self::AtLeast => (gap >= -CLOSE).into(),
+            Self::Less => (gap < -CLOSE).into(),
+            Self::More => (gap > CLOSE).into(),
             Self::Add => left + right,
             Self::Subtract => gap,
             Self::Multiply => left * right,
-            Self::Divide if right == 0.0 => f64::NAN,
+            Self::Divide | Self::Remainder if right == 0.0 => f64::NAN,
             Self::Divide => left / right,
+            Self::Remainder => left - right * Function::Floor.apply(left / right),
+            Self::Min | Self::Max if left.is_nan() | right.is_nan() => f64::NAN,
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
         }
     }
+}
+
+keywords! {
+    /// A function of one value.
+    pub enum Function {
+        Not = "not",
+        Abs = "abs",
+        Floor = "floor",
+        Ceil = "ceil",
+    }
+}
+
+impl Function {
+    /// A number that is [`CLOSE`] to a whole one rounds as that one.
+    #[inline]
+    pub fn apply(self, value: f64) -> f64 {
+        match self {
+            Self::Not => (value != 1.0).into(),
+            Self::Abs => value.abs(),
+            Self::Floor => (value + CLOSE).floor(),
+            // Adding 0 turns -0 into 0.
+            Self::Ceil => (value - CLOSE).ceil() + 0.0,
+        }
+    }
+}
+
+/// An amount as a whole number of its units, of which `parts` make one. It is cut toward zero (L4).
+#[inline]
+pub fn in_units(amount: f64, parts: i64) -> i64 {
+    (amount * parts as f64 + CLOSE.copysign(amount)) as i64
+}
+
+/// A value that a list of steps or an expression has given a name.
+pub type Slot = u32;
+
+/// The names that come with an event or an action are in the first slots.
+pub mod slot {
+    use super::Slot;
+
+    /// `target`, `attacker`, `victim`, `dealer` or `killer`.
+    pub const OTHER: Slot = 0;
+    /// `amount`, `before` or `lead`.
+    pub const AMOUNT: Slot = 1;
+    /// `thing`, `source`, `destination`, `origin` or `opening`.
+    pub const DETAIL: Slot = 2;
+    /// `exchange` or `attacking`.
+    pub const FLAG: Slot = 3;
+    pub const COPIES: Slot = 4;
+    pub const FIRST_FREE: Slot = 5;
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Constant(f64),
+    Named(Slot),
+    /// `self`.
+    Own,
+    /// A player by name, who is `none` while not in the game.
+    Player(PlayerId),
     Period,
+    Ended,
     Passed(ProposalId),
-    Read(Subject, Property),
-    /// Over a range of player numbers.
-    Aggregate(Aggregate, Range<u32>, Property),
-    Not(Box<Expression>),
+    InForce(LawId),
+    Setting(Setting),
+    GameStat(StatId),
+    /// A property of `self`.
+    ReadOwn(Property),
+    Read(Box<Expression>, Property),
+    RoomStat(Box<Expression>, StatId),
+    /// How many copies of a thing a player or a room has.
+    Owns(Box<(Holder, Expression)>),
+    /// The periods left to a player of a status.
+    Remaining(Box<[Expression; 2]>),
+    AsSource(SourceKind, Box<Expression>),
+    /// Whether a source has the tag with this number.
+    Tagged(Box<Expression>, u32),
+    Unary(Function, Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
+    If(Box<[Expression; 3]>),
+    Search(Box<Search>),
+    /// The number of dice and their sides, and which of its rule's draws this is.
+    Roll(Box<[Expression; 2]>, u32),
+    /// A part of a policy that is the same for everyone: a place in `Scenario::figures`.
+    Figure(u32),
+}
+
+/// Someone or somewhere that has things.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Holder {
+    Player(Expression),
+    Room(Expression),
+}
+
+impl Holder {
+    pub fn expression(&self) -> &Expression {
+        let (Self::Player(expression) | Self::Room(expression)) = self;
+        expression
+    }
+}
+
+/// `p in SET where FILTER`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Members {
+    pub set: Set,
+    pub slot: Slot,
+    pub filter: Option<Expression>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Set {
+    Everyone,
+    Group(Range<u32>),
+    Here,
+    Rooms(Range<u32>),
+    Exits,
+    Things(Range<u32>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Search {
+    pub members: Members,
+    pub summary: Summary,
+    /// What is summed or ranked.
+    pub value: Expression,
+}
+
+/// What a [`Search`] makes of its members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Summary {
+    Sum,
+    Mean,
+    Min,
+    Max,
+    Best,
+    /// One drawn by lot, and which of its rule's draws this is.
+    Random(u32),
 }
 
 impl Expression {
-    /// Shows `visit` every part that has no parts of its own.
-    pub fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Expression)) {
+    /// The expressions directly inside this one.
+    pub fn parts(&self) -> Vec<&Expression> {
         match self {
-            Self::Not(inner) => inner.leaves(visit),
-            Self::Binary(_, sides) => sides.iter().for_each(|side| side.leaves(visit)),
-            leaf => visit(leaf),
+            Self::Read(inner, _)
+            | Self::RoomStat(inner, _)
+            | Self::AsSource(_, inner)
+            | Self::Tagged(inner, _)
+            | Self::Unary(_, inner) => vec![inner],
+            Self::Owns(owns) => vec![owns.0.expression(), &owns.1],
+            Self::Remaining(two) | Self::Binary(_, two) | Self::Roll(two, _) => {
+                two.iter().collect()
+            }
+            Self::If(three) => three.iter().collect(),
+            Self::Search(search) => search.members.filter.iter().chain([&search.value]).collect(),
+            _ => Vec::new(),
         }
     }
+
+    /// Whether `test` holds of this expression or of any inside it.
+    pub fn any(&self, test: &impl Fn(&Expression) -> bool) -> bool {
+        test(self) || self.parts().into_iter().any(|part| part.any(test))
+    }
+}
+
+/// A whole expression, ready to be worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    pub expression: Expression,
+    /// How many slots it needs.
+    pub slots: Slot,
 }

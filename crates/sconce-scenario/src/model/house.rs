@@ -1,10 +1,14 @@
 //! Rooms, and what can be held, performed and voted on.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use sconce_rules::{Attribute, Halves, OrdinanceId, ProposalId, RoomId, Traits, keywords};
+use sconce_rules::{
+    Attribute, Halves, LawId, OrdinanceId, ProposalId, RoomId, ThingId, Traits, keywords,
+};
 
-use crate::keys::RuleKeys;
+use smallvec::SmallVec;
+
+use super::{Formula, Holdings, ListId, NewSettings};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rooms {
@@ -19,16 +23,35 @@ pub struct RoomKind {
     pub rooms: Range<u32>,
     /// The listed exits: sorted, and without overlap.
     pub exits: Vec<Range<u32>>,
+    /// How many rooms are in each of those runs and the ones before it.
+    pub(crate) listed_so_far: Vec<u32>,
     pub traits: Traits,
+    /// 0 for a room without fixed traits, and otherwise a number of this kind's own.
+    pub(crate) traits_number: u32,
     pub each_period: Effects,
     /// The Ordinances that open an exit from here.
     pub openers: Vec<OrdinanceId>,
+    pub tags: Vec<u32>,
+    /// The stats of each of these rooms, and the Talismans that lie in it, at the start.
+    pub stats: Vec<i64>,
+    pub talismans: Holdings,
 }
 
 impl Rooms {
     #[inline]
     pub fn kind(&self, room: RoomId) -> &RoomKind {
-        &self.kinds[self.kind_of.get(room.index()).map_or(0, |&kind| kind as usize)]
+        &self.kinds[self.kind_number(room) as usize]
+    }
+
+    #[inline]
+    pub fn kind_number(&self, room: RoomId) -> u32 {
+        self.kind_of.get(room.index()).copied().unwrap_or(0)
+    }
+
+    /// Whether going from one room to the other may change a player's fixed traits.
+    #[inline]
+    pub fn traits_differ(&self, from: RoomId, to: RoomId) -> bool {
+        self.kind(from).traits_number != self.kind(to).traits_number
     }
 }
 
@@ -56,6 +79,57 @@ impl RoomKind {
     }
 }
 
+/// The rooms that one can go to from somewhere, in the order in which a lot counts them.
+pub struct Exits<'a> {
+    kind: &'a RoomKind,
+    /// Those that the room does not list: its neighbours in a ring, and any that are held open.
+    unlisted: SmallVec<[RoomId; 4]>,
+}
+
+impl RoomKind {
+    /// The exits that always lead from `room`, which is of this kind.
+    #[inline(always)]
+    pub fn exits_from(&self, room: RoomId) -> Exits<'_> {
+        let ([before, after], distinct) = self.neighbours(room);
+        let ring = SmallVec::from_buf_and_len([before, after, room, room], distinct);
+        let exits = Exits { kind: self, unlisted: ring };
+        if self.exits.is_empty() || distinct == 0 { exits } else { exits.and([]) }
+    }
+}
+
+impl Exits<'_> {
+    #[inline]
+    pub fn and(mut self, more: impl IntoIterator<Item = RoomId>) -> Self {
+        self.unlisted.extend(more);
+        if !self.unlisted.is_empty() {
+            self.unlisted.retain(|exit| !self.kind.lists_exit(*exit));
+            self.unlisted.sort_unstable();
+            self.unlisted.dedup();
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.kind.listed_so_far.last().map_or(0, |&listed| listed as usize) + self.unlisted.len()
+    }
+
+    /// The exit at a place below [`Exits::count`].
+    #[inline(always)]
+    pub fn nth(&self, place: u32) -> RoomId {
+        let ends = &self.kind.listed_so_far;
+        let run = ends.partition_point(|&end| end <= place);
+        match ends.get(run) {
+            Some(end) => RoomId(self.kind.exits[run].end - (end - place)),
+            None => self.unlisted[(place - ends.last().unwrap_or(&0)) as usize],
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = RoomId> {
+        self.kind.exits.iter().cloned().flatten().map(RoomId).chain(self.unlisted.iter().copied())
+    }
+}
+
 keywords! {
     /// What an effect can add to or take from, in the order that effects apply (4.6).
     pub enum Gauge {
@@ -69,6 +143,7 @@ keywords! {
 
 impl Gauge {
     /// How many steps of this gauge make one.
+    #[inline]
     pub fn parts(self) -> i64 {
         if self == Gauge::Health { Halves::PARTS.into() } else { 1 }
     }
@@ -87,43 +162,109 @@ impl Effects {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Check {
     pub attribute: Attribute,
     pub at_least: i32,
 }
 
-/// What using a Talisman or performing an Ordinance does (4.3).
+/// Something that can be used or performed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Usable {
+    /// A Talisman, or an Ability that has steps.
+    Thing(ThingId),
+    Ordinance(OrdinanceId),
+}
+
+keywords! {
+    /// How far away a target may be (L5).
+    pub enum Reach {
+        Room = "room",
+        Adjacent = "adjacent",
+        House = "house",
+    }
+}
+
+keywords! {
+    /// Who can be a target (L5).
+    pub enum Whom {
+        Others = "others",
+        Living = "living",
+        Dead = "dead",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Targets {
+    pub reach: Reach,
+    pub whom: Whom,
+}
+
+impl Targets {
+    /// Another living player in the same room (4.5).
+    pub const USUAL: Self = Self { reach: Reach::Room, whom: Whom::Others };
+}
+
+/// What using or performing something takes, and what it does (4.3, L5).
 #[derive(Clone, Debug, Default)]
 pub struct Procedure {
     pub cost: i64,
     pub in_combat: bool,
     pub check: Option<Check>,
-    pub target: Option<Effects>,
+    /// Present exactly when the action takes `on PLAYER`.
+    pub targets: Option<Targets>,
+    pub target: Effects,
     pub user: Effects,
+    pub steps: Option<ListId>,
+    pub failure: Option<ListId>,
+    pub requires: Option<Formula>,
+    /// Present exactly when the action takes `with N`.
+    pub amount: Option<RangeInclusive<i64>>,
+    pub cooldown: Option<u32>,
+    /// How many times a period. Without it, once.
+    pub uses: Option<Formula>,
 }
 
-/// A type of Ability or a kind of Talisman.
+impl Procedure {
+    /// Each `with N` worth listing: all of a short range, and else the first 99 and the last.
+    pub fn listed_amounts(&self) -> impl Iterator<Item = Option<i32>> + use<> {
+        let Some(range) = self.amount.clone() else { return vec![None].into_iter() };
+        let (last, before) = (*range.end(), *range.start()..*range.end());
+        Vec::from_iter(before.take(99).chain([last]).map(|amount| Some(amount as i32))).into_iter()
+    }
+}
+
+keywords! {
+    pub enum ThingKind {
+        Ability = "Ability",
+        Talisman = "Talisman",
+        Status = "status",
+    }
+}
+
+/// A type of Ability, a kind of Talisman or a status. They are numbered in that order.
 #[derive(Clone, Debug)]
 pub struct Thing {
+    pub kind: ThingKind,
     pub traits: Traits,
     /// [`Traits::load`] of one copy.
     pub load: i64,
-    pub talisman: Option<Talisman>,
+    pub tags: Vec<u32>,
+    /// Absent for what cannot be used.
+    pub procedure: Option<Procedure>,
+    pub price: Option<i64>,
+    pub consumed: bool,
+    /// The most copies that one player can hold.
+    pub stacks: u32,
+    /// The periods that a status lasts.
+    pub lasts: Option<u32>,
 }
 
 impl Thing {
     #[inline]
     pub fn is_ability(&self) -> bool {
-        self.talisman.is_none()
+        self.kind == ThingKind::Ability
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Talisman {
-    pub price: Option<i64>,
-    pub consumed: bool,
-    pub procedure: Procedure,
 }
 
 #[derive(Clone, Debug)]
@@ -131,20 +272,27 @@ pub struct Ordinance {
     pub rooms: Range<u32>,
     pub ongoing: bool,
     pub opens: Option<RoomId>,
+    pub tags: Vec<u32>,
     pub procedure: Procedure,
+}
+
+/// A host that every player has while it is in force (L2.3).
+#[derive(Clone, Debug)]
+pub struct Law {
+    /// At the start.
+    pub in_force: bool,
+    pub traits: Traits,
+    pub tags: Vec<u32>,
+    pub each_period: Option<ListId>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Proposal {
-    /// Whichever of the two named the conflict, both list it.
+    /// Whichever of the two named the conflict, both list it. Sorted.
     pub conflicts: Vec<ProposalId>,
     pub reset_levels: bool,
-    pub amendment: Amendment,
-}
-
-/// New values for some settings.
-#[derive(Clone, Debug, Default)]
-pub struct Amendment {
-    pub(crate) keys: RuleKeys,
-    pub(crate) respawn_room: Option<RoomId>,
+    pub settings: NewSettings,
+    pub repeals: Vec<LawId>,
+    pub enacts: Vec<LawId>,
+    pub steps: Option<ListId>,
 }

@@ -1,17 +1,37 @@
 //! A checked scenario: plain data in which every name has become a number.
 
+mod action;
 mod expression;
 mod house;
 mod players;
+mod policy;
+mod rulebook;
 mod script;
+mod settings;
+mod stats;
+mod steps;
 
-use sconce_rules::{RoomId, Settings, ThingId, Traits};
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
 
-use crate::Directory;
+use sconce_rules::combat::{Edge, Fighter};
+use sconce_rules::{
+    Attribute, Keyword, LawId, PlayerId, RoomId, Settings, StatId, ThingId, Trait, Traits,
+};
+
+use crate::document::Table;
+use crate::{Directory, Names, Place, Problem};
+pub use action::*;
 pub use expression::*;
 pub use house::*;
 pub use players::*;
+pub use policy::*;
+pub use rulebook::*;
 pub use script::*;
+pub use settings::*;
+pub use stats::*;
+pub use steps::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -22,21 +42,80 @@ pub struct Scenario {
     pub rooms: Rooms,
     pub things: Vec<Thing>,
     pub ordinances: Vec<Ordinance>,
+    pub laws: Vec<Law>,
+    pub stats: Vec<Stat>,
+    pub rulebook: Rulebook,
     pub proposals: Vec<Proposal>,
     pub policies: Vec<Policy>,
+    /// The action of each line of each policy, by the line's number.
+    pub line_actions: Vec<Option<Action<(), ()>>>,
+    /// The parts of policies that are the same for every player, and so are worked out once.
+    pub figures: Vec<Formula>,
+    /// After an amendment, only the numbers and the policies of the earlier ones still hold.
     pub cohorts: Vec<Cohort>,
     pub script: Vec<Statement>,
     pub measures: Vec<Measure>,
+    /// What is legal, but is unlikely to do what its writer meant.
+    pub warnings: Vec<Problem>,
+    pub history: History,
+    /// The keys that it was built from, for amendments to change.
+    pub(crate) document: Arc<Table>,
+}
+
+/// How a scenario has changed since its game began.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub joined: u32,
+    pub left: BTreeSet<PlayerId>,
+    pub amendments: usize,
+}
+
+impl History {
+    pub fn is_empty(&self) -> bool {
+        self.joined == 0 && self.left.is_empty() && self.amendments == 0
+    }
 }
 
 impl Scenario {
+    /// How many numbers players have taken. Those who have left keep theirs.
+    #[inline]
     pub fn players(&self) -> usize {
         self.names.players.count() as usize
     }
 
+    pub fn players_present(&self) -> usize {
+        self.players() - self.history.left.len()
+    }
+
+    /// The players who are in the game, in the order of their definition.
+    pub fn present_players(&self) -> impl Iterator<Item = PlayerId> + Clone {
+        let everyone = (0..self.names.players.count()).map(PlayerId);
+        everyone.filter(|player| !self.history.left.contains(player))
+    }
+
+    pub fn cohort_of(&self, player: PlayerId) -> &Cohort {
+        &self.cohorts[self.cohort_number(player)]
+    }
+
+    pub fn cohort_number(&self, player: PlayerId) -> usize {
+        self.cohorts.partition_point(|cohort| cohort.players.end <= player.0)
+    }
+
+    pub fn admit(&mut self, newcomer: &Newcomer) {
+        self.names.players.define_again(&newcomer.name);
+        self.cohorts.push(newcomer.cohort.clone());
+        self.history.joined += 1;
+    }
+
+    /// The numbers of all things of one kind.
+    pub fn things_of(&self, kind: ThingKind) -> Range<u32> {
+        let start = self.things.partition_point(|thing| thing.kind < kind);
+        start as u32..self.things.partition_point(|thing| thing.kind <= kind) as u32
+    }
+
     /// The types of Ability, the built-in ones first.
     pub fn abilities(&self) -> impl Iterator<Item = ThingId> + Clone {
-        (0..self.things.iter().take_while(|thing| thing.is_ability()).count() as u32).map(ThingId)
+        self.things_of(ThingKind::Ability).map(ThingId)
     }
 
     #[inline]
@@ -44,25 +123,222 @@ impl Scenario {
         &self.things[id.index()]
     }
 
-    /// The sum of the traits that a player has from their holdings and their room.
     #[inline]
-    pub fn traits(&self, holdings: &Holdings, room: RoomId) -> Traits {
-        let mut traits = self.rooms.kind(room).traits;
+    pub fn stat(&self, id: StatId) -> &Stat {
+        &self.stats[id.index()]
+    }
+
+    /// The stats of one kind of owner, in the order of their columns.
+    pub fn stats_of(&self, owner: Owner) -> impl Iterator<Item = (StatId, &Stat)> + Clone {
+        (0..).map(StatId).zip(&self.stats).filter(move |(_, stat)| stat.owner == owner)
+    }
+
+    #[inline]
+    pub fn procedure(&self, usable: Usable) -> &Procedure {
+        match usable {
+            Usable::Thing(id) => {
+                self.thing(id).procedure.as_ref().expect("the reader lets nothing else be used")
+            }
+            Usable::Ordinance(id) => &self.ordinances[id.index()].procedure,
+        }
+    }
+
+    /// Everything that can be used or performed.
+    pub fn usables(&self) -> impl Iterator<Item = Usable> {
+        let things = (0..).zip(&self.things).filter(|(_, thing)| thing.procedure.is_some());
+        let ordinances = (0..self.ordinances.len() as u32).map(sconce_rules::OrdinanceId);
+        things.map(|(id, _)| Usable::Thing(ThingId(id))).chain(ordinances.map(Usable::Ordinance))
+    }
+
+    /// The sum of the fixed traits that a player has from some laws, their holdings and their room.
+    #[inline]
+    pub fn traits(&self, of_laws: &Traits, holdings: &Holdings, room: RoomId) -> Traits {
+        let mut traits = *of_laws;
+        traits.add(&self.rooms.kind(room).traits, 1);
         for (thing, copies) in holdings.iter() {
             traits.add(&self.thing(thing).traits, copies);
         }
         traits
     }
 
+    /// The sum of the fixed traits of the laws that are `in_force`.
+    pub fn traits_of_laws(&self, in_force: impl Iterator<Item = bool>) -> Traits {
+        let mut traits = Traits::default();
+        self.laws.iter().zip(in_force).for_each(|(law, on)| traits.add(&law.traits, on.into()));
+        traits
+    }
+
+    pub fn starting_traits(&self, holdings: &Holdings, room: RoomId) -> Traits {
+        self.traits(&self.traits_of_laws(self.laws.iter().map(|law| law.in_force)), holdings, room)
+    }
+
+    /// What each player of a cohort brings to a fight at the start.
+    pub fn fighter(&self, cohort: &Cohort) -> Fighter {
+        let traits = self.starting_traits(&cohort.holdings, RoomId(cohort.rooms.start));
+        let sway = cohort.calm.sway(&self.settings) + cohort.alertness.sway(&self.settings);
+        let strength = cohort.attributes[Attribute::Strength as usize];
+        Fighter { health: cohort.health, edge: Edge::new(strength, sway, &traits) }
+    }
+
     #[inline]
     pub fn abilities_held(&self, holdings: &Holdings) -> u32 {
         let abilities = holdings.iter().filter(|&(thing, _)| self.thing(thing).is_ability());
-        abilities.map(|(_, copies)| copies).sum()
+        abilities.fold(0, |sum, (_, copies)| sum.saturating_add(copies))
     }
 
     /// See [`sconce_rules::limits::TRAIT_LOAD`].
     pub fn trait_load(&self, holdings: &Holdings) -> i64 {
         holdings.iter().map(|(thing, copies)| self.thing(thing).load * i64::from(copies)).sum()
+    }
+
+    /// The names that a value of this type is one of.
+    pub fn names_of(&self, kind: Type) -> Option<&Names> {
+        match kind {
+            Type::Player => Some(&self.names.players),
+            Type::Room => Some(&self.names.rooms),
+            Type::Ordinance => Some(&self.names.ordinances),
+            Type::Thing => Some(&self.names.things),
+            Type::Choice(_) => Some(&self.names.choices),
+            Type::Number | Type::Flag | Type::Source => None,
+        }
+    }
+
+    /// Finds a thing that must be of one kind.
+    pub fn find_thing(
+        &self,
+        name: &str,
+        place: &Place,
+        kind: ThingKind,
+    ) -> Result<ThingId, Problem> {
+        let with_article = |kind: ThingKind| match kind {
+            ThingKind::Ability => "an Ability".to_owned(),
+            _ => format!("a {}", kind.word()),
+        };
+        match self.names.things.find(name).map(|(ids, _)| ThingId(ids.start)) {
+            Some(thing) if self.thing(thing).kind == kind => Ok(thing),
+            Some(thing) => {
+                let [found, wanted] = [self.thing(thing).kind, kind].map(with_article);
+                Err(Problem::at(place, format!("`{name}` is {found}, not {wanted}")).fix(
+                    "Abilities are created, and used if they have `steps`; Talismans are bought \
+                    and used; statuses are given by steps",
+                ))
+            }
+            None => {
+                let things = self.names.things.defined().zip(&self.things);
+                let known = things.filter(|(_, thing)| thing.kind == kind).map(|(name, _)| name);
+                Err(Problem::unknown(place, kind.word(), name, known))
+            }
+        }
+    }
+
+    /// The value that `word` stands for in a stat that is not a number.
+    pub(crate) fn named_value(
+        &self,
+        stat: StatId,
+        word: &str,
+        place: &Place,
+    ) -> Result<i64, Problem> {
+        let (names, what) = (&self.names, format!("value of `{}`:", self.names.stat(stat)));
+        let thing = |kind| self.find_thing(word, place, kind).map(|thing| thing.0.into());
+        match &self.stat(stat).values {
+            Values::Choices(ids) => {
+                let id = names.choices.find(word).map(|(ids, _)| i64::from(ids.start));
+                let known: Vec<_> = ids.iter().map(|&id| names.choices.name(id as u32)).collect();
+                id.filter(|id| ids.contains(id))
+                    .ok_or_else(|| Problem::unknown(place, &what, word, known.iter().map(|k| &**k)))
+            }
+            Values::Names(_) if word.eq_ignore_ascii_case("none") => Ok(NONE as i64),
+            Values::Names(Holds::Player) => names.players.one(word, place).map(i64::from),
+            Values::Names(Holds::Room) => names.rooms.one(word, place).map(i64::from),
+            Values::Names(Holds::Talisman) => thing(ThingKind::Talisman),
+            Values::Names(Holds::Ability) => thing(ThingKind::Ability),
+            Values::Flag | Values::Numbers { .. } => {
+                let flag =
+                    ["false", "true"].iter().position(|flag| flag.eq_ignore_ascii_case(word));
+                flag.map(|flag| flag as i64)
+                    .ok_or_else(|| Problem::unknown(place, &what, word, ["true", "false"]))
+            }
+        }
+    }
+
+    pub fn tags(&self, source: RuleSource) -> &[u32] {
+        match source {
+            RuleSource::Thing(id) => &self.thing(id).tags,
+            RuleSource::Law(id) => &self.laws[id.index()].tags,
+            RuleSource::Room(id) => &self.rooms.kind(id).tags,
+            RuleSource::Ordinance(id) => &self.ordinances[id.index()].tags,
+        }
+    }
+
+    /// The first rule that bears on a fight between players with these holdings, by its path in the
+    /// file. A duel plays fixed traits alone, so it would ignore that rule (L10).
+    pub fn rule_in_a_fight(
+        &self,
+        settings: &Settings,
+        in_force: &dyn Fn(LawId) -> bool,
+        holdings: [&Holdings; 2],
+    ) -> Option<String> {
+        let book = &self.rulebook;
+        let has = |host: &Host| match *host {
+            Host::Law(law) => in_force(law),
+            Host::Thing(thing) => holdings.iter().any(|holdings| holdings.copies(thing) > 0),
+            Host::Rooms(_) => true,
+        };
+        let name = |host: Host| match host {
+            Host::Law(law) => self.names.law(law),
+            Host::Thing(thing) => self.names.thing(thing),
+            Host::Rooms(kind) => {
+                self.names.room(RoomId(self.rooms.kinds[kind as usize].rooms.start))
+            }
+        };
+        let bears = |hook: Hook| match hook {
+            Hook::Action(verb) => verb == Verb::Attack,
+            _ => !matches!(
+                hook,
+                Hook::Enter | Hook::Gain | Hook::Lose | Hook::Respawn | Hook::FallAsleep
+            ),
+        };
+        let formulas = [settings.roll, settings.damage]
+            .into_iter()
+            .flatten()
+            .map(|id| book.combat[id.index()].path.clone());
+        let hooks = book
+            .hooks
+            .iter()
+            .filter(|(hook, host, _)| bears(*hook) && has(host))
+            .map(|filed| filed.2);
+        let laws = (0..)
+            .map(LawId)
+            .zip(&self.laws)
+            .filter_map(|(id, law)| law.each_period.filter(|_| in_force(id)));
+        let traits = [Trait::Strength, Trait::RollBonus, Trait::DamageDealt, Trait::DamageTaken];
+        let conditions = traits
+            .into_iter()
+            .flat_map(|which| book.formulas(which))
+            .chain(book.forbids(Verb::Attack));
+        let timed = (0..)
+            .map(ThingId)
+            .zip(&self.things)
+            .filter(|(_, thing)| thing.lasts.is_some() && thing.load > 0);
+        let hosts =
+            conditions.map(|filed| filed.0).chain(timed.map(|(id, _)| Host::Thing(id))).filter(has);
+        formulas
+            .chain(hooks.chain(laws).map(|list| book.lists[list].name.clone()))
+            .chain(hosts.map(|host| name(host).into()))
+            .next()
+    }
+
+    /// Whether a game of this scenario can have state that format 1 has no place for.
+    pub fn uses_rule_language(&self) -> bool {
+        let has_limits = |usable| {
+            let procedure = self.procedure(usable);
+            procedure.cooldown.is_some() || procedure.uses.is_some()
+        };
+        !(self.rulebook.is_empty()
+            && self.stats.is_empty()
+            && self.laws.is_empty()
+            && self.things_of(ThingKind::Status).is_empty()
+            && !self.usables().any(has_limits))
     }
 }
 
@@ -70,7 +346,17 @@ impl Scenario {
 #[derive(Clone, Debug)]
 pub struct Measure {
     pub name: String,
-    pub expression: Expression,
+    /// The expression under the rules as they are after each number of amendments, where its
+    /// names exist.
+    pub expressions: Vec<Option<Formula>>,
     /// [`Type::Flag`] or [`Type::Number`].
     pub kind: Type,
+}
+
+impl Measure {
+    /// Its expression under the rules as they now are, if its names exist there.
+    #[inline]
+    pub fn under(&self, scenario: &Scenario) -> Option<&Formula> {
+        self.expressions.get(scenario.history.amendments)?.as_ref()
+    }
 }

@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use sconce_rules::combat::{Edge, Fighter};
 use sconce_rules::{Attribute, Halves, Keyword, Meter, PlayerId, PolicyId, RoomId, ThingId};
 use smallvec::SmallVec;
-
-use crate::Scenario;
 
 /// A player, or a group of players who start alike.
 #[derive(Clone, Debug)]
@@ -27,6 +24,7 @@ pub struct Cohort {
     pub points: i64,
     pub macks: i64,
     pub holdings: Holdings,
+    pub stats: Box<[i64]>,
 }
 
 impl Cohort {
@@ -48,20 +46,19 @@ impl Cohort {
             ("max_alertness", self.alertness.maximum.into()),
         ])
     }
-
-    /// What each of these players brings to a fight at the start.
-    pub fn fighter(&self, scenario: &Scenario) -> Fighter {
-        let traits = scenario.traits(&self.holdings, RoomId(self.rooms.start));
-        let sway = self.calm.sway(&scenario.settings) + self.alertness.sway(&scenario.settings);
-        let strength = self.attributes[Attribute::Strength as usize];
-        Fighter { health: self.health, edge: Edge::new(strength, sway, &traits) }
-    }
 }
 
-/// How many copies of each Ability and Talisman a player has. Copies of one type are alike in
+/// How many copies of each thing a player or a room has. Copies of one type are alike in
 /// every rule, so their number is all there is to know.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Holdings(SmallVec<[(ThingId, u32); 2]>);
+
+impl Clone for Holdings {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Holdings {
     /// Each thing held and its copies, in the order of definition.
@@ -87,10 +84,16 @@ impl Holdings {
         }
     }
 
-    pub fn remove_one(&mut self, thing: ThingId) {
-        self.0.retain(|(held, copies)| {
-            *copies -= u32::from(*held == thing);
-            *copies > 0
-        });
+    pub fn remove(&mut self, thing: ThingId, copies: u32) {
+        if let Ok(at) = self.0.binary_search_by_key(&thing, |held| held.0) {
+            self.0[at].1 = self.0[at].1.saturating_sub(copies);
+            if self.0[at].1 == 0 {
+                self.0.remove(at);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

@@ -1,82 +1,19 @@
-//! Actions, and the scripts and policies that take them.
+//! The statements of a script.
 
-use sconce_rules::{Attribute, OrdinanceId, PlayerId, ProposalId, Refusal, RoomId, ThingId};
+use std::sync::Arc;
 
-use crate::{Expression, Gauge, Place, Type};
+use sconce_rules::{LawId, PlayerId, Refusal, StatId, ThingId};
 
-/// Something a player does. `T` says how a target is given, and `R` a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action<T = PlayerId, R = RoomId> {
-    Attack(T),
-    StandDown,
-    Move(R),
-    Use(ThingId, Option<T>),
-    Perform(OrdinanceId, Option<T>),
-    Stop,
-    Sleep,
-    Wake(T),
-    LevelUp,
-    Create(ThingId),
-    Spend(i64),
-    Buy(ThingId),
-    Vote(ProposalId, bool),
-}
-
-impl<T: Copy, R: Copy> Action<T, R> {
-    /// The same action with its target and its room given another way.
-    #[inline(always)]
-    pub fn map<U, S>(self, target: impl FnOnce(T) -> U, room: impl FnOnce(R) -> S) -> Action<U, S> {
-        match self {
-            Self::Attack(other) => Action::Attack(target(other)),
-            Self::StandDown => Action::StandDown,
-            Self::Move(to) => Action::Move(room(to)),
-            Self::Use(talisman, other) => Action::Use(talisman, other.map(target)),
-            Self::Perform(ordinance, other) => Action::Perform(ordinance, other.map(target)),
-            Self::Stop => Action::Stop,
-            Self::Sleep => Action::Sleep,
-            Self::Wake(other) => Action::Wake(target(other)),
-            Self::LevelUp => Action::LevelUp,
-            Self::Create(ability) => Action::Create(ability),
-            Self::Spend(macks) => Action::Spend(macks),
-            Self::Buy(talisman) => Action::Buy(talisman),
-            Self::Vote(proposal, in_favour) => Action::Vote(proposal, in_favour),
-        }
-    }
-
-    #[inline]
-    pub fn target(self) -> Option<T> {
-        match self {
-            Self::Attack(other) | Self::Wake(other) => Some(other),
-            Self::Use(_, other) | Self::Perform(_, other) => other,
-            _ => None,
-        }
-    }
-
-    /// Whether this is an action of section 5, on Levels, macks or votes.
-    pub fn is_business(self) -> bool {
-        matches!(
-            self,
-            Self::LevelUp | Self::Create(_) | Self::Spend(_) | Self::Buy(_) | Self::Vote(..)
-        )
-    }
-}
-
-/// A field that the referee writes, with its new value. The value may be out of range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edit {
-    /// In the steps of the gauge.
-    Gauge(Gauge, i64),
-    Attribute(Attribute, i64),
-    Level(i64),
-    Room(RoomId),
-}
+use super::{Action, Cohort, Formula, Gauge, Scenario, Setting, Steps, Type, Writable};
+use crate::Place;
 
 /// Anything that is done to or by one player, and can be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     Act(Action),
-    Set(Edit),
-    /// In the steps of the gauge.
+    /// The referee writes a value, in the field's units. It may be out of range.
+    Set(Writable, i64),
+    /// In the units of the gauge.
     Adjust(Gauge, i64),
     Transfer(ThingId, Option<PlayerId>),
 }
@@ -92,17 +29,68 @@ pub enum Mark {
 pub enum Command {
     Order(PlayerId, Order, Mark),
     Next(u32),
-    Settle(u32),
+    /// `settle`, or `next until` with its condition, and the bound that the line gives it.
+    Until(Option<Formula>, Option<u32>),
     Dice(Vec<(PlayerId, Vec<u32>)>),
     /// A condition, and the parts of it whose values explain a failure.
-    Expect(Expression, Vec<Term>),
+    Expect(Formula, Vec<Term>),
+    Do(Arc<Steps>),
+    Join(Arc<Newcomer>),
+    Leave(PlayerId),
+    Amend(Arc<Amendment>),
 }
 
-/// A part of a condition, as it was written.
+impl Command {
+    /// The bound of a `settle` or a `next until` that gives none.
+    pub const USUAL_BOUND: u32 = 1_000;
+
+    /// Whether the game has another scenario after it.
+    pub fn changes_scenario(&self) -> bool {
+        matches!(self, Self::Join(_) | Self::Leave(_) | Self::Amend(_))
+    }
+}
+
+/// A player who joins.
+#[derive(Clone, Debug)]
+pub struct Newcomer {
+    pub name: String,
+    pub cohort: Cohort,
+}
+
+/// A change to the rules or the House, already checked.
+#[derive(Clone, Debug)]
+pub struct Amendment {
+    /// The rules from then on.
+    pub scenario: Arc<Scenario>,
+    /// Each key that it changes.
+    pub changes: Vec<KeyChange>,
+    /// What it states that play can have changed, and so is set now. The numbers are the new rules'.
+    pub restates: Vec<Restated>,
+}
+
+/// A dotted key, with its values as TOML would write them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyChange {
+    pub key: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Restated {
+    Setting(Setting),
+    InForce(LawId),
+    GameStat(StatId),
+    /// Of the rooms at this place in `Rooms::kinds`.
+    RoomStat(u32, StatId),
+    RoomTalismans(u32),
+}
+
+/// An expression, or a part of a condition, as it was written.
 #[derive(Clone, Debug)]
 pub struct Term {
     pub text: String,
-    pub expression: Expression,
+    pub expression: Formula,
     pub kind: Type,
 }
 
@@ -110,7 +98,7 @@ pub struct Term {
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub command: Command,
-    /// The line without its comment.
+    /// The line without its comment. That of an `amend from` holds the file's keys instead.
     pub text: String,
     pub place: Place,
 }
@@ -119,49 +107,9 @@ impl Statement {
     /// The most periods that this statement can end.
     pub fn most_periods(&self) -> u32 {
         match self.command {
-            Command::Next(periods) | Command::Settle(periods) => periods,
+            Command::Next(periods) => periods,
+            Command::Until(_, bound) => bound.unwrap_or(Command::USUAL_BOUND),
             _ => 0,
         }
     }
-}
-
-/// How a policy ranks the legal targets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rank {
-    Random,
-    Weakest,
-    Strongest,
-}
-
-/// How a policy finds its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
-    Ranked(Rank),
-    Player(PlayerId),
-    Opponent,
-    OpponentOf(PlayerId),
-}
-
-/// How a policy finds its exit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
-    Random,
-    To(RoomId),
-}
-
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// `None` is `wait`.
-    pub action: Option<Action<Aim, Way>>,
-    pub condition: Option<Expression>,
-    /// Whether the condition can only be tested once a target is chosen.
-    pub reads_target: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    /// The lines on Levels, macks and votes, each of which is done if it can be.
-    pub business: Vec<Line>,
-    /// The other lines, of which the first that can be done is the pick.
-    pub picks: Vec<Line>,
 }

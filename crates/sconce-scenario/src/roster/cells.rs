@@ -8,7 +8,7 @@ use crate::{Names, Place, Problem, plain};
 pub(super) fn read(key: &str, cell: &str, place: Place, things: &Names) -> Result<Node, Problem> {
     let value = match key {
         "room" | "policy" => Value::Text(cell.to_owned()),
-        "abilities" | "talismans" => Value::Table(copies(cell, &place, things)),
+        "abilities" | "talismans" | "statuses" => Value::Table(copies(cell, &place, things)),
         _ => number(cell).ok_or_else(|| {
             let cause = format!("`{cell}` is ambiguous: its mark may part thousands or decimals");
             Problem::at(&place, cause).fix("format the column without a thousands separator")

@@ -9,7 +9,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use hashbrown::HashMap;
 use sconce_rules::{grouped, limits};
 
-use crate::document::{Node, Value};
+use crate::document::{Entry, Node, Value};
 use crate::keys::{Keys, PlayerKeys};
 use crate::place::Text;
 use crate::{Names, Place, Problem, Problems, Source};
@@ -22,6 +22,8 @@ const NAME: &str = "name";
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
     Key(&'static str),
+    /// A place among the scenario's stats.
+    Stat(usize),
     Unnamed,
     /// Its heading has been reported as wrong.
     Faulty,
@@ -31,6 +33,7 @@ enum Column {
 pub(crate) struct Row {
     pub name: Text,
     pub values: Vec<(&'static str, Node)>,
+    pub stats: Vec<Entry>,
 }
 
 /// The rows below the header.
@@ -41,6 +44,8 @@ pub(crate) struct Rows<'a> {
     record: StringRecord,
     header: StringRecord,
     columns: Vec<Column>,
+    /// The names of the scenario's stats.
+    stats: Vec<String>,
     /// The sum of the numbers so far under each key, by which a row of totals is known.
     sums: HashMap<&'static str, f64>,
     /// The row that a spreadsheet would show for `record`, and where it starts in the text.
@@ -51,11 +56,17 @@ pub(crate) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(source: &'a Arc<Source>, problems: &mut Problems) -> Result<Self, Problem> {
+    pub fn new(
+        source: &'a Arc<Source>,
+        stats: &Names,
+        problems: &mut Problems,
+    ) -> Result<Self, Problem> {
         let start = Place::new(source, 0..0);
         // The right delimiter is the one that shows the most known headings.
-        let found =
-            DELIMITERS.into_iter().rev().filter_map(|delimiter| Self::at_header(source, delimiter));
+        let found = DELIMITERS
+            .into_iter()
+            .rev()
+            .filter_map(|delimiter| Self::at_header(source, stats, delimiter));
         let Some(mut rows) = found.max_by_key(Self::known_headings) else {
             let mut first_lines = source.text.split('\n').take(TITLE_ROWS);
             if first_lines.any(|line| line.len() as u64 > limits::ROW_BYTES) {
@@ -71,7 +82,7 @@ impl<'a> Rows<'a> {
         Ok(rows)
     }
 
-    fn at_header(source: &'a Arc<Source>, delimiter: u8) -> Option<Self> {
+    fn at_header(source: &'a Arc<Source>, stats: &Names, delimiter: u8) -> Option<Self> {
         let mut builder = ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(delimiter);
         let mut rows = Self {
@@ -80,6 +91,7 @@ impl<'a> Rows<'a> {
             record: StringRecord::new(),
             header: StringRecord::new(),
             columns: Vec::new(),
+            stats: stats.defined().map(str::to_owned).collect(),
             sums: HashMap::new(),
             row: 0,
             start: 0,
@@ -109,8 +121,14 @@ impl<'a> Rows<'a> {
     }
 
     fn known_headings(&self) -> usize {
-        let known = |cell: &&str| PlayerKeys::words().any(|key| key == heading(cell));
+        let known = |cell: &&str| {
+            PlayerKeys::words().any(|key| key == heading(cell)) || self.stat(cell).is_some()
+        };
         self.record.iter().filter(known).count()
+    }
+
+    fn stat(&self, cell: &str) -> Option<Column> {
+        self.stats.iter().position(|stat| heading(stat) == heading(cell)).map(Column::Stat)
     }
 
     fn advance(&mut self) -> bool {
@@ -143,9 +161,18 @@ impl<'a> Rows<'a> {
         let keys = || [NAME].into_iter().chain(PlayerKeys::words());
         let mut columns = Vec::new();
         for (cell, place) in self.cells() {
-            let column = match keys().find(|key| *key == heading(cell)).map(Column::Key) {
+            let column = match keys()
+                .find(|key| *key == heading(cell))
+                .map(Column::Key)
+                .or(self.stat(cell))
+            {
                 None if cell.is_empty() => Ok(Column::Unnamed),
-                None => Err(Problem::unknown(&place, "column", cell, keys())),
+                None => Err(Problem::unknown(
+                    &place,
+                    "column",
+                    cell,
+                    self.stats.iter().map(String::as_str).chain(keys().map(|key| -> &str { key })),
+                )),
                 Some(column) if columns.contains(&column) => {
                     Err(Problem::at(&place, format!("the column `{cell}` appears twice"))
                         .fix("remove one"))
@@ -169,7 +196,7 @@ impl<'a> Rows<'a> {
         if self.record == self.header || self.record.as_slice().trim() == "```" {
             return Some(None);
         }
-        let (mut name, mut values) = (None, Vec::new());
+        let (mut name, mut values, mut stats) = (None, Vec::new(), Vec::new());
         for (at, (cell, place)) in
             self.cells().enumerate().filter(|(_, (cell, _))| !cell.is_empty())
         {
@@ -183,6 +210,11 @@ impl<'a> Rows<'a> {
                     let node = problems.note(cells::read(key, cell, place, things));
                     values.extend(node.map(|node| (key, node)));
                 }
+                Column::Stat(stat) => {
+                    let key = Text { text: self.stats[stat].clone(), place: place.clone() };
+                    let node = problems.note(cells::read("", cell, place, things));
+                    stats.extend(node.map(|node| Entry { key, node }));
+                }
                 Column::Unnamed => problems.push(
                     Problem::at(&place, format!("`{cell}` is in a column without a heading"))
                         .fix("name the column or empty it; a cell with a comma in it needs quotes"),
@@ -190,13 +222,15 @@ impl<'a> Rows<'a> {
                 Column::Faulty => {}
             }
         }
-        if let (None, Some((_, first))) = (&name, values.first()) {
+        if let (None, Some(first)) =
+            (&name, values.first().map(|value| &value.1).or(stats.first().map(|stat| &stat.node)))
+        {
             problems.push(
                 Problem::at(&first.place, "this player has no name")
                     .fix("fill in `name`, or empty the row"),
             );
         }
-        let row = name.map(|name| Row { name, values });
+        let row = name.map(|name| Row { name, values, stats });
         Some(row.and_then(|row| problems.note(self.unless_totals(row))))
     }
 

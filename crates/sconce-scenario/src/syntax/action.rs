@@ -1,29 +1,11 @@
 //! The actions that scripts and policies share.
 
-use std::ops::RangeInclusive;
-
-use sconce_rules::{OrdinanceId, ProposalId, ThingId, grouped, keywords, limits};
+use sconce_rules::{OrdinanceId, ProposalId, ThingId, keywords, limits};
 
 use super::cursor::{Cursor, Word};
-use crate::{Action, Problem, Procedure, parse_count};
-
-keywords! {
-    pub(super) enum Verb {
-        Attack = "attack",
-        StandDown = "stand-down",
-        Move = "move",
-        Use = "use",
-        Perform = "perform",
-        Stop = "stop",
-        Sleep = "sleep",
-        Wake = "wake",
-        LevelUp = "level-up",
-        Create = "create",
-        Spend = "spend",
-        Buy = "buy",
-        Vote = "vote",
-    }
-}
+use super::number::count;
+use super::scope::Given;
+use crate::{Action, Problem, ThingKind, Type, Usable, Verb, slot};
 
 keywords! {
     enum Side {
@@ -32,41 +14,50 @@ keywords! {
     }
 }
 
-type Reader<T> = fn(&mut Cursor<'_>) -> Result<T, Problem>;
+/// The parts of an action that a script states outright, and a policy works out.
+pub(super) trait Objects {
+    type Target: Copy;
+    type Room;
 
-/// Reads what follows `verb`, with the caller's ways to read a target and a room.
-pub(super) fn action<T, R>(
+    fn target(&mut self, cursor: &mut Cursor<'_>) -> Result<Self::Target, Problem>;
+    fn room(&mut self, cursor: &mut Cursor<'_>) -> Result<Self::Room, Problem>;
+    fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem>;
+}
+
+/// Reads what follows `verb`.
+pub(super) fn action<O: Objects>(
     verb: Verb,
     cursor: &mut Cursor<'_>,
-    target: Reader<T>,
-    room: Reader<R>,
-) -> Result<Action<T, R>, Problem> {
+    objects: &mut O,
+) -> Result<Action<O::Target, O::Room>, Problem> {
     let scenario = cursor.scenario;
     Ok(match verb {
-        Verb::Attack => Action::Attack(target(cursor)?),
+        Verb::Attack => Action::Attack(objects.target(cursor)?),
         Verb::StandDown => Action::StandDown,
-        Verb::Move => Action::Move(room(cursor)?),
+        Verb::Move => Action::Move(objects.room(cursor)?),
         Verb::Use => {
-            let (name, talisman) = thing(cursor, false)?;
-            let procedure =
-                scenario.thing(talisman).talisman.as_ref().map(|talisman| &talisman.procedure);
-            Action::Use(talisman, on(cursor, &name, procedure, target)?)
+            let name = cursor.word("a Talisman")?;
+            let found = scenario.names.things.find(&name.text).map(|(ids, _)| ThingId(ids.start));
+            let thing = match found.filter(|&thing| scenario.thing(thing).procedure.is_some()) {
+                Some(thing) => thing,
+                None => scenario.find_thing(&name.text, &name.place, ThingKind::Talisman)?,
+            };
+            usage(cursor, &name, Usable::Thing(thing), objects)?
         }
         Verb::Perform => {
             let name = cursor.word("an Ordinance")?;
             let ordinance = OrdinanceId(name.among(&scenario.names.ordinances)?);
-            let procedure = &scenario.ordinances[ordinance.index()].procedure;
-            Action::Perform(ordinance, on(cursor, &name, Some(procedure), target)?)
+            usage(cursor, &name, Usable::Ordinance(ordinance), objects)?
         }
         Verb::Stop => Action::Stop,
         Verb::Sleep => Action::Sleep,
-        Verb::Wake => Action::Wake(target(cursor)?),
+        Verb::Wake => Action::Wake(objects.target(cursor)?),
         Verb::LevelUp => Action::LevelUp,
-        Verb::Create => Action::Create(thing(cursor, true)?.1),
+        Verb::Create => Action::Create(thing(cursor, "an Ability", ThingKind::Ability)?),
         Verb::Spend => {
             Action::Spend(count(cursor, "number of macks", 0..=limits::WEALTH as u64)? as i64)
         }
-        Verb::Buy => Action::Buy(thing(cursor, false)?.1),
+        Verb::Buy => Action::Buy(thing(cursor, "a Talisman", ThingKind::Talisman)?),
         Verb::Vote => {
             let proposal = ProposalId(cursor.word("a proposal")?.among(&scenario.names.proposals)?);
             Action::Vote(proposal, cursor.keyword::<Side>("vote")? == Side::For)
@@ -74,40 +65,62 @@ pub(super) fn action<T, R>(
     })
 }
 
-fn thing(cursor: &mut Cursor<'_>, is_ability: bool) -> Result<(Word, ThingId), Problem> {
-    let name = cursor.word(if is_ability { "an Ability" } else { "a Talisman" })?;
-    let thing = cursor.scenario.find_thing(&name.text, &name.place, is_ability)?;
-    Ok((name, thing))
+fn thing(cursor: &mut Cursor<'_>, wanted: &str, kind: ThingKind) -> Result<ThingId, Problem> {
+    let name = cursor.word(wanted)?;
+    cursor.scenario.find_thing(&name.text, &name.place, kind)
 }
 
-/// Reads `on TARGET`, which must be there exactly when there are effects for a target.
-fn on<T>(
+/// Reads `on TARGET` and `with N`, each of which must be there exactly when the thing takes it.
+fn usage<O: Objects>(
     cursor: &mut Cursor<'_>,
     name: &Word,
-    procedure: Option<&Procedure>,
-    target: Reader<T>,
-) -> Result<Option<T>, Problem> {
-    let needs_target = procedure.is_some_and(|procedure| procedure.target.is_some());
-    let (cause, fix) = match (needs_target, cursor.eat("on")) {
-        (true, true) => return target(cursor).map(Some),
-        (false, false) => return Ok(None),
-        (true, false) => ("needs a target", "add `on` and a player"),
-        (false, true) => {
-            ("has no effects for a target", "remove `on`, or give it a `target` table")
-        }
+    usable: Usable,
+    objects: &mut O,
+) -> Result<Action<O::Target, O::Room>, Problem> {
+    let procedure = cursor.scenario.procedure(usable);
+    let refuse = |cause: &str, fix: &str| {
+        Err(Problem::at(&name.place, format!("`{}` {cause}", name.text)).fix(fix))
     };
-    Err(Problem::at(&name.place, format!("`{}` {cause}", name.text)).fix(fix))
+    let (mut target, mut amount) = (None, None);
+    loop {
+        if target.is_none() && cursor.eat("on") {
+            if procedure.targets.is_none() {
+                let fix = "remove `on`, or give it a `target` table or a `reach`";
+                return refuse("has no effects for a target", fix);
+            }
+            target = Some(objects.target(cursor)?);
+        } else if amount.is_none() && cursor.eat("with") {
+            if procedure.amount.is_none() {
+                return refuse(
+                    "takes no amount",
+                    "remove `with`, or give it `amount = [LOW, HIGH]`",
+                );
+            }
+            amount = Some(objects.amount(cursor)?);
+        } else if procedure.targets.is_some() && target.is_none() {
+            return refuse("needs a target", "add `on` and a player");
+        } else if procedure.amount.is_some() && amount.is_none() {
+            return refuse("needs an amount", "add `with` and a whole number");
+        } else {
+            return Ok(Action::Use(usable, target, amount));
+        }
+    }
 }
 
-pub(super) fn count(
-    cursor: &mut Cursor<'_>,
-    what: &str,
-    allowed: RangeInclusive<u64>,
-) -> Result<u64, Problem> {
-    let word = cursor.word(&format!("a {what}"))?;
-    parse_count(&word.text).filter(|count| allowed.contains(count)).ok_or_else(|| {
-        let (least, limit) = (allowed.start(), grouped(allowed.end()));
-        Problem::at(&word.place, format!("`{}` cannot be a {what}", word.text))
-            .fix(format!("give a whole number from {least} up to the limit of {limit}"))
-    })
+pub(crate) const TARGET: Given = ("target", slot::OTHER, Type::Player);
+pub(crate) const AMOUNT: Given = ("amount", slot::AMOUNT, Type::Number);
+pub(super) const DESTINATION: Given = ("destination", slot::DETAIL, Type::Room);
+
+/// The names that an action brings to its `forbid` and its trigger.
+pub(crate) fn names_of(verb: Verb) -> &'static [Given] {
+    const THING: Given = ("thing", slot::DETAIL, Type::Thing);
+    match verb {
+        Verb::Attack | Verb::Wake => &[TARGET],
+        Verb::Move => &[DESTINATION],
+        Verb::Use => &[TARGET, AMOUNT, THING],
+        Verb::Perform => &[TARGET, AMOUNT, ("thing", slot::DETAIL, Type::Ordinance)],
+        Verb::Create | Verb::Buy => &[THING],
+        Verb::Spend => &[AMOUNT],
+        Verb::StandDown | Verb::Stop | Verb::Sleep | Verb::LevelUp | Verb::Vote => &[],
+    }
 }

@@ -1,6 +1,7 @@
 //! Reads one line, word by word.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::Range;
 
 use sconce_rules::{Keyword, PlayerId};
@@ -11,6 +12,9 @@ use crate::{Names, Place, Problem, Scenario};
 
 /// Opening quotes with their closing ones. Word processors curl them.
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+
+/// What word processors and web pages put for a hyphen or a minus.
+pub(super) const DASHES: [char; 4] = ['\u{2212}', '\u{2013}', '\u{2010}', '\u{2011}'];
 
 /// `name` as a script must write it.
 pub fn quoted(name: &str) -> Cow<'_, str> {
@@ -38,7 +42,7 @@ impl Word {
     }
 
     pub fn keyword<K: Keyword>(&self) -> Option<K> {
-        K::from_word(&self.text).filter(|_| !self.quoted)
+        K::from_word(&self.text.replace(DASHES, "-")).filter(|_| !self.quoted)
     }
 
     pub fn among(&self, names: &Names) -> Result<u32, Problem> {
@@ -58,11 +62,38 @@ pub(super) struct Cursor<'a> {
     pub at: usize,
     locator: &'a Locator,
     pub scenario: &'a Scenario,
+    warnings: &'a Warnings,
 }
 
+/// Gathers what is legal, but is unlikely to do what its writer meant.
+pub(crate) type Warnings = RefCell<Vec<Problem>>;
+
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, at: usize, locator: &'a Locator, scenario: &'a Scenario) -> Self {
-        Self { text, at, locator, scenario }
+    pub fn new(
+        text: &'a str,
+        at: usize,
+        locator: &'a Locator,
+        scenario: &'a Scenario,
+        warnings: &'a Warnings,
+    ) -> Self {
+        Self { text, at, locator, scenario, warnings }
+    }
+
+    pub fn warn(&self, warning: Problem) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
+    /// Warns if `word`, which has been read as a keyword, is also one of these `names`.
+    pub fn warn_if_named(&self, word: &Word, names: &Names) {
+        if let Some(name) = names.as_defined(&word.text) {
+            let cause = format!(
+                "`{}` is a keyword here, and does not mean the {} `{name}`",
+                word.text,
+                names.what()
+            );
+            let fix = format!("if the {} is meant, put the name in quotes", names.what());
+            self.warn(Problem::at(&word.place, cause).fix(fix));
+        }
     }
 
     /// What is left, from the next word on. A comment is nothing.
@@ -100,6 +131,13 @@ impl<'a> Cursor<'a> {
 
     /// Moves past a symbol or a keyword, if that is what comes next.
     pub fn eat(&mut self, token: &str) -> bool {
+        if let Some(sign) = token.strip_prefix('-')
+            && let Some(tail) = self.rest().strip_prefix(DASHES).and_then(|t| t.strip_prefix(sign))
+            && !self.starts_with_name()
+        {
+            self.at = self.text.len() - tail.len();
+            return true;
+        }
         let Some((head, tail)) = self.rest().split_at_checked(token.len()) else { return false };
         let runs_on = token.ends_with(char::is_alphabetic) && tail.starts_with(is_name_part);
         let found = head.eq_ignore_ascii_case(token) && !runs_on;
@@ -107,6 +145,20 @@ impl<'a> Cursor<'a> {
             self.at = self.text.len() - tail.len();
         }
         found
+    }
+
+    fn starts_with_name(&self) -> bool {
+        self.rest().split(|c| !is_name_part(c)).next().is_some_and(|word| self.is_name(word))
+    }
+
+    fn is_name(&self, text: &str) -> bool {
+        self.scenario.names.all().iter().any(|names| names.find(text).is_some())
+    }
+
+    /// Whether these symbols or keywords come next.
+    pub fn sees(&self, tokens: &[&str]) -> bool {
+        let mut ahead = self.clone();
+        tokens.iter().all(|token| ahead.eat(token))
     }
 
     /// The error for finding something else where `wanted` should be.
@@ -144,6 +196,13 @@ impl<'a> Cursor<'a> {
             return Err(Problem::at(&place, "this quote is never closed")
                 .fix(format!("end the name with {close}")));
         };
+        // An apostrophe inside a name, as in 'Miner's Lamp', does not end it.
+        let longer = after.split_once(close).filter(|_| after.starts_with(char::is_alphabetic));
+        let whole = |(more, after): (&str, &'a str)| {
+            (&rest[open.len_utf8()..][..name.len() + close.len_utf8() + more.len()], after)
+        };
+        let (name, after) =
+            longer.map(whole).filter(|(whole, _)| self.is_name(whole)).unwrap_or((name, after));
         let index = index_at(after);
         let word = self.take(rest.len() - after.len() + index.len());
         Ok(Some(Word { text: format!("{name}{index}"), quoted: true, ..word }))
@@ -163,13 +222,45 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The next word of an expression. A hyphen is a minus unless the whole is a name, like Mary-Jane.
+    pub fn name(&mut self, wanted: &str) -> Result<Word, Problem> {
+        const LONGEST_JOINED: usize = 200;
+        if let Some(word) = self.quoted_word()? {
+            return Ok(word);
+        }
+        let rest = self.rest();
+        let end = |ends: &dyn Fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
+        let near = &rest[..rest.floor_char_boundary(LONGEST_JOINED)];
+        let joined = near.find(|c| !is_name_part(c) && c != '-' && c != '\'').unwrap_or(near.len());
+        let (dashed, plain) =
+            (end(&|c| !is_name_part(c)), end(&|c| !is_name_part(c) || DASHES.contains(&c)));
+        if dashed == 0 {
+            return Err(self.expected(wanted));
+        }
+        let is_name = |&length: &usize| length > plain && self.is_name(&rest[..length]);
+        match [joined, dashed].into_iter().find(is_name).unwrap_or(plain) {
+            0 => Err(self.expected(wanted)),
+            length => Ok(self.take(length + index_at(&rest[length..]).len())),
+        }
+    }
+
     pub fn keyword<K: Keyword>(&mut self, what: &str) -> Result<K, Problem> {
         let word = self.word(&format!("the {what}"))?;
         word.keyword().ok_or_else(|| word.unknown(what, K::words()))
     }
 
     pub fn player(&mut self) -> Result<PlayerId, Problem> {
-        self.word("a player")?.among(&self.scenario.names.players).map(PlayerId)
+        let name = self.word("a player")?;
+        self.present_player(&name)
+    }
+
+    pub fn present_player(&self, name: &Word) -> Result<PlayerId, Problem> {
+        let player = PlayerId(name.among(&self.scenario.names.players)?);
+        if self.scenario.history.left.contains(&player) {
+            return Err(Problem::at(&name.place, format!("`{}` has left the game", name.text))
+                .fix("name another player, or let them `join` again"));
+        }
+        Ok(player)
     }
 }
 

@@ -1,127 +1,113 @@
-//! The script, policies and expressions: parsed and type-checked in one pass.
+//! Scripts, policies, steps and expressions: parsed and type-checked in one pass.
 
 mod action;
 mod cursor;
 mod expression;
-mod operand;
+mod number;
 mod policy;
+mod scope;
 mod statement;
+mod step;
+mod types;
 
-use sconce_rules::{Keyword, ThingId, limits};
+use std::ops::Range;
 
+use sconce_rules::luck::rule_key;
+use sconce_rules::{Keyword, PlayerId};
+
+use crate::names::fold;
 use crate::place::{Locator, Text};
-use crate::{
-    Command, Measure, Place, Problem, Problems, Scenario, Statement, Term, Type, ensure_memory,
-};
+use crate::{Formula, Problem, Problems, Scenario, Steps, Term, Type, Verb};
+pub(crate) use action::{AMOUNT, TARGET, names_of};
 use cursor::Cursor;
+pub(crate) use cursor::Warnings;
 pub use cursor::quoted;
-use expression::{Parser, Scope};
-pub(crate) use policy::policy;
+use expression::Parser;
+pub(crate) use policy::PolicyReader;
+pub(crate) use scope::{Given, Home, Powers, Scope};
+pub(crate) use statement::Wording;
+pub(crate) use step::RESERVED;
 
 /// Every word of the script's own, for completion.
 pub fn statement_words() -> impl Iterator<Item = &'static str> {
-    let joints = ["on", "for", "against", "none", "refused"];
-    statement::Opening::words().chain(action::Verb::words()).chain(joints)
+    let joints = ["on", "with", "for", "against", "none", "refused", "until", "from"];
+    statement::Opening::words().chain(Verb::words()).chain(joints)
 }
 
-pub(crate) fn script(text: &Text, scenario: &Scenario, problems: &mut Problems) -> Vec<Statement> {
-    let locator = Locator::new(text);
-    let Some(mut statements) = problems.note(room_for_statements(text)) else { return Vec::new() };
-    let mut start = 0;
-    for line in text.text.split('\n') {
-        let mut cursor = Cursor::new(&text.text[..start + line.len()], start, &locator, scenario);
-        start += line.len() + 1;
-        if !cursor.is_done() && !problems.is_full() {
-            statements.extend(problems.note(statement::statement(&mut cursor)));
-        }
-    }
-    let mut period = 1;
-    let too_late = statements.iter().find(|statement| {
-        if let Command::Next(periods) = statement.command {
-            period += periods;
-        }
-        period > limits::PERIODS
-    });
-    if let Some(statement) = too_late {
-        let problem = Problem::past_limit("periods in one game", limits::PERIODS);
-        problems.push(problem.placed(&statement.place).fix("play fewer"));
-    }
-    statements
+/// The words that open a step, and the names of the functions, for completion.
+pub fn step_words() -> impl Iterator<Item = &'static str> {
+    step::Opening::words().chain(expression::FUNCTIONS)
 }
 
-fn room_for_statements(text: &Text) -> Result<Vec<Statement>, Problem> {
-    /// For a statement's own text, and the nodes of an expression.
-    const PER_BYTE: usize = 16;
-    let lines =
-        text.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let (count, bytes) = lines.fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len()));
-    ensure_memory(count * size_of::<Statement>() + bytes * PER_BYTE, || "this script".to_owned())
-        .map_err(|problem| problem.placed(&text.place))?;
-    Ok(Vec::with_capacity(count))
+/// Reads texts against the names of one scenario.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub scenario: &'a Scenario,
+    pub warnings: &'a Warnings,
 }
 
-pub(crate) fn measure(name: String, text: &Text, scenario: &Scenario) -> Result<Measure, Problem> {
-    let Term { expression, kind, .. } = term(text, scenario)?;
-    if !matches!(kind, Type::Number | Type::Flag) {
-        return Err(Problem::at(&text.place, "a measure must be a number, or true or false")
-            .fix("compare the name with another, like `Alice.room == Hall`"));
-    }
-    Ok(Measure { name, expression, kind })
-}
-
-fn term(text: &Text, scenario: &Scenario) -> Result<Term, Problem> {
-    let locator = Locator::new(text);
-    let mut cursor = Cursor::new(&text.text, 0, &locator, scenario);
-    let term = Parser::new(&mut cursor, Scope::Game).term()?;
-    cursor.finish()?;
-    Ok(term)
-}
-
-fn typed(place: &Place) -> Text {
-    Text { text: place.text().to_owned(), place: place.clone() }
-}
-
-impl Scenario {
-    /// Reads more statements for this scenario's game.
-    pub fn parse_script(&self, place: &Place) -> Result<Vec<Statement>, Problems> {
-        let mut problems = Problems::default();
-        let statements = script(&typed(place), self, &mut problems);
-        problems.or(statements)
+impl Reader<'_> {
+    /// Reads the whole of `text`.
+    fn read<T>(
+        self,
+        text: &Text,
+        read: impl FnOnce(&mut Cursor<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let locator = Locator::new(text);
+        let mut cursor = Cursor::new(&text.text, 0, &locator, self.scenario, self.warnings);
+        let value = read(&mut cursor)?;
+        cursor.finish().map(|()| value)
     }
 
-    /// Reads an expression about this scenario's game.
-    pub fn parse_expression(&self, place: &Place) -> Result<Term, Problem> {
-        term(&typed(place), self)
+    /// The statement on one `line` of a script, and where it stands without its comment.
+    pub fn statement(
+        self,
+        script: &str,
+        line: Range<usize>,
+        locator: &Locator,
+    ) -> Result<Option<(Wording, Range<usize>)>, Problem> {
+        let text = &script[..line.end];
+        let mut cursor = Cursor::new(text, line.start, locator, self.scenario, self.warnings);
+        let start = cursor.start();
+        let wording = (!cursor.is_done()).then(|| statement::statement(&mut cursor)).transpose()?;
+        Ok(wording.map(|wording| (wording, start..cursor.at)))
     }
 
-    /// Reads a list of players, with names written as in a script.
-    pub fn parse_players(&self, place: &Place) -> Result<Vec<sconce_rules::PlayerId>, Problem> {
-        let text = typed(place);
-        let locator = Locator::new(&text);
-        let mut cursor = Cursor::new(&text.text, 0, &locator, self);
-        std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.player())).collect()
+    /// An expression of any type.
+    pub fn term(self, text: &Text, mut scope: Scope) -> Result<Term, Problem> {
+        let (expression, kind) = self.read(text, |cursor| Parser::new(cursor, &mut scope).any())?;
+        Ok(Term { text: text.text.trim().to_owned(), expression: scope.formula(expression), kind })
     }
 
-    /// Finds an Ability, or else a Talisman.
-    pub(crate) fn find_thing(
-        &self,
-        name: &str,
-        place: &Place,
-        is_ability: bool,
-    ) -> Result<ThingId, Problem> {
-        let (what, wrong) = match is_ability {
-            true => ("Ability", "a Talisman, not an Ability"),
-            false => ("Talisman", "an Ability, not a Talisman"),
-        };
-        match self.names.things.find(name).map(|(ids, _)| ThingId(ids.start)) {
-            Some(thing) if self.thing(thing).is_ability() == is_ability => Ok(thing),
-            Some(_) => Err(Problem::at(place, format!("`{name}` is {wrong}"))
-                .fix("Abilities are created, and Talismans are bought and used")),
-            None => {
-                let things = self.names.things.defined().zip(&self.things);
-                let known = things.filter(|(_, thing)| thing.is_ability() == is_ability);
-                Err(Problem::unknown(place, what, name, known.map(|(name, _)| name)))
+    pub fn formula(self, text: &Text, mut scope: Scope, kind: Type) -> Result<Formula, Problem> {
+        let expression =
+            self.read(text, |cursor| Parser::new(cursor, &mut scope).expression(kind))?;
+        Ok(scope.formula(expression))
+    }
+
+    /// The list at the key `name`. Every faulty step is reported.
+    pub fn steps(
+        self,
+        texts: &[Text],
+        name: String,
+        mut scope: Scope,
+        problems: &mut Problems,
+    ) -> Steps {
+        let mut steps = Vec::new();
+        for text in texts {
+            match self.read(text, |cursor| step::step(&mut Parser::new(cursor, &mut scope), 0)) {
+                Ok(step) => steps.push(step),
+                Err(problem) if problem.cause.is_empty() => {}
+                Err(problem) => problems.push(problem),
             }
         }
+        Steps { steps, slots: scope.slots, key: rule_key(&fold(&name)), name, number: None }
+    }
+
+    /// A list of players, with names written as in a script.
+    pub fn players(self, text: &Text) -> Result<Vec<PlayerId>, Problem> {
+        self.read(text, |cursor| {
+            std::iter::from_fn(|| (!cursor.is_done()).then(|| cursor.player())).collect()
+        })
     }
 }

@@ -1,80 +1,235 @@
 //! The lines of a policy.
 
-use sconce_rules::{Keyword, PlayerId, RoomId};
+use std::collections::HashSet;
 
-use super::action::{Verb, action};
-use super::cursor::Cursor;
-use super::expression::{Parser, Scope};
+use sconce_rules::{Keyword, PlayerId};
+
+use super::action::{DESTINATION, Objects, TARGET, action};
+use super::cursor::{Cursor, Warnings, Word};
+use super::expression::Parser;
+use super::scope::{Figures, Home, Scope};
 use crate::place::{Locator, Text};
 use crate::{
-    Action, Aim, Expression, Line, Policy, Problem, Problems, Rank, Scenario, Subject, Way,
+    Action, Aim, Expression, Field, Line, Policy, Problem, Problems, Property, Rank, Scenario,
+    Type, Verb, slot,
 };
 
-const AIMS: [(&str, Aim); 4] = [
-    ("random", Aim::Ranked(Rank::Random)),
-    ("weakest", Aim::Ranked(Rank::Weakest)),
-    ("strongest", Aim::Ranked(Rank::Strongest)),
-    ("opponent", Aim::Opponent),
-];
-
-pub(crate) fn policy(lines: &[Text], scenario: &Scenario, problems: &mut Problems) -> Policy {
-    let lines = lines.iter().filter_map(|text| {
-        let locator = Locator::new(text);
-        problems.note(line(&mut Cursor::new(&text.text, 0, &locator, scenario)))
-    });
-    let (business, picks) = lines.partition(|line| line.action.is_some_and(Action::is_business));
-    Policy { business, picks }
+/// Reads the policies of one scenario, which share their figures and number their lines in one series.
+pub(crate) struct PolicyReader<'a> {
+    scenario: &'a Scenario,
+    warnings: &'a Warnings,
+    pub figures: Figures,
+    lines: u32,
 }
 
-fn line(cursor: &mut Cursor<'_>) -> Result<Line, Problem> {
-    let first = cursor.word("an action")?;
-    let action = match first.keyword() {
-        Some(verb) => Some(action(verb, cursor, aim, way)?),
-        None if first.is("wait") => None,
-        None => return Err(first.unknown("action", Verb::words().chain(["wait"]))),
-    };
-    let scope = Scope::Policy { has_target: action.and_then(Action::target).is_some() };
-    let condition = cursor.eat("if").then(|| Parser::new(cursor, scope).condition()).transpose()?;
-    if condition.is_none() && !cursor.is_done() {
-        return Err(cursor.expected("`if`, or the end of the line,"));
+impl<'a> PolicyReader<'a> {
+    pub fn new(scenario: &'a Scenario, warnings: &'a Warnings) -> Self {
+        Self { scenario, warnings, figures: Figures::default(), lines: 0 }
     }
-    cursor.finish()?;
-    let (condition, mut reads_target) = (condition.map(|(condition, _)| condition), false);
-    if let Some(condition) = &condition {
-        condition.leaves(&mut |leaf| {
-            reads_target |= matches!(leaf, Expression::Read(Subject::Target, _))
+
+    pub fn read(&mut self, lines: &[Text], problems: &mut Problems) -> Policy {
+        let lines = lines.iter().filter_map(|text| problems.note(self.line(text)));
+        let is_business =
+            |line: &Line| line.action.is_some_and(|action| action.verb().is_business());
+        let (business, mut picks): (Vec<_>, Vec<_>) = lines.partition(is_business);
+        picks.iter_mut().fold(0, |lot, line| {
+            line.lot = lot;
+            lot + u32::from(line.reads_target)
         });
+        self.warn_of_unreachable(&business, &picks);
+        Policy { business, picks }
     }
-    Ok(Line { action, condition, reads_target })
+
+    fn line(&mut self, text: &Text) -> Result<Line, Problem> {
+        let locator = Locator::new(text);
+        let cursor = &mut Cursor::new(&text.text, 0, &locator, self.scenario, self.warnings);
+        let mut parts = Parts {
+            scope: Scope::own(Home::Policy, &[]),
+            aim: Aim::Nothing,
+            filter: None,
+            amount: None,
+        };
+        parts.scope.figures = std::mem::take(&mut self.figures);
+        let read = parts.action_and_condition(cursor);
+        self.figures = std::mem::take(&mut parts.scope.figures);
+        let (action, condition) = read?;
+        let is_object =
+            |part: &Expression| matches!(part, Expression::Named(slot::OTHER | slot::DETAIL));
+        self.lines += 1;
+        Ok(Line {
+            action,
+            aim: parts.aim,
+            filter: parts.filter,
+            amount: parts.amount,
+            reads_target: condition.as_ref().is_some_and(|condition| condition.any(&is_object)),
+            condition,
+            lot: 0,
+            slots: parts.scope.slots,
+            number: self.lines - 1,
+            text: text.text.trim().to_owned(),
+            place: text.place.clone(),
+        })
+    }
+
+    fn warn_of_unreachable(&self, business: &[Line], picks: &[Line]) {
+        let warn = |line: &Line, why: String, fix: &str| {
+            let cause = format!("this line can never be picked: {why}");
+            self.warnings.borrow_mut().push(Problem::at(&line.place, cause).fix(fix));
+        };
+        let never = |line: &&Line| line.condition == Some(Expression::Constant(0.0));
+        for line in business.iter().chain(picks).filter(never) {
+            warn(
+                line,
+                "its condition is always false".to_owned(),
+                "remove it, or mend the condition",
+            );
+        }
+        let always = |line: &Line| matches!(line.condition, None | Some(Expression::Constant(1.0)));
+        let (mut waits, mut taken) = (false, HashSet::new());
+        for line in picks {
+            let deed = format!("{:?}", (line.action, &line.aim, &line.filter, &line.amount));
+            let again = format!("{deed}{:?}", line.condition);
+            if waits {
+                let fix = "move it above the `wait`, or give that a condition";
+                warn(line, "a `wait` above it always holds".to_owned(), fix);
+            } else if taken.contains(&deed) || (!line.reads_target && !taken.insert(again)) {
+                let why = "a line above it does the same whenever this one could".to_owned();
+                warn(line, why, "remove one of them, or give them different conditions");
+            }
+            if always(line) {
+                waits |= line.action.is_none();
+                taken.insert(deed);
+            }
+        }
+    }
 }
 
-fn aim(cursor: &mut Cursor<'_>) -> Result<Aim, Problem> {
+/// What a line works out as it is played.
+struct Parts {
+    scope: Scope,
+    aim: Aim,
+    filter: Option<Expression>,
+    amount: Option<Expression>,
+}
+
+impl Parts {
+    fn action_and_condition(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<(Option<Action<(), ()>>, Option<Expression>), Problem> {
+        let first = cursor.word("an action")?;
+        let action = match first.keyword() {
+            Some(verb) => Some(action(verb, cursor, self)?),
+            None if first.is("wait") => None,
+            None => return Err(first.unknown("action", Verb::words().chain(["wait"]))),
+        };
+        let condition = self.after("if", cursor)?;
+        if condition.is_none() && !cursor.is_done() {
+            return Err(cursor.expected("`if`, or the end of the line,"));
+        }
+        cursor.finish()?;
+        Ok((action, condition))
+    }
+
+    /// The condition after `keyword`, if that comes next.
+    fn after(
+        &mut self,
+        keyword: &str,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<Option<Expression>, Problem> {
+        let follows = cursor.eat(keyword);
+        follows.then(|| Parser::new(cursor, &mut self.scope).expression(Type::Flag)).transpose()
+    }
+
+    /// Reads an aim and its `where`. `plain` knows the aims that are one word.
+    fn aim(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        given: super::scope::Given,
+        plain: impl FnOnce(&mut Cursor<'_>) -> Result<Aim, Problem>,
+    ) -> Result<(), Problem> {
+        let figures = std::mem::take(&mut self.scope.figures);
+        let unaimed = std::mem::replace(&mut self.scope, Scope::own(Home::Policy, &[given]));
+        (self.scope.figures, self.scope.slots) = (figures, unaimed.slots);
+        let start = cursor.clone();
+        self.aim = if cursor.sees(&["best", "by"]) {
+            let _ = cursor.eat("best") && cursor.eat("by");
+            Aim::Ranked(Rank::Best(Parser::new(cursor, &mut self.scope).score()?))
+        } else {
+            plain(cursor).or_else(|unknown| {
+                *cursor = start;
+                let mut scope = Scope::own(Home::Policy, &[]);
+                let mut parser = Parser::new(cursor, &mut scope);
+                let chain = parser.chain("").ok().filter(|chain| chain.stated_type().is_some());
+                parser.typed(chain.ok_or(unknown)?, given.2).map(Aim::Named)
+            })?
+        };
+        self.filter = self.after("where", cursor)?;
+        Ok(())
+    }
+}
+
+impl Objects for Parts {
+    type Target = ();
+    type Room = ();
+
+    fn target(&mut self, cursor: &mut Cursor<'_>) -> Result<(), Problem> {
+        self.aim(cursor, TARGET, plain_target)
+    }
+
+    fn room(&mut self, cursor: &mut Cursor<'_>) -> Result<(), Problem> {
+        self.aim(cursor, DESTINATION, plain_exit)
+    }
+
+    fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem> {
+        self.amount = Some(Parser::new(cursor, &mut self.scope).expression(Type::Number)?);
+        Ok(0)
+    }
+}
+
+fn plain_target(cursor: &mut Cursor<'_>) -> Result<Aim, Problem> {
     const OPPONENT: &str = ".opponent";
+    let opponent = Property::Field(Field::Opponent);
+    let aims = [
+        ("random", Aim::Ranked(Rank::Random)),
+        ("weakest", Aim::Ranked(Rank::Weakest)),
+        ("strongest", Aim::Ranked(Rank::Strongest)),
+        ("opponent", Aim::Named(Expression::ReadOwn(opponent))),
+    ];
     let players = &cursor.scenario.names.players;
     let mut word = cursor.word("a player, `random`, `weakest` or `strongest`")?;
-    if let Some(&(_, aim)) = AIMS.iter().find(|(keyword, _)| word.is(keyword)) {
-        return Ok(aim);
+    if let Some((_, aim)) = aims.iter().find(|(keyword, _)| word.is(keyword)) {
+        cursor.warn_if_named(&word, players);
+        return Ok(aim.clone());
     }
     let mut of_opponent = cursor.eat(OPPONENT);
     if !word.quoted && word.text.to_ascii_lowercase().ends_with(OPPONENT) {
         word.text.truncate(word.text.len() - OPPONENT.len());
         of_opponent = true;
     }
-    if players.find(&word.text).is_none() && !word.text.ends_with(']') {
-        return Err(word.unknown("target", AIMS.iter().map(|aim| aim.0).chain(players.defined())));
-    }
-    let player = PlayerId(word.among(players)?);
-    Ok(if of_opponent { Aim::OpponentOf(player) } else { Aim::Player(player) })
+    let keywords = aims.iter().map(|aim| aim.0).chain(["best by"]);
+    let player = Expression::Player(PlayerId(named(&word, "target", players, keywords)?));
+    Ok(Aim::Named(if of_opponent { Expression::Read(player.into(), opponent) } else { player }))
 }
 
-fn way(cursor: &mut Cursor<'_>) -> Result<Way, Problem> {
+fn plain_exit(cursor: &mut Cursor<'_>) -> Result<Aim, Problem> {
     let rooms = &cursor.scenario.names.rooms;
     let word = cursor.word("a room or `random`")?;
     if word.is("random") {
-        return Ok(Way::Random);
+        cursor.warn_if_named(&word, rooms);
+        return Ok(Aim::Ranked(Rank::Random));
     }
-    if rooms.find(&word.text).is_none() && !word.text.ends_with(']') {
-        return Err(word.unknown("room", rooms.defined().chain(["random"])));
+    Ok(Aim::Named(Expression::Constant(named(&word, "room", rooms, ["random", "best by"])?.into())))
+}
+
+fn named<'a>(
+    word: &Word,
+    what: &str,
+    names: &'a crate::Names,
+    keywords: impl IntoIterator<Item = &'a str>,
+) -> Result<u32, Problem> {
+    if names.find(&word.text).is_none() && !word.text.ends_with(']') {
+        return Err(word.unknown(what, keywords.into_iter().chain(names.defined())));
     }
-    Ok(Way::To(RoomId(word.among(rooms)?)))
+    word.among(names)
 }

@@ -1,14 +1,24 @@
 //! One line of a script.
 
-use sconce_rules::{Attribute, Keyword, PlayerId, Refusal, RoomId, ThingId, keywords, limits};
+use std::sync::Arc;
 
-use super::action::{Verb, action, count};
+use sconce_rules::luck::rule_key;
+use sconce_rules::{
+    Attribute, Keyword, PlayerId, Refusal, RoomId, StatId, ThingId, keywords, limits,
+};
+
+use super::action::{Objects, action};
 use super::cursor::{Cursor, Word};
-use super::expression::{Parser, Scope};
-use crate::count::Decimal;
-use crate::{Command, Edit, Gauge, Mark, Order, Problem, Statement};
-
-const SETTLE_BOUND: u32 = 1_000;
+use super::expression::Parser;
+use super::number::{count, units};
+use super::scope::{Home, Scope};
+use super::step::step;
+use crate::document::split_outside_quotes;
+use crate::place::Text;
+use crate::{
+    Command, Gauge, Mark, Order, Owner, Place, Problem, Source, Steps, ThingKind, Type, Verb,
+    Writable,
+};
 
 keywords! {
     /// The first word of a statement that is not a player's action.
@@ -20,58 +30,100 @@ keywords! {
         Settle = "settle",
         Dice = "dice",
         Expect = "expect",
+        Do = "do",
+        Join = "join",
+        Leave = "leave",
+        Amend = "amend",
     }
 }
 
-pub(super) fn statement(cursor: &mut Cursor<'_>) -> Result<Statement, Problem> {
-    let start = cursor.start();
-    let command = command(cursor)?;
+/// A line as it is read. Those that change the scenario have yet to be checked against it.
+pub(crate) enum Wording {
+    Command(Command),
+    /// A name, and each `KEY=VALUE`.
+    Join(Text, Vec<Place>),
+    Amend(Vec<Place>),
+    AmendFrom(Text),
+}
+
+pub(super) fn statement(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
+    let wording = wording(cursor)?;
     if cursor.rest().starts_with("=>") {
         return Err(cursor.expected("").fix("only an action or a referee's edit can be refused"));
     }
-    cursor.finish()?;
-    let span = start..cursor.at;
-    Ok(Statement {
-        command,
-        text: cursor.slice(span.clone()).to_owned(),
-        place: cursor.place(span),
-    })
+    cursor.finish().map(|()| wording)
 }
 
-fn command(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
+fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
     let players = &cursor.scenario.names.players;
     let first = cursor.word("a player or a statement")?;
     let is_player = players.find(&first.text).is_some();
     let verb_follows = cursor.clone().word("").is_ok_and(|word| word.keyword::<Verb>().is_some());
     // A player may be called Dice or Set.
-    let (player, order) = match first.keyword::<Opening>().filter(|_| !(is_player && verb_follows))
-    {
-        Some(Opening::Next) => return periods(cursor, 1).map(Command::Next),
-        Some(Opening::Settle) => return periods(cursor, SETTLE_BOUND).map(Command::Settle),
-        Some(Opening::Dice) => return dice(cursor),
+    let command = match first.keyword::<Opening>().filter(|_| !(is_player && verb_follows)) {
+        Some(Opening::Next) if cursor.eat("until") => until(cursor)?,
+        Some(Opening::Next) => Command::Next(periods(cursor)?.unwrap_or(1)),
+        Some(Opening::Settle) => Command::Until(None, periods(cursor)?),
+        Some(Opening::Dice) => dice(cursor)?,
         Some(Opening::Expect) => {
-            let (condition, terms) = Parser::new(cursor, Scope::Game).condition()?;
-            return Ok(Command::Expect(condition, terms));
+            let mut scope = Scope::without_self(Home::Script);
+            let mut parser = Parser::new(cursor, &mut scope);
+            let (condition, terms) = (parser.expression(Type::Flag)?, parser.terms);
+            Command::Expect(scope.formula(condition), terms)
         }
-        Some(Opening::Set) => (cursor.player()?, Order::Set(edit(cursor)?)),
-        Some(Opening::Adjust) => (cursor.player()?, adjustment(cursor)?),
-        Some(Opening::Transfer) => (cursor.player()?, transfer(cursor)?),
+        Some(Opening::Do) => {
+            let mut scope = Scope::without_self(Home::Steps);
+            scope.moment = "do".to_owned();
+            let steps = vec![step(&mut Parser::new(cursor, &mut scope), 0)?];
+            let (key, name) = (rule_key(&scope.moment), scope.moment);
+            Command::Do(Arc::new(Steps { steps, slots: scope.slots, name, key, number: None }))
+        }
+        Some(Opening::Leave) => Command::Leave(cursor.player()?),
+        Some(Opening::Join) => {
+            let Word { text, place, .. } = cursor.word("the new player's name")?;
+            return Ok(Wording::Join(Text { text, place }, assignments(cursor)));
+        }
+        Some(Opening::Amend) => return amendment(cursor),
+        Some(Opening::Set) => order(cursor, edit)?,
+        Some(Opening::Adjust) => order(cursor, adjustment)?,
+        Some(Opening::Transfer) => order(cursor, transfer)?,
         None if !is_player && !verb_follows => {
-            return Err(
-                first.unknown("statement or player", Opening::words().chain(players.defined()))
-            );
+            let known = Opening::words().chain(players.defined());
+            return Err(first.unknown("statement or player", known));
         }
         None => {
-            let player = PlayerId(first.among(players)?);
-            let verb = cursor.keyword("action")?;
-            (player, Order::Act(action(verb, cursor, |cursor| cursor.player(), room)?))
+            let (player, verb) = (cursor.present_player(&first)?, cursor.keyword("action")?);
+            Command::Order(player, Order::Act(action(verb, cursor, &mut Stated)?), mark(cursor)?)
         }
     };
-    Ok(Command::Order(player, order, mark(cursor)?))
+    Ok(Wording::Command(command))
 }
 
-fn room(cursor: &mut Cursor<'_>) -> Result<RoomId, Problem> {
-    cursor.word("a room")?.among(&cursor.scenario.names.rooms).map(RoomId)
+/// A script names its targets, rooms and amounts outright.
+struct Stated;
+
+impl Objects for Stated {
+    type Target = PlayerId;
+    type Room = RoomId;
+
+    fn target(&mut self, cursor: &mut Cursor<'_>) -> Result<PlayerId, Problem> {
+        cursor.player()
+    }
+
+    fn room(&mut self, cursor: &mut Cursor<'_>) -> Result<RoomId, Problem> {
+        cursor.word("a room")?.among(&cursor.scenario.names.rooms).map(RoomId)
+    }
+
+    fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem> {
+        Ok(units(cursor, "amount", 1)?.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+}
+
+fn order(
+    cursor: &mut Cursor<'_>,
+    read: fn(&mut Cursor<'_>) -> Result<Order, Problem>,
+) -> Result<Command, Problem> {
+    Ok(Command::Order(cursor.player()?, read(cursor)?, mark(cursor)?))
 }
 
 fn mark(cursor: &mut Cursor<'_>) -> Result<Mark, Problem> {
@@ -82,17 +134,31 @@ fn mark(cursor: &mut Cursor<'_>) -> Result<Mark, Problem> {
     Ok(Mark::Refused((!cursor.is_done()).then(|| cursor.keyword::<Refusal>("reason")).transpose()?))
 }
 
-fn periods(cursor: &mut Cursor<'_>, default: u32) -> Result<u32, Problem> {
+fn periods(cursor: &mut Cursor<'_>) -> Result<Option<u32>, Problem> {
     if cursor.is_done() || cursor.rest().starts_with("=>") {
-        return Ok(default);
+        return Ok(None);
     }
-    count(cursor, "number of periods", 0..=u64::from(limits::PERIODS)).map(|periods| periods as u32)
+    Ok(Some(count(cursor, "number of periods", 0..=u64::from(limits::PERIODS))? as u32))
+}
+
+fn until(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
+    let mut scope = Scope::without_self(Home::Script);
+    let condition = Parser::new(cursor, &mut scope).expression(Type::Flag)?;
+    let mut bound = None;
+    if cursor.eat("at") {
+        cursor.require("most")?;
+        bound = Some(periods(cursor)?.ok_or_else(|| cursor.expected("a number of periods"))?);
+    }
+    Ok(Command::Until(Some(scope.formula(condition)), bound))
 }
 
 fn dice(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
     let mut rolls = Vec::new();
     loop {
-        let (player, mut faces) = (cursor.player()?, Vec::new());
+        let name = cursor.word("a player")?;
+        let is_game = name.is("game") && cursor.scenario.names.players.find("game").is_none();
+        let player = if is_game { PlayerId::GAME } else { cursor.present_player(&name)? };
+        let mut faces = Vec::new();
         while faces.is_empty() || cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
             faces.push(count(cursor, "face of a die", 0..=u64::from(u32::MAX))? as u32);
         }
@@ -110,55 +176,96 @@ fn dice(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
     }
 }
 
-fn edit(cursor: &mut Cursor<'_>) -> Result<Edit, Problem> {
-    let field = cursor.word("a field")?;
+fn edit(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
+    let (scenario, field) = (cursor.scenario, cursor.word("a field")?);
     // `base_strength` is how expressions and the JSON name the same field.
     let attribute = Attribute::from_word(field.text.to_lowercase().trim_start_matches("base_"));
-    if let Some(gauge) = field.keyword::<Gauge>() {
-        Ok(Edit::Gauge(gauge, amount(cursor, &field, gauge.parts())?))
-    } else if let Some(attribute) = attribute {
-        Ok(Edit::Attribute(attribute, amount(cursor, &field, 1)?))
-    } else if field.is("level") {
-        Ok(Edit::Level(amount(cursor, &field, 1)?))
-    } else if field.is("room") {
-        room(cursor).map(Edit::Room)
-    } else {
-        let known = Gauge::words().chain(Attribute::words()).chain(["level", "room"]);
-        Err(field.unknown("field to set:", known))
-    }
+    let stat = scenario.names.stats.find(&field.text).map(|(ids, _)| StatId(ids.start));
+    let writable = match (field.keyword::<Gauge>(), attribute, stat) {
+        (Some(gauge), ..) => Writable::Gauge(gauge),
+        (_, Some(attribute), _) => Writable::Attribute(attribute),
+        (.., Some(stat)) if scenario.stat(stat).owner == Owner::Player => Writable::Stat(stat),
+        (.., Some(_)) => {
+            return Err(Problem::at(
+                &field.place,
+                format!("`{}` is not a player's stat", field.text),
+            )
+            .fix("write it with `do`, like `do pot = 3` or `do Cellar.dark = true`"));
+        }
+        _ if field.is("level") => Writable::Level,
+        _ if field.is("room") => Writable::Room,
+        _ => {
+            let known = Gauge::words().chain(Attribute::words()).chain(["level", "room"]);
+            return Err(field.unknown("field to set:", known.chain(scenario.names.stats.defined())));
+        }
+    };
+    let value = match writable {
+        Writable::Room => Stated.room(cursor)?.0.into(),
+        Writable::Stat(stat) if scenario.stat(stat).kind != Type::Number => {
+            let word = cursor.word("a value")?;
+            if scenario.stat(stat).kind == Type::Player && !word.is("none") {
+                cursor.present_player(&word)?;
+            }
+            scenario.named_value(stat, &word.text, &word.place)?
+        }
+        _ => units(cursor, &field.text, writable.parts())?,
+    };
+    Ok(Order::Set(writable, value))
 }
 
 fn adjustment(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
     let field = cursor.word("a field")?;
-    let gauge: Gauge =
-        field.keyword().ok_or_else(|| field.unknown("field to adjust:", Gauge::words()))?;
-    Ok(Order::Adjust(gauge, amount(cursor, &field, gauge.parts())?))
-}
-
-/// A number of steps. One too large for any field becomes `i64::MAX`, which the game refuses.
-fn amount(cursor: &mut Cursor<'_>, field: &Word, parts: i64) -> Result<i64, Problem> {
-    let word = cursor.word("a number")?;
-    let number = Decimal::parse(&word.text);
-    let tenths = number.and_then(|number| number.in_units(-1));
-    match tenths.filter(|tenths| tenths % (10 / i128::from(parts)) == 0) {
-        Some(tenths) => Ok((tenths / (10 / i128::from(parts))).try_into().unwrap_or(i64::MAX)),
-        // A script may show that the referee cannot write such a number.
-        None if number.is_some() && cursor.rest().starts_with("=>") => Ok(i64::MAX),
-        None => {
-            Err(Problem::at(&word.place, format!("`{}` cannot be `{}`", field.text, word.text))
-                .fix(if parts == 1 {
-                    "give a whole number"
-                } else {
-                    "give a number in halves, like 7 or 7.5"
-                }))
+    let gauge: Gauge = field.keyword().ok_or_else(|| {
+        let problem = field.unknown("field to adjust:", Gauge::words());
+        match cursor.scenario.names.stats.find(&field.text) {
+            Some(_) => problem.fix(format!("for a stat, write `do Alice.{} += 1`", field.text)),
+            None => problem,
         }
-    }
+    })?;
+    Ok(Order::Adjust(gauge, units(cursor, &field.text, gauge.parts())?))
 }
 
 fn transfer(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
-    let names = &cursor.scenario.names;
-    let thing = ThingId(cursor.word("an Ability or a Talisman")?.among(&names.things)?);
+    let (scenario, name) = (cursor.scenario, cursor.word("an Ability or a Talisman")?);
+    let thing = ThingId(name.among(&scenario.names.things)?);
+    if scenario.thing(thing).kind == ThingKind::Status {
+        return Err(Problem::at(&name.place, "a status cannot be transferred")
+            .fix("use `do take` and `do give`"));
+    }
     let owner = cursor.word("a player or `none`")?;
-    let owner = (!owner.is("none")).then(|| owner.among(&names.players)).transpose()?;
-    Ok(Order::Transfer(thing, owner.map(PlayerId)))
+    if owner.is("none") {
+        cursor.warn_if_named(&owner, &scenario.names.players);
+        return Ok(Order::Transfer(thing, None));
+    }
+    Ok(Order::Transfer(thing, Some(cursor.present_player(&owner)?)))
+}
+
+fn amendment(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
+    if cursor.is_done() {
+        return Err(cursor.expected("`KEY=VALUE`, or `from` and a file,"));
+    }
+    if !cursor.eat("from") {
+        return Ok(Wording::Amend(assignments(cursor)));
+    }
+    let Word { text, place, .. } = cursor.word("a file")?;
+    Ok(Wording::AmendFrom(Text { text, place }))
+}
+
+/// The rest of the line, as `KEY=VALUE`s between commas.
+fn assignments(cursor: &mut Cursor<'_>) -> Vec<Place> {
+    let (start, rest) = (cursor.start(), cursor.rest());
+    let line = rest[split_outside_quotes(rest, '#').remove(0)].trim_end();
+    if line.is_empty() {
+        return Vec::new();
+    }
+    let mut whole = cursor.take(line.len()).place;
+    // Keys and values are read from their source, where a script in double quotes has escapes.
+    if whole.text() != line {
+        whole = Place::whole(&Source::new(cursor.place(start..start).to_string(), line));
+    }
+    let part = |span: std::ops::Range<usize>| {
+        Place::new(&whole.source, whole.span.start + span.start..whole.span.start + span.end)
+    };
+    let parts = split_outside_quotes(line, ',').into_iter().map(part);
+    parts.filter(|part| !part.text().trim().is_empty()).collect()
 }

@@ -18,7 +18,7 @@ fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
 
 fn outcomes(game: &mut Game) -> Vec<(StateHash, Tally)> {
     let mut all = Vec::new();
-    game.each_house(|_, house| {
+    game.each_trial(|_, house| {
         assert_eq!(house.check_invariants(), Ok(()));
         all.push((house.state_hash(), house.tally().clone()));
     });
@@ -92,7 +92,7 @@ fn moved_players_and_links_across_rooms_give_one_result_on_1_2_and_7_threads() {
         let happened = |wanted: fn(&Event) -> bool| events.iter().any(wanted);
         assert!(happened(|event| matches!(event, Event::Began { .. })));
         assert!(happened(|event| matches!(event, Event::Dropped { .. })));
-        assert!(happened(|event| matches!(event, Event::Employed { target: Some(_), .. })));
+        assert!(happened(|event| matches!(event, Event::Used { target: Some(_), .. })));
         assert!(happened(|event| matches!(event, Event::Attacked { frees: [Some(_), _], .. })));
 
         for threads in [1, 2, 7] {

@@ -46,7 +46,7 @@ fn a_refused_statement_changes_nothing_and_draws_no_dice() {
                 Some(Event::Refused { reason, .. }) => {
                     assert_eq!(events.len(), 1, "{events:?}");
                     assert_eq!(outcome(&mut game).0, before, "{:?}", statement[0].place);
-                    reasons.insert(*reason);
+                    reasons.insert(reason.refusal);
                 }
                 _ => play(&mut without_refusals, statement),
             }

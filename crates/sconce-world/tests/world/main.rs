@@ -46,7 +46,7 @@ pub fn sample<const N: usize>(text: &str, trials: u64, expressions: [&str; N]) -
     let mut game = Game::packed(Arc::clone(&scenario), Seed::Open(1), 1..trials + 1);
     play(&mut game, &scenario.script);
     let mut values = Vec::new();
-    game.each_house(|_, house| {
+    game.each_trial(|_, house| {
         values.push(terms.each_ref().map(|term| house.value(&term.expression)));
     });
     values

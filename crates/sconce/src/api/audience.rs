@@ -66,13 +66,13 @@ impl<'a> Audience<'a> {
     /// Takes the events that the game holds.
     pub fn hear(&mut self, game: &mut Game) {
         let events = game.take_events();
-        let (names, mut story) = (&game.scenario().names, self.story.clone());
-        let mut telling = story.with(names);
+        let (scenario, mut story) = (game.scenario(), self.story.clone());
+        let mut telling = story.with(scenario);
         for event in events {
             telling.tell(&event).for_each(|line| self.pass_on(line));
             self.chronicle.iter_mut().for_each(|chronicle| chronicle.add_event(&event));
             if let Some((path, file)) = self.events.as_mut().filter(|_| self.error.is_none()) {
-                let written = json::line(file, &event_json(names, telling.period(), &event));
+                let written = json::line(file, &event_json(scenario, telling.period(), &event));
                 self.error = written.err().map(|error| unwritable(path, &error));
             }
         }

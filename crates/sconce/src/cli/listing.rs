@@ -26,6 +26,7 @@ impl Listing {
         let Answer { report, status, .. } =
             self.threads.install(|| request.answer(&terminal.host()))?;
         for checked in &report.files {
+            checked.shown_warnings.iter().for_each(|warning| terminal.complain(warning));
             match &checked.contents {
                 Ok(_) if self.json || self.quiet => {}
                 Ok(contents) => {

@@ -21,9 +21,10 @@ pub(super) fn write(
 ) -> Result<String, Problems> {
     let scenario = Arc::clone(session.game.scenario());
     let present = session.game.read(|house| house.period());
+    // An amendment or a leaving may have made the last statement unreadable, but not a `next`.
     let last = Source::new("the record", session.standing().pop().unwrap_or_default());
-    let has_ended =
-        scenario.parse_script(&Place::whole(&last))?.iter().any(|last| last.most_periods() > 0);
+    let last = scenario.parse_script(&Place::whole(&last)).unwrap_or_default();
+    let has_ended = last.iter().any(|last| last.most_periods() > 0);
     let period = period.unwrap_or(if has_ended { (present - 1).max(1) } else { present });
     if !(1..=present).contains(&period) {
         let problem = Problem::at(place, format!("there is no period {period} to report"));
@@ -31,9 +32,8 @@ pub(super) fn write(
     }
 
     let state = |game: &mut Game| {
-        let scenario = Arc::clone(game.scenario());
         game.read(|house| {
-            let table = text::table(&players_table(&scenario, house, TABLE_PLAYERS));
+            let table = text::table(&players_table(house, TABLE_PLAYERS));
             format!("{table}\nState hash {}.\n", house.state_hash())
         })
     };

@@ -7,9 +7,7 @@ use crate::session::Session;
 use sconce_report::player_json;
 use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{
-    Command, Directory, Draft, Mark, Place, Problems, Source, Statement, quoted,
-};
+use sconce_scenario::{Command, Draft, Mark, Place, Problems, Scenario, Source, Statement, quoted};
 use sconce_world::{Event, Game, Roll, Strictness};
 
 /// Returns the text, and each way in which it falls short of the game.
@@ -21,8 +19,8 @@ pub(super) fn write(session: &mut Session) -> Result<(String, Vec<&'static str>)
         _ => None,
     };
     let script = script(session, seed.is_none())?;
-    let (things, seed) = (&session.game.scenario().names.things, seed.unwrap_or(1));
-    let text = session.draft().to_toml(things, Some(seed), &script);
+    let (names, seed) = (&session.first_scenario().names, seed.unwrap_or(1));
+    let text = session.draft().to_toml(names, Some(seed), &script);
     let caveats = [
         session
             .game
@@ -48,15 +46,17 @@ fn script(session: &Session, forces_all: bool) -> Result<Vec<String>, Problems> 
         let mut attend = |game: &mut Game| {
             for event in game.take_events() {
                 let rolls = match &event {
-                    Event::Exchanged(exchange) => &exchange.rolls[..],
-                    Event::Checked { roll, .. } => std::slice::from_ref(&**roll),
-                    Event::Refused { reason, .. } => {
-                        refusal = Some(reason.word());
-                        &[]
+                    Event::Exchanged(exchange) => {
+                        exchange.sides.iter().flat_map(|side| &side.rolls).collect()
                     }
-                    _ => &[],
+                    Event::Checked { roll, .. } | Event::Rolled { roll, .. } => vec![&**roll],
+                    Event::Refused { reason, .. } => {
+                        refusal = Some(reason.refusal.word());
+                        continue;
+                    }
+                    _ => continue,
                 };
-                lines.extend(dice(&game.scenario().names, rolls, forces_all));
+                lines.extend(dice(game.scenario(), &rolls, forces_all));
             }
             ControlFlow::Continue(())
         };
@@ -69,10 +69,17 @@ fn script(session: &Session, forces_all: bool) -> Result<Vec<String>, Problems> 
 }
 
 /// Forced rolls are written where they are used, so none is left over at the end.
-fn dice(names: &Directory, rolls: &[Roll], forces_all: bool) -> Option<String> {
-    let written = |roll: &Roll| {
+fn dice(scenario: &Scenario, rolls: &[&Roll], forces_all: bool) -> Option<String> {
+    let written = |roll: &&Roll| {
         let faces: String = roll.faces.iter().map(|face| format!(" {face}")).collect();
-        format!("{}{faces}", quoted(&names.player(roll.player)))
+        format!(
+            "{}{faces}",
+            if roll.player == PlayerId::GAME {
+                "game".into()
+            } else {
+                quoted(&scenario.names.player(roll.player)).into_owned()
+            }
+        )
     };
     let rolls: Vec<_> =
         rolls.iter().filter(|roll| roll.forced || forces_all).map(written).collect();
@@ -99,10 +106,10 @@ fn reaches(text: &str, seed: u64, game: &mut Game) -> Result<bool, Problems> {
     });
     let (scenario, original) = (Arc::clone(copy.scenario()), Arc::clone(game.scenario()));
     let agrees = |player| {
-        copy.read(|house| player_json(&scenario, house, player))
-            == game.read(|house| player_json(&original, house, player))
+        copy.read(|house| player_json(house, player))
+            == game.read(|house| player_json(house, player))
     };
-    let all_agree = scenario.players() == original.players()
-        && (0..scenario.players() as u32).map(PlayerId).all(agrees);
+    let all_agree =
+        scenario.players() == original.players() && scenario.present_players().all(agrees);
     Ok(all_agree && played.and_then(|()| copy.finish()).is_ok())
 }

@@ -183,7 +183,7 @@ impl<'a> Console<'a> {
             if self.session.recover_from(&failure).map_err(Halt::Fatal)? {
                 self.story = Story::new(self.session.period());
             }
-            let mut problem = explain(&self.session.game.scenario().names, &failure);
+            let mut problem = explain(self.session.game.scenario(), &failure);
             if let (Fault::Misfit { .. }, Some(fix)) = (&failure.fault, &mut problem.fix) {
                 *fix = format!("`undo` the forced roll, and {fix}");
             }
@@ -219,8 +219,8 @@ impl<'a> Console<'a> {
             Word::Players => {
                 let players = scenario.parse_players(&place)?;
                 text::table(&session.game.read(|house| match players.is_empty() {
-                    true => players_table(&scenario, house, TABLE_PLAYERS),
-                    false => fields_table(&scenario, house, &players),
+                    true => players_table(house, TABLE_PLAYERS),
+                    false => fields_table(house, &players),
                 }))
             }
             Word::Odds => session.game.read(|house| odds::tell(&scenario, house, &place))?,

@@ -3,12 +3,12 @@
 use sconce_lab::duel::{Duel, solve};
 use sconce_report::figures::{chance, rough};
 use sconce_scenario::{Place, Problem, Scenario, printable};
-use sconce_world::House;
+use sconce_world::GameView;
 
 /// `place` holds the names of the two.
 pub(super) fn tell(
     scenario: &Scenario,
-    house: &House<'_>,
+    house: &GameView<'_>,
     place: &Place,
 ) -> Result<String, Problem> {
     let pair = <[_; 2]>::try_from(scenario.parse_players(place)?).ok();
@@ -23,6 +23,12 @@ pub(super) fn tell(
         return Err(problem.fix("name two living players"));
     }
     let ([first, second], settings) = (names, *house.settings());
+    let holdings = pair.map(|player| house.holdings(player));
+    if let Some(rule) = scenario.rule_in_a_fight(&settings, &|law| house.is_in_force(law), holdings)
+    {
+        let cause = format!("`odds` cannot play the rule `{rule}`, which bears on this fight");
+        return Err(Problem::at(place, cause).fix("ask `what if`, which plays every rule"));
+    }
     let (premise, opening_bonus) = match house.fights_on_with(pair[0]) == Some(pair[1]) {
         true => (format!("If {first} and {second} fight on"), 0),
         false => (format!("If {first} attacks {second} and they fight"), settings.opening_bonus),

@@ -80,7 +80,8 @@ impl Game {
 
     /// Every player, in the order of the file.
     pub fn players(&mut self) -> impl Iterator<Item = Player> {
-        (0..self.session.game.scenario().players() as u32).map(|id| self.read(PlayerId(id)))
+        let present: Vec<_> = self.session.game.scenario().present_players().collect();
+        present.into_iter().map(|player| self.read(player))
     }
 
     /// The `state_hash` of the command's JSON.
@@ -115,7 +116,7 @@ impl Game {
                 self.session.recover_from(&failure)?;
                 return Err(Error::new(
                     ErrorKind::Failed,
-                    explain(&self.session.game.scenario().names, &failure),
+                    explain(self.session.game.scenario(), &failure),
                 ));
             }
             if let Some(story) = &mut story {

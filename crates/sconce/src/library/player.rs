@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use sconce_report::player_json;
 use sconce_rules::PlayerId;
 use sconce_scenario::Scenario;
-use sconce_world::House;
+use sconce_world::GameView;
 use serde::Deserialize;
 
 /// A player at one moment. The fields are those of the command's JSON.
@@ -42,12 +42,15 @@ pub struct Player {
     /// The copies of each.
     pub abilities: BTreeMap<String, u32>,
     pub talismans: BTreeMap<String, u32>,
+    pub statuses: BTreeMap<String, u32>,
+    /// A number, a flag, a name, or null for `none`.
+    pub stats: BTreeMap<String, serde_json::Value>,
 }
 
 impl Player {
     /// By way of the JSON, so that the two cannot differ.
-    pub(super) fn read(scenario: &Scenario, house: &House<'_>, player: PlayerId) -> Self {
-        let json = player_json(scenario, house, player);
+    pub(super) fn read(scenario: &Scenario, house: &GameView<'_>, player: PlayerId) -> Self {
+        let json = player_json(house, player);
         macro_rules! with {
             ($($field:ident)*) => {
                 Self {
@@ -58,6 +61,6 @@ impl Player {
         }
         with!(room alive asleep activity health max_health calm max_calm alertness max_alertness
             strength skill acuity base_strength base_skill base_acuity in_combat opponent stood_down
-            kills deaths level points macks vote_power abilities talismans)
+            kills deaths level points macks vote_power abilities talismans statuses stats)
     }
 }

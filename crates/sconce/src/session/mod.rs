@@ -86,6 +86,10 @@ impl Session {
         &self.draft
     }
 
+    pub fn first_scenario(&self) -> &Arc<Scenario> {
+        &self.start.scenario
+    }
+
     pub fn seed(&self) -> Seed {
         self.start.seed
     }
@@ -153,7 +157,7 @@ impl Session {
     /// Takes back whatever a failed statement did, and tells whether it had done anything.
     pub fn recover_from(&mut self, failure: &Failure) -> Result<bool, Problems> {
         match failure.fault {
-            Fault::False(_) | Fault::Refused { .. } => Ok(false),
+            Fault::False(_) | Fault::Refused { .. } | Fault::Unamendable(_) => Ok(false),
             _ => self.go_back_to(self.record.standing()).map(|()| true),
         }
     }

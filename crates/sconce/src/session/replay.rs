@@ -59,7 +59,8 @@ pub(super) fn verify(
         so_far.push(step.clone());
     }
     let outcome = |game: &mut Game| game.read(|house| (house.state_hash(), house.tally().clone()));
-    if outcome(&mut game) != outcome(saved) {
+    let ((hash, tally), (saved_hash, saved_tally)) = (outcome(&mut game), outcome(saved));
+    if hash != saved_hash || !tally.agrees_with(&saved_tally) {
         let (entry, period) = (entries.len(), period_of(&mut game));
         verdict.difference = Some(Difference { entry, period, statement: None });
     }
@@ -72,6 +73,10 @@ fn intervention(statement: &Statement) -> Option<InterventionKind> {
         Command::Dice(_) => Some(InterventionKind::ForcedDice),
         Command::Order(_, Order::Act(_), _) => None,
         Command::Order(..) => Some(InterventionKind::Edit),
-        Command::Next(_) | Command::Settle(_) | Command::Expect(..) => None,
+        Command::Do(_) => Some(InterventionKind::Step),
+        Command::Join(_) => Some(InterventionKind::Join),
+        Command::Leave(_) => Some(InterventionKind::Leave),
+        Command::Amend(_) => Some(InterventionKind::Amendment),
+        Command::Next(_) | Command::Until(..) | Command::Expect(..) => None,
     }
 }

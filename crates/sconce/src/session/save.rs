@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use sconce_rules::limits;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Draft, Problems};
-use sconce_store::{Error, Format, Kind, format1};
+use sconce_scenario::{Draft, Place, Problems, Scenario, Source};
+use sconce_store::{Error, Format, Kind, format1, format2};
 use sconce_world::Game;
 
 use super::record::{Entry, Record};
@@ -32,21 +32,17 @@ pub(super) fn write(draft: &Draft, start: &Start, record: &Record, game: &mut Ga
     });
     let (bundle, trial, record) = (draft.bundle().stored(), start.trial, record.collect());
     game.stored(|state| {
-        let save = format1::Save { bundle, seed, trial, record, state };
-        sconce_store::pack(Kind::Save, Format::One, &save)
+        let save = format2::Save { bundle, seed, trial, record, state };
+        sconce_store::pack(Kind::Save, Format::Two, &save)
     })
 }
 
 pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Saved, Problems> {
     let payload = sconce_store::open(Kind::Save, name, bytes)?;
-    match payload.format {
-        Format::One => from_format_1(name, payload.decode()?),
-        Format::Two => Err(Error::damaged(name, "there are no saves of format 2").into()),
-    }
-}
-
-fn from_format_1(name: &str, save: format1::Save<'_>) -> Result<Saved, Problems> {
-    let format1::Save { bundle, seed, trial, record, state } = save;
+    let format2::Save { bundle, seed, trial, record, state } = match payload.format {
+        Format::One => payload.decode::<format1::Save>()?.into(),
+        Format::Two => payload.decode()?,
+    };
     let draft = Draft::from_bundle(bundle.into())?;
     let scenario = Arc::new(draft.check()?);
     if !(1..=limits::TRIALS).contains(&trial) {
@@ -65,8 +61,30 @@ fn from_format_1(name: &str, save: format1::Save<'_>) -> Result<Saved, Problems>
         format1::Entry::Undo => Entry::Undo,
         format1::Entry::Reveal => Entry::Reveal,
     });
-    Game::check_memory(&scenario)?;
-    let game = Game::restore(Arc::clone(&scenario), seed, trial, state)
-        .map_err(|why| Error::damaged(name, why))?;
-    Ok(Saved { game, draft, start: Start { scenario, seed, trial }, record: record.collect() })
+    let record: Record = record.collect();
+    let present = scenario_after(&scenario, &record)?;
+    Game::check_memory(&present)?;
+    let game =
+        Game::restore(present, seed, trial, state).map_err(|why| Error::damaged(name, why))?;
+    Ok(Saved { game, draft, start: Start { scenario, seed, trial }, record })
+}
+
+/// The scenario as the record's joins, leaves and amendments have left it.
+fn scenario_after(start: &Arc<Scenario>, record: &Record) -> Result<Arc<Scenario>, Problems> {
+    let mut scenario = Arc::clone(start);
+    for (text, _) in (0..record.standing()).map(|at| record.statement(at)) {
+        let opens_with = |word: &str| {
+            text.trim_start()
+                .get(..word.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        if ["join", "leave", "amend"].into_iter().any(opens_with) {
+            for statement in
+                scenario.parse_script(&Place::whole(&Source::new("the record", text)))?
+            {
+                Scenario::follow(&mut scenario, &statement.command);
+            }
+        }
+    }
+    Ok(scenario)
 }

@@ -1,7 +1,7 @@
 //! Where the story of a game has got to. It holds no names, since play can change them.
 
 use sconce_report::Narrator;
-use sconce_scenario::Directory;
+use sconce_scenario::Scenario;
 use sconce_world::{Event, Game};
 
 #[derive(Clone, Debug)]
@@ -16,15 +16,15 @@ impl Story {
         Self { period, is_headed: false }
     }
 
-    /// Goes on with some events, whose players and things have these `names`.
-    pub fn with<'a>(&'a mut self, names: &'a Directory) -> Telling<'a> {
-        Telling { narrator: Narrator::new(names, self.period), story: self }
+    /// Goes on with some events, which are of this `scenario`.
+    pub fn with<'a>(&'a mut self, scenario: &'a Scenario) -> Telling<'a> {
+        Telling { narrator: Narrator::new(scenario, self.period), story: self }
     }
 
     /// Takes the events that the game holds, and shows `hear` their lines.
     pub fn tell(&mut self, game: &mut Game, hear: impl FnMut(String)) {
         let events = game.take_events();
-        let mut telling = self.with(&game.scenario().names);
+        let mut telling = self.with(game.scenario());
         events.iter().flat_map(|event| telling.tell(event)).for_each(hear);
     }
 
@@ -34,7 +34,7 @@ impl Story {
         if period != self.period {
             *self = Self::new(period);
         }
-        Narrator::new(&game.scenario().names, period).take_back(statement, period)
+        Narrator::new(game.scenario(), period).take_back(statement, period)
     }
 }
 

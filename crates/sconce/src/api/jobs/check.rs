@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sconce_report::figures::counted;
 use sconce_report::{JSON_FORMAT, Page, Report, json};
-use sconce_scenario::Draft;
+use sconce_scenario::{Draft, Problem};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -51,6 +51,11 @@ pub struct CheckedFile {
     pub ok: bool,
     /// Every error.
     pub errors: Vec<Diagnostic>,
+    /// What is legal, but is unlikely to do what its writer meant.
+    pub warnings: Vec<Diagnostic>,
+    /// The warnings as the command shows them.
+    #[serde(skip)]
+    pub shown_warnings: Vec<String>,
     /// What a good file holds, in a few words, or the errors as the command shows them.
     #[serde(skip)]
     pub contents: Result<String, Error>,
@@ -71,13 +76,23 @@ impl Job for Check {
 impl Check {
     fn check(&self, host: &Host, path: &Path) -> CheckedFile {
         let checked = Draft::open(&*host.files, path, &self.set).and_then(|draft| draft.check());
+        let found = checked.as_ref().map_or(&[][..], |scenario| &scenario.warnings);
+        let warnings = found.iter().map(Diagnostic::of).collect();
+        let shown_warnings = found.iter().map(Problem::as_warning).collect();
         let contents = checked.map_err(Error::from).map(|scenario| {
             let players = counted(scenario.players() as u64, "player");
             let rooms = counted(scenario.names.rooms.count().into(), "room");
             format!("{players}, {rooms}, {}", counted(scenario.script.len() as u64, "statement"))
         });
         let errors = contents.as_ref().err().map(Error::diagnostics).unwrap_or_default();
-        CheckedFile { file: path.display().to_string(), ok: contents.is_ok(), errors, contents }
+        CheckedFile {
+            file: path.display().to_string(),
+            ok: contents.is_ok(),
+            errors,
+            warnings,
+            shown_warnings,
+            contents,
+        }
     }
 }
 
@@ -88,7 +103,10 @@ impl Report for CheckReport {
         Page {
             title: "A check".to_owned(),
             finding: format!("Found {count} in {}.", counted(self.files.len() as u64, "file")),
-            warnings: errors.map(Diagnostic::to_string).collect(),
+            warnings: errors
+                .chain(self.files.iter().flat_map(|file| &file.warnings))
+                .map(Diagnostic::to_string)
+                .collect(),
             ..Page::default()
         }
     }

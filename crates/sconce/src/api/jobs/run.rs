@@ -140,7 +140,7 @@ impl Run {
             None => {}
         }
 
-        let failure = played.err().map(|failure| explain(&session.game.scenario().names, &failure));
+        let failure = played.err().map(|failure| explain(session.game.scenario(), &failure));
         let faults = failure.iter().map(|it| Error::new(ErrorKind::Failed, it.clone())).collect();
         let (trial, summary) = (self.trial.map(Trials::get), self.summary);
         let report = RunReport { trial, failure, summary, chronicle, ..session.into_report() };

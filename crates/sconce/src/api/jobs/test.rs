@@ -98,9 +98,9 @@ impl Test {
         let played = script.iter().try_for_each(|statement| {
             game.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()))
         });
-        played.and_then(|()| game.finish()).map_err(|failure| {
-            Error::new(ErrorKind::Failed, explain(&game.scenario().names, &failure))
-        })
+        played
+            .and_then(|()| game.finish())
+            .map_err(|failure| Error::new(ErrorKind::Failed, explain(game.scenario(), &failure)))
     }
 }
 

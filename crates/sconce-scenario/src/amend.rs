@@ -1,0 +1,329 @@
+//! `amend` and `join`: changes to the scenario of a game in play.
+
+use std::sync::Arc;
+
+use sconce_rules::{Keyword, LawId, PlayerId, RoomId, StatId, ThingId, limits};
+
+use crate::build::{self, Built, Players, build, default_setting};
+use crate::document::{
+    BUILT_IN, Entry, Node, Table, Tables, Value, counted, inline, lookup, merge,
+};
+use crate::keys::{Keys, PlayerKeys};
+use crate::names::fold;
+use crate::place::Text;
+use crate::{
+    Amendment, Command, KeyChange, Newcomer, Override, Owner, Place, Problem, Problems, Restated,
+    Scenario, Setting, ThingKind, toml_key,
+};
+
+/// The tables that make the rules and the House.
+const AMENDABLE: [&str; 11] = [
+    "rules",
+    "rooms",
+    "abilities",
+    "talismans",
+    "ordinances",
+    "stats",
+    "statuses",
+    "laws",
+    "proposals",
+    "policies",
+    "defaults",
+];
+
+/// Keys to lay over a scenario's. A key whose value is `none` is removed.
+#[derive(Clone, Debug, Default)]
+pub struct Patch(pub(crate) Table);
+
+impl Patch {
+    pub(crate) fn of_keys(keys: &[Place]) -> Result<Self, Problems> {
+        let (mut table, mut problems) = (Table::new(), Problems::default());
+        for place in keys {
+            problems.note(Override::at(place).and_then(|set| set.write(&mut table, Tables::Merge)));
+        }
+        problems.or(Self(table))
+    }
+
+    /// The patch as the rest of an `amend` line.
+    pub(crate) fn to_keys(&self) -> String {
+        let keys = self.0.iter().filter(|(key, _)| *key != "title");
+        let keys: Vec<_> =
+            keys.map(|(key, entry)| format!("{}={}", toml_key(key), inline(&entry.node))).collect();
+        if keys.is_empty() { "rules={}".to_owned() } else { keys.join(", ") }
+    }
+
+    pub(crate) fn apply(mut self, scenario: &Scenario, place: &Place) -> Result<Command, Problems> {
+        if scenario.history.amendments >= limits::AMENDMENTS {
+            return Err(Problem::past_limit("amendments in one game", limits::AMENDMENTS)
+                .fix("give several keys in one `amend`, with commas between them")
+                .into());
+        }
+        // A file of rules may have a title of its own.
+        self.0.shift_remove("title");
+        let mut problems = Problems::default();
+        for (key, entry) in self.0.iter().filter(|(key, _)| !AMENDABLE.contains(&key.as_str())) {
+            let problem =
+                Problem::unknown(&entry.key.place, "key to amend:", &entry.key.text, AMENDABLE);
+            problems.push(match key.as_str() {
+                "players" | "roster" => {
+                    problem.fix("players change by `join`, `leave`, `set` and `do`")
+                }
+                _ if Setting::from_word(key).is_some() => {
+                    problem.fix(format!("did you mean `rules.{key}`?"))
+                }
+                _ => problem,
+            });
+        }
+        problems.or(())?;
+        let mut document = rules_of(scenario, place);
+        let (mut changes, mut problems) = (Vec::new(), Problems::default());
+        lay_over(&mut document, &self.0, &mut Vec::new(), &mut changes, &mut problems);
+        remove_what_is_gone(&mut document, scenario);
+        let Built { scenario: mut amended, problems: faults, .. } =
+            build(&Arc::new(document), Players::Of(scenario))?;
+        problems.append(faults);
+        amended.measures = scenario.measures.clone();
+        problems.or(()).map(|()| {
+            let restates = restated(&self.0, &amended);
+            Command::Amend(Arc::new(Amendment { scenario: Arc::new(amended), changes, restates }))
+        })
+    }
+}
+
+fn entry(name: &str, value: Value, place: &Place) -> (String, Entry) {
+    let key = Text { text: name.to_owned(), place: place.clone() };
+    (fold(name), Entry { key, node: Node { value, place: place.clone() } })
+}
+
+fn tables_in<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> {
+    fn table_of(entry: &mut Entry) -> Option<&mut Table> {
+        if let Value::Table(table) = &mut entry.node.value { Some(table) } else { None }
+    }
+    table
+        .get_mut(key)
+        .and_then(table_of)
+        .into_iter()
+        .flat_map(|named| named.values_mut())
+        .filter_map(table_of)
+}
+
+/// The keys that can be amended. What goes without saying in a House of one room is spelt out,
+/// since the amendment may add a second.
+fn rules_of(scenario: &Scenario, place: &Place) -> Table {
+    let kept = scenario
+        .document
+        .iter()
+        .filter(|(key, _)| AMENDABLE.contains(&key.as_str()) || *key == "title");
+    let mut document: Table = kept.map(|(key, entry)| (key.clone(), entry.clone())).collect();
+    if scenario.names.rooms.count() == 1 {
+        let name = scenario.names.rooms.defined().next().unwrap_or_default();
+        let room = Table::from([entry(name, Value::Table(Table::new()), place)]);
+        merge(&mut document, Table::from([entry("rooms", Value::Table(room), place)]));
+        for keys in tables_in(&mut document, "ordinances") {
+            if !keys.contains_key("room") && !keys.contains_key("anywhere") {
+                keys.extend([entry(
+                    "room",
+                    Value::Text(scenario.names.room(RoomId(0)).into()),
+                    place,
+                )]);
+            }
+        }
+    }
+    document
+}
+
+/// Lays `patch` over the table at `path`, and lists what that changes.
+fn lay_over(
+    table: &mut Table,
+    patch: &Table,
+    path: &mut Vec<String>,
+    changes: &mut Vec<KeyChange>,
+    problems: &mut Problems,
+) {
+    for (folded, new) in patch {
+        path.push(table.get(folded).unwrap_or(new).key.text.clone());
+        let key = path.iter().map(|name| toml_key(name)).collect::<Vec<_>>().join(".");
+        let folded_path: Vec<_> = path.iter().map(|name| fold(name)).collect();
+        let folded_path: Vec<_> = folded_path.iter().map(String::as_str).collect();
+        let usual = match folded_path[..] {
+            ["rules", setting] => default_setting(setting).map(|value| value.to_string()),
+            _ => None,
+        };
+        let before = table.get(folded).map(|old| inline(&old.node)).or(usual.clone());
+        let old = table.get_mut(folded).map(|old| &mut old.node);
+        match (old, &new.node.value) {
+            (old, Value::Text(none)) if none.eq_ignore_ascii_case("none") => {
+                if old.is_none() && usual.is_none() {
+                    let known = table.values().map(|entry| entry.key.text.as_str());
+                    problems.push(Problem::unknown(
+                        &new.key.place,
+                        "key to remove:",
+                        &new.key.text,
+                        known,
+                    ));
+                }
+                table.shift_remove(folded);
+                // A player must have some Strength, so a default that is removed is the built-in one again.
+                let built_in =
+                    lookup(&BUILT_IN, &folded_path).filter(|_| folded_path[0] == "defaults");
+                table.extend(built_in.map(|node| {
+                    (folded.clone(), Entry { key: new.key.clone(), node: node.clone() })
+                }));
+                changes.push(KeyChange { key, before, after: usual.or(built_in.map(inline)) });
+            }
+            (Some(Node { value: Value::Table(old), .. }), Value::Table(new)) => {
+                lay_over(old, new, path, changes, problems);
+            }
+            (None, Value::Table(inner)) if path.len() == 1 => {
+                let mut filled = Table::new();
+                lay_over(&mut filled, inner, path, changes, problems);
+                table.extend([entry(&new.key.text, Value::Table(filled), &new.key.place)]);
+            }
+            (old, _) => {
+                changes.push(KeyChange { key, before, after: Some(inline(&new.node)) });
+                match old {
+                    Some(old) => *old = new.node.clone(),
+                    None => drop(table.insert(folded.clone(), new.clone())),
+                }
+            }
+        }
+        path.pop();
+    }
+}
+
+/// A thing or a stat that is removed goes from what rooms and new players start with too.
+fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
+    let is_gone = |tables: &[&str], name: &str| {
+        tables.iter().all(|table| lookup(document, &[table, name]).is_none())
+    };
+    const THINGS: [&str; 3] = ["abilities", "talismans", "statuses"];
+    let things: Vec<_> =
+        earlier.names.things.defined().map(fold).filter(|name| is_gone(&THINGS, name)).collect();
+    let stats: Vec<_> =
+        earlier.names.stats.defined().map(fold).filter(|name| is_gone(&["stats"], name)).collect();
+    let prune = |keys: &mut Table| {
+        keys.retain(|key, _| !stats.contains(key));
+        for (_, held) in
+            keys.iter_mut().filter(|(key, _)| !things.is_empty() && THINGS.contains(&key.as_str()))
+        {
+            let list = Node {
+                value: Value::List(vec![held.node.clone()]),
+                place: held.node.place.clone(),
+            };
+            let counts = held
+                .node
+                .table()
+                .cloned()
+                .or_else(|| counted(&held.node))
+                .or_else(|| counted(&list));
+            if let Some(mut counts) = counts {
+                counts.retain(|name, _| !things.contains(name));
+                held.node.value = Value::Table(counts);
+            }
+        }
+    };
+    tables_in(document, "rooms").for_each(prune);
+    if let Some(Entry { node: Node { value: Value::Table(defaults), .. }, .. }) =
+        document.get_mut("defaults")
+    {
+        prune(defaults);
+    }
+}
+
+/// What the patch states that play can have changed.
+fn restated(patch: &Table, scenario: &Scenario) -> Vec<Restated> {
+    let entries = |key: &str| lookup(patch, &[key]).and_then(Node::table).into_iter().flatten();
+    let keys = |entry: &Entry| {
+        Vec::from_iter(entry.node.table().into_iter().flatten().map(|(key, _)| key.clone()))
+    };
+    let names = &scenario.names;
+    let mut restated: Vec<_> = entries("rules")
+        .filter_map(|(key, _)| Setting::from_word(key))
+        .map(Restated::Setting)
+        .collect();
+    if patch.get("rules").is_some_and(|rules| rules.node.table().is_none()) {
+        restated.extend(Setting::ALL.iter().copied().map(Restated::Setting));
+    }
+    let having = |table, key: &'static str| {
+        entries(table)
+            .filter(move |(_, entry)| keys(entry).iter().any(|given| given == key))
+            .map(|(name, _)| name)
+    };
+    restated.extend(
+        having("laws", "in_force")
+            .filter_map(|law| names.laws.exactly(law))
+            .map(LawId)
+            .map(Restated::InForce),
+    );
+    let stats = having("stats", "start").filter_map(|stat| names.stats.exactly(stat)).map(StatId);
+    restated.extend(
+        stats.filter(|&stat| scenario.stat(stat).owner == Owner::Game).map(Restated::GameStat),
+    );
+    for (name, entry) in entries("rooms") {
+        let Some(kind) =
+            names.rooms.exactly(name).map(|room| scenario.rooms.kind_number(RoomId(room)))
+        else {
+            continue;
+        };
+        restated.extend(keys(entry).iter().filter_map(|key| match names.stats.exactly(key) {
+            Some(stat) => Some(Restated::RoomStat(kind, StatId(stat))),
+            None => (key == "talismans").then_some(Restated::RoomTalismans(kind)),
+        }));
+    }
+    restated
+}
+
+/// The player that `join NAME KEY=VALUE, …` describes.
+pub(crate) fn join(scenario: &Scenario, name: &Text, keys: &[Place]) -> Result<Newcomer, Problems> {
+    let (names, mut problems) = (&scenario.names, Problems::default());
+    problems.note(names.players.check_spelling(name));
+    if let Some((players, is_group)) = names.players.find(&name.text)
+        && (is_group || !scenario.history.left.contains(&PlayerId(players.start)))
+    {
+        let problem = Problem::at(&name.place, format!("`{}` is in the game already", name.text));
+        problems.push(problem.fix("choose another name; letter case does not tell names apart"));
+    }
+    if scenario.players() as i64 >= limits::PLAYERS {
+        problems.push(Problem::past_limit("players", limits::PLAYERS).placed(&name.place));
+    }
+    let (mut table, mut given) = (Table::new(), Vec::new());
+    for place in keys {
+        problems.note(Override::at(place).and_then(|mut set| {
+            let key = set.folded().remove(0);
+            let is_key =
+                PlayerKeys::words().any(|word| word == key) || names.stats.exactly(&key).is_some();
+            if let Some((things, _)) = names.things.find(&key).filter(|_| !is_key) {
+                set.insert(
+                    0,
+                    match scenario.thing(ThingId(things.start)).kind {
+                        ThingKind::Ability => "abilities",
+                        ThingKind::Talisman => "talismans",
+                        ThingKind::Status => "statuses",
+                    },
+                );
+            } else if !is_key || key == "count" {
+                let keys = PlayerKeys::words().filter(|key| *key != "count");
+                let known = keys.chain(names.stats.defined()).chain(names.things.defined());
+                return Err(Problem::unknown(
+                    &set.path[0].place,
+                    "key of a player:",
+                    &set.path[0].text,
+                    known,
+                ));
+            }
+            if given.contains(&set.folded()) {
+                return Err(Problem::at(place, "this would undo an earlier key of this player")
+                    .fix("give each key once; two copies are like `Savage=2`"));
+            }
+            given.push(set.folded());
+            set.write(&mut table, Tables::Merge)
+        }));
+    }
+    let (mut own, mut defaults) = (PlayerKeys::default(), PlayerKeys::default());
+    own.absorb(&table, &mut problems);
+    if let Some(table) = lookup(&scenario.document, &["defaults"]).and_then(Node::table) {
+        defaults.absorb(table, &mut problems);
+    }
+    let cohort = build::newcomer(scenario, name, [&own, &defaults], &mut problems);
+    problems.or(Newcomer { name: name.text.clone(), cohort })
+}

@@ -1,0 +1,225 @@
+//! The rules that hosts carry, filed under the moments at which they apply (L2, L6, L7).
+
+use sconce_rules::{Keyword, LawId, OrdinanceId, RoomId, StatId, ThingId, Trait};
+
+use super::{Formula, Gauge, Steps, Verb};
+
+/// What carries a rule. The order of the variants is not that of L2.2; a [`Rulebook`]'s lists are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Host {
+    Law(LawId),
+    /// A room, or every room of a ring: a place in `Rooms::kinds`.
+    Rooms(u32),
+    Thing(ThingId),
+}
+
+/// The kinds of name that `source` can be. They share one series of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceKind {
+    Thing,
+    Law,
+    Room,
+    Ordinance,
+}
+
+/// A host or an Ordinance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RuleSource {
+    Thing(ThingId),
+    Law(LawId),
+    Room(RoomId),
+    Ordinance(OrdinanceId),
+}
+
+impl SourceKind {
+    /// The value, as a source, of the name with this number. `none` stays `none`.
+    #[inline]
+    pub fn value(self, number: f64) -> f64 {
+        if number >= 0.0 { 4.0 * number + f64::from(self as u8) } else { number }
+    }
+}
+
+impl RuleSource {
+    #[inline]
+    pub fn value(self) -> f64 {
+        match self {
+            Self::Thing(id) => SourceKind::Thing.value(id.0.into()),
+            Self::Law(id) => SourceKind::Law.value(id.0.into()),
+            Self::Room(id) => SourceKind::Room.value(id.0.into()),
+            Self::Ordinance(id) => SourceKind::Ordinance.value(id.0.into()),
+        }
+    }
+
+    pub fn from_value(value: f64) -> Option<Self> {
+        let id = value as u32 / 4;
+        (value >= 0.0).then(|| match value as u32 % 4 {
+            0 => Self::Thing(ThingId(id)),
+            1 => Self::Law(LawId(id)),
+            2 => Self::Room(RoomId(id)),
+            _ => Self::Ordinance(OrdinanceId(id)),
+        })
+    }
+}
+
+/// A number of a player's whose changes rules can watch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Watched {
+    Gauge(Gauge),
+    Level,
+    Stat(StatId),
+}
+
+/// A moment at which steps run: after an event (`on`), or before it (`would`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hook {
+    Start,
+    Attacked,
+    DealDamage,
+    TakeDamage,
+    Die,
+    Kill,
+    Enter,
+    Respawn,
+    FallAsleep,
+    Awaken,
+    Gain,
+    Lose,
+    PeriodEnd,
+    Expire,
+    WouldRoll,
+    WouldDealDamage,
+    WouldTakeDamage,
+    WouldDie,
+    Action(Verb),
+    Change(Watched),
+    WouldGain(Watched),
+    WouldLose(Watched),
+}
+
+impl Hook {
+    /// A small number of its own, which the compiler works out wherever the hook is named.
+    #[inline(always)]
+    fn index(self) -> usize {
+        const ACTIONS: usize = 18;
+        let watched = |watched: Watched, kind: usize| {
+            let place = match watched {
+                Watched::Gauge(gauge) => gauge as usize,
+                Watched::Level => Gauge::ALL.len(),
+                Watched::Stat(stat) => Gauge::ALL.len() + 1 + stat.index(),
+            };
+            ACTIONS + Verb::ALL.len() + 3 * place + kind
+        };
+        match self {
+            Self::Start => 0,
+            Self::Attacked => 1,
+            Self::DealDamage => 2,
+            Self::TakeDamage => 3,
+            Self::Die => 4,
+            Self::Kill => 5,
+            Self::Enter => 6,
+            Self::Respawn => 7,
+            Self::FallAsleep => 8,
+            Self::Awaken => 9,
+            Self::Gain => 10,
+            Self::Lose => 11,
+            Self::PeriodEnd => 12,
+            Self::Expire => 13,
+            Self::WouldRoll => 14,
+            Self::WouldDealDamage => 15,
+            Self::WouldTakeDamage => 16,
+            Self::WouldDie => 17,
+            Self::Action(verb) => ACTIONS + verb as usize,
+            Self::Change(what) => watched(what, 0),
+            Self::WouldGain(what) => watched(what, 1),
+            Self::WouldLose(what) => watched(what, 2),
+        }
+    }
+}
+
+/// A place in [`Rulebook::lists`].
+pub type ListId = usize;
+
+/// A combat formula, and what its luck is keyed on (L8).
+#[derive(Clone, Debug)]
+pub struct CombatFormula {
+    pub formula: Formula,
+    pub text: String,
+    /// Its path in the file, folded.
+    pub path: String,
+    pub key: u64,
+}
+
+/// Every rule that a scenario states as data. Each list of hosts is in the order of L2.2.
+#[derive(Clone, Debug, Default)]
+pub struct Rulebook {
+    pub lists: Vec<Steps>,
+    /// Every trigger and replacement, in the order of its filing.
+    pub hooks: Vec<(Hook, Host, ListId)>,
+    by_hook: Vec<Vec<(Host, ListId)>>,
+    /// A bit for each of the first 64 of those that is not empty.
+    first_hooks: u64,
+    traits: [Vec<(Host, Formula)>; Trait::ALL.len()],
+    forbids: [Vec<(Host, Formula)>; Verb::ALL.len()],
+    pub combat: Vec<CombatFormula>,
+}
+
+impl Rulebook {
+    #[inline(always)]
+    pub fn has(&self, hook: Hook) -> bool {
+        match 1_u64.checked_shl(hook.index() as u32) {
+            Some(bit) => self.first_hooks & bit != 0,
+            None => !self.at(hook).is_empty(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, hook: Hook) -> &[(Host, ListId)] {
+        self.by_hook.get(hook.index()).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline(always)]
+    pub fn formulas(&self, which: Trait) -> &[(Host, Formula)] {
+        &self.traits[which as usize]
+    }
+
+    #[inline(always)]
+    pub fn forbids(&self, verb: Verb) -> &[(Host, Formula)] {
+        &self.forbids[verb as usize]
+    }
+
+    pub fn all_formulas(&self) -> impl Iterator<Item = &(Host, Formula)> {
+        self.traits.iter().flatten()
+    }
+
+    pub fn all_forbids(&self) -> impl Iterator<Item = &(Host, Formula)> {
+        self.forbids.iter().flatten()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lists.is_empty()
+            && self.combat.is_empty()
+            && self.all_formulas().chain(self.all_forbids()).next().is_none()
+    }
+
+    pub(crate) fn add_list(&mut self, steps: Steps) -> ListId {
+        let number = self.lists.len();
+        self.lists.push(Steps { number: Some(number), ..steps });
+        number
+    }
+
+    pub(crate) fn add_hook(&mut self, hook: Hook, host: Host, steps: Steps) {
+        let list = self.add_list(steps);
+        self.by_hook.resize(self.by_hook.len().max(hook.index() + 1), Vec::new());
+        self.by_hook[hook.index()].push((host, list));
+        self.first_hooks |= 1_u64.checked_shl(hook.index() as u32).unwrap_or(0);
+        self.hooks.push((hook, host, list));
+    }
+
+    pub(crate) fn add_formula(&mut self, which: Trait, host: Host, formula: Formula) {
+        self.traits[which as usize].push((host, formula));
+    }
+
+    pub(crate) fn add_forbid(&mut self, verb: Verb, host: Host, condition: Formula) {
+        self.forbids[verb as usize].push((host, condition));
+    }
+}

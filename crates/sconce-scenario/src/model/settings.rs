@@ -1,0 +1,154 @@
+//! The settings by name, so that expressions can read them and amendments can change them.
+
+use sconce_rules::{
+    Death, FormulaId, Halves, Keyword, RoomId, Settings, StandDownLasts, TurnOrder, keywords,
+    limits,
+};
+
+use super::{ChoiceList, NONE, Scenario, Type};
+
+/// Lists each setting once, with its type and its value in an expression.
+macro_rules! settings {
+    ($($variant:ident $key:ident $word:literal: $kind:expr, $read:expr;)*) => {
+        keywords! {
+            pub enum Setting { $($variant = $word,)* }
+        }
+
+        impl Setting {
+            /// The combat formulas have none, and cannot be read.
+            pub fn kind(self) -> Option<Type> {
+                match self { $(Self::$variant => $kind,)* }
+            }
+
+            pub fn read(self, settings: &Settings) -> f64 {
+                match self { $(Self::$variant => $read(settings.$key),)* }
+            }
+
+            pub fn copy(self, from: &Settings, to: &mut Settings) {
+                match self { $(Self::$variant => to.$key = from.$key,)* }
+            }
+        }
+    };
+}
+
+const NUMBER: Option<Type> = Some(Type::Number);
+
+const fn choice(setting: Setting) -> Option<Type> {
+    Some(Type::Choice(ChoiceList::Setting(setting)))
+}
+
+fn wealth(amount: i64) -> f64 {
+    amount as f64
+}
+
+/// The words of the settings are the first choices of every scenario.
+pub(crate) const SETTING_WORDS: [&str; 6] =
+    ["period", "combat", "permanent", "respawn", "drawn", "listed"];
+
+fn word(keyword: impl Keyword) -> f64 {
+    SETTING_WORDS.iter().position(|word| *word == keyword.word()).map_or(f64::NAN, |at| at as f64)
+}
+
+settings! {
+    Dice dice "dice": NUMBER, f64::from;
+    OpeningBonus opening_bonus "opening_bonus": NUMBER, f64::from;
+    LowDivisor low_divisor "low_divisor": NUMBER, f64::from;
+    LowPenalty low_penalty "low_penalty": NUMBER, f64::from;
+    FullBonus full_bonus "full_bonus": NUMBER, f64::from;
+    Reattack reattack "reattack": Some(Type::Flag), f64::from;
+    StandDownLasts stand_down_lasts "stand_down_lasts": choice(Self::StandDownLasts), word;
+    LevelCost level_cost "level_cost": NUMBER, wealth;
+    Death death "death": choice(Self::Death), word;
+    RespawnRoom respawn_room "respawn_room": Some(Type::Room),
+        |room: Option<RoomId>| room.map_or(NONE, |room| room.0.into());
+    RespawnHealth respawn_health "respawn_health": NUMBER, Halves::to_f64;
+    RestHeal rest_heal "rest_heal": NUMBER, Halves::to_f64;
+    SleepGain sleep_gain "sleep_gain": NUMBER, f64::from;
+    WakeAt wake_at "wake_at": NUMBER, f64::from;
+    MovesPerPeriod moves_per_period "moves_per_period": NUMBER, f64::from;
+    PointsIncome points_income "points_income": NUMBER, wealth;
+    MacksIncome macks_income "macks_income": NUMBER, wealth;
+    KillPoints kill_points "kill_points": NUMBER, wealth;
+    Order order "order": choice(Self::Order), word;
+    Roll roll "roll": None, |_| f64::NAN;
+    Damage damage "damage": None, |_| f64::NAN;
+}
+
+impl Setting {
+    /// The words that this setting can be, if it is a choice.
+    pub fn choices(self) -> Vec<&'static str> {
+        match self {
+            Self::StandDownLasts => StandDownLasts::words().collect(),
+            Self::Death => Death::words().collect(),
+            Self::Order => TurnOrder::words().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The value as a save holds it: see `sconce_store::format2::Extras`.
+    pub fn stored(self, settings: &Settings) -> i64 {
+        let formula = |id: Option<FormulaId>| id.map_or(-1, |id| id.0.into());
+        match self {
+            Self::Roll => formula(settings.roll),
+            Self::Damage => formula(settings.damage),
+            Self::RespawnHealth | Self::RestHeal => (2.0 * self.read(settings)) as i64,
+            Self::StandDownLasts | Self::Death | Self::Order => self.read(settings) as i64 % 2,
+            _ => self.read(settings) as i64,
+        }
+    }
+
+    /// Takes a value from a save, unless no scenario could have given it.
+    pub fn restore(self, value: i64, settings: &mut Settings, scenario: &Scenario) -> Option<()> {
+        fn within<T: TryFrom<i64>>(value: i64, low: i64, high: i64) -> Option<T> {
+            (low..=high).contains(&value).then(|| value.try_into().ok())?
+        }
+        fn word<K: Keyword>(value: i64) -> Option<K> {
+            K::ALL.get(usize::try_from(value).ok()?).copied()
+        }
+        let id = |count: usize| {
+            within::<i64>(value, -1, count as i64 - 1).map(|id| u32::try_from(id).ok())
+        };
+        let (meter, wealth) =
+            (|low| within::<i32>(value, low, limits::METER), || within(value, 0, limits::WEALTH));
+        let halves = |low| within(value, low, 2 * limits::METER).map(Halves);
+        match self {
+            Self::Dice => settings.dice = within(value, 1, limits::DICE)?,
+            Self::OpeningBonus => settings.opening_bonus = meter(-limits::METER)?,
+            Self::LowDivisor => settings.low_divisor = meter(1)?,
+            Self::LowPenalty => settings.low_penalty = within(value, 0, limits::ATTRIBUTE)?,
+            Self::FullBonus => settings.full_bonus = within(value, 0, limits::ATTRIBUTE)?,
+            Self::Reattack => settings.reattack = within::<i64>(value, 0, 1)? == 1,
+            Self::StandDownLasts => settings.stand_down_lasts = word(value)?,
+            Self::LevelCost => settings.level_cost = wealth()?,
+            Self::Death => settings.death = word(value)?,
+            Self::RespawnRoom => {
+                settings.respawn_room = id(scenario.names.rooms.count() as usize)?.map(RoomId)
+            }
+            Self::RespawnHealth => settings.respawn_health = halves(1)?,
+            Self::RestHeal => settings.rest_heal = halves(0)?,
+            Self::SleepGain => settings.sleep_gain = meter(0)?,
+            Self::WakeAt => settings.wake_at = meter(0)?,
+            Self::MovesPerPeriod => settings.moves_per_period = within(value, 0, limits::MOVES)?,
+            Self::PointsIncome => settings.points_income = wealth()?,
+            Self::MacksIncome => settings.macks_income = wealth()?,
+            Self::KillPoints => settings.kill_points = wealth()?,
+            Self::Order => settings.order = word(value)?,
+            Self::Roll => settings.roll = id(scenario.rulebook.combat.len())?.map(FormulaId),
+            Self::Damage => settings.damage = id(scenario.rulebook.combat.len())?.map(FormulaId),
+        }
+        Some(())
+    }
+}
+
+/// New values for some settings.
+#[derive(Clone, Debug, Default)]
+pub struct NewSettings {
+    pub which: Vec<Setting>,
+    pub values: Settings,
+}
+
+impl NewSettings {
+    pub fn apply(&self, settings: &mut Settings) {
+        self.which.iter().for_each(|setting| setting.copy(&self.values, settings));
+    }
+}

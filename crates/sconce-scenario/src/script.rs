@@ -1,0 +1,226 @@
+//! Reads a script and the measures. A line may change the scenario that later lines are read against.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use sconce_rules::{PlayerId, limits};
+
+use crate::amend::{self, Patch};
+use crate::build::Built;
+use crate::place::{Locator, Text};
+use crate::syntax::{Home, Reader, Scope, Warnings, Wording};
+use crate::{
+    Command, Measure, Place, Problem, Problems, Scenario, Statement, Term, Type, ensure_memory,
+};
+
+/// Finds the keys in the file that an `amend from` names.
+pub type Patches<'a> = &'a mut dyn FnMut(&str) -> Result<Patch, Problems>;
+
+/// Reads what is left to read of a scenario that has been built.
+pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, Problems> {
+    let Built { mut scenario, mut problems, measures, script } = built;
+    let warnings = Warnings::default();
+    let mut readings: Vec<Vec<_>> = measures.iter().map(|_| Vec::new()).collect();
+    let mut measure = |scenario: &Scenario| {
+        for ((_, text), readings) in measures.iter().zip(&mut readings) {
+            readings.push(read_measure(Reader { scenario, warnings: &warnings }, text));
+        }
+    };
+    let script = match &script {
+        Some(text) => read(text, &scenario, patches, &mut measure, &warnings, &mut problems),
+        None => {
+            measure(&scenario);
+            Vec::new()
+        }
+    };
+    for ((name, _), readings) in measures.into_iter().zip(readings) {
+        // The last rules under which it can be read say what it is.
+        match readings.iter().flatten().last().map(|term| term.kind) {
+            Some(kind) => {
+                let expressions =
+                    readings.into_iter().map(|term| term.ok().filter(|term| term.kind == kind));
+                let expressions =
+                    expressions.map(|term| term.map(|term| term.expression)).collect();
+                scenario.measures.push(Measure { name: name.text, expressions, kind });
+            }
+            None => readings
+                .into_iter()
+                .next_back()
+                .into_iter()
+                .for_each(|last| drop(problems.note(last))),
+        }
+    }
+    scenario.script = script;
+    scenario.warnings.extend(warnings.into_inner());
+    problems.or(scenario)
+}
+
+fn read_measure(reader: Reader<'_>, text: &Text) -> Result<Term, Problem> {
+    let term = reader.term(text, Scope::without_self(Home::Script))?;
+    if !matches!(term.kind, Type::Number | Type::Flag) {
+        return Err(Problem::at(&text.place, "a measure must be a number, or true or false")
+            .fix("compare the name with another, like `Alice.room == Hall`"));
+    }
+    Ok(term)
+}
+
+/// Reads the statements of `text`. `each_stage` is shown the scenario as it is just before each
+/// amendment, and at the end.
+fn read(
+    text: &Text,
+    scenario: &Scenario,
+    patches: Patches<'_>,
+    each_stage: &mut dyn FnMut(&Scenario),
+    warnings: &Warnings,
+    problems: &mut Problems,
+) -> Vec<Statement> {
+    let (locator, mut scenario) = (Locator::new(text), Cow::Borrowed(scenario));
+    let Some(mut statements) = problems.note(room_for_statements(text)) else { return Vec::new() };
+    let (mut start, mut period) = (0, 1_u64);
+    for line in text.text.split('\n') {
+        let line = start..start + line.len();
+        start = line.end + 1;
+        let reader = Reader { scenario: &scenario, warnings };
+        let read = (!problems.is_full()).then(|| reader.statement(&text.text, line, &locator));
+        let Some((wording, span)) = read.and_then(|read| problems.note(read)).flatten() else {
+            continue;
+        };
+        let (mut said, place) = (text.text[span.clone()].to_owned(), locator.place(span));
+        let command = match wording {
+            Wording::Command(command) => Ok(command),
+            Wording::Join(name, keys) => {
+                amend::join(&scenario, &name, &keys).map(|new| Command::Join(new.into()))
+            }
+            Wording::Amend(keys) => {
+                Patch::of_keys(&keys).and_then(|patch| patch.apply(&scenario, &place))
+            }
+            Wording::AmendFrom(file) => patches(&file.text).and_then(|patch| {
+                said = format!("amend {}", patch.to_keys());
+                patch.apply(&scenario, &place)
+            }),
+        };
+        match &command {
+            Ok(Command::Next(periods)) if period <= limits::PERIODS.into() => {
+                period += u64::from(*periods);
+                if period > limits::PERIODS.into() {
+                    let problem = Problem::past_limit("periods in one game", limits::PERIODS);
+                    problems.push(problem.placed(&place).fix("play fewer"));
+                }
+            }
+            Ok(Command::Amend(amendment)) => {
+                each_stage(&scenario);
+                scenario = Cow::Owned(Scenario::clone(&amendment.scenario));
+            }
+            Ok(Command::Join(newcomer)) => scenario.to_mut().admit(newcomer),
+            Ok(Command::Leave(player)) => drop(scenario.to_mut().history.left.insert(*player)),
+            _ => {}
+        }
+        match command {
+            Ok(command) => statements.push(Statement { command, text: said, place }),
+            // Later lines may need the names that this one would have brought in.
+            Err(found) => {
+                for problem in found.as_slice().iter().cloned() {
+                    problems
+                        .push(Problem { place: problem.place.or(Some(place.clone())), ..problem });
+                }
+                return statements;
+            }
+        }
+    }
+    each_stage(&scenario);
+    statements
+}
+
+fn room_for_statements(text: &Text) -> Result<Vec<Statement>, Problem> {
+    /// For a statement's own text, and the nodes of an expression.
+    const PER_BYTE: usize = 16;
+    let lines =
+        text.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let (count, bytes) = lines.fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len()));
+    ensure_memory(count * size_of::<Statement>() + bytes * PER_BYTE, || "this script".to_owned())
+        .map_err(|problem| problem.placed(&text.place))?;
+    Ok(Vec::with_capacity(count))
+}
+
+/// The files that the `amend from` lines of a script name.
+pub(crate) fn patch_files(script: &Text) -> Vec<Text> {
+    let (locator, nothing, warnings) =
+        (Locator::new(script), Scenario::default(), Warnings::default());
+    let (reader, mut start) = (Reader { scenario: &nothing, warnings: &warnings }, 0);
+    let files = script.text.split('\n').filter_map(|line| {
+        let span = start..start + line.len();
+        start = span.end + 1;
+        line.trim_start().get(..5).filter(|word| word.eq_ignore_ascii_case("amend"))?;
+        match reader.statement(&script.text, span, &locator) {
+            Ok(Some((Wording::AmendFrom(file), _))) => Some(file),
+            _ => None,
+        }
+    });
+    files.collect()
+}
+
+pub(crate) fn no_patches(file: &str) -> Result<Patch, Problems> {
+    Err(Problem::new(format!("there is no way to read `{file}` from here"))
+        .fix("give its keys on the line, like `amend rules.dice=2, talismans.Lamp={price=5}`")
+        .into())
+}
+
+fn typed(place: &Place) -> Text {
+    Text { text: place.text().to_owned(), place: place.clone() }
+}
+
+impl Scenario {
+    /// Reads more statements for this scenario's game.
+    pub fn parse_script(&self, place: &Place) -> Result<Vec<Statement>, Problems> {
+        self.parse_script_with(place, &mut no_patches)
+    }
+
+    /// The same, for statements that may `amend from` a file.
+    pub fn parse_script_with(
+        &self,
+        place: &Place,
+        patches: Patches<'_>,
+    ) -> Result<Vec<Statement>, Problems> {
+        self.more_statements(&typed(place), patches)
+    }
+
+    pub(crate) fn more_statements(
+        &self,
+        text: &Text,
+        patches: Patches<'_>,
+    ) -> Result<Vec<Statement>, Problems> {
+        let mut problems = Problems::default();
+        let statements =
+            read(text, self, patches, &mut |_| {}, &Warnings::default(), &mut problems);
+        problems.or(statements)
+    }
+
+    /// Reads an expression about this scenario's game.
+    pub fn parse_expression(&self, place: &Place) -> Result<Term, Problem> {
+        self.reading(|reader| reader.term(&typed(place), Scope::without_self(Home::Script)))
+    }
+
+    /// Reads an expression whose bare fields are those of some player, as in a policy.
+    pub fn parse_own_expression(&self, place: &Place) -> Result<Term, Problem> {
+        self.reading(|reader| reader.term(&typed(place), Scope::own(Home::Script, &[])))
+    }
+
+    /// Reads a list of players, with names written as in a script.
+    pub fn parse_players(&self, place: &Place) -> Result<Vec<PlayerId>, Problem> {
+        self.reading(|reader| reader.players(&typed(place)))
+    }
+
+    fn reading<T>(&self, read: impl FnOnce(Reader<'_>) -> T) -> T {
+        read(Reader { scenario: self, warnings: &Warnings::default() })
+    }
+
+    /// Makes `scenario` what it is after `command`.
+    pub fn follow(scenario: &mut Arc<Self>, command: &Command) {
+        match command {
+            Command::Join(newcomer) => Arc::make_mut(scenario).admit(newcomer),
+            Command::Leave(player) => drop(Arc::make_mut(scenario).history.left.insert(*player)),
+            Command::Amend(amendment) => *scenario = Arc::clone(&amendment.scenario),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,375 @@
+//! What a line of a policy means: business, the choice of a pick, and carrying it out.
+
+use sconce_rules::luck::{Lot, Purpose, word};
+use sconce_rules::{PolicyId, RoomId};
+use sconce_scenario::{Action, Aim, Line, Operator, Policy, Rank, Reach, in_units, slot};
+use smallvec::SmallVec;
+
+use super::combat::link;
+use super::hooks::{self, Names};
+use super::language::evaluate::{self, holds, may_look_at, value};
+use super::language::frame::{Frame, with_slots};
+use super::{actions, dice, moving, targets};
+use crate::state::*;
+
+/// What the conditions of policies see of the other players: the state as the step began (L9.2).
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Earlier {
+    /// The value of each of the scenario's figures.
+    pub figures: Vec<f64>,
+    /// A copy of every player, if a line of business reads one.
+    pub players: Vec<Player>,
+}
+
+impl Earlier {
+    /// Works out these `figures`, in ascending order. One may read those before it.
+    #[inline]
+    pub fn look(&mut self, game: &View<impl ReadsAll>, figures: &[u32], copies_players: bool) {
+        self.figures.resize(game.scenario.figures.len(), 0.0);
+        for &place in figures {
+            let figure = &game.scenario.figures[place as usize];
+            self.figures[place as usize] = with_slots(figure.slots, Names::NONE, |slots| {
+                value(
+                    game,
+                    &figure.expression,
+                    &mut Frame { figures: &self.figures, ..Frame::new(None, slots) },
+                )
+            });
+        }
+        if copies_players {
+            self.players = game.copy_players();
+        }
+    }
+}
+
+#[inline(always)]
+pub fn policy_of<'a>(game: &View<'a, impl Reads<Identity>>, seat: Seat) -> Option<&'a Policy> {
+    let PolicyId(policy) = game.get::<Identity>(seat).policy;
+    game.scenario.policies.get(policy as usize)
+}
+
+/// A player does each line of business that is legal and holds, once each and in order.
+#[inline(always)]
+pub fn do_business(game: &mut View<impl WritesAll>, seat: Seat, earlier: &Earlier) {
+    for line in policy_of(game, seat).iter().flat_map(|policy| &policy.business) {
+        do_line(game, seat, line, earlier);
+    }
+}
+
+/// Where their order cannot matter, the lines are told one at a time for all who follow them.
+pub fn do_business_by_line(game: &mut View<impl WritesAll>, earlier: &Earlier) {
+    let mut followers: Vec<_> =
+        game.seats().map(|seat| (game.get::<Identity>(seat).policy, seat)).collect();
+    followers.sort_unstable();
+    for followers in followers.chunk_by(|a, b| a.0 == b.0) {
+        for line in policy_of(game, followers[0].1).iter().flat_map(|policy| &policy.business) {
+            followers.iter().for_each(|&(_, seat)| do_line(game, seat, line, earlier));
+        }
+    }
+}
+
+#[inline(always)]
+fn do_line(game: &mut View<impl WritesAll>, seat: Seat, line: &Line, earlier: &Earlier) {
+    if let Some(action) = &line.action
+        && actions::refusals_of_actor(game, seat, action).is_empty()
+    {
+        do_line_if_it_holds(game, seat, line, earlier);
+    }
+}
+
+#[inline(never)]
+fn do_line_if_it_holds(
+    game: &mut View<impl WritesAll>,
+    seat: Seat,
+    line: &Line,
+    earlier: &Earlier,
+) {
+    if game.is_over() || game.get::<Vitals>(seat).condition == Condition::Gone {
+        return;
+    }
+    let is_wanted = line.condition.as_ref().is_none_or(|condition| {
+        with_slots(line.slots, Names::NONE, |slots| {
+            let frame = &mut Frame {
+                figures: &earlier.figures,
+                place: Some(&line.place),
+                ..Frame::new(Some(seat), slots)
+            };
+            if earlier.players.is_empty() {
+                return holds(game, condition, frame);
+            }
+            let among = |present| AmongEarlier { own: seat, present, earlier: &earlier.players };
+            let mut game = game.through(|present| among(&*present));
+            game.seats = 0..earlier.players.len() as u32;
+            holds(&game, condition, frame)
+        })
+    });
+    // Business has neither a target nor a room.
+    let action =
+        line.action.filter(|_| is_wanted).map(|action| action.map(|()| seat, |()| RoomId(0)));
+    if action.is_some_and(|action| actions::act_slowly(game, seat, action).is_ok()) {
+        game.book(seat, Account::Done(line.number), 1);
+        hooks::finish_deed(game);
+    }
+}
+
+/// A line that a player has picked, with what it has settled on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pick {
+    /// The line's number.
+    pub line: u32,
+    /// The seat of its target, or the number of its room.
+    pub object: u32,
+    pub amount: i32,
+}
+
+impl Pick {
+    /// The action of the line, made whole.
+    #[inline(always)]
+    pub fn action(self, of_line: Action<(), ()>) -> Action<Seat> {
+        match of_line.map(|()| Seat(self.object), |()| RoomId(self.object)) {
+            Action::Use(usable, target, amount) => {
+                Action::Use(usable, target, amount.and(Some(self.amount)))
+            }
+            action => action,
+        }
+    }
+}
+
+/// Finds the target that a line ranks first.
+pub trait Targeting {
+    /// `None` leaves it to the plain search, which a faster way must agree with.
+    #[inline(always)]
+    fn shortcut(
+        &mut self,
+        _: &View<impl ReadsAll>,
+        _: Seat,
+        _: &Line,
+        _: impl FnOnce(u32) -> u32,
+    ) -> Option<Option<Seat>> {
+        None
+    }
+}
+
+pub struct PlainSearch;
+
+impl Targeting for PlainSearch {}
+
+/// A player picks the first of their lines that holds and is legal. `wait` is a pick of nothing.
+/// `luck` is their word for choosing, if it has been drawn already.
+#[inline(always)]
+pub fn pick(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    frame: &mut Frame,
+    luck: Option<u32>,
+    targeting: &mut impl Targeting,
+) -> Option<Pick> {
+    let is_awake = game.get::<Vitals>(seat).condition == Condition::Awake;
+    frame.own = Some(seat);
+    for line in &policy_of(game, seat).filter(|_| is_awake)?.picks {
+        if line
+            .action
+            .as_ref()
+            .is_some_and(|action| !actions::refusals_of_actor(game, seat, action).is_empty())
+        {
+            continue;
+        }
+        let is_wanted = |frame: &mut Frame| {
+            line.condition.as_ref().is_none_or(|condition| holds(game, condition, frame))
+        };
+        if !line.reads_target && !is_wanted(frame) {
+            continue;
+        }
+        let Some(action) = line.action else {
+            game.book(seat, Account::Done(line.number), 1);
+            return None;
+        };
+        let choose = |count| {
+            let (draw, all) =
+                (dice::draw(game, seat, Purpose::Action, line.lot), &game.globals.luck);
+            let bits =
+                luck.filter(|_| line.lot == 0).unwrap_or_else(|| all.block(draw)[word::CHOICE]);
+            dice::choose(game, all, Lot { draw, word: word::CHOICE, bits }, count)
+        };
+        let found = match &line.aim {
+            Aim::Nothing => legal(game, seat, line, 0, frame),
+            Aim::Named(named) => Some(value(game, named, frame))
+                .filter(|&named| named >= 0.0)
+                .and_then(|named| legal(game, seat, line, named as u32, frame)),
+            Aim::Ranked(rank) if action == Action::Move(()) => {
+                ranked_exit(game, seat, (line, rank), frame, choose)
+            }
+            Aim::Ranked(rank) => match targeting.shortcut(game, seat, line, choose) {
+                Some(target) => {
+                    target.map(|target| Pick { line: line.number, object: target.0, amount: 0 })
+                }
+                None => ranked_target(game, seat, (line, rank), frame, choose),
+            },
+        };
+        // The target is chosen first, and tested afterwards.
+        if let Some(found) = found {
+            name_object(found.object, frame);
+            if !line.reads_target || is_wanted(frame) {
+                return Some(found);
+            }
+        }
+    }
+    None
+}
+
+/// A line has a `target` or a `destination`, never both, so one value can stand for either.
+#[inline(always)]
+fn name_object(object: u32, frame: &mut Frame) {
+    frame.slots[slot::OTHER as usize] = object.into();
+    frame.slots[slot::DETAIL as usize] = object.into();
+}
+
+/// The line's pick with this target or exit, if that is legal and passes the line's `where`.
+#[inline(never)]
+fn legal(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    line: &Line,
+    object: u32,
+    frame: &mut Frame,
+) -> Option<Pick> {
+    name_object(object, frame);
+    let amount = line.amount.as_ref().map_or(0.0, |amount| value(game, amount, frame));
+    let pick = Pick {
+        line: line.number,
+        object,
+        amount: in_units(amount, 1).clamp(i32::MIN.into(), i32::MAX.into()) as i32,
+    };
+    let is_legal = !amount.is_nan()
+        && actions::refusals_of_object(game, seat, pick.action(line.action?)).is_empty();
+    (is_legal && line.filter.as_ref().is_none_or(|filter| holds(game, filter, frame)))
+        .then_some(pick)
+}
+
+/// How high `weakest` or `strongest` ranks a player.
+#[inline(always)]
+pub fn score_by_health(game: &View<impl Reads<Vitals>>, seat: Seat, rank: &Rank) -> i32 {
+    match rank {
+        Rank::Weakest => -game.get::<Vitals>(seat).health.value.0,
+        Rank::Strongest => game.get::<Vitals>(seat).health.value.0,
+        Rank::Random | Rank::Best(_) => 0,
+    }
+}
+
+/// The legal picks among `objects` that share the highest score, and that score.
+fn first_ranked(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    (line, rank): (&Line, &Rank),
+    objects: impl Iterator<Item = u32>,
+    frame: &mut Frame,
+) -> (SmallVec<[Pick; 16]>, f64) {
+    let (mut first, mut best) = (SmallVec::new(), f64::NEG_INFINITY);
+    for object in objects {
+        let Some(pick) = legal(game, seat, line, object, frame) else { continue };
+        let score = match rank {
+            Rank::Best(score) => value(game, score, frame),
+            _ => score_by_health(game, Seat(object), rank).into(),
+        };
+        if Operator::More.apply(score, best) == 1.0 {
+            (best, _) = (score, first.clear());
+        }
+        if Operator::Equal.apply(score, best) == 1.0 {
+            first.push(pick);
+        }
+    }
+    (first, best)
+}
+
+/// The legal target that ranks first. Ties are drawn by lot, among the targets in the order of their seats.
+#[inline(never)]
+fn ranked_target(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    (line, rank): (&Line, &Rank),
+    frame: &mut Frame,
+    choose: impl FnOnce(u32) -> u32,
+) -> Option<Pick> {
+    let own = if let Action::Use(usable, ..) = line.action? {
+        game.scenario.procedure(usable).targets
+    } else {
+        None
+    };
+    let candidates =
+        targets::candidates(game, seat, own.map_or(Reach::Room, |targets| targets.reach));
+    may_look_at(
+        game,
+        candidates.len(),
+        &Frame { place: Some(&line.place), ..Frame::new(None, &mut []) },
+    )
+    .then_some(())?;
+    let (mut first, best) =
+        first_ranked(game, seat, (line, rank), candidates.iter().map(|target| target.0), frame);
+    // An actor who would rank first themselves keeps their place in the draw, and the last stands in for them.
+    let is_passed_over = match line.action? {
+        Action::Attack(()) => !link::in_combat(game, seat),
+        Action::Use(..) => first.iter().all(|pick| pick.object != seat.0),
+        _ => false,
+    };
+    if is_passed_over
+        && !matches!(rank, Rank::Best(_))
+        && f64::from(score_by_health(game, seat, rank)) == best
+    {
+        let place = first.partition_point(|pick| pick.object < seat.0);
+        if place < first.len() {
+            first[place..].rotate_right(1);
+        }
+    }
+    (!first.is_empty()).then(|| first[choose(first.len() as u32) as usize])
+}
+
+/// The open exit that ranks first. Ties are drawn by lot.
+#[inline(always)]
+fn ranked_exit(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    (line, rank): (&Line, &Rank),
+    frame: &mut Frame,
+    choose: impl FnOnce(u32) -> u32,
+) -> Option<Pick> {
+    let exits = moving::open_exits(game, seat);
+    let count = exits.count() as u32;
+    // Where every open exit will do, none need be looked at.
+    if matches!(rank, Rank::Random)
+        && line.filter.is_none()
+        && game.scenario.rulebook.forbids(sconce_scenario::Verb::Move).is_empty()
+    {
+        return (count > 0).then(|| Pick {
+            line: line.number,
+            object: exits.nth(choose(count)).0,
+            amount: 0,
+        });
+    }
+    evaluate::may_look_at(game, count as usize, frame).then_some(())?;
+    let (first, _) = first_ranked(game, seat, (line, rank), exits.iter().map(|exit| exit.0), frame);
+    (!first.is_empty()).then(|| first[choose(first.len() as u32) as usize])
+}
+
+/// A pick that an earlier one has made illegal is dropped and counted. `luck` is as for an Attack.
+#[inline(always)]
+pub fn carry_out(
+    game: &mut View<impl WritesAll>,
+    seat: Seat,
+    pick: Pick,
+    action: Action<Seat>,
+    luck: Option<[u32; 2]>,
+) {
+    game.journal.tally.picks += 1;
+    match actions::act(game, seat, action, luck) {
+        Ok(()) => game.book(seat, Account::Done(pick.line), 1),
+        Err(refusal) => {
+            game.journal.tally.dropped += 1;
+            game.book(seat, Account::Dropped(pick.line), 1);
+            game.tell(|| Event::Dropped {
+                player: game.id(seat),
+                action: action.map(|target| game.id(target), |room| room),
+                reason: actions::explained(game, seat, action, refusal),
+            });
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! A system's query, as one slice for each component.
+//!
+//! All players have the same components and so lie in one table, where a trial has a run of rows.
+
+use bevy_ecs::change_detection::ContiguousMut;
+use bevy_ecs::prelude::*;
+
+use crate::clauses::hooks::{Formulas, Rules};
+use crate::state::*;
+
+pub trait Columns: Storage + Send {
+    /// Puts the seats of the trial that starts at this row in view.
+    fn seek(&mut self, row: usize);
+
+    /// Takes the rows up to this seat away, as columns of their own.
+    fn split_off(&mut self, end: Seat) -> Self;
+}
+
+/// Nothing here uses change detection, so its ticks are left unwritten.
+fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
+    ContiguousMut::bypass_change_detection_split(column).0
+}
+
+/// Declares the slices of a query that has these components, in this order.
+macro_rules! columns {
+    ($(#[$doc:meta])* $name:ident, rules: $has_rules:literal,
+     reads { $($read:ident: $Read:ty),* } reads_if_there { $($glance:ident: $Glance:ty),* }
+     writes { $($write:ident: $Write:ty),* } writes_if_there { $($extra:ident: $Extra:ty),* }) => {
+        $(#[$doc])*
+        #[derive(Default)]
+        pub struct $name<'a> {
+            /// What to add to a seat to get its row.
+            shift: u32,
+            $(pub $read: &'a [$Read],)*
+            $(pub $glance: &'a [$Glance],)*
+            $(pub $write: &'a mut [$Write],)*
+            $(pub $extra: &'a mut [$Extra],)*
+        }
+
+        impl<'a> $name<'a> {
+            #[inline(always)]
+            pub fn of(
+                query: &'a mut Query<($(&$Read,)* $(Option<&$Glance>,)* $(&mut $Write,)* $(Option<&mut $Extra>,)*)>,
+            ) -> Self {
+                let mut tables = query.contiguous_iter_mut().expect("every component is in a table");
+                tables.next().map_or_else(Self::default, |($($read,)* $($glance,)* $($write,)* $($extra,)*)| Self {
+                    shift: 0,
+                    $($read,)*
+                    $($glance: $glance.unwrap_or_default(),)*
+                    $($write: untracked($write),)*
+                    $($extra: $extra.map(untracked).unwrap_or_default(),)*
+                })
+            }
+
+            /// The same columns, for a shorter while.
+            #[inline(always)]
+            #[allow(dead_code, reason = "not every system spreads its work")]
+            pub fn lend(&mut self) -> $name<'_> {
+                $name { shift: self.shift, $($read: self.$read,)* $($glance: self.$glance,)* $($write: self.$write,)* $($extra: self.$extra,)* }
+            }
+
+            #[inline(always)]
+            pub fn row(&self, seat: Seat) -> usize {
+                seat.0.wrapping_add(self.shift) as usize
+            }
+        }
+
+        impl Storage for $name<'_> {
+            const HAS_RULES: bool = $has_rules;
+        }
+
+        impl Columns for $name<'_> {
+            #[inline(always)]
+            fn seek(&mut self, row: usize) {
+                self.shift = row as u32;
+            }
+
+            fn split_off(&mut self, end: Seat) -> Self {
+                let (rows, shift) = (self.row(end), self.shift);
+                self.shift = shift.wrapping_sub(rows as u32);
+                Self {
+                    shift,
+                    $($read: self.$read.split_off(..rows).unwrap_or_default(),)*
+                    $($glance: self.$glance.split_off(..rows).unwrap_or_default(),)*
+                    $($write: self.$write.split_off_mut(..rows).unwrap_or_default(),)*
+                    $($extra: self.$extra.split_off_mut(..rows).unwrap_or_default(),)*
+                }
+            }
+        }
+
+        $(columns!(@reads $name $read $Read);)*
+        $(columns!(@reads $name $write $Write); columns!(@writes $name $write $Write);)*
+        $(columns!(@reads_if_there $name $glance $Glance);)*
+        $(columns!(@reads_if_there $name $extra $Extra); columns!(@writes $name $extra $Extra);)*
+    };
+    (@reads $name:ident $column:ident $Component:ty) => {
+        impl Reads<$Component> for $name<'_> {
+            #[inline(always)]
+            fn read(&self, seat: Seat) -> &$Component {
+                &self.$column[self.row(seat)]
+            }
+        }
+    };
+    (@reads_if_there $name:ident $column:ident $Component:ty) => {
+        impl Reads<$Component> for $name<'_> {
+            #[inline(always)]
+            fn read(&self, seat: Seat) -> &$Component {
+                self.$column.get(self.row(seat)).unwrap_or(<$Component>::empty())
+            }
+        }
+    };
+    (@writes $name:ident $column:ident $Component:ty) => {
+        impl Writes<$Component> for $name<'_> {
+            #[inline(always)]
+            fn write(&mut self, seat: Seat) -> &mut $Component {
+                &mut self.$column[self.row(seat)]
+            }
+        }
+    };
+}
+
+/// Every component of a player, to be written. An action or a step can change any of them.
+pub type WholePlayer = (
+    &'static Identity,
+    &'static mut Character,
+    &'static mut Modifiers,
+    &'static mut Vitals,
+    &'static mut Location,
+    &'static mut Link,
+    &'static mut Belongings,
+    &'static mut Ledger,
+    Option<&'static mut Activity>,
+    Option<&'static mut Marks>,
+    Option<&'static mut Stats>,
+    Option<&'static mut Timers>,
+);
+
+/// Every component of a player, only to be read. An expression can ask for any of them.
+pub type WholePlayerReadOnly = <WholePlayer as bevy_ecs::query::QueryData>::ReadOnly;
+
+columns! {
+    /// The columns of a [`WholePlayer`].
+    Writable, rules: true,
+    reads { identity: Identity }
+    reads_if_there {}
+    writes { character: Character, modifiers: Modifiers, vitals: Vitals, location: Location, link: Link,
+             belongings: Belongings, ledger: Ledger }
+    writes_if_there { activity: Activity, marks: Marks, stats: Stats, timers: Timers }
+}
+
+columns! {
+    /// The columns of a [`WholePlayerReadOnly`].
+    #[derive(Clone, Copy)]
+    Readable, rules: true,
+    reads { identity: Identity, character: Character, modifiers: Modifiers, vitals: Vitals,
+            location: Location, link: Link, belongings: Belongings, ledger: Ledger }
+    reads_if_there { activity: Activity, marks: Marks, stats: Stats, timers: Timers }
+    writes {}
+    writes_if_there {}
+}
+
+impl Writable<'_> {
+    #[inline(always)]
+    pub fn readable(&mut self) -> Readable<'_> {
+        let Self {
+            shift,
+            identity,
+            character,
+            modifiers,
+            vitals,
+            location,
+            link,
+            belongings,
+            ledger,
+            activity,
+            marks,
+            stats,
+            timers,
+        } = self;
+        Readable {
+            shift: *shift,
+            identity,
+            character,
+            modifiers,
+            vitals,
+            location,
+            link,
+            belongings,
+            ledger,
+            activity,
+            marks,
+            stats,
+            timers,
+        }
+    }
+
+    /// Puts a player in a row. Who they are stays as it is.
+    #[inline]
+    pub fn put(&mut self, row: usize, player: &Player) {
+        (self.character[row], self.modifiers[row]) = (player.character, player.modifiers);
+        (self.vitals[row], self.location[row]) = (player.vitals, player.location);
+        (self.link[row], self.ledger[row]) = (player.link, player.ledger);
+        self.belongings[row].clone_from(&player.belongings);
+        if !self.activity.is_empty() {
+            self.activity[row] = player.activity;
+            self.marks[row].0.clone_from(&player.marks.0);
+            self.stats[row].0.clone_from(&player.stats.0);
+            self.timers[row].0.clone_from(&player.timers.0);
+        }
+    }
+}
+
+columns! {
+    Fighters, rules: false,
+    reads { identity: Identity, modifiers: Modifiers, location: Location }
+    reads_if_there {}
+    writes { vitals: Vitals, link: Link, ledger: Ledger }
+    writes_if_there { activity: Activity }
+}
+
+columns! {
+    Links, rules: false,
+    reads { identity: Identity }
+    reads_if_there {}
+    writes { link: Link }
+    writes_if_there {}
+}
+
+columns! {
+    Resting, rules: false,
+    reads { identity: Identity, modifiers: Modifiers, link: Link }
+    reads_if_there {}
+    writes { vitals: Vitals }
+    writes_if_there {}
+}
+
+columns! {
+    Earners, rules: false,
+    reads { identity: Identity, vitals: Vitals }
+    reads_if_there {}
+    writes { ledger: Ledger }
+    writes_if_there {}
+}
+
+columns! {
+    Modified, rules: false,
+    reads { identity: Identity, character: Character, belongings: Belongings, location: Location, link: Link }
+    reads_if_there {}
+    writes { modifiers: Modifiers, vitals: Vitals }
+    writes_if_there { activity: Activity }
+}
+
+columns! {
+    Allowances, rules: false,
+    reads { identity: Identity, location: Location }
+    reads_if_there {}
+    writes { vitals: Vitals }
+    writes_if_there { marks: Marks }
+}
+
+macro_rules! without_rules {
+    ($($name:ident),*) => {$(
+        impl Formulas for $name<'_> {}
+        impl Rules for $name<'_> {}
+    )*};
+}
+
+without_rules!(Fighters, Resting, Earners, Modified);

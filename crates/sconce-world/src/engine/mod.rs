@@ -1,0 +1,14 @@
+//! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
+//!
+//! No rule is stated here. What restates one for speed, as `pools` and `picks` do, is held to the
+//! plain twin by a property test.
+
+pub mod agenda;
+pub mod columns;
+pub mod exchanges;
+mod order;
+pub mod parts;
+pub mod picks;
+mod pools;
+pub mod trials;
+pub mod world;

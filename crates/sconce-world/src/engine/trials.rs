@@ -1,0 +1,180 @@
+//! The trials that share one world. Each has a run of rows and sees nothing of the others.
+//!
+//! Packing them spreads the fixed cost of running a schedule over hundreds of small games.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_platform::cell::SyncCell;
+use sconce_rules::luck::lanes::Blocks;
+use sconce_scenario::Scenario;
+
+use super::agenda::Agenda;
+use super::columns::Columns;
+use super::order::Order;
+use super::picks::Shortcuts;
+use super::pools::Pools;
+use crate::clauses::policy::Earlier;
+use crate::clauses::reach::Plan;
+use crate::state::*;
+
+/// With no more players than this, looking at every seat is as fast as an index of rooms.
+const FEW: usize = 64;
+
+/// What is worked out from the scenario, and that play does not change.
+#[derive(Resource)]
+pub struct Setup {
+    pub scenario: Arc<Scenario>,
+    pub seating: Seating,
+    pub plan: Plan,
+    pub shortcuts: Shortcuts,
+    /// Into how many runs of seats a round is cut for the threads.
+    pub parts: usize,
+}
+
+pub struct Trial {
+    pub globals: Globals,
+    pub journal: Journal,
+    room_index: RoomIndex,
+    agenda: Agenda,
+}
+
+impl Trial {
+    pub fn new(globals: Globals, journal: Journal) -> Self {
+        Self { globals, journal, room_index: RoomIndex::default(), agenda: Agenda::default() }
+    }
+
+    pub fn forget_rooms(&mut self) {
+        self.room_index.forget();
+    }
+}
+
+#[derive(Resource)]
+pub struct Trials {
+    /// A journal has cells, so it is only ever reached through `&mut`.
+    all: SyncCell<Vec<Trial>>,
+    /// Those that the systems visit, in ascending order: a trial that has settled waits for the rest.
+    pub playing: Vec<u32>,
+    scratch: Scratch,
+}
+
+impl Trials {
+    pub fn new(all: Vec<Trial>) -> Self {
+        let playing = (0..all.len() as u32).collect();
+        Self { all: SyncCell::new(all), playing, scratch: Scratch::default() }
+    }
+
+    pub fn all(&mut self) -> &mut Vec<Trial> {
+        self.all.get()
+    }
+
+    #[inline(always)]
+    pub fn each_playing(&mut self, mut visit: impl FnMut(usize, &mut Trial)) {
+        let all = self.all.get();
+        self.playing.iter().for_each(|&index| visit(index as usize, &mut all[index as usize]));
+    }
+}
+
+/// One thread's working memory, so that no round allocates once it is warm.
+#[derive(Default)]
+pub struct Scratch {
+    pub seats: Vec<Seat>,
+    pub players: Vec<u32>,
+    pub blocks: Blocks,
+    pub slots: Vec<f64>,
+    pub(super) pools: Pools,
+    pub(super) order: Order,
+}
+
+/// What the engine has at hand for one trial, beside the view of it.
+pub struct Tools<'a> {
+    /// The trial's place among those of this world.
+    pub trial: usize,
+    pub setup: &'a Setup,
+    /// How many parts this trial may be cut into.
+    pub parts: usize,
+    pub room_index: &'a RoomIndex,
+    pub agenda: &'a mut Agenda,
+    pub scratch: &'a mut Scratch,
+    pub earlier: &'a mut Earlier,
+}
+
+/// The state of each trial apart from its players: its settings, laws, stats and journal.
+#[derive(SystemParam)]
+pub struct Games<'w, 's> {
+    pub setup: Res<'w, Setup>,
+    pub trials: ResMut<'w, Trials>,
+    earlier: Local<'s, Earlier>,
+}
+
+impl Games<'_, '_> {
+    /// Plays each trial that is playing and is not over.
+    #[inline(always)]
+    pub fn each<C: Columns>(&mut self, columns: C, mut play: impl FnMut(&mut View<C>, &mut Tools)) {
+        self.visit(
+            columns,
+            #[inline(always)]
+            |game, tools| {
+                if !game.is_over() {
+                    play(game, tools);
+                }
+            },
+        );
+    }
+
+    /// Shows each trial that is playing, over or not.
+    #[inline(always)]
+    pub fn visit<C: Columns>(
+        &mut self,
+        mut columns: C,
+        mut visit: impl FnMut(&mut View<C>, &mut Tools),
+    ) {
+        let (setup, Trials { all, playing, scratch }) = (&*self.setup, &mut *self.trials);
+        let (all, players, earlier) = (all.get(), setup.seating.count(), &mut *self.earlier);
+        for &trial in playing.iter() {
+            let trial = trial as usize;
+            let Trial { globals, journal, room_index, agenda } = &mut all[trial];
+            let is_indexed = players > FEW
+                && room_index.is_built()
+                && (!journal.moved || journal.arrivals.is_some());
+            let parts = if setup.parts > 1 && !journal.is_attended() { setup.parts } else { 1 };
+            columns.seek(trial * players);
+            let mut game = View {
+                scenario: &setup.scenario,
+                seating: &setup.seating,
+                room_index: is_indexed.then_some(room_index),
+                globals: GlobalsAccess::Exclusive(globals),
+                journal,
+                seats: 0..players as u32,
+                players: columns,
+            };
+            visit(
+                &mut game,
+                &mut Tools { trial, setup, parts, room_index, agenda, scratch, earlier },
+            );
+            columns = game.players;
+        }
+    }
+
+    /// Builds the index of rooms for a script, unless arrivals since the last one are known.
+    pub fn index_rooms_if_stale(&mut self, locations: &[Location]) {
+        if self.setup.seating.count() > FEW && self.trials.all()[0].journal.arrivals.is_none() {
+            self.trials.each_playing(|_, trial| trial.forget_rooms());
+            self.index_rooms(locations);
+        }
+    }
+
+    /// Rebuilds the index of rooms in each trial where someone has moved.
+    pub fn index_rooms(&mut self, locations: &[Location]) {
+        let (players, rooms) =
+            (self.setup.seating.count(), self.setup.scenario.names.rooms.count() as usize);
+        let tracks_arrivals = self.setup.plan.looks_into_rooms && players > FEW;
+        self.trials.each_playing(|index, Trial { journal, room_index, .. }| {
+            if std::mem::take(&mut journal.moved) || !room_index.is_built() {
+                room_index.rebuild(&locations[index * players..][..players], rooms);
+                journal.arrivals = tracks_arrivals.then(Default::default);
+            }
+        });
+    }
+}

@@ -1,0 +1,210 @@
+//! The `bevy_ecs` world of a game: its players as entities, and its trials as a resource.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
+use sconce_rules::luck::Luck;
+use sconce_scenario::{Scenario, ThingKind};
+
+use super::columns::{Readable, WholePlayer, Writable};
+use super::picks::Shortcuts;
+use super::trials::{Games, Setup, Tools, Trial, Trials};
+use crate::clauses::reach::Plan;
+use crate::position::Position;
+use crate::state::*;
+
+/// Below this many players a part, handing work to a thread costs more than it saves.
+const SMALLEST_PART: usize = 8_192;
+
+pub struct GameWorld {
+    ecs: World,
+    access: SystemState<(Games<'static, 'static>, Query<'static, 'static, WholePlayer>)>,
+    /// What [`GameWorld::restart`] copies, once it has been needed.
+    start: Option<Arc<Position>>,
+}
+
+/// The components that every player has, in any scenario.
+type Essentials = (Identity, Character, Modifiers, Vitals, Location, Link, Belongings, Ledger);
+
+fn essentials(player: Player) -> Essentials {
+    let Player {
+        identity, character, modifiers, vitals, location, link, belongings, ledger, ..
+    } = player;
+    (identity, character, modifiers, vitals, location, link, belongings, ledger)
+}
+
+/// Whether players need the [`Optional`] components too.
+fn needs_all_components(scenario: &Scenario) -> bool {
+    scenario.things.last().is_some_and(|thing| thing.kind != ThingKind::Ability)
+        || !(scenario.ordinances.is_empty() && scenario.proposals.is_empty())
+        || scenario.uses_rule_language()
+}
+
+impl GameWorld {
+    /// `players` are those of each trial in turn, in the order of their seats.
+    pub fn new(
+        scenario: Arc<Scenario>,
+        seating: Seating,
+        trials: Vec<Trial>,
+        players: impl Iterator<Item = Player>,
+    ) -> Self {
+        let mut ecs = World::new();
+        if needs_all_components(&scenario) {
+            ecs.spawn_batch(players);
+        } else {
+            ecs.spawn_batch(players.map(essentials));
+        }
+        let most_parts = seating.count() / SMALLEST_PART;
+        let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
+        // Several parts a thread, so that one slow part does not hold up the rest.
+        let parts = if threads > 1 { most_parts.min(16 * threads) } else { 1 };
+        ecs.insert_resource(Setup {
+            plan: Plan::new(&scenario),
+            shortcuts: Shortcuts::new(&scenario),
+            scenario,
+            seating,
+            parts,
+        });
+        ecs.insert_resource(Trials::new(trials));
+        Self { access: SystemState::new(&mut ecs), ecs, start: None }
+    }
+
+    /// The positions share their scenario and their seating.
+    pub fn of_positions(trials: Vec<(Position, Journal)>) -> Self {
+        let (scenario, seating) = (Arc::clone(&trials[0].0.scenario), trials[0].0.seating.clone());
+        let split = |(position, journal): (Position, Journal)| {
+            (Trial::new(position.globals, journal), position.players)
+        };
+        let (trials, players): (Vec<_>, Vec<_>) = trials.into_iter().map(split).unzip();
+        Self::new(scenario, seating, trials, players.into_iter().flatten())
+    }
+
+    /// About how much memory a player takes, with what `bevy_ecs` keeps beside each component and entity.
+    pub fn bytes_for_a_player(scenario: &Scenario) -> usize {
+        const TICKS: usize = 8;
+        const ELSEWHERE: usize = 80;
+        let stats = scenario.cohorts.first().map_or(0, |cohort| cohort.stats.len());
+        match needs_all_components(scenario) {
+            true => {
+                size_of::<Player>() + 12 * TICKS + ELSEWHERE + if stats > 2 { 8 * stats } else { 0 }
+            }
+            false => size_of::<Essentials>() + 8 * TICKS + ELSEWHERE,
+        }
+    }
+
+    pub fn ecs(&mut self) -> &mut World {
+        &mut self.ecs
+    }
+
+    pub fn setup(&self) -> &Setup {
+        self.ecs.resource()
+    }
+
+    pub fn setup_mut(&mut self) -> &mut Setup {
+        self.ecs.resource_mut::<Setup>().into_inner()
+    }
+
+    pub fn trials(&mut self) -> &mut Trials {
+        self.ecs.resource_mut::<Trials>().into_inner()
+    }
+
+    pub fn run(&mut self, schedule: &mut Schedule) {
+        schedule.run(&mut self.ecs);
+    }
+
+    fn access(&mut self) -> (Games<'_, '_>, Query<'_, '_, WholePlayer>) {
+        self.access.get_mut(&mut self.ecs).expect("the resources were inserted with the world")
+    }
+
+    /// Lets `write` change each trial that is playing.
+    #[inline]
+    pub fn write(&mut self, write: impl FnMut(&mut View<Writable>, &mut Tools)) {
+        let (mut games, mut players) = self.access();
+        let columns = Writable::of(&mut players);
+        if games.setup.plan.looks_into_rooms {
+            games.index_rooms_if_stale(columns.location);
+        }
+        games.visit(columns, write);
+    }
+
+    /// Shows `read` each trial that is playing.
+    #[inline]
+    pub fn read(&mut self, mut read: impl FnMut(&View<Readable>, &Tools)) {
+        let (mut games, mut players) = self.access();
+        games.visit(Writable::of(&mut players).readable(), |game, tools| read(game, tools));
+    }
+
+    /// Begins a trial for each `luck`, in the rows and the memory of the earlier ones.
+    pub fn restart(
+        &mut self,
+        luck: impl Iterator<Item = Luck>,
+        start: impl FnOnce() -> Arc<Position>,
+        journal: impl Fn() -> Journal,
+    ) {
+        let start = Arc::clone(self.start.get_or_insert_with(start));
+        let (mut games, mut players) = self.access();
+        let mut columns = Writable::of(&mut players);
+        games.trials.playing.clear();
+        for (index, luck) in luck.enumerate() {
+            start
+                .players
+                .iter()
+                .zip(index * start.players.len()..)
+                .for_each(|(player, row)| columns.put(row, player));
+            let trial = &mut games.trials.all()[index];
+            trial.globals.restart(&start.globals, luck);
+            trial.journal.replace(journal());
+            trial.forget_rooms();
+            games.trials.playing.push(index as u32);
+        }
+        // A copy of a large game would take as much memory again.
+        self.start.take_if(|start| start.players.len() > 2 * SMALLEST_PART);
+    }
+
+    pub fn position(&mut self, trial: usize) -> Position {
+        let playing = std::mem::replace(&mut self.trials().playing, vec![trial as u32]);
+        let (scenario, mut position) = (Arc::clone(&self.setup().scenario), None);
+        self.read(|game, _| {
+            let (scenario, seating) = (Arc::clone(&scenario), game.seating.clone());
+            position = Some(Position {
+                scenario,
+                seating,
+                globals: game.globals.clone(),
+                players: game.copy_players(),
+            });
+        });
+        self.trials().playing = playing;
+        position.expect("the trial is playing")
+    }
+
+    /// The journals of the trials that are playing, which are left with empty ones.
+    pub fn take_journals(&mut self) -> Vec<Journal> {
+        let mut journals = Vec::new();
+        self.trials().each_playing(|_, trial| {
+            journals.push(Journal { arrivals: None, ..std::mem::take(&mut trial.journal) })
+        });
+        journals
+    }
+
+    pub fn take_trials(&mut self) -> Vec<(Position, Journal)> {
+        let positions: Vec<_> = self
+            .trials()
+            .playing
+            .clone()
+            .into_iter()
+            .map(|trial| self.position(trial as usize))
+            .collect();
+        positions.into_iter().zip(self.take_journals()).collect()
+    }
+
+    /// Seats one more player, in a world of one trial.
+    pub fn add_player(&mut self, player: Player) {
+        if needs_all_components(&self.setup().scenario) {
+            self.ecs.spawn(player);
+        } else {
+            self.ecs.spawn(essentials(player));
+        }
+        self.setup_mut().seating.add_one();
+    }
+}

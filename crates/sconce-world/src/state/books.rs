@@ -1,0 +1,38 @@
+//! The accounts that `--explain` keeps: where things came from, and where they went.
+
+use hashbrown::HashMap;
+use sconce_rules::{PlayerId, RoomId};
+use sconce_scenario::Gauge;
+
+use super::Cause;
+
+/// One thing that is counted for each player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Account {
+    /// What a cause has added to Health, points or macks, in the gauge's units.
+    Change(Gauge, Cause),
+    /// Periods that ended with the player in this room.
+    Periods(RoomId),
+    /// How often the line of a policy with this number was carried out, or picked and then dropped.
+    Done(u32),
+    Dropped(u32),
+    /// How often a step of the list with this number has run for the player.
+    Fired(u32),
+}
+
+/// Sums by account, for each cohort: a single player, or a group.
+#[derive(Clone, Debug, Default)]
+pub struct Books {
+    /// Each player's cohort. Steps that have no `self` count for [`Books::GAME`].
+    pub(crate) cohorts: Vec<u32>,
+    pub sums: HashMap<(u32, Account), i128>,
+}
+
+impl Books {
+    pub const GAME: u32 = u32::MAX;
+
+    pub(crate) fn add(&mut self, player: PlayerId, account: Account, amount: i64) {
+        let cohort = self.cohorts.get(player.index()).copied().unwrap_or(Self::GAME);
+        *self.sums.entry((cohort, account)).or_default() += i128::from(amount);
+    }
+}

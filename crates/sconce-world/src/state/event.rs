@@ -1,0 +1,328 @@
+//! What happens in a game, as typed values. The story, the JSON Lines and a replay all render these.
+
+use sconce_rules::luck::Dice;
+use sconce_rules::{
+    Halves, LawId, OrdinanceId, PlayerId, ProposalId, Refusal, RoomId, StatId, ThingId,
+};
+use sconce_scenario::{Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Usable, Writable};
+use smallvec::SmallVec;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    PeriodOpened(u32),
+    /// Its exchange is the next event.
+    Attacked {
+        attacker: PlayerId,
+        defender: PlayerId,
+        room: RoomId,
+        /// The two were already linked.
+        again: bool,
+        wakes: bool,
+        /// The former opponent of each.
+        frees: [Option<PlayerId>; 2],
+    },
+    Exchanged(Box<Exchange>),
+    StoodDown(PlayerId),
+    /// If not `broken`, both Stood Down.
+    Disengaged {
+        players: [PlayerId; 2],
+        broken: bool,
+    },
+    /// A rule has broken a link, or with `now` ended it.
+    Parted {
+        players: [PlayerId; 2],
+        now: bool,
+        cause: Cause,
+    },
+    /// The `reward` goes to the killer, if there is one.
+    Died {
+        player: PlayerId,
+        killer: Option<PlayerId>,
+        reward: i64,
+    },
+    Respawned {
+        player: PlayerId,
+        health: Halves,
+    },
+    FellAsleep {
+        player: PlayerId,
+        cause: Option<Cause>,
+    },
+    Woke {
+        player: PlayerId,
+        by: Option<PlayerId>,
+        cause: Option<Cause>,
+    },
+    /// Without a `cause`, the player took an exit.
+    Moved {
+        player: PlayerId,
+        from: RoomId,
+        to: RoomId,
+        cause: Option<Cause>,
+    },
+    /// `before` and `after` are in the units of the gauge.
+    Changed {
+        player: PlayerId,
+        gauge: Gauge,
+        before: i64,
+        after: i64,
+        cause: Cause,
+    },
+    /// A step has changed something other than a gauge, a room or sleep. Values are in its units.
+    Written {
+        variable: Written,
+        before: i64,
+        after: i64,
+        cause: Cause,
+    },
+    Used {
+        player: PlayerId,
+        usable: Usable,
+        target: Option<PlayerId>,
+        amount: Option<i32>,
+        paid: i64,
+    },
+    Checked {
+        roll: Box<Roll>,
+        check: Check,
+        passed: bool,
+    },
+    Rolled {
+        roll: Box<Roll>,
+        cause: Cause,
+    },
+    Began {
+        player: PlayerId,
+        ordinance: OrdinanceId,
+    },
+    Stopped {
+        player: PlayerId,
+        ordinance: OrdinanceId,
+        interrupted: bool,
+    },
+    Consumed {
+        player: PlayerId,
+        talisman: ThingId,
+    },
+    LevelledUp {
+        player: PlayerId,
+        level: u16,
+        paid: i64,
+    },
+    Created {
+        player: PlayerId,
+        ability: ThingId,
+    },
+    Destroyed {
+        player: PlayerId,
+        ability: ThingId,
+    },
+    Spent {
+        player: PlayerId,
+        macks: i64,
+        paid: i64,
+    },
+    Bought {
+        player: PlayerId,
+        talisman: ThingId,
+        paid: i64,
+    },
+    /// A step has made copies (without `from`), destroyed them (without `to`) or moved them.
+    Handed {
+        thing: ThingId,
+        copies: u32,
+        from: Option<Keeper>,
+        to: Option<Keeper>,
+        cause: Cause,
+    },
+    Expired {
+        player: PlayerId,
+        status: ThingId,
+    },
+    /// A replacement has changed the amount of an event, or without `after` cancelled it.
+    Replaced {
+        player: PlayerId,
+        hook: Hook,
+        before: f64,
+        after: Option<f64>,
+        cause: Cause,
+    },
+    Redirected {
+        from: PlayerId,
+        to: PlayerId,
+        amount: f64,
+        cause: Cause,
+    },
+    Income {
+        points: i64,
+        macks: i64,
+    },
+    Voted {
+        player: PlayerId,
+        proposal: ProposalId,
+        in_favour: bool,
+    },
+    /// Vote Power is in tenths. The `rival` is a conflicting proposal that passed first.
+    Counted {
+        proposal: ProposalId,
+        in_favour: i64,
+        against: i64,
+        passed: bool,
+        rival: Option<ProposalId>,
+    },
+    LevelsReset,
+    Enforced {
+        law: LawId,
+        in_force: bool,
+        cause: Cause,
+    },
+    Ended(Cause),
+    Set {
+        player: PlayerId,
+        field: Writable,
+        value: i64,
+    },
+    Transferred {
+        thing: ThingId,
+        from: PlayerId,
+        to: Option<PlayerId>,
+    },
+    Joined {
+        player: PlayerId,
+        room: RoomId,
+    },
+    Left {
+        player: PlayerId,
+        frees: Option<PlayerId>,
+    },
+    Amended(Vec<KeyChange>),
+    Refused {
+        player: PlayerId,
+        order: Order,
+        reason: Reason,
+    },
+    /// A pick had become illegal by its turn.
+    Dropped {
+        player: PlayerId,
+        action: Action,
+        reason: Reason,
+    },
+    /// `settle`, or with `until` a `next until`, has run for as many periods as it may.
+    Unsettled {
+        periods: u32,
+        until: bool,
+    },
+}
+
+/// A player or a room that has things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keeper<P = PlayerId> {
+    Player(P),
+    Room(RoomId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Written {
+    Player(PlayerId, Writable),
+    Room(RoomId, StatId),
+    Game(StatId),
+}
+
+/// What brought a change about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cause {
+    /// The cost or the effects of using something.
+    Use(Usable),
+    /// A room's effects.
+    Room(RoomId),
+    /// The steps of a host or an Ordinance.
+    Rule(RuleSource),
+    Proposal(ProposalId),
+    Combat,
+    Kill,
+    Rest,
+    Sleep,
+    Respawn,
+    Income,
+    LevelUp,
+    Spend,
+    Buy(ThingId),
+    /// A meter has fallen with its maximum (1.8).
+    Maximum,
+    /// The referee's `set` or `adjust`.
+    Referee,
+    /// The referee's `do`.
+    RefereeStep,
+    /// Coming into the game or leaving it.
+    Membership,
+}
+
+/// Why something was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reason {
+    pub refusal: Refusal,
+    pub detail: Option<Detail>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Opponent(PlayerId),
+    Target(PlayerId, Unfit),
+    ForbiddenBy(RuleSource),
+    /// The thing's own `requires` does not hold.
+    Requirement,
+    /// For how many periods after this one.
+    Cooling(u32),
+}
+
+/// What keeps a player from being a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unfit {
+    Oneself,
+    Dead,
+    Alive,
+    Awake,
+    Elsewhere(RoomId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    /// [`PlayerId::GAME`] for a step that has no `self`.
+    pub player: PlayerId,
+    pub dice: Dice,
+    pub faces: SmallVec<[u32; 8]>,
+    pub forced: bool,
+}
+
+impl Roll {
+    pub fn total(&self) -> i32 {
+        self.faces.iter().sum::<u32>() as i32
+    }
+}
+
+/// The side that rolled first comes first in each pair.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exchange {
+    pub sides: [Side; 2],
+    pub opening_bonus: i32,
+    /// The loser's damage before traits, and with them.
+    pub difference: Halves,
+    pub offered: Halves,
+    /// Whether replacements had a say, so that the events after this one tell what came of it.
+    pub is_replaced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Side {
+    pub player: PlayerId,
+    /// One roll, or as many as the formula for a roll made.
+    pub rolls: Vec<Roll>,
+    /// What the dice or the formula came to.
+    pub rolled: i32,
+    pub roll_bonus: i32,
+    /// With all bonuses, and after replacements.
+    pub total: i32,
+    pub damage: Halves,
+    pub before: Halves,
+    pub after: Halves,
+}

@@ -1,0 +1,64 @@
+//! Where each player's components are kept.
+
+use sconce_rules::PlayerId;
+use sconce_scenario::Scenario;
+
+/// A player's row among those of one trial. It never changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Seat(pub u32);
+
+impl Seat {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Players are seated by starting room, and within a room by number, so that room-mates are
+/// neighbours in memory. Those who join later are seated after them.
+#[derive(Clone, Debug)]
+pub struct Seating(Vec<Seat>);
+
+impl Seating {
+    pub fn new(scenario: &Scenario) -> Self {
+        let founders =
+            &scenario.cohorts[..scenario.cohorts.len() - scenario.history.joined as usize];
+        let rooms = || {
+            founders.iter().flat_map(|cohort| {
+                cohort.players.clone().map(move |player| cohort.room_of(PlayerId(player)).index())
+            })
+        };
+        let known_rooms = founders.iter().map(|cohort| cohort.rooms.end).max().unwrap_or(0);
+        let mut next_seat = vec![0_u32; known_rooms as usize];
+        rooms().for_each(|room| next_seat[room] += 1);
+        next_seat.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut seats = Vec::with_capacity(scenario.players());
+        seats.extend(rooms().map(|room| {
+            next_seat[room] += 1;
+            Seat(next_seat[room] - 1)
+        }));
+        seats.extend((seats.len() as u32..scenario.players() as u32).map(Seat));
+        Self(seats)
+    }
+
+    #[inline(always)]
+    pub fn seat(&self, player: PlayerId) -> Seat {
+        self.0[player.index()]
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn add_one(&mut self) -> Seat {
+        *self.0.push_mut(Seat(self.0.len() as u32))
+    }
+
+    /// The player in each seat.
+    pub fn players(&self) -> Vec<PlayerId> {
+        let mut players = vec![PlayerId(0); self.count()];
+        self.0.iter().zip(0..).for_each(|(seat, player)| players[seat.index()] = PlayerId(player));
+        players
+    }
+}

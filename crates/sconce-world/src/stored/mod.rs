@@ -1,0 +1,45 @@
+//! Between the working state and the frozen types that saves hold.
+//!
+//! Only what play can change is stored. The rest comes from the scenario, which a save also holds.
+
+mod counts;
+mod read;
+mod write;
+
+use std::fmt;
+
+use sconce_store::{encode_into, format2};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::state::{ReadsAll, View};
+
+/// Equal for equal states, on every machine. It guards against accidents, not against forgery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateHash(pub u64);
+
+impl fmt::Display for StateHash {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:016x}", self.0)
+    }
+}
+
+/// Hashes exactly what a save stores of the state. The seed and the counts are left out.
+pub fn hash(game: &View<impl ReadsAll>) -> StateHash {
+    const FLUSH: usize = 1 << 14;
+    let (mut hasher, mut bytes) = (Xxh3::new(), Vec::new());
+    encode_into(&write::game(game), &mut bytes);
+    for seat in game.seats() {
+        encode_into(&write::player(game, seat), &mut bytes);
+        if bytes.len() > FLUSH {
+            hasher.update(&bytes);
+            bytes.clear();
+        }
+    }
+    // So a game that format 1 could hold has the hash that it had there.
+    let extras = write::extras(game);
+    if extras != format2::Extras::default() {
+        encode_into(&extras, &mut bytes);
+    }
+    hasher.update(&bytes);
+    StateHash(hasher.digest())
+}

@@ -1,0 +1,85 @@
+//! Recovery where no rule can step in, stat modifiers, and the opening of a period.
+
+use bevy_ecs::prelude::*;
+use sconce_rules::Halves;
+
+use crate::clauses::{modifiers, period, recovery};
+use crate::engine::columns::{Allowances, Earners, Modified, Resting, WholePlayer, Writable};
+use crate::engine::parts::{each_wanted, in_parts};
+use crate::engine::trials::Games;
+use crate::state::*;
+
+/// A living player not In Combat gains `rest_heal` Health.
+pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, &mut Vitals)>) {
+    games.each(Resting::of(&mut players), |game, tools| {
+        if game.settings().rest_heal > Halves::ZERO {
+            in_parts(game.through(Resting::lend), tools, |part, _, _| {
+                part.seats().for_each(|seat| recovery::rest(part, seat))
+            });
+        }
+    });
+}
+
+/// Sleepers sleep on, and the dead respawn. That may move them, and so change their modifiers.
+pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
+    games.each(Writable::of(&mut players), |game, tools| {
+        in_parts(game.through(Writable::lend), tools, |part, _, _| {
+            let is_down = |part: &View<Writable>, seat| {
+                part.get::<Vitals>(seat).condition != Condition::Awake
+            };
+            each_wanted(part, is_down, |part, seat| {
+                recovery::sleep_on(part, seat);
+                recovery::respawn(part, seat);
+            });
+        });
+    });
+}
+
+/// Everyone gets `points_income` and `macks_income`.
+pub fn pay_income(mut games: Games, mut players: Query<(&Identity, &Vitals, &mut Ledger)>) {
+    games.each(Earners::of(&mut players), |game, tools| {
+        if recovery::has_income(game) {
+            in_parts(game.through(Earners::lend), tools, |part, _, _| {
+                part.seats().for_each(|seat| recovery::earn_income(part, seat))
+            });
+            recovery::tell_of_income(game);
+        }
+    });
+}
+
+/// Sums everyone's stat modifiers again, after a proposal has changed the settings (1.5, 1.6).
+#[allow(clippy::type_complexity, reason = "the query is the system's contract")]
+pub fn apply_modifiers(
+    mut games: Games,
+    mut players: Query<(
+        &Identity,
+        &Character,
+        &Belongings,
+        &Location,
+        &Link,
+        &mut Modifiers,
+        &mut Vitals,
+        Option<&mut Activity>,
+    )>,
+) {
+    games.each(Modified::of(&mut players), |game, tools| {
+        if std::mem::take(&mut game.journal.settings_changed) {
+            in_parts(game.through(Modified::lend), tools, |part, _, _| {
+                modifiers::refresh_everyone(part)
+            });
+        }
+    });
+}
+
+/// The next period opens, and whatever may be done once a period may be done again.
+pub fn open_period(
+    mut games: Games,
+    mut players: Query<(&Identity, &Location, &mut Vitals, Option<&mut Marks>)>,
+) {
+    games.each(Allowances::of(&mut players), |game, tools| {
+        let has_marks = period::open(game);
+        in_parts(game.through(Allowances::lend), tools, |part, _, _| {
+            part.seats().for_each(|seat| period::renew(part, seat, has_marks))
+        });
+    });
+}
