@@ -17,32 +17,50 @@ macro_rules! shipped {
     };
 }
 
-const EXAMPLES: [(&str, &str); 7] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
-    "vote.toml" "new-abilities.toml" "season.toml" "roster.toml");
-/// The files that an example may name.
+const EXAMPLES: [(&str, &str); 9] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
+    "vote.toml" "new-abilities.toml" "season.toml" "roster.toml" "risk.toml" "fighting-fantasy.toml");
+/// The files that an example may name, beside the rules of the library.
 const COMPANIONS: [(&str, &str); 2] =
     [shipped!("": "house.toml")[0], shipped!("examples/": "players.csv")[0]];
+
+/// Each rule of the library, and the ruling of the same name that tests it.
+macro_rules! library {
+    ($($name:literal)*) => {
+        const RULES: &[(&str, &str)] = &shipped!("library/": $($name)*);
+        const RULINGS: &[(&str, &str)] = &shipped!("library/rulings/": $($name)*);
+    };
+}
+
+library!("bang.toml" "bodyguards.toml" "circuit-breakers.toml" "death-in-the-house.toml"
+    "five-abilities.toml" "healing-by-hunger.toml" "lightning-reflexes.toml" "natural-recovery.toml"
+    "optional-savage.toml" "plexiglass-wall.toml" "protective-ink.toml" "rapier.toml"
+    "rusty-scimitar.toml" "sandskin.toml" "sleep.toml" "superpower-lottery.toml" "thick-jacket.toml"
+    "vampirism.toml" "water.toml" "weapon-dice.toml" "west-of-house.toml" "wicker-shield.toml");
+
+fn offered() -> impl Iterator<Item = (&'static str, &'static str)> {
+    EXAMPLES.into_iter().chain(RULES.iter().copied())
+}
 
 fn stem(name: &'static str) -> &'static str {
     name.trim_end_matches(".toml")
 }
 
-/// Write a starter scenario, or one of the shipped examples
+/// Write a starter scenario, one of the shipped examples, or a rule of the library
 #[derive(Args)]
-#[command(after_help = "Examples:\n  sconce new fight.toml\n  sconce new --example season")]
+#[command(after_help = "Examples:\n  sconce new fight.toml\n  sconce new --example season\n  sconce new vampirism")]
 pub(super) struct New {
     /// Where to write it [default: the example's name, with .toml]
     file: Option<PathBuf>,
-    /// Which example [default: starter]
+    /// Which example or rule [default: starter]
     #[arg(long, value_name = "NAME", ignore_case = true,
-          value_parser = PossibleValuesParser::new(EXAMPLES.map(|example| stem(example.0))))]
+          value_parser = PossibleValuesParser::new(offered().map(|example| stem(example.0))))]
     example: Option<String>,
 }
 
 impl New {
     pub fn execute(self, terminal: &Terminal) -> Result<Status, Error> {
         let called =
-            |name: &str| EXAMPLES.into_iter().find(|it| stem(it.0).eq_ignore_ascii_case(name));
+            |name: &str| offered().find(|it| stem(it.0).eq_ignore_ascii_case(name));
         // `sconce new season` can only mean the example.
         let as_file = self.file.as_deref().and_then(Path::to_str).and_then(called);
         let (name, text) =
@@ -51,14 +69,17 @@ impl New {
         let host = terminal.host();
         let path = host.files.locate(&path).into_owned();
         let text = text.replace("\"../", "\"");
-        let mut files = vec![(path.clone(), text.as_str())];
-        for (name, companion) in COMPANIONS {
+        let mut files = vec![(path.clone(), text.clone())];
+        for (name, companion) in COMPANIONS.iter().chain(RULES) {
             let beside = path.with_file_name(name);
             let is_there = std::fs::read(&beside).is_ok_and(|found| found == companion.as_bytes());
             if text.contains(&format!("\"{name}\"")) && !is_there {
-                files.push((beside, companion));
+                files.push((beside, companion.to_string()));
             }
         }
+        let ruling = ruling_for(name, &path);
+        let to_run = ruling.as_ref().map_or(&path, |ruling| &ruling.0).clone();
+        files.extend(ruling);
         for (at, (path, _)) in files.iter().enumerate() {
             if path.symlink_metadata().is_ok() || at > 0 && *path == files[0].0 {
                 return Err(taken(path).into());
@@ -70,10 +91,18 @@ impl New {
         }
         terminal.print_line(format!(
             "Try: sconce run {}",
-            printable(&shell_word(&path.to_string_lossy()))
+            printable(&shell_word(&to_run.to_string_lossy()))
         ));
         Ok(Status::Done)
     }
+}
+
+/// The ruling that goes beside a rule of the library, which is written to `path`.
+fn ruling_for(name: &str, path: &Path) -> Option<(PathBuf, String)> {
+    let (_, text) = RULINGS.iter().find(|ruling| ruling.0 == name)?;
+    let beside = format!("{}-ruling.toml", path.file_stem()?.to_string_lossy());
+    let included = serde_json::Value::from(path.file_name()?.to_string_lossy()).to_string();
+    Some((path.with_file_name(beside), text.replace(&format!("\"../{name}\""), &included)))
 }
 
 fn taken(path: &Path) -> Problem {
