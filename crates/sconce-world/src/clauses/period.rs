@@ -54,8 +54,8 @@ pub fn turn(game: &View<impl ReadsAll>, round: Round, seat: Seat) -> Option<Turn
             policy::policy_of(game, seat).is_some_and(|policy| !policy.business.is_empty())
         }
         Round::RoomEffects => !game.scenario.rooms.kind(game.room(seat)).each_period.is_empty(),
-        Round::Expiry => !game.get::<Timers>(seat).0.is_empty(),
-        Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery => {
+        // A status that an earlier turn gives loses a period too, so everyone has a turn for that.
+        Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery | Round::Expiry => {
             game.get::<Vitals>(seat).condition != Condition::Gone
         }
     };

@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn agrees_with_a_plain_sort() {
-        let (mut rng, mut order) = (StdRng::seed_from_u64(1), Order::default());
+        let (mut rng, mut order) =
+            (rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1), Order::default());
         for count in (0..300).rev() {
             // The masks make ties, and crowd the buckets at either end.
             for (and, or) in [(u32::MAX, 0), (0xf000_0001, 0), (7, 0), (7, !7)] {

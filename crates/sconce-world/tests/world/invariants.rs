@@ -29,7 +29,7 @@ fn invariants_hold_after_every_statement_and_every_period() {
             let _ = check(&mut game);
         }
     }
-    assert_eq!(seen.len(), KINDS_OF_EVENT, "the games should reach every kind of event");
+    assert_eq!(seen.len(), KINDS_OF_EVENT, "the games should reach every built-in kind of event");
 }
 
 #[test]
@@ -53,5 +53,10 @@ fn a_refused_statement_changes_nothing_and_draws_no_dice() {
         }
         assert_eq!(outcome(&mut game).0, outcome(&mut without_refusals).0);
     }
-    assert_eq!(Vec::from_iter(reasons), Refusal::ALL, "the games should reach every refusal");
+    reasons.extend([Refusal::Ended, Refusal::Forbidden]);
+    assert_eq!(
+        Vec::from_iter(reasons),
+        Refusal::ALL,
+        "the games should reach every built-in refusal"
+    );
 }

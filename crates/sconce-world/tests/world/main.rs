@@ -7,6 +7,7 @@ mod determinism;
 mod fairness;
 mod invariants;
 mod random;
+mod twin;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -124,7 +124,124 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("statement", "$player $action|$player $action|$player $action|$player $action|$edit|$time"),
 ];
 
-pub struct Writer(Xoshiro256PlusPlus);
+/// What games with rules of their own add to the [`GRAMMAR`], or have in its place.
+const LANGUAGE: &[(&str, &str)] = &[
+    (
+        "number",
+        "1|2|rage|level|copies|health / 4|pot % 3|room.heat|count(p in here where p.alive)|opponent.rage",
+    ),
+    ("rolled", "$number|1d4|2d3 - 2|roll(rage, 3)|min($number, 1d6)"),
+    (
+        "ask",
+        "rage > 1|in_combat|not in_combat|team == red|health < 10|owns(Hexed) > 0|room.heat < 3|period % 2 == 0\
+        |rival == none|$far",
+    ),
+    (
+        "far",
+        "pot > 3|rival.alive|Ann.health > health|max(p in everyone of p.rage) > rage|in_force(Edict)|Attic.heat > 1",
+    ),
+    ("guard", "||| if $ask| if $ask| if 1d6 > 3"),
+    ("thing", "Dart|Charm|Hexed|Hexed|Ward"),
+    (
+        "own",
+        "rage += $rolled|rage -= 1|health -= $rolled|health += $rolled|points += $number|macks -= 1|calm -= $rolled\
+        |alertness -= 3|give self $thing|take self $thing|base_strength += 1|team = blue|damage self 1|disengage self\
+        |base_max_health -= 1|max_calm -= 2|asleep = true",
+    ),
+    (
+        "near",
+        "$own|$own|damage opponent $rolled|room.heat += 1|give opponent Hexed|transfer opponent random talisman self\
+        |disengage opponent now|for each p in here where p != self: p.rage += 1d2|opponent.asleep = false",
+    ),
+    (
+        "wide",
+        "$near|$near|pot += $number|room = $room|rival = random(p in everyone where p != self)|damage rival 1|level += 1\
+        |transfer self every talisman room|transfer room Dart self|give self $ability|enact Edict|repeal Edict\
+        |for each p in Mob: p.health += 1|rival.room = room|rival = best(p in here by p.health)",
+    ),
+    ("steps", "['$step$guard']|['$step$guard', '$step$guard']|['done if $ask', '$step']"),
+    (
+        "trigger",
+        "start|attack|attacked|stand_down|move|use|perform|level_up|buy|deal_damage|die|kill|enter|respawn|fall_asleep\
+        |awaken|lose|period_end|period_end|change.level|change.team|take_damage",
+    ),
+    (
+        "replacement",
+        "would.roll = ['amount += $rolled$guard']|would.take_damage = ['amount -= 1$guard', '$step$guard']\
+        |would.take_damage = ['redirect $helper$guard']|would.deal_damage = ['cancel if $ask', 'amount += 1d2']\
+        |would.die = ['done if rage < 1', 'rage -= 2', 'health = 1', 'cancel']|would.gain_health = ['amount = amount / 2']\
+        |would.lose_health = ['$step', 'cancel if $ask']|would.gain.points = ['amount += 1']",
+    ),
+    ("helper", "opponent|dealer|dealer"),
+    (
+        "standing",
+        "traits.strength = '$number'|traits.damage_taken = '-$number'|traits.health_gain = '$number'\
+        |forbid.attack = 'target.team == team'|forbid.move = 'destination.heat > 4'|forbid.use = '$ask'|traits.roll_bonus = 1",
+    ),
+    (
+        "host",
+        "|on.$trigger = $steps|on.$trigger = $steps|$replacement|$standing|on.$trigger = $steps\n$replacement\n$standing",
+    ),
+    (
+        "usage",
+        "||cooldown = 1|uses = 'copies'|requires = '$ask'|check = { attribute = 'skill', at_least = 8 }\nfailure = $steps",
+    ),
+    (
+        "formula",
+        "||||roll = 'roll(2, strength) + rage'|damage = 'lead / 2 + 1d2'|order = 'listed'|order = 'listed'",
+    ),
+    (
+        "ending",
+        "|||each_period = ['end game if pot > 20 or period > 9']|each_period = ['pot -= 1d2']",
+    ),
+    (
+        "reaching",
+        "reach = 'room'|reach = 'room'\nwhom = 'living'|reach = 'room'\nwhom = 'dead'|reach = '$distance'",
+    ),
+    ("distance", "room"),
+    ("talismans", "|'Wand'|'Dart', 'Wand', 'Wand', 'Charm'|'Salts', 'Wand'"),
+    (
+        "aimed",
+        "attack $aim|attack $aim|use Dart on $aim|perform Shove on $aim|wake $aim|use Wand on $aim with (rage + 1)\
+        |attack weakest where target.team != team|attack best by target.rage|use Wand on random with (1)",
+    ),
+    ("extra", "use Wand on $player with $dice|$action|$action|$action"),
+    (
+        "change",
+        "do give $player Hexed|do $player.rage += 1d3|do pot += 1|set $player rage $small|amend rules.dice=$dice\
+        |amend laws.Edict.in_force=$flag|amend talismans.Charm.traits.max_health=$signed\
+        |amend abilities.Extra={traits={strength=1}}|amend stats.luck={start=2}",
+    ),
+    (
+        "statement",
+        "$player $extra|$player $extra|$edit|$change|next|next|next 2|next until pot > 5 at most 3",
+    ),
+    (
+        "additions",
+        "[stats]\nrage = { min = 0, max = 5 }\nteam.choices = ['red', 'blue']\nrival.holds = 'player'\n\
+        heat = { of = 'room', min = 0, max = 9 }\npot = { of = 'game', min = 0, max = 99 }\n\
+        [statuses.Hexed]\nlasts = $dice\nstacks = 2\non.expire = $steps\n[statuses.Ward]\n$host\n\
+        [talismans.Wand]\nin_combat = $flag\namount = [1, 3]\nsteps = ['damage target amount', '$step$guard']\n$reaching\n$usage\n$host\n\
+        [rooms.Loft]\nexits = ['Hall']\n$host\n[laws.Custom]\n$host\n[laws.Habit]\n$host\n[laws.Edict]\nin_force = false\n$host\n\
+        [laws.Clock]\n$ending\n[proposals.Decree]\nenacts = ['Edict']\nsteps = ['for each p in everyone: give p Ward']\n",
+    ),
+    ("room", "Hall|Hall|Attic|Loft|Cell[1]|Cell[2]"),
+    ("proposal", "Reform|Decree|Decree|Reset"),
+];
+
+/// Rules that keep to the player, to the room, or to nothing. The engine plays each kind another way.
+const REACHES: [&[(&str, &str)]; 3] = [
+    &[
+        ("step", "$own"),
+        ("far", "rage < 2"),
+        ("number", "1|2|rage|level|copies|health / 4"),
+        ("helper", "dealer"),
+    ],
+    &[("step", "$near"), ("far", "rage < 2")],
+    &[("step", "$wide"), ("distance", "adjacent|house"), ("helper", "rival|opponent|Ann")],
+];
+
+pub struct Writer(Xoshiro256PlusPlus, Vec<(&'static str, &'static str)>);
 
 impl Writer {
     pub fn below(&mut self, bound: usize) -> usize {
@@ -137,7 +254,7 @@ impl Writer {
         for piece in pieces {
             let (name, rest) = piece
                 .split_at(piece.find(|c: char| !c.is_ascii_lowercase()).unwrap_or(piece.len()));
-            let rule = GRAMMAR.iter().find(|rule| rule.0 == name).expect(name);
+            let rule = *self.1.iter().find(|rule| rule.0 == name).expect(name);
             let choices: Vec<&str> = rule.1.split('|').collect();
             let choice = choices[self.below(choices.len())];
             text += &(self.write(choice) + rest);
@@ -176,14 +293,37 @@ impl Drop for Case {
 
 /// `count` games, each of `statements` drawn from `template`. One in eight has sealed dice.
 pub fn cases(count: u64, statements: usize, template: &str) -> impl Iterator<Item = Case> {
-    let times = std::env::var("SCONCE_CASES").map_or(1, |times| times.parse().unwrap());
-    (0..count * times).map(move |number| {
-        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number));
+    numbers(count).map(move |number| {
+        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number), GRAMMAR.to_vec());
         let script: String = (0..statements).map(|_| writer.write(template) + "\n").collect();
         let text = format!("script = '''\n{script}'''\n{}", writer.write("$house"));
-        let scenario = crate::read(&text).1;
-        let seed =
-            if number % 8 == 7 { Seed::Sealed([number as u8; 32]) } else { Seed::Open(number) };
-        Case { scenario, seed, writer, text }
+        case(number, writer, text)
     })
+}
+
+/// `count` games with random rules of their own, which are amended, joined and left on the way.
+pub fn cases_with_rules(count: u64, statements: usize) -> impl Iterator<Item = Case> {
+    numbers(count).map(move |number| {
+        let grammar = [REACHES[number as usize % 3], LANGUAGE, GRAMMAR].concat();
+        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number), grammar);
+        let mut script: Vec<_> = (0..statements).map(|_| writer.write("$statement")).collect();
+        script[statements / 3] = writer.write("join Eve room=$room, policy=first, Wand=1");
+        script[2 * statements / 3] = "leave Gang[2]".to_owned();
+        let house = writer.write("$house$additions").replacen(
+            "[rules]",
+            &writer.write("[rules]\n$formula"),
+            1,
+        );
+        case(number, writer, format!("script = '''\n{}\n'''\n{house}", script.join("\n")))
+    })
+}
+
+fn numbers(count: u64) -> impl Iterator<Item = u64> {
+    0..count * std::env::var("SCONCE_CASES").map_or(1, |times| times.parse().unwrap())
+}
+
+fn case(number: u64, writer: Writer, text: String) -> Case {
+    let scenario = crate::read(&text).1;
+    let seed = if number % 8 == 7 { Seed::Sealed([number as u8; 32]) } else { Seed::Open(number) };
+    Case { scenario, seed, writer, text }
 }

@@ -1,0 +1,80 @@
+//! The engine against the plain twin, on random Houses, policies and rules.
+
+use std::collections::{BTreeSet, HashSet};
+use std::mem::discriminant;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use sconce_rules::{Keyword, Refusal};
+use sconce_scenario::Statement;
+use sconce_world::{Event, Game, Strictness, Twin};
+
+use crate::outcome;
+use crate::random::{Case, cases, cases_with_rules};
+
+const KINDS_OF_EVENT: usize = 42;
+
+fn goes_through(game: &mut Game, statement: &Statement) -> bool {
+    game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(())).is_ok()
+}
+
+/// Plays a case every way that there is, and returns its events. Rules that run away end it.
+fn play_every_way(case: &Case) -> Vec<Event> {
+    let scenario = || Arc::clone(&case.scenario);
+    let mut twin = Twin::new(scenario(), case.seed, 1);
+    let mut drawing = Twin::always_drawing(scenario(), case.seed, 1);
+    let mut heard = case.game(1);
+    heard.listen(true);
+    let mut unheard = [1, 3, 40].map(|parts| {
+        let mut game = case.game(1);
+        game.set_parts(parts);
+        game
+    });
+    let mut packed = Game::packed(scenario(), case.seed, 5..8);
+    packed.restart(1..3);
+    let (mut all, mut is_packed_alive) = (Vec::new(), true);
+    for statement in case.script() {
+        let (place, went_through) =
+            (&statement.place, twin.play(statement, Strictness::Lenient).is_ok());
+        assert_eq!(goes_through(&mut heard, statement), went_through, "{place:?}");
+        if !went_through {
+            break;
+        }
+        let (expected, events) = ((twin.state_hash(), twin.tally().clone()), heard.take_events());
+        let told = twin.take_events();
+        let differing = events.iter().zip(&told).find(|(engine, twin)| engine != twin);
+        assert_eq!((differing, events.len()), (None, told.len()), "{place:?}");
+        assert_eq!(outcome(&mut heard), expected, "{place:?}");
+        assert_eq!(twin.check_invariants(), Ok(()), "{place:?}");
+        drawing.play(statement, Strictness::Lenient).unwrap();
+        assert_eq!(drawing.state_hash(), expected.0, "the order mattered after all, {place:?}");
+        for (at, game) in unheard.iter_mut().enumerate() {
+            assert!(goes_through(game, statement));
+            assert_eq!(outcome(game), expected, "unheard game {at}, {place:?}");
+        }
+        // The other trial may run away when this one does not.
+        is_packed_alive = is_packed_alive && goes_through(&mut packed, statement);
+        assert!(!is_packed_alive || outcome(&mut packed) == expected, "packed, {place:?}");
+        all.extend(events);
+    }
+    all
+}
+
+#[test]
+fn the_engine_plays_the_built_in_rules_as_the_twin_does() {
+    let events: usize = cases(150, 60, "$statement").map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 50_000, "{events}");
+}
+
+#[test]
+fn the_engine_plays_random_rules_as_the_twin_does() {
+    let (mut kinds, mut reasons) = (HashSet::new(), BTreeSet::new());
+    for event in cases_with_rules(450, 30).flat_map(|case| play_every_way(&case)) {
+        kinds.insert(discriminant(&event));
+        if let Event::Refused { reason, .. } = event {
+            reasons.insert(reason.refusal);
+        }
+    }
+    assert_eq!(kinds.len(), KINDS_OF_EVENT, "the games should reach every kind of event");
+    assert_eq!(Vec::from_iter(reasons), Refusal::ALL, "the games should reach every refusal");
+}
