@@ -47,7 +47,9 @@ fn stem(name: &'static str) -> &'static str {
 
 /// Write a starter scenario, one of the shipped examples, or a rule of the library
 #[derive(Args)]
-#[command(after_help = "Examples:\n  sconce new fight.toml\n  sconce new --example season\n  sconce new vampirism")]
+#[command(
+    after_help = "Examples:\n  sconce new fight.toml\n  sconce new --example season\n  sconce new vampirism"
+)]
 pub(super) struct New {
     /// Where to write it [default: the example's name, with .toml]
     file: Option<PathBuf>,
@@ -59,8 +61,7 @@ pub(super) struct New {
 
 impl New {
     pub fn execute(self, terminal: &Terminal) -> Result<Status, Error> {
-        let called =
-            |name: &str| offered().find(|it| stem(it.0).eq_ignore_ascii_case(name));
+        let called = |name: &str| offered().find(|it| stem(it.0).eq_ignore_ascii_case(name));
         // `sconce new season` can only mean the example.
         let as_file = self.file.as_deref().and_then(Path::to_str).and_then(called);
         let (name, text) =

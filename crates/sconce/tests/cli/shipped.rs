@@ -26,7 +26,8 @@ fn the_abilities_as_rules_play_like_the_built_in_ones() {
         "include = ['{}']\n[defaults]\nabilities = {{ Regeneration = 2, Savage = 1, Negotiation = 1 }}",
         shipped("examples/season.toml")
     );
-    let as_rules = format!("include = ['season.toml', '{}']", shipped("library/five-abilities.toml"));
+    let as_rules =
+        format!("include = ['season.toml', '{}']", shipped("library/five-abilities.toml"));
     let desk = Desk::with(&[("season.toml", &season), ("as-rules.toml", &as_rules)]);
     for seed in 1..=10 {
         let [built_in, written] = ["season.toml", "as-rules.toml"]
@@ -43,7 +44,8 @@ fn sim_agrees_with_published_odds() {
         [("risk", "conquest", 0.567_592_872_1), ("fighting-fantasy", "victory", 0.281_462_594_8)]
     {
         let file = shipped(&format!("examples/{file}.toml"));
-        let study = Desk::with(&[]).run(&["sim", &file, "--seed", "1", "--trials", "40k", "--json"]);
+        let study =
+            Desk::with(&[]).run(&["sim", &file, "--seed", "1", "--trials", "40k", "--json"]);
         let interval = &study.json()["cells"][0]["measures"][measure];
         let [low, high] = ["low", "high"].map(|end| interval[end].as_f64().unwrap());
         assert!((low..high).contains(&published) && high - low < 0.01, "{file}: {interval}");

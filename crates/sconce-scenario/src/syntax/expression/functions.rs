@@ -191,8 +191,10 @@ impl Parser<'_, '_> {
                 (Some((players, _)), _) => (Set::Group(players), Type::Player),
                 (None, Some((rooms, _))) => (Set::Rooms(rooms), Type::Room),
                 _ => {
-                    return Err(word
-                        .unknown("player or set", SETS.into_iter().chain(names.players.defined())));
+                    return Err(word.unknown(
+                        "player or set",
+                        SETS.into_iter().chain(names.players.defined()),
+                    ));
                 }
             },
         })
