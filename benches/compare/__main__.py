@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import runs, tables, targets
+from . import browser, runs, tables, targets
 from .runs import PERIODS, Figure, Results, Run
 from .targets import MILLION
 
 DOCS = runs.BENCHES.parent / "docs"
-PARTS = ("studies", "play", "duels", "starting", "peers")
+PARTS = ("studies", "play", "duels", "starting", "browser", "peers")
 PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
 # The yardstick plays whole rooms only.
 SIZES = (1_008, 10_000, 100_000, MILLION, 10 * MILLION)
@@ -90,6 +90,7 @@ def main() -> None:
             *(targets.of_play() if "play" in options.only else []),
             *(targets.of_duels() if "duels" in options.only else []),
             *(targets.of_starting(Path(folder)) if "starting" in options.only else []),
+            *(browser.of_the_site() if "browser" in options.only else []),
         ]
         wanted = [target.heat() for target in held_to]
         if "peers" in options.only:

@@ -98,7 +98,17 @@ impl Files {
         probe: Option<&Probe>,
         control: &Control,
     ) -> Result<Comparison, Problems> {
-        let mut findings = self.study.blank(1, 0..self.study.cells());
+        self.compare_from(self.study.blank(1, 0..self.study.cells()), goal, probe, control)
+    }
+
+    /// The same, going on from the `findings` of the first trials.
+    pub fn compare_from(
+        &self,
+        mut findings: Findings,
+        goal: Goal,
+        probe: Option<&Probe>,
+        control: &Control,
+    ) -> Result<Comparison, Problems> {
         let seed = findings.heading.seed;
         // These are set up first, so that a mistake in the probe shows before any long work.
         let searches = probe.map(|probe| loopholes::searches(&self.drafts, probe, seed, control));

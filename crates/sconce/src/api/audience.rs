@@ -77,12 +77,14 @@ impl<'a> Audience<'a> {
             }
         }
         self.story = story;
+        self.host.listener.watch(game);
     }
 
     /// `statement` has been taken back, which left `game` as it is.
     pub fn hear_undo(&mut self, statement: &str, game: &mut Game) {
         let line = self.story.take_back(statement, game);
         self.pass_on(line);
+        self.host.listener.watch(game);
     }
 
     fn pass_on(&mut self, line: String) {

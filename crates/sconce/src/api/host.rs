@@ -49,6 +49,10 @@ pub trait Listener: Send + Sync {
     fn story(&self, _line: &str) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// Sees the game whose story is told: at its start, and after each statement and period.
+    #[doc(hidden)]
+    fn watch(&self, _game: &mut sconce_world::Game) {}
 }
 
 impl Listener for () {}

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use sconce_lab::Goal;
 use sconce_lab::compare::{Comparison, Files, Probe};
 use sconce_report::EachTrial;
 use sconce_scenario::Problems;
@@ -61,18 +62,7 @@ impl Job for Compare {
     type Report = Comparison;
 
     fn answer(&self, host: &Host) -> Result<Answer<Comparison>, Error> {
-        let (goal, probe, control) =
-            (self.how_many.goal_or_default()?, self.probe()?, &host.control);
-        let read = |(file, number): (&Input, u32)| {
-            let name =
-                file.as_path().map_or(format!("scenario {number}"), |it| it.display().to_string());
-            Ok((name, file.draft(host, &self.playing.set)?))
-        };
-        let drafts: Vec<_> =
-            self.files.iter().zip(1..).map(read).collect::<Result<_, Problems>>()?;
-        host.guard_outputs(drafts.iter().flat_map(|(_, draft)| draft.paths()), &[&self.each])?;
-        let seed = |in_file| self.playing.seed_or(in_file, host);
-        let mut files = Files::new(drafts, self.over_time, control, seed)?;
+        let ((mut files, goal, probe), control) = (self.plan(host)?, &host.control);
         if self.each.is_some() {
             EachTrial::expect(&mut files.study);
         }
@@ -86,6 +76,24 @@ impl Job for Compare {
 }
 
 impl Compare {
+    /// The files, their goal and the search, for a front that shares the trials out itself.
+    #[doc(hidden)]
+    pub fn plan(&self, host: &Host) -> Result<(Files, Goal, Option<Probe>), Error> {
+        let (goal, probe, control) =
+            (self.how_many.goal_or_default()?, self.probe()?, &host.control);
+        let read = |(file, number): (&Input, u32)| {
+            let name =
+                file.as_path().map_or(format!("scenario {number}"), |it| it.display().to_string());
+            Ok((name, file.draft(host, &self.playing.set)?))
+        };
+        let drafts: Vec<_> =
+            self.files.iter().zip(1..).map(read).collect::<Result<_, Problems>>()?;
+        host.guard_outputs(drafts.iter().flat_map(|(_, draft)| draft.paths()), &[&self.each])?;
+        let seed = |in_file| self.playing.seed_or(in_file, host);
+        let files = Files::new(drafts, self.over_time, control, seed)?;
+        Ok((files, goal, probe))
+    }
+
     fn probe(&self) -> Result<Option<Probe>, Error> {
         let (player, objective) = (self.player.clone(), self.aim.objective()?);
         let flags = [

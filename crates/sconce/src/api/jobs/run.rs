@@ -101,6 +101,7 @@ impl Run {
             audience.write_events_to(path)?;
         }
         session.game.listen(audience.is_listening());
+        host.listener.watch(&mut session.game);
         let writes_files =
             self.save.is_some() || self.events.is_some() || !host.report_files.is_empty();
         let mut attend = |game: &mut Game| {

@@ -1,0 +1,22 @@
+//! An error on its way to JavaScript.
+
+use sconce::Error;
+use serde_json::json;
+use wasm_bindgen::JsValue;
+
+/// It is thrown as JSON text.
+pub struct Failure(Error);
+
+impl<E: Into<Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<Failure> for JsValue {
+    fn from(Failure(error): Failure) -> Self {
+        let is_too_large =
+            error.diagnostics().iter().any(|it| it.cause.ends_with("past the limit on memory"));
+        json!({ "message": error.to_string(), "tooLarge": is_too_large }).to_string().into()
+    }
+}

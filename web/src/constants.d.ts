@@ -1,0 +1,9 @@
+// tools/bundle.js gives these their values.
+declare const ENGINE_FILE: string;
+declare const WORKER_FILE: string;
+declare const SHIPPED_FILES: Record<string, string>;
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,119 @@
+import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { Mark } from "../engine/types";
+import { contents, vocabulary } from "./checking";
+import { complete } from "./completion";
+import { scenarioLanguage } from "./language";
+
+interface Props {
+  path: string;
+  text: string;
+  marks: Mark[] | undefined;
+  /** The mark that the cursor was last sent to. */
+  sought: { mark: Mark } | undefined;
+  onChange: (text: string) => void;
+  onAsk: () => void;
+}
+
+export function wordingOf({ cause, fix }: Mark): string {
+  return fix ? `${cause}; ${fix}` : cause;
+}
+
+function diagnostic(mark: Mark, path: string, text: Text): Diagnostic[] {
+  if (mark.place?.file !== path) return [];
+  const line = text.line(Math.min(mark.place.line, text.lines));
+  const from =
+    line.from +
+    Array.from(line.text)
+      .slice(0, mark.place.column - 1)
+      .join("").length;
+  const to = Math.min(from + mark.place.length, text.length);
+  return [{ from, to, severity: mark.severity, message: wordingOf(mark) }];
+}
+
+function extensions(latest: { current: Props }): Extension {
+  const { path } = latest.current;
+  const ask = (): boolean => {
+    latest.current.onAsk();
+    return true;
+  };
+  return [
+    lineNumbers(),
+    highlightActiveLineGutter(),
+    history(),
+    bracketMatching(),
+    EditorView.lineWrapping,
+    path.endsWith(".toml")
+      ? [
+          scenarioLanguage,
+          autocompletion({ icons: false, override: [(it) => complete(it, contents.peek())] }),
+        ]
+      : [],
+    // Tab is left to move the focus, unless a completion is on offer.
+    keymap.of([
+      { key: "Mod-Enter", run: ask },
+      { key: "Tab", run: acceptCompletion },
+      ...defaultKeymap,
+      ...historyKeymap,
+      ...searchKeymap,
+      ...lintKeymap,
+    ]),
+    EditorView.contentAttributes.of({ "aria-label": `The text of ${path}`, tabindex: "0" }),
+    EditorView.updateListener.of(({ docChanged, state }) => {
+      if (docChanged && !state.doc.eq(state.toText(latest.current.text)))
+        latest.current.onChange(state.doc.toString());
+    }),
+  ];
+}
+
+export function Editor(props: Props): JSX.Element {
+  const { path, text, marks, sought } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | undefined>(undefined);
+  const latest = useRef(props);
+  latest.current = props;
+
+  // The highlighting depends on the vocabulary, which may come after the first text.
+  useLayoutEffect(() => {
+    const state = EditorState.create({ doc: text, extensions: extensions(latest) });
+    view.current = new EditorView({ state, parent: parent.current ?? undefined });
+    return () => view.current?.destroy();
+  }, [path, vocabulary.value]);
+
+  useLayoutEffect(() => {
+    const state = view.current?.state;
+    if (!state || state.doc.eq(state.toText(text))) return;
+    view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });
+  }, [text]);
+
+  useEffect(() => {
+    const state = view.current?.state;
+    if (!state) return;
+    view.current?.dispatch(
+      setDiagnostics(
+        state,
+        (marks ?? []).flatMap((it) => diagnostic(it, path, state.doc)),
+      ),
+    );
+  }, [path, marks, vocabulary.value]);
+
+  useEffect(() => {
+    const [found] =
+      sought && view.current ? diagnostic(sought.mark, path, view.current.state.doc) : [];
+    if (!found) return;
+    view.current?.dispatch({
+      selection: { anchor: found.from, head: found.to },
+      scrollIntoView: true,
+    });
+    view.current?.focus();
+  }, [sought]);
+
+  return <div class="editor" ref={parent} />;
+}

@@ -1,0 +1,81 @@
+import type { Calls, FromWorker, ToWorker } from "./types";
+
+export class EngineError extends Error {
+  constructor(
+    message: string,
+    readonly tooLarge = false,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+const UNLOADED =
+  "The engine could not be loaded. Reload the page, in a browser from 2023 or later.";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** It does not stream, because some static hosts give a .wasm file the wrong type. */
+async function compile(): Promise<WebAssembly.Module> {
+  const response = await fetch(new URL(ENGINE_FILE, import.meta.url));
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** A worker with an engine in it. Work can be stopped only by ending the worker. */
+export class Engine {
+  onProgress?: (done: number, total: number) => void;
+  private readonly worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+  private readonly waiting: { resolve(value: unknown): void; reject(reason: unknown): void }[] = [];
+  readonly started: Promise<void>;
+  private hasEnded = false;
+
+  /** The worker ends when `signal` is aborted, and its calls then fail with the signal's reason. */
+  constructor(private readonly signal: AbortSignal) {
+    signal.addEventListener("abort", () => this.end(signal.reason));
+    if (signal.aborted) this.end(signal.reason);
+    this.worker.onmessage = (event: MessageEvent<FromWorker>) => this.receive(event.data);
+    this.worker.onerror = () => this.end(new EngineError(UNLOADED));
+    this.started = (compiled ??= compile()).then(
+      (module) => this.send({ module }),
+      () => {
+        compiled = undefined;
+        this.end(new EngineError(UNLOADED));
+      },
+    );
+  }
+
+  async call<K extends keyof Calls>(
+    call: K,
+    ...given: Parameters<Calls[K]>
+  ): Promise<ReturnType<Calls[K]>> {
+    await this.started;
+    this.signal.throwIfAborted();
+    if (this.hasEnded) throw new EngineError(UNLOADED);
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject });
+      this.send({ call, given });
+    });
+  }
+
+  private send(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+
+  private receive(message: FromWorker): void {
+    if ("done" in message) this.onProgress?.(message.done, message.total);
+    else if ("value" in message) this.waiting.shift()?.resolve(message.value);
+    else
+      this.waiting
+        .shift()
+        ?.reject(new EngineError(message.failure.message, message.failure.tooLarge));
+  }
+
+  private end(reason: unknown): void {
+    this.hasEnded = true;
+    this.worker.terminate();
+    for (const call of this.waiting.splice(0)) call.reject(reason);
+  }
+}

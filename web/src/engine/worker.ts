@@ -1,0 +1,82 @@
+// A worker holds one copy of the engine, and answers calls in the order in which they come.
+import init, { command, Folder, Study, vocabulary } from "../../generated/engine";
+import type {
+  Calls,
+  Failure,
+  Files,
+  FromWorker,
+  Outline,
+  Reply,
+  ToWorker,
+  Vocabulary,
+} from "./types";
+
+const PROGRESS_MS = 100;
+
+let study: Study | undefined;
+let loaded: Promise<unknown> | undefined;
+let lastProgress = 0;
+
+function send(message: FromWorker): void {
+  postMessage(message);
+}
+
+/** The engine calls this by name. */
+function reportProgress(done: number, total: number): void {
+  if (study || total === 0 || performance.now() - lastProgress < PROGRESS_MS) return;
+  lastProgress = performance.now();
+  send({ done, total });
+}
+
+function inFolder<T>(files: Files, work: (folder: Folder) => T): T {
+  const folder = new Folder();
+  for (const [path, file] of Object.entries(files)) {
+    folder.insert(path, typeof file === "string" ? new TextEncoder().encode(file) : file);
+  }
+  const result = work(folder);
+  folder.free();
+  return result;
+}
+
+function planned(): Study {
+  if (!study) throw new Error("no study was planned");
+  return study;
+}
+
+const calls: Calls = {
+  vocabulary: () => JSON.parse(vocabulary()) as Vocabulary,
+  outline: (files, path) => JSON.parse(inFolder(files, (it) => it.outline(path))) as Outline,
+  command: ({ job, fields }) => command(job, JSON.stringify(fields)),
+  answer: (files, { job, fields }) =>
+    JSON.parse(inFolder(files, (it) => it.answer(job, JSON.stringify(fields)))) as Reply,
+  plan(files, { job, fields }) {
+    study = inFolder(files, (it) => new Study(it, job, JSON.stringify(fields)));
+  },
+  mark: () => planned().mark(),
+  play: (after, count) => planned().play(after, count),
+  join: (part) => planned().join(part),
+  reply: (isPartial) => JSON.parse(planned().reply(isPartial)) as Reply,
+};
+
+/** The engine throws its own errors as JSON. It traps when memory or the stack runs out. */
+function failureOf(thrown: unknown): Failure {
+  if (typeof thrown === "string") return JSON.parse(thrown) as Failure;
+  const tooLarge = thrown instanceof WebAssembly.RuntimeError || thrown instanceof RangeError;
+  return { message: `The engine could not go on (${String(thrown)}).`, tooLarge };
+}
+
+async function receive(message: ToWorker): Promise<void> {
+  if ("module" in message) {
+    loaded = init({ module_or_path: message.module });
+    return;
+  }
+  try {
+    await loaded;
+    send({ value: (calls[message.call] as (...given: unknown[]) => unknown)(...message.given) });
+  } catch (thrown) {
+    send({ failure: failureOf(thrown) });
+  }
+}
+
+Object.assign(globalThis, { reportProgress });
+addEventListener("message", (event: MessageEvent<ToWorker>) => void receive(event.data));

@@ -1,0 +1,45 @@
+// Places the rooms on a grid, so that those with an exit between them are neighbours.
+import type { Room } from "../engine/types";
+
+export interface Layout {
+  columns: number;
+  /** The column and row of each room. */
+  places: [number, number][];
+}
+
+export function layOut(rooms: Room[]): Layout {
+  const columns = Math.min(rooms.length, rooms.length <= 10 ? 2 : 4);
+  const rows = Math.ceil(rooms.length / columns);
+  const pairs = rooms.flatMap(({ exits, openings }, from) =>
+    [...exits, ...openings.map(([to]) => to)].map((to) => [from, to] as const),
+  );
+  const place = (cell = 0): [number, number] => [cell % columns, Math.floor(cell / columns)];
+  const length = (cells: number[]): number =>
+    pairs.reduce((sum, [from, to]) => {
+      const [[x, y], [u, v]] = [place(cells[from]), place(cells[to])];
+      return sum + (x - u) ** 2 + (y - v) ** 2;
+    }, 0);
+
+  /** Swaps two rooms for as long as that shortens the exits. Spare cells count as rooms. */
+  function improved(start: number[]): number[] {
+    let [cells, best] = [start, length(start)];
+    for (let before = Infinity; best < before;) {
+      before = best;
+      for (let one = 0; one < cells.length; one++) {
+        for (let other = 0; other < one; other++) {
+          const swapped = cells.with(one, cells[other] ?? 0).with(other, cells[one] ?? 0);
+          if (length(swapped) < best) [cells, best] = [swapped, length(swapped)];
+        }
+      }
+    }
+    return cells;
+  }
+
+  // Swapping can get stuck, so a small House is tried from several starts.
+  const count = columns * rows;
+  const tries = Array.from({ length: count <= 12 ? count : 1 }, (_, shift) =>
+    improved(Array.from({ length: count }, (_, room) => (room + shift) % count)),
+  );
+  const cells = tries.reduce((best, it) => (length(it) < length(best) ? it : best));
+  return { columns, places: rooms.map((_, room) => place(cells[room])) };
+}

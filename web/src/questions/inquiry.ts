@@ -1,0 +1,102 @@
+// One question being answered: its workers, its progress and its result.
+import { batch, signal } from "@preact/signals";
+import { Engine, EngineError, messageOf } from "../engine/client";
+import { SharedStudy } from "../engine/study";
+import type { Files, Reply, Request } from "../engine/types";
+
+export interface Asked {
+  files: Files;
+  request: Request;
+  isStudy?: boolean;
+}
+
+export interface Trouble {
+  message: string;
+  /** What to run instead, if the work is too large for a browser. */
+  command?: string;
+}
+
+export class Inquiry {
+  readonly state = signal<"idle" | "working" | "stopped" | "ended">("idle");
+  readonly progress = signal<{ done: number; total: number } | undefined>(undefined);
+  readonly result = signal<{ reply: Reply; asked: Asked } | undefined>(undefined);
+  readonly trouble = signal<Trouble | undefined>(undefined);
+  private work = new AbortController();
+
+  /** With `keepsResult`, the last result stays in view until the new one comes. */
+  async ask(asked: Asked, keepsResult = false): Promise<void> {
+    this.clear(keepsResult);
+    const work = (this.work = new AbortController());
+    const engine = new Engine(work.signal);
+    this.state.value = "working";
+    let command: string | undefined;
+    try {
+      command = await engine.call("command", asked.request);
+      const reply = await this.answer(asked, engine, work.signal);
+      this.end(work, { reply, asked }, undefined);
+    } catch (thrown) {
+      const tooLarge = thrown instanceof EngineError && thrown.tooLarge;
+      this.end(work, undefined, {
+        message: messageOf(thrown),
+        command: tooLarge ? command : undefined,
+      });
+    }
+  }
+
+  /** Ends the work. A study's last partial report stays. */
+  stop(): void {
+    this.work.abort();
+    batch(() => {
+      if (this.result.value?.reply.status !== "interrupted") this.result.value = undefined;
+      this.state.value = "stopped";
+    });
+  }
+
+  refuse(trouble: Trouble): void {
+    this.clear();
+    this.end((this.work = new AbortController()), undefined, trouble);
+  }
+
+  clear(keepsResult = false): void {
+    this.work.abort();
+    batch(() => {
+      this.state.value = "idle";
+      this.progress.value = this.trouble.value = undefined;
+      if (!keepsResult) this.result.value = undefined;
+    });
+  }
+
+  private answer(asked: Asked, engine: Engine, signal: AbortSignal): Promise<Reply> {
+    const progress = (done: number, total: number): void => {
+      this.progress.value = { done, total };
+    };
+    if (!asked.isStudy) {
+      engine.onProgress = progress;
+      return engine.call("answer", asked.files, asked.request);
+    }
+    const partial = (reply: Reply): void => {
+      this.result.value = { reply, asked };
+    };
+    const study = new SharedStudy(engine, () => new Engine(signal), { progress, partial });
+    return study.answer(asked.files, asked.request);
+  }
+
+  private end(work: AbortController, result: Inquiry["result"]["value"], trouble?: Trouble): void {
+    if (work.signal.aborted) return;
+    work.abort();
+    batch(() => {
+      this.result.value = result;
+      this.trouble.value = trouble;
+      this.state.value = "ended";
+    });
+  }
+}
+
+const inquiries = new Map<string, Inquiry>();
+
+/** Each question keeps its own answer, so that one can be read while another is asked. */
+export function inquiryOf(id: string): Inquiry {
+  const inquiry = inquiries.get(id) ?? new Inquiry();
+  inquiries.set(id, inquiry);
+  return inquiry;
+}

@@ -1,0 +1,56 @@
+// Turns a form into a request of the API.
+import type { Request } from "../engine/types";
+import type { Field, Values } from "./fields";
+import type { Question } from "./table";
+
+/** Fields that steer the others, and are not themselves sent. */
+const STEERING = ["direction", "aim", "in_duels"];
+
+export function linesOf(text: string | undefined): string[] {
+  return (text ?? "")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** What was `typed`, and the initial value of every other field. */
+export function filledIn(question: Question, typed: Values = {}): Values {
+  return Object.fromEntries(
+    question.fields.map(({ key, initial }) => [key, typed[key] ?? initial ?? ""]),
+  );
+}
+
+export function needsSeed(question: Question, values: Values): boolean {
+  return "seed" in values && !values.seed.trim() && !question.isExact?.(values);
+}
+
+/** The scenarios that a question reads: first the one that it is about, then any proposals. */
+export function scenariosOf(question: Question, values: Values, open: string): string[] {
+  return question.scenarioIn ? [values.file || open, ...linesOf(values.files)] : [];
+}
+
+export function requestOf(question: Question, values: Values, open: string): Request {
+  const fields: Request["fields"] = {};
+  const scenarios = scenariosOf(question, values, open);
+  const list = question.scenarioIn === "files";
+  if (question.scenarioIn) {
+    fields[values.in_duels ? "rules" : question.scenarioIn] = list
+      ? scenarios
+      : (scenarios[0] ?? open);
+  }
+  for (const field of question.fields) add(fields, field, values[field.key]?.trim() ?? "");
+  if (values.aim?.trim()) fields[values.direction || "maximize"] = values.aim.trim();
+  return { job: question.job, fields };
+}
+
+function add(fields: Request["fields"], field: Field, value: string): void {
+  const append = (key: string, items: string[]): void => {
+    fields[key] = [fields[key] ?? [], items].flat().map(String);
+  };
+  if (!value || STEERING.includes(field.key) || field.kind === "file" || field.kind === "files")
+    return;
+  if (field.setting) {
+    if (value !== field.initial) append(field.setting[0], [`${field.setting[1]}=${value}`]);
+  } else if (field.kind === "lines" || field.key in fields) append(field.key, linesOf(value));
+  else fields[field.key] = field.kind === "flag" || value;
+}

@@ -1,0 +1,74 @@
+import type { JSX } from "preact";
+import { filesOf } from "../questions/asking";
+import {
+  change,
+  keepLink,
+  leaveLink,
+  notice,
+  openLink,
+  scenarioQuestion,
+  work,
+  type Work,
+} from "../work/store";
+import { DuelView } from "./DuelView";
+import { RefereeView } from "./RefereeView";
+import { ScenarioView } from "./ScenarioView";
+
+const VIEWS: Record<Work["view"], { name: string; View: () => JSX.Element }> = {
+  duel: { name: "Duel", View: DuelView },
+  scenario: { name: "Scenarios", View: ScenarioView },
+  referee: { name: "Referee", View: RefereeView },
+};
+
+function LinkBanner(): JSX.Element {
+  const keep = async (): Promise<void> => keepLink(await filesOf(scenarioQuestion.value));
+  return (
+    <div class="banner">
+      <p>You are reading a shared link. Your own work is untouched.</p>
+      <button onClick={() => void keep()}>Keep a copy</button>
+      <button onClick={() => void leaveLink()}>Back to my work</button>
+    </div>
+  );
+}
+
+export function App(): JSX.Element {
+  const shown = work.value.view;
+  const { View } = VIEWS[shown];
+  return (
+    <>
+      <header class="masthead">
+        <h1>
+          <img src="icon.svg" alt="" width="30" height="30" />
+          Sconce
+        </h1>
+        <p>What does a rule do, before it is adopted?</p>
+        <nav aria-label="Views">
+          {(Object.keys(VIEWS) as Work["view"][]).map((view) => (
+            <button
+              key={view}
+              aria-current={view === shown && "page"}
+              onClick={() => change({ view })}
+            >
+              {VIEWS[view].name}
+            </button>
+          ))}
+        </nav>
+      </header>
+      <main>
+        {notice.value && (
+          <div class="banner bad" role="alert">
+            <p>{notice.value}</p>
+            <button onClick={() => (notice.value = undefined)}>Dismiss</button>
+          </div>
+        )}
+        {openLink.value && <LinkBanner />}
+        <View key={openLink.value} />
+      </main>
+      <footer class="colophon">
+        The rules are from two B Nomic proposals, Wonko's p188 and BobTHJ's “A New Look at Levels”.
+        Everything runs in this browser, and nothing is sent anywhere.{" "}
+        <a href="licences.txt">Licences</a>
+      </footer>
+    </>
+  );
+}

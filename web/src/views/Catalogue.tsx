@@ -1,0 +1,76 @@
+// The list of the visitor's files, the examples and the library.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { openScenario, work } from "../work/store";
+import { baseName } from "../work/transfer";
+
+const SHELVES = { examples: "Examples", library: "Real rules", studies: "Studies" };
+
+/** A rule of the library has no script, so it is played through the ruling that tests it. */
+function playedBy(path: string): string {
+  const ruling = path.replace(/^library\//, "library/rulings/");
+  return ruling in SHIPPED_FILES ? ruling : path;
+}
+
+function nameOf(path: string): string {
+  const words = baseName(path)
+    .replace(/\.toml$/, "")
+    .replaceAll("-", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** The first paragraph of the comment that opens a shipped file. */
+function summaryOf(path: string): string | undefined {
+  return /^(?:# .*\n)+/
+    .exec(SHIPPED_FILES[path] ?? "")?.[0]
+    .replace(/\n?# /g, " ")
+    .trim();
+}
+
+function shelves(): [name: string, paths: string[]][] {
+  const own = Object.keys(work.value.files).filter(
+    (path) => path.endsWith(".toml") && !(path in SHIPPED_FILES),
+  );
+  const shipped = Object.entries(SHELVES).map(([folder, name]): [string, string[]] => [
+    name,
+    Object.keys(SHIPPED_FILES).filter(
+      (path) => path === `${folder}/${baseName(path)}` && path.endsWith(".toml"),
+    ),
+  ]);
+  return own.length > 0 ? [["Your files", own.sort()], ...shipped] : shipped;
+}
+
+export function Catalogue(): JSX.Element {
+  // On a wide screen the list is always in view.
+  const [isOpen, setOpen] = useState(false);
+  const open = (path: string): void => {
+    openScenario(playedBy(path), path);
+    setOpen(false);
+  };
+  return (
+    <nav class={isOpen ? "catalogue open" : "catalogue"} aria-label="Scenarios">
+      <button class="unfold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        Examples and real rules
+      </button>
+      {shelves().map(([name, paths]) => (
+        <section key={name}>
+          <h2>{name}</h2>
+          <ul>
+            {paths.map((path) => (
+              <li key={path}>
+                <button
+                  aria-current={playedBy(path) === work.value.scenario}
+                  title={summaryOf(path) ?? path}
+                  onClick={() => open(path)}
+                >
+                  {path in SHIPPED_FILES ? nameOf(path) : path.replace(/^mine\//, "")}
+                  {path in SHIPPED_FILES && path in work.value.files && <small> edited</small>}
+                </button>
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+    </nav>
+  );
+}

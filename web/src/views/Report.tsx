@@ -1,0 +1,92 @@
+// Shows the page that `--html` writes. A shadow root keeps its styles and the site's apart.
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import STYLE from "../style/report.css" with { type: "text" };
+
+/** A longer page would hold up the browser while it is laid out. */
+const MOST_CHARACTERS = 1_500_000;
+
+interface Props {
+  html: string;
+  /** Whether more trials are on their way. */
+  isGrowing: boolean;
+  hidesStory: boolean;
+  /** `cell` has a `KEY=VALUE` for each key of a sweep. */
+  onTrial?: (trial: string, cell: string[]) => void;
+  /** These go under the finding. */
+  children?: ComponentChildren;
+}
+
+function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** The keys of a sweep head the columns before the figures, in a table that has a row for each cell. */
+function cellOf(row: HTMLTableRowElement): string[] {
+  const headings = [...(row.closest("table")?.querySelectorAll("th") ?? [])].map(
+    (it) => it.textContent,
+  );
+  const keys = headings.slice(0, Math.max(0, headings.indexOf("Estimate")));
+  return keys.map((key, column) => `${key}=${row.cells[column]?.textContent ?? ""}`);
+}
+
+function linkTrials(page: Document, onTrial: NonNullable<Props["onTrial"]>): void {
+  for (const figure of page.querySelectorAll("td.figure span")) {
+    const [, trial] = /^\(trial (\d+)\)$/.exec(figure.textContent) ?? [];
+    const row = figure.closest("tr");
+    if (!trial || !row) continue;
+    const button = element("button", "trial", `trial ${trial}`);
+    button.title = "Watch this game";
+    button.onclick = () => onTrial(trial, cellOf(row));
+    figure.replaceChildren("(", button, ")");
+  }
+}
+
+function fitted({ html, isGrowing, hidesStory, onTrial }: Props): Node[] {
+  const isLong = html.length > MOST_CHARACTERS;
+  const page = new DOMParser().parseFromString(
+    isLong ? html.slice(0, html.indexOf("</p>")) : html,
+    "text/html",
+  );
+  const finding = page.querySelector(".finding");
+  if (isLong)
+    finding?.after(
+      element(
+        "p",
+        "warning",
+        "This report is too long to show here. Download it to read the rest.",
+      ),
+    );
+  for (const warning of page.querySelectorAll(".warning")) {
+    if (isGrowing && warning.textContent.startsWith("PARTIAL")) warning.remove();
+  }
+  const story = page.querySelector(".story");
+  if (hidesStory) for (const part of [story?.previousElementSibling, story]) part?.remove();
+  if (onTrial) linkTrials(page, onTrial);
+  ([...page.querySelectorAll(".warning")].at(-1) ?? finding)?.after(element("slot", ""));
+  // The site has the first level of heading, and the landmarks.
+  for (const heading of page.querySelectorAll("h1, h2, h3"))
+    heading.ariaLevel = String(Number(heading.tagName[1]) + 1);
+  const inside = (tag: string): Node[] => [...(page.querySelector(tag)?.childNodes ?? [])];
+  const style = element("style", "", ...inside("style"), STYLE);
+  return [style, ...inside("main"), element("div", "provenance", ...inside("footer"))];
+}
+
+export function Report(props: Props): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: "open" });
+    root?.replaceChildren(...fitted(props));
+  }, [props.html, props.isGrowing]);
+  return (
+    <div class="report" ref={host}>
+      {props.children}
+    </div>
+  );
+}

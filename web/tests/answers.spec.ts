@@ -1,0 +1,180 @@
+// Every question gets the command line's answer.
+import { expect } from "@playwright/test";
+import { sconce, test } from "./site";
+
+const SWEEP = "Sweep keys, one a line";
+const SET = "Override keys, one a line";
+
+// A command, the buttons that lead to its form, and what is typed there.
+const CASES: [string, string[], Record<string, string | true>][] = [
+  ["duel --weights", [], { "Show what one more of each is worth": true }],
+  [
+    "duel --trials 5000 --seed 3 --vary rules.dice=1..3",
+    [],
+    { "Sample this many fights": "5000", Seed: "3", [SWEEP]: "rules.dice=1..3" },
+  ],
+  [
+    "duel --rules examples/new-abilities.toml --defender sandskin=1",
+    ["New abilities", "Odds"],
+    { Defender: "sandskin=1" },
+  ],
+  ["run examples/rescue.toml --seed 5", ["Rescue"], { Seed: "5" }],
+  ["run examples/roster.toml --seed 5", ["Roster"], { Seed: "5" }],
+  [
+    "run examples/season.toml --seed 18446744073709551615",
+    ["Season"],
+    { Seed: "18446744073709551615" },
+  ],
+  ["run library/rulings/bang.toml --seed 2", ["Bang"], { Seed: "2" }],
+  [
+    "sim examples/season.toml --seed 1 --trials 300 --over-time",
+    ["Season", "Study"],
+    { Seed: "1", Trials: "300", "Chart every period": true },
+  ],
+  [
+    "sim examples/risk.toml --seed 9 --target-error 1%",
+    ["Risk", "Study"],
+    { Seed: "9", "Or play until the error is": "1%" },
+  ],
+  [
+    "sim examples/starter.toml --seed 4 --vary rules.opening_bonus=0..2 --set rules.dice=2",
+    ["Study"],
+    { Seed: "4", [SWEEP]: "rules.opening_bonus=0..2", [SET]: "rules.dice=2" },
+  ],
+  [
+    "exploit examples/starter.toml --seed 1 --player Bob --maximize bob_lives --budget 20k",
+    ["Exploit"],
+    { Seed: "1", Player: "Bob", Measure: "bob_lives", "Trials for the search": "20k" },
+  ],
+  [
+    "tune examples/starter.toml --seed 1 --trials 500 --vary rules.opening_bonus=0..4 --target bob_lives=50%..",
+    ["Tune"],
+    {
+      Seed: "1",
+      Trials: "500",
+      "Keys that may change, one a line": "rules.opening_bonus=0..4",
+      "Targets, one a line": "bob_lives=50%..",
+    },
+  ],
+  [
+    "builds --rules examples/starter.toml --level 2",
+    ["Builds"],
+    { "Use exact duels under these rules": true },
+  ],
+];
+
+for (const [command, buttons, values] of CASES) {
+  test(`the JSON of \`${command}\``, async ({ site }) => {
+    await site.open();
+    if (buttons.length > 0) await site.press("Scenarios", ...buttons);
+    await site.fill(values);
+    await site.ask();
+    expect(await site.json()).toBe(sconce([...command.split(" "), "--json"]));
+  });
+}
+
+test("the JSON of a comparison, whatever the number of cores", async ({ site, page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 5 }),
+  );
+  await site.open();
+  await site.press("Scenarios", "Season", "Compare");
+  await page.getByLabel("Add a file as a proposal").selectOption("studies/west-of-house.toml");
+  await site.fill({ Seed: "7", Trials: "400" });
+  await expect(page.getByText("No errors")).toBeVisible();
+  const workers: unknown[] = [];
+  page.on("worker", (worker) => workers.push(worker));
+  await site.ask();
+  const command =
+    "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 400 --json";
+  expect(await site.json()).toBe(sconce(command.split(" ")));
+  expect(workers).toHaveLength(5 + 1);
+});
+
+test("the page opens on the solved duel, which follows its form", async ({ site, page }) => {
+  await site.open();
+  await expect(site.finding).toContainText("58.1");
+  await page.getByRole("group", { name: "Attacker" }).getByLabel("Strength").fill("7");
+  await site.fill({ "Opening bonus": "0" });
+  await expect(site.answer).toContainText("--attacker strength=7 --set rules.opening_bonus=0");
+  expect(await site.json()).toBe(
+    sconce("duel --attacker strength=7 --set rules.opening_bonus=0 --json".split(" ")),
+  );
+  await site.fill({ Dice: "0" });
+  await expect(page.getByRole("alert")).toContainText("dice");
+});
+
+test("a study reports as it goes, leaves the page free, and can be stopped", async ({
+  site,
+  page,
+}) => {
+  await site.open();
+  await site.press("Scenarios", "Study");
+  await site.fill({ Trials: "1e10" });
+  await site.press("Run the study");
+  const trials = async () =>
+    Number(
+      /of ([\d,]+)/
+        .exec((await page.locator(".report td").nth(3).textContent()) ?? "")?.[1]
+        ?.replaceAll(",", ""),
+    );
+  const first = await trials();
+  await expect.poll(trials).toBeGreaterThan(2 * first);
+  await site.press("Duel");
+  await expect(site.finding).toContainText("58.1");
+  await site.press("Scenarios", "Stop");
+  await expect(site.answer).toContainText("PARTIAL");
+  // Only the editor's checker is left.
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("a trial that a sweep names opens on the map, in its own cell", async ({ site, page }) => {
+  await site.open();
+  await site.press("Scenarios", "Study");
+  await site.fill({
+    Trials: "200",
+    Seed: "4",
+    [SWEEP]: "rules.death=permanent,respawn",
+    [SET]: "rules.dice=2",
+  });
+  await site.ask();
+  const button = page.locator("button.trial").last();
+  const trial = (await button.innerText()).replace("trial ", "");
+  await button.click();
+  await expect(page.getByRole("group", { name: "Map of the House" })).toBeVisible();
+  const command = `run examples/starter.toml --seed 4 --trial ${trial} --set rules.dice=2 --set rules.death=respawn --json`;
+  expect(await site.json()).toBe(sconce(command.split(" ")));
+});
+
+test("the map and its story go period by period, to the game's last state", async ({
+  site,
+  page,
+}) => {
+  await site.open();
+  await site.press("Scenarios", "Season");
+  await site.fill({ Seed: "1" });
+  await site.ask();
+  const room = (name: string) =>
+    page.locator(".room").filter({ has: page.getByRole("heading", { name }) });
+  await expect(room("Ballroom").locator(".name")).toHaveText(
+    [1, 2, 3, 4].map((it) => `Brawlers[${it}]`),
+  );
+  await site.press("Watch");
+  await expect(page.locator(".period")).toHaveText("Period 3");
+  await page.getByRole("slider").press("End");
+  await expect(page.locator(".period")).toHaveText("Period 41");
+  const told = sconce("run examples/season.toml --seed 1".split(" "));
+  const lines = await page.locator(".told .present p").allInnerTexts();
+  expect(lines.length).toBeGreaterThan(3);
+  for (const line of lines) expect(told).toContain(line);
+  const { players } = JSON.parse(await site.json()) as {
+    players: Record<string, { room: string; health: number }>;
+  };
+  for (const [name, player] of Object.entries(players)) {
+    await expect(
+      room(player.room)
+        .locator(".token", { hasText: new RegExp(`^${name.replace("[", "\\[")}`) })
+        .locator(".health"),
+    ).toHaveText(`Health ${player.health}`);
+  }
+});

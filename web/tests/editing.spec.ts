@@ -1,0 +1,139 @@
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { expect } from "@playwright/test";
+import { unzipSync } from "fflate";
+import { SCENARIOS, test } from "./site";
+
+test.beforeEach(async ({ site, page }) => {
+  await site.open();
+  await site.press("Scenarios");
+  await expect(page.getByText("No errors")).toBeVisible();
+});
+
+test("an error is marked where it is, and goes when it is mended", async ({ site, page }) => {
+  await site.write(`script = "'𝒜l' attack Bobb"\n[players]\n"𝒜l" = {}\nBob = {}\n`);
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("Bobb");
+  await page.getByRole("button", { name: /Error in starter.toml, line 1.*Bob/ }).click();
+  await page.keyboard.type("Bob");
+  await expect(page.getByText("No errors")).toBeVisible();
+  await expect(page.locator(".code-word")).toHaveText("attack");
+});
+
+test("keys, choices, names and steps are completed", async ({ site, page }) => {
+  const cases = [
+    ["[rules]\n", "openi", "opening_bonus"],
+    ['[rules]\ndeath = "', "resp", "respawn"],
+    ["[players]\nAlice = { ", "stre", "strength"],
+    ['script = "Alice use ', "Band", "Bandage"],
+    ['[abilities.X]\non.deal_damage = ["', "destr", "destroy"],
+  ] as const;
+  for (const [before, typed, whole] of cases) {
+    // The error at the top keeps the names of the last text that had none.
+    await site.write(`mistake = 1\n${before}`);
+    await page.keyboard.type(typed);
+    await page.getByRole("option").filter({ hasText: whole }).first().click();
+    await expect(site.editor).toContainText(`${before.split("\n").at(-1) ?? ""}${whole}`);
+  }
+});
+
+test("every example and real rule is one click away, and plays", async ({ site, page }) => {
+  const count = ["examples", "library", "studies"]
+    .flatMap((it) => readdirSync(path.join(SCENARIOS, it)))
+    .filter((it) => it.endsWith(".toml")).length;
+  const buttons = page.locator(".catalogue li button");
+  await expect(buttons).toHaveCount(count);
+  for (const button of await buttons.all()) {
+    await button.click();
+    await site.ask();
+    await expect(page.locator(".trouble")).toHaveCount(0);
+    await expect(page.locator(".token").first()).toBeVisible();
+  }
+});
+
+test("a new scenario and a proposal for it can be compared", async ({ site }) => {
+  await site.press("New", "Compare", "Write a proposal");
+  await expect(site.editor).toContainText('include = ["scenario.toml"]');
+  await site.ask();
+  await expect(site.answer).toContainText("rules.opening_bonus");
+});
+
+test("a scenario downloads with its includes and roster, and opens again", async ({
+  site,
+  page,
+}) => {
+  await site.press("Roster");
+  await site.fill({ Seed: "1" });
+  await site.ask();
+  const before = await site.json();
+  const { name, buffer } = await site.download("Download");
+  expect(Object.keys(unzipSync(buffer)).sort()).toEqual([
+    "examples/players.csv",
+    "examples/roster.toml",
+    "house.toml",
+  ]);
+  await site.choose("Open", { [name]: buffer });
+  await expect(page.getByRole("button", { name: "1/examples/roster.toml" })).toHaveAttribute(
+    "aria-current",
+    "true",
+  );
+  await site.fill({ Seed: "1" });
+  await site.ask();
+  expect(await site.json()).toBe(before);
+});
+
+test("a missing roster can follow, as a spreadsheet saves it", async ({ site, page }) => {
+  await site.choose("Open", { "game.toml": '\ufeffroster = "people.csv"\r\nscript = "next"\r\n' });
+  await expect(page.locator(".problems")).toContainText("people.csv");
+  await site.choose("Open", { "people.csv": Buffer.from("name,strength\r\nZoë,7\r\n", "latin1") });
+  await expect(page.getByText("No errors")).toBeVisible();
+  await site.ask();
+  await expect(page.locator(".token .name")).toHaveText("Zoë");
+});
+
+test("files that cannot be used are refused with the reason", async ({ site, page }) => {
+  const cases = [
+    ["photo.toml", Buffer.from([1, 0, 2]), "is not text"],
+    ["rules.zip", "no zip", "is not a zip"],
+    ["people.csv", "name\nAl\n", "None of these files is a scenario"],
+    ["huge.toml", "#".repeat(5 << 20), "sconce run"],
+  ] as const;
+  for (const [name, contents, reason] of cases) {
+    await site.choose("Open", { [name]: contents });
+    await expect(page.getByRole("alert")).toContainText(reason);
+  }
+});
+
+test("work survives a reload, and an example can be restored", async ({ site, page }) => {
+  await site.write('title = "Mine"');
+  await site.fill({ Seed: "12" });
+  await page.reload();
+  await expect(site.editor).toHaveText('title = "Mine"');
+  await expect(page.getByLabel("Seed")).toHaveValue("12");
+  page.once("dialog", (dialog) => void dialog.accept());
+  await site.press("Restore");
+  await expect(site.editor).toContainText("Alice picks a fight");
+});
+
+test("a scenario that is too large is refused with its command", async ({ site, page }) => {
+  await site.write(
+    'seed = 1\nscript = "next"\n[players.Crowd]\ncount = 10_000_000\n[measures]\nliving = "count(everyone)"',
+  );
+  for (const [question, job] of [
+    ["Story", "run"],
+    ["Study", "sim"],
+  ] as const) {
+    await site.press(question);
+    await site.ask();
+    await expect(page.getByRole("alert")).toContainText("too large for a browser");
+    await expect(page.getByRole("alert")).toContainText(
+      `sconce ${job} examples/starter.toml --seed 1`,
+    );
+  }
+});
+
+test("a crowd has a report but no map", async ({ site, page }) => {
+  await site.write('script = "next"\n[players.Crowd]\ncount = 500');
+  await site.ask();
+  await expect(site.answer).toContainText("A map holds 120 players");
+  await expect(page.locator(".token")).toHaveCount(0);
+});

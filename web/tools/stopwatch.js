@@ -1,0 +1,45 @@
+// Times a study of the season in the built site, with one worker playing, from the click to the report.
+// It prints what the benchmarks' own stopwatch does: the nanoseconds of a trial, and the means.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { chromium } from "@playwright/test";
+import * as v from "valibot";
+import { launchOptions, serve, WEB } from "./local.js";
+
+const Measures = v.record(v.string(), v.object({ estimate: v.number() }));
+const Study = v.object({ cells: v.tuple([v.object({ measures: Measures })]) });
+
+const trials = Number(process.argv[2]);
+const [server, browser] = await Promise.all([
+  serve(path.join(WEB, "dist"), 0),
+  chromium.launch(launchOptions()),
+]);
+try {
+  const page = await browser.newPage();
+  const press = (/** @type {string} */ name) =>
+    page.getByRole("button", { name, exact: true }).first().click();
+  await page.addInitScript(() =>
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 }),
+  );
+  await page.goto(server.url);
+  for (const name of ["Scenarios", "Season", "Study"]) await press(name);
+  await page.getByLabel("Trials").fill(String(trials));
+  await page.getByLabel("Seed").fill("1");
+  await page.getByText("No errors").waitFor();
+
+  const start = performance.now();
+  await press("Run the study");
+  await page.waitForFunction(() => document.querySelector("[data-state=ended]"), null, {
+    polling: 20,
+    timeout: 0,
+  });
+  const ns = ((performance.now() - start) * 1e6) / trials;
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press("JSON")]);
+  const { cells } = v.parse(Study, JSON.parse(readFileSync(await download.path(), "utf8")));
+  console.log(
+    JSON.stringify({ ns, means: Object.values(cells[0].measures).map((it) => it.estimate) }),
+  );
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}
