@@ -43,6 +43,7 @@ def check_listing(listing, folder):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_listings(page, tmp_path):
     shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for language, text in BLOCK.findall(page.read_text()):
         if language == "toml" and (name := re.match(r"# (\S+\.toml)\n", text)):
             (tmp_path / name[1]).write_text(text)

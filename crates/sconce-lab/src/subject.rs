@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sconce_scenario::{
-    Cohort, Draft, Override, Place, Problem, Problems, Scenario, Source, quoted, toml_key,
+    Draft, Override, Place, Problem, Problems, Scenario, Source, quoted, toml_key,
 };
 
 #[derive(Clone, Debug)]
@@ -63,9 +63,9 @@ impl Subject {
             let at = at.expect("every player is in a cohort");
             let (changed, others) = (&scenario.cohorts[at], &draft.check()?.cohorts[at]);
             let parts = [
-                part(others, others.players.start..member),
-                part(changed, self.players.clone()),
-                part(others, member + 1..others.players.end),
+                others.part(others.players.start..member),
+                changed.part(self.players.clone()),
+                others.part(member + 1..others.players.end),
             ];
             scenario.cohorts.splice(at..=at, parts.into_iter().filter(|it| !it.players.is_empty()));
         }
@@ -100,12 +100,6 @@ impl Subject {
             Err(problems) => Err(problems),
         }
     }
-}
-
-/// Some of a cohort's players, in the rooms that they would have had.
-fn part(cohort: &Cohort, players: Range<u32>) -> Cohort {
-    let dealt_before = cohort.dealt_before + (players.start - cohort.players.start);
-    Cohort { players, dealt_before, ..cohort.clone() }
 }
 
 /// A name as a policy or an expression takes it. One in lower case could be a word of the language.

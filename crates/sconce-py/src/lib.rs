@@ -4,6 +4,8 @@
 
 mod answer;
 mod cluster;
+mod environment;
+mod game;
 mod waiting;
 
 use std::ffi::OsString;
@@ -21,6 +23,10 @@ mod native {
     use super::answer::Answer;
     #[pymodule_export]
     use super::cluster::{Plan, Study, join};
+    #[pymodule_export]
+    use super::environment::Environment;
+    #[pymodule_export]
+    use super::game::{Game, check};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sconce_rules::{Keyword, LawId, PlayerId, RoomId, StatId, ThingId, limits};
 
 use crate::build::{self, Built, Players, build, default_setting};
+use crate::definitions::key_lines;
 use crate::document::{
     BUILT_IN, Entry, Node, Table, Tables, Value, counted, inline, lookup, merge,
 };
@@ -17,7 +18,7 @@ use crate::{
 };
 
 /// The tables that make the rules and the House.
-const AMENDABLE: [&str; 11] = [
+pub(crate) const AMENDABLE: [&str; 11] = [
     "rules",
     "rooms",
     "abilities",
@@ -142,7 +143,6 @@ fn lay_over(
 ) {
     for (folded, new) in patch {
         path.push(table.get(folded).unwrap_or(new).key.text.clone());
-        let key = path.iter().map(|name| toml_key(name)).collect::<Vec<_>>().join(".");
         let folded_path: Vec<_> = path.iter().map(|name| fold(name)).collect();
         let folded_path: Vec<_> = folded_path.iter().map(String::as_str).collect();
         let usual = match folded_path[..] {
@@ -169,7 +169,8 @@ fn lay_over(
                 table.extend(built_in.map(|node| {
                     (folded.clone(), Entry { key: new.key.clone(), node: node.clone() })
                 }));
-                changes.push(KeyChange { key, before, after: usual.or(built_in.map(inline)) });
+                let (path, after) = (path.clone(), usual.or(built_in.map(inline)));
+                changes.push(KeyChange { path, before, after, contents: Vec::new() });
             }
             (Some(Node { value: Value::Table(old), .. }), Value::Table(new)) => {
                 lay_over(old, new, path, changes, problems);
@@ -180,7 +181,14 @@ fn lay_over(
                 table.extend([entry(&new.key.text, Value::Table(filled), &new.key.place)]);
             }
             (old, _) => {
-                changes.push(KeyChange { key, before, after: Some(inline(&new.node)) });
+                let (path, after) = (path.clone(), Some(inline(&new.node)));
+                let contents = new.node.table().map(|_| key_lines("", &new.node));
+                changes.push(KeyChange {
+                    path,
+                    before,
+                    after,
+                    contents: contents.unwrap_or_default(),
+                });
                 match old {
                     Some(old) => *old = new.node.clone(),
                     None => drop(table.insert(folded.clone(), new.clone())),

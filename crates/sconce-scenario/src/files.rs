@@ -69,6 +69,13 @@ impl From<format1::Bundle<'_>> for Bundle {
     }
 }
 
+impl Source {
+    /// Reads a file of text, in any encoding that a scenario may have.
+    pub fn open(source: &dyn FileSource, path: &Path) -> Result<Arc<Self>, Problem> {
+        Ok(Files::from_source(source, path)?.bundle.files.remove(0))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum FileKind {
     Scenario,

@@ -8,6 +8,7 @@
 mod amend;
 mod build;
 mod count;
+mod definitions;
 mod document;
 mod draft;
 mod files;
@@ -26,6 +27,7 @@ mod typography;
 
 pub use amend::Patch;
 pub use count::parse_count;
+pub use definitions::Definition;
 pub use document::{Override, toml_key};
 pub use draft::{Change, Draft};
 pub use files::{Bundle, FileSource, OpenFile};

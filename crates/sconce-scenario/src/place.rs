@@ -45,6 +45,23 @@ impl Place {
         Self::new(source, 0..source.text.len())
     }
 
+    /// The place of some bytes of its text.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        Self::new(&self.source, self.span.start + span.start..self.span.start + span.end)
+    }
+
+    /// Without the spaces at its ends.
+    pub fn trimmed(&self) -> Self {
+        let start = self.text().len() - self.text().trim_start().len();
+        self.part(start..start + self.text().trim().len())
+    }
+
+    /// Its parts between each `separator` that is outside quotes and brackets.
+    pub fn split(&self, separator: char) -> Vec<Self> {
+        let spans = crate::document::split_outside_quotes(self.text(), separator);
+        spans.into_iter().map(|span| self.part(span).trimmed()).collect()
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
     }

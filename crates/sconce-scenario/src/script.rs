@@ -200,6 +200,14 @@ impl Scenario {
         self.reading(|reader| reader.term(&typed(place), Scope::without_self(Home::Script)))
     }
 
+    /// Reads a measure, for the rules as they now are.
+    pub fn parse_measure(&self, name: &str, place: &Place) -> Result<Measure, Problem> {
+        let term = self.reading(|reader| read_measure(reader, &typed(place)))?;
+        let mut expressions = vec![None; self.history.amendments];
+        expressions.push(Some(term.expression));
+        Ok(Measure { name: name.to_owned(), expressions, kind: term.kind })
+    }
+
     /// Reads an expression whose bare fields are those of some player, as in a policy.
     pub fn parse_own_expression(&self, place: &Place) -> Result<Term, Problem> {
         self.reading(|reader| reader.term(&typed(place), Scope::own(Home::Script, &[])))

@@ -4,7 +4,8 @@ use sconce_rules::{
     FormulaId, LawId, OrdinanceId, PolicyId, ProposalId, RoomId, StatId, ThingId, limits,
 };
 use sconce_scenario::{
-    Amendment, Holdings, Holds, Names, Owner, Problem, Restated, Scenario, Setting, Usable, Values,
+    Amendment, Holdings, Holds, KeyChange, Names, Owner, Problem, Restated, Scenario, Setting,
+    Usable, Values,
 };
 
 use crate::Position;
@@ -303,8 +304,8 @@ impl Position {
 }
 
 /// Everyone's modifiers follow the new rules at once, and meters their maxima (1.8).
-pub fn take_effect(game: &mut View<impl WritesAll>, amendment: &Amendment) {
-    game.tell(|| Event::Amended(amendment.changes.clone()));
+pub fn take_effect(game: &mut View<impl WritesAll>, changes: &[KeyChange]) {
+    game.tell(|| Event::Amended(changes.to_vec()));
     modifiers::refresh_everyone(game);
     hooks::finish_deed(game);
 }

@@ -420,9 +420,10 @@ impl Game {
         let amended =
             playing.iter().map(|&trial| self.world.position(trial as usize).amended(amendment));
         let amended: Vec<_> = amended.collect::<Result<_, _>>().map_err(Fault::Unamendable)?;
+        let changes = self.read(|game| amendment.changes_in(game.scenario(), game.settings()));
         let journals = self.world.take_journals();
         self.rebuild(amended.into_iter().zip(journals).collect());
-        self.world.write(|game, _| crate::amending::take_effect(game, amendment));
+        self.world.write(|game, _| crate::amending::take_effect(game, &changes));
         Ok(())
     }
 

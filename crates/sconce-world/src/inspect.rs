@@ -71,6 +71,11 @@ impl<'a> GameView<'a> {
         self.0.globals.ended
     }
 
+    /// Whether `next until` has yet to see its condition hold, or `settle` everyone out of combat.
+    pub fn goes_on(&self, until: Option<&Formula>) -> bool {
+        crate::script::goes_on(self.0, until)
+    }
+
     pub fn settings(&self) -> &'a Settings {
         self.0.settings()
     }

@@ -56,6 +56,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Whether the statement that failed so has left the game as it found it.
+    pub fn changed_nothing(&self) -> bool {
+        matches!(self, Self::False(_) | Self::Refused { .. } | Self::Unamendable(_))
+    }
+
     pub fn at(self, statement: &Statement) -> Box<Failure> {
         Box::new(Failure { fault: self, place: Some(statement.place.clone()) })
     }

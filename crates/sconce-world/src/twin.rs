@@ -194,8 +194,9 @@ pub fn play_statement(
     (statement, strictness): (&Statement, Strictness),
 ) -> Result<(), Fault> {
     if let Command::Amend(amendment) = &statement.command {
+        let changes = amendment.changes_in(&position.scenario, &position.globals.settings);
         *position = position.clone().amended(amendment).map_err(Fault::Unamendable)?;
-        amending::take_effect(&mut position.view(journal, oracle), amendment);
+        amending::take_effect(&mut position.view(journal, oracle), &changes);
         return Ok(());
     }
     Scenario::follow(&mut position.scenario, &statement.command);

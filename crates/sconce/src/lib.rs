@@ -1,7 +1,8 @@
 //! Plays the combat and Levels rules of B Nomic, and tells what a rule does before it is adopted.
 //!
 //! A [`Scenario`] is the file that the `sconce` command reads. A [`Game`] plays it step by step,
-//! [`Scenario::study`] plays it many times, and a [`Duel`] has exact odds. All are fronts on
+//! [`Scenario::study`] plays it many times, a [`Duel`] has exact odds, and an [`Environment`]
+//! lets a learning agent play. All are fronts on
 //! [`api`], which has every job of the command, and is all that there is on WebAssembly.
 //!
 //! ```
@@ -41,4 +42,4 @@ pub mod session;
 
 pub use error::{Diagnostic, Error, ErrorKind};
 #[cfg(not(target_family = "wasm"))]
-pub use library::{Duel, Estimate, Game, Odds, Player, Scenario, Study};
+pub use library::{Duel, Environment, Estimate, Game, Odds, Outcome, Player, Scenario, Study};

@@ -6,8 +6,8 @@ use crate::Subject;
 use crate::subject::in_quotes;
 
 /// Past this many players and groups, only the largest get measures, and `everyone` gets its own.
-const MOST_SUBJECTS: usize = 12;
-const FIELDS: [&str; 6] = ["points", "level", "health", "deaths", "kills", "macks"];
+pub(super) const MOST_SUBJECTS: usize = 12;
+pub(super) const FIELDS: [&str; 6] = ["points", "level", "health", "deaths", "kills", "macks"];
 
 /// The players and groups that all the scenarios have, the largest first.
 pub(super) fn shared_subjects(scenarios: &[Scenario]) -> Vec<Subject> {

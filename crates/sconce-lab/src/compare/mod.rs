@@ -4,7 +4,9 @@ mod comparison;
 mod effects;
 mod loopholes;
 mod measures;
+mod what_if;
 
 pub use comparison::{Comparison, Files, Version};
 pub use effects::{Effect, Verdict};
 pub use loopholes::{Loophole, Opening, Probe};
+pub use what_if::{Forecast, WhatIf};

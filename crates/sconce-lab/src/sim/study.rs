@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sconce_rules::{grouped, limits};
 use sconce_scenario::{Draft, Problem, Problems, Scenario, Sweep};
+use sconce_world::Position;
 use sha2::{Digest, Sha256};
 
 use super::findings::Findings;
@@ -34,6 +35,8 @@ pub struct Study {
     /// The size of the largest cell.
     size: usize,
     recall: Recall,
+    /// Where every trial begins, if not at the start of the game.
+    pub(crate) start: Option<Arc<Position>>,
 }
 
 impl Study {
@@ -86,7 +89,8 @@ impl Study {
         };
         let kept_cells = KEPT_CELLS.min(LARGE.div_ceil(first.cohorts.len().max(1)));
         let (make, recall) = (Box::new(make), Recall::new(0..0));
-        let mut study = Self { draft, make, cells, heading, kept: vec![first], size: 0, recall };
+        let mut study =
+            Self { draft, make, cells, heading, kept: vec![first], size: 0, recall, start: None };
         let checked = every_cell(cells, control, |cell| {
             let scenario = study.scenario(cell)?;
             study.check(&scenario)?;
@@ -195,7 +199,7 @@ impl Experiment for Study {
         let mut totals = Cell::blank(&self.heading);
         let mut timelines = std::mem::take(&mut totals.timelines);
         let trials = Trials { scenario, seed: self.heading.seed, numbers, control };
-        trials.play(&mut timelines, |trial, tally, values| {
+        trials.play_from(self.start.as_ref(), &mut timelines, |trial, tally, values| {
             let paired = baseline.map(|all| &all[(trial - first) as usize * values.len()..]);
             totals.add(trial, tally, values, paired);
             records.iter_mut().for_each(|records| records.extend(values));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use sconce_rules::limits;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Problem, Problems, Scenario};
-use sconce_world::{Failure, Fault, Game, Strictness, Tally};
+use sconce_world::{Failure, Fault, Game, Position, Strictness, Tally};
 
 use super::timeline::{Recorder, Timeline};
 use crate::Control;
@@ -45,6 +45,16 @@ impl Trials<'_> {
     pub fn play(
         self,
         timelines: &mut [Timeline],
+        visit: impl FnMut(u64, &Tally, &[f64]),
+    ) -> Result<(), Halt> {
+        self.play_from(None, timelines, visit)
+    }
+
+    /// The same. With a `start`, the script goes on from there.
+    pub fn play_from(
+        self,
+        start: Option<&Arc<Position>>,
+        timelines: &mut [Timeline],
         mut visit: impl FnMut(u64, &Tally, &[f64]),
     ) -> Result<(), Halt> {
         let Self { scenario, seed, numbers, control } = self;
@@ -52,7 +62,10 @@ impl Trials<'_> {
         let grain = grain(size_of(scenario), scenario.measures.len());
         let packed = grain.batch.min(numbers.end - numbers.start);
         let first = numbers.start..numbers.start + packed;
-        let mut game = Game::packed(Arc::clone(scenario), Seed::Open(seed), first);
+        let mut game = match start {
+            Some(start) => Game::packed_from(Arc::clone(start), Seed::Open(seed), first),
+            None => Game::packed(Arc::clone(scenario), Seed::Open(seed), first),
+        };
         if !grain.is_large {
             game.set_parts(1);
         }

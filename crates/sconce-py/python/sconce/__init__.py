@@ -1,21 +1,27 @@
 """Plays the combat and Levels rules of B Nomic, and tells what a rule does before it is adopted.
 
 Each function is the command of the same name, and its arguments are that command's flags.
+`Game` plays a statement at a time, and `parallel_env` lets an agent learn.
 """
 
 from sconce._commands import builds, compare, duel, exploit, run, sim, tune
+from sconce._game import Game, parallel_env
 from sconce._native import VERSION as _VERSION
 from sconce._native import InputError
 from sconce._result import Result
+from sconce._scenario import Scenario
 
 __all__ = [
+    "Game",
     "InputError",
     "Result",
+    "Scenario",
     "__version__",
     "builds",
     "compare",
     "duel",
     "exploit",
+    "parallel_env",
     "run",
     "sim",
     "tune",

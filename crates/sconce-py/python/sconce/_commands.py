@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from sconce._native import Answer
-from sconce._request import Keys, Path, Sweep, Targets, request
+from sconce._request import File, Keys, Path, Sweep, Targets, request
 from sconce._result import Result
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def _ask(job: str, arguments: Mapping[str, object]) -> Result:
 
 
 def run(
-    file: Path,
+    file: File,
     *,
     seed: int | None = None,
     set: Mapping[str, object] | None = None,
@@ -42,7 +42,7 @@ def duel(
     *,
     attacker: Keys | None = None,
     defender: Keys | None = None,
-    rules: Path | None = None,
+    rules: File | None = None,
     set: Mapping[str, object] | None = None,
     vary: Sweep | None = None,
     trials: int | None = None,
@@ -58,7 +58,7 @@ def duel(
 
 
 def sim(
-    file: Path,
+    file: File,
     *,
     trials: int | None = None,
     target_error: float | None = None,
@@ -87,10 +87,10 @@ def sim(
 
 
 def builds(
-    file: Path | None = None,
+    file: File | None = None,
     *,
     level: int,
-    rules: Path | None = None,
+    rules: File | None = None,
     start: Keys | None = None,
     player: str | None = None,
     measure: str | None = None,
@@ -107,7 +107,7 @@ def builds(
 
 
 def tune(
-    file: Path | None = None,
+    file: File | None = None,
     *,
     vary: Sweep,
     target: Targets | None = None,
@@ -116,7 +116,7 @@ def tune(
     trials: int | None = None,
     attacker: Keys | None = None,
     defender: Keys | None = None,
-    rules: Path | None = None,
+    rules: File | None = None,
     seed: int | None = None,
     set: Mapping[str, object] | None = None,
     threads: int | None = None,
@@ -130,7 +130,7 @@ def tune(
 
 
 def compare(
-    *files: Path | Sequence[Path],
+    *files: File | Sequence[File],
     trials: int | None = None,
     target_error: float | None = None,
     over_time: bool = False,
@@ -156,7 +156,7 @@ def compare(
 
 
 def exploit(
-    file: Path,
+    file: File,
     *,
     player: str,
     maximize: str | None = None,

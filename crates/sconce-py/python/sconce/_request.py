@@ -7,8 +7,11 @@ from numbers import Integral, Real
 from typing import SupportsFloat
 
 from sconce._native import InputError
+from sconce._scenario import Scenario
 
 Path = str | os.PathLike[str]
+#: A scenario, by its path or its text.
+File = Path | Scenario
 #: `{"strength": 7, "Savage": 2}`, or the flag's own text.
 Keys = Mapping[str, object] | str
 #: Each key's values, or the flag's own text, like `"0..2:0.5"`.
@@ -58,6 +61,8 @@ def _plain(value: object, in_scenario: bool) -> object:
             return value
         case None if not in_scenario:
             return None
+        case Scenario() if not in_scenario:
+            return {"text": value.text}
         case os.PathLike():
             return os.fspath(value)
         case Integral():

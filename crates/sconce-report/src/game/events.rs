@@ -236,7 +236,7 @@ fn details(words: Wording, event: &Event) -> (&'static str, Value) {
         Event::Amended(changes) => {
             let changes = changes
                 .iter()
-                .map(|it| json!({ "key": it.key, "before": it.before, "after": it.after }));
+                .map(|it| json!({ "key": it.key(), "before": it.before, "after": it.after }));
             ("amend", json!({ "changes": changes.collect::<Vec<_>>() }))
         }
     }

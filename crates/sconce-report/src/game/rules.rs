@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use sconce_rules::{Keyword, grouped};
-use sconce_scenario::{Gauge, Hook, KeyChange, ThingKind, Watched, Writable};
+use sconce_scenario::{Gauge, Hook, ThingKind, Watched, Writable};
 use sconce_world::{Cause, Event, Keeper, Written};
 
 use super::blows::sum;
@@ -167,14 +167,4 @@ pub(super) fn replaced_event(words: Wording, hook: Hook) -> String {
         Hook::WouldLose(what) => of("lose", what),
         _ => "roll".to_owned(),
     }
-}
-
-/// A line for each key that an amendment changes.
-pub(super) fn changes(event: &Event) -> impl Iterator<Item = String> {
-    let changes = if let Event::Amended(changes) = event { &changes[..] } else { &[] };
-    changes.iter().map(|KeyChange { key, before, after }| match (before, after) {
-        (Some(before), Some(after)) => format!("  {key} was {before}, and is now {after}."),
-        (None, Some(after)) => format!("  {key} is new: {after}."),
-        (_, None) => format!("  {key} is removed."),
-    })
 }

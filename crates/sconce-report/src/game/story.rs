@@ -5,8 +5,8 @@ use sconce_scenario::{Gauge, Scenario, Usable, Writable, printable};
 use sconce_world::{Cause, Event};
 
 use super::blows::{blows, sum};
-use super::rules;
 use super::wording::{Wording, amount, capitalised, level, plain};
+use super::{amendments, rules};
 use crate::figures::{counted, fixed};
 
 /// Turns events into lines, each safe to print.
@@ -34,7 +34,7 @@ impl<'a> Narrator<'a> {
         let indent = if is_consequence(event) { "    " } else { "  " };
         let rule =
             rules::behind(self.words, event).map(|rule| format!("{rule}: ")).unwrap_or_default();
-        let sentences = self.sentence(event).into_iter().chain(rules::changes(event));
+        let sentences = self.sentence(event).into_iter().chain(amendments::lines(event));
         let lines: Vec<_> = sentences
             .map(|sentence| format!("{indent}{}", printable(&format!("{rule}{sentence}"))))
             .collect();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use sconce_rules::{Keyword, PlayerId, Refusal, RoomId, grouped};
-use sconce_scenario::{Action, Gauge, Order, RuleSource, Scenario, Type, Usable, Writable};
+use sconce_scenario::{Action, Gauge, Order, RuleSource, Scenario, Type, Usable, Writable, quoted};
 use sconce_world::{Cause, Detail, Keeper, Reading, Reason, Unfit};
 use serde_json::Value;
 
@@ -172,6 +172,26 @@ impl Wording<'_> {
     pub(super) fn objects(self, target: Option<PlayerId>, amount: Option<i32>) -> String {
         let on = target.map(|target| format!(" on {}", self.player(target)));
         on.into_iter().chain(amount.map(|amount| format!(" with {amount}"))).collect()
+    }
+
+    /// An action as a script writes it after the player's name.
+    pub fn statement(self, action: Action) -> String {
+        let (names, verb) = (&self.0.names, action.verb().word());
+        let with = |name: Cow<'_, str>| format!("{verb} {}", quoted(&name));
+        match action {
+            Action::StandDown | Action::Stop | Action::Sleep | Action::LevelUp => verb.to_owned(),
+            Action::Attack(other) | Action::Wake(other) => with(names.player(other)),
+            Action::Move(to) => with(names.room(to)),
+            Action::Use(usable, target, amount) => {
+                let on = target.map(|target| format!(" on {}", quoted(&names.player(target))));
+                let amount = amount.map(|amount| format!(" with {amount}"));
+                [with(self.usable(usable))].into_iter().chain(on).chain(amount).collect()
+            }
+            Action::Create(thing) | Action::Buy(thing) => with(names.thing(thing)),
+            Action::Spend(macks) => format!("{verb} {macks}"),
+            Action::Vote(proposal, true) => with(names.proposal(proposal)) + " for",
+            Action::Vote(proposal, false) => with(names.proposal(proposal)) + " against",
+        }
     }
 
     /// An action as it follows `cannot`.

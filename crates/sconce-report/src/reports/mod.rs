@@ -16,6 +16,7 @@ mod season;
 mod sim;
 mod sweeps;
 mod tune;
+mod what_if;
 
 pub use each::EachTrial;
 pub use replay::{
@@ -23,3 +24,4 @@ pub use replay::{
 };
 pub use run::{Chronicle, RunReport};
 pub use sim::SimReport;
+pub use what_if::forecast_page;

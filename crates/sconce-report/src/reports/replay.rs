@@ -76,7 +76,12 @@ pub struct Seal {
 pub fn interventions_table<'a>(interventions: impl Iterator<Item = &'a Intervention>) -> Table {
     let mut table = Table::new("Interventions", 4, ["Entry", "Period", "Kind", "Statement"]);
     table.rows.extend(interventions.map(|Intervention { entry, period, kind, text }| {
-        vec![(entry + 1).to_string(), period.to_string(), kind.word().to_owned(), text.clone()]
+        // The story tells a long amendment whole.
+        let text = match text.char_indices().nth(100) {
+            Some((at, _)) if *kind == InterventionKind::Amendment => format!("{}…", &text[..at]),
+            _ => text.clone(),
+        };
+        vec![(entry + 1).to_string(), period.to_string(), kind.word().to_owned(), text]
     }));
     table
 }

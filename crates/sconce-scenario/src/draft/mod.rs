@@ -165,6 +165,17 @@ impl Draft {
         Ok(draft)
     }
 
+    /// A copy with more `KEY=VALUE`s, which its bundle and so its saves keep. Errors are said to be
+    /// in `flag`.
+    pub fn with_sets(&self, flag: &str, sets: &[String]) -> Result<Self, Problem> {
+        let mut draft = self.clone();
+        for set in sets {
+            let whole = draft.write(&Override::parse(flag, set)?, Tables::Merge)?;
+            Arc::make_mut(&mut draft.bundle).overrides.push(whole.unwrap_or_else(|| set.clone()));
+        }
+        Ok(draft)
+    }
+
     fn set(&mut self, set: &Override) -> Result<(), Problem> {
         match set.entries().filter(|_| self.is_duel && duel::names_a_fighter(set)) {
             Some(mut keys) => keys.try_for_each(|key| self.set(&key)),

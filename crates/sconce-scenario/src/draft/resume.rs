@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{BUILT_IN, Draft};
+use crate::amend::AMENDABLE;
 use crate::document::Entry;
 use crate::keys::{FileKeys, Keys};
 use crate::{Place, Problem, Problems, Scenario, Statement};
@@ -12,7 +13,7 @@ const FREE: [&str; 5] = ["script", "title", "measures", "roster", "seed"];
 
 impl Draft {
     /// Reads this file as the sequel to a saved game: its script, and its seed if it has one.
-    /// Whatever else it says must agree with the save, which it cannot change.
+    /// Whatever else it says must agree with the save, whose rules are now those of `scenario`.
     pub fn sequel(
         &self,
         saved: &Draft,
@@ -23,7 +24,9 @@ impl Draft {
         file.absorb(&self.document, &mut problems);
         for (key, entry) in self.document.iter().filter(|(key, _)| !FREE.contains(&key.as_str())) {
             if FileKeys::words().any(|known| known == key) {
-                agree(entry, saved.document.get(key), BUILT_IN.get(key), &mut problems);
+                let is_rule = AMENDABLE.contains(&key.as_str());
+                let present = if is_rule { &scenario.document } else { &saved.document };
+                agree(entry, present.get(key), BUILT_IN.get(key), &mut problems);
             }
         }
         if let (Some(roster), Some(path)) = (&self.roster, &file.roster)
@@ -62,6 +65,8 @@ fn agree(entry: &Entry, saved: Option<&Entry>, built_in: Option<&Entry>, problem
 }
 
 fn differs(key: &str, place: &Place) -> Problem {
-    Problem::at(place, format!("`{key}` differs from the saved game"))
-        .fix("remove it: a save keeps its own rules, rooms and players, and needs only a script")
+    Problem::at(place, format!("`{key}` differs from the saved game")).fix(
+        "remove it: a save keeps its own rules, rooms and players, and needs only a script. \
+            To change a rule, use `amend`",
+    )
 }

@@ -107,6 +107,30 @@ impl Scenario {
         self.history.joined += 1;
     }
 
+    /// Has a player follow no policy, now and after each statement of the script.
+    pub fn drop_policy(&mut self, player: PlayerId) {
+        let at = self.cohort_number(player);
+        if let Some(cohort) = self.cohorts.get(at).filter(|cohort| cohort.policy.is_some()) {
+            let parts = [
+                cohort.part(cohort.players.start..player.0),
+                Cohort { policy: None, ..cohort.part(player.0..player.0 + 1) },
+                cohort.part(player.0 + 1..cohort.players.end),
+            ];
+            self.cohorts.splice(at..=at, parts.into_iter().filter(|it| !it.players.is_empty()));
+        }
+        for statement in &mut self.script {
+            match &mut statement.command {
+                Command::Amend(amendment) => {
+                    Arc::make_mut(&mut Arc::make_mut(amendment).scenario).drop_policy(player);
+                }
+                Command::Join(newcomer) if newcomer.cohort.players.contains(&player.0) => {
+                    Arc::make_mut(newcomer).cohort.policy = None;
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// The numbers of all things of one kind.
     pub fn things_of(&self, kind: ThingKind) -> Range<u32> {
         let start = self.things.partition_point(|thing| thing.kind < kind);

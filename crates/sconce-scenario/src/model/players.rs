@@ -34,6 +34,12 @@ impl Cohort {
         RoomId(self.rooms.start + turn % (self.rooms.end - self.rooms.start))
     }
 
+    /// Some of its players, in the rooms that they would have had.
+    pub fn part(&self, players: Range<u32>) -> Self {
+        let dealt_before = self.dealt_before + (players.start - self.players.start);
+        Self { players, dealt_before, ..self.clone() }
+    }
+
     /// Each key of an attribute or a meter, with the number that a file would give it.
     pub fn attributes_and_meters(&self) -> impl Iterator<Item = (&'static str, f64)> {
         let attributes = Attribute::words().zip(self.attributes.map(f64::from));

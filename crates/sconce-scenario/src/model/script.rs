@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sconce_rules::{LawId, PlayerId, Refusal, StatId, ThingId};
+use sconce_rules::{Keyword, LawId, PlayerId, Refusal, Settings, StatId, ThingId};
 
 use super::{Action, Cohort, Formula, Gauge, Scenario, Setting, Steps, Type, Writable};
-use crate::Place;
+use crate::{Place, toml_key};
 
 /// Anything that is done to or by one player, and can be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,9 +71,39 @@ pub struct Amendment {
 /// A dotted key, with its values as TOML would write them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyChange {
-    pub key: String,
+    /// The parts of the key, without quotes.
+    pub path: Vec<String>,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// Each `KEY = VALUE` of a table that is new.
+    pub contents: Vec<String>,
+}
+
+impl KeyChange {
+    pub fn key(&self) -> String {
+        dotted(&self.path)
+    }
+}
+
+impl Amendment {
+    /// What it changes in a game of `earlier`, whose `settings` proposals may have changed.
+    pub fn changes_in(&self, earlier: &Scenario, settings: &Settings) -> Vec<KeyChange> {
+        let mut changes = self.changes.clone();
+        for change in &mut changes {
+            if let [table, key] = &change.path[..]
+                && let Some(setting) = Setting::from_word(key)
+                && table.eq_ignore_ascii_case("rules")
+            {
+                change.before = Some(earlier.setting_as_toml(setting, settings));
+            }
+        }
+        changes
+    }
+}
+
+/// The parts of a key as TOML joins them.
+pub fn dotted(path: &[String]) -> String {
+    path.iter().map(|part| toml_key(part)).collect::<Vec<_>>().join(".")
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -31,7 +31,10 @@ fn the_schema_knows_the_keys_of_every_shipped_file() {
 
 #[test]
 fn the_schema_refuses_the_keys_that_the_reader_does() {
-    for text in ["sead = 1", "players.A.strenght = 7", "rooms.A.traits.luck = 1"] {
+    // It must allow any key of a player or a room, since that may be one of the file's stats.
+    for text in
+        ["sead = 1", "talismans.A.prise = 7", "laws.A.on.dye = []", "rooms.A.traits.luck = 1"]
+    {
         assert!(!accepts(text) && crate::read(text).is_err(), "{text}");
     }
 }

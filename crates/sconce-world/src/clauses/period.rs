@@ -137,7 +137,8 @@ pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vital
 pub fn renew(game: &mut View<impl Writes<Vitals> + Writes<Marks>>, seat: Seat, has_marks: bool) {
     let vitals = game.get_mut::<Vitals>(seat);
     (vitals.has_attacked, vitals.moves) = (false, 0);
-    if has_marks {
+    // A game that has been restored may have marks, but its players may have no place for any.
+    if has_marks && !game.get::<Marks>(seat).0.is_empty() {
         let marks = &mut game.get_mut::<Marks>(seat).0;
         // The marks that last are sorted last.
         if !matches!(marks.last(), Some((Mark::Cooling(_), _))) {

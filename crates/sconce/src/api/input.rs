@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use sconce_scenario::{Draft, Override, Problem, Problems};
+use sconce_scenario::{Draft, Problem, Problems};
 use serde::{Deserialize, Serialize};
 
 use super::host::Host;
@@ -50,10 +50,7 @@ impl Input {
         match &self.0 {
             Some(Origin::Path(path)) => Draft::open(&*host.files, path, sets),
             Some(Origin::Text { text }) => Draft::from_text("scenario", text, sets),
-            Some(Origin::Read(draft)) => {
-                let sets = sets.iter().map(|set| Override::parse("--set", set));
-                Ok(draft.with(&sets.collect::<Result<Vec<_>, _>>()?)?)
-            }
+            Some(Origin::Read(draft)) => Ok(draft.with_sets("--set", sets)?),
             None => Err(Problem::new("no scenario was given").fix("name one in `file`").into()),
         }
     }

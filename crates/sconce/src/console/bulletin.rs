@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::session::{Session, Story};
 use sconce_report::Seal;
-use sconce_report::{interventions_table, players_table, text};
+use sconce_report::{changes_to_the_game, interventions_table, players_table, text};
 use sconce_scenario::{Place, Problem, Problems, Source, printable};
 use sconce_world::Game;
 
@@ -38,9 +38,15 @@ pub(super) fn write(
         })
     };
     let (mut telling, mut story) = (Story::new(period), String::new());
-    let mut final_state = None;
+    let (mut changes, mut final_state) = (String::new(), None);
     let mut attend = |game: &mut Game| {
-        telling.tell(game, |line| story += &(line + "\n"));
+        let events = game.take_events();
+        let mut telling = telling.with(game.scenario());
+        for event in &events {
+            story.extend(telling.tell(event).map(|line| line + "\n"));
+            let sentences = changes_to_the_game(game.scenario(), event);
+            changes.extend(sentences.iter().map(|sentence| format!("  {sentence}\n")));
+        }
         let reached = game.read(|house| house.period());
         game.listen(reached == period);
         if reached > period && final_state.is_none() {
@@ -52,6 +58,7 @@ pub(super) fn write(
     let title = scenario.title.as_ref().map_or("Report".into(), |title| printable(title));
     let so_far = if period == present { ", so far" } else { "" };
     let mut parts = vec![format!("{title}: period {period}{so_far}\n")];
+    parts.extend((!changes.is_empty()).then(|| format!("What changed in the game\n{changes}")));
     parts.push(if story.is_empty() { "Nothing happened.\n".to_owned() } else { story });
     let interventions = session.replay(false, &mut |_| {})?.interventions;
     let table = interventions_table(interventions.iter().filter(|made| made.period == period));

@@ -1,9 +1,12 @@
 //! One line for the console, with a place for its errors to point at.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use sconce_scenario::{Place, Source};
+use sconce_scenario::{Patch, Place, Problems, Scenario, Source, Statement};
+
+use crate::api::Host;
 
 pub struct Line(Arc<Source>);
 
@@ -17,8 +20,25 @@ impl Line {
         &self.0.text
     }
 
+    pub(super) fn first_word(&self) -> &str {
+        self.text().split(|c: char| c.is_whitespace() || c == '#').next().unwrap_or_default()
+    }
+
+    pub(super) fn whole(&self) -> Place {
+        Place::whole(&self.0)
+    }
+
     /// The place of some bytes of [`Line::text`].
     pub(super) fn place(&self, span: Range<usize>) -> Place {
         Place::new(&self.0, span)
     }
+}
+
+/// Reads statements, whose `amend from` names a file of the `host`.
+pub(super) fn read_statements(
+    scenario: &Scenario,
+    host: &Host,
+    place: &Place,
+) -> Result<Vec<Statement>, Problems> {
+    scenario.parse_script_with(place, &mut |path| Patch::open(&*host.files, Path::new(path)))
 }

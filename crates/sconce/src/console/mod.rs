@@ -4,8 +4,11 @@ mod bulletin;
 mod completion;
 mod export;
 mod line;
+mod lookup;
 mod odds;
 mod opening;
+mod orders;
+mod what_if;
 mod word;
 
 use std::ops::ControlFlow;
@@ -24,6 +27,7 @@ use crate::session::{Entry, Session, Story};
 use crate::{Error, ErrorKind};
 pub use completion::Vocabulary;
 pub use line::Line;
+use line::read_statements;
 pub use opening::Play;
 use word::Word;
 
@@ -137,10 +141,9 @@ impl<'a> Console<'a> {
 
     /// Returns what to say.
     fn carry_out(&mut self, line: &Line) -> Result<String, Halt> {
-        let (text, scenario) = (line.text(), Arc::clone(self.session.game.scenario()));
-        let word = text.split(|c: char| c.is_whitespace() || c == '#').next().unwrap_or_default();
+        let (word, scenario) = (line.first_word(), Arc::clone(self.session.game.scenario()));
         // A statement comes first, since a player may be called Report.
-        let problems = match scenario.parse_script(&line.place(0..text.len())) {
+        let problems = match read_statements(&scenario, self.host, &line.whole()) {
             Ok(statements) => {
                 let story = self.play(&statements)?;
                 let is_check =
@@ -200,9 +203,11 @@ impl<'a> Console<'a> {
 
     /// The arguments of the command start at `from` in the line.
     fn answer(&mut self, command: Word, line: &Line, from: usize) -> Result<String, Halt> {
-        let rest = line.text()[from..].trim_start();
-        let place = line.place(line.text().len() - rest.len()..line.text().len());
-        let rest = if rest.starts_with('#') { "" } else { rest.split(" #").next().unwrap_or(rest) };
+        let whole = line.place(from..line.text().len()).trimmed();
+        let place = whole.split('#').remove(0);
+        // In the name of a file, only a `#` after a space opens a comment.
+        let rest = whole.text().split(" #").next().filter(|_| !place.text().is_empty());
+        let rest = rest.unwrap_or_default();
         let (scenario, session) = (Arc::clone(self.session.game.scenario()), &mut self.session);
         Ok(match command {
             Word::Help => include_str!("help.txt").to_owned(),
@@ -223,6 +228,16 @@ impl<'a> Console<'a> {
                     false => fields_table(house, &players),
                 }))
             }
+            Word::Rules => session.game.read(|house| lookup::rules(house, &place))?,
+            Word::Room => session.game.read(|house| lookup::room(house, &place))?,
+            Word::Prices => session.game.read(|house| lookup::prices(house, &place))?,
+            Word::Actions => session.game.read(|house| lookup::actions(house, &place))?,
+            Word::What => what_if::tell(session, self.host, &place)?,
+            Word::Try if rest.is_empty() => {
+                let problem = Problem::at(&place, "`try` takes a file of statements");
+                return Err(problem.fix("name one, like `try orders.txt`").into());
+            }
+            Word::Try => orders::try_file(session, self.host, Path::new(lookup::unquoted(rest)))?,
             Word::Odds => session.game.read(|house| odds::tell(&scenario, house, &place))?,
             Word::Report => {
                 let (first, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
@@ -279,7 +294,7 @@ impl<'a> Console<'a> {
     /// The path of a file to write. It will show rolls, so the game is saved first.
     fn new_file(&mut self, name: &str) -> Result<PathBuf, Halt> {
         self.save().map_err(|problem| Halt::Fatal(problem.into()))?;
-        let path = Path::new(name.trim().trim_matches(['"', '\'', '“', '”', '‘', '’']));
+        let path = Path::new(lookup::unquoted(name));
         if self.host.files.length(path).is_some() {
             let cause = format!("`{}` exists already", path.display());
             return Err(Problem::new(cause)

@@ -104,8 +104,7 @@ impl Play {
             Ok(Seed::Sealed((host.entropy)()))
         })?;
         if session.game.scenario().players() == 0 {
-            let problem = Problem::new("this scenario has no players to referee");
-            return Err(problem.fix("add some, like `[players.Alice]`").into());
+            host.remark("This scenario has no players yet. Bring one in with `join NAME`.");
         }
         Ok((session, script))
     }

@@ -7,7 +7,13 @@ keywords! {
     pub(super) enum Word {
         Help = "help",
         Players = "players",
+        Rules = "rules",
+        Room = "room",
+        Prices = "prices",
+        Actions = "actions",
         Odds = "odds",
+        What = "what",
+        Try = "try",
         Undo = "undo",
         Report = "report",
         Export = "export",
@@ -22,6 +28,10 @@ impl Word {
         match word.to_ascii_lowercase().as_str() {
             "?" => Some(Self::Help),
             "table" | "status" => Some(Self::Players),
+            "rule" => Some(Self::Rules),
+            "rooms" | "look" => Some(Self::Room),
+            "price" | "costs" | "cost" => Some(Self::Prices),
+            "legal" => Some(Self::Actions),
             "exit" => Some(Self::Quit),
             word => Self::from_word(word),
         }

@@ -1,11 +1,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sconce_scenario::{Draft, Override, Problems};
+use sconce_scenario::{Draft, Problems};
 
 use super::study::Study;
 use crate::Error;
-use crate::api::Host;
+use crate::api::{Host, Run};
 
 /// Rules, rooms, players, a script and measures, all checked.
 ///
@@ -35,10 +35,19 @@ impl Scenario {
         Self::check(Draft::from_text("scenario", text, &[]))
     }
 
+    /// The scenario of a request, and the seed that it would be played on.
+    #[doc(hidden)]
+    pub fn of_request(request: &Run) -> Result<(Self, u64), Error> {
+        let host = Host::native();
+        let scenario = Self::check(request.file.draft(&host, &request.playing.set))?;
+        sconce_world::Game::check_memory(&scenario.checked)?;
+        let seed = request.playing.seed_or(scenario.seed(), &host);
+        Ok((scenario, seed))
+    }
+
     /// A copy with one key changed, as by `--set KEY=VALUE`.
     pub fn with(&self, setting: &str) -> Result<Self, Error> {
-        let draft = Override::parse("setting", setting).and_then(|set| self.draft.with(&[set]));
-        Self::check(draft.map_err(Problems::from))
+        Self::check(self.draft.with_sets("setting", &[setting.to_owned()]).map_err(Problems::from))
     }
 
     /// The seed that the file states, if it states one.

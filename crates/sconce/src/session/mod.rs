@@ -11,9 +11,10 @@ use std::sync::Arc;
 use sconce_report::{RunReport, Seal, Verdict};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Command, Draft, Problem, Problems, Scenario, Statement};
-use sconce_world::{Failure, Fault, Game, Strictness, Watcher};
+use sconce_world::{Failure, Game, Strictness, Watcher};
 use sha2::{Digest, Sha256};
 
+use crate::api::Host;
 pub use record::Entry;
 use record::Record;
 pub use replay::Scene;
@@ -48,6 +49,12 @@ impl Session {
         Game::check_memory(&scenario)?;
         let (seed, script) = (seed(scenario.seed)?, std::mem::take(&mut scenario.script));
         Ok((Self::new(draft, Arc::new(scenario), seed, trial), script))
+    }
+
+    /// A session of its own, with the same record and the same dice to come.
+    pub fn copy(&mut self) -> Self {
+        let (draft, start, record) = (self.draft.clone(), self.start.clone(), self.record.clone());
+        Self { game: self.game.copy(), draft, start, record, copies: Copies::default() }
     }
 
     pub fn to_bytes(&mut self) -> Vec<u8> {
@@ -92,6 +99,14 @@ impl Session {
 
     pub fn seed(&self) -> Seed {
         self.start.seed
+    }
+
+    /// The seed for trying things out. Under sealed dice it is fresh, and so gives nothing away.
+    pub fn seed_for_trying(&self, host: &Host) -> u64 {
+        match self.seed() {
+            Seed::Open(seed) => seed,
+            Seed::Sealed(_) => host.fresh_seed(),
+        }
     }
 
     pub fn trial(&self) -> u64 {
@@ -156,10 +171,10 @@ impl Session {
 
     /// Takes back whatever a failed statement did, and tells whether it had done anything.
     pub fn recover_from(&mut self, failure: &Failure) -> Result<bool, Problems> {
-        match failure.fault {
-            Fault::False(_) | Fault::Refused { .. } | Fault::Unamendable(_) => Ok(false),
-            _ => self.go_back_to(self.record.standing()).map(|()| true),
+        if failure.fault.changed_nothing() {
+            return Ok(false);
         }
+        self.go_back_to(self.record.standing()).map(|()| true)
     }
 
     /// Makes the game what the first `count` of the statements that stand give.

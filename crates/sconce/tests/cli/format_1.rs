@@ -36,6 +36,27 @@ fn a_save_with_sealed_dice() {
     check("sealed.sconce", &["--hash", PUBLISHED], ["eb4d9a2b1928638c", "3101c789b4111f2a"]);
 }
 
+#[test]
+fn a_save_takes_changes_in_format_2_and_keeps_its_seal_and_its_hashes() {
+    let desk =
+        Desk::with(&[("rule.toml", "stats.rage = {}\nlaws.Fury.on.period_end = ['rage += 1']")]);
+    std::fs::copy(fixture("sealed.sconce"), desk.path("game.sconce")).unwrap();
+    let format = || std::fs::read(desk.path("game.sconce")).unwrap()[8];
+    let console = |lines: &str| desk.fed("play game.sconce --strict -q", lines).ok();
+    let replay = || desk.sh(&format!("replay game.sconce --hash {PUBLISHED} --json")).json();
+    assert_eq!(format(), 1);
+    let (before, report) = (replay(), console("report 2"));
+
+    console("join Flo\nleave Di\namend from rule.toml\ndo Flo.rage = 5\nnext 2");
+    let after = replay();
+    assert_eq!((format(), &after["seal"]), (2, &before["seal"]));
+    assert_eq!(after["players"]["Flo"]["stats"], json!({ "rage": 7 }));
+    assert_eq!(console("report 2"), report);
+
+    console(&"undo\n".repeat(5));
+    assert_eq!(replay()["state_hash"], "eb4d9a2b1928638c");
+}
+
 /// What the last cell of the stored study came to.
 fn figures(study: &Value) -> Value {
     let (cell, measures) = (&study["cells"][1], &study["cells"][1]["measures"]);

@@ -1,9 +1,11 @@
 //! The command, run as a user runs it.
 
 mod answers;
+mod changing;
 mod console;
 mod format_1;
 mod long_studies;
+mod looking_ahead;
 #[cfg(target_os = "linux")]
 mod memory;
 #[cfg(unix)]

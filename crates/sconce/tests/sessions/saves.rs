@@ -9,7 +9,7 @@ use sconce_rules::luck::Seed;
 use sconce_store::{self as store, Format, Kind};
 use sconce_world::Strictness;
 
-use crate::random::cases;
+use crate::random::{cases, cases_with_rules};
 use crate::{outcome, parse, play, read, record};
 
 fn reopened(session: &mut Session) -> Session {
@@ -31,7 +31,7 @@ fn payload(session: &mut Session) -> Vec<u8> {
 }
 
 fn forged(payload: &[u8]) -> Result<Session, String> {
-    Session::from_bytes("save", &store::forge(Kind::Save, Format::One, payload))
+    Session::from_bytes("save", &store::forge(Kind::Save, Format::Two, payload))
         .map_err(|why| why.to_string())
 }
 
@@ -54,6 +54,27 @@ fn a_game_stopped_anywhere_and_resumed_ends_as_if_played_straight_through() {
         assert!(resumed.to_bytes() == straight.to_bytes(), "the saves differ");
     }
     assert!(in_mid_period > 100 && with_dice_queued > 100, "{in_mid_period} {with_dice_queued}");
+}
+
+#[test]
+fn a_game_with_changing_rules_is_saved_replayed_and_undone_at_any_point() {
+    for case in cases_with_rules(24, 45) {
+        let (mut straight, mut resumed, mut outcomes) =
+            (case.session(), case.session(), Vec::new());
+        for statement in case.script().chunks(1) {
+            outcomes.push(outcome(&mut straight.game));
+            record(&mut straight, statement);
+            record(&mut resumed, statement);
+            resumed = reopened(&mut resumed);
+            assert_eq!(outcome(&mut resumed.game), outcome(&mut straight.game));
+        }
+        let verdict = resumed.replay(false, &mut |_| {}).unwrap();
+        assert!(verdict.difference.is_none(), "{:?}", verdict.difference);
+        while resumed.undo().unwrap().is_some() {
+            assert_eq!(outcome(&mut reopened(&mut resumed).game), outcomes.pop().unwrap());
+        }
+        assert!(outcomes.is_empty());
+    }
 }
 
 #[test]
