@@ -6,13 +6,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import browser, runs, tables, targets
+from . import browser, runs, stepping, tables, targets
 from .runs import PERIODS, Figure, Results, Run
 from .targets import MILLION
 
 DOCS = runs.BENCHES.parent / "docs"
-PARTS = ("studies", "play", "duels", "starting", "browser", "peers")
+PARTS = ("studies", "play", "duels", "starting", "python", "browser", "peers")
 PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
+STEPPING = ("mesa", "pettingzoo", "sconce")
 # The yardstick plays whole rooms only.
 SIZES = (1_008, 10_000, 100_000, MILLION, 10 * MILLION)
 
@@ -68,6 +69,10 @@ def arguments() -> argparse.Namespace:
             f"the peers need {', '.join(missing)}: run `pip install -r benches/requirements.txt`, "
             "or leave them out with `--only studies play duels starting`"
         )
+    if "python" in parsed.only and not all(map(importlib.util.find_spec, STEPPING)):
+        parser.error(
+            "the steps from Python need Mesa and Sconce: run `pip install mesa '.[agents]'`"
+        )
     return parsed
 
 
@@ -90,6 +95,7 @@ def main() -> None:
             *(targets.of_play() if "play" in options.only else []),
             *(targets.of_duels() if "duels" in options.only else []),
             *(targets.of_starting(Path(folder)) if "starting" in options.only else []),
+            *(stepping.against_mesa() if "python" in options.only else []),
             *(browser.of_the_site() if "browser" in options.only else []),
         ]
         wanted = [target.heat() for target in held_to]

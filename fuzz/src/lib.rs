@@ -36,13 +36,17 @@ pub fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
 
 /// Plays a script for a bounded number of periods, telling its story and checking the invariants.
 pub fn play(game: &mut Game, script: &[Statement], strictness: Strictness) {
-    let scenario = Arc::clone(game.scenario());
     let first = game.read(|house| house.period());
-    let mut narrator = Narrator::new(&scenario, first);
     let mut attend = |game: &mut Game| {
-        for event in game.take_events() {
+        let events = game.take_events();
+        let mut narrator = Narrator::new(game.scenario(), first);
+        for event in events {
             narrator.tell(&event).for_each(|line| assert_printable(&line));
-            event_json(&scenario, narrator.period(), &event);
+            event_json(game.scenario(), narrator.period(), &event);
+        }
+        // A rule that has run away leaves its deed half done.
+        if game.check().is_err() {
+            return ControlFlow::Break(());
         }
         assert_eq!(game.read(|house| house.check_invariants()), Ok(()));
         let has_time = game.read(|house| house.period()) - first < MOST_PERIODS;
@@ -51,8 +55,10 @@ pub fn play(game: &mut Game, script: &[Statement], strictness: Strictness) {
     game.listen(true);
     for statement in script {
         let played = game.play(statement, strictness, &mut attend);
-        accepted(played.map_err(|failure| explain(&scenario, &failure)));
-        if attend(game).is_break() {
+        let is_stuck = played.is_err() && statement.command.changes_scenario();
+        accepted(played.map_err(|failure| explain(game.scenario(), &failure)));
+        // Later statements were read against the change that did not happen.
+        if attend(game).is_break() || is_stuck {
             break;
         }
     }
@@ -65,7 +71,7 @@ pub fn check_and_play(draft: Result<Draft, Problems>) {
         let mut game = Game::new(Arc::clone(&scenario), Seed::Open(1), 1);
         play(&mut game, &scenario.script, Strictness::Lenient);
         for measure in &scenario.measures {
-            game.read(|house| house.value(&measure.expression));
+            game.read(|house| house.measure(measure));
         }
     }
 }

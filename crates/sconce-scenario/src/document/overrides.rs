@@ -117,7 +117,8 @@ impl Override {
     ) -> Result<Option<String>, Problem> {
         for (at, key) in self.path.iter().enumerate() {
             let folded = fold(&key.text);
-            let holds_copies = at > 0 && matches!(folded.as_str(), "abilities" | "talismans");
+            let holds_copies =
+                at > 0 && matches!(folded.as_str(), "abilities" | "talismans" | "statuses");
             let empty = Node { value: Value::Table(Table::new()), place: key.place.clone() };
             let node =
                 &mut table.entry(folded).or_insert(Entry { key: key.clone(), node: empty }).node;

@@ -187,7 +187,18 @@ impl Draft {
     fn write(&mut self, set: &Override, tables: Tables) -> Result<Option<String>, Problem> {
         let set = self.in_full(set)?.spelt_as_in(&self.document);
         let (table, path) = (&set.path[0], set.folded());
-        if !FileKeys::words().any(|key| key == path[0]) {
+        let is_table = FileKeys::words().any(|key| key == path[0]);
+        let (last, name) = (&set.path[path.len() - 1], &path[path.len() - 1]);
+        let stops_short =
+            if is_table { path.len() == 2 && path[0] == "stats" } else { path.len() == 1 };
+        if stops_short
+            && set.node.table().is_none()
+            && lookup(&self.document, &["stats", name]).is_some()
+        {
+            return Err(Problem::at(&last.place, format!("`{}` is a stat", last.text))
+                .fix(format!("give its value as `stats.{}.start`", last.text)));
+        }
+        if !is_table {
             return Err(unknown_table(table, FileKeys::words()));
         }
         if names_a_file(&set) {

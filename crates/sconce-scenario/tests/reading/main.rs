@@ -2,6 +2,7 @@
 
 mod errors;
 mod include;
+mod language;
 mod limits;
 mod overrides;
 mod roster;

@@ -85,8 +85,11 @@ pub fn leave(game: &mut View<impl WritesAll>, seat: Seat) {
     game.globals.held.add(-game.get::<Belongings>(seat).0.total());
     *game.get_mut::<Belongings>(seat) = Belongings::default();
     *game.get_mut::<Ledger>(seat) = Ledger::default();
-    *game.get_mut::<Marks>(seat) = Marks::default();
-    *game.get_mut::<Timers>(seat) = Timers::default();
+    // In a plain scenario, players lack these two components.
+    if !(game.get::<Marks>(seat).0.is_empty() && game.get::<Timers>(seat).0.is_empty()) {
+        *game.get_mut::<Marks>(seat) = Marks::default();
+        *game.get_mut::<Timers>(seat) = Timers::default();
+    }
     let vitals = game.get_mut::<Vitals>(seat);
     (vitals.condition, vitals.health.value) = (Condition::Gone, Halves::ZERO);
     game.get_mut::<Character>(seat).level = 0;

@@ -73,7 +73,7 @@ fn each_change_can_be_undone_in_a_later_sitting() {
     while let Some(state) = states.pop() {
         assert_eq!(desk.fed(&format!("{PLAY} --json"), "undo").json(), state);
     }
-    desk.fed(PLAY, "Dave sleep").fails(1, "unknown player `Dave`");
+    desk.fed(PLAY, "Dave sleep").fails(1, "or player `Dave`");
     desk.sh("replay game.sconce").ok();
 }
 
@@ -125,7 +125,7 @@ fn rooms_prices_and_legal_actions_are_shown() {
         "Exits: Attic, Vault (shut, opened by Hold)",
         "Hall Attic, Vault (held open by Hold) Alice, Bob (keeping up Hold)",
         "traits.skill = 1",
-        "level-up 10 points × the new Level 10 points no",
+        "level-up 10 points × the new Level 20 points no",
         "buy Lamp 5 macks 2 macks yes",
         "perform Pray 60 macks 57 macks no",
     ];

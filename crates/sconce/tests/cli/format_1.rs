@@ -47,10 +47,10 @@ fn a_save_takes_changes_in_format_2_and_keeps_its_seal_and_its_hashes() {
     assert_eq!(format(), 1);
     let (before, report) = (replay(), console("report 2"));
 
-    console("join Flo\nleave Di\namend from rule.toml\ndo Flo.rage = 5\nnext 2");
+    console("join Zed\nleave Di\namend from rule.toml\ndo Zed.rage = 5\nnext 2");
     let after = replay();
     assert_eq!((format(), &after["seal"]), (2, &before["seal"]));
-    assert_eq!(after["players"]["Flo"]["stats"], json!({ "rage": 7 }));
+    assert_eq!(after["players"]["Zed"]["stats"], json!({ "rage": 7 }));
     assert_eq!(console("report 2"), report);
 
     console(&"undo\n".repeat(5));

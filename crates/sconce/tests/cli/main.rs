@@ -12,6 +12,7 @@ mod memory;
 mod outputs;
 mod pasted;
 mod proposals;
+mod runaways;
 mod saves;
 mod shipped;
 

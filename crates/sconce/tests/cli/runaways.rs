@@ -1,0 +1,34 @@
+//! A rule that runs away fails the run, and is named.
+
+use crate::Desk;
+
+const RULES: [(&str, &str); 4] = [
+    (
+        "on = { period_end = ['n += 1'], change.n = ['n += 1'] }",
+        "loop through `laws.A.on.change.n`",
+    ),
+    ("on.period_end = ['for each p in everyone: n = n * n']", "`n` has run away"),
+    ("on.period_end = ['n = roll(n * 100, 6)']", "too many dice"),
+    (
+        "on.period_end = ['for each a in everyone: for each b in everyone: for each c in everyone: n = 1']",
+        "too many members of sets",
+    ),
+];
+
+#[test]
+fn run_and_sim_fail_and_the_console_goes_back() {
+    for (rule, cause) in RULES {
+        let text =
+            format!("script = 'next'\nplayers.P.count = 100\nstats.n.start = 2\nlaws.A.{rule}");
+        let desk = Desk::with(&[("game.toml", &text)]);
+        let ran = desk.sh("run game.toml --summary");
+        assert!(ran.err.contains("game.toml:4:"), "{}", ran.err);
+        ran.fails(1, cause);
+        desk.sh("sim game.toml --trials 1").fails(2, cause);
+
+        let orders = "next\nexpect period == 1 and P[1].n == 2\namend laws.A=none\nnext";
+        let console = desk.fed("play game.toml --set script='' --json", orders);
+        assert!(console.err.contains(cause) && console.err.contains("True."), "{}", console.err);
+        assert_eq!(console.json()["period"], 2);
+    }
+}
