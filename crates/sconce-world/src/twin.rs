@@ -104,7 +104,10 @@ impl Twin {
         let played = match &statement.command {
             _ if self.journal.has_failed() => Ok(()),
             Command::Next(periods) if *periods > periods_left => Err(Fault::TooManyPeriods),
-            Command::Next(periods) => Ok((0..*periods).for_each(|_| self.advance())),
+            Command::Next(periods) => {
+                (0..*periods).for_each(|_| self.advance());
+                Ok(())
+            }
             Command::Until(until, bound) => {
                 let (bound, mut periods) =
                     (bound.unwrap_or(Command::USUAL_BOUND).min(periods_left), 0);

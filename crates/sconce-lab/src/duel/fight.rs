@@ -48,7 +48,7 @@ impl Duel {
             );
             let fix = "put the fight in a scenario, with `Alice attack Bob` and `settle` as its script: \
                 `sconce solve` gives its exact odds, `sconce sim` estimates them, and `sconce builds FILE` ranks builds";
-            return Err(Problem::new(cause).fix(fix).into());
+            return Err(Problem::new(cause).fix(fix));
         }
         Ok(Self::between(sides.map(|side| scenario.fighter(side)), scenario.settings))
     }

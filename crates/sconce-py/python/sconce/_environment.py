@@ -112,7 +112,7 @@ class Environment(ParallelEnv, EzPickle):
         return state
 
     def _observe(self) -> Observations:
-        observations = {}
+        observations: Observations = {}
         for agent in self.agents:
             values, mask = self._inner.observe(self._numbers[agent])
             observations[agent] = {

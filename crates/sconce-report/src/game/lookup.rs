@@ -8,7 +8,7 @@ use sconce_scenario::{
 use sconce_world::{GameView, Reading};
 
 use super::amendments::KINDS;
-use super::players::{listed, listed_stats, room_json};
+use super::players::{game_stats_json, listed, listed_stats, room_json};
 use super::wording::{Wording, amount, capitalised, plain};
 use crate::figures::counted;
 use crate::page::Table;
@@ -93,6 +93,12 @@ fn definition(game: &GameView<'_>, table: &str, mut entry: Definition) -> Vec<St
     let state = state.map(|state| format!(" ({state})")).unwrap_or_default();
     let keys = entry.keys.iter().map(|key| format!("    {key}"));
     [format!("  {}{state}", entry.name)].into_iter().chain(keys).collect()
+}
+
+/// A line with the stats of the game itself, if it has any.
+pub fn game_stats(game: &GameView<'_>) -> String {
+    let stats = listed_stats(&game_stats_json(game));
+    lines((!stats.is_empty()).then(|| format!("The game's stats: {stats}.")))
 }
 
 fn occupants(game: &GameView<'_>, players: &[PlayerId]) -> String {

@@ -52,7 +52,7 @@ impl RuleSource {
 
     pub fn from_value(value: f64) -> Option<Self> {
         let id = value as u32 / 4;
-        (value >= 0.0).then(|| match value as u32 % 4 {
+        (value >= 0.0).then_some(match value as u32 % 4 {
             0 => Self::Thing(ThingId(id)),
             1 => Self::Law(LawId(id)),
             2 => Self::Room(RoomId(id)),

@@ -112,11 +112,14 @@ struct Parts {
     amount: Option<Expression>,
 }
 
+/// The action of a line, or none for `wait`.
+type Choice = Option<Action<(), ()>>;
+
 impl Parts {
     fn action_and_condition(
         &mut self,
         cursor: &mut Cursor<'_>,
-    ) -> Result<(Option<Action<(), ()>>, Option<Expression>), Problem> {
+    ) -> Result<(Choice, Option<Expression>), Problem> {
         let first = cursor.word("an action")?;
         let action = match first.keyword() {
             Some(verb) => Some(action(verb, cursor, self)?),

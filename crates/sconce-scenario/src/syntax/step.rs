@@ -48,8 +48,8 @@ pub(super) fn step(parser: &mut Parser<'_, '_>, loops: usize) -> Read<Step> {
     let Some(opening) = first.keyword::<Opening>().filter(|_| !assigns) else {
         if !assigns && !ahead.rest().starts_with(['*', '/', '+', '-']) {
             let problem = first.unknown("step", Opening::words());
-            let fix = problem.fix.iter().map(|fix| format!("{fix}; or assign, like `rage += 1`"));
-            return Err(Problem { fix: fix.last(), ..problem });
+            let fix = problem.fix.as_ref().map(|fix| format!("{fix}; or assign, like `rage += 1`"));
+            return Err(Problem { fix, ..problem });
         }
         let instruction = assignment(parser)?;
         return finish(parser, instruction, start);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::session::{Session, Story};
 use sconce_report::Seal;
-use sconce_report::{changes_to_the_game, interventions_table, players_table, text};
+use sconce_report::{changes_to_the_game, interventions_table, lookup, players_table, text};
 use sconce_scenario::{Place, Problem, Problems, Source, printable};
 use sconce_world::Game;
 
@@ -34,7 +34,7 @@ pub(super) fn write(
     let state = |game: &mut Game| {
         game.read(|house| {
             let table = text::table(&players_table(house, TABLE_PLAYERS));
-            format!("{table}\nState hash {}.\n", house.state_hash())
+            format!("{table}\n{}State hash {}.\n", lookup::game_stats(house), house.state_hash())
         })
     };
     let (mut telling, mut story) = (Story::new(period), String::new());

@@ -87,6 +87,7 @@ fn a_report_says_what_changed() {
         "The law The #1 tax is adopted.",
         r#"on.period_end = ["macks -= 2", "pot += 2"]"#,
         "There is a new Talisman, Lamp.",
+        "The game's stats: pot 6.",
         "The setting opening_bonus was 2, and is now 1.",
     ];
     assert_says(&desk.fed(PLAY, "report 1").ok(), &first);

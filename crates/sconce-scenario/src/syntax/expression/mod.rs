@@ -54,7 +54,9 @@ impl<'c, 'a> Parser<'c, 'a> {
 
     fn type_of(&self, parsed: &Parsed) -> Read<Type> {
         match (parsed.natural_type(self.cursor.scenario), &parsed.operand) {
-            (None, Operand::Name(word)) if self.scope.home != Home::Script => {
+            (None, Operand::Name(word))
+                if self.scope.home != Home::Script || self.scope.has_self =>
+            {
                 Err(types::unknown_word(self.cursor.scenario, self.scope, word))
             }
             (kind, _) => Ok(kind.unwrap_or(Type::Player)),

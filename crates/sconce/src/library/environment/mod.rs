@@ -256,7 +256,8 @@ fn value(game: &GameView<'_>, player: PlayerId, formula: &Option<Formula>) -> Op
 /// Playing.
 impl Environment {
     /// Plays a period. Each agent in turn takes their list of actions, and then the policies act.
-    /// The first turn goes round among the agents. An action that is refused does nothing.
+    /// The first turn goes round among the agents. An action that is refused does nothing, and nor
+    /// do those of an agent whose episode is over.
     pub fn step(&mut self, actions: &[&[usize]]) -> Result<Vec<Outcome>, Error> {
         self.check(actions)?;
         let (episode, count) = (&mut self.episode, self.players.len());
@@ -264,7 +265,8 @@ impl Environment {
         let first = episode.seed.wrapping_add(episode.trial).wrapping_add(episode.steps.into());
         let first = (first % count as u64) as usize;
         let mut outcomes = vec![Outcome::default(); count];
-        for agent in (first..count).chain(0..first) {
+        let turns = (first..count).chain(0..first).filter(|&agent| !episode.is_out[agent]);
+        for agent in turns.collect::<Vec<_>>() {
             for &number in actions[agent].iter().filter(|&&number| number > 0) {
                 let (player, Some(action)) = (self.players[agent], meanings.actions[number]) else {
                     outcomes[agent].refusal.get_or_insert("out-of-range");
