@@ -14,7 +14,7 @@ export function messageOf(thrown: unknown): string {
 }
 
 const UNLOADED =
-  "The engine could not be loaded. Reload the page, in a browser from 2023 or later.";
+  "The engine could not be loaded. Reload the page, in a browser from 2024 or later.";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
