@@ -25,7 +25,7 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     ["Season"],
     { Seed: "18446744073709551615" },
   ],
-  ["run library/rulings/bang.toml --seed 2", ["Bang"], { Seed: "2" }],
+  ["run library/rulings/sleep.toml --seed 2", ["Sleep"], { Seed: "2" }],
   [
     "sim examples/season.toml --seed 1 --trials 300 --over-time",
     ["Season", "Study"],

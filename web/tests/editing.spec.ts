@@ -25,7 +25,7 @@ test("keys, choices, names and steps are completed", async ({ site, page }) => {
     ['[rules]\ndeath = "', "resp", "respawn"],
     ["[players]\nAlice = { ", "stre", "strength"],
     ['script = "Alice use ', "Band", "Bandage"],
-    ['[abilities.X]\non.deal_damage = ["', "destr", "destroy"],
+    ['[abilities.X]\non.deal_damage = ["', "diseng", "disengage"],
   ] as const;
   for (const [before, typed, whole] of cases) {
     // The error at the top keeps the names of the last text that had none.
@@ -116,7 +116,7 @@ test("work survives a reload, and an example can be restored", async ({ site, pa
 
 test("a scenario that is too large is refused with its command", async ({ site, page }) => {
   await site.write(
-    'seed = 1\nscript = "next"\n[players.Crowd]\ncount = 10_000_000\n[measures]\nliving = "count(everyone)"',
+    'seed = 1\nscript = "next"\n[players.Crowd]\ncount = 10_000_000\n[measures]\nliving = "count(p in everyone)"',
   );
   for (const [question, job] of [
     ["Story", "run"],

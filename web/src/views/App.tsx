@@ -7,6 +7,7 @@ import {
   notice,
   openLink,
   scenarioQuestion,
+  visits,
   work,
   type Work,
 } from "../work/store";
@@ -62,7 +63,7 @@ export function App(): JSX.Element {
           </div>
         )}
         {openLink.value && <LinkBanner />}
-        <View key={openLink.value} />
+        <View key={visits.value} />
       </main>
       <footer class="colophon">
         The rules are from two B Nomic proposals, Wonko's p188 and BobTHJ's “A New Look at Levels”.

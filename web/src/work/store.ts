@@ -38,6 +38,8 @@ const FRESH: Work = {
 export const work = signal(FRESH);
 /** The fragment of the link that is open, if one is. */
 export const openLink = signal<string | undefined>(undefined);
+/** Counts the changes of address. Each starts the view afresh. */
+export const visits = signal(0);
 /** Something that the visitor must be told, above the page. */
 export const notice = signal<string | undefined>(undefined);
 
@@ -130,6 +132,7 @@ export async function openLocation(): Promise<void> {
   if (fragment !== location.hash.slice(1)) return;
   batch(() => {
     for (const { id } of [DUEL, ...OF_A_SCENARIO]) inquiryOf(id).clear();
+    visits.value++;
     openLink.value = linked && fragment;
     work.value = linked ?? stored() ?? FRESH;
   });
