@@ -25,7 +25,7 @@ function Story({ scenes, at }: { scenes: Scene[]; at: number }): JSX.Element {
     <div class="told" ref={box} role="group" aria-label="The story" tabIndex={0}>
       {scenes.slice(first, at + AROUND + 1).map(({ lines }, after) => (
         <div key={first + after} class={first + after === at ? "present" : ""}>
-          {first + after === 0 && <p>The game begins.</p>}
+          {first + after === 0 && lines.length === 0 && <p>The game begins.</p>}
           {lines.map((line, number) => (
             <p key={number} class={kindOf(line)}>
               {line.trim()}

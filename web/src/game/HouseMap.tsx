@@ -25,7 +25,11 @@ function Token({ player, colour }: { player: Player; colour: number }): JSX.Elem
       class={`token colour-${colour % COLOURS} ${state}`}
       title={`Health ${health} of ${max_health}, Level ${level}, ${points} points`}
     >
-      <span class="name">{name}</span>
+      <span class="name">
+        {groupOf(player)}
+        <wbr />
+        {name.slice(groupOf(player).length)}
+      </span>
       <span class="health">
         <span class="unseen">Health </span>
         {health}

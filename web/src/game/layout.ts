@@ -11,7 +11,7 @@ export function layOut(rooms: Room[]): Layout {
   const columns = Math.min(rooms.length, rooms.length <= 10 ? 2 : 4);
   const rows = Math.ceil(rooms.length / columns);
   const pairs = rooms.flatMap(({ exits, openings }, from) =>
-    [...exits, ...openings.map(([to]) => to)].map((to) => [from, to] as const),
+    [...new Set([...exits, ...openings.map(([to]) => to)])].map((to) => [from, to] as const),
   );
   const place = (cell = 0): [number, number] => [cell % columns, Math.floor(cell / columns)];
   const length = (cells: number[]): number =>

@@ -70,6 +70,12 @@ function fitted({ html, isGrowing, hidesStory, onTrial }: Props): Node[] {
   if (hidesStory) for (const part of [story?.previousElementSibling, story]) part?.remove();
   if (onTrial) linkTrials(page, onTrial);
   ([...page.querySelectorAll(".warning")].at(-1) ?? finding)?.after(element("slot", ""));
+  // They are what a referee is checked for, so they go before the game.
+  const interventions = [...page.querySelectorAll("h2")].find(
+    (it) => it.textContent === "Interventions",
+  );
+  if (interventions)
+    page.querySelector("slot")?.before(interventions, interventions.nextElementSibling ?? "");
   // The site has the first level of heading, and the landmarks.
   for (const heading of page.querySelectorAll("h1, h2, h3"))
     heading.ariaLevel = String(Number(heading.tagName[1]) + 1);
