@@ -137,3 +137,30 @@ test("a crowd has a report but no map", async ({ site, page }) => {
   await expect(site.answer).toContainText("A map holds 120 players");
   await expect(page.locator(".token")).toHaveCount(0);
 });
+
+test("an include keeps its tab while the text has an error", async ({ site, page }) => {
+  await site.press("Season");
+  await expect(page.getByRole("button", { name: "house.toml" })).toBeVisible();
+  await site.write("include = [");
+  await expect(page.locator(".problems .error").first()).toBeVisible();
+  await site.press("house.toml");
+  await expect(site.editor).toContainText("A small House");
+  await site.press("Hide editor");
+  await expect(site.editor).toBeHidden();
+});
+
+test("an error that names a flag also names its box", async ({ site, page }) => {
+  await site.press("Exploit");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("--player is “Player”");
+});
+
+test("the map follows a game that changes", async ({ site, page }) => {
+  await site.write(
+    `script = """\namend rooms.Attic={}\njoin Dave room=Attic\nleave Bob\n"""\n[rooms.Hall]\n[players]\nAlice = {}\nBob = {}`,
+  );
+  await site.ask();
+  await expect(page.locator(".room :is(h3, .name)")).toHaveText(["Hall", "Alice", "Bob"]);
+  await page.getByRole("slider").press("End");
+  await expect(page.locator(".room :is(h3, .name)")).toHaveText(["Hall", "Alice", "Attic", "Dave"]);
+});

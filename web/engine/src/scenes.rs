@@ -1,7 +1,7 @@
 //! A game as a list of moments, for the map.
 
 use sconce_report::player_json;
-use sconce_rules::{PlayerId, RoomId};
+use sconce_rules::RoomId;
 use sconce_scenario::Scenario;
 use sconce_world::Game;
 use serde::Serialize;
@@ -90,7 +90,7 @@ impl Scenes {
                 fields.insert("name".to_owned(), scenario.names.player(id).into());
                 Value::Object(fields)
             };
-            (0..scenario.players() as u32).map(PlayerId).map(player).collect()
+            scenario.present_players().map(player).collect()
         });
         let lines = std::mem::take(&mut self.lines);
         self.scenes.push(Scene { period, house: self.houses.len() - 1, lines, players });

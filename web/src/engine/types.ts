@@ -11,8 +11,9 @@ export interface Request {
 export interface Reply {
   status: "done" | "failed" | "bad-input" | "interrupted";
   html: string;
-  json: string;
-  csv: string;
+  /** They can be huge, and a blob reaches the page without a copy. */
+  json: Blob;
+  csv: Blob;
   remarks: string[];
   faults: string[];
   game: Game | null;

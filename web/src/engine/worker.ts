@@ -43,19 +43,24 @@ function planned(): Study {
   return study;
 }
 
+function replyIn(text: string): Reply {
+  const reply = JSON.parse(text) as Omit<Reply, "json" | "csv"> & { json: string; csv: string };
+  return { ...reply, json: new Blob([reply.json]), csv: new Blob([reply.csv]) };
+}
+
 const calls: Calls = {
   vocabulary: () => JSON.parse(vocabulary()) as Vocabulary,
   outline: (files, path) => JSON.parse(inFolder(files, (it) => it.outline(path))) as Outline,
   command: ({ job, fields }) => command(job, JSON.stringify(fields)),
   answer: (files, { job, fields }) =>
-    JSON.parse(inFolder(files, (it) => it.answer(job, JSON.stringify(fields)))) as Reply,
+    replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields)))),
   plan(files, { job, fields }) {
     study = inFolder(files, (it) => new Study(it, job, JSON.stringify(fields)));
   },
   mark: () => planned().mark(),
   play: (after, count) => planned().play(after, count),
   join: (part) => planned().join(part),
-  reply: (isPartial) => JSON.parse(planned().reply(isPartial)) as Reply,
+  reply: (isPartial) => replyIn(planned().reply(isPartial)),
 };
 
 /** The engine throws its own errors as JSON. It traps when memory or the stack runs out. */

@@ -59,7 +59,12 @@ export function HouseMap({ rooms, players }: { rooms: Room[]; players: Player[] 
         <Token key={player.name} player={player} colour={groups.indexOf(groupOf(player))} />
       ));
   return (
-    <div class="house" role="group" aria-label="Map of the House" tabIndex={0}>
+    <div
+      class={layout.columns > 2 ? "house broad" : "house"}
+      role="group"
+      aria-label="Map of the House"
+      tabIndex={0}
+    >
       <div class="rooms" style={{ "--columns": layout.columns }}>
         <Passages rooms={rooms} players={players} />
         {rooms.map((room, at) => {

@@ -28,17 +28,23 @@ export function layOut(rooms: Room[]): Layout {
       for (let one = 0; one < cells.length; one++) {
         for (let other = 0; other < one; other++) {
           const swapped = cells.with(one, cells[other] ?? 0).with(other, cells[one] ?? 0);
-          if (length(swapped) < best) [cells, best] = [swapped, length(swapped)];
+          const after = length(swapped);
+          if (after < best) [cells, best] = [swapped, after];
         }
       }
     }
     return cells;
   }
 
-  // Swapping can get stuck, so a small House is tried from several starts.
+  // The rooms start along a winding path, since each often adjoins the next. Swapping can get
+  // stuck, so a small House is tried from several places on it.
   const count = columns * rows;
+  const along = (step: number): number => {
+    const [column, row] = place(step % count);
+    return row * columns + (row % 2 === 0 ? column : columns - 1 - column);
+  };
   const tries = Array.from({ length: count <= 12 ? count : 1 }, (_, shift) =>
-    improved(Array.from({ length: count }, (_, room) => (room + shift) % count)),
+    improved(Array.from({ length: count }, (_, room) => along(room + shift))),
   );
   const cells = tries.reduce((best, it) => (length(it) < length(best) ? it : best));
   return { columns, places: rooms.map((_, room) => place(cells[room])) };

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
 import { askedNow, watchTrial } from "../questions/asking";
+import type { Field } from "../questions/fields";
 import { type Asked, type Inquiry, inquiryOf, type Trouble } from "../questions/inquiry";
 import type { Question } from "../questions/table";
 import { download } from "../work/transfer";
@@ -25,7 +26,20 @@ function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
   );
 }
 
-function Refusal({ message, command }: Trouble): JSX.Element {
+/** The engine's errors name the command's flags. This tells which box each of them is. */
+function boxesNamed(message: string, question: Question | undefined): string {
+  const flags = message.match(/--[a-z-]+/g) ?? ([] as string[]);
+  const flagsOf = ({ key }: Field): string[] =>
+    key === "aim" ? ["--maximize", "--minimize"] : [`--${key.replaceAll("_", "-")}`];
+  const boxes = (question?.fields ?? []).flatMap((field) => {
+    const named = flagsOf(field).filter((flag) => flags.includes(flag));
+    return named.length > 0 ? [`${named.join(" or ")} is “${field.label}”`] : [];
+  });
+  return boxes.length > 0 ? `In the form, ${boxes.join("; ")}.` : "";
+}
+
+function Refusal({ message, command, question }: Trouble & { question?: Question }): JSX.Element {
+  const boxes = boxesNamed(message, question);
   return (
     <div class="trouble" role="alert">
       {command && (
@@ -38,6 +52,7 @@ function Refusal({ message, command }: Trouble): JSX.Element {
         </>
       )}
       <pre>{message}</pre>
+      {boxes && <p>{boxes}</p>}
     </div>
   );
 }
@@ -47,8 +62,11 @@ function Downloads({ reply, job }: { reply: Reply; job: string }): JSX.Element {
   return (
     <div class="downloads">
       Download as
-      {Object.entries(forms).map(([form, text]) => (
-        <button key={form} onClick={() => download(`sconce-${job}.${form.toLowerCase()}`, text)}>
+      {Object.entries(forms).map(([form, contents]) => (
+        <button
+          key={form}
+          onClick={() => download(`sconce-${job}.${form.toLowerCase()}`, contents)}
+        >
           {form}
         </button>
       ))}
@@ -100,7 +118,7 @@ export function Answer({
             : "The verdict appears here."}
         </p>
       )}
-      {trouble && <Refusal {...trouble} />}
+      {trouble && <Refusal {...trouble} question={question} />}
       {children}
       {reply && asked && (
         <>

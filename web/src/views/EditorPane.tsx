@@ -35,11 +35,11 @@ function useChecked(roots: string[]): Checked | undefined {
         outlines.flatMap((it) => it.marks).map((mark) => [JSON.stringify(mark), mark]),
       );
       contents.value = outlines[0]?.contents ?? contents.value;
-      setChecked({
-        roots: key,
-        paths: outlines.flatMap((it) => it.paths),
-        marks: [...marks.values()].slice(0, MOST_MARKS),
-      });
+      // An error may hide a file's includes, whose tabs must not come and go as it is typed.
+      const hidden =
+        checked?.roots === key && outlines.some((it) => !it.contents) ? checked.paths : [];
+      const paths = [...new Set([...hidden, ...outlines.flatMap((it) => it.paths)])];
+      setChecked({ roots: key, paths, marks: [...marks.values()].slice(0, MOST_MARKS) });
     };
     const timer = setTimeout(() => void check(), checked?.roots === key ? TYPING_MS : 0);
     return () => {
