@@ -1,7 +1,7 @@
 #![no_main]
 
-use sconce_fuzz::{MOST_PERIODS, MOST_PLAYERS, accepted, play, typed};
 use sconce::session::{Entry, Session};
+use sconce_fuzz::{MOST_PERIODS, MOST_PLAYERS, accepted, play, typed};
 use sconce_store::{self as store, Format, Kind};
 use sconce_world::Strictness;
 
@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     accepted(Session::from_bytes("input", bytes));
     // No mutation would keep the checksum right, so the payload gets a new envelope.
     let Some(payload) = store::payload(bytes) else { return };
-    let open = |format| accepted(Session::from_bytes("input", &store::forge(Kind::Save, format, payload)));
+    let open =
+        |format| accepted(Session::from_bytes("input", &store::forge(Kind::Save, format, payload)));
     let Some(mut session) = open(Format::One).or_else(|| open(Format::Two)) else { return };
     let scenario = session.game.scenario().clone();
     if scenario.players() > MOST_PLAYERS {

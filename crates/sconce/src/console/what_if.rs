@@ -84,5 +84,11 @@ fn passes_time(statement: &Statement) -> bool {
 fn periods_alone(scenario: &Scenario, script: &[Statement]) -> Result<Vec<Statement>, Problems> {
     let periods = script.iter().filter(|statement| passes_time(statement));
     let read = periods.map(|statement| scenario.parse_script(&statement.place));
-    Ok(read.collect::<Result<Vec<_>, _>>()?.concat())
+    let read = read.collect::<Result<Vec<_>, _>>().map_err(|mut problems| {
+        let problem =
+            Problem::new("the same periods must pass with nothing supposed, to compare with");
+        problems.push(problem.fix("use only names that the game has now, or `next N`"));
+        problems
+    });
+    Ok(read?.concat())
 }

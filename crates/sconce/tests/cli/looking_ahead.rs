@@ -41,6 +41,7 @@ fn what_if_goes_on_from_the_present_state_with_or_without_an_amendment() {
     }
     desk.fed(PLAY, "what if amend rules.dise=2").fails(1, "did you mean `dice`?");
     desk.fed(PLAY, "what if next; measure Bob.helth").fails(1, "did you mean `health`?");
+    desk.fed(PLAY, "what if join Eve; next until Eve.alive").fails(1, "with nothing supposed");
     desk.fed(PLAY, "what if trials 0").fails(1, "trials 0");
 }
 
