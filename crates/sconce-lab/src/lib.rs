@@ -19,6 +19,7 @@ mod figure;
 mod objective;
 mod sampling;
 pub mod sim;
+pub mod solve;
 pub mod stats;
 mod subject;
 pub mod tune;

@@ -85,6 +85,11 @@ impl Names {
         self.entries.reserve_exact(more);
     }
 
+    /// The numbers that a name stands for, if it is defined.
+    pub fn numbers_of(&self, name: &str) -> Option<Range<u32>> {
+        self.find(name).map(|(numbers, _)| numbers)
+    }
+
     /// How many there are, with every member of every group.
     pub fn count(&self) -> u32 {
         self.count

@@ -1,6 +1,5 @@
 //! A `World` with its schedule, and the playing of statements in it.
 
-use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,7 +39,6 @@ pub struct Game {
     seed: Seed,
     /// How many parts every round is cut into, if that has been asked for.
     parts: Option<usize>,
-    keeps_books: bool,
     /// Whether a statement has changed the scenario since the trials began.
     is_changed: bool,
 }
@@ -102,7 +100,7 @@ impl Game {
 
     fn of(world: GameWorld, origin: Origin, seed: Seed) -> Self {
         let period = schedule::period(world.setup(), false);
-        Self { world, period, origin, seed, parts: None, keeps_books: false, is_changed: false }
+        Self { world, period, origin, seed, parts: None, is_changed: false }
     }
 
     /// A single trial that has been restored.
@@ -121,9 +119,9 @@ impl Game {
     /// Starts other trials in place, no more than the game was made with.
     pub fn restart(&mut self, trials: Range<u64>) {
         if self.is_changed {
-            let (parts, keeps_books) = (self.parts, self.keeps_books);
-            *self = Self { keeps_books, ..Self::unstarted(self.origin.clone(), self.seed, trials) };
-            parts.into_iter().for_each(|parts| self.set_parts(parts));
+            let world = Self::unstarted(self.origin.clone(), self.seed, trials).world;
+            self.move_into(world);
+            self.is_changed = false;
         } else {
             let (seed, origin) = (self.seed, &self.origin);
             self.world.restart(
@@ -132,25 +130,20 @@ impl Game {
                 || origin.journal(),
             );
         }
-        if self.keeps_books {
-            self.open_books();
-        }
         self.start();
     }
 
-    /// Has the trials keep [`Books`], from the next [`Game::restart`] on.
-    pub fn keep_books(&mut self) {
-        self.keeps_books = true;
+    /// Keeps [`Books`] from now on, and returns those kept since the last call. Their numbers are
+    /// those of the present scenario, so they must be taken before it changes.
+    pub fn take_books(&mut self) -> Books {
+        let books = self.world.trials().books.replace(Box::default());
+        self.learn_cohorts();
+        *books.unwrap_or_default()
     }
 
-    fn open_books(&mut self) {
-        let cohorts = self.scenario().cohorts.iter().zip(0..);
-        let cohorts =
-            cohorts.flat_map(|(cohort, number)| std::iter::repeat_n(number, cohort.players.len()));
-        let books = Books { cohorts: cohorts.collect(), sums: Default::default() };
-        self.world.trials().each_playing(|_, trial| {
-            trial.journal.books = Some(Box::new(RefCell::new(books.clone())))
-        });
+    fn learn_cohorts(&mut self) {
+        let scenario = Arc::clone(self.scenario());
+        self.world.trials().books.iter_mut().for_each(|books| books.learn_cohorts(&scenario));
     }
 
     /// Fails if the system will not grant the memory to seat this scenario's players.
@@ -405,6 +398,7 @@ impl Game {
         let scenario = Arc::clone(&setup.scenario);
         if self.world.trials().all().len() == 1 && !has_new_policy {
             let player = newest_player(&scenario, &self.first_trial().globals);
+            self.learn_cohorts();
             return self.world.add_player(player);
         }
         let mut trials = self.world.take_trials();
@@ -429,9 +423,15 @@ impl Game {
 
     /// Moves the trials into a new world, since their scenario is no longer the one that it was made for.
     fn rebuild(&mut self, trials: Vec<(Position, Journal)>) {
-        self.world = GameWorld::of_positions(trials);
+        self.move_into(GameWorld::of_positions(trials));
+        self.is_changed = true;
+    }
+
+    fn move_into(&mut self, mut world: GameWorld) {
+        world.trials().books = self.world.trials().books.take();
+        self.world = world;
         self.period = schedule::period(self.world.setup(), false);
         self.parts.into_iter().for_each(|parts| self.set_parts(parts));
-        self.is_changed = true;
+        self.learn_cohorts();
     }
 }

@@ -84,13 +84,6 @@ impl<'a> GameView<'a> {
         &self.0.journal.tally
     }
 
-    /// Shows `read` the books, if they are kept.
-    pub fn books(&self, read: impl FnOnce(&Books)) {
-        if let Some(books) = &self.0.journal.books {
-            read(&books.borrow());
-        }
-    }
-
     pub fn standing(&self, proposal: ProposalId) -> Standing {
         self.0.globals.standings[proposal.index()]
     }

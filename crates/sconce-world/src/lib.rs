@@ -15,6 +15,7 @@
 //! This crate is a part of `sconce`, not a public API.
 
 mod amending;
+mod chances;
 mod clauses;
 mod engine;
 mod game;
@@ -27,13 +28,14 @@ mod stored;
 mod systems;
 mod twin;
 
+pub use chances::{Choice, Follower, Moment, Outcomes, TooMany};
 pub use game::{Game, Watcher};
 pub use inspect::{GameView, Reading};
 pub use position::Position;
 pub use script::{Failure, Fault, Strictness};
 pub use state::{
-    Account, Books, Cause, Detail, Event, Exchange, Keeper, Oracle, Reason, Roll, Side, Standing,
-    Tally, Unfit, Written,
+    Account, Books, Cause, Detail, Event, Exchange, Keeper, Reason, Roll, Side, Standing, Tally,
+    Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};

@@ -91,12 +91,7 @@ pub fn play_deed(
             steps::run_for_the_game(game, step, Cause::RefereeStep);
             hooks::finish_deed(game);
         }
-        Command::Join(_) => {
-            if let Some(books) = &mut game.journal.books {
-                books.get_mut().cohorts.push(game.scenario.cohorts.len() as u32 - 1);
-            }
-            membership::join(game, Seat(game.seats.end - 1));
-        }
+        Command::Join(_) => membership::join(game, Seat(game.seats.end - 1)),
         Command::Leave(player) => membership::leave(game, game.seating.seat(*player)),
         Command::Expect(..) | Command::Next(_) | Command::Until(..) | Command::Amend(_) => {}
     }

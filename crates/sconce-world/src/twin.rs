@@ -10,7 +10,8 @@ use sconce_rules::{TurnOrder, limits};
 use sconce_scenario::{Command, Scenario, Statement};
 
 use crate::clauses::combat::disengage;
-use crate::clauses::language::frame::Frame;
+use crate::clauses::hooks::Names;
+use crate::clauses::language::frame::{Frame, with_slots};
 use crate::clauses::period::{self, Round, Turn};
 use crate::clauses::policy::{self, Earlier, PlainSearch};
 use crate::clauses::reach::{Plan, Spread};
@@ -20,7 +21,7 @@ use crate::script::{self, Failure, Fault, Strictness};
 use crate::state::*;
 use crate::{Position, StateHash, amending, invariants, stored};
 
-type PlainView<'a> = View<'a, PlayerList<'a>>;
+pub type PlainView<'a> = View<'a, PlayerList<'a>>;
 
 /// The steps from the end of one period's script to the start of the next one's (L9).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -254,13 +255,23 @@ pub fn turn(game: &PlainView, round: Round, seat: Seat, earlier: &Earlier) -> Op
     if round != Round::Picks {
         return period::turn(game, round, seat);
     }
-    let mut slots = vec![
-        0.0;
-        policy::policy_of(game, seat)?.picks.iter().map(|line| line.slots).max()?
-            as usize
-    ];
-    let frame = &mut Frame { figures: &earlier.figures, ..Frame::new(Some(seat), &mut slots) };
-    policy::pick(game, seat, frame, None, &mut PlainSearch).map(|pick| Turn { seat, pick })
+    let pick = with_frame(game, seat, earlier, |frame| {
+        policy::pick(game, seat, frame, None, &mut PlainSearch)
+    });
+    pick.map(|pick| Turn { seat, pick })
+}
+
+/// Lends `work` what the picks of a player's policy are worked out with.
+pub fn with_frame<R>(
+    game: &PlainView,
+    seat: Seat,
+    earlier: &Earlier,
+    work: impl FnOnce(&mut Frame) -> R,
+) -> R {
+    let lines = policy::policy_of(game, seat).into_iter().flat_map(|policy| &policy.picks);
+    with_slots(lines.map(|line| line.slots).max().unwrap_or(0), Names::NONE, |slots| {
+        work(&mut Frame { figures: &earlier.figures, ..Frame::new(Some(seat), slots) })
+    })
 }
 
 fn place_in_order(game: &PlainView, round: Round, seat: Seat) -> u32 {

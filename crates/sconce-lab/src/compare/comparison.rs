@@ -5,6 +5,7 @@ use sconce_scenario::{Change, Draft, Problem, Problems};
 use super::effects::Effect;
 use super::loopholes::{self, Loophole, Probe};
 use super::measures::with_defaults;
+use super::unfired;
 use crate::sim::{Findings, Study};
 use crate::{Control, Goal};
 
@@ -122,13 +123,17 @@ impl Files {
                 Err(problems) => return Err(problems),
             }
         }
+        let warnings = match unfired::warnings(&self.study, &findings, &self.versions, control) {
+            Err(_) if control.is_stopped() => Vec::new(),
+            warnings => warnings?,
+        };
         Ok(Comparison {
             versions: self.versions.clone(),
             effects: Effect::all(&findings.sampled.cells),
             findings,
             has_default_measures: self.has_default_measures,
             loopholes,
-            warnings: Vec::new(),
+            warnings,
             is_partial,
         })
     }

@@ -4,6 +4,7 @@ mod comparison;
 mod effects;
 mod loopholes;
 mod measures;
+mod unfired;
 mod what_if;
 
 pub use comparison::{Comparison, Files, Version};

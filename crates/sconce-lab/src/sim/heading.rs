@@ -14,6 +14,8 @@ pub struct Heading {
     /// Each name, and whether it is true or false rather than a number.
     pub measures: Vec<(String, bool)>,
     pub over_time: bool,
+    /// Whether accounts are kept.
+    pub explains: bool,
     /// The `--set` flags as they were typed. Files of format 1 do not have them.
     pub sets: Option<Vec<String>>,
 }
@@ -31,6 +33,7 @@ impl Heading {
             (self.seed != other.seed, format!("its seed is {}, not {}", other.seed, self.seed)),
             (self.sweep != other.sweep, "it has other --vary flags".to_owned()),
             (self.over_time != other.over_time, "only one of them has --over-time".to_owned()),
+            (self.explains != other.explains, "only one of them has --explain".to_owned()),
             (!is_same_scenario, "its scenario or its --set flags differ".to_owned()),
         ];
         differences.into_iter().find(|difference| difference.0).map(|difference| difference.1)

@@ -2,6 +2,7 @@
 
 use sconce_world::Tally;
 
+use super::accounts::Accounts;
 use super::heading::Heading;
 use super::timeline::Timeline;
 use crate::sampling::Totals;
@@ -17,6 +18,8 @@ pub struct Cell {
     pub tally: Tally,
     /// Trials in which `settle` hit its bound.
     pub unsettled_trials: u64,
+    /// Empty unless the study explains itself.
+    pub accounts: Accounts,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +89,7 @@ impl Cell {
             ],
             tally: Tally::default(),
             unsettled_trials: 0,
+            accounts: Accounts::default(),
         }
     }
 
@@ -125,6 +129,7 @@ impl Totals for Cell {
         self.trials += other.trials;
         self.tally += &other.tally;
         self.unsettled_trials += other.unsettled_trials;
+        self.accounts.merge(&other.accounts);
         self.timelines.iter_mut().zip(&other.timelines).for_each(|(sum, more)| sum.merge(more));
         for pair in self.measures.iter_mut().zip(&other.measures) {
             match pair {

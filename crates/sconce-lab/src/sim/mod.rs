@@ -1,5 +1,6 @@
 //! Monte Carlo over a scenario, in every cell of a sweep.
 
+mod accounts;
 mod checkpoint;
 mod findings;
 mod heading;
@@ -12,6 +13,7 @@ mod study;
 mod timeline;
 pub(crate) mod trials;
 
+pub use accounts::{Accounts, GAUGES, Group};
 pub use checkpoint::Checkpoint;
 pub use findings::Findings;
 pub use heading::{Heading, find_measure};

@@ -14,15 +14,20 @@ impl Study {
     /// The scenario with its includes, its roster and its flags.
     pub fn to_bytes(&self) -> Vec<u8> {
         let (bundle, heading) = (self.draft.bundle().stored(), self.heading());
-        let study = (bundle, &heading.sweep, heading.over_time, heading.seed);
+        let study = (bundle, &heading.sweep, heading.over_time, heading.explains, heading.seed);
         store::pack(Kind::Shard, Format::Two, &study)
     }
 
     pub fn from_bytes(bytes: &[u8], control: &Control) -> Result<Self, Problems> {
-        let (bundle, sweep, over_time, seed): (format1::Bundle, Vec<String>, bool, u64) =
-            store::open(Kind::Shard, "the study", bytes)?.decode()?;
+        let (bundle, sweep, over_time, explains, seed): (
+            format1::Bundle,
+            Vec<String>,
+            bool,
+            bool,
+            u64,
+        ) = store::open(Kind::Shard, "the study", bytes)?.decode()?;
         let (draft, sweep) = (Draft::from_bundle(bundle.into())?, Sweep::parse(&sweep)?);
-        Self::new(draft, sweep, over_time, control, |_| Ok(seed))
+        Ok(Self::new(draft, sweep, over_time, control, |_| Ok(seed))?.explaining(explains))
     }
 }
 

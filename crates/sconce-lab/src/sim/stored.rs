@@ -4,6 +4,7 @@ use sconce_scenario::Problem;
 use sconce_store::{format1, format2};
 use sconce_world::Tally;
 
+use super::accounts::{Accounts, Group};
 use super::findings::Findings;
 use super::heading::Heading;
 use super::measured::{Cell, Measured};
@@ -21,20 +22,18 @@ impl Findings {
         let format1::Findings { heading, first_trial, trials, first_cell, cells } = stored;
         let cells = read_cells(cells, |counts| Tally::from_stored(counts.into()))?;
         let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished: None };
-        Some(Self { heading: read_heading(heading, None), sampled })
+        Some(Self { heading: read_heading(heading, None, false), sampled })
     }
 
     pub(super) fn from_format_2(stored: format2::Findings) -> Option<Self> {
         let format2::Findings { first_trial, trials, first_cell, .. } = stored;
-        let cells = read_cells(stored.cells, Tally::from_stored)?;
+        let cells = read_explained_cells(stored.cells)?;
         let unfinished = match stored.unfinished {
-            Some((trials, cells)) => {
-                Some(Round { trials, cells: read_cells(cells, Tally::from_stored)? })
-            }
+            Some((trials, cells)) => Some(Round { trials, cells: read_explained_cells(cells)? }),
             None => None,
         };
         let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished };
-        Some(Self { heading: read_heading(stored.heading, stored.sets), sampled })
+        Some(Self { heading: read_heading(stored.heading, stored.sets, stored.explains), sampled })
     }
 
     pub(super) fn stored(&self) -> format2::Findings {
@@ -43,11 +42,15 @@ impl Findings {
 }
 
 pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> format2::Findings {
-    let Heading { title, fingerprint, seed, sweep, measures, over_time, sets } = heading.clone();
-    let cells = |cells: &[Cell]| cells.iter().map(stored_cell).collect();
+    let Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets } =
+        heading.clone();
+    let cells = |cells: &[Cell]| {
+        cells.iter().map(|cell| (stored_cell(cell), stored_accounts(&cell.accounts))).collect()
+    };
     format2::Findings {
         heading: format1::Heading { title, fingerprint, seed, sweep, measures, over_time },
         sets,
+        explains,
         first_trial: sampled.first_trial,
         trials: sampled.trials,
         first_cell: sampled.first_cell,
@@ -56,9 +59,35 @@ pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> for
     }
 }
 
-fn read_heading(stored: format1::Heading, sets: Option<Vec<String>>) -> Heading {
+fn read_heading(stored: format1::Heading, sets: Option<Vec<String>>, explains: bool) -> Heading {
     let format1::Heading { title, fingerprint, seed, sweep, measures, over_time } = stored;
-    Heading { title, fingerprint, seed, sweep, measures, over_time, sets }
+    Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets }
+}
+
+fn read_explained_cells(stored: Vec<(format2::Cell, format2::Accounts)>) -> Option<Vec<Cell>> {
+    let (cells, accounts): (Vec<_>, Vec<_>) = stored.into_iter().unzip();
+    let group = |format2::Group { first, name, members, start, changes, periods, lines }| {
+        (first, Group { name, members, start, changes, periods, lines })
+    };
+    let explained = |(cell, format2::Accounts { groups, fired, met })| Cell {
+        accounts: Accounts { groups: groups.into_iter().map(group).collect(), fired, met },
+        ..cell
+    };
+    Some(read_cells(cells, Tally::from_stored)?.into_iter().zip(accounts).map(explained).collect())
+}
+
+fn stored_accounts(accounts: &Accounts) -> format2::Accounts {
+    let Accounts { groups, fired, met } = accounts.clone();
+    let group = |(first, Group { name, members, start, changes, periods, lines })| format2::Group {
+        first,
+        name,
+        members,
+        start,
+        changes,
+        periods,
+        lines,
+    };
+    format2::Accounts { groups: groups.into_iter().map(group).collect(), fired, met }
 }
 
 fn read_cells<Counts>(
@@ -75,6 +104,7 @@ fn read_cells<Counts>(
             timelines: stored.timelines.into_iter().map(timeline).collect(),
             tally: tally(stored.counts)?,
             unsettled_trials: stored.unsettled_trials,
+            accounts: Accounts::default(),
         })
     };
     stored.into_iter().map(cell).collect()

@@ -8,11 +8,12 @@ use sconce_scenario::{Draft, Problem, Problems, Scenario, Sweep};
 use sconce_world::Position;
 use sha2::{Digest, Sha256};
 
+use super::accounts::Accounts;
 use super::findings::Findings;
 use super::heading::{Heading, measures_of};
 use super::measured::Cell;
 use super::recall::Recall;
-use super::trials::{LARGE, Trials, grain, size_of};
+use super::trials::{Extras, LARGE, Trials, grain, size_of};
 use crate::cells::{every_cell, interrupted, refuse_varied_seed};
 use crate::sampling::{Experiment, Grain, Halt, Piece, in_pieces};
 use crate::{Control, Goal, Sampled};
@@ -85,6 +86,7 @@ impl Study {
             sweep: Vec::new(),
             measures: measures_of(&first),
             over_time,
+            explains: false,
             sets: Some(draft.sets().to_vec()),
         };
         let kept_cells = KEPT_CELLS.min(LARGE.div_ceil(first.cohorts.len().max(1)));
@@ -123,6 +125,36 @@ impl Study {
             )));
         }
         Ok(())
+    }
+
+    /// The same study, which keeps accounts if it `explains`.
+    #[must_use]
+    pub fn explaining(mut self, explains: bool) -> Self {
+        self.heading.explains = explains;
+        self
+    }
+
+    /// The accounts of some trials of one cell, whether or not the study keeps them.
+    pub(crate) fn accounts(
+        &self,
+        cell: usize,
+        trials: Range<u64>,
+        control: &Control,
+    ) -> Result<Accounts, Problems> {
+        let (scenario, seed) = (&self.scenario(cell)?, self.heading.seed);
+        let pieces = in_pieces(0..1, trials, &self.grain(), |_, numbers| {
+            let mut accounts = Accounts::default();
+            let extras = Extras { accounts: Some(&mut accounts), ..Extras::default() };
+            Trials { scenario, seed, numbers, control }.play(extras, |_, _, _| {})?;
+            Ok(accounts)
+        });
+        let mut accounts = Accounts::default();
+        pieces
+            .map_err(Halt::into_problems)?
+            .iter()
+            .flatten()
+            .for_each(|piece| accounts.merge(piece));
+        Ok(accounts)
     }
 
     pub fn heading(&self) -> &Heading {
@@ -199,14 +231,20 @@ impl Experiment for Study {
         let mut totals = Cell::blank(&self.heading);
         let mut timelines = std::mem::take(&mut totals.timelines);
         let trials = Trials { scenario, seed: self.heading.seed, numbers, control };
-        trials.play_from(self.start.as_ref(), &mut timelines, |trial, tally, values| {
+        let mut accounts = Accounts::default();
+        let extras = Extras {
+            start: self.start.as_ref(),
+            timelines: &mut timelines,
+            accounts: self.heading.explains.then_some(&mut accounts),
+        };
+        trials.play(extras, |trial, tally, values| {
             let paired = baseline.map(|all| &all[(trial - first) as usize * values.len()..]);
             totals.add(trial, tally, values, paired);
             records.iter_mut().for_each(|records| records.extend(values));
             kept.iter_mut().for_each(|kept| kept.extend(&values[self.recall.measures.clone()]));
         })?;
         kept.into_iter().for_each(|kept| self.recall.keep(cell, first, kept));
-        Ok(Cell { timelines, ..totals })
+        Ok(Cell { timelines, accounts, ..totals })
     }
 }
 

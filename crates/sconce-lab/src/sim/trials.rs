@@ -10,6 +10,7 @@ use sconce_rules::luck::Seed;
 use sconce_scenario::{Problem, Problems, Scenario};
 use sconce_world::{Failure, Fault, Game, Position, Strictness, Tally};
 
+use super::accounts::Accounts;
 use super::timeline::{Recorder, Timeline};
 use crate::Control;
 use crate::sampling::{Grain, Halt, batches};
@@ -39,22 +40,21 @@ pub(crate) struct Trials<'a> {
     pub control: &'a Control,
 }
 
+/// What some trials may have besides their measures.
+#[derive(Default)]
+pub(crate) struct Extras<'a> {
+    /// Where the script goes on from, if not the start of the game.
+    pub start: Option<&'a Arc<Position>>,
+    /// One for each measure, or none.
+    pub timelines: &'a mut [Timeline],
+    pub accounts: Option<&'a mut Accounts>,
+}
+
 impl Trials<'_> {
-    /// Shows `visit` each trial's number, counts and measures as it ends, in order. `timelines`
-    /// has one for each measure, or none.
+    /// Shows `visit` each trial's number, counts and measures as it ends, in order.
     pub fn play(
         self,
-        timelines: &mut [Timeline],
-        visit: impl FnMut(u64, &Tally, &[f64]),
-    ) -> Result<(), Halt> {
-        self.play_from(None, timelines, visit)
-    }
-
-    /// The same. With a `start`, the script goes on from there.
-    pub fn play_from(
-        self,
-        start: Option<&Arc<Position>>,
-        timelines: &mut [Timeline],
+        mut extras: Extras<'_>,
         mut visit: impl FnMut(u64, &Tally, &[f64]),
     ) -> Result<(), Halt> {
         let Self { scenario, seed, numbers, control } = self;
@@ -62,20 +62,22 @@ impl Trials<'_> {
         let grain = grain(size_of(scenario), scenario.measures.len());
         let packed = grain.batch.min(numbers.end - numbers.start);
         let first = numbers.start..numbers.start + packed;
-        let mut game = match start {
+        let mut game = match extras.start {
             Some(start) => Game::packed_from(Arc::clone(start), Seed::Open(seed), first),
             None => Game::packed(Arc::clone(scenario), Seed::Open(seed), first),
         };
         if !grain.is_large {
             game.set_parts(1);
         }
+        // Books must be open before the game starts, since rules may already act then.
+        let is_kept = extras.accounts.is_some();
+        is_kept.then(|| game.take_books());
         let mut values = Vec::new();
         for batch in batches(numbers.clone(), packed) {
-            if batch.start > numbers.start {
+            if batch.start > numbers.start || is_kept {
                 game.restart(batch.clone());
             }
-            let recorder = (!timelines.is_empty()).then(|| Recorder::new(timelines));
-            play_script(&mut game, scenario, recorder, control)?;
+            play_script(&mut game, scenario, &mut extras, control)?;
             game.each_trial(|at, house| {
                 values.clear();
                 values.extend(scenario.measures.iter().map(|measure| house.measure(measure)));
@@ -90,7 +92,7 @@ impl Trials<'_> {
     /// The values of some of the measures, trial after trial.
     pub fn values(self, measures: Range<usize>) -> Result<Vec<f64>, Halt> {
         let mut all = Vec::new();
-        self.play(&mut [], |_, _, values| all.extend(&values[measures.clone()]))?;
+        self.play(Extras::default(), |_, _, values| all.extend(&values[measures.clone()]))?;
         Ok(all)
     }
 }
@@ -98,9 +100,16 @@ impl Trials<'_> {
 fn play_script(
     game: &mut Game,
     scenario: &Scenario,
-    mut recorder: Option<Recorder<'_>>,
+    Extras { timelines, accounts, .. }: &mut Extras<'_>,
     control: &Control,
 ) -> Result<(), Halt> {
+    let mut recorder = (!timelines.is_empty()).then(|| Recorder::new(timelines));
+    let mut enter_books = |game: &mut Game| {
+        if let Some(accounts) = accounts {
+            let books = game.take_books();
+            accounts.enter(game.scenario(), &books);
+        }
+    };
     let mut watch = |game: &mut Game| {
         recorder.iter_mut().for_each(|recorder| recorder.look(game, &scenario.measures));
         if control.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -109,9 +118,13 @@ fn play_script(
         return Err(Halt::Stopped);
     }
     for statement in &scenario.script {
+        if statement.command.changes_scenario() {
+            enter_books(game);
+        }
         game.play(statement, Strictness::Lenient, &mut watch).map_err(|failure| halt(*failure))?;
         let _ = watch(game);
     }
+    enter_books(game);
     recorder.into_iter().for_each(Recorder::finish);
     Ok(())
 }

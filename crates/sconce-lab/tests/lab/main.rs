@@ -4,7 +4,9 @@ mod builds;
 mod comparisons;
 mod coverage;
 mod duels;
+mod explanations;
 mod exploits;
+mod solutions;
 mod studies;
 mod tuning;
 

@@ -66,6 +66,7 @@ def sim(
     set: Mapping[str, object] | None = None,
     vary: Sweep | None = None,
     over_time: bool = False,
+    explain: bool = False,
     each: Path | None = None,
     threads: int | None = None,
     quiet: bool = False,
@@ -134,6 +135,7 @@ def compare(
     trials: int | None = None,
     target_error: float | None = None,
     over_time: bool = False,
+    explain: bool = False,
     each: Path | None = None,
     exploit: bool = False,
     player: str | None = None,
@@ -153,6 +155,22 @@ def compare(
     if len(files) == 1 and isinstance(files[0], list | tuple):
         fields["files"] = files[0]
     return _ask("compare", fields)
+
+
+def solve(
+    file: Path,
+    *,
+    best: str | None = None,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    max_states: int | None = None,
+    set: Mapping[str, object] | None = None,
+    vary: Sweep | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Give the exact value of every measure of a small game, or the `best` play for one player."""
+    return _ask("solve", locals())
 
 
 def exploit(

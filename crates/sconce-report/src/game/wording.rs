@@ -89,26 +89,8 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// A cause as events and `--explain` name it.
     pub fn cause(self, cause: Cause) -> Cow<'a, str> {
-        match cause {
-            Cause::Use(usable) => self.usable(usable),
-            Cause::Rule(source) => self.source(source),
-            Cause::Proposal(proposal) => self.0.names.proposal(proposal),
-            Cause::Room(_) => "room".into(),
-            Cause::Combat => "exchange".into(),
-            Cause::Kill => "kill".into(),
-            Cause::Rest => "rest".into(),
-            Cause::Sleep => "sleep".into(),
-            Cause::Respawn => "respawn".into(),
-            Cause::Income => "income".into(),
-            Cause::LevelUp => "level-up".into(),
-            Cause::Spend => "spend".into(),
-            Cause::Buy(_) => "buy".into(),
-            Cause::Maximum => "maximum".into(),
-            Cause::Referee | Cause::RefereeStep => "referee".into(),
-            Cause::Membership => "joining or leaving".into(),
-        }
+        cause.name(self.0)
     }
 
     /// A field as a file writes it. An attribute is the base one.

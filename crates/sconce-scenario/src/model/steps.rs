@@ -17,6 +17,8 @@ pub struct Steps {
     pub key: u64,
     /// Its place in `Rulebook::lists`, unless it is the referee's.
     pub number: Option<usize>,
+    /// For each slot, how many of the steps come before it is read no more.
+    pub read_until: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -141,16 +143,35 @@ impl Step {
         };
         self.condition.iter().chain(own).collect()
     }
+
+    /// This step, and those inside it if it is a `for each`.
+    fn with_inner(&self) -> impl Iterator<Item = &Step> {
+        std::iter::successors(Some(self), |step| match &step.instruction {
+            Instruction::ForEach(_, inner) => Some(&**inner),
+            _ => None,
+        })
+    }
 }
 
 impl Steps {
+    pub(crate) fn new(steps: Vec<Step>, slots: Slot, name: String, key: u64) -> Self {
+        let mut read_until = vec![0; slots as usize];
+        for (step, until) in steps.iter().zip(1..) {
+            let mut parts: Vec<_> = step.with_inner().flat_map(Step::expressions).collect();
+            while let Some(part) = parts.pop() {
+                match *part {
+                    Expression::Named(slot) => read_until[slot as usize] = until,
+                    _ => parts.extend(part.parts()),
+                }
+            }
+        }
+        // A replacement's `amount` is read once its list has run.
+        read_until[super::slot::AMOUNT as usize] = usize::MAX;
+        Self { steps, slots, name, key, number: None, read_until }
+    }
+
     /// Every step, those inside a `for each` too.
     pub fn all(&self) -> impl Iterator<Item = &Step> {
-        self.steps.iter().flat_map(|step| {
-            std::iter::successors(Some(step), |step| match &step.instruction {
-                Instruction::ForEach(_, inner) => Some(&**inner),
-                _ => None,
-            })
-        })
+        self.steps.iter().flat_map(Step::with_inner)
     }
 }

@@ -101,7 +101,8 @@ impl Reader<'_> {
                 Err(problem) => problems.push(problem),
             }
         }
-        Steps { steps, slots: scope.slots, key: rule_key(&fold(&name)), name, number: None }
+        let key = rule_key(&fold(&name));
+        Steps::new(steps, scope.slots, name, key)
     }
 
     /// A list of players, with names written as in a script.

@@ -76,7 +76,7 @@ fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
             scope.moment = "do".to_owned();
             let steps = vec![step(&mut Parser::new(cursor, &mut scope), 0)?];
             let (key, name) = (rule_key(&scope.moment), scope.moment);
-            Command::Do(Arc::new(Steps { steps, slots: scope.slots, name, key, number: None }))
+            Command::Do(Arc::new(Steps::new(steps, scope.slots, name, key)))
         }
         Some(Opening::Leave) => Command::Leave(cursor.player()?),
         Some(Opening::Join) => {

@@ -1,5 +1,7 @@
 //! Checkpoints and shards: the totals of the trials of a study.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
@@ -27,10 +29,32 @@ pub struct Findings {
     pub heading: format1::Heading,
     /// The `--set` flags, if they are known.
     pub sets: Option<Vec<String>>,
+    /// Whether accounts are kept. If not, each cell's are empty.
+    pub explains: bool,
     pub first_trial: u64,
     pub trials: u64,
     pub first_cell: u32,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<(Cell, Accounts)>,
     /// A number of further trials, and their totals in those first cells that have played them.
-    pub unfinished: Option<(u64, Vec<Cell>)>,
+    pub unfinished: Option<(u64, Vec<(Cell, Accounts)>)>,
+}
+
+/// The sums behind `--explain`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Accounts {
+    pub groups: Vec<Group>,
+    pub fired: BTreeMap<String, i128>,
+    pub met: BTreeMap<String, bool>,
+}
+
+/// Arrays of three are for Health, in halves, and for points and macks.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Group {
+    pub first: u32,
+    pub name: String,
+    pub members: u32,
+    pub start: [i64; 3],
+    pub changes: [BTreeMap<String, i128>; 3],
+    pub periods: BTreeMap<String, i128>,
+    pub lines: BTreeMap<(u32, String), [i128; 2]>,
 }

@@ -90,7 +90,7 @@ fn changed(
     cause: Cause,
 ) {
     let hook = Hook::Change(Watched::Gauge(gauge));
-    if (game.journal.books.is_some() || hooks::has(game, hook)) && after != before {
+    if (game.journal.keeps_books || hooks::has(game, hook)) && after != before {
         game.book(seat, Account::Change(gauge, cause), after - before);
         hooks::raise(game, seat, hook, Names::NONE.amount(before as f64 / gauge.parts() as f64));
     }

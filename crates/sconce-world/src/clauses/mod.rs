@@ -15,6 +15,7 @@ pub mod hooks;
 pub mod language;
 pub mod levels;
 pub mod membership;
+mod merging;
 pub mod modifiers;
 pub mod moving;
 pub mod ongoing;

@@ -8,7 +8,7 @@ use super::combat::exchange;
 use super::hooks::{self, Names};
 use super::language::{evaluate, steps};
 use super::policy::{self, Earlier, Pick};
-use super::{effects, membership, recovery};
+use super::{effects, membership, merging, recovery};
 use crate::state::*;
 
 /// A step in which each player, or each link, has a deed of its own. Luck is keyed on its number.
@@ -102,10 +102,12 @@ pub fn play_turn(
 /// Each law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
 #[inline]
 pub fn run_laws(game: &mut View<impl WritesAll>) {
+    let span = merging::begin(game);
     for (id, law) in (0..).map(sconce_rules::LawId).zip(&game.scenario.laws) {
         if let Some(list) =
             law.each_period.filter(|_| game.globals.in_force[id.index()] && !game.is_over())
         {
+            merging::on_state(game, (span, list), || []);
             steps::run_for_the_game(
                 game,
                 &game.scenario.rulebook.lists[list],
@@ -119,7 +121,7 @@ pub fn run_laws(game: &mut View<impl WritesAll>) {
 /// The next period opens. Returns whether any player has marks to [`renew`].
 #[inline(always)]
 pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vitals>>) -> bool {
-    if game.journal.books.is_some() {
+    if game.journal.keeps_books {
         let present =
             game.seats().filter(|&seat| game.get::<Vitals>(seat).condition != Condition::Gone);
         present.for_each(|seat| game.book(seat, Account::Periods(game.room(seat)), 1));

@@ -9,7 +9,7 @@ use super::combat::link;
 use super::hooks::{self, Names};
 use super::language::evaluate::{self, holds, may_look_at, value};
 use super::language::frame::{Frame, with_slots};
-use super::{actions, dice, moving, targets};
+use super::{actions, dice, fields, moving, targets};
 use crate::state::*;
 
 /// What the conditions of policies see of the other players: the state as the step began (L9.2).
@@ -217,6 +217,50 @@ pub fn pick(
     None
 }
 
+/// Every pick that some line of a player's policy allows, with any target or exit that the line
+/// could rank first. `None` is `wait`.
+pub fn allowed_picks(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    frame: &mut Frame,
+) -> Vec<Option<Pick>> {
+    let is_awake = game.get::<Vitals>(seat).condition == Condition::Awake;
+    let mut allowed = Vec::new();
+    for line in policy_of(game, seat).filter(|_| is_awake).iter().flat_map(|policy| &policy.picks) {
+        let is_wanted = |frame: &mut Frame| {
+            line.condition.as_ref().is_none_or(|condition| holds(game, condition, frame))
+        };
+        let objects: Vec<u32> = match (line.action, &line.aim) {
+            (None, _) => {
+                allowed.extend(is_wanted(frame).then_some(None));
+                continue;
+            }
+            (Some(action), _) if !actions::refusals_of_actor(game, seat, &action).is_empty() => {
+                continue;
+            }
+            (_, Aim::Nothing) => vec![0],
+            (_, Aim::Named(named)) => {
+                Vec::from_iter(fields::seat(value(game, named, frame)).map(|it| it.0))
+            }
+            (Some(Action::Move(())), _) => {
+                moving::open_exits(game, seat).iter().map(|exit| exit.0).collect()
+            }
+            _ => targets::candidates(game, seat, reach(game, line)).iter().map(|it| it.0).collect(),
+        };
+        for object in objects {
+            allowed.extend(
+                legal(game, seat, line, object, frame).filter(|_| is_wanted(frame)).map(Some),
+            );
+        }
+    }
+    allowed
+}
+
+fn reach<P>(game: &View<P>, line: &Line) -> Reach {
+    let Some(Action::Use(usable, ..)) = line.action else { return Reach::Room };
+    game.scenario.procedure(usable).targets.map_or(Reach::Room, |targets| targets.reach)
+}
+
 /// A line has a `target` or a `destination`, never both, so one value can stand for either.
 #[inline(always)]
 fn name_object(object: u32, frame: &mut Frame) {
@@ -290,13 +334,7 @@ fn ranked_target(
     frame: &mut Frame,
     choose: impl FnOnce(u32) -> u32,
 ) -> Option<Pick> {
-    let own = if let Action::Use(usable, ..) = line.action? {
-        game.scenario.procedure(usable).targets
-    } else {
-        None
-    };
-    let candidates =
-        targets::candidates(game, seat, own.map_or(Reach::Room, |targets| targets.reach));
+    let candidates = targets::candidates(game, seat, reach(game, line));
     may_look_at(
         game,
         candidates.len(),

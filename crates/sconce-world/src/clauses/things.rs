@@ -2,7 +2,7 @@
 
 use sconce_rules::luck::{Purpose, word};
 use sconce_rules::{Refusal, Refusals, ThingId, limits};
-use sconce_scenario::{Holdings, Hook};
+use sconce_scenario::{Holdings, Hook, Usable};
 
 use super::hooks::{self, Names};
 use super::{dice, modifiers};
@@ -41,6 +41,7 @@ pub fn refusals_to_make(
 /// Copies come to a player, who has room for them. Each is an event of its own (L6), and each
 /// Ability arrives before any is destroyed, so it may be the one (5.4).
 pub fn gain(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies: u32) {
+    game.book(seat, Account::Met(Usable::Thing(thing)), 1);
     let is_ability = game.scenario.thing(thing).is_ability();
     let at_once = if is_ability || hooks::has(game, Hook::Gain) { 1 } else { copies.max(1) };
     for _ in 0..copies / at_once {

@@ -73,6 +73,7 @@ pub fn employ<P: WritesAll>(
 ) {
     let (procedure, room, cause) =
         (game.scenario.procedure(usable), game.room(seat), Cause::Use(usable));
+    game.book(seat, Account::Met(usable), 1);
     let earlier_uses = mark_use(game, seat, usable);
     let paid = spending::pay(game, seat, procedure.cost, cause);
     game.tell(|| Event::Used {

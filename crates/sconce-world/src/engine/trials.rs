@@ -56,13 +56,15 @@ pub struct Trials {
     all: SyncCell<Vec<Trial>>,
     /// Those that the systems visit, in ascending order: a trial that has settled waits for the rest.
     pub playing: Vec<u32>,
+    /// Lent to each trial's journal while it is played.
+    pub books: Option<Box<Books>>,
     scratch: Scratch,
 }
 
 impl Trials {
     pub fn new(all: Vec<Trial>) -> Self {
         let playing = (0..all.len() as u32).collect();
-        Self { all: SyncCell::new(all), playing, scratch: Scratch::default() }
+        Self { all: SyncCell::new(all), playing, books: None, scratch: Scratch::default() }
     }
 
     pub fn all(&mut self) -> &mut Vec<Trial> {
@@ -130,11 +132,15 @@ impl Games<'_, '_> {
         mut columns: C,
         mut visit: impl FnMut(&mut View<C>, &mut Tools),
     ) {
-        let (setup, Trials { all, playing, scratch }) = (&*self.setup, &mut *self.trials);
+        let (setup, Trials { all, playing, books, scratch }) = (&*self.setup, &mut *self.trials);
         let (all, players, earlier) = (all.get(), setup.seating.count(), &mut *self.earlier);
         for &trial in playing.iter() {
             let trial = trial as usize;
             let Trial { globals, journal, room_index, agenda } = &mut all[trial];
+            if books.is_some() {
+                *journal.books.get_mut() = books.take();
+                journal.keeps_books = true;
+            }
             let is_indexed = players > FEW
                 && room_index.is_built()
                 && (!journal.moved || journal.arrivals.is_some());
@@ -153,6 +159,9 @@ impl Games<'_, '_> {
                 &mut game,
                 &mut Tools { trial, setup, parts, room_index, agenda, scratch, earlier },
             );
+            if game.journal.keeps_books {
+                *books = game.journal.books.take();
+            }
             columns = game.players;
         }
     }

@@ -2,14 +2,14 @@
 
 use hashbrown::HashMap;
 use sconce_rules::{PlayerId, RoomId};
-use sconce_scenario::Gauge;
+use sconce_scenario::{Gauge, Scenario, Usable};
 
 use super::Cause;
 
 /// One thing that is counted for each player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Account {
-    /// What a cause has added to Health, points or macks, in the gauge's units.
+    /// What a cause has added to a gauge, in its units.
     Change(Gauge, Cause),
     /// Periods that ended with the player in this room.
     Periods(RoomId),
@@ -18,19 +18,29 @@ pub enum Account {
     Dropped(u32),
     /// How often a step of the list with this number has run for the player.
     Fired(u32),
+    /// How often the player has gained this thing, or performed this Ordinance.
+    Met(Usable),
 }
 
-/// Sums by account, for each cohort: a single player, or a group.
+/// Sums by account over all the trials of a world, for each cohort: a single player, or a group.
 #[derive(Clone, Debug, Default)]
 pub struct Books {
     /// Each player's cohort. Steps that have no `self` count for [`Books::GAME`].
-    pub(crate) cohorts: Vec<u32>,
+    cohorts: Vec<u32>,
     pub sums: HashMap<(u32, Account), i128>,
 }
 
 impl Books {
     pub const GAME: u32 = u32::MAX;
 
+    pub(crate) fn learn_cohorts(&mut self, scenario: &Scenario) {
+        let cohorts = scenario.cohorts.iter().zip(0..);
+        let of_players =
+            cohorts.flat_map(|(cohort, number)| std::iter::repeat_n(number, cohort.players.len()));
+        self.cohorts = of_players.collect();
+    }
+
+    #[inline(never)]
     pub(crate) fn add(&mut self, player: PlayerId, account: Account, amount: i64) {
         let cohort = self.cohorts.get(player.index()).copied().unwrap_or(Self::GAME);
         *self.sums.entry((cohort, account)).or_default() += i128::from(amount);

@@ -1,10 +1,14 @@
 //! What happens in a game, as typed values. The story, the JSON Lines and a replay all render these.
 
+use std::borrow::Cow;
+
 use sconce_rules::luck::Dice;
 use sconce_rules::{
     Halves, LawId, OrdinanceId, PlayerId, ProposalId, Refusal, RoomId, StatId, ThingId,
 };
-use sconce_scenario::{Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Usable, Writable};
+use sconce_scenario::{
+    Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Scenario, Usable, Writable,
+};
 use smallvec::SmallVec;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -255,6 +259,35 @@ pub enum Cause {
     RefereeStep,
     /// Coming into the game or leaving it.
     Membership,
+}
+
+impl Cause {
+    /// Its name in events.
+    pub fn name(self, scenario: &Scenario) -> Cow<'_, str> {
+        let names = &scenario.names;
+        match self {
+            Self::Use(Usable::Thing(id)) | Self::Rule(RuleSource::Thing(id)) => names.thing(id),
+            Self::Use(Usable::Ordinance(id)) | Self::Rule(RuleSource::Ordinance(id)) => {
+                names.ordinance(id)
+            }
+            Self::Rule(RuleSource::Law(id)) => names.law(id),
+            Self::Rule(RuleSource::Room(id)) => names.room(id),
+            Self::Proposal(id) => names.proposal(id),
+            Self::Room(_) => "room".into(),
+            Self::Combat => "exchange".into(),
+            Self::Kill => "kill".into(),
+            Self::Rest => "rest".into(),
+            Self::Sleep => "sleep".into(),
+            Self::Respawn => "respawn".into(),
+            Self::Income => "income".into(),
+            Self::LevelUp => "level-up".into(),
+            Self::Spend => "spend".into(),
+            Self::Buy(_) => "buy".into(),
+            Self::Maximum => "maximum".into(),
+            Self::Referee | Self::RefereeStep => "referee".into(),
+            Self::Membership => "joining or leaving".into(),
+        }
+    }
 }
 
 /// Why something was refused.

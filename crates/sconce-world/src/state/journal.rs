@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{Hash, Hasher};
 use std::ops::AddAssign;
 
 use hashbrown::HashMap;
@@ -9,7 +10,7 @@ use sconce_rules::luck::Dice;
 use sconce_rules::{Keyword, PlayerId, Refusal, RoomId};
 use sconce_scenario::{ListId, Place, Problem, RuleSource, slot};
 
-use super::{Books, Event, Seat};
+use super::{Account, Books, Event, Seat};
 
 /// The values of the names that come with an event, by their slots.
 pub type Given = [f64; slot::FIRST_FREE as usize];
@@ -30,7 +31,8 @@ pub struct Journal {
     pub listening: bool,
     pub events: RefCell<Vec<Event>>,
     pub forced: ForcedRolls,
-    pub books: Option<Box<RefCell<Books>>>,
+    pub keeps_books: bool,
+    pub books: RefCell<Option<Box<Books>>>,
     pub deed: Deed,
     /// How many members of sets have been looked at in this period or statement.
     pub members_seen: Cell<i64>,
@@ -77,12 +79,23 @@ impl Journal {
     /// Whether play must go in one thread, to tell it, to force its rolls or to keep its books.
     #[inline(always)]
     pub fn is_attended(&self) -> bool {
-        self.listening | !self.forced.is_empty() | self.books.is_some()
+        self.listening | !self.forced.is_empty() | self.keeps_books
     }
 
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.failure.get().is_some()
+    }
+
+    /// Adds to a player's account, if books are kept.
+    #[inline(always)]
+    pub fn book(&self, player: impl FnOnce() -> PlayerId, account: Account, amount: i64) {
+        if self.keeps_books {
+            std::hint::cold_path();
+            if let Some(books) = &mut *self.books.borrow_mut() {
+                books.add(player(), account, amount);
+            }
+        }
     }
 
     #[cold]
@@ -165,6 +178,15 @@ impl ForcedRolls {
             .iter()
             .flat_map(|(&player, queue)| queue.iter().map(move |forced| (player, forced.clone())))
             .collect()
+    }
+}
+
+impl Hash for ForcedRolls {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.waiting.get().hash(hasher);
+        for (player, queue) in self.queues.borrow().iter() {
+            queue.iter().for_each(|forced| (player, &forced.faces).hash(hasher));
+        }
     }
 }
 

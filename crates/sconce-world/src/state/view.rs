@@ -4,9 +4,9 @@
 //! `impl Writes<Ledger>`. A system's view has only the components in its query, so it can call a
 //! clause only if its signature allows all that the clause does.
 
+use std::hash::Hash;
 use std::ops::{Deref, Range};
 
-use sconce_rules::luck::Dice;
 use sconce_rules::{PlayerId, RoomId, Settings};
 use sconce_scenario::Scenario;
 
@@ -22,14 +22,6 @@ pub trait Storage: Sized {
     fn oracle(&self) -> Option<&dyn Oracle> {
         None
     }
-}
-
-/// Decides every roll and lot, so that the solver can follow each way that they might go.
-pub trait Oracle {
-    fn roll(&self, dice: Dice) -> i32;
-
-    /// A number below `count`.
-    fn choose(&self, count: u32) -> u32;
 }
 
 pub trait Reads<C>: Storage {
@@ -170,10 +162,7 @@ impl<P> View<'_, P> {
     where
         P: Reads<Identity>,
     {
-        if let Some(books) = &self.journal.books {
-            std::hint::cold_path();
-            books.borrow_mut().add(self.id(seat), account, amount);
-        }
+        self.journal.book(|| self.id(seat), account, amount);
     }
 
     /// The same game, with the players' components reached another way.
@@ -242,6 +231,15 @@ macro_rules! each_component {
             pub fn copy_players(&self) -> Vec<Player> {
                 let copy = |seat| Player { $($field: self.get::<$component>(seat).clone()),* };
                 self.seats().map(copy).collect()
+            }
+
+            /// Writes down all the state that later play depends on.
+            pub fn describe(&self, description: &mut Description) {
+                self.globals.hash(description);
+                self.journal.forced.hash(description);
+                for seat in self.seats() {
+                    $(self.get::<$component>(seat).hash(description);)*
+                }
             }
         }
     };

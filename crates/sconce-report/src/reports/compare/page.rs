@@ -8,6 +8,7 @@ use super::loopholes;
 use crate::figures::{counted, fixed, in_a_list};
 use crate::page::{Block, Page, Table};
 use crate::reports::effects::{self, estimates, name};
+use crate::reports::explain;
 use crate::reports::incidents::{self, INTERRUPTED};
 use crate::reports::sim::over_time;
 use crate::reports::sweeps::typed;
@@ -27,7 +28,14 @@ pub(super) fn of(comparison: &Comparison) -> Page {
     for (cell, version) in versions.iter().enumerate().skip(1) {
         page.blocks.extend(changes(version, &versions[0]));
         page.blocks.extend(outcome(comparison, cell));
+        let (cells, title) = (
+            [0, cell].map(|at| &findings.sampled.cells[at]),
+            format!("Why: the causes that change most with {}", version.name),
+        );
+        page.blocks.extend(explain::causes_of_change(cells, title));
     }
+    let names: Vec<_> = versions.iter().map(|version| version.name.clone()).collect();
+    page.blocks.extend(explain::tables(&Vec::from_iter(&findings.sampled.cells), &names));
     page.blocks.extend(loopholes::blocks(comparison));
     let mut drawn: Vec<usize> = Vec::new();
     for effect in &comparison.effects {
@@ -135,6 +143,7 @@ fn notes(comparison: &Comparison) -> Vec<String> {
                 .to_owned()
         }),
         findings.heading.over_time.then(|| over_time::NOTE.to_owned()),
+        findings.heading.explains.then(|| explain::NOTE.to_owned()),
         loopholes::method(comparison),
         incidents::of_cells(&findings.sampled.cells),
         Some(format!(

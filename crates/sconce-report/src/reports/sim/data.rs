@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::{interval_cells, number};
+use crate::reports::explain::{self, GroupJson};
 use crate::reports::incidents::{self, Incidents};
 use crate::reports::sweeps::Settings;
 
@@ -19,6 +20,8 @@ pub(in crate::reports) struct CellJson<'a> {
     trials: u64,
     pub measures: IndexMap<&'a str, MeasureJson>,
     incidents: Incidents,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explain: Option<IndexMap<&'a str, GroupJson<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -78,7 +81,8 @@ impl<'a> CellJson<'a> {
         let mut incidents = incidents::json(&cell.tally);
         incidents.unsettled_trials = Some(cell.unsettled_trials);
         let measures = findings.heading.measures.iter().enumerate().map(measure).collect();
-        Self { settings, trials: cell.trials, measures, incidents }
+        let explain = findings.heading.explains.then(|| explain::json(cell));
+        Self { settings, trials: cell.trials, measures, incidents, explain }
     }
 }
 
@@ -96,7 +100,7 @@ fn summary_json(summary: &Summary) -> SummaryJson {
 }
 
 /// A row for each cell and measure. Over time, one more for each period, with that period.
-/// Each starts with its cell's `labels`, which come under `keys`.
+/// Then one for each figure of an explanation. Each starts with its cell's `labels`, which come under `keys`.
 pub(in crate::reports) fn rows(
     findings: &Findings,
     keys: Vec<String>,
@@ -132,6 +136,14 @@ pub(in crate::reports) fn rows(
                 let cells = [Value::Null].into_iter().chain(interval_cells(interval));
                 figures(period.into(), cells.collect(), values);
             }
+        }
+        for (name, figure) in explain::figures(cell) {
+            let mut cells = labels(at, heading.measures.len());
+            cells.push(name.into());
+            cells.extend(heading.over_time.then_some(Value::Null));
+            cells.extend([cell.trials.into(), Value::Null, figure]);
+            cells.resize(width, Value::Null);
+            row(cells);
         }
     }
 }

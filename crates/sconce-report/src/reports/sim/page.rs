@@ -9,7 +9,9 @@ use super::over_time;
 use crate::estimate::Estimate;
 use crate::figures::{counted, rough, shell_word};
 use crate::page::{Block, Chart, Page, Plot, Table, Unit};
-use crate::reports::{bins, incidents, sweeps};
+use crate::reports::{bins, explain, incidents, sweeps};
+
+const MOST_EXPLAINED: usize = 4;
 
 struct Study<'a> {
     findings: &'a Findings,
@@ -32,6 +34,10 @@ pub(super) fn of(findings: &Findings, sweep: &Sweep) -> Page {
     page.title = heading.title.clone().unwrap_or("A study".to_owned());
     page.seed = Some(heading.seed);
     page.warnings.extend(incidents::warnings(findings));
+    if heading.explains && sampled.trials > 0 {
+        page.blocks.extend(study.explanation());
+        page.notes.push(explain::NOTE.to_owned());
+    }
     page.notes.extend(heading.over_time.then(|| over_time::NOTE.to_owned()));
     page.notes.extend(incidents::of_cells(study.cells));
     let each = if study.cells.len() > 1 { " in each cell, with shared luck" } else { "" };
@@ -53,6 +59,18 @@ impl Study<'_> {
             Measured::Number(summary) => Some(summary),
             Measured::Flag(_) => None,
         }
+    }
+
+    /// Of a sweep with many cells, the first and the last are shown.
+    fn explanation(&self) -> Vec<Block> {
+        let last = self.cells.len() - 1;
+        let shown = if last < MOST_EXPLAINED { Vec::from_iter(0..=last) } else { vec![0, last] };
+        let heading = |&cell: &usize| match sweeps::name(self.sweep, cell) {
+            none if none.is_empty() => "Mean".to_owned(),
+            settings => settings,
+        };
+        let cells: Vec<_> = shown.iter().map(|&cell| &self.cells[cell]).collect();
+        explain::tables(&cells, &Vec::from_iter(shown.iter().map(heading)))
     }
 
     fn single(&self) -> Page {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::frame::{Frame, with_slots};
 use crate::clauses::hooks::Names;
-use crate::clauses::{dice, fields, targets, things};
+use crate::clauses::{dice, fields, merging, targets, things};
 use crate::state::*;
 
 /// The value of a formula that rolls no dice.
@@ -47,12 +47,15 @@ fn binary(
     [left, right]: &[Expression; 2],
     frame: &mut Frame,
 ) -> f64 {
+    let span = merging::begin(game);
     let left = value(game, left, frame);
-    match operator {
+    let result = match operator {
         Operator::And if left != 1.0 => 0.0,
         Operator::Or if left == 1.0 => 1.0,
         _ => operator.apply(left, value(game, right, frame)),
-    }
+    };
+    merging::on_values(game, span, &[result]);
+    result
 }
 
 fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
@@ -246,7 +249,12 @@ pub fn each_member<P: ReadsAll>(
 fn search(game: &View<impl ReadsAll>, search: &Search, frame: &mut Frame) -> f64 {
     let (mut count, mut sum, mut drawn_from) = (0, ExactSum::default(), Vec::new());
     let (mut least, mut most, mut best) = (f64::NAN, f64::NAN, NONE);
+    let span = merging::begin(game);
     each_member(game, &search.members, frame, |member, frame| {
+        if drawn_from.is_empty() {
+            let so_far = [member, count.into(), sum.tenths as f64, sum.rest, least, most, best];
+            merging::on_values(game, span, &so_far);
+        }
         let value = value(game, &search.value, frame);
         if value.is_nan() {
             return;

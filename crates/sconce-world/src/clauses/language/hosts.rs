@@ -8,7 +8,7 @@ use super::evaluate;
 use super::frame::{Frame, RuleLuck, with_slots};
 use super::steps::{self, Occasion, Stop};
 use crate::clauses::hooks::{Fate, Formulas, Names, Rules};
-use crate::clauses::{things, usage};
+use crate::clauses::{merging, things, usage};
 use crate::state::*;
 
 /// A player has each law in force, the room that they are in, and their belongings. Returns how
@@ -108,6 +108,7 @@ impl<P: WritesAll> Rules for P {
 
     /// The queue runs first in, first out, and what its steps raise joins it (L6.2).
     fn run_triggers(game: &mut View<P>) {
+        let span = merging::begin(game);
         while let Some(Trigger { list, seat, source, given }) =
             game.journal.deed.triggers.pop_front()
         {
@@ -119,6 +120,7 @@ impl<P: WritesAll> Rules for P {
                     may_redirect: false,
                 };
                 steps::run(game, &game.scenario.rulebook.lists[list], occasion);
+                merging::on_state(game, (span, game.journal.deed.lists), || []);
             }
         }
         game.journal.deed.lists = 0;
@@ -143,8 +145,9 @@ impl<P: WritesAll> Rules for P {
         let lists = lists.filter_map(|&(host, list)| {
             Some((list, held(game, seat, host)?, source(game, seat, host)))
         });
-        let mut amount = names.0[slot::AMOUNT as usize];
+        let (mut amount, span) = (names.0[slot::AMOUNT as usize], merging::begin(game));
         for (list, copies, source) in lists.collect::<SmallVec<[_; 4]>>() {
+            merging::on_state(game, (span, list), || [amount]);
             if !count_list(game, list) || !within_depth(game, list) {
                 return Fate::Cancelled;
             }

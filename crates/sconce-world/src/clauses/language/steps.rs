@@ -13,7 +13,7 @@ use super::goods;
 use crate::clauses::combat::disengage;
 use crate::clauses::damage::{self, Blow, halves};
 use crate::clauses::hooks::Names;
-use crate::clauses::{effects, fields, writing};
+use crate::clauses::{effects, fields, merging, writing};
 use crate::state::*;
 
 /// Why a list of steps stopped before its end.
@@ -45,8 +45,12 @@ pub fn run(
             cause: occasion.cause,
             ..Frame::new(occasion.own, slots)
         };
-        let (mut stop, mut has_fired) = (None, false);
-        for step in &list.steps {
+        let (mut stop, mut has_fired, span) = (None, false, merging::begin(game));
+        for (at, step) in list.steps.iter().enumerate() {
+            merging::on_state(game, (span, at), || {
+                let named = frame.slots.iter().zip(&list.read_until);
+                named.filter(move |&(_, &until)| at < until).map(|(&value, _)| value)
+            });
             frame.place = Some(&step.place);
             stop = run_step(game, step, &mut frame, (occasion.may_redirect, &mut has_fired));
             if stop.is_some() || game.journal.has_failed() {
@@ -54,11 +58,9 @@ pub fn run(
             }
         }
         frame.luck.remember(game, occasion.own);
-        if let Some((books, number)) =
-            game.journal.books.as_ref().zip(list.number).filter(|_| has_fired)
-        {
-            let player = occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
-            books.borrow_mut().add(player, Account::Fired(number as u32), 1);
+        if let Some(number) = list.number.filter(|_| has_fired) {
+            let player = || occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
+            game.journal.book(player, Account::Fired(number as u32), 1);
         }
         (stop, frame.slots[slot::AMOUNT as usize])
     })
@@ -141,7 +143,9 @@ fn for_each(
     let mut found = SmallVec::<[f64; 16]>::new();
     evaluate::each_member(game, members, frame, |member, _| found.push(member));
     frame.luck.loops += 1;
-    let stop = found.into_iter().find_map(|member| {
+    let span = merging::begin(game);
+    let stop = found.into_iter().enumerate().find_map(|(at, member)| {
+        merging::on_state(game, (span, at), || [frame.slots[slot::AMOUNT as usize]]);
         frame.slots[members.slot as usize] = member;
         let stop = run_step(game, step, frame, (may_redirect, has_fired));
         stop.or(game.journal.has_failed().then_some(Stop::Done))

@@ -36,6 +36,9 @@ pub struct Compare {
     /// Also record each measure in every period
     #[cfg_attr(feature = "cli", arg(long))]
     pub over_time: bool,
+    /// Also tell which causes account for each change
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub explain: bool,
     /// Also write the measures of every trial to this file, as CSV
     #[cfg_attr(feature = "cli", arg(long, value_name = "F"))]
     pub each: Option<PathBuf>,
@@ -90,7 +93,8 @@ impl Compare {
             self.files.iter().zip(1..).map(read).collect::<Result<_, Problems>>()?;
         host.guard_outputs(drafts.iter().flat_map(|(_, draft)| draft.paths()), &[&self.each])?;
         let seed = |in_file| self.playing.seed_or(in_file, host);
-        let files = Files::new(drafts, self.over_time, control, seed)?;
+        let mut files = Files::new(drafts, self.over_time, control, seed)?;
+        files.study = files.study.explaining(self.explain);
         Ok((files, goal, probe))
     }
 

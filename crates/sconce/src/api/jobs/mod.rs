@@ -12,6 +12,7 @@ mod merge;
 mod replay;
 mod run;
 mod sim;
+mod solve;
 mod test;
 mod tune;
 
@@ -78,6 +79,7 @@ jobs! {
     sim: Sim,
     merge: Merge,
     compare: Compare,
+    solve: Solve,
     exploit: Exploit,
     builds: Builds,
     tune: Tune,

@@ -45,6 +45,9 @@ pub struct Sim {
     /// Also record each measure in every period
     #[cfg_attr(feature = "cli", arg(long))]
     pub over_time: bool,
+    /// Also tell where each group's Health, points and macks came from, and what they did
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub explain: bool,
     /// Also write the measures of every trial to this file, as CSV
     #[cfg_attr(feature = "cli", arg(long, value_name = "F"))]
     pub each: Option<PathBuf>,
@@ -83,7 +86,8 @@ impl Sim {
         let checkpoint =
             self.checkpoint.as_deref().map(|path| stored(host, path)).transpose()?.flatten();
         let seed = |in_file| self.seed(host, in_file, checkpoint.as_ref());
-        let mut study = Study::new(draft, sweep, self.over_time, &host.control, seed)?;
+        let mut study =
+            Study::new(draft, sweep, self.over_time, &host.control, seed)?.explaining(self.explain);
         if self.each.is_some() {
             EachTrial::expect(&mut study);
         }
@@ -127,7 +131,10 @@ impl Sim {
         exclusive(("a cluster", true), ("--checkpoint, --shard or --each", keeps_files))?;
         let (draft, sweep, goal) = self.read(host)?;
         let seed = |in_file| self.seed(host, in_file, None);
-        Ok((Study::new(draft, sweep, self.over_time, &host.control, seed)?, goal))
+        Ok((
+            Study::new(draft, sweep, self.over_time, &host.control, seed)?.explaining(self.explain),
+            goal,
+        ))
     }
 
     fn read(&self, host: &Host) -> Result<(Draft, Sweep, Goal), Error> {

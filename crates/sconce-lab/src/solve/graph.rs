@@ -1,0 +1,223 @@
+//! Every state that a game can reach, and what can follow each.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sconce_rules::PlayerId;
+use sconce_scenario::{Action, Scenario, Type};
+use sconce_world::{Follower, Moment, Outcomes, TooMany};
+
+use super::chain::{Chain, Row};
+
+/// The limit on states for a game of a few players, and on the ways that are played for each.
+const USUAL_STATES: usize = 200_000;
+const WAYS_FOR_A_STATE: u64 = 100;
+/// With more players than this, a state costs more, and the limits fall to match.
+const FEW_PLAYERS: usize = 4;
+const MOST_AT_ONCE: usize = 64;
+
+/// A game as its policies are about to pick, or as it has ended.
+pub struct State {
+    /// The value of each measure if the game ends here, or never leaves.
+    pub measures: Vec<f64>,
+    pub is_over: bool,
+    /// Empty if it is over, or not yet explored.
+    pub options: Vec<Pick>,
+    /// Kept while it may be needed: to go on from, to be told to a player, or to be measured again.
+    pub moment: Option<Box<Moment>>,
+}
+
+/// What the player whose best play is sought could do, and what comes of it.
+pub struct Pick {
+    pub action: Option<Action>,
+    pub as_written: f64,
+    pub row: Vec<(u32, f64)>,
+}
+
+/// The option that is taken in each state. `None` follows the policy.
+pub type Strategy = Vec<Option<usize>>;
+
+impl State {
+    pub fn is_unexplored(&self) -> bool {
+        !self.is_over && self.options.is_empty()
+    }
+
+    pub fn row(&self, option: Option<usize>) -> Cow<'_, Row> {
+        let written = || self.options.iter().filter(|pick| pick.as_written > 0.0);
+        match (option, written().next()) {
+            (Some(option), _) => Cow::Borrowed(&self.options[option].row),
+            (None, Some(only)) if only.as_written == 1.0 => Cow::Borrowed(&only.row),
+            _ => written()
+                .flat_map(|pick| {
+                    pick.row.iter().map(|&(to, chance)| (to, chance * pick.as_written))
+                })
+                .collect(),
+        }
+    }
+}
+
+pub struct Graph {
+    pub scenario: Arc<Scenario>,
+    pub start: Vec<(u32, f64)>,
+    pub states: Vec<State>,
+    /// For each measure, whether it reads a period that the states do not keep.
+    pub loses_period: Vec<bool>,
+    pub most_states: usize,
+    /// Whose picks are left open.
+    player: Option<PlayerId>,
+    follower: Follower,
+    numbers: HashMap<u128, u32>,
+    unexplored: VecDeque<usize>,
+    ways_left: u64,
+    most_moments: usize,
+    longest_row: usize,
+}
+
+/// The options of one state with their outcomes, and the ways that it took to find them.
+type Explored = (Vec<(Option<Action>, f64, Outcomes)>, u64);
+
+impl Graph {
+    /// `best` is the player whose picks are left open, and the measure that they are to improve.
+    pub fn new(
+        scenario: Arc<Scenario>,
+        best: Option<(PlayerId, usize)>,
+        most_states: Option<usize>,
+    ) -> Self {
+        let usual = USUAL_STATES * FEW_PLAYERS / scenario.players().max(FEW_PLAYERS);
+        let most_moments = usual.max(most_states.unwrap_or(0));
+        let mut follower = Follower::new(Arc::clone(&scenario), most_moments);
+        if best.is_some_and(|(_, measure)| follower.loses_period_of(&scenario.measures[measure])) {
+            follower.keep_period();
+        }
+        Self {
+            loses_period: scenario.measures.iter().map(|it| follower.loses_period_of(it)).collect(),
+            scenario,
+            start: Vec::new(),
+            states: Vec::new(),
+            most_states: most_states.unwrap_or(usual),
+            player: best.map(|best| best.0),
+            follower,
+            numbers: HashMap::new(),
+            unexplored: VecDeque::new(),
+            ways_left: WAYS_FOR_A_STATE.saturating_mul(most_moments as u64),
+            most_moments,
+            longest_row: 1,
+        }
+    }
+
+    pub fn find_start(&mut self) -> Result<(), TooMany> {
+        if self.most_moments == 0 {
+            return Err(TooMany);
+        }
+        let outcomes = self.follower.allowed(self.ways_left).start()?;
+        self.start = self.add(outcomes);
+        Ok(())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.unexplored.is_empty()
+    }
+
+    /// Explores some of the states that have waited longest.
+    pub fn grow(&mut self) -> Result<(), TooMany> {
+        let count = (self.most_moments / self.longest_row)
+            .clamp(1, MOST_AT_ONCE)
+            .min(self.unexplored.len());
+        let taken: Vec<_> = self.unexplored.drain(..count).collect();
+        let moments: Vec<_> =
+            taken.iter().filter_map(|&at| self.states[at].moment.take()).collect();
+        let (player, followers) = (
+            self.player,
+            Vec::from_iter(taken.iter().map(|_| self.follower.allowed(self.ways_left))),
+        );
+        let explore = |(mut moment, mut follower): (Box<Moment>, Follower)| {
+            explore(&mut follower, &mut moment, player).map(|explored| (moment, explored))
+        };
+        let explored: Vec<_> =
+            moments.into_par_iter().zip(followers).map(explore).collect::<Result<_, _>>()?;
+        for (at, (moment, (options, ways))) in taken.into_iter().zip(explored) {
+            self.ways_left = self.ways_left.saturating_sub(ways);
+            self.states[at].moment = (options.len() > 1).then_some(moment);
+            let pick = |(action, as_written, outcomes)| Pick {
+                action,
+                as_written,
+                row: self.add(outcomes),
+            };
+            self.states[at].options = options.into_iter().map(pick).collect();
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, outcomes: Outcomes) -> Vec<(u32, f64)> {
+        self.longest_row = self.longest_row.max(outcomes.len());
+        let number = |(key, (moment, chance))| {
+            let fresh = self.states.len() as u32;
+            let number = *self.numbers.entry(key).or_insert(fresh);
+            if number == fresh {
+                self.add_state(moment);
+            }
+            (number, chance)
+        };
+        outcomes.into_iter().map(number).collect()
+    }
+
+    fn add_state(&mut self, mut moment: Moment) {
+        let (is_over, period) = (moment.is_over(), *moment.period());
+        // A game that never ends is past every period, and has no length.
+        let value = |(at, measure): (usize, &sconce_scenario::Measure)| {
+            let is_endless = self.loses_period[at] && !is_over;
+            *moment.period() = if is_endless { u32::MAX } else { period };
+            if is_endless && measure.kind != Type::Flag {
+                f64::NAN
+            } else {
+                moment.measure(measure)
+            }
+        };
+        let measures = self.scenario.measures.iter().enumerate().map(value).collect();
+        *moment.period() = period;
+        self.unexplored.extend((!is_over).then_some(self.states.len()));
+        let is_needed = !is_over || moment.failure().is_some() || self.loses_period.contains(&true);
+        self.states.push(State {
+            measures,
+            is_over,
+            options: Vec::new(),
+            moment: is_needed.then(|| moment.into()),
+        });
+    }
+
+    pub fn as_written(&self) -> Strategy {
+        vec![None; self.states.len()]
+    }
+
+    pub fn chain(&self, strategy: &Strategy) -> Chain<'_> {
+        Chain::new(
+            self.states.iter().zip(strategy).map(|(state, &option)| state.row(option)).collect(),
+        )
+    }
+
+    /// The chance of starting in each state.
+    pub fn starting_chances(&self) -> Vec<f64> {
+        let mut chances = vec![0.0; self.states.len()];
+        self.start.iter().for_each(|&(state, chance)| chances[state as usize] += chance);
+        chances
+    }
+}
+
+fn explore(
+    follower: &mut Follower,
+    moment: &mut Moment,
+    player: Option<PlayerId>,
+) -> Result<Explored, TooMany> {
+    let before = follower.ways_left();
+    let choices = player.map_or(Ok(Vec::new()), |player| follower.choices(moment, player))?;
+    let mut options = Vec::new();
+    for choice in &choices {
+        options.push((choice.action, choice.as_written, follower.next(moment, Some(choice))?));
+    }
+    if choices.is_empty() {
+        options.push((None, 1.0, follower.next(moment, None)?));
+    }
+    Ok((options, before - follower.ways_left()))
+}

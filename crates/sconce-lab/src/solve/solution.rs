@@ -1,0 +1,264 @@
+//! What is asked of the solver, and what it answers.
+
+use std::sync::Arc;
+
+use sconce_rules::{PlayerId, grouped};
+use sconce_scenario::{Action, Draft, Place, Problem, Problems, Scenario, Source, Sweep, Type};
+use sconce_world::TooMany;
+
+use super::advice::{Hint, advise, visits};
+use super::best::best;
+use super::chain::expected;
+use super::facts::facts;
+use super::graph::Graph;
+use super::odds::{NEGLIGIBLE, Odds};
+use crate::cells::{interrupted, refuse_varied_seed};
+use crate::{Control, Direction, Objective, Subject};
+
+/// A game with endless states is first tried as it stands once it has this many.
+const FIRST_TRY: usize = 4_096;
+/// A rule that runs away less often than this changes no digit.
+const HARMLESS: f64 = 1e-12;
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    /// Whose best play to find, and for what.
+    pub best: Option<(String, Objective)>,
+    pub most_states: Option<usize>,
+}
+
+pub struct Solution {
+    pub title: Option<String>,
+    pub sweep: Sweep,
+    /// Each name, and whether it is true or false rather than a number.
+    pub measures: Vec<(String, bool)>,
+    pub cells: Vec<Solved>,
+}
+
+pub struct Solved {
+    pub states: usize,
+    /// With the best play, if that was asked for.
+    pub odds: Odds,
+    pub best: Option<BestPlay>,
+}
+
+pub struct BestPlay {
+    /// The rules that the actions are of.
+    pub scenario: Arc<Scenario>,
+    pub player: String,
+    /// The place of the objective among the measures.
+    pub measure: usize,
+    pub direction: Direction,
+    pub as_written: Odds,
+    /// Lines to try before those of the policy, and the objective with them.
+    pub hints: Vec<Hint>,
+    pub with_hints: f64,
+    /// The facts that tell the decisions apart, and whether each is true or false.
+    pub facts: Vec<(String, bool)>,
+    /// Every choice that the best play can meet, the likeliest first.
+    pub decisions: Vec<Decision>,
+}
+
+pub struct Decision {
+    pub facts: Vec<f64>,
+    /// `None` is to wait.
+    pub action: Option<Action>,
+    /// The objective from there on.
+    pub value: f64,
+}
+
+/// Why a cell has no answer.
+enum Halt {
+    TooMany,
+    Other(Problem),
+}
+
+impl From<TooMany> for Halt {
+    fn from(_: TooMany) -> Self {
+        Self::TooMany
+    }
+}
+
+impl Solution {
+    pub fn find(
+        draft: &Draft,
+        sweep: Sweep,
+        question: &Question,
+        control: &Control,
+    ) -> Result<Self, Problems> {
+        refuse_varied_seed(&sweep)?;
+        let (mut measures, mut title, mut cells) = (Vec::new(), None, Vec::new());
+        for cell in 0..sweep.cells() {
+            let (scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
+            let own: Vec<_> = scenario
+                .measures
+                .iter()
+                .map(|it| (it.name.clone(), it.kind == Type::Flag))
+                .collect();
+            if own.is_empty() || (cell > 0 && own != measures) {
+                let problem = Problem::new(
+                    "there is nothing to solve for without measures that all cells share",
+                );
+                return Err(problem
+                    .fix("add some under [measures], like wins = \"Ann.alive\"")
+                    .into());
+            }
+            (measures, title) = (own, scenario.title.clone());
+            let mut graph = Graph::new(
+                Arc::new(scenario),
+                aim.map(|aim| (aim.player, aim.measure)),
+                question.most_states,
+            );
+            cells.push(solve(&mut graph, aim, control).map_err(|halt| match halt {
+                Halt::TooMany => too_many(&graph),
+                Halt::Other(problem) => problem,
+            })?);
+        }
+        Ok(Self { title, sweep, measures, cells })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Aim {
+    player: PlayerId,
+    measure: usize,
+    direction: Direction,
+}
+
+fn prepared(draft: &Draft, question: &Question) -> Result<(Scenario, Option<Aim>), Problems> {
+    let scenario = draft.check()?;
+    let Some((name, objective)) = &question.best else { return Ok((scenario, None)) };
+    let place = Place::whole(&Source::new("--best", name));
+    let player = PlayerId(scenario.names.players.one(name, &place)?);
+    let policy = scenario.cohort_of(player).policy.map(|policy| &scenario.policies[policy.index()]);
+    if policy.is_none_or(|policy| policy.picks.is_empty()) {
+        let problem =
+            Problem::at(&place, format!("`{name}` has no policy with actions to choose from"));
+        return Err(problem
+            .fix("give them one that lists what they may do, like [\"wait\", \"stand-down\"]")
+            .into());
+    }
+    let (subject, direction) = (Subject::find(&scenario, name, false)?, objective.direction);
+    let (draft, measure) = subject.judged_by(draft, direction.flag(), &objective.measure)?;
+    let scenario = draft.check()?;
+    let measure =
+        scenario.measures.iter().position(|it| it.name == measure).expect("it was found or added");
+    Ok((scenario, Some(Aim { player, measure, direction })))
+}
+
+fn too_many(graph: &Graph) -> Problem {
+    let limit = grouped(graph.most_states);
+    let cause = match graph.states.len() > graph.most_states {
+        true => format!("this game has too many states to solve: more than {limit}"),
+        false => {
+            format!("this game can go too many ways to solve within the limit of {limit} states")
+        }
+    };
+    Problem::new(cause)
+        .fix("use `sconce sim` to estimate it, make it smaller, or raise --max-states")
+}
+
+fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solved, Halt> {
+    explore(graph, aim.is_some(), control)?;
+    let as_written = checked(graph, Odds::of(graph, &graph.as_written())?)?;
+    let Some(aim) = aim else {
+        return Ok(Solved { states: graph.states.len(), odds: as_written, best: None });
+    };
+
+    // An ending in which the objective has no value counts as the worst one.
+    let merits =
+        graph.states.iter().map(|state| aim.direction.sign() * state.measures[aim.measure]);
+    let worst = merits.clone().filter(|merit| merit.is_finite()).reduce(f64::min).unwrap_or(0.0);
+    let best = best(
+        graph,
+        &Vec::from_iter(merits.map(|merit| if merit.is_finite() { merit } else { worst })),
+    )?;
+    let odds = checked(graph, Odds::of(graph, &best.strategy)?)?;
+
+    let deciding: Vec<_> =
+        (0..graph.states.len()).filter(|&at| graph.states[at].options.len() > 1).collect();
+    let moments: Vec<_> =
+        deciding.iter().filter_map(|&at| graph.states[at].moment.as_deref()).collect();
+    let facts = facts(&moments, aim.player);
+    let (hints, hinted) = advise(graph, &best, &deciding, &facts);
+    let visits = visits(graph, &best.strategy);
+    let mut met: Vec<_> =
+        deciding.iter().copied().enumerate().filter(|&(_, at)| visits[at] > 0.0).collect();
+    met.sort_by(|a, b| visits[b.1].total_cmp(&visits[a.1]));
+    let decision = |(place, at): (usize, usize)| {
+        // Where the policy is already best, so is every pick that it might make.
+        let options = &graph.states[at].options;
+        let option = best.strategy[at]
+            .or(options.iter().position(|pick| pick.as_written > 0.0))
+            .unwrap_or(0);
+        let facts = facts.iter().map(|fact| fact.values[place]).collect();
+        Decision {
+            facts,
+            action: options[option].action,
+            value: aim.direction.sign() * best.worth[at] + 0.0,
+        }
+    };
+    let best = BestPlay {
+        scenario: Arc::clone(moments.last().map_or(&graph.scenario, |moment| moment.scenario())),
+        player: graph.scenario.names.player(aim.player).into(),
+        measure: aim.measure,
+        direction: aim.direction,
+        as_written,
+        hints,
+        with_hints: Odds::of(graph, &hinted)?.measures[aim.measure].value,
+        decisions: met.into_iter().map(decision).collect(),
+        facts: facts.into_iter().map(|fact| (fact.text, fact.is_flag)).collect(),
+    };
+    Ok(Solved { states: graph.states.len(), odds, best: Some(best) })
+}
+
+/// Grows the graph until it is whole, or until what is left cannot show in any result.
+fn explore(graph: &mut Graph, has_choices: bool, control: &Control) -> Result<(), Halt> {
+    graph.find_start()?;
+    let mut next_try = FIRST_TRY;
+    while graph.states.len() <= graph.most_states {
+        if graph.is_whole() {
+            return Ok(());
+        }
+        if control.is_stopped() {
+            return Err(Halt::Other(interrupted()));
+        }
+        if graph.states.len() >= next_try {
+            if weight_of_the_unexplored(graph, has_choices)? < NEGLIGIBLE {
+                return Ok(());
+            }
+            next_try = 2 * graph.states.len();
+        }
+        control.stand_at(graph.states.len() as u64, graph.most_states as u64);
+        graph.grow()?;
+    }
+    Err(Halt::TooMany)
+}
+
+/// The highest chance of reaching a state that is unexplored, weighted by the size of its measures.
+fn weight_of_the_unexplored(graph: &Graph, has_choices: bool) -> Result<f64, TooMany> {
+    let weight = |state: &super::graph::State| {
+        let size = state
+            .measures
+            .iter()
+            .filter(|value| value.is_finite())
+            .fold(1.0, |most, value| value.abs().max(most));
+        size * f64::from(state.is_unexplored())
+    };
+    let weights: Vec<_> = graph.states.iter().map(weight).collect();
+    let as_written = graph.chain(&graph.as_written()).in_the_end(|state| vec![weights[state]])?;
+    let weight = expected(&graph.start, |state| as_written[state][0]);
+    if !has_choices || weight >= NEGLIGIBLE {
+        return Ok(weight);
+    }
+    let worth = best(graph, &weights)?.worth;
+    Ok(expected(&graph.start, |state| worth[state]))
+}
+
+fn checked(graph: &Graph, odds: Odds) -> Result<Odds, Halt> {
+    let failure = graph.states.iter().find_map(|state| state.moment.as_ref()?.failure());
+    match failure.filter(|_| odds.fails > HARMLESS) {
+        Some(problem) => Err(Halt::Other(problem.clone())),
+        None => Ok(odds),
+    }
+}

@@ -1,0 +1,196 @@
+//! The exact solver, against published odds, the duel solver, arithmetic and sampling.
+
+use sconce_lab::solve::{Question, Solution, Solved};
+use sconce_lab::{Direction, Objective};
+
+use crate::*;
+
+const RISK: &str = include_str!("../../../../scenarios/examples/risk.toml");
+const FANTASY: &str = include_str!("../../../../scenarios/examples/fighting-fantasy.toml");
+
+fn attempt(text: &str, sets: &str, question: &Question) -> Result<Solved, String> {
+    let found = Solution::find(&draft(text, sets), sweep(""), question, &Control::default());
+    found.map(|mut found| found.cells.remove(0)).map_err(|problems| problems.to_string())
+}
+
+fn exact(text: &str, sets: &str) -> Solved {
+    attempt(text, sets, &Question::default()).unwrap()
+}
+
+pub fn best(text: &str, player: &str, direction: Direction, measure: &str) -> Solved {
+    let best = Some((player.to_owned(), Objective { measure: measure.to_owned(), direction }));
+    attempt(text, "", &Question { best, most_states: None }).unwrap()
+}
+
+#[track_caller]
+fn assert_values(solved: &Solved, expected: &[f64]) {
+    for (exact, expected) in solved.odds.measures.iter().zip(expected) {
+        assert!((exact.value - expected).abs() < 1e-9, "{} is not {expected}", exact.value);
+    }
+}
+
+/// A game of one stat, `x`, whose law has these steps.
+fn counter(script: &str, steps: &str, measures: &str) -> String {
+    format!(
+        "script = '{script}'\nplayers.Ann = {{}}\nstats.x.of = 'game'\n\
+        laws.Law.each_period = [{steps}]\n[measures]\n{measures}"
+    )
+}
+
+#[test]
+fn it_gives_the_published_odds() {
+    assert_values(&exact(RISK, ""), &[0.567_592_872_1]);
+    let fight = best(FANTASY, "Hero", Direction::Maximize, "victory");
+    assert_values(&fight, &[0.776_367_092]);
+    let play = fight.best.unwrap();
+    assert!((play.as_written.measures[0].value - 0.281_462_594_8).abs() < 1e-9);
+    assert!((0.76..0.776_367_1).contains(&play.with_hints), "{}", play.with_hints);
+}
+
+#[test]
+fn it_agrees_with_the_duel_solver() {
+    for (sets, of_duel) in [
+        ("", ""),
+        ("rules.dice=1 rules.opening_bonus=0", "rules.dice=1 rules.opening_bonus=0"),
+        (
+            "players.Bob.strength=7 players.Alice.health=9",
+            "players.defender.strength=7 players.attacker.health=9",
+        ),
+    ] {
+        let odds = sconce_lab::duel::solve(
+            &sconce_lab::duel::Duel::of(&duel(of_duel).check().unwrap()).unwrap(),
+        )
+        .unwrap();
+        assert_values(&exact(FIGHT, sets), &[odds.attacker_wins, odds.mean_exchanges.unwrap()]);
+    }
+}
+
+#[test]
+fn a_slow_walk_that_returns_is_not_cut_off() {
+    let walk = counter("next until x == -100 or x == 300", "'x += 2 * 1d2 - 3'", "up = 'x > 0'");
+    assert_values(&exact(&walk, ""), &[0.25]);
+    let waiting = counter("next until x == 1", "'x = 1 if 1d2000 == 1'", "periods = 'period - 1'");
+    assert_values(&exact(&waiting, ""), &[2000.0]);
+}
+
+#[test]
+fn a_game_that_may_never_end_says_how_likely_that_is() {
+    let steps = "'x = 1d4 if x == 0', 'x = 5 - x if x == 2 or x == 3'";
+    let solved = exact(&counter("next until x == 1", steps, "x = 'x'\nlength = 'period'"), "");
+    assert!((solved.odds.never_ends - 0.75).abs() < 1e-12);
+    assert_values(&solved, &[2.5, 2.0]);
+    assert!((solved.odds.measures[1].defined - 0.25).abs() < 1e-12);
+    // Income goes on for ever, but nothing reads it.
+    let stalemate = exact(FIGHT, "rules.points_income=1 laws.Peace.traits.damage_taken=-100");
+    assert_eq!((stalemate.odds.never_ends, stalemate.states), (1.0, 1));
+}
+
+#[test]
+fn endless_states_are_solved_if_their_chances_die_away() {
+    let tosses = counter("next until ended", "'x += 1', 'end game if 1d2 == 1'", "tosses = 'x'");
+    assert_values(&exact(&tosses, ""), &[2.0]);
+}
+
+#[test]
+fn many_dice_do_not_multiply() {
+    let in_a_list = vec!["'x += 1d6'"; 30].join(",");
+    let in_a_sum = format!("'x = {}'", vec!["1d6"; 30].join(" + "));
+    let named =
+        (0..30).map(|at| format!("'let d{at} = 1d6', 'x += d{at}'")).collect::<Vec<_>>().join(",");
+    for steps in [
+        &in_a_list,
+        &in_a_sum,
+        &named,
+        "'for each p in Mob: x += 1d6'",
+        "'x = sum(p in Mob of 1d6)'",
+    ] {
+        let text = counter("next", steps, "x = 'x'\nspread = '(x - 105) * (x - 105)'");
+        let question = Question { best: None, most_states: Some(200_000) };
+        assert_values(&attempt(&text, "players.Mob.count=30", &question).unwrap(), &[105.0, 87.5]);
+    }
+    let laws: String = (0..20).map(|at| format!("laws.L{at} = {{ on.period_end = ['points += 1d4'], would.gain.macks = ['amount += 1d4'] }}\n")).collect();
+    let text = format!(
+        "script = \"next\\ndo Ann.macks += 1\"\nplayers.Ann = {{ points = 0, macks = 0 }}\nmeasures = {{ p = 'Ann.points', m = 'Ann.macks' }}\n{laws}"
+    );
+    assert_values(&exact(&text, ""), &[50.0, 51.0]);
+}
+
+/// Three players whose picks meet in a drawn order, with a forced roll, lots, a status and changes.
+const BRAWL: &str = r#"
+script = """
+dice Ann 2
+next
+join Dee health=2, policy=rash
+amend rules.opening_bonus=1
+next 2
+"""
+rules = { dice = 1, kill_points = 3 }
+defaults = { strength = 2, health = 3, max_health = 3 }
+statuses.Hurt = { lasts = 1, on.expire = ["points += 1d2"] }
+laws.Pain.on.take_damage = ["give self Hurt if 1d2 == 1"]
+policies = { rash = ["attack random"], meek = ["stand-down", "attack weakest"] }
+players = { Ann.policy = "rash", Bob.policy = "meek", Cat = {} }
+measures = { ann = "Ann.alive", points = "sum(everyone.points)", health = "Bob.health", fights = "Cat.in_combat" }
+"#;
+
+#[test]
+fn it_agrees_with_sampling_on_any_threads() {
+    let [one, three] = [1, 3].map(|threads| on_threads(threads, || exact(BRAWL, "")));
+    assert_eq!(format!("{:?}", one.odds), format!("{:?}", three.odds));
+    let sampled = played(&study(BRAWL, "", 5), Goal::Trials(100_000));
+    for (exact, measured) in one.odds.measures.iter().zip(&sampled.sampled.cells[0].measures) {
+        let interval = measured.interval();
+        assert!(interval.half_width() > 0.0);
+        assert!(
+            (exact.value - interval.estimate).abs() < 2.0 * interval.half_width(),
+            "{exact:?} {interval:?}"
+        );
+    }
+}
+
+#[test]
+fn the_best_play_may_be_never_to_finish() {
+    let text = r#"
+        script = "next until ended"
+        ordinances.Leap.steps = ["health = 0 if 1d4 == 1", "end game"]
+        policies.bold = ["perform Leap", "wait"]
+        players.Ann.policy = "bold"
+        measures.lives = "Ann.alive"
+    "#;
+    let careful = best(text, "Ann", Direction::Maximize, "lives");
+    assert_values(&careful, &[1.0]);
+    assert_eq!((careful.odds.never_ends, careful.best.unwrap().with_hints), (1.0, 1.0));
+    // Waiting never gains anything here, so the best play must not do it for ever.
+    let text = text.replace(r#""perform Leap", "wait""#, r#""wait", "perform Leap""#);
+    let reckless = best(&text, "Ann", Direction::Minimize, "lives");
+    assert_values(&reckless, &[0.75]);
+    assert_eq!(reckless.best.unwrap().with_hints, 0.75);
+}
+
+#[test]
+fn the_best_play_takes_any_target_but_keeps_to_conditions() {
+    let text = r#"
+        script = "next"
+        ordinances.Rob = { reach = "room", steps = ["points = target.macks"] }
+        policies.thief = ["perform Rob on weakest if target.macks < 9"]
+        players = { Ann = { policy = "thief" }, Bob = { macks = 1, health = 1 }, Cat.macks = 5, Dee.macks = 9 }
+        measures.loot = "Ann.points"
+    "#;
+    let solved = best(text, "Ann", Direction::Maximize, "loot");
+    assert_values(&solved, &[5.0]);
+    assert_eq!(solved.best.unwrap().as_written.measures[0].value, 1.0);
+}
+
+#[test]
+fn a_large_game_and_a_runaway_rule_are_refused() {
+    let refusal = |text: &str, sets, most_states| {
+        attempt(text, sets, &Question { best: None, most_states }).err().unwrap()
+    };
+    assert!(refusal(RISK, "", Some(50)).contains("sconce sim"));
+    assert!(
+        refusal(BRAWL, "players.Mob.count=300 players.Mob.policy=rash", None)
+            .contains("sconce sim")
+    );
+    let doubling = counter("next 60", "'x = 2 * x + 1'", "x = 'x'");
+    assert!(refusal(&doubling, "", None).contains("run away"));
+}

@@ -1,0 +1,166 @@
+//! Follows a game from one period's picks to the next one's, merging equal moments after each deed.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sconce_rules::PlayerId;
+use sconce_scenario::{Action, Measure, Scenario};
+
+use super::branches::{Branches, TooMany};
+use super::moment::{Moment, Stage};
+use super::unread::{Unread, reads_period};
+use crate::clauses::period::{Round, Turn};
+use crate::clauses::{fields, policy};
+use crate::state::*;
+use crate::twin;
+
+/// Moments with their chances, under keys that are equal where the moments are.
+pub type Outcomes = IndexMap<u128, (Moment, f64)>;
+
+/// A pick that a player could make.
+pub struct Choice {
+    /// `None` is to wait.
+    pub action: Option<Action>,
+    /// How likely their policy is to make it.
+    pub as_written: f64,
+    turn: Option<Turn>,
+    seat: Seat,
+}
+
+/// What one thread needs to follow a scenario.
+pub struct Follower {
+    scenario: Arc<Scenario>,
+    unread: Unread,
+    branches: Branches,
+    most_moments: usize,
+    journal: Journal,
+    description: Description,
+}
+
+impl Follower {
+    /// It will hold no more than `most_moments` at once.
+    pub fn new(scenario: Arc<Scenario>, most_moments: usize) -> Self {
+        Self::of(Unread::of(&scenario), scenario, most_moments, 0)
+    }
+
+    fn of(unread: Unread, scenario: Arc<Scenario>, most_moments: usize, ways: u64) -> Self {
+        let (journal, description) = Default::default();
+        Self { scenario, unread, branches: Branches::new(ways), most_moments, journal, description }
+    }
+
+    /// A copy that may play this many deeds in all.
+    pub fn allowed(&self, ways: u64) -> Self {
+        Self::of(self.unread, Arc::clone(&self.scenario), self.most_moments, ways)
+    }
+
+    pub fn ways_left(&self) -> u64 {
+        self.branches.ways_left()
+    }
+
+    pub fn keep_period(&mut self) {
+        self.unread.period = false;
+    }
+
+    /// Whether a measure reads a period that moments do not keep. Each that is not over is then in
+    /// period 1, and one that is over counts from the moment before it.
+    pub fn loses_period_of(&self, measure: &Measure) -> bool {
+        self.unread.period
+            && measure.expressions.iter().flatten().any(|it| reads_period(&it.expression))
+    }
+
+    /// The game as its policies first pick, or as it ends before that.
+    pub fn start(&mut self) -> Result<Outcomes, TooMany> {
+        self.follow(Moment::first(Arc::clone(&self.scenario)))
+    }
+
+    /// The game a period later, or as it ends. One player's pick may be made for them.
+    pub fn next(&mut self, moment: &Moment, choice: Option<&Choice>) -> Result<Outcomes, TooMany> {
+        let mut moment = moment.clone();
+        moment.decided = choice.map(|choice| choice.seat);
+        moment.turns.extend(choice.and_then(|choice| choice.turn));
+        self.follow(moment)
+    }
+
+    /// What a player could pick now. There is nothing while they are not in the game.
+    pub fn choices(
+        &mut self,
+        moment: &mut Moment,
+        player: PlayerId,
+    ) -> Result<Vec<Choice>, TooMany> {
+        let Some(seat) = moment.read(|game| fields::seat(fields::player(game, player))) else {
+            return Ok(Vec::new());
+        };
+        self.journal = Journal::default();
+        let game = &moment.position.view(&mut self.journal, Some(&self.branches));
+        let (earlier, mut choices) = (twin::look(game, Round::Picks), Vec::<Choice>::new());
+        let mut place_of = |turn: Option<Turn>| {
+            let action = turn.and_then(|Turn { pick, .. }| {
+                let action = pick.action(game.scenario.line_actions[pick.line as usize]?);
+                Some(action.map(|target| game.id(target), |room| room))
+            });
+            choices.iter().position(|choice| choice.action == action).unwrap_or_else(|| {
+                choices.push(Choice { action, as_written: 0.0, turn, seat });
+                choices.len() - 1
+            })
+        };
+        let as_written = self
+            .branches
+            .follow(|| Ok(Some(place_of(twin::turn(game, Round::Picks, seat, &earlier)))))?;
+        for pick in
+            twin::with_frame(game, seat, &earlier, |frame| policy::allowed_picks(game, seat, frame))
+        {
+            place_of(pick.map(|pick| Turn { seat, pick }));
+        }
+        as_written.into_iter().for_each(|(at, chance)| choices[at].as_written += chance);
+        Ok(choices)
+    }
+
+    fn follow(&mut self, first: Moment) -> Result<Outcomes, TooMany> {
+        let (mut reached, mut playing) = (Outcomes::new(), first.clone());
+        let mut waiting = vec![(first, 1.0)];
+        while !waiting.is_empty() {
+            let mut next = Outcomes::new();
+            for (moment, chance) in waiting {
+                let ways = self.play_stage(&moment, &mut playing, &mut next)?;
+                ways.into_iter().for_each(|(at, share)| next[at].1 += chance * share);
+            }
+            waiting = Vec::new();
+            for (key, (moment, chance)) in next {
+                match moment.stage {
+                    Stage::BeforePicks | Stage::Over => {
+                        reached.entry(key).or_insert((moment, 0.0)).1 += chance
+                    }
+                    _ => waiting.push((moment, chance)),
+                }
+            }
+            if reached.len() > self.most_moments {
+                return Err(TooMany);
+            }
+        }
+        Ok(reached)
+    }
+
+    /// Adds each outcome of the next stage to `next`, and returns their places there with their chances.
+    fn play_stage(
+        &mut self,
+        moment: &Moment,
+        playing: &mut Moment,
+        next: &mut Outcomes,
+    ) -> Result<Vec<(usize, f64)>, TooMany> {
+        self.branches.follow(|| {
+            playing.restore(moment);
+            playing.play_stage(&self.scenario.script, &mut self.journal, &self.branches);
+            if self.branches.has_joined() {
+                return Ok(None);
+            }
+            self.unread.forget(&mut playing.position);
+            if self.unread.period && playing.stage == Stage::BeforePicks {
+                *playing.period() = 1;
+            }
+            let entry = next.entry(playing.key(&mut self.description));
+            let at = entry.index();
+            entry.or_insert_with(|| (playing.clone(), 0.0));
+            if next.len() > self.most_moments { Err(TooMany) } else { Ok(Some(at)) }
+        })
+    }
+}

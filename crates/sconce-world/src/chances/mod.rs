@@ -1,0 +1,12 @@
+//! Every way that a game can go, with its chance: what the exact solver stands on.
+//!
+//! It plays the twin's steps under an oracle in place of luck, so no rule is stated here.
+
+mod branches;
+mod follower;
+mod moment;
+mod unread;
+
+pub use branches::TooMany;
+pub use follower::{Choice, Follower, Outcomes};
+pub use moment::Moment;

@@ -1,0 +1,55 @@
+//! What stands in for luck while the solver follows every way that a game can go.
+
+use std::hash::Hasher;
+
+use sconce_rules::luck::Dice;
+
+/// Decides every roll and lot.
+pub trait Oracle {
+    fn roll(&self, dice: Dice) -> i32;
+
+    /// A number below `count`.
+    fn choose(&self, count: u32) -> u32;
+
+    fn begin_span(&self) -> Span;
+
+    /// Whether an earlier way through this `span` came to the same description. The rest of the
+    /// present way is then known, and need not be played.
+    fn has_been_here(&self, span: Span, describe: &dyn Fn(&mut Description)) -> bool;
+}
+
+/// One run of a list, a loop or an expression. All ways through it were alike as it began.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Span {
+    /// The last branch that was taken before it, and how many spans had begun on this way.
+    pub branch: u64,
+    pub number: u32,
+}
+
+/// The bytes of some values, by which equal states are found.
+#[derive(Default)]
+pub struct Description(Vec<u8>);
+
+impl Description {
+    /// Leaves it empty. With 128 bits, no two states of a game that can be solved will share a key.
+    pub fn take_key(&mut self) -> u128 {
+        let key = xxhash_rust::xxh3::xxh3_128(&self.0);
+        self.0.clear();
+        key
+    }
+
+    pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f64>) {
+        numbers.into_iter().for_each(|number| self.write_u64((number + 0.0).to_bits()));
+    }
+}
+
+impl Hasher for Description {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.0)
+    }
+}
