@@ -39,6 +39,7 @@ pub struct Game {
     seed: Seed,
     /// How many parts every round is cut into, if that has been asked for.
     parts: Option<usize>,
+    outlet: Option<EventSender>,
     /// Whether a statement has changed the scenario since the trials began.
     is_changed: bool,
 }
@@ -100,7 +101,7 @@ impl Game {
 
     fn of(world: GameWorld, origin: Origin, seed: Seed) -> Self {
         let period = schedule::period(world.setup(), false);
-        Self { world, period, origin, seed, parts: None, is_changed: false }
+        Self { world, period, origin, seed, parts: None, outlet: None, is_changed: false }
     }
 
     /// A single trial that has been restored.
@@ -236,6 +237,11 @@ impl Game {
         self.first_trial().journal.listening = listening;
     }
 
+    /// While a period is played, sends its events on in batches, so that they need not all be held.
+    pub fn stream_to(&mut self, outlet: Option<EventSender>) {
+        self.outlet = outlet;
+    }
+
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         self.first_trial().journal.events.take()
@@ -265,7 +271,10 @@ impl Game {
         if let Some(mut stopwatch) = self.world.ecs().get_resource_mut::<Stopwatch>() {
             stopwatch.lap(None);
         }
+        let Some(sender) = self.outlet.clone() else { return self.world.run(&mut self.period) };
+        self.first_trial().journal.outlet = Some((sender, Arc::clone(self.scenario())));
         self.world.run(&mut self.period);
+        self.first_trial().journal.outlet = None;
     }
 
     /// Plays one statement in every trial.

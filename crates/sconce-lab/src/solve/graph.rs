@@ -1,7 +1,7 @@
 //! Every state that a game can reach, and what can follow each.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -14,6 +14,7 @@ use super::chain::{Chain, Row};
 /// The limit on states for a game of a few players, and on the ways that are played for each.
 const USUAL_STATES: usize = 200_000;
 const WAYS_FOR_A_STATE: u64 = 100;
+const SUMS_FOR_A_WAY: u64 = 8;
 /// With more players than this, a state costs more, and the limits fall to match.
 const FEW_PLAYERS: usize = 4;
 const MOST_AT_ONCE: usize = 64;
@@ -69,14 +70,13 @@ pub struct Graph {
     player: Option<PlayerId>,
     follower: Follower,
     numbers: HashMap<u128, u32>,
+    /// What follows each moment after the picks. Many states lead to the same ones.
+    rows_after_picks: HashMap<u128, Vec<(u32, f64)>>,
     unexplored: VecDeque<usize>,
     ways_left: u64,
     most_moments: usize,
     longest_row: usize,
 }
-
-/// The options of one state with their outcomes, and the ways that it took to find them.
-type Explored = (Vec<(Option<Action>, f64, Outcomes)>, u64);
 
 impl Graph {
     /// `best` is the player whose picks are left open, and the measure that they are to improve.
@@ -100,6 +100,7 @@ impl Graph {
             player: best.map(|best| best.0),
             follower,
             numbers: HashMap::new(),
+            rows_after_picks: HashMap::new(),
             unexplored: VecDeque::new(),
             ways_left: WAYS_FOR_A_STATE.saturating_mul(most_moments as u64),
             most_moments,
@@ -122,32 +123,70 @@ impl Graph {
 
     /// Explores some of the states that have waited longest.
     pub fn grow(&mut self) -> Result<(), TooMany> {
-        let count = (self.most_moments / self.longest_row)
-            .clamp(1, MOST_AT_ONCE)
-            .min(self.unexplored.len());
-        let taken: Vec<_> = self.unexplored.drain(..count).collect();
-        let moments: Vec<_> =
-            taken.iter().filter_map(|&at| self.states[at].moment.take()).collect();
-        let (player, followers) = (
-            self.player,
-            Vec::from_iter(taken.iter().map(|_| self.follower.allowed(self.ways_left))),
-        );
-        let explore = |(mut moment, mut follower): (Box<Moment>, Follower)| {
-            explore(&mut follower, &mut moment, player).map(|explored| (moment, explored))
-        };
-        let explored: Vec<_> =
-            moments.into_par_iter().zip(followers).map(explore).collect::<Result<_, _>>()?;
-        for (at, (moment, (options, ways))) in taken.into_iter().zip(explored) {
-            self.ways_left = self.ways_left.saturating_sub(ways);
+        let taken: Vec<_> = self.unexplored.drain(..self.batch().min(self.unexplored.len())).collect();
+        let moments = taken.iter().filter_map(|&at| self.states[at].moment.take()).collect();
+        let player = self.player;
+        let picked = self.in_parallel(moments, |follower, mut moment: Box<Moment>| {
+            Ok((pick(follower, &mut moment, player)?, moment))
+        })?;
+        let mut fresh = BTreeMap::new();
+        for (_, _, outcomes) in picked.iter().flat_map(|picked| &picked.0) {
+            self.longest_row = self.longest_row.max(outcomes.len());
+            let unknown = outcomes.iter().filter(|(key, _)| !self.rows_after_picks.contains_key(*key));
+            fresh.extend(unknown.map(|(&key, (moment, _))| (key, moment)));
+        }
+        let mut fresh = fresh.into_iter().map(|(key, moment)| (key, moment.clone())).peekable();
+        while fresh.peek().is_some() {
+            let follow = |follower: &mut Follower, (key, moment)| Ok((key, follower.follow(moment)?));
+            for (key, outcomes) in self.in_parallel(fresh.by_ref().take(self.batch()).collect(), follow)? {
+                let row = self.add(outcomes);
+                self.rows_after_picks.insert(key, row);
+            }
+            if self.states.len() > self.most_states {
+                return Err(TooMany);
+            }
+        }
+        for (at, (options, moment)) in taken.into_iter().zip(picked) {
             self.states[at].moment = (options.len() > 1).then_some(moment);
-            let pick = |(action, as_written, outcomes)| Pick {
-                action,
-                as_written,
-                row: self.add(outcomes),
-            };
-            self.states[at].options = options.into_iter().map(pick).collect();
+            let pick = |(action, as_written, outcomes)| Ok(Pick { action, as_written, row: self.row_through(&outcomes)? });
+            self.states[at].options = options.into_iter().map(pick).collect::<Result<_, _>>()?;
         }
         Ok(())
+    }
+
+    /// How many moments can be followed at once without holding too many others.
+    fn batch(&self) -> usize {
+        (self.most_moments / self.longest_row).clamp(1, MOST_AT_ONCE)
+    }
+
+    /// Does `work` on each item, and counts the ways that it played.
+    fn in_parallel<T: Send, R: Send>(
+        &mut self,
+        items: Vec<T>,
+        work: impl Fn(&mut Follower, T) -> Result<R, TooMany> + Sync,
+    ) -> Result<Vec<R>, TooMany> {
+        let before = self.ways_left;
+        let items: Vec<_> = items.into_iter().map(|item| (self.follower.allowed(before), item)).collect();
+        let done = items.into_par_iter().map(|(mut follower, item)| Ok((work(&mut follower, item)?, before - follower.ways_left())));
+        let (results, ways): (Vec<R>, Vec<u64>) = done.collect::<Result<_, _>>()?;
+        self.ways_left = before.checked_sub(ways.iter().sum()).ok_or(TooMany)?;
+        Ok(results)
+    }
+
+    fn row_through(&mut self, after_picks: &Outcomes) -> Result<Vec<(u32, f64)>, TooMany> {
+        let mut row = Vec::new();
+        for (key, (_, chance)) in after_picks {
+            row.extend(self.rows_after_picks[key].iter().map(|&(to, share)| (to, chance * share)));
+        }
+        self.ways_left = self.ways_left.checked_sub(row.len() as u64 / SUMS_FOR_A_WAY).ok_or(TooMany)?;
+        row.sort_by_key(|to| to.0);
+        let mut row: Vec<(u32, f64)> = row.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|to| to.1).sum())).collect();
+        // Rounding must not make chance out of nothing, since a slow game would multiply it.
+        row.sort_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((likeliest, others)) = row.split_last_mut() {
+            likeliest.1 = 1.0 - others.iter().map(|to| to.1).sum::<f64>();
+        }
+        Ok(row)
     }
 
     fn add(&mut self, outcomes: Outcomes) -> Vec<(u32, f64)> {
@@ -205,19 +244,11 @@ impl Graph {
     }
 }
 
-fn explore(
-    follower: &mut Follower,
-    moment: &mut Moment,
-    player: Option<PlayerId>,
-) -> Result<Explored, TooMany> {
-    let before = follower.ways_left();
+/// Each option of a state: its action, its chance under the policy, and the game once it is carried out.
+fn pick(follower: &mut Follower, moment: &mut Moment, player: Option<PlayerId>) -> Result<Vec<(Option<Action>, f64, Outcomes)>, TooMany> {
     let choices = player.map_or(Ok(Vec::new()), |player| follower.choices(moment, player))?;
-    let mut options = Vec::new();
-    for choice in &choices {
-        options.push((choice.action, choice.as_written, follower.next(moment, Some(choice))?));
-    }
     if choices.is_empty() {
-        options.push((None, 1.0, follower.next(moment, None)?));
+        return Ok(vec![(None, 1.0, follower.after_picks(moment, None)?)]);
     }
-    Ok((options, before - follower.ways_left()))
+    choices.iter().map(|choice| Ok((choice.action, choice.as_written, follower.after_picks(moment, Some(choice))?))).collect()
 }

@@ -54,7 +54,7 @@ fn it_agrees_with_the_duel_solver() {
         ("rules.dice=1 rules.opening_bonus=0", "rules.dice=1 rules.opening_bonus=0"),
         (
             "players.Bob.strength=7 players.Alice.health=9",
-            "players.defender.strength=7 players.attacker.health=9",
+            "defender.strength=7 attacker.health=9",
         ),
     ] {
         let odds = sconce_lab::duel::solve(
@@ -81,7 +81,7 @@ fn a_game_that_may_never_end_says_how_likely_that_is() {
     assert_values(&solved, &[2.5, 2.0]);
     assert!((solved.odds.measures[1].defined - 0.25).abs() < 1e-12);
     // Income goes on for ever, but nothing reads it.
-    let stalemate = exact(FIGHT, "rules.points_income=1 laws.Peace.traits.damage_taken=-100");
+    let stalemate = exact(&format!("{FIGHT}laws.Peace.traits.damage_taken = -100"), "rules.points_income=1");
     assert_eq!((stalemate.odds.never_ends, stalemate.states), (1.0, 1));
 }
 
@@ -105,8 +105,9 @@ fn many_dice_do_not_multiply() {
         "'x = sum(p in Mob of 1d6)'",
     ] {
         let text = counter("next", steps, "x = 'x'\nspread = '(x - 105) * (x - 105)'");
+        let text = format!("players.Mob.count = 30\n{text}");
         let question = Question { best: None, most_states: Some(200_000) };
-        assert_values(&attempt(&text, "players.Mob.count=30", &question).unwrap(), &[105.0, 87.5]);
+        assert_values(&attempt(&text, "", &question).unwrap(), &[105.0, 87.5]);
     }
     let laws: String = (0..20).map(|at| format!("laws.L{at} = {{ on.period_end = ['points += 1d4'], would.gain.macks = ['amount += 1d4'] }}\n")).collect();
     let text = format!(
@@ -120,12 +121,12 @@ const BRAWL: &str = r#"
 script = """
 dice Ann 2
 next
-join Dee health=2, policy=rash
+join Dee health=1
 amend rules.opening_bonus=1
-next 2
+next
 """
 rules = { dice = 1, kill_points = 3 }
-defaults = { strength = 2, health = 3, max_health = 3 }
+defaults = { strength = 2, health = 2, max_health = 3 }
 statuses.Hurt = { lasts = 1, on.expire = ["points += 1d2"] }
 laws.Pain.on.take_damage = ["give self Hurt if 1d2 == 1"]
 policies = { rash = ["attack random"], meek = ["stand-down", "attack weakest"] }
@@ -188,7 +189,7 @@ fn a_large_game_and_a_runaway_rule_are_refused() {
     };
     assert!(refusal(RISK, "", Some(50)).contains("sconce sim"));
     assert!(
-        refusal(BRAWL, "players.Mob.count=300 players.Mob.policy=rash", None)
+        refusal(&BRAWL.replace("Cat = {}", "Cat = { count = 300, policy = 'rash' }").replace("Cat.in_combat", "1"), "", None)
             .contains("sconce sim")
     );
     let doubling = counter("next 60", "'x = 2 * x + 1'", "x = 'x'");

@@ -1,4 +1,4 @@
-//! Follows a game from one period's picks to the next one's, merging equal moments after each deed.
+//! Follows a game through a period, merging equal moments after each deed.
 
 use std::sync::Arc;
 
@@ -73,8 +73,8 @@ impl Follower {
         self.follow(Moment::first(Arc::clone(&self.scenario)))
     }
 
-    /// The game a period later, or as it ends. One player's pick may be made for them.
-    pub fn next(&mut self, moment: &Moment, choice: Option<&Choice>) -> Result<Outcomes, TooMany> {
+    /// The game once the picks have been carried out. One player's may be made for them.
+    pub fn after_picks(&mut self, moment: &Moment, choice: Option<&Choice>) -> Result<Outcomes, TooMany> {
         let mut moment = moment.clone();
         moment.decided = choice.map(|choice| choice.seat);
         moment.turns.extend(choice.and_then(|choice| choice.turn));
@@ -115,7 +115,8 @@ impl Follower {
         Ok(choices)
     }
 
-    fn follow(&mut self, first: Moment) -> Result<Outcomes, TooMany> {
+    /// The game as the next picks are to be made or have been carried out, or as it ends.
+    pub fn follow(&mut self, first: Moment) -> Result<Outcomes, TooMany> {
         let (mut reached, mut playing) = (Outcomes::new(), first.clone());
         let mut waiting = vec![(first, 1.0)];
         while !waiting.is_empty() {
@@ -127,7 +128,7 @@ impl Follower {
             waiting = Vec::new();
             for (key, (moment, chance)) in next {
                 match moment.stage {
-                    Stage::BeforePicks | Stage::Over => {
+                    Stage::BeforePicks | Stage::AfterPicks | Stage::Over => {
                         reached.entry(key).or_insert((moment, 0.0)).1 += chance
                     }
                     _ => waiting.push((moment, chance)),

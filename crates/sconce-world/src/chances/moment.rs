@@ -23,8 +23,9 @@ pub(super) enum Stage {
     Script,
     /// The step at this place in a period begins.
     Step(usize),
-    /// The policies are about to pick. Only such moments, and those that are over, are kept.
+    /// The policies are about to pick, or their picks have been carried out.
     BeforePicks,
+    AfterPicks,
     /// The first player with a policy from this seat on picks.
     Picking(u32),
     /// One of the turns is played. The step at this place follows the last.
@@ -142,6 +143,7 @@ impl Moment {
             Stage::Script => self.read_script(script, journal, oracle),
             Stage::Step(at) => self.begin_step(at, journal, oracle),
             Stage::BeforePicks => self.pick(0, journal, oracle),
+            Stage::AfterPicks => self.go_to(AFTER_PICKS),
             Stage::Picking(first) => self.pick(first, journal, oracle),
             Stage::Turns(round, next) => self.play_a_turn((round, next), journal, oracle),
             Stage::Over => {}
@@ -221,6 +223,9 @@ impl Moment {
         self.stage = Stage::Turns(round, next);
         if self.turns.is_empty() || self.position.globals.ended {
             self.go_to(next);
+            if round == Round::Picks {
+                self.stage = Stage::AfterPicks;
+            }
         }
     }
 

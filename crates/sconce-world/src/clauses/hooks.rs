@@ -7,7 +7,7 @@
 use sconce_rules::{FormulaId, Trait};
 use sconce_scenario::{Hook, NONE, RuleSource, Usable, Verb, slot};
 
-use crate::state::{Given, Seat, Storage, View};
+use crate::state::{Given, Seat, Span, Storage, View};
 
 /// The names that come with an event (L6, L7). Each is `none`, or has no value, until it is given.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +91,9 @@ pub trait Rules: Formulas {
     /// The steps of a thing that is used: its `steps`, or if its check failed its `failure`.
     fn run_usage(_: &mut View<Self>, _: Seat, _: Usable, _passed: bool, _: Names) {}
 
+    /// The rest of an exchange depends on the game and on the lead, and not on how it was rolled.
+    fn merge(_: &View<Self>, _: Span, _lead: f64) {}
+
     fn combat_formula(_: &mut View<Self>, _: Seat, _: FormulaId, _: Names) -> f64 {
         unreachable!("a game with a combat formula is played with every component in view")
     }
@@ -116,6 +119,7 @@ pub fn finish_deed<P: Rules>(game: &mut View<P>) {
     if P::HAS_RULES && game.journal.deed.lists > 0 {
         P::run_triggers(game);
     }
+    game.journal.pass_events_on();
 }
 
 /// An event would happen to a player. Returns its amount, in units of which `parts` make one,

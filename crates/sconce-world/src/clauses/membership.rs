@@ -56,13 +56,6 @@ pub fn join(game: &mut View<impl WritesAll>, seat: Seat) {
     game.globals.held.add(game.get::<Belongings>(seat).0.total());
     let room = game.room(seat);
     game.journal.note_move(seat, room, false);
-    for &gauge in Gauge::ALL {
-        game.book(
-            seat,
-            Account::Change(gauge, Cause::Membership),
-            gauges::value(game, seat, gauge),
-        );
-    }
     game.tell(|| Event::Joined { player: game.id(seat), room });
     start(game, seat);
     hooks::finish_deed(game);

@@ -4,13 +4,18 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{Hash, Hasher};
 use std::ops::AddAssign;
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 
 use hashbrown::HashMap;
 use sconce_rules::luck::Dice;
 use sconce_rules::{Keyword, PlayerId, Refusal, RoomId};
-use sconce_scenario::{ListId, Place, Problem, RuleSource, slot};
+use sconce_scenario::{ListId, Place, Problem, RuleSource, Scenario, slot};
 
 use super::{Account, Books, Event, Seat};
+
+/// Takes batches of events, each with the scenario that they are of.
+pub type EventSender = SyncSender<(Arc<Scenario>, Vec<Event>)>;
 
 /// The values of the names that come with an event, by their slots.
 pub type Given = [f64; slot::FIRST_FREE as usize];
@@ -30,6 +35,8 @@ pub struct Journal {
     pub tally: Tally,
     pub listening: bool,
     pub events: RefCell<Vec<Event>>,
+    /// Where events go once there are many, and the scenario that they are of.
+    pub outlet: Option<(EventSender, Arc<Scenario>)>,
     pub forced: ForcedRolls,
     pub keeps_books: bool,
     pub books: RefCell<Option<Box<Books>>>,
@@ -85,6 +92,20 @@ impl Journal {
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
         self.failure.get().is_some()
+    }
+
+    /// Between two deeds, sends the events on if they are many and have somewhere to go.
+    #[inline(always)]
+    pub fn pass_events_on(&self) {
+        const BATCH: usize = 4_096;
+        if self.listening
+            && let Some((sender, scenario)) = &self.outlet
+            && self.events.borrow().len() >= BATCH
+        {
+            std::hint::cold_path();
+            // If nobody takes them any more, the watcher will stop the game.
+            let _ = sender.send((Arc::clone(scenario), self.events.take()));
+        }
     }
 
     /// Adds to a player's account, if books are kept.

@@ -30,6 +30,7 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
             each_wanted(part, is_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);
+                part.journal.pass_events_on();
             });
         });
     });

@@ -1,14 +1,20 @@
 //! Passes the events of a game to the listener, the page and the file that want them.
 
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 
 use sconce_report::{Chronicle, event_json, json};
 use sconce_scenario::{Problem, Scenario, printable};
-use sconce_world::Game;
+use sconce_world::{Event, Game, Watcher};
 
 use super::host::Host;
 use super::storage::{Access, Output, unwritable};
 use crate::session::Story;
+
+/// The most players whose events of one period are held all at once.
+const MOST_HELD: usize = 100_000;
 
 pub(super) struct Audience<'a> {
     host: &'a Host,
@@ -63,10 +69,51 @@ impl<'a> Audience<'a> {
         self.error.is_some()
     }
 
+    /// Calls `play` with a watcher that hears the game, and stops it once it `is_over`. A period of
+    /// a large game has too many events to hold, so that is played on another thread and heard as it goes.
+    pub fn attend<R: Send>(
+        &mut self,
+        session: &mut Session,
+        is_over: impl Fn(&Self) -> bool,
+        play: impl FnOnce(&mut Session, Watcher<'_>) -> R + Send,
+    ) -> R {
+        let control = &self.host.control;
+        let unless = |stops| if stops || control.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        if !self.is_listening() || session.game.scenario().players() <= MOST_HELD {
+            return play(session, &mut |game| {
+                self.hear(game);
+                unless(is_over(self))
+            });
+        }
+        let (sender, batches) = sync_channel(2);
+        std::thread::scope(|scope| {
+            let playing = scope.spawn(move || {
+                session.game.stream_to(Some(sender.clone()));
+                let played = play(session, &mut |game| {
+                    unless(sender.send((Arc::clone(game.scenario()), game.take_events())).is_err())
+                });
+                session.game.stream_to(None);
+                played
+            });
+            for (scenario, events) in batches {
+                self.hear_events(&scenario, events);
+                if is_over(self) {
+                    break;
+                }
+            }
+            playing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
     /// Takes the events that the game holds.
     pub fn hear(&mut self, game: &mut Game) {
         let events = game.take_events();
-        let (scenario, mut story) = (game.scenario(), self.story.clone());
+        self.hear_events(game.scenario(), events);
+        self.host.listener.watch(game);
+    }
+
+    fn hear_events(&mut self, scenario: &Scenario, events: Vec<Event>) {
+        let mut story = self.story.clone();
         let mut telling = story.with(scenario);
         for event in events {
             telling.tell(&event).for_each(|line| self.pass_on(line));
@@ -77,7 +124,6 @@ impl<'a> Audience<'a> {
             }
         }
         self.story = story;
-        self.host.listener.watch(game);
     }
 
     /// `statement` has been taken back, which left `game` as it is.

@@ -10,7 +10,7 @@ use super::link::other_end;
 use crate::clauses::damage::{self, Blow, Outcome, halves};
 use crate::clauses::death::Harming;
 use crate::clauses::hooks::{self, Names, formula_traits};
-use crate::clauses::{dice, modifiers};
+use crate::clauses::{dice, merging, modifiers};
 use crate::state::*;
 
 /// Every link that is not broken makes an exchange as a period opens. It is its Attacker's deed (3.5).
@@ -35,9 +35,11 @@ pub fn fight_on(game: &mut View<impl Harming>, attacker: Seat, luck: Option<[u32
 #[inline(always)]
 pub fn exchange<P: Harming>(game: &mut View<P>, pair: [Seat; 2], lots: [Lot; 2], opening: bool) {
     let (told, mut sides) = (dice::told(game), Vec::new());
+    let span = merging::begin(game);
     let opening_bonus = if opening { game.settings().opening_bonus } else { 0 };
     let first = total(game, pair[0], lots[0], (opening, opening_bonus), &mut sides);
     let second = total(game, pair[1], lots[1], (opening, 0), &mut sides);
+    P::merge(game, span, (first - second).into());
     game.journal.tally.exchanges += 1;
     let (winner, loser) =
         select_unpredictable(first > second, (pair[0], pair[1]), (pair[1], pair[0]));

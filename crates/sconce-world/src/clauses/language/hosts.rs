@@ -196,6 +196,11 @@ impl<P: WritesAll> Rules for P {
         }
     }
 
+    #[inline(always)]
+    fn merge(game: &View<P>, span: Span, lead: f64) {
+        merging::on_state(game, (span, 0), || [lead]);
+    }
+
     fn combat_formula(game: &mut View<P>, seat: Seat, id: FormulaId, names: Names) -> f64 {
         let combat = &game.scenario.rulebook.combat[id.index()];
         with_slots(combat.formula.slots, names, |slots| {

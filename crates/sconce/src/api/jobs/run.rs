@@ -1,12 +1,11 @@
 //! `run`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use sconce_report::{RunReport, explain};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problem, Statement};
-use sconce_world::{Game, Strictness};
+use sconce_world::Strictness;
 use serde::{Deserialize, Serialize};
 
 use crate::api::answer::Answer;
@@ -104,26 +103,21 @@ impl Run {
         host.listener.watch(&mut session.game);
         let writes_files =
             self.save.is_some() || self.events.is_some() || !host.report_files.is_empty();
-        let mut attend = |game: &mut Game| {
-            audience.hear(game);
-            // With no file to write, a run that nobody reads on in has no purpose.
-            let is_over = audience.has_failed() || audience.has_left() && !writes_files;
-            match is_over || host.control.is_stopped() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        };
-
+        // With no file to write, a run that nobody reads on in has no purpose.
+        let is_over = |audience: &Audience| audience.has_failed() || audience.has_left() && !writes_files;
         let strictness =
             if self.trial.is_some() { Strictness::Lenient } else { Strictness::Strict };
-        let mut played = script.iter().try_for_each(|statement| {
-            // Only a save needs the record, and its hashes take time.
-            let played = match self.save {
-                Some(_) => session.play(statement, strictness, &mut attend),
-                None => session.game.play(statement, strictness, &mut attend),
-            };
-            let _ = attend(&mut session.game);
-            played
+        let is_saved = self.save.is_some();
+        let mut played = audience.attend(&mut session, is_over, |session, watcher| {
+            script.iter().try_for_each(|statement| {
+                // Only a save needs the record, and its hashes take time.
+                let played = match is_saved {
+                    true => session.play(statement, strictness, watcher),
+                    false => session.game.play(statement, strictness, watcher),
+                };
+                let _ = watcher(&mut session.game);
+                played
+            })
         });
         if audience.has_left() && !writes_files {
             return Err(Error::new(ErrorKind::Interrupted, Problem::new("nobody read the story")));
