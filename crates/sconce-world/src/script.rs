@@ -153,7 +153,7 @@ pub fn goes_on(game: &View<impl ReadsAll>, until: Option<&Formula>) -> bool {
         }
 }
 
-pub fn give_up<P>(game: &mut View<P>, periods: u32, until: bool) {
+pub fn give_up<P: Storage>(game: &mut View<P>, periods: u32, until: bool) {
     game.journal.tally.unsettled += 1;
     game.tell(|| Event::Unsettled { periods, until });
 }

@@ -255,8 +255,9 @@ pub fn turn(game: &PlainView, round: Round, seat: Seat, earlier: &Earlier) -> Op
     if round != Round::Picks {
         return period::turn(game, round, seat);
     }
+    let lines = policy::policy_of(game, seat)?.picks.iter();
     let pick = with_frame(game, seat, earlier, |frame| {
-        policy::pick(game, seat, frame, None, &mut PlainSearch)
+        policy::pick(game, (seat, lines), frame, None, &mut PlainSearch)
     });
     pick.map(|pick| Turn { seat, pick })
 }

@@ -123,7 +123,8 @@ impl Graph {
 
     /// Explores some of the states that have waited longest.
     pub fn grow(&mut self) -> Result<(), TooMany> {
-        let taken: Vec<_> = self.unexplored.drain(..self.batch().min(self.unexplored.len())).collect();
+        let taken: Vec<_> =
+            self.unexplored.drain(..self.batch().min(self.unexplored.len())).collect();
         let moments = taken.iter().filter_map(|&at| self.states[at].moment.take()).collect();
         let player = self.player;
         let picked = self.in_parallel(moments, |follower, mut moment: Box<Moment>| {
@@ -132,13 +133,19 @@ impl Graph {
         let mut fresh = BTreeMap::new();
         for (_, _, outcomes) in picked.iter().flat_map(|picked| &picked.0) {
             self.longest_row = self.longest_row.max(outcomes.len());
-            let unknown = outcomes.iter().filter(|(key, _)| !self.rows_after_picks.contains_key(*key));
-            fresh.extend(unknown.map(|(&key, (moment, _))| (key, moment)));
+            let unknown =
+                outcomes.iter().filter(|(key, _)| !self.rows_after_picks.contains_key(*key));
+            unknown.for_each(|(&key, (moment, _))| {
+                _ = fresh.entry(key).or_insert_with(|| moment.clone())
+            });
         }
-        let mut fresh = fresh.into_iter().map(|(key, moment)| (key, moment.clone())).peekable();
+        let mut fresh = fresh.into_iter().peekable();
         while fresh.peek().is_some() {
-            let follow = |follower: &mut Follower, (key, moment)| Ok((key, follower.follow(moment)?));
-            for (key, outcomes) in self.in_parallel(fresh.by_ref().take(self.batch()).collect(), follow)? {
+            let follow =
+                |follower: &mut Follower, (key, moment)| Ok((key, follower.follow(moment)?));
+            for (key, outcomes) in
+                self.in_parallel(fresh.by_ref().take(self.batch()).collect(), follow)?
+            {
                 let row = self.add(outcomes);
                 self.rows_after_picks.insert(key, row);
             }
@@ -148,7 +155,9 @@ impl Graph {
         }
         for (at, (options, moment)) in taken.into_iter().zip(picked) {
             self.states[at].moment = (options.len() > 1).then_some(moment);
-            let pick = |(action, as_written, outcomes)| Ok(Pick { action, as_written, row: self.row_through(&outcomes)? });
+            let pick = |(action, as_written, outcomes)| {
+                Ok(Pick { action, as_written, row: self.row_through(&outcomes)? })
+            };
             self.states[at].options = options.into_iter().map(pick).collect::<Result<_, _>>()?;
         }
         Ok(())
@@ -166,8 +175,11 @@ impl Graph {
         work: impl Fn(&mut Follower, T) -> Result<R, TooMany> + Sync,
     ) -> Result<Vec<R>, TooMany> {
         let before = self.ways_left;
-        let items: Vec<_> = items.into_iter().map(|item| (self.follower.allowed(before), item)).collect();
-        let done = items.into_par_iter().map(|(mut follower, item)| Ok((work(&mut follower, item)?, before - follower.ways_left())));
+        let items: Vec<_> =
+            items.into_iter().map(|item| (self.follower.allowed(before), item)).collect();
+        let done = items.into_par_iter().map(|(mut follower, item)| {
+            Ok((work(&mut follower, item)?, before - follower.ways_left()))
+        });
         let (results, ways): (Vec<R>, Vec<u64>) = done.collect::<Result<_, _>>()?;
         self.ways_left = before.checked_sub(ways.iter().sum()).ok_or(TooMany)?;
         Ok(results)
@@ -178,9 +190,13 @@ impl Graph {
         for (key, (_, chance)) in after_picks {
             row.extend(self.rows_after_picks[key].iter().map(|&(to, share)| (to, chance * share)));
         }
-        self.ways_left = self.ways_left.checked_sub(row.len() as u64 / SUMS_FOR_A_WAY).ok_or(TooMany)?;
+        self.ways_left =
+            self.ways_left.checked_sub(row.len() as u64 / SUMS_FOR_A_WAY).ok_or(TooMany)?;
         row.sort_by_key(|to| to.0);
-        let mut row: Vec<(u32, f64)> = row.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|to| to.1).sum())).collect();
+        let mut row: Vec<(u32, f64)> = row
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|to| to.1).sum()))
+            .collect();
         // Rounding must not make chance out of nothing, since a slow game would multiply it.
         row.sort_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((likeliest, others)) = row.split_last_mut() {
@@ -245,10 +261,19 @@ impl Graph {
 }
 
 /// Each option of a state: its action, its chance under the policy, and the game once it is carried out.
-fn pick(follower: &mut Follower, moment: &mut Moment, player: Option<PlayerId>) -> Result<Vec<(Option<Action>, f64, Outcomes)>, TooMany> {
+fn pick(
+    follower: &mut Follower,
+    moment: &mut Moment,
+    player: Option<PlayerId>,
+) -> Result<Vec<(Option<Action>, f64, Outcomes)>, TooMany> {
     let choices = player.map_or(Ok(Vec::new()), |player| follower.choices(moment, player))?;
     if choices.is_empty() {
         return Ok(vec![(None, 1.0, follower.after_picks(moment, None)?)]);
     }
-    choices.iter().map(|choice| Ok((choice.action, choice.as_written, follower.after_picks(moment, Some(choice))?))).collect()
+    choices
+        .iter()
+        .map(|choice| {
+            Ok((choice.action, choice.as_written, follower.after_picks(moment, Some(choice))?))
+        })
+        .collect()
 }

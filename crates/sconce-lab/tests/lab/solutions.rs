@@ -52,10 +52,7 @@ fn it_agrees_with_the_duel_solver() {
     for (sets, of_duel) in [
         ("", ""),
         ("rules.dice=1 rules.opening_bonus=0", "rules.dice=1 rules.opening_bonus=0"),
-        (
-            "players.Bob.strength=7 players.Alice.health=9",
-            "defender.strength=7 attacker.health=9",
-        ),
+        ("players.Bob.strength=7 players.Alice.health=9", "defender.strength=7 attacker.health=9"),
     ] {
         let odds = sconce_lab::duel::solve(
             &sconce_lab::duel::Duel::of(&duel(of_duel).check().unwrap()).unwrap(),
@@ -81,7 +78,8 @@ fn a_game_that_may_never_end_says_how_likely_that_is() {
     assert_values(&solved, &[2.5, 2.0]);
     assert!((solved.odds.measures[1].defined - 0.25).abs() < 1e-12);
     // Income goes on for ever, but nothing reads it.
-    let stalemate = exact(&format!("{FIGHT}laws.Peace.traits.damage_taken = -100"), "rules.points_income=1");
+    let stalemate =
+        exact(&format!("{FIGHT}laws.Peace.traits.damage_taken = -100"), "rules.points_income=1");
     assert_eq!((stalemate.odds.never_ends, stalemate.states), (1.0, 1));
 }
 
@@ -189,8 +187,14 @@ fn a_large_game_and_a_runaway_rule_are_refused() {
     };
     assert!(refusal(RISK, "", Some(50)).contains("sconce sim"));
     assert!(
-        refusal(&BRAWL.replace("Cat = {}", "Cat = { count = 300, policy = 'rash' }").replace("Cat.in_combat", "1"), "", None)
-            .contains("sconce sim")
+        refusal(
+            &BRAWL
+                .replace("Cat = {}", "Cat = { count = 300, policy = 'rash' }")
+                .replace("Cat.in_combat", "1"),
+            "",
+            None
+        )
+        .contains("sconce sim")
     );
     let doubling = counter("next 60", "'x = 2 * x + 1'", "x = 'x'");
     assert!(refusal(&doubling, "", None).contains("run away"));

@@ -184,6 +184,7 @@ impl Builder {
     fn thing(&mut self, kind: ThingKind, table: &str, name: &Text, keys: HostKeys) -> ThingId {
         let id = ThingId(self.scenario.things.len() as u32);
         let (traits, load, tags) = self.host(Host::Thing(id), table, name, keys);
+        self.scenario.ability_count += u32::from(kind == ThingKind::Ability);
         self.scenario.things.push(Thing {
             kind,
             traits,

@@ -157,8 +157,9 @@ pub struct Effects {
 }
 
 impl Effects {
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        (self.amounts.iter().fold(0, |any, amount| any | amount) == 0) & self.move_to.is_none()
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Scenario {
     pub names: Directory,
     pub rooms: Rooms,
     pub things: Vec<Thing>,
+    /// How many of the things are Abilities, which come first.
+    pub ability_count: u32,
     pub ordinances: Vec<Ordinance>,
     pub laws: Vec<Law>,
     pub stats: Vec<Stat>,
@@ -175,7 +177,7 @@ impl Scenario {
     }
 
     /// The sum of the fixed traits that a player has from some laws, their holdings and their room.
-    #[inline]
+    #[inline(always)]
     pub fn traits(&self, of_laws: &Traits, holdings: &Holdings, room: RoomId) -> Traits {
         let mut traits = *of_laws;
         traits.add(&self.rooms.kind(room).traits, 1);
@@ -211,6 +213,7 @@ impl Scenario {
     }
 
     /// See [`sconce_rules::limits::TRAIT_LOAD`].
+    #[inline]
     pub fn trait_load(&self, holdings: &Holdings) -> i64 {
         holdings.iter().map(|(thing, copies)| self.thing(thing).load * i64::from(copies)).sum()
     }

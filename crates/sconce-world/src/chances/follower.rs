@@ -74,7 +74,11 @@ impl Follower {
     }
 
     /// The game once the picks have been carried out. One player's may be made for them.
-    pub fn after_picks(&mut self, moment: &Moment, choice: Option<&Choice>) -> Result<Outcomes, TooMany> {
+    pub fn after_picks(
+        &mut self,
+        moment: &Moment,
+        choice: Option<&Choice>,
+    ) -> Result<Outcomes, TooMany> {
         let mut moment = moment.clone();
         moment.decided = choice.map(|choice| choice.seat);
         moment.turns.extend(choice.and_then(|choice| choice.turn));

@@ -61,7 +61,7 @@ pub fn deal<P: Harming>(game: &mut View<P>, blow: Blow) -> Outcome {
         lose_health(game, victim, amount, (blow.dealer, blow.cause), |game, health| {
             // An exchange tells of its own damage, unless a replacement has had something to tell.
             outcome.is_replaced = dice::told(game) > told;
-            if outcome.is_replaced || blow.cause != Cause::Combat {
+            if outcome.is_replaced || !blow.cause.is_exchange() {
                 gauges::tell_change(game, victim, Gauge::Health, health.map(i64::from), blow.cause);
             }
             if victim == blow.victim {
@@ -75,9 +75,7 @@ pub fn deal<P: Harming>(game: &mut View<P>, blow: Blow) -> Outcome {
 
 #[inline(always)]
 fn names(blow: Blow) -> Names {
-    Names::NONE
-        .flag(blow.cause == Cause::Combat)
-        .detail(blow.source.map_or(NONE, RuleSource::value))
+    Names::NONE.flag(blow.cause.is_exchange()).detail(blow.source.map_or(NONE, RuleSource::value))
 }
 
 /// Who takes how much once the dealer's replacements have run, and then the victim's (L7).

@@ -22,14 +22,15 @@ pub fn choose(game: &View<impl Storage>, luck: &Luck, lot: Lot, count: u32) -> u
 
 /// The sum of a roll: the next forced one of `player`'s if there is one, or else from `lot`.
 #[inline(always)]
-pub fn roll(
-    game: &View<impl Storage>,
+pub fn roll<P: Storage>(
+    game: &View<P>,
     player: impl FnOnce() -> PlayerId,
     dice: Dice,
     (luck, lot): (&Luck, Lot),
     cause: Cause,
 ) -> i32 {
-    if game.journal.listening | !game.journal.forced.is_empty() || game.players.oracle().is_some() {
+    let is_forced = P::IS_ATTENDED && !game.journal.forced.is_empty();
+    if game.is_heard() | is_forced || game.players.oracle().is_some() {
         return roll_with_faces(game, player(), dice, (luck, lot), cause);
     }
     luck.roll(lot, dice, drop)
@@ -66,13 +67,13 @@ fn roll_with_faces(
 
 /// How many events have been told.
 #[inline(always)]
-pub fn told<P>(game: &View<P>) -> usize {
-    if game.journal.listening { game.journal.events.borrow().len() } else { 0 }
+pub fn told<P: Storage>(game: &View<P>) -> usize {
+    if game.is_heard() { game.journal.events.borrow().len() } else { 0 }
 }
 
 /// Takes back the rolls told since `told`, for an event that tells them as a part of itself.
 #[cold]
-pub fn take_rolls<P>(game: &View<P>, told: usize) -> Vec<Roll> {
+pub fn take_rolls<P: Storage>(game: &View<P>, told: usize) -> Vec<Roll> {
     let mut events = game.journal.events.borrow_mut();
     let rolls = events.drain(told..).map(|event| match event {
         Event::Rolled { roll, .. } => *roll,

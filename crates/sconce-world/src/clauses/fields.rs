@@ -52,7 +52,7 @@ pub fn read(game: &View<impl ReadsAll>, seat: Seat, property: Property) -> f64 {
 
 /// A player as a value: `none` before they have joined, and after they have left.
 #[inline]
-pub fn player<P>(game: &View<P>, player: PlayerId) -> f64 {
+pub fn player<P: Storage>(game: &View<P>, player: PlayerId) -> f64 {
     let is_present =
         player.index() < game.seating.count() && !game.scenario.history.left.contains(&player);
     if is_present { game.seating.seat(player).0.into() } else { NONE }
@@ -66,7 +66,7 @@ pub fn seat(value: f64) -> Option<Seat> {
 
 /// A stat keeps a player's number, which outlasts a save, and not their seat.
 #[inline(always)]
-pub fn from_stored<P>(game: &View<P>, stat: &Stat, stored: i64) -> f64 {
+pub fn from_stored<P: Storage>(game: &View<P>, stat: &Stat, stored: i64) -> f64 {
     if stat.kind == Type::Player && stored >= 0 {
         player(game, PlayerId(stored as u32))
     } else {

@@ -90,7 +90,7 @@ fn changed(
     cause: Cause,
 ) {
     let hook = Hook::Change(Watched::Gauge(gauge));
-    if (game.journal.keeps_books || hooks::has(game, hook)) && after != before {
+    if (game.keeps_books() || hooks::has(game, hook)) && after != before {
         game.book(seat, Account::Change(gauge, cause), after - before);
         hooks::raise(game, seat, hook, Names::NONE.amount(before as f64 / gauge.parts() as f64));
     }
@@ -105,7 +105,7 @@ pub fn tell_change(
     [before, after]: [i64; 2],
     cause: Cause,
 ) {
-    if game.journal.listening && (after != before || cause == Cause::Referee) {
+    if game.is_heard() && (after != before || cause == Cause::Referee) {
         game.tell(|| Event::Changed { player: game.id(seat), gauge, before, after, cause });
     }
 }

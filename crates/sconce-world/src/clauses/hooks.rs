@@ -119,7 +119,9 @@ pub fn finish_deed<P: Rules>(game: &mut View<P>) {
     if P::HAS_RULES && game.journal.deed.lists > 0 {
         P::run_triggers(game);
     }
-    game.journal.pass_events_on();
+    if game.is_heard() {
+        game.journal.pass_events_on();
+    }
 }
 
 /// An event would happen to a player. Returns its amount, in units of which `parts` make one,

@@ -1,7 +1,7 @@
 //! Attributes and traits: everything that modifies a player (1.5, 1.6, 1.8, section 2, L2.5).
 
 use sconce_rules::combat::Edge;
-use sconce_rules::{Attribute, Halves, RoomId, Tenths, Trait, Traits, effective};
+use sconce_rules::{Attribute, Halves, RoomId, Tenths, Trait, effective};
 use sconce_scenario::Scenario;
 
 use super::hooks::{Formulas, Rules, formula_traits};
@@ -14,14 +14,19 @@ access! {
         + Writes<Modifiers> + Writes<Vitals> + Writes<Activity> + Rules
 }
 
-/// The sum of the fixed traits of the laws in force, a player's room and their belongings.
-#[inline]
-fn fixed_traits(game: &View<impl Reads<Belongings> + Reads<Location>>, seat: Seat) -> Traits {
-    game.scenario.traits(
-        &game.globals.traits_of_laws,
-        &game.get::<Belongings>(seat).0,
-        game.room(seat),
-    )
+/// One fixed trait of a player's: that of the laws in force, their room and their belongings.
+#[inline(always)]
+fn fixed_trait(
+    game: &View<impl Reads<Belongings> + Reads<Location>>,
+    seat: Seat,
+    which: Trait,
+) -> i32 {
+    let of_room = game.scenario.rooms.kind(game.room(seat)).traits.get(which);
+    let held = game.get::<Belongings>(seat).0.iter();
+    let of_things: i32 = held
+        .map(|(thing, copies)| game.scenario.thing(thing).traits.get(which) * copies as i32)
+        .sum();
+    game.globals.traits_of_laws.get(which) + of_room + of_things
 }
 
 /// One trait of a player's, in its units. Traits add up.
@@ -31,12 +36,7 @@ pub fn trait_of(
     seat: Seat,
     which: Trait,
 ) -> i32 {
-    let of_room = game.scenario.rooms.kind(game.room(seat)).traits.get(which);
-    let held = game.get::<Belongings>(seat).0.iter();
-    let of_things: i32 = held
-        .map(|(thing, copies)| game.scenario.thing(thing).traits.get(which) * copies as i32)
-        .sum();
-    game.globals.traits_of_laws.get(which) + of_room + of_things + formula_traits(game, seat, which)
+    fixed_trait(game, seat, which) + formula_traits(game, seat, which)
 }
 
 /// An effective attribute is base + meters + traits, raised to 1 after the whole sum (1.6).
@@ -57,12 +57,12 @@ pub fn strength(game: &View<impl Reads<Modifiers> + Reads<Vitals> + Formulas>, s
     effective_attribute(game, seat, Attribute::Strength, game.get::<Modifiers>(seat).edge.strength)
 }
 
-#[inline]
+#[inline(never)]
 pub fn attribute(game: &View<impl ReadsAll>, seat: Seat, attribute: Attribute) -> i32 {
     let character = game.get::<Character>(seat);
     let steady = i32::from(character.attributes[attribute as usize])
         + sway(character, &game.globals)
-        + fixed_traits(game, seat).attributes[attribute as usize];
+        + fixed_trait(game, seat, attribute.into());
     effective_attribute(game, seat, attribute, steady)
 }
 
@@ -73,12 +73,13 @@ fn sway(character: &Character, globals: &Globals) -> i32 {
 }
 
 /// Vote Power starts at 1 and never falls below 0 (1.7).
+#[inline(never)]
 pub fn vote_power(game: &View<impl ReadsAll>, seat: Seat) -> Tenths {
     (Tenths::whole(1) + Tenths(trait_of(game, seat, Trait::VotePower))).max(Tenths::ZERO)
 }
 
 /// A player's modifiers, and their maximum Health.
-#[inline]
+#[inline(always)]
 pub fn sum(
     scenario: &Scenario,
     globals: &Globals,
@@ -87,6 +88,12 @@ pub fn sum(
     room: RoomId,
 ) -> (Modifiers, Halves) {
     let traits = scenario.traits(&globals.traits_of_laws, &belongings.0, room);
+    let (mut abilities, mut holds) = (0_u32, 0);
+    for (thing, copies) in belongings.0.iter() {
+        let bit = thing.0.checked_sub(scenario.ability_count);
+        abilities = abilities.saturating_add(if bit.is_none() { copies } else { 0 });
+        holds |= bit.and_then(|bit| 1_u8.checked_shl(bit)).unwrap_or(0);
+    }
     let modifiers = Modifiers {
         edge: Edge::new(
             character.attributes[Attribute::Strength as usize],
@@ -95,7 +102,8 @@ pub fn sum(
         ),
         health_gain: traits.health_gain,
         permits: traits.permits,
-        abilities: scenario.abilities_held(&belongings.0).min(u16::MAX.into()) as u16,
+        abilities: abilities.min(u16::MAX.into()) as u16,
+        holds,
     };
     (modifiers, traits.maximum_health(character.base_max_health))
 }

@@ -38,7 +38,7 @@ pub fn stop(
     }
 }
 
-pub fn count_keeper<P>(game: &View<P>, activity: (OrdinanceId, RoomId), change: i64) {
+pub fn count_keeper<P: Storage>(game: &View<P>, activity: (OrdinanceId, RoomId), change: i64) {
     if let Some(keepers) = game.globals.rooms.keepers(game.scenario, activity) {
         keepers.add(change);
     }

@@ -121,7 +121,7 @@ pub fn run_laws(game: &mut View<impl WritesAll>) {
 /// The next period opens. Returns whether any player has marks to [`renew`].
 #[inline(always)]
 pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vitals>>) -> bool {
-    if game.journal.keeps_books {
+    if game.keeps_books() {
         let present =
             game.seats().filter(|&seat| game.get::<Vitals>(seat).condition != Condition::Gone);
         present.for_each(|seat| game.book(seat, Account::Periods(game.room(seat)), 1));

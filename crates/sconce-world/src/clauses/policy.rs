@@ -1,7 +1,7 @@
 //! What a line of a policy means: business, the choice of a pick, and carrying it out.
 
 use sconce_rules::luck::{Lot, Purpose, word};
-use sconce_rules::{PolicyId, RoomId};
+use sconce_rules::{PolicyId, Refusal, RoomId};
 use sconce_scenario::{Action, Aim, Line, Operator, Policy, Rank, Reach, in_units, slot};
 use smallvec::SmallVec;
 
@@ -69,7 +69,7 @@ pub fn do_business_by_line(game: &mut View<impl WritesAll>, earlier: &Earlier) {
 }
 
 #[inline(always)]
-fn do_line(game: &mut View<impl WritesAll>, seat: Seat, line: &Line, earlier: &Earlier) {
+pub fn do_line(game: &mut View<impl WritesAll>, seat: Seat, line: &Line, earlier: &Earlier) {
     if let Some(action) = &line.action
         && actions::refusals_of_actor(game, seat, action).is_empty()
     {
@@ -157,16 +157,16 @@ impl Targeting for PlainSearch {}
 /// A player picks the first of their lines that holds and is legal. `wait` is a pick of nothing.
 /// `luck` is their word for choosing, if it has been drawn already.
 #[inline(always)]
-pub fn pick(
+pub fn pick<'a>(
     game: &View<impl ReadsAll>,
-    seat: Seat,
+    (seat, lines): (Seat, impl Iterator<Item = &'a Line>),
     frame: &mut Frame,
     luck: Option<u32>,
     targeting: &mut impl Targeting,
 ) -> Option<Pick> {
-    let is_awake = game.get::<Vitals>(seat).condition == Condition::Awake;
+    (game.get::<Vitals>(seat).condition == Condition::Awake).then_some(())?;
     frame.own = Some(seat);
-    for line in &policy_of(game, seat).filter(|_| is_awake)?.picks {
+    for line in lines {
         if line
             .action
             .as_ref()
@@ -256,7 +256,7 @@ pub fn allowed_picks(
     allowed
 }
 
-fn reach<P>(game: &View<P>, line: &Line) -> Reach {
+fn reach<P: Storage>(game: &View<P>, line: &Line) -> Reach {
     let Some(Action::Use(usable, ..)) = line.action else { return Reach::Room };
     game.scenario.procedure(usable).targets.map_or(Reach::Room, |targets| targets.reach)
 }
@@ -269,7 +269,7 @@ fn name_object(object: u32, frame: &mut Frame) {
 }
 
 /// The line's pick with this target or exit, if that is legal and passes the line's `where`.
-#[inline(never)]
+#[inline(always)]
 fn legal(
     game: &View<impl ReadsAll>,
     seat: Seat,
@@ -301,6 +301,7 @@ pub fn score_by_health(game: &View<impl Reads<Vitals>>, seat: Seat, rank: &Rank)
 }
 
 /// The legal picks among `objects` that share the highest score, and that score.
+#[inline(never)]
 fn first_ranked(
     game: &View<impl ReadsAll>,
     seat: Seat,
@@ -363,8 +364,8 @@ fn ranked_target(
 
 /// The open exit that ranks first. Ties are drawn by lot.
 #[inline(always)]
-fn ranked_exit(
-    game: &View<impl ReadsAll>,
+fn ranked_exit<P: ReadsAll>(
+    game: &View<P>,
     seat: Seat,
     (line, rank): (&Line, &Rank),
     frame: &mut Frame,
@@ -375,7 +376,7 @@ fn ranked_exit(
     // Where every open exit will do, none need be looked at.
     if matches!(rank, Rank::Random)
         && line.filter.is_none()
-        && game.scenario.rulebook.forbids(sconce_scenario::Verb::Move).is_empty()
+        && (!P::HAS_RULES || game.scenario.rulebook.forbids(sconce_scenario::Verb::Move).is_empty())
     {
         return (count > 0).then(|| Pick {
             line: line.number,
@@ -397,8 +398,20 @@ pub fn carry_out(
     action: Action<Seat>,
     luck: Option<[u32; 2]>,
 ) {
+    let taken = actions::act(game, seat, action, luck);
+    count(game, seat, pick, action, taken);
+}
+
+#[inline(always)]
+pub fn count(
+    game: &mut View<impl ReadsAll>,
+    seat: Seat,
+    pick: Pick,
+    action: Action<Seat>,
+    taken: Result<(), Refusal>,
+) {
     game.journal.tally.picks += 1;
-    match actions::act(game, seat, action, luck) {
+    match taken {
         Ok(()) => game.book(seat, Account::Done(pick.line), 1),
         Err(refusal) => {
             game.journal.tally.dropped += 1;

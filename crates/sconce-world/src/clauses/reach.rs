@@ -7,7 +7,7 @@ use sconce_rules::{Death, Keyword, PolicyId, Settings, limits};
 use sconce_scenario::*;
 
 use super::period::Round;
-use crate::state::View;
+use crate::state::{Globals, Storage, View};
 
 /// Whom one deed of a round can have to do with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -230,17 +230,22 @@ impl Plan {
         self.spreads[round as usize] >= Some(Spread::Room)
     }
 
+    /// Near the limit on holdings, it matters who does their business first.
+    #[inline(always)]
+    pub fn is_near_limit(&self, globals: &Globals, players: usize) -> bool {
+        limits::HELD - globals.held.get() < (players * self.most_business) as i64
+    }
+
     /// The spread of a round that is about to be played.
     #[inline(always)]
-    pub fn spread<P>(&self, game: &View<P>, round: Round) -> Spread {
-        // Near the limit on holdings, it matters who comes first.
-        let is_near_limit = || {
-            limits::HELD - game.globals.held.get()
-                < (game.seating.count() * self.most_business) as i64
-        };
+    pub fn spread<P: Storage>(&self, game: &View<P>, round: Round) -> Spread {
         match self.spreads[round as usize].unwrap_or(Spread::Alone) {
             Spread::Room if game.journal.links_span => Spread::House,
-            _ if round == Round::Business && is_near_limit() => Spread::House,
+            _ if round == Round::Business
+                && self.is_near_limit(&game.globals, game.seating.count()) =>
+            {
+                Spread::House
+            }
             spread => spread,
         }
     }
@@ -256,6 +261,9 @@ pub fn all_settings(scenario: &Scenario) -> impl Iterator<Item = &Settings> {
 /// `lines` are the policies' lines for this round, if it has any.
 fn footprint(scenario: &Scenario, round: Round, lines: &[&Line]) -> Footprint {
     let (book, mut footprint) = (&scenario.rulebook, Footprint::default());
+    if round == Round::Recovery && !recovery_has_rules(scenario) {
+        return footprint;
+    }
     let has_exchanges = matches!(round, Round::Exchanges | Round::Picks);
     for &(hook, _, list) in &book.hooks {
         if home_of(hook).is_none_or(|home| home == round)
@@ -293,6 +301,18 @@ fn footprint(scenario: &Scenario, round: Round, lines: &[&Line]) -> Footprint {
         _ => {}
     }
     footprint
+}
+
+/// Whether recovery itself can set any rule going. If not, none of the others can follow.
+fn recovery_has_rules(scenario: &Scenario) -> bool {
+    let is_raised = |hook| {
+        matches!(
+            hook,
+            Hook::Change(_) | Hook::WouldGain(_) | Hook::Awaken | Hook::Enter | Hook::Respawn
+        )
+    };
+    scenario.rulebook.hooks.iter().any(|filed| is_raised(filed.0))
+        || !scenario.rulebook.formulas(sconce_rules::Trait::HealthGain).is_empty()
 }
 
 fn add_picks(scenario: &Scenario, lines: &[&Line], footprint: &mut Footprint) {

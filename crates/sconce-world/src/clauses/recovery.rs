@@ -77,11 +77,11 @@ pub fn earn_income(
 }
 
 #[inline(always)]
-pub fn has_income<P>(game: &View<P>) -> bool {
+pub fn has_income<P: Storage>(game: &View<P>) -> bool {
     game.settings().points_income > 0 || game.settings().macks_income > 0
 }
 
-pub fn tell_of_income<P>(game: &View<P>) {
+pub fn tell_of_income<P: Storage>(game: &View<P>) {
     if has_income(game) && !game.is_over() {
         game.tell(|| Event::Income {
             points: game.settings().points_income,
@@ -91,11 +91,19 @@ pub fn tell_of_income<P>(game: &View<P>) {
 }
 
 /// Every timed status loses a period, and those at 0 are taken and `expire` (L9.5).
+#[inline(always)]
 pub fn run_down_statuses(game: &mut View<impl WritesAll>, seat: Seat) {
     let timers = &mut game.get_mut::<Timers>(seat).0;
     timers.iter_mut().for_each(|timer| timer.1 -= 1);
+    if timers.iter().any(|timer| timer.1 == 0) {
+        expire(game, seat);
+    }
+}
+
+fn expire(game: &mut View<impl WritesAll>, seat: Seat) {
+    let timers = game.get::<Timers>(seat).0.iter();
     let expired: SmallVec<[_; 4]> =
-        timers.iter().filter(|timer| timer.1 == 0).map(|timer| timer.0).collect();
+        timers.filter(|timer| timer.1 == 0).map(|timer| timer.0).collect();
     for status in expired {
         let copies = things::copies(game, seat, status);
         game.tell(|| Event::Expired { player: game.id(seat), status });

@@ -23,7 +23,8 @@ pub fn holdings<'a>(game: &'a View<impl Reads<Belongings>>, keeper: Keeper<Seat>
 /// How many more copies a player can hold, by its `stacks` and the limit on traits.
 pub fn room_for(game: &View<impl Reads<Belongings>>, seat: Seat, id: ThingId) -> u32 {
     let (thing, held) = (game.scenario.thing(id), &game.get::<Belongings>(seat).0);
-    let by_load = (limits::TRAIT_LOAD - game.scenario.trait_load(held)).checked_div(thing.load);
+    let by_load = (thing.load > 0)
+        .then(|| (limits::TRAIT_LOAD - game.scenario.trait_load(held)) / thing.load);
     let by_stacks = i64::from(thing.stacks).min(limits::HELD) - i64::from(held.copies(id));
     by_stacks.min(by_load.unwrap_or(i64::MAX)).max(0) as u32
 }

@@ -31,7 +31,11 @@ pub fn refusals<P: ReadsAll>(game: &View<P>, seat: Seat, usable: Usable) -> Refu
     };
     (sleep::unless_awake(game, seat) | at_hand).or_else(|| {
         let (procedure, marks) = (game.scenario.procedure(usable), game.get::<Marks>(seat));
-        let uses = if procedure.uses.is_some() { P::uses_allowed(game, seat, usable) } else { 1 };
+        let uses = if P::HAS_RULES && procedure.uses.is_some() {
+            P::uses_allowed(game, seat, usable)
+        } else {
+            1
+        };
         let is_spent = marks.get(Mark::Used(usable)).unwrap_or(0) >= uses
             || marks.get(Mark::Cooling(usable)).is_some();
         link::unless_free_to(game, seat, permit, procedure.in_combat)
@@ -57,8 +61,11 @@ pub fn refusals_of_objects<P: ReadsAll>(
         .zip(procedure.amount.as_ref())
         .is_some_and(|(amount, range)| !range.contains(&amount.into()));
     (of_target.unwrap_or_default() | Refusal::OutOfRange.when(is_outside)).or_else(|| {
-        Refusal::Forbidden
-            .when(procedure.requires.is_some() && !P::requirement_holds(game, seat, usable, names))
+        Refusal::Forbidden.when(
+            P::HAS_RULES
+                && procedure.requires.is_some()
+                && !P::requirement_holds(game, seat, usable, names),
+        )
     })
 }
 
@@ -97,7 +104,7 @@ pub fn employ<P: WritesAll>(
         }
         effects::apply_all(game, seat, &procedure.user, cause, None);
     }
-    if procedure.steps.or(procedure.failure).is_some() {
+    if P::HAS_RULES && procedure.steps.or(procedure.failure).is_some() {
         P::run_usage(game, seat, usable, passed, names);
     }
     match usable {

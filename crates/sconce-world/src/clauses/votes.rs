@@ -10,7 +10,7 @@ use super::{hooks, levels, modifiers, writing};
 use crate::state::*;
 
 #[inline]
-pub fn refusals<P>(game: &View<P>, proposal: ProposalId) -> Refusals {
+pub fn refusals<P: Storage>(game: &View<P>, proposal: ProposalId) -> Refusals {
     Refusal::Closed.when(game.globals.standings[proposal.index()] != Standing::Open)
 }
 

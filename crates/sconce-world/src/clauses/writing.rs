@@ -58,7 +58,7 @@ pub fn write(
 ) {
     let before = self::value(game, seat, field);
     // The referee's `set` has an event of its own.
-    if game.journal.listening && cause != Cause::Referee && value != before {
+    if game.is_heard() && cause != Cause::Referee && value != before {
         match field {
             Writable::Gauge(gauge) => {
                 gauges::tell_change(game, seat, gauge, [before, value], cause)

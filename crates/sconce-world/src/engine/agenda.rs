@@ -18,6 +18,8 @@ use crate::state::*;
 
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
 const BATCH: usize = 320;
+/// In a batch too large for the cache, memory is asked for this many turns ahead.
+const AHEAD: usize = 8;
 
 /// A turn, with its luck.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,22 +53,28 @@ struct Part {
 }
 
 /// Lists the turns of the players in some rooms, which are given by their places in the index.
-pub trait Lister: Fn(&View<Readable>, Range<usize>, &mut Scratch, &mut Vec<Entry>) + Sync {}
+pub trait Lister<const BARE: bool>:
+    Fn(&View<Readable<BARE>>, Range<usize>, &mut Scratch, &mut Vec<Entry>) + Sync
+{
+}
 
-impl<F: Fn(&View<Readable>, Range<usize>, &mut Scratch, &mut Vec<Entry>) + Sync> Lister for F {}
+impl<F, const BARE: bool> Lister<BARE> for F where
+    F: Fn(&View<Readable<BARE>>, Range<usize>, &mut Scratch, &mut Vec<Entry>) + Sync
+{
+}
 
 /// Lists the turns of a round. It only reads the game, so any threads can share it.
 #[inline(always)]
-pub fn list(
-    game: View<Readable>,
+pub fn list<const BARE: bool>(
+    game: &mut View<Readable<BARE>>,
     Tools { parts, room_index, agenda, scratch, .. }: &mut Tools,
-    lister: impl Lister,
+    lister: impl Lister<BARE>,
 ) {
     let (parts, index, players) = (*parts, *room_index, game.seats.len());
     agenda.0.resize_with(parts, Part::default);
     if let [whole] = &mut agenda.0[..] {
         (whole.places, whole.seats) = (index.places(), game.seats.clone());
-        return whole.list(&game, index, scratch, &lister);
+        return whole.list(game, index, scratch, &lister);
     }
     let cut = |part: usize| index.rooms_holding(players * part / parts);
     let runs = agenda.0.iter_mut().enumerate().map(|(at, part)| {
@@ -76,17 +84,19 @@ pub fn list(
         (game.seats.clone(), game.players, part)
     });
     let runs = runs.collect();
-    in_parallel(game, runs, &|game, scratch, part| part.list(game, index, scratch, &lister));
+    in_parallel(game.through(|players| *players), runs, &|game, scratch, part| {
+        part.list(game, index, scratch, &lister)
+    });
 }
 
 impl Part {
     #[inline(always)]
-    fn list(
+    fn list<const BARE: bool>(
         &mut self,
-        game: &View<Readable>,
+        game: &View<Readable<BARE>>,
         index: &RoomIndex,
         scratch: &mut Scratch,
-        lister: &impl Lister,
+        lister: &impl Lister<BARE>,
     ) {
         self.entries.clear();
         self.batch_ends.clear();
@@ -120,28 +130,40 @@ impl Part {
 
 /// Plays the turns that have been listed.
 #[inline(always)]
-pub fn play(
-    game: &mut View<Writable>,
+pub fn play<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
     tools: &mut Tools,
     spread: Spread,
-    play: impl Fn(&mut View<Writable>, &Entry) + Sync,
+    play: impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync,
 ) {
-    let in_order = |game: &mut View<Writable>, scratch: &mut Scratch, entries: &[Entry]| {
-        for at in scratch.order.sort(entries, game.settings().order == TurnOrder::Drawn) {
-            if game.is_over() {
+    let in_order = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, entries: &[Entry]| {
+        let order = scratch.order.sort(entries, game.settings().order == TurnOrder::Drawn);
+        let mut ahead =
+            order.clone().skip(if entries.len() > 4 * BATCH { AHEAD } else { usize::MAX });
+        for at in order {
+            // Only a rule can end a game.
+            if !BARE && game.is_over() {
                 break;
+            }
+            if entries.len() > 4 * BATCH
+                && let Some(later) = ahead.next()
+            {
+                prefetch(game, &entries[later..=later]);
             }
             play(game, &entries[at]);
         }
     };
-    let by_batches = |game: &mut View<Writable>, scratch: &mut Scratch, part: &mut Part| {
-        part.batch_ends.iter().fold(0, |start, &end| {
-            in_order(game, scratch, &part.entries[start..end]);
-            end
-        });
+    let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
+        let mut start = 0;
+        for (at, &end) in part.batch_ends.iter().enumerate() {
+            if let Some(&next_end) = part.batch_ends.get(at + 1) {
+                prefetch(game, &part.entries[end..next_end.min(end + BATCH)]);
+            }
+            in_order(game, scratch, &part.entries[std::mem::replace(&mut start, end)..end]);
+        }
     };
     // A story is told in the one order that the rules describe.
-    let goes_by_room = spread == Spread::Room && !game.journal.listening;
+    let goes_by_room = spread == Spread::Room && !game.is_heard();
     match &mut tools.agenda.0[..] {
         [whole] if goes_by_room => by_batches(game, tools.scratch, whole),
         [whole] => in_order(game, tools.scratch, &whole.entries),
@@ -158,9 +180,24 @@ pub fn play(
     }
 }
 
+/// Turns go in a drawn order, in which the processor cannot guess what memory comes next.
+#[inline(always)]
+fn prefetch<const BARE: bool>(game: &View<Writable<BARE>>, entries: &[Entry]) {
+    for Entry { turn, .. } in entries {
+        game.players.prefetch(turn.seat);
+        if entries.len() == 1 {
+            game.players.prefetch(Seat(turn.pick.object));
+        }
+    }
+}
+
 /// A turn's place in the order: its word of luck, or with `order = "listed"` its player's number.
 #[inline(always)]
-pub fn order_words<'a>(game: &View<Readable>, players: &'a [u32], drawn: &'a [u32]) -> &'a [u32] {
+pub fn order_words<'a>(
+    game: &View<impl Storage>,
+    players: &'a [u32],
+    drawn: &'a [u32],
+) -> &'a [u32] {
     if game.settings().order == TurnOrder::Drawn { drawn } else { players }
 }
 
@@ -174,8 +211,8 @@ pub fn play_round(game: &mut View<Writable>, tools: &mut Tools, round: Round, ea
 }
 
 #[inline(always)]
-fn play_in_any_order(
-    game: &mut View<Writable>,
+pub fn play_in_any_order<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
     tools: &mut Tools,
     round: Round,
     earlier: &Earlier,
@@ -185,7 +222,8 @@ fn play_in_any_order(
         tools,
         #[inline(always)]
         |part, _, put_off| {
-            let has_turn = |part: &View<Writable>, seat| period::turn(part, round, seat).is_some();
+            let has_turn =
+                |part: &View<Writable<BARE>>, seat| period::turn(part, round, seat).is_some();
             each_wanted(
                 part,
                 has_turn,
@@ -205,12 +243,12 @@ fn play_in_any_order(
     for seat in put_off {
         period::turn(game, round, seat)
             .into_iter()
-            .for_each(|turn| play_any_turn(game, round, turn, earlier));
+            .for_each(|turn| period::play_turn(game, round, turn, earlier));
     }
 }
 
 #[inline(never)]
-fn play_any_turn(game: &mut View<Writable>, round: Round, turn: Turn, earlier: &Earlier) {
+fn play_any_turn(game: &mut View<impl WritesAll>, round: Round, turn: Turn, earlier: &Earlier) {
     period::play_turn(game, round, turn, earlier);
 }
 
@@ -223,7 +261,7 @@ pub fn play_in_order(
 ) {
     let index = tools.room_index;
     list(
-        game.through(Writable::readable),
+        &mut game.through(Writable::readable),
         tools,
         |game: &View<Readable>, places, scratch: &mut Scratch, entries: &mut Vec<Entry>| {
             keep(index.seats(places).iter().copied(), &mut scratch.seats, |seat| {

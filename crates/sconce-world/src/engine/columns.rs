@@ -4,6 +4,7 @@
 
 use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
+use prefetch_index::prefetch_index;
 
 use crate::clauses::hooks::{Formulas, Rules};
 use crate::state::*;
@@ -28,7 +29,7 @@ macro_rules! columns {
      writes { $($write:ident: $Write:ty),* } writes_if_there { $($extra:ident: $Extra:ty),* }) => {
         $(#[$doc])*
         #[derive(Default)]
-        pub struct $name<'a> {
+        pub struct $name<'a, const BARE: bool = false> {
             /// What to add to a seat to get its row.
             shift: u32,
             $(pub $read: &'a [$Read],)*
@@ -52,10 +53,19 @@ macro_rules! columns {
                 })
             }
 
+            /// The same columns, for a round in which no rule can step in and that nobody attends.
+            #[inline(always)]
+            #[allow(dead_code, reason = "not every system is worth compiling twice")]
+            pub fn bare(self) -> $name<'a, true> {
+                $name { shift: self.shift, $($read: self.$read,)* $($glance: self.$glance,)* $($write: self.$write,)* $($extra: self.$extra,)* }
+            }
+        }
+
+        impl<const BARE: bool> $name<'_, BARE> {
             /// The same columns, for a shorter while.
             #[inline(always)]
             #[allow(dead_code, reason = "not every system spreads its work")]
-            pub fn lend(&mut self) -> $name<'_> {
+            pub fn lend(&mut self) -> $name<'_, BARE> {
                 $name { shift: self.shift, $($read: self.$read,)* $($glance: self.$glance,)* $($write: self.$write,)* $($extra: self.$extra,)* }
             }
 
@@ -65,11 +75,12 @@ macro_rules! columns {
             }
         }
 
-        impl Storage for $name<'_> {
-            const HAS_RULES: bool = $has_rules;
+        impl<const BARE: bool> Storage for $name<'_, BARE> {
+            const HAS_RULES: bool = $has_rules && !BARE;
+            const IS_ATTENDED: bool = !BARE;
         }
 
-        impl Columns for $name<'_> {
+        impl<const BARE: bool> Columns for $name<'_, BARE> {
             #[inline(always)]
             fn seek(&mut self, row: usize) {
                 self.shift = row as u32;
@@ -94,7 +105,7 @@ macro_rules! columns {
         $(columns!(@reads_if_there $name $extra $Extra); columns!(@writes $name $extra $Extra);)*
     };
     (@reads $name:ident $column:ident $Component:ty) => {
-        impl Reads<$Component> for $name<'_> {
+        impl<const BARE: bool> Reads<$Component> for $name<'_, BARE> {
             #[inline(always)]
             fn read(&self, seat: Seat) -> &$Component {
                 &self.$column[self.row(seat)]
@@ -102,7 +113,7 @@ macro_rules! columns {
         }
     };
     (@reads_if_there $name:ident $column:ident $Component:ty) => {
-        impl Reads<$Component> for $name<'_> {
+        impl<const BARE: bool> Reads<$Component> for $name<'_, BARE> {
             #[inline(always)]
             fn read(&self, seat: Seat) -> &$Component {
                 self.$column.get(self.row(seat)).unwrap_or(<$Component>::empty())
@@ -110,7 +121,7 @@ macro_rules! columns {
         }
     };
     (@writes $name:ident $column:ident $Component:ty) => {
-        impl Writes<$Component> for $name<'_> {
+        impl<const BARE: bool> Writes<$Component> for $name<'_, BARE> {
             #[inline(always)]
             fn write(&mut self, seat: Seat) -> &mut $Component {
                 &mut self.$column[self.row(seat)]
@@ -159,9 +170,9 @@ columns! {
     writes_if_there {}
 }
 
-impl Writable<'_> {
+impl<const BARE: bool> Writable<'_, BARE> {
     #[inline(always)]
-    pub fn readable(&mut self) -> Readable<'_> {
+    pub fn readable(&mut self) -> Readable<'_, BARE> {
         let Self {
             shift,
             identity,
@@ -191,6 +202,22 @@ impl Writable<'_> {
             marks,
             stats,
             timers,
+        }
+    }
+
+    /// Asks for the memory that a deed of this player's is likely to touch.
+    #[inline(always)]
+    pub fn prefetch(&self, seat: Seat) {
+        let row = self.row(seat);
+        prefetch_index(self.identity, row);
+        prefetch_index(&*self.modifiers, row);
+        prefetch_index(&*self.vitals, row);
+        prefetch_index(&*self.location, row);
+        prefetch_index(&*self.link, row);
+        prefetch_index(&*self.ledger, row);
+        if Self::HAS_RULES {
+            prefetch_index(&*self.belongings, row);
+            prefetch_index(&*self.stats, row);
         }
     }
 
@@ -260,8 +287,8 @@ columns! {
 
 macro_rules! without_rules {
     ($($name:ident),*) => {$(
-        impl Formulas for $name<'_> {}
-        impl Rules for $name<'_> {}
+        impl<const BARE: bool> Formulas for $name<'_, BARE> {}
+        impl<const BARE: bool> Rules for $name<'_, BARE> {}
     )*};
 }
 

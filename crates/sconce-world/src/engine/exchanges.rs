@@ -30,9 +30,16 @@ pub fn fight_all(game: &mut View<impl Harming>, scratch: &mut Scratch, put_off: 
 #[inline(never)]
 fn fight_in_batches(game: &mut View<impl Harming>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
     let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
+    let is_large = game.seating.count() > 16 * BATCH as usize;
     for start in game.seats.clone().step_by(BATCH as usize) {
         let batch = start..game.seats.end.min(start + BATCH);
         keep(batch.map(Seat), &mut scratch.seats, |seat| fights_on(game, seat));
+        for seat in
+            (start..game.seats.end.min(start + BATCH)).step_by(2).filter(|_| is_large).map(Seat)
+        {
+            prefetch_index::prefetch_index(std::slice::from_ref(game.get::<Ledger>(seat)), 0);
+            prefetch_index::prefetch_index(std::slice::from_ref(game.get::<Modifiers>(seat)), 0);
+        }
         draw_for_seats(game, draw, scratch);
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));
         for (&seat, (&first, &second)) in scratch.seats.iter().zip(luck) {

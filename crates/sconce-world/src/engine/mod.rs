@@ -1,6 +1,6 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
-//! No rule is stated here. What restates one for speed, as `pools` and `picks` do, is held to the
+//! No rule is stated here. What restates one for speed, as `pools` and `sieve` do, is held to the
 //! plain twin by a property test.
 
 pub mod agenda;
@@ -10,5 +10,6 @@ mod order;
 pub mod parts;
 pub mod picks;
 mod pools;
+pub mod sieve;
 pub mod trials;
 pub mod world;

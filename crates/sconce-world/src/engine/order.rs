@@ -2,6 +2,8 @@
 
 use super::agenda::Entry;
 
+const FEW: usize = 16;
+
 /// Words of luck are spread evenly, so dealing them into buckets by their first bits leaves next to
 /// nothing to compare, and the time goes with their number.
 #[derive(Default)]
@@ -19,14 +21,38 @@ impl Order {
         entries: &[Entry],
         is_drawn: bool,
     ) -> impl Iterator<Item = usize> + Clone {
-        if is_drawn {
+        let is_sorted = entries.len() <= FEW && self.count_lower(entries);
+        if !is_sorted && is_drawn {
             self.deal(entries);
-        } else {
+        } else if !is_sorted {
             self.keys.clear();
             self.keys.extend(entries.iter().zip(0..).map(|(entry, index)| key(entry, index)));
             self.keys.sort_unstable();
         }
         self.keys.iter().map(|&key| key as u32 as usize)
+    }
+
+    /// A word's place is the number of lower ones, which a few vectors count at once. It fails if two are equal.
+    fn count_lower(&mut self, entries: &[Entry]) -> bool {
+        let (mut words, mut places) = ([0; FEW], [0_i32; FEW]);
+        words
+            .iter_mut()
+            .zip(entries)
+            .for_each(|(word, entry)| *word = (entry.order ^ 1 << 31) as i32);
+        for &other in &words[..entries.len()] {
+            places
+                .iter_mut()
+                .zip(words)
+                .for_each(|(place, word)| *place += i32::from(other < word));
+        }
+        self.keys.resize(FEW, 0);
+        let mut taken = 0_u32;
+        for (&place, index) in places[..entries.len()].iter().zip(0..) {
+            self.keys[place as usize % FEW] = index;
+            taken |= 1 << place;
+        }
+        self.keys.truncate(entries.len());
+        taken + 1 == 1 << entries.len()
     }
 
     fn deal(&mut self, entries: &[Entry]) {

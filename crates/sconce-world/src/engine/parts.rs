@@ -51,7 +51,7 @@ pub fn in_runs<'t, C: Columns, T: Send + 't>(
 }
 
 /// Does `work` in parallel on some seats each, through the columns that are given for them.
-pub fn in_parallel<P, C: Send, T: Send>(
+pub fn in_parallel<P: Storage, C: Send, T: Send>(
     game: View<P>,
     runs: Vec<(std::ops::Range<u32>, C, &mut T)>,
     work: Work<C, T>,
@@ -88,7 +88,7 @@ pub fn in_parallel<P, C: Send, T: Send>(
 /// Has `play` take each seat that is `wanted`. They are marked in a word first, 64 at a time, so
 /// that no branch depends on one player's state.
 #[inline(always)]
-pub fn each_wanted<C>(
+pub fn each_wanted<C: Storage>(
     game: &mut View<C>,
     wanted: impl Fn(&View<C>, Seat) -> bool,
     mut play: impl FnMut(&mut View<C>, Seat),

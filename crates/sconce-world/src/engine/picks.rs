@@ -1,36 +1,35 @@
-//! The round of picks: all are chosen from one state, and then carried out in order.
+//! The policies' rounds. Picks are all chosen from one state, and then carried out in order.
 
+use std::ops::Range;
+
+use sconce_rules::PlayerId;
 use sconce_rules::luck::word;
-use sconce_rules::{Permits, PlayerId};
 use sconce_scenario::{Action, Aim, Line, Rank, Scenario, Targets};
 
 use super::agenda::{self, Entry, order_words};
 use super::columns::{Readable, Writable};
-use super::parts::{draw_for_seats, keep};
+use super::parts::{draw_for_seats, each_wanted, in_parts};
 use super::pools::Pooled;
+use super::sieve::{self, Lines, Sieve};
 use super::trials::{Scratch, Tools};
+use crate::clauses::actions;
 use crate::clauses::hooks::finish_deed;
 use crate::clauses::language::frame::Frame;
 use crate::clauses::period::{Round, Turn};
 use crate::clauses::policy;
+use crate::clauses::reach::Plan;
 use crate::state::*;
 
 /// What can be known of the policies beforehand, to save trying their lines.
 pub struct Shortcuts {
-    /// For each policy, and last for players without one: whether it may have a pick for a player
-    /// who is free, and for one who is In Combat without a permit.
-    may_pick: Vec<[bool; 2]>,
+    business: Sieve,
+    picks: Sieve,
     /// For each line, whether its targets are the usual ones, with no rule to ask about each.
     pooled: Vec<bool>,
 }
 
 impl Shortcuts {
-    pub fn new(scenario: &Scenario) -> Self {
-        let works_in_combat = |line: &Line| match line.action {
-            Some(Action::Attack(()) | Action::Move(()) | Action::Sleep) => false,
-            Some(Action::Use(usable, ..)) => scenario.procedure(usable).in_combat,
-            _ => true,
-        };
+    pub fn new(scenario: &Scenario, plan: &Plan) -> Self {
         let is_pooled = |line: &Line| {
             let Some(action) = line.action else { return false };
             let is_usual = match action {
@@ -45,58 +44,72 @@ impl Shortcuts {
             let is_plain = !matches!(line.aim, Aim::Ranked(Rank::Best(_))) && line.filter.is_none();
             is_usual && is_plain && scenario.rulebook.forbids(action.verb()).is_empty()
         };
-        let may_pick = scenario
-            .policies
-            .iter()
-            .map(|policy| [!policy.picks.is_empty(), policy.picks.iter().any(works_in_combat)]);
-        let lines = scenario.policies.iter().flat_map(|policy| policy.lines());
         Self {
-            may_pick: may_pick.chain([[false; 2]]).collect(),
-            pooled: lines.map(is_pooled).collect(),
+            business: Sieve::new(scenario, plan, |policy| &policy.business),
+            picks: Sieve::new(scenario, plan, |policy| &policy.picks),
+            pooled: scenario
+                .policies
+                .iter()
+                .flat_map(|policy| policy.lines())
+                .map(is_pooled)
+                .collect(),
         }
     }
+}
 
-    #[inline(always)]
-    fn may_pick(&self, game: &View<Readable>, seat: Seat) -> bool {
-        let policy = game.get::<Identity>(seat).policy.index().min(self.may_pick.len() - 1);
-        let is_tied = game.get::<Link>(seat).exists()
-            & (game.get::<Modifiers>(seat).permits == Permits::default())
-            & !game.settings().reattack;
-        (game.get::<Vitals>(seat).condition == Condition::Awake)
-            & self.may_pick[policy][usize::from(is_tied)]
-    }
+/// Does the business of the players in view, where no rule can step in and so no order is needed.
+#[inline(always)]
+pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
+    let (setup, mut earlier) = (tools.setup, std::mem::take(tools.earlier));
+    earlier.look(game, &setup.plan.figures[0], setup.plan.business_reads_others);
+    let sieve = &setup.shortcuts.business;
+    in_parts(game.through(Writable::lend), tools, |part, _, _| {
+        each_wanted(
+            part,
+            #[inline(always)]
+            |part, seat| sieve.lines(part, seat) != 0,
+            |part, seat| {
+                // What one line does can let any later one apply, so then all are tried.
+                let lines =
+                    policy::policy_of(part, seat).into_iter().flat_map(|policy| &policy.business);
+                lines.for_each(|line| policy::do_line(part, seat, line, &earlier));
+            },
+        );
+    });
+    *tools.earlier = earlier;
 }
 
 /// Lists every player's pick.
 #[inline(always)]
-pub fn choose(game: &mut View<Readable>, tools: &mut Tools) {
+pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Tools) {
     let (setup, index, mut earlier) =
         (tools.setup, tools.room_index, std::mem::take(tools.earlier));
     earlier.look(game, &setup.plan.figures[1], false);
     let figures = &earlier.figures[..];
     agenda::list(
-        game.through(|players| *players),
+        game,
         tools,
-        |game: &View<Readable>,
-         places: std::ops::Range<usize>,
+        |game: &View<Readable<BARE>>,
+         places: Range<usize>,
          scratch: &mut Scratch,
          entries: &mut Vec<Entry>| {
-            let first_place = places.start;
-            keep(index.seats(places).iter().copied(), &mut scratch.seats, |seat| {
-                setup.shortcuts.may_pick(game, seat)
-            });
+            sift(game, &setup.shortcuts.picks, index.seats(places.clone()), scratch);
             let (draw, order_word) = Round::Picks.order_draw(PlayerId(0), game.globals.period);
             draw_for_seats(game, draw, scratch);
-            let Scratch { seats, players, blocks, slots, pools, .. } = scratch;
+            let Scratch { seats, lines, players, blocks, slots, pools, .. } = scratch;
             slots.resize(setup.plan.most_slots as usize, 0.0);
             let mut frame = Frame { figures, ..Frame::new(None, slots) };
-            let mut targeting = Pooled::new(pools, index, first_place, &setup.shortcuts.pooled);
-            let [first, second, choice] = [word::ATTACK, word::ATTACK + 1, word::CHOICE]
-                .map(|word| &blocks.column(word)[..seats.len()]);
-            let order = &order_words(game, players, blocks.column(order_word))[..seats.len()];
-            for (at, &seat) in seats.iter().enumerate() {
+            let mut targeting = Pooled::new(pools, index, places.start, &setup.shortcuts.pooled);
+            let column = |word| &blocks.column(word)[..seats.len()];
+            let (first, second, choice) =
+                (column(word::ATTACK), column(word::ATTACK + 1), column(word::CHOICE));
+            let order = &order_words(game, players, column(order_word))[..seats.len()];
+            for (at, (&seat, &kept)) in seats.iter().zip(&*lines).enumerate() {
+                let picks =
+                    &game.scenario.policies[game.get::<Identity>(seat).policy.index()].picks;
+                let lines = (seat, sieve::kept(picks, kept));
                 if let Some(pick) =
-                    policy::pick(game, seat, &mut frame, Some(choice[at]), &mut targeting)
+                    policy::pick(game, lines, &mut frame, Some(choice[at]), &mut targeting)
                 {
                     entries.push(Entry {
                         turn: Turn { seat, pick },
@@ -110,9 +123,35 @@ pub fn choose(game: &mut View<Readable>, tools: &mut Tools) {
     *tools.earlier = earlier;
 }
 
+/// Leaves in the scratch those `seats` that may have a pick, and their lines.
+#[inline(always)]
+fn sift(game: &View<impl ReadsAll>, sieve: &Sieve, seats: &[Seat], scratch: &mut Scratch) {
+    /// As arguments, the two are known to overlap nothing that is read. No branch depends on a player.
+    #[inline(never)]
+    fn sift_into(
+        game: &View<impl ReadsAll>,
+        sieve: &Sieve,
+        seats: &[Seat],
+        kept: &mut [Seat],
+        lines: &mut [Lines],
+    ) -> usize {
+        let mut count = 0;
+        for &seat in seats {
+            let own = sieve.lines(game, seat);
+            (kept[count], lines[count]) = (seat, own);
+            count += usize::from(own != 0);
+        }
+        count
+    }
+    scratch.seats.resize(seats.len(), Seat(0));
+    scratch.lines.resize(seats.len().max(scratch.lines.len()), 0);
+    let count = sift_into(game, sieve, seats, &mut scratch.seats, &mut scratch.lines);
+    scratch.seats.truncate(count);
+}
+
 /// Carries out the picks that have been listed.
 #[inline(always)]
-pub fn carry_out(game: &mut View<Writable>, tools: &mut Tools) {
+pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
     let spread = tools.setup.plan.spread(game, Round::Picks);
     agenda::play(
         game,
@@ -131,6 +170,9 @@ pub fn carry_out(game: &mut View<Writable>, tools: &mut Tools) {
                 Some(Action::StandDown) => {
                     policy::carry_out(game, seat, pick, Action::StandDown, None)
                 }
+                Some(Action::Use(usable, None, None)) => {
+                    policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None)
+                }
                 Some(action) => carry_out_other(game, seat, pick, action),
                 None => {}
             }
@@ -141,10 +183,12 @@ pub fn carry_out(game: &mut View<Writable>, tools: &mut Tools) {
 
 #[inline(never)]
 fn carry_out_other(
-    game: &mut View<Writable>,
+    game: &mut View<impl WritesAll>,
     seat: Seat,
     pick: policy::Pick,
     action: Action<(), ()>,
 ) {
-    policy::carry_out(game, seat, pick, pick.action(action), None);
+    let action = pick.action(action);
+    let taken = actions::act_slowly(game, seat, action);
+    policy::count(game, seat, pick, action, taken);
 }

@@ -15,6 +15,8 @@ use super::columns::Columns;
 use super::order::Order;
 use super::picks::Shortcuts;
 use super::pools::Pools;
+use super::sieve::Lines;
+use crate::clauses::period::Round;
 use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Plan;
 use crate::state::*;
@@ -58,17 +60,32 @@ pub struct Trials {
     pub playing: Vec<u32>,
     /// Lent to each trial's journal while it is played.
     pub books: Option<Box<Books>>,
+    /// Whether any trial is attended in this period.
+    is_attended: bool,
     scratch: Scratch,
 }
 
 impl Trials {
     pub fn new(all: Vec<Trial>) -> Self {
         let playing = (0..all.len() as u32).collect();
-        Self { all: SyncCell::new(all), playing, books: None, scratch: Scratch::default() }
+        Self {
+            all: SyncCell::new(all),
+            playing,
+            books: None,
+            is_attended: true,
+            scratch: Scratch::default(),
+        }
     }
 
     pub fn all(&mut self) -> &mut Vec<Trial> {
         self.all.get()
+    }
+
+    /// Looks whether anyone attends the period that is about to be played.
+    pub fn take_attendance(&mut self) {
+        let mut is_attended = self.books.is_some();
+        self.each_playing(|_, trial| is_attended |= trial.journal.is_attended());
+        self.is_attended = is_attended;
     }
 
     #[inline(always)]
@@ -82,6 +99,7 @@ impl Trials {
 #[derive(Default)]
 pub struct Scratch {
     pub seats: Vec<Seat>,
+    pub lines: Vec<Lines>,
     pub players: Vec<u32>,
     pub blocks: Blocks,
     pub slots: Vec<f64>,
@@ -110,6 +128,19 @@ pub struct Games<'w, 's> {
     earlier: Local<'s, Earlier>,
 }
 
+/// [`Games::each`], compiled once more for when the `round` is bare. That copy asks no question of
+/// rules, listeners or books. Without a round, the columns have no rules anyway.
+macro_rules! each {
+    ($games:ident, $round:expr, $columns:expr, $play:expr) => {
+        if $games.is_bare($round) {
+            $games.each($columns.bare(), $play)
+        } else {
+            $games.each($columns, $play)
+        }
+    };
+}
+pub(crate) use each;
+
 impl Games<'_, '_> {
     /// Plays each trial that is playing and is not over.
     #[inline(always)]
@@ -132,14 +163,15 @@ impl Games<'_, '_> {
         mut columns: C,
         mut visit: impl FnMut(&mut View<C>, &mut Tools),
     ) {
-        let (setup, Trials { all, playing, books, scratch }) = (&*self.setup, &mut *self.trials);
-        let (all, players, earlier) = (all.get(), setup.seating.count(), &mut *self.earlier);
+        let (setup, Trials { all, playing, books, scratch, .. }) =
+            (&*self.setup, &mut *self.trials);
+        let (players, earlier) = (setup.seating.count(), &mut *self.earlier);
+        let all = all.get();
         for &trial in playing.iter() {
             let trial = trial as usize;
             let Trial { globals, journal, room_index, agenda } = &mut all[trial];
-            if books.is_some() {
-                *journal.books.get_mut() = books.take();
-                journal.keeps_books = true;
+            if C::IS_ATTENDED && books.is_some() {
+                (journal.keeps_books, *journal.books.get_mut()) = (true, books.take());
             }
             let is_indexed = players > FEW
                 && room_index.is_built()
@@ -159,11 +191,25 @@ impl Games<'_, '_> {
                 &mut game,
                 &mut Tools { trial, setup, parts, room_index, agenda, scratch, earlier },
             );
-            if game.journal.keeps_books {
+            if game.keeps_books() {
                 *books = game.journal.books.take();
             }
             columns = game.players;
         }
+    }
+
+    /// Whether no rule can step into this round, and nobody attends it.
+    #[inline(always)]
+    pub fn is_bare(&self, round: Option<Round>) -> bool {
+        !self.trials.is_attended && round.is_none_or(|round| !self.setup.plan.has_rules(round))
+    }
+
+    pub fn is_near_the_limit_on_holdings(&mut self) -> bool {
+        let (setup, mut is_near) = (&*self.setup, false);
+        self.trials.each_playing(|_, trial| {
+            is_near |= setup.plan.is_near_limit(&trial.globals, setup.seating.count())
+        });
+        is_near
     }
 
     /// Builds the index of rooms for a script, unless arrivals since the last one are known.

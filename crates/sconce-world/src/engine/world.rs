@@ -59,9 +59,10 @@ impl GameWorld {
         let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
         // Several parts a thread, so that one slow part does not hold up the rest.
         let parts = if threads > 1 { most_parts.min(16 * threads) } else { 1 };
+        let plan = Plan::new(&scenario);
         ecs.insert_resource(Setup {
-            plan: Plan::new(&scenario),
-            shortcuts: Shortcuts::new(&scenario),
+            shortcuts: Shortcuts::new(&scenario, &plan),
+            plan,
             scenario,
             seating,
             parts,
@@ -110,6 +111,7 @@ impl GameWorld {
     }
 
     pub fn run(&mut self, schedule: &mut Schedule) {
+        self.trials().take_attendance();
         schedule.run(&mut self.ecs);
     }
 

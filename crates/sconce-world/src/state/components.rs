@@ -42,6 +42,8 @@ pub struct Modifiers {
     pub permits: Permits,
     /// How many Abilities are among the [`Belongings`].
     pub abilities: u16,
+    /// A bit for each of the first eight other things that is among them.
+    pub holds: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -158,7 +160,7 @@ pub enum Mark {
 pub struct Marks(pub SmallVec<[(Mark, u32); 2]>);
 
 impl Marks {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, mark: Mark) -> Option<u32> {
         if self.0.is_empty() {
             return None;
@@ -166,8 +168,11 @@ impl Marks {
         self.0.binary_search_by_key(&mark, |held| held.0).ok().map(|at| self.0[at].1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, mark: Mark, value: u32) {
+        if self.0.is_empty() {
+            return self.0.push((mark, value));
+        }
         match self.0.binary_search_by_key(&mark, |held| held.0) {
             Ok(at) => self.0[at].1 = value,
             Err(at) => self.0.insert(at, (mark, value)),

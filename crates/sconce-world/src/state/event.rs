@@ -262,6 +262,11 @@ pub enum Cause {
 }
 
 impl Cause {
+    #[inline(always)]
+    pub fn is_exchange(self) -> bool {
+        matches!(self, Self::Combat)
+    }
+
     /// Its name in events.
     pub fn name(self, scenario: &Scenario) -> Cow<'_, str> {
         let names = &scenario.names;

@@ -109,13 +109,10 @@ impl Journal {
     }
 
     /// Adds to a player's account, if books are kept.
-    #[inline(always)]
-    pub fn book(&self, player: impl FnOnce() -> PlayerId, account: Account, amount: i64) {
-        if self.keeps_books {
-            std::hint::cold_path();
-            if let Some(books) = &mut *self.books.borrow_mut() {
-                books.add(player(), account, amount);
-            }
+    #[inline]
+    pub fn book(&self, player: PlayerId, account: Account, amount: i64) {
+        if let Some(books) = &mut *self.books.borrow_mut() {
+            books.add(player, account, amount);
         }
     }
 

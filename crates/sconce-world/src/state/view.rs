@@ -16,6 +16,8 @@ use super::*;
 pub trait Storage: Sized {
     /// Whether rules of the language can step in. Where they cannot, nothing is spent on asking.
     const HAS_RULES: bool = true;
+    /// Whether anyone can listen, force a roll or keep books. The same goes for that.
+    const IS_ATTENDED: bool = true;
 
     /// What decides rolls and lots in place of luck, if anything does.
     #[inline(always)]
@@ -87,7 +89,7 @@ pub struct View<'a, P> {
     pub players: P,
 }
 
-impl<P> View<'_, P> {
+impl<P: Storage> View<'_, P> {
     #[inline(always)]
     pub fn get<C>(&self, seat: Seat) -> &C
     where
@@ -146,10 +148,20 @@ impl<P> View<'_, P> {
         self.globals.ended | self.journal.has_failed()
     }
 
+    #[inline(always)]
+    pub fn is_heard(&self) -> bool {
+        P::IS_ATTENDED && self.journal.listening
+    }
+
+    #[inline(always)]
+    pub fn keeps_books(&self) -> bool {
+        P::IS_ATTENDED && self.journal.keeps_books
+    }
+
     /// Records an event, which is not even made if nobody listens.
     #[inline(always)]
     pub fn tell(&self, event: impl FnOnce() -> Event) {
-        if self.journal.listening {
+        if self.is_heard() {
             std::hint::cold_path();
             let event = event();
             self.journal.events.borrow_mut().push(event);
@@ -162,7 +174,10 @@ impl<P> View<'_, P> {
     where
         P: Reads<Identity>,
     {
-        self.journal.book(|| self.id(seat), account, amount);
+        if self.keeps_books() {
+            std::hint::cold_path();
+            self.journal.book(self.id(seat), account, amount);
+        }
     }
 
     /// The same game, with the players' components reached another way.

@@ -27,7 +27,7 @@ impl Game {
     }
 }
 
-pub fn game<P>(game: &View<P>) -> format1::Game {
+pub fn game<P: Storage>(game: &View<P>) -> format1::Game {
     let globals = &*game.globals;
     let failed =
         (0..).zip(&globals.standings).filter(|(_, standing)| **standing == Standing::Failed);

@@ -5,10 +5,11 @@ use bevy_ecs::prelude::*;
 use crate::clauses::combat::disengage::{after_the_period, tell_of_endings};
 use crate::clauses::period::Round;
 use crate::clauses::reach::Spread;
+use crate::engine::agenda;
 use crate::engine::columns::{Fighters, Links, WholePlayer, Writable};
 use crate::engine::exchanges::{fight_all, fight_these};
 use crate::engine::parts::in_parts;
-use crate::engine::{agenda, trials::Games};
+use crate::engine::trials::{Games, each};
 use crate::state::*;
 
 /// Every link makes an exchange (3.5). The loser may Die, which stops their Ordinance.
@@ -25,7 +26,7 @@ pub fn resolve_exchanges(
         Option<&mut Activity>,
     )>,
 ) {
-    games.each(Fighters::of(&mut fighters), |game, tools| {
+    each!(games, None, Fighters::of(&mut fighters), |game, tools| {
         let put_off = in_parts(game.through(Fighters::lend), tools, fight_all);
         fight_these(game, put_off);
     });
@@ -50,7 +51,7 @@ pub fn resolve_exchanges_under_rules(mut games: Games, mut players: Query<WholeP
 pub fn disengage(mut games: Games, mut links: Query<(&Identity, &mut Link)>) {
     games.each(Links::of(&mut links), |game, tools| {
         game.journal.links_span = false;
-        if game.journal.listening {
+        if game.is_heard() {
             tell_of_endings(game);
         }
         in_parts(game.through(Links::lend), tools, |part, _, _| {

@@ -6,8 +6,8 @@ use crate::clauses::period::Round;
 use crate::clauses::policy;
 use crate::clauses::reach::Spread;
 use crate::engine::columns::{Readable, WholePlayer, WholePlayerReadOnly, Writable};
-use crate::engine::parts::in_parts;
-use crate::engine::{agenda, picks, trials::Games};
+use crate::engine::trials::{Games, each};
+use crate::engine::{agenda, picks};
 use crate::state::*;
 
 /// Keeps the index from rooms to their players fresh.
@@ -18,16 +18,19 @@ pub fn index_rooms(mut games: Games, locations: Query<&Location>) {
 
 /// Each player does their lines on Levels, macks and votes.
 pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
-    games.each(Writable::of(&mut players), |game, tools| {
+    let columns = Writable::of(&mut players);
+    if games.is_bare(Some(Round::Business)) && !games.is_near_the_limit_on_holdings() {
+        return games.each(columns.bare(), picks::do_business);
+    }
+    games.each(columns, |game, tools| {
         let (plan, mut earlier) = (&tools.setup.plan, std::mem::take(tools.earlier));
+        let spread = plan.spread(game, Round::Business);
+        if spread == Spread::Alone && !game.is_heard() && !plan.has_rules(Round::Business) {
+            return picks::do_business(game, tools);
+        }
         earlier.look(game, &plan.figures[0], plan.business_reads_others);
-        match plan.spread(game, Round::Business) {
-            Spread::Alone if game.journal.listening => policy::do_business_by_line(game, &earlier),
-            Spread::Alone if !plan.has_rules(Round::Business) => {
-                in_parts(game.through(Writable::lend), tools, |part, _, _| {
-                    part.seats().for_each(|seat| policy::do_business(part, seat, &earlier));
-                });
-            }
+        match spread {
+            Spread::Alone if game.is_heard() => policy::do_business_by_line(game, &earlier),
             _ => agenda::play_round(game, tools, Round::Business, &earlier),
         }
         *tools.earlier = earlier;
@@ -36,10 +39,10 @@ pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
 
 /// From one shared state, each player picks the first of their other lines that holds and is legal.
 pub fn choose_picks(mut games: Games, mut players: Query<WholePlayerReadOnly>) {
-    games.each(Readable::of(&mut players), picks::choose);
+    each!(games, Some(Round::Picks), Readable::of(&mut players), picks::choose);
 }
 
 /// The picks happen one by one. One that has become illegal is dropped.
 pub fn carry_out_picks(mut games: Games, mut players: Query<WholePlayer>) {
-    games.each(Writable::of(&mut players), picks::carry_out);
+    each!(games, Some(Round::Picks), Writable::of(&mut players), picks::carry_out);
 }

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 
 use crate::clauses::period::{self, Round};
 use crate::clauses::{recovery, votes};
-use crate::engine::agenda::play_round;
+use crate::engine::agenda::{play_in_any_order, play_round};
 use crate::engine::columns::{WholePlayer, Writable};
 use crate::engine::trials::Games;
 
@@ -28,8 +28,13 @@ pub fn start(games: Games, players: Query<WholePlayer>) {
 }
 
 /// Each living player gets the effects of the room that they are in as this step starts.
-pub fn apply_room_effects(games: Games, players: Query<WholePlayer>) {
-    play(games, players, Round::RoomEffects);
+pub fn apply_room_effects(mut games: Games, mut players: Query<WholePlayer>) {
+    if !games.is_bare(Some(Round::RoomEffects)) {
+        return play(games, players, Round::RoomEffects);
+    }
+    games.each(Writable::of(&mut players).bare(), |game, tools| {
+        play_in_any_order(game, tools, Round::RoomEffects, &Default::default())
+    });
 }
 
 /// `on.period_end`, for each player who is alive at their turn.

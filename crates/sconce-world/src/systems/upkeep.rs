@@ -3,15 +3,15 @@
 use bevy_ecs::prelude::*;
 use sconce_rules::Halves;
 
-use crate::clauses::{modifiers, period, recovery};
+use crate::clauses::{hooks, modifiers, period, recovery};
 use crate::engine::columns::{Allowances, Earners, Modified, Resting, WholePlayer, Writable};
 use crate::engine::parts::{each_wanted, in_parts};
-use crate::engine::trials::Games;
+use crate::engine::trials::{Games, each};
 use crate::state::*;
 
 /// A living player not In Combat gains `rest_heal` Health.
 pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, &mut Vitals)>) {
-    games.each(Resting::of(&mut players), |game, tools| {
+    each!(games, None, Resting::of(&mut players), |game, tools| {
         if game.settings().rest_heal > Halves::ZERO {
             in_parts(game.through(Resting::lend), tools, |part, _, _| {
                 part.seats().for_each(|seat| recovery::rest(part, seat))
@@ -22,15 +22,14 @@ pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, 
 
 /// Sleepers sleep on, and the dead respawn. That may move them, and so change their modifiers.
 pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
-    games.each(Writable::of(&mut players), |game, tools| {
+    each!(games, None, Writable::of(&mut players), |game, tools| {
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            let is_down = |part: &View<Writable>, seat| {
-                part.get::<Vitals>(seat).condition != Condition::Awake
-            };
+            let is_down =
+                |part: &View<_>, seat| part.get::<Vitals>(seat).condition != Condition::Awake;
             each_wanted(part, is_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);
-                part.journal.pass_events_on();
+                hooks::finish_deed(part);
             });
         });
     });
@@ -38,7 +37,7 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
 
 /// Everyone gets `points_income` and `macks_income`.
 pub fn pay_income(mut games: Games, mut players: Query<(&Identity, &Vitals, &mut Ledger)>) {
-    games.each(Earners::of(&mut players), |game, tools| {
+    each!(games, None, Earners::of(&mut players), |game, tools| {
         if recovery::has_income(game) {
             in_parts(game.through(Earners::lend), tools, |part, _, _| {
                 part.seats().for_each(|seat| recovery::earn_income(part, seat))
@@ -77,7 +76,7 @@ pub fn open_period(
     mut games: Games,
     mut players: Query<(&Identity, &Location, &mut Vitals, Option<&mut Marks>)>,
 ) {
-    games.each(Allowances::of(&mut players), |game, tools| {
+    each!(games, None, Allowances::of(&mut players), |game, tools| {
         let has_marks = period::open(game);
         in_parts(game.through(Allowances::lend), tools, |part, _, _| {
             part.seats().for_each(|seat| period::renew(part, seat, has_marks))

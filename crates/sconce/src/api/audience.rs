@@ -11,7 +11,7 @@ use sconce_world::{Event, Game, Watcher};
 
 use super::host::Host;
 use super::storage::{Access, Output, unwritable};
-use crate::session::Story;
+use crate::session::{Session, Story};
 
 /// The most players whose events of one period are held all at once.
 const MOST_HELD: usize = 100_000;
@@ -78,7 +78,13 @@ impl<'a> Audience<'a> {
         play: impl FnOnce(&mut Session, Watcher<'_>) -> R + Send,
     ) -> R {
         let control = &self.host.control;
-        let unless = |stops| if stops || control.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let unless = |stops| {
+            if stops || control.is_stopped() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
         if !self.is_listening() || session.game.scenario().players() <= MOST_HELD {
             return play(session, &mut |game| {
                 self.hear(game);

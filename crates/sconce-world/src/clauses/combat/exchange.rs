@@ -56,7 +56,7 @@ pub fn exchange<P: Harming>(game: &mut View<P>, pair: [Seat; 2], lots: [Lot; 2],
         };
         outcome = damage::deal(game, blow);
     }
-    if game.journal.listening {
+    if game.is_heard() {
         let sides = sides.try_into().expect("both have rolled");
         let Outcome { offered, is_replaced, .. } = outcome;
         let mut exchange = Exchange { sides, opening_bonus, difference, offered, is_replaced };
@@ -94,7 +94,7 @@ fn total<P: Harming>(
             dice::roll(game, || game.id(seat), dice, (&game.globals.luck, lot), Cause::Combat)
         }
     };
-    let rolls = game.journal.listening.then(|| dice::take_rolls(game, told));
+    let rolls = game.is_heard().then(|| dice::take_rolls(game, told));
     let roll_bonus =
         game.get::<Modifiers>(seat).edge.roll_bonus + formula_traits(game, seat, Trait::RollBonus);
     let mut total = rolled + roll_bonus + opening_bonus;

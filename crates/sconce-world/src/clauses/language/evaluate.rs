@@ -3,8 +3,8 @@
 use sconce_rules::luck::{Dice, NARROW};
 use sconce_rules::{PlayerId, RoomId, ThingId, limits};
 use sconce_scenario::{
-    Expression, Formula, Holder, Members, NONE, Operator, Problem, RuleSource, Search, Set,
-    Summary, in_units,
+    Expression, Formula, Holder, Members, NONE, Operator, Problem, Property, RuleSource, Search,
+    Set, Summary, in_units,
 };
 use smallvec::SmallVec;
 
@@ -37,8 +37,28 @@ pub fn value(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Fr
         Expression::Constant(value) => *value,
         Expression::Named(slot) => frame.slots[*slot as usize],
         Expression::Binary(operator, sides) => binary(game, *operator, sides, frame),
+        _ => common(game, expression, frame),
+    }
+}
+
+/// The parts that most rules are made of, apart from the others so that a call costs little.
+fn common(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
+    match expression {
+        Expression::Own => frame.own.map_or(NONE, |seat| seat.0.into()),
+        Expression::ReadOwn(property) => field(game, frame.own, *property),
+        Expression::GameStat(stat) => {
+            let stat = game.scenario.stat(*stat);
+            fields::from_stored(game, stat, game.globals.stats[stat.column])
+        }
+        Expression::Roll(dice, number) => roll(game, dice, *number, frame),
         _ => other(game, expression, frame),
     }
+}
+
+/// A field of `none` has no value.
+#[inline(never)]
+fn field(game: &View<impl ReadsAll>, whose: Option<Seat>, property: Property) -> f64 {
+    whose.map_or(f64::NAN, |seat| fields::read(game, seat, property))
 }
 
 fn binary(
@@ -58,17 +78,20 @@ fn binary(
     result
 }
 
+#[inline(never)]
 fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
     let (scenario, globals) = (game.scenario, &*game.globals);
-    // A field of `none` has no value.
     let of = |name: f64, read: &dyn Fn(u32) -> f64| {
         if name >= 0.0 { read(name as u32) } else { f64::NAN }
     };
     match expression {
-        Expression::Constant(_) | Expression::Named(_) | Expression::Binary(..) => {
-            value(game, expression, frame)
-        }
-        Expression::Own => frame.own.map_or(NONE, |seat| seat.0.into()),
+        Expression::Constant(_)
+        | Expression::Named(_)
+        | Expression::Binary(..)
+        | Expression::Own
+        | Expression::ReadOwn(_)
+        | Expression::GameStat(_)
+        | Expression::Roll(..) => value(game, expression, frame),
         Expression::Player(player) => fields::player(game, *player),
         Expression::Period => globals.period.into(),
         Expression::Ended => globals.ended.into(),
@@ -78,16 +101,8 @@ fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame)
         Expression::InForce(law) => globals.in_force[law.index()].into(),
         Expression::Setting(setting) => setting.read(&globals.settings),
         Expression::Figure(figure) => frame.figures[*figure as usize],
-        Expression::GameStat(stat) => {
-            let stat = scenario.stat(*stat);
-            fields::from_stored(game, stat, globals.stats[stat.column])
-        }
-        Expression::ReadOwn(property) | Expression::Read(_, property) => {
-            let whose = match expression {
-                Expression::Read(whose, _) => fields::seat(value(game, whose, frame)),
-                _ => frame.own,
-            };
-            whose.map_or(f64::NAN, |seat| fields::read(game, seat, *property))
+        Expression::Read(whose, property) => {
+            field(game, fields::seat(value(game, whose, frame)), *property)
         }
         Expression::RoomStat(room, stat) => of(value(game, room, frame), &|room| {
             let stat = scenario.stat(*stat);
@@ -116,7 +131,6 @@ fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame)
             value(game, chosen, frame)
         }
         Expression::Search(search) => self::search(game, search, frame),
-        Expression::Roll(dice, number) => roll(game, dice, *number, frame),
     }
 }
 
@@ -173,7 +187,7 @@ pub fn draw_lot(game: &View<impl ReadsAll>, count: u32, number: u32, frame: &mut
 
 /// Counts `members` against the limit on work, and tells whether they may be looked at.
 #[inline]
-pub fn may_look_at<P>(game: &View<P>, members: usize, frame: &Frame) -> bool {
+pub fn may_look_at<P: Storage>(game: &View<P>, members: usize, frame: &Frame) -> bool {
     let (seen, limit) =
         (&game.journal.members_seen, limits::members_in_a_period(game.seating.count()));
     seen.set(seen.get() + members as i64);

@@ -27,7 +27,7 @@ impl<'a> Frame<'a> {
 
     /// Stops the game, because the rule at hand has run away.
     #[cold]
-    pub fn fail<P>(&self, game: &View<P>, problem: Problem) {
+    pub fn fail<P: Storage>(&self, game: &View<P>, problem: Problem) {
         game.journal.fail(Problem { place: self.place.cloned(), ..problem });
     }
 }

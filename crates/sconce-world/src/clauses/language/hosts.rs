@@ -162,7 +162,7 @@ impl<P: WritesAll> Rules for P {
             let (stop, after) = steps::run(game, &game.scenario.rulebook.lists[list], occasion);
             game.journal.deed.replacing.pop();
             amount = after;
-            if game.journal.listening && (after != before || stop == Some(Stop::Cancel)) {
+            if game.is_heard() && (after != before || stop == Some(Stop::Cancel)) {
                 let after = (stop != Some(Stop::Cancel)).then_some(after);
                 game.tell(|| Event::Replaced { player: game.id(seat), hook, before, after, cause });
             }
@@ -229,7 +229,7 @@ pub fn queue_own(game: &mut View<impl WritesAll>, seat: Seat, hook: Hook, host: 
 }
 
 #[inline(always)]
-fn queue<P>(game: &mut View<P>, trigger: Trigger) {
+fn queue<P: Storage>(game: &mut View<P>, trigger: Trigger) {
     if count_list(game, trigger.list) {
         game.journal.deed.triggers.push_back(trigger);
     }
@@ -237,7 +237,7 @@ fn queue<P>(game: &mut View<P>, trigger: Trigger) {
 
 /// A deed that runs too many lists fails the run, with a message that names the loop (L6.4).
 #[inline(always)]
-fn count_list<P>(game: &mut View<P>, list: ListId) -> bool {
+fn count_list<P: Storage>(game: &mut View<P>, list: ListId) -> bool {
     const WATCHED: usize = 200;
     let (limit, deed) = (limits::lists_in_a_deed(game.seating.count()), &mut game.journal.deed);
     deed.lists += 1;
@@ -256,7 +256,7 @@ fn count_list<P>(game: &mut View<P>, list: ListId) -> bool {
     true
 }
 
-fn within_depth<P>(game: &View<P>, list: ListId) -> bool {
+fn within_depth<P: Storage>(game: &View<P>, list: ListId) -> bool {
     let running = &game.journal.deed.replacing;
     if running.len() >= limits::REPLACEMENT_DEPTH {
         let lists: Vec<_> = running.iter().map(|running| running.0).chain([list]).collect();
@@ -270,7 +270,7 @@ fn within_depth<P>(game: &View<P>, list: ListId) -> bool {
 }
 
 #[cold]
-fn fail_in_loop<P>(game: &View<P>, problem: Problem, lists: &[ListId]) {
+fn fail_in_loop<P: Storage>(game: &View<P>, problem: Problem, lists: &[ListId]) {
     let mut names = Vec::new();
     for list in lists.iter().map(|&list| &game.scenario.rulebook.lists[list]) {
         if !names.contains(&&*list.name) && names.len() < 8 {

@@ -58,8 +58,8 @@ pub fn run(
             }
         }
         frame.luck.remember(game, occasion.own);
-        if let Some(number) = list.number.filter(|_| has_fired) {
-            let player = || occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
+        if let Some(number) = list.number.filter(|_| has_fired && game.keeps_books()) {
+            let player = occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
             game.journal.book(player, Account::Fired(number as u32), 1);
         }
         (stop, frame.slots[slot::AMOUNT as usize])
@@ -286,7 +286,12 @@ fn stat_value(
 
 /// A number out of its stat's range is held in range. A name that the stat cannot hold is skipped.
 #[inline(always)]
-fn held_in_range<P>(game: &View<P>, stat: StatId, value: i64, frame: &Frame) -> Option<i64> {
+fn held_in_range<P: Storage>(
+    game: &View<P>,
+    stat: StatId,
+    value: i64,
+    frame: &Frame,
+) -> Option<i64> {
     match &game.scenario.stat(stat).values {
         Values::Numbers { range, has_min, has_max } => {
             if (value < *range.start() && !has_min) || (value > *range.end() && !has_max) {

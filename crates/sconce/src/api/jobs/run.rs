@@ -104,7 +104,8 @@ impl Run {
         let writes_files =
             self.save.is_some() || self.events.is_some() || !host.report_files.is_empty();
         // With no file to write, a run that nobody reads on in has no purpose.
-        let is_over = |audience: &Audience| audience.has_failed() || audience.has_left() && !writes_files;
+        let is_over =
+            |audience: &Audience| audience.has_failed() || audience.has_left() && !writes_files;
         let strictness =
             if self.trial.is_some() { Strictness::Lenient } else { Strictness::Strict };
         let is_saved = self.save.is_some();
