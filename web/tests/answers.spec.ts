@@ -42,6 +42,17 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     { Seed: "4", [SWEEP]: "rules.opening_bonus=0..2", [SET]: "rules.dice=2" },
   ],
   [
+    "sim examples/season.toml --seed 2 --trials 200 --explain",
+    ["Season", "Study"],
+    { Seed: "2", Trials: "200", "Explain the causes": true },
+  ],
+  ["solve examples/risk.toml", ["Risk", "Solve"], {}],
+  [
+    "solve examples/fighting-fantasy.toml --best Hero --maximize victory",
+    ["Fighting fantasy", "Solve"],
+    { "Who plays their best": "Hero", Measure: "victory" },
+  ],
+  [
     "exploit examples/starter.toml --seed 1 --player Bob --maximize bob_lives --budget 20k",
     ["Exploit"],
     { Seed: "1", Player: "Bob", Measure: "bob_lives", "Trials for the search": "20k" },
@@ -80,13 +91,13 @@ test("the JSON of a comparison, whatever the number of cores", async ({ site, pa
   await site.open();
   await site.press("Scenarios", "Season", "Compare");
   await page.getByLabel("Add a file as a proposal").selectOption("studies/west-of-house.toml");
-  await site.fill({ Seed: "7", Trials: "400" });
+  await site.fill({ Seed: "7", Trials: "400", "Explain the causes": true });
   await expect(page.getByText("No errors")).toBeVisible();
   const workers: unknown[] = [];
   page.on("worker", (worker) => workers.push(worker));
   await site.ask();
   const command =
-    "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 400 --json";
+    "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 400 --explain --json";
   expect(await site.json()).toBe(sconce(command.split(" ")));
   expect(workers).toHaveLength(5 + 1);
 });

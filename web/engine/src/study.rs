@@ -3,7 +3,7 @@
 //! Every worker plans the same request. One of them also joins the parts, and since totals merge
 //! exactly, its report is the one that a single thread would give.
 
-use sconce::api::{Answer, Request, Status};
+use sconce::api::{Answer, Control, Request, Status};
 use sconce_lab::Goal;
 use sconce_lab::compare::{Files, Probe};
 use sconce_lab::sim::{self, Findings};
@@ -88,7 +88,10 @@ impl Study {
             Plan::Compare(files, probe) => {
                 let goal = Goal::Trials(findings.sampled.trials);
                 let probe = probe.as_ref().filter(|_| !is_partial);
-                let control = &self.hearing.host.control;
+                // A partial report must be quick, so it gets no time to look for unfired rules.
+                let stopped = Control::default();
+                stopped.stop();
+                let control = if is_partial { &stopped } else { &self.hearing.host.control };
                 let mut report = files.compare_from(findings, goal, probe, control)?;
                 report.is_partial = is_partial;
                 Answer::new(report, status).into_any()

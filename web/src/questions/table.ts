@@ -66,7 +66,7 @@ export const OF_A_SCENARIO: Question[] = [
     name: "Study",
     about: "Play it many times and estimate its measures. A sweep tries each value of a key.",
     verb: "Run the study",
-    fields: [f.TRIALS, f.SEED, f.VARY, f.OVER_TIME, ...f.minor(f.TARGET_ERROR, f.SET)],
+    fields: [f.TRIALS, f.SEED, f.VARY, f.OVER_TIME, f.EXPLAIN, ...f.minor(f.TARGET_ERROR, f.SET)],
     scenarioIn: "file",
     isStudy: true,
   },
@@ -81,6 +81,7 @@ export const OF_A_SCENARIO: Question[] = [
       f.TRIALS,
       f.SEED,
       f.OVER_TIME,
+      f.EXPLAIN,
       ...f.minor(
         f.TARGET_ERROR,
         f.SET,
@@ -92,6 +93,23 @@ export const OF_A_SCENARIO: Question[] = [
     ],
     scenarioIn: "files",
     isStudy: true,
+  },
+  {
+    id: "solve",
+    job: "solve",
+    name: "Solve",
+    about: "Follow every roll of a small game, and give each measure exactly.",
+    verb: "Solve it",
+    fields: [
+      f.VARY,
+      ...f.minor(
+        f.player("best", "Who plays their best"),
+        ...f.AIM,
+        f.text("max_states", "Most states"),
+        f.SET,
+      ),
+    ],
+    scenarioIn: "file",
   },
   {
     id: "exploit",
@@ -153,24 +171,6 @@ export const OF_A_SCENARIO: Question[] = [
     isExact: isUnsampled,
   },
 ];
-
-export const SOLVE: Question = {
-  id: "solve",
-  job: "solve",
-  name: "Solve",
-  about: "Follow every roll of a small game, and give each measure exactly.",
-  verb: "Solve it",
-  fields: [
-    f.VARY,
-    ...f.minor(
-      f.player("best", "Who plays their best"),
-      ...f.AIM,
-      f.text("max_states", "Most states"),
-      f.SET,
-    ),
-  ],
-  scenarioIn: "file",
-};
 
 export function findQuestion(id: string): Question | undefined {
   return [DUEL, ...OF_A_SCENARIO].find((question) => question.id === id);
