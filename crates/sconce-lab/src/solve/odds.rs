@@ -8,7 +8,7 @@ use super::graph::{Graph, Strategy};
 /// A chance so small that no result can show it.
 pub(super) const NEGLIGIBLE: f64 = 1e-14;
 /// The most steps of single chances that are taken to learn when a game ends.
-const MOST_STEPS: usize = 20_000_000_000;
+const MOST_STEPS: u64 = 20_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Exact {
@@ -75,7 +75,7 @@ fn add_endings_by_period(
         over.filter_map(|(at, state)| Some((at, state.moment.clone()?))).collect();
     let steps: usize =
         chain.rows.iter().map(|row| row.len() + 1).sum::<usize>() + 100 * endings.len();
-    for picked in (0_u32..).take(MOST_STEPS / steps) {
+    for picked in (0_u32..).take(usize::try_from(MOST_STEPS / steps as u64).unwrap_or(usize::MAX)) {
         for (at, moment) in endings.iter_mut().filter(|ending| chances[ending.0] > 0.0) {
             let own_period = *moment.period();
             *moment.period() = picked.saturating_sub(1) + own_period;
