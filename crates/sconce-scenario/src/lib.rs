@@ -11,6 +11,7 @@ mod count;
 mod definitions;
 mod document;
 mod draft;
+mod encoding;
 mod files;
 mod keys;
 mod memory;

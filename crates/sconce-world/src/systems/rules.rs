@@ -8,7 +8,8 @@ use crate::engine::agenda::{play_in_any_order, play_round};
 use crate::engine::columns::{WholePlayer, Writable};
 use crate::engine::trials::Games;
 
-#[inline(always)]
+// The site has one copy for all rounds, to keep its download small.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn play(mut games: Games, mut players: Query<WholePlayer>, round: Round) {
     games.each(
         Writable::of(&mut players),
