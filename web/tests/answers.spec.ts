@@ -32,9 +32,9 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     { Seed: "1", Trials: "300", "Chart every period": true },
   ],
   [
-    "sim examples/risk.toml --seed 9 --target-error 1%",
+    "sim examples/risk.toml --seed 9 --target-error 5%",
     ["Risk", "Study"],
-    { Seed: "9", "Or play until the error is": "1%" },
+    { Seed: "9", "Or play until the error is": "5%" },
   ],
   [
     "sim examples/starter.toml --seed 4 --vary rules.opening_bonus=0..2 --set rules.dice=2",
@@ -46,11 +46,13 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     ["Season", "Study"],
     { Seed: "2", Trials: "200", "Explain the causes": true },
   ],
+  // With few trials, an interval rests on logarithms, which differ between systems.
+  ["sim examples/starter.toml --seed 16 --trials 112", ["Study"], { Seed: "16", Trials: "112" }],
   ["solve examples/risk.toml", ["Risk", "Solve"], {}],
   [
-    "solve examples/fighting-fantasy.toml --best Hero --maximize victory",
-    ["Fighting fantasy", "Solve"],
-    { "Who plays their best": "Hero", Measure: "victory" },
+    "solve examples/starter.toml --best Bob --maximize bob_lives",
+    ["Solve"],
+    { "Who plays their best": "Bob", Measure: "bob_lives" },
   ],
   [
     "exploit examples/starter.toml --seed 1 --player Bob --maximize bob_lives --budget 20k",

@@ -89,11 +89,16 @@ pub(crate) fn mean_interval(mean: f64, spread: f64, count: u64) -> Interval {
 /// The 97.5% quantile of Student's t.
 fn student(freedom: f64) -> f64 {
     if freedom < 500.0 {
-        return StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
+        // Its last digits depend on the system's logarithm, and a result must be the same everywhere.
+        return student_in_billionths(freedom).round() / 1e9;
     }
     // The series in 1/freedom is good to 1e-7 from here on, and far quicker.
     let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
     Z + (Z.powi(3) + Z) / (4.0 * freedom) + second / (freedom * freedom)
+}
+
+fn student_in_billionths(freedom: f64) -> f64 {
+    1e9 * StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(0.975))
 }
 
 #[cfg(test)]
@@ -124,5 +129,13 @@ mod tests {
             assert!((student(freedom) - quantile).abs() < 1e-5, "{freedom}");
         }
         assert!(moments(&[4.0]).interval().low.is_nan());
+    }
+
+    #[test]
+    fn no_quantile_is_so_near_a_half_that_another_system_would_round_it_the_other_way() {
+        for freedom in 1..500 {
+            let fraction = student_in_billionths(freedom.into()).fract();
+            assert!((fraction - 0.5).abs() > 3e-4, "{freedom}");
+        }
     }
 }
