@@ -85,7 +85,9 @@ impl<'a> Audience<'a> {
                 ControlFlow::Continue(())
             }
         };
-        if !self.is_listening() || session.game.scenario().players() <= MOST_HELD {
+        // WebAssembly cannot start a thread.
+        let can_stream = self.is_listening() && !cfg!(target_family = "wasm");
+        if !can_stream || session.game.scenario().players() <= MOST_HELD {
             return play(session, &mut |game| {
                 self.hear(game);
                 unless(is_over(self))
