@@ -132,7 +132,7 @@ test("a scenario that is too large is refused with its command", async ({ site, 
 });
 
 test("a crowd has a report but no map", async ({ site, page }) => {
-  await site.write('script = "next"\n[players.Crowd]\ncount = 20_000');
+  await site.write('script = "next"\n[players.Crowd]\ncount = 100_001');
   await site.ask();
   await expect(site.answer).toContainText("A map holds 120 players");
   await expect(page.locator(".token")).toHaveCount(0);
