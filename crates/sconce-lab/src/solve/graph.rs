@@ -1,7 +1,7 @@
 //! Every state that a game can reach, and what can follow each.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -130,14 +130,15 @@ impl Graph {
         let picked = self.in_parallel(moments, |follower, mut moment: Box<Moment>| {
             Ok((pick(follower, &mut moment, player)?, moment))
         })?;
-        let mut fresh = BTreeMap::new();
+        // They are kept in the order of finding, since a key differs with the width of `usize`.
+        let (mut fresh, mut seen) = (Vec::new(), HashSet::new());
         for (_, _, outcomes) in picked.iter().flat_map(|picked| &picked.0) {
             self.longest_row = self.longest_row.max(outcomes.len());
-            let unknown =
-                outcomes.iter().filter(|(key, _)| !self.rows_after_picks.contains_key(*key));
-            unknown.for_each(|(&key, (moment, _))| {
-                _ = fresh.entry(key).or_insert_with(|| moment.clone())
-            });
+            for (&key, (moment, _)) in outcomes {
+                if !self.rows_after_picks.contains_key(&key) && seen.insert(key) {
+                    fresh.push((key, moment.clone()));
+                }
+            }
         }
         let mut fresh = fresh.into_iter().peekable();
         while fresh.peek().is_some() {
