@@ -13,9 +13,9 @@ use crate::clauses::combat::disengage;
 use crate::clauses::hooks::Names;
 use crate::clauses::language::frame::{Frame, with_slots};
 use crate::clauses::period::{self, Round, Turn};
-use crate::clauses::policy::{self, Earlier, PlainSearch};
+use crate::clauses::policy::{self, Earlier};
 use crate::clauses::reach::{Plan, Spread};
-use crate::clauses::{modifiers, recovery, votes};
+use crate::clauses::{business, modifiers, recovery, votes};
 use crate::position::newest_player;
 use crate::script::{self, Failure, Fault, Strictness};
 use crate::state::*;
@@ -160,7 +160,7 @@ impl Twin {
         let earlier = look(game, round);
         match round {
             // Without rules, each part of these is told for everyone before the next.
-            Round::Business if !is_ordered => policy::do_business_by_line(game, &earlier),
+            Round::Business if !is_ordered => business::do_business_by_line(game, &earlier),
             Round::Recovery if !is_ordered && !plan.has_rules(round) => {
                 game.seats().for_each(|seat| recovery::rest(game, seat));
                 for seat in game.seats() {
@@ -255,10 +255,7 @@ pub fn turn(game: &PlainView, round: Round, seat: Seat, earlier: &Earlier) -> Op
     if round != Round::Picks {
         return period::turn(game, round, seat);
     }
-    let lines = policy::policy_of(game, seat)?.picks.iter();
-    let pick = with_frame(game, seat, earlier, |frame| {
-        policy::pick(game, (seat, lines), frame, None, &mut PlainSearch)
-    });
+    let pick = with_frame(game, seat, earlier, |frame| policy::pick(game, seat, frame));
     pick.map(|pick| Turn { seat, pick })
 }
 

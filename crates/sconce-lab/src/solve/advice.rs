@@ -71,13 +71,22 @@ pub fn advise(
     }
     let option_of =
         |at: usize, action| graph.states[at].options.iter().position(|pick| pick.action == action);
-    let (mut hints, mut strategy, mut least_gain) = (Vec::new(), graph.as_written(), best.noise);
-    while hints.len() < MOST_LINES {
+    let strategy_of = |lines: &[(Option<Action>, Ranges)]| {
+        let mut strategy = graph.as_written();
+        for (place, &at) in decisions.iter().enumerate() {
+            let mut holding = lines.iter().filter(|line| is_within(facts, &line.1, place));
+            strategy[at] = holding.find_map(|line| option_of(at, line.0));
+        }
+        strategy
+    };
+    let (mut lines, mut least_gain) = (Vec::new(), best.noise);
+    for _ in 0..2 * MOST_LINES {
+        let strategy = strategy_of(&lines);
         let own_visits = visits(graph, &strategy);
+        let weight = |at: usize| own_visits[at] + best_visits[at];
         let gains_of = |action| -> Vec<f64> {
             let gain = |at: usize, option| {
-                (own_visits[at] + best_visits[at])
-                    * (regret(at, strategy[at]) - regret(at, Some(option)))
+                weight(at) * (regret(at, strategy[at]) - regret(at, Some(option)))
             };
             decisions
                 .iter()
@@ -85,26 +94,35 @@ pub fn advise(
                 .collect()
         };
         let tried = actions.iter().map(|&action| (action, best_ranges(facts, &gains_of(action))));
+        let found = tried.rev().max_by(|a, b| a.1.1.total_cmp(&b.1.1));
         let Some((action, (ranges, gain))) =
-            tried.rev().max_by(|a, b| a.1.1.total_cmp(&b.1.1)).filter(|it| it.1.1 > least_gain)
+            found.filter(|it| it.1.1 > least_gain && lines.len() < MOST_LINES)
         else {
             break;
         };
         least_gain = least_gain.max(WORTH_A_LINE * gain);
-        for (_, &at) in
-            decisions.iter().enumerate().filter(|&(place, _)| is_within(facts, &ranges, place))
-        {
-            strategy[at] = option_of(at, action).or(strategy[at]);
+        lines.insert(0, (action, ranges));
+        // The new line may leave an earlier one with nothing to do.
+        let loss = |lines: &[_]| {
+            let strategy = strategy_of(lines);
+            decisions.iter().map(|&at| weight(at) * regret(at, strategy[at])).sum::<f64>()
+        };
+        for at in (1..lines.len()).rev() {
+            if loss(&[&lines[..at], &lines[at + 1..]].concat()) <= loss(&lines) {
+                lines.remove(at);
+            }
         }
-        let bounds = facts.iter().zip(ranges).filter(|(_, range)| *range != ANY);
+    }
+    let hint = |(action, ranges): &(_, Ranges)| {
+        let bounds = facts.iter().zip(ranges.clone()).filter(|(_, range)| *range != ANY);
         let bounds = bounds.map(|(fact, range)| Bound {
             fact: fact.text.clone(),
             is_flag: fact.is_flag,
             range,
         });
-        hints.insert(0, Hint { action, bounds: bounds.collect() });
-    }
-    (hints, strategy)
+        Hint { action: *action, bounds: bounds.collect() }
+    };
+    (lines.iter().map(hint).collect(), strategy_of(&lines))
 }
 
 fn is_within(facts: &[Fact], ranges: &Ranges, place: usize) -> bool {

@@ -21,9 +21,9 @@ const FIELDS: [&str; 17] = [
     "macks",
     "kills",
     "deaths",
-    "strength",
-    "skill",
-    "acuity",
+    "base_strength",
+    "base_skill",
+    "base_acuity",
     "max_health",
     "activity != none",
 ];

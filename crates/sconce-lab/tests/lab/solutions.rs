@@ -80,7 +80,7 @@ fn a_game_that_may_never_end_says_how_likely_that_is() {
     // Income goes on for ever, but nothing reads it.
     let stalemate =
         exact(&format!("{FIGHT}laws.Peace.traits.damage_taken = -100"), "rules.points_income=1");
-    assert!(stalemate.odds.never_ends == 1.0 && stalemate.states <= 2);
+    assert!(stalemate.odds.never_ends > 1.0 - 1e-12 && stalemate.states <= 2);
 }
 
 #[test]

@@ -89,7 +89,7 @@ pub(super) fn figures(cell: &Cell) -> Vec<(String, Value)> {
 
 /// To two places, unless that would hide it.
 fn shown(value: f64) -> String {
-    if value != 0.0 && value.abs() < 0.005 { format!("{value:.0e}") } else { fixed(value, 2) }
+    fixed(value, if value == 0.0 { 2 } else { (-value.abs().log10().floor() as i32).clamp(2, 9) })
 }
 
 /// One row of a group's books: what it is about, and its figure in each cell.

@@ -54,7 +54,7 @@ impl Builder {
                 listed_so_far: listed_so_far.collect(),
                 exits,
                 traits,
-                traits_number: if traits == Traits::default() { 0 } else { kind + 1 },
+                traits_number: if traits.are_read_afresh() { 0 } else { kind + 1 },
                 tags,
                 each_period: self.effects(&keys.each_period.unwrap_or_default()),
                 ..RoomKind::default()

@@ -26,7 +26,7 @@ pub struct RoomKind {
     /// How many rooms are in each of those runs and the ones before it.
     pub(crate) listed_so_far: Vec<u32>,
     pub traits: Traits,
-    /// 0 for a room without fixed traits, and otherwise a number of this kind's own.
+    /// 0 for a room with no fixed trait that is kept as a sum, and otherwise a number of this kind's own.
     pub(crate) traits_number: u32,
     pub each_period: Effects,
     /// The Ordinances that open an exit from here.
@@ -48,7 +48,7 @@ impl Rooms {
         self.kind_of.get(room.index()).copied().unwrap_or(0)
     }
 
-    /// Whether going from one room to the other may change a player's fixed traits.
+    /// Whether going from one room to the other may change the sums of a player's traits.
     #[inline]
     pub fn traits_differ(&self, from: RoomId, to: RoomId) -> bool {
         self.kind(from).traits_number != self.kind(to).traits_number

@@ -78,8 +78,11 @@ pub fn change_mind(
     (value, can_tire): (i32, bool),
     cause: Cause,
 ) {
+    let before = modifiers::sway(game.get(seat), &game.globals);
     gauges::set_mind(game, seat, gauge, value, cause);
-    modifiers::refresh(game, seat);
+    if modifiers::sway(game.get(seat), &game.globals) != before {
+        modifiers::refresh(game, seat);
+    }
     if gauge == Gauge::Alertness && value == 0 && can_tire {
         sleep::fall_asleep(game, seat, None);
     }

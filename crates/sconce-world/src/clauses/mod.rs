@@ -4,6 +4,7 @@
 //! Nothing here knows of threads, batches or `bevy_ecs`. The engine and the plain twin both call it.
 
 pub mod actions;
+pub mod business;
 pub mod combat;
 pub mod damage;
 pub mod death;

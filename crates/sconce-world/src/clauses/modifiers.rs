@@ -68,7 +68,7 @@ pub fn attribute(game: &View<impl ReadsAll>, seat: Seat, attribute: Attribute) -
 
 /// What Calm and Alertness add to each attribute (1.5).
 #[inline(always)]
-fn sway(character: &Character, globals: &Globals) -> i32 {
+pub fn sway(character: &Character, globals: &Globals) -> i32 {
     character.calm.sway(&globals.settings) + character.alertness.sway(&globals.settings)
 }
 

@@ -1,14 +1,14 @@
 //! The steps of a period (section 6, L9), as rounds in which players take turns.
 
 use sconce_rules::luck::{Draw, Purpose, word};
-use sconce_rules::{PlayerId, RoomId, limits};
+use sconce_rules::{LawId, PlayerId, RoomId, limits};
 use sconce_scenario::{Hook, Problem, RuleSource};
 
 use super::combat::exchange;
 use super::hooks::{self, Names};
 use super::language::{evaluate, steps};
 use super::policy::{self, Earlier, Pick};
-use super::{effects, membership, merging, recovery};
+use super::{business, effects, membership, merging, recovery};
 use crate::state::*;
 
 /// A step in which each player, or each link, has a deed of its own. Luck is keyed on its number.
@@ -73,7 +73,7 @@ pub fn play_turn(
     match round {
         Round::Start => membership::start(game, seat),
         Round::Exchanges if exchange::fights_on(game, seat) => exchange::fight_on(game, seat, None),
-        Round::Business => policy::do_business(game, seat, earlier),
+        Round::Business => business::do_business(game, seat, earlier),
         Round::Picks => {
             let action = game.scenario.line_actions[pick.line as usize].expect("`wait` is no turn");
             policy::carry_out(game, seat, pick, pick.action(action), None);
@@ -99,22 +99,27 @@ pub fn play_turn(
     hooks::finish_deed(game);
 }
 
-/// Each law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
-#[inline]
 pub fn run_laws(game: &mut View<impl WritesAll>) {
     let span = merging::begin(game);
-    for (id, law) in (0..).map(sconce_rules::LawId).zip(&game.scenario.laws) {
-        if let Some(list) =
-            law.each_period.filter(|_| game.globals.in_force[id.index()] && !game.is_over())
-        {
-            merging::on_state(game, (span, list), || []);
-            steps::run_for_the_game(
-                game,
-                &game.scenario.rulebook.lists[list],
-                Cause::Rule(RuleSource::Law(id)),
-            );
-            hooks::finish_deed(game);
+    for law in (0..game.scenario.laws.len() as u32).map(LawId) {
+        if game.scenario.laws[law.index()].each_period.is_some() {
+            merging::on_state(game, (span, law.index()), || []);
         }
+        run_law(game, law);
+    }
+}
+
+/// A law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
+#[inline]
+pub fn run_law(game: &mut View<impl WritesAll>, law: LawId) {
+    let is_due = game.globals.in_force[law.index()] && !game.is_over();
+    if let Some(list) = game.scenario.laws[law.index()].each_period.filter(|_| is_due) {
+        steps::run_for_the_game(
+            game,
+            &game.scenario.rulebook.lists[list],
+            Cause::Rule(RuleSource::Law(law)),
+        );
+        hooks::finish_deed(game);
     }
 }
 
@@ -139,20 +144,23 @@ pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vital
 pub fn renew(game: &mut View<impl Writes<Vitals> + Writes<Marks>>, seat: Seat, has_marks: bool) {
     let vitals = game.get_mut::<Vitals>(seat);
     (vitals.has_attacked, vitals.moves) = (false, 0);
-    // A game that has been restored may have marks, but its players may have no place for any.
-    if has_marks && !game.get::<Marks>(seat).0.is_empty() {
-        let marks = &mut game.get_mut::<Marks>(seat).0;
-        // The marks that last are sorted last.
-        if !matches!(marks.last(), Some((Mark::Cooling(_), _))) {
-            return marks.clear();
+    if has_marks {
+        match game.get::<Marks>(seat).0.last() {
+            None => {}
+            // The marks that last are sorted last.
+            Some((Mark::Cooling(_), _)) => cool_down(game, seat),
+            Some(_) => game.get_mut::<Marks>(seat).0.clear(),
         }
-        marks.retain(|(mark, periods)| {
-            let lasts = matches!(mark, Mark::Cooling(_)) && *periods > 0;
-            *periods = periods.saturating_sub(1);
-            lasts
-        });
-        game.journal.marked = true;
     }
+}
+
+fn cool_down(game: &mut View<impl Writes<Marks>>, seat: Seat) {
+    game.get_mut::<Marks>(seat).0.retain(|(mark, periods)| {
+        let lasts = matches!(mark, Mark::Cooling(_)) && *periods > 0;
+        *periods = periods.saturating_sub(1);
+        lasts
+    });
+    game.journal.marked = true;
 }
 
 /// Fails the run if the period or the statement just played has passed a limit that is on all its

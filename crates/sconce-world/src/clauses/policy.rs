@@ -1,12 +1,14 @@
-//! What a line of a policy means: business, the choice of a pick, and carrying it out.
+//! How a policy picks an action, and how that is carried out.
 
 use sconce_rules::luck::{Lot, Purpose, word};
 use sconce_rules::{PolicyId, Refusal, RoomId};
-use sconce_scenario::{Action, Aim, Line, Operator, Policy, Rank, Reach, in_units, slot};
+use sconce_scenario::{
+    Action, Aim, Expression, Line, Operator, Policy, Rank, Reach, in_units, slot,
+};
 use smallvec::SmallVec;
 
 use super::combat::link;
-use super::hooks::{self, Names};
+use super::hooks::Names;
 use super::language::evaluate::{self, holds, may_look_at, value};
 use super::language::frame::{Frame, with_slots};
 use super::{actions, dice, fields, moving, targets};
@@ -48,70 +50,6 @@ pub fn policy_of<'a>(game: &View<'a, impl Reads<Identity>>, seat: Seat) -> Optio
     game.scenario.policies.get(policy as usize)
 }
 
-/// A player does each line of business that is legal and holds, once each and in order.
-#[inline(always)]
-pub fn do_business(game: &mut View<impl WritesAll>, seat: Seat, earlier: &Earlier) {
-    for line in policy_of(game, seat).iter().flat_map(|policy| &policy.business) {
-        do_line(game, seat, line, earlier);
-    }
-}
-
-/// Where their order cannot matter, the lines are told one at a time for all who follow them.
-pub fn do_business_by_line(game: &mut View<impl WritesAll>, earlier: &Earlier) {
-    let mut followers: Vec<_> =
-        game.seats().map(|seat| (game.get::<Identity>(seat).policy, seat)).collect();
-    followers.sort_unstable();
-    for followers in followers.chunk_by(|a, b| a.0 == b.0) {
-        for line in policy_of(game, followers[0].1).iter().flat_map(|policy| &policy.business) {
-            followers.iter().for_each(|&(_, seat)| do_line(game, seat, line, earlier));
-        }
-    }
-}
-
-#[inline(always)]
-pub fn do_line(game: &mut View<impl WritesAll>, seat: Seat, line: &Line, earlier: &Earlier) {
-    if let Some(action) = &line.action
-        && actions::refusals_of_actor(game, seat, action).is_empty()
-    {
-        do_line_if_it_holds(game, seat, line, earlier);
-    }
-}
-
-#[inline(never)]
-fn do_line_if_it_holds(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    line: &Line,
-    earlier: &Earlier,
-) {
-    if game.is_over() || game.get::<Vitals>(seat).condition == Condition::Gone {
-        return;
-    }
-    let is_wanted = line.condition.as_ref().is_none_or(|condition| {
-        with_slots(line.slots, Names::NONE, |slots| {
-            let frame = &mut Frame {
-                figures: &earlier.figures,
-                place: Some(&line.place),
-                ..Frame::new(Some(seat), slots)
-            };
-            if earlier.players.is_empty() {
-                return holds(game, condition, frame);
-            }
-            let among = |present| AmongEarlier { own: seat, present, earlier: &earlier.players };
-            let mut game = game.through(|present| among(&*present));
-            game.seats = 0..earlier.players.len() as u32;
-            holds(&game, condition, frame)
-        })
-    });
-    // Business has neither a target nor a room.
-    let action =
-        line.action.filter(|_| is_wanted).map(|action| action.map(|()| seat, |()| RoomId(0)));
-    if action.is_some_and(|action| actions::act_slowly(game, seat, action).is_ok()) {
-        game.book(seat, Account::Done(line.number), 1);
-        hooks::finish_deed(game);
-    }
-}
-
 /// A line that a player has picked, with what it has settled on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pick {
@@ -143,78 +81,94 @@ pub trait Targeting {
         &mut self,
         _: &View<impl ReadsAll>,
         _: Seat,
-        _: &Line,
+        _: (&Line, Action<(), ()>),
         _: impl FnOnce(u32) -> u32,
     ) -> Option<Option<Seat>> {
         None
     }
 }
 
-pub struct PlainSearch;
+struct PlainSearch;
 
 impl Targeting for PlainSearch {}
 
 /// A player picks the first of their lines that holds and is legal. `wait` is a pick of nothing.
-/// `luck` is their word for choosing, if it has been drawn already.
+pub fn pick(game: &View<impl ReadsAll>, seat: Seat, frame: &mut Frame) -> Option<Pick> {
+    let is_awake = game.get::<Vitals>(seat).condition == Condition::Awake;
+    policy_of(game, seat).filter(|_| is_awake)?.picks.iter().find_map(|line| {
+        let attempt = Attempt {
+            seat,
+            line,
+            action: line.action,
+            condition: line.condition.as_ref(),
+            luck: None,
+        };
+        try_line(game, attempt, frame, &mut PlainSearch)
+    })?
+}
+
+/// One line, as an awake player comes to it.
+#[derive(Clone, Copy)]
+pub struct Attempt<'a> {
+    pub seat: Seat,
+    pub line: &'a Line,
+    /// The line's action, and its condition unless that is known to hold.
+    pub action: Option<Action<(), ()>>,
+    pub condition: Option<&'a Expression>,
+    /// The player's word for choosing, if it has been drawn already.
+    pub luck: Option<u32>,
+}
+
+/// What the player picks by this line, if it holds and is legal.
 #[inline(always)]
-pub fn pick<'a>(
+pub fn try_line(
     game: &View<impl ReadsAll>,
-    (seat, lines): (Seat, impl Iterator<Item = &'a Line>),
+    Attempt { seat, line, action, condition, luck }: Attempt,
     frame: &mut Frame,
-    luck: Option<u32>,
     targeting: &mut impl Targeting,
-) -> Option<Pick> {
-    (game.get::<Vitals>(seat).condition == Condition::Awake).then_some(())?;
-    frame.own = Some(seat);
-    for line in lines {
-        if line
-            .action
-            .as_ref()
-            .is_some_and(|action| !actions::refusals_of_actor(game, seat, action).is_empty())
-        {
-            continue;
+) -> Option<Option<Pick>> {
+    let is_wanted =
+        |frame: &mut Frame| condition.is_none_or(|condition| holds(game, condition, frame));
+    if action.is_some_and(
+        #[inline(always)]
+        |action| !actions::refusals_of_actor(game, seat, &action).is_empty(),
+    ) || !(line.reads_target || is_wanted(frame))
+    {
+        return None;
+    }
+    let Some(action) = action else {
+        game.book(seat, Account::Done(line.number), 1);
+        return Some(None);
+    };
+    let choose = |count| {
+        let (draw, all) = (dice::draw(game, seat, Purpose::Action, line.lot), &game.globals.luck);
+        let bits = luck.filter(|_| line.lot == 0).unwrap_or_else(|| all.block(draw)[word::CHOICE]);
+        dice::choose(game, all, Lot { draw, word: word::CHOICE, bits }, count)
+    };
+    let is_aimed = action.target().is_some() || matches!(action, Action::Move(()));
+    let found = match &line.aim {
+        Aim::Named(named) if is_aimed => {
+            legal(game, seat, (line, action), fields::seat(value(game, named, frame))?.0, frame)
         }
-        let is_wanted = |frame: &mut Frame| {
-            line.condition.as_ref().is_none_or(|condition| holds(game, condition, frame))
-        };
-        if !line.reads_target && !is_wanted(frame) {
-            continue;
+        Aim::Ranked(rank) if matches!(action, Action::Move(())) => {
+            ranked_exit(game, seat, (line, rank), frame, choose)
         }
-        let Some(action) = line.action else {
-            game.book(seat, Account::Done(line.number), 1);
-            return None;
-        };
-        let choose = |count| {
-            let (draw, all) =
-                (dice::draw(game, seat, Purpose::Action, line.lot), &game.globals.luck);
-            let bits =
-                luck.filter(|_| line.lot == 0).unwrap_or_else(|| all.block(draw)[word::CHOICE]);
-            dice::choose(game, all, Lot { draw, word: word::CHOICE, bits }, count)
-        };
-        let found = match &line.aim {
-            Aim::Nothing => legal(game, seat, line, 0, frame),
-            Aim::Named(named) => Some(value(game, named, frame))
-                .filter(|&named| named >= 0.0)
-                .and_then(|named| legal(game, seat, line, named as u32, frame)),
-            Aim::Ranked(rank) if action == Action::Move(()) => {
-                ranked_exit(game, seat, (line, rank), frame, choose)
-            }
-            Aim::Ranked(rank) => match targeting.shortcut(game, seat, line, choose) {
+        Aim::Ranked(rank) if is_aimed => {
+            match targeting.shortcut(game, seat, (line, action), choose) {
                 Some(target) => {
                     target.map(|target| Pick { line: line.number, object: target.0, amount: 0 })
                 }
                 None => ranked_target(game, seat, (line, rank), frame, choose),
-            },
-        };
-        // The target is chosen first, and tested afterwards.
-        if let Some(found) = found {
-            name_object(found.object, frame);
-            if !line.reads_target || is_wanted(frame) {
-                return Some(found);
             }
         }
+        _ => legal(game, seat, (line, action), 0, frame),
+    }?;
+    // The target is chosen first, and tested afterwards.
+    if line.reads_target {
+        name_object(found.object, frame);
+        is_wanted(frame).then_some(())?;
     }
-    None
+    Some(Some(found))
 }
 
 /// Every pick that some line of a player's policy allows, with any target or exit that the line
@@ -247,9 +201,12 @@ pub fn allowed_picks(
             }
             _ => targets::candidates(game, seat, reach(game, line)).iter().map(|it| it.0).collect(),
         };
-        for object in objects {
+        for (object, action) in objects.into_iter().zip(line.action.iter().cycle()) {
+            name_object(object, frame);
             allowed.extend(
-                legal(game, seat, line, object, frame).filter(|_| is_wanted(frame)).map(Some),
+                legal(game, seat, (line, *action), object, frame)
+                    .filter(|_| is_wanted(frame))
+                    .map(Some),
             );
         }
     }
@@ -273,21 +230,22 @@ fn name_object(object: u32, frame: &mut Frame) {
 fn legal(
     game: &View<impl ReadsAll>,
     seat: Seat,
-    line: &Line,
+    (line, action): (&Line, Action<(), ()>),
     object: u32,
     frame: &mut Frame,
 ) -> Option<Pick> {
-    name_object(object, frame);
-    let amount = line.amount.as_ref().map_or(0.0, |amount| value(game, amount, frame));
-    let pick = Pick {
-        line: line.number,
-        object,
-        amount: in_units(amount, 1).clamp(i32::MIN.into(), i32::MAX.into()) as i32,
+    let mut pick = Pick { line: line.number, object, amount: 0 };
+    if let (Action::Use(.., Some(_)), Some(amount)) = (action, &line.amount) {
+        name_object(object, frame);
+        let amount = Some(value(game, amount, frame)).filter(|amount| !amount.is_nan())?;
+        pick.amount = in_units(amount, 1).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+    }
+    actions::refusals_of_object(game, seat, pick.action(action)).is_empty().then_some(())?;
+    let passes = |filter| {
+        name_object(object, frame);
+        holds(game, filter, frame)
     };
-    let is_legal = !amount.is_nan()
-        && actions::refusals_of_object(game, seat, pick.action(line.action?)).is_empty();
-    (is_legal && line.filter.as_ref().is_none_or(|filter| holds(game, filter, frame)))
-        .then_some(pick)
+    line.filter.as_ref().is_none_or(passes).then_some(pick)
 }
 
 /// How high `weakest` or `strongest` ranks a player.
@@ -311,7 +269,12 @@ fn first_ranked(
 ) -> (SmallVec<[Pick; 16]>, f64) {
     let (mut first, mut best) = (SmallVec::new(), f64::NEG_INFINITY);
     for object in objects {
-        let Some(pick) = legal(game, seat, line, object, frame) else { continue };
+        let Some(pick) =
+            line.action.and_then(|action| legal(game, seat, (line, action), object, frame))
+        else {
+            continue;
+        };
+        name_object(object, frame);
         let score = match rank {
             Rank::Best(score) => value(game, score, frame),
             _ => score_by_health(game, Seat(object), rank).into(),

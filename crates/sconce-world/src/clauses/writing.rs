@@ -128,6 +128,7 @@ fn resize_mind(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, maximu
     meter.maximum = maximum;
     let value = meter.value.min(maximum);
     effects::change_mind(game, seat, gauge, (value, false), Cause::Maximum);
+    modifiers::refresh(game, seat);
 }
 
 /// Puts laws in force or out of it, and then applies their traits.

@@ -2,6 +2,8 @@
 //!
 //! All players have the same components and so lie in one table, where a trial has a run of rows.
 
+use std::ops::Range;
+
 use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
 use prefetch_index::prefetch_index;
@@ -15,11 +17,21 @@ pub trait Columns: Storage + Send {
 
     /// Takes the rows up to this seat away, as columns of their own.
     fn split_off(&mut self, end: Seat) -> Self;
+
+    /// Asks for the memory of all that these seats have in the columns.
+    fn prefetch_run(&self, seats: Range<u32>);
 }
 
 /// Nothing here uses change detection, so its ticks are left unwritten.
 fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
     ContiguousMut::bypass_change_detection_split(column).0
+}
+
+#[inline(always)]
+fn prefetch_rows<T>(column: &[T], rows: Range<usize>) {
+    const CACHE_LINE: usize = 64;
+    let rows = rows.start..rows.end.min(column.len());
+    rows.step_by((CACHE_LINE / size_of::<T>()).max(1)).for_each(|row| prefetch_index(column, row));
 }
 
 /// Declares the slices of a query that has these components, in this order.
@@ -84,6 +96,14 @@ macro_rules! columns {
             #[inline(always)]
             fn seek(&mut self, row: usize) {
                 self.shift = row as u32;
+            }
+
+            fn prefetch_run(&self, seats: Range<u32>) {
+                let rows = self.row(Seat(seats.start))..self.row(Seat(seats.end));
+                $(prefetch_rows(self.$read, rows.clone());)*
+                $(prefetch_rows(self.$glance, rows.clone());)*
+                $(prefetch_rows(self.$write, rows.clone());)*
+                $(prefetch_rows(self.$extra, rows.clone());)*
             }
 
             fn split_off(&mut self, end: Seat) -> Self {
@@ -215,9 +235,12 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.location, row);
         prefetch_index(&*self.link, row);
         prefetch_index(&*self.ledger, row);
-        if Self::HAS_RULES {
+        if !self.activity.is_empty() {
+            prefetch_index(&*self.activity, row);
             prefetch_index(&*self.belongings, row);
+            prefetch_index(&*self.character, row);
             prefetch_index(&*self.stats, row);
+            prefetch_index(&*self.timers, row);
         }
     }
 

@@ -3,6 +3,7 @@
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Draw;
 
+use super::columns::Columns;
 use super::parts::{draw_for_seats, each_wanted, keep};
 use super::trials::Scratch;
 use crate::clauses::combat::exchange::{fight_on, fights_on};
@@ -14,11 +15,15 @@ use crate::state::*;
 /// Up to this many players have too few links to fill a vector with their luck.
 const FEW: usize = 8;
 /// How many seats have their luck drawn together.
-const BATCH: u32 = 512;
+const BATCH: u32 = 128;
 
 /// Plays the exchange of every link that lies within the seats in view, and puts off the others.
 #[inline(always)]
-pub fn fight_all(game: &mut View<impl Harming>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
+pub fn fight_all(
+    game: &mut View<impl Harming + Columns>,
+    scratch: &mut Scratch,
+    put_off: &mut Vec<Seat>,
+) {
     if game.seating.count() <= FEW {
         return each_wanted(game, fights_on, |game, seat| {
             fight_or_put_off(game, seat, None, put_off)
@@ -28,17 +33,18 @@ pub fn fight_all(game: &mut View<impl Harming>, scratch: &mut Scratch, put_off: 
 }
 
 #[inline(never)]
-fn fight_in_batches(game: &mut View<impl Harming>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
+fn fight_in_batches(
+    game: &mut View<impl Harming + Columns>,
+    scratch: &mut Scratch,
+    put_off: &mut Vec<Seat>,
+) {
     let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
-    let is_large = game.seating.count() > 16 * BATCH as usize;
+    let is_large = game.seating.count() > 64 * BATCH as usize;
     for start in game.seats.clone().step_by(BATCH as usize) {
         let batch = start..game.seats.end.min(start + BATCH);
         keep(batch.map(Seat), &mut scratch.seats, |seat| fights_on(game, seat));
-        for seat in
-            (start..game.seats.end.min(start + BATCH)).step_by(2).filter(|_| is_large).map(Seat)
-        {
-            prefetch_index::prefetch_index(std::slice::from_ref(game.get::<Ledger>(seat)), 0);
-            prefetch_index::prefetch_index(std::slice::from_ref(game.get::<Modifiers>(seat)), 0);
+        if is_large {
+            game.players.prefetch_run(start..start + BATCH);
         }
         draw_for_seats(game, draw, scratch);
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));

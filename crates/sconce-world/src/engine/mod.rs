@@ -1,11 +1,12 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
-//! No rule is stated here. What restates one for speed, as `pools` and `sieve` do, is held to the
+//! No rule is stated here. What restates one for speed, as `lanes`, `pools` and `sieve` do, is held to the
 //! plain twin by a property test.
 
 pub mod agenda;
 pub mod columns;
 pub mod exchanges;
+mod lanes;
 mod order;
 pub mod parts;
 pub mod picks;

@@ -40,10 +40,7 @@ impl Order {
             .zip(entries)
             .for_each(|(word, entry)| *word = (entry.order ^ 1 << 31) as i32);
         for &other in &words[..entries.len()] {
-            places
-                .iter_mut()
-                .zip(words)
-                .for_each(|(place, word)| *place += i32::from(other < word));
+            places = std::array::from_fn(|at| places[at] + i32::from(other < words[at]));
         }
         self.keys.resize(FEW, 0);
         let mut taken = 0_u32;

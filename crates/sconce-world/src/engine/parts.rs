@@ -95,9 +95,10 @@ pub fn each_wanted<C: Storage>(
 ) {
     let (mut start, end) = (game.seats.start, game.seats.end);
     while start < end {
-        let run = start..end.min(start + u64::BITS);
-        let mut marks =
-            run.rev().fold(0, |marks: u64, seat| 2 * marks + u64::from(wanted(game, Seat(seat))));
+        let mut marks = 0_u64;
+        for seat in start..end.min(start + u64::BITS) {
+            marks |= u64::from(wanted(game, Seat(seat))) << (seat - start);
+        }
         while marks != 0 {
             play(game, Seat(start + marks.trailing_zeros()));
             marks &= marks - 1;

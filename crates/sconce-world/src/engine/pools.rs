@@ -56,13 +56,13 @@ impl Targeting for Pooled<'_> {
         &mut self,
         game: &View<impl ReadsAll>,
         actor: Seat,
-        line: &Line,
+        (line, action): (&Line, Action<(), ()>),
         choose: impl FnOnce(u32) -> u32,
     ) -> Option<Option<Seat>> {
         let (Aim::Ranked(rank), true) = (&line.aim, self.is_pooled[line.number as usize]) else {
             return None;
         };
-        let wants_sleeper = matches!(line.action, Some(Action::Wake(())));
+        let wants_sleeper = matches!(action, Action::Wake(()));
         while self.index.room_at(self.place) != game.room(actor) {
             self.place += 1;
         }
@@ -73,7 +73,7 @@ impl Targeting for Pooled<'_> {
         if std::mem::replace(&mut pool.found_for, self.place + 1) != self.place + 1 {
             pool.find(game, mates, sign, wants_sleeper);
         }
-        if matches!(line.action, Some(Action::Attack(()))) && link::in_combat(game, actor) {
+        if matches!(action, Action::Attack(())) && link::in_combat(game, actor) {
             return Some(pool.choose_in_combat(game, mates, actor, choose));
         }
         let is_member = !wants_sleeper & (score_by_health(game, actor, rank) == pool.best);

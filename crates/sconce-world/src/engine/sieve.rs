@@ -4,74 +4,49 @@
 //! might apply with each value. A line that is left is still tried in full, so a table may only err
 //! by leaving too much.
 
-use sconce_rules::{Permits, PolicyId, ThingId};
+use sconce_rules::{Permits, PolicyId, Settings, ThingId};
 use sconce_scenario::*;
 
-use crate::clauses::levels;
+use super::columns::Readable;
+use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
 use crate::state::*;
 
 /// A bit for each line. The last stands for all the lines from there on.
-pub type Lines = u32;
+pub type Lines = u16;
 const LAST: usize = Lines::BITS as usize - 1;
-/// No table has more entries. Its last is for every greater value too.
+/// The entries of a table. Its last is for every greater value too.
 const LONGEST: usize = 256;
 
 /// What a table is looked up by.
 #[derive(Clone, Copy, PartialEq)]
 enum Key {
-    /// Four flags: awake, In Combat, keeping an Ordinance up, and free to do anything In Combat.
+    /// Three flags: awake, In Combat, and perhaps free to do anything In Combat.
     Stance,
-    /// Two flags: can go up a Level, and has room for an Ability.
+    /// Two flags: has the points for a Level, and has room for an Ability.
     Growth,
+    /// One flag: keeps an Ordinance up.
+    Activity,
     KindOfRoom,
     /// [`Modifiers::holds`].
     Holds,
     Gauge(Gauge),
 }
 
-const KEYS: [Key; 9] = [
-    Key::Stance,
-    Key::Growth,
-    Key::KindOfRoom,
-    Key::Holds,
-    Key::Gauge(Gauge::Health),
-    Key::Gauge(Gauge::Calm),
-    Key::Gauge(Gauge::Alertness),
-    Key::Gauge(Gauge::Points),
-    Key::Gauge(Gauge::Macks),
-];
-
 impl Key {
-    #[inline(always)]
-    fn of(self, game: &View<impl ReadsAll>, seat: Seat) -> usize {
-        let flags =
-            |flags: [bool; 4]| flags.iter().rfold(0, |sum, &flag| 2 * sum + usize::from(flag));
-        let modifiers = || game.get::<Modifiers>(seat);
-        match self {
-            Self::Stance => flags([
-                game.get::<Vitals>(seat).condition == Condition::Awake,
-                game.get::<Link>(seat).exists(),
-                game.get::<Activity>(seat).0.is_some(),
-                (modifiers().permits != Permits::default()) | game.settings().reattack,
-            ]),
-            Self::Growth => {
-                let has_slot = modifiers().abilities < game.get::<Character>(seat).level;
-                flags([levels::refusals_to_level_up(game, seat).is_empty(), has_slot, false, false])
-            }
-            Self::KindOfRoom => game.scenario.rooms.kind_number(game.room(seat)) as usize,
-            Self::Holds => modifiers().holds.into(),
-            Self::Gauge(gauge) => {
-                crate::clauses::gauges::value(game, seat, gauge).min(LONGEST as i64) as usize
-            }
-        }
+    fn all() -> impl Iterator<Item = Self> {
+        let gauges = <Gauge as sconce_rules::Keyword>::ALL.iter().copied().map(Self::Gauge);
+        [Self::Stance, Self::Growth, Self::Activity, Self::KindOfRoom, Self::Holds]
+            .into_iter()
+            .chain(gauges)
     }
 
     /// How many entries a table for these lines needs.
     fn entries(self, scenario: &Scenario, lines: &[Line]) -> usize {
         let Self::Gauge(gauge) = self else {
             return match self {
-                Self::Stance => 16,
+                Self::Stance => 8,
+                Self::Activity => 2,
                 Self::Growth => 4,
                 Self::Holds => {
                     1 << (scenario.things.len() - scenario.ability_count as usize).min(8)
@@ -104,45 +79,125 @@ fn field_of(gauge: Gauge) -> Field {
 
 /// The tables of every policy, for its business or for its picks.
 pub struct Sieve {
-    /// By policy, and last for players without one.
-    tables: Vec<[Box<[Lines]>; KEYS.len()]>,
-    /// Whether a key rules anything out. If not, its component need not be read.
-    is_used: [bool; KEYS.len()],
+    /// For each key that rules anything out, a table for each policy, and last one for players without.
+    tables: Vec<(Key, Vec<[Lines; LONGEST]>)>,
+    has_permits: bool,
 }
 
 impl Sieve {
-    pub fn new(scenario: &Scenario, plan: &Plan, lines_of: fn(&Policy) -> &[Line]) -> Self {
-        let followed =
-            scenario.policies.iter().zip(0..).map(|(policy, id)| {
-                if plan.follows(PolicyId(id)) { lines_of(policy) } else { &[] }
-            });
-        let tables: Vec<_> = followed
-            .chain([&[][..]])
-            .map(|lines| KEYS.map(|key| table(scenario, key, lines)))
+    pub fn new<'a>(scenario: &'a Scenario, plan: &Plan, round: Round) -> Self {
+        let first = if round == Round::Business { Key::Growth } else { Key::Stance };
+        let followed = |(policy, id): (&'a Policy, u32)| match round {
+            _ if !plan.follows(PolicyId(id)) => &[][..],
+            Round::Business => &policy.business,
+            _ => &policy.picks,
+        };
+        let policies: Vec<_> =
+            scenario.policies.iter().zip(0..).map(followed).chain([&[][..]]).collect();
+        let tables = Key::all().map(|key| {
+            (key, Vec::from_iter(policies.iter().map(|lines| table(scenario, key, lines))))
+        });
+        let rules_out = |(table, lines): (&[Lines; LONGEST], &&[Line])| {
+            let all = table.iter().fold(Lines::MAX, |all, kept| all & kept);
+            (all.count_ones() as usize) < lines.len().min(LAST + 1)
+        };
+        // The first key also rules out the lines that a policy does not have.
+        let tables = tables
+            .filter(|(key, all)| *key == first || all.iter().zip(&policies).any(rules_out))
             .collect();
-        let is_used =
-            std::array::from_fn(|at| at == 0 || tables.iter().any(|tables| tables[at].len() > 1));
-        Self { tables, is_used }
+        let traits = (scenario.things.iter().map(|it| &it.traits))
+            .chain(scenario.laws.iter().map(|it| &it.traits))
+            .chain(scenario.rooms.kinds.iter().map(|it| &it.traits));
+        Self { tables, has_permits: traits.into_iter().any(|it| it.permits != Permits::default()) }
     }
 
-    /// The lines of a player's policy that might apply now.
-    #[inline(always)]
-    pub fn lines(&self, game: &View<impl ReadsAll>, seat: Seat) -> Lines {
-        let tables =
-            &self.tables[game.get::<Identity>(seat).policy.index().min(self.tables.len() - 1)];
-        // Written out, so that each lookup is compiled for its own key.
-        macro_rules! all {
-            ($($at:literal)*) => {
-                Lines::MAX $(& if self.is_used[$at] { look_up(&tables[$at], KEYS[$at].of(game, seat)) } else { Lines::MAX })*
-            };
+    /// Leaves in `kept` the lines that might apply for each player from the `first` seat on.
+    #[inline(never)]
+    pub fn sift<const BARE: bool>(
+        &self,
+        (scenario, settings): (&Scenario, &Settings),
+        players: &Readable<BARE>,
+        first: Seat,
+        kept: &mut [Lines],
+    ) {
+        let rows = players.row(first)..players.row(first) + kept.len();
+        let identities = &players.identity[rows.clone()];
+        kept.fill(Lines::MAX);
+        for (key, tables) in &self.tables {
+            let mut pass = Pass { kept, identities, tables };
+            let (vitals, modifiers) =
+                (&players.vitals[rows.clone()], &players.modifiers[rows.clone()]);
+            let (characters, ledgers) =
+                (&players.character[rows.clone()], &players.ledger[rows.clone()]);
+            let stances = vitals.iter().zip(&players.link[rows.clone()]).map(|(vitals, link)| {
+                i64::from(vitals.condition == Condition::Awake)
+                    | i64::from(link.exists()) << 1
+                    | i64::from(settings.reattack) << 2
+            });
+            match key {
+                Key::Stance if self.has_permits => pass.by(stances
+                    .zip(modifiers)
+                    .map(|(stance, it)| stance | i64::from(it.permits != Permits::default()) << 2)),
+                Key::Stance => pass.by(stances),
+                Key::Growth => pass.by(characters.iter().zip(ledgers).zip(modifiers).map(
+                    |((character, ledger), modifiers)| {
+                        i64::from(settings.level_price(character.level) <= ledger.points)
+                            | i64::from(modifiers.abilities < character.level) << 1
+                    },
+                )),
+                Key::Activity => match players.activity.get(rows.clone()) {
+                    Some(activities) => pass.by(activities.iter().map(|it| it.0.is_some().into())),
+                    None => pass.by(rows.clone().map(|_| 0)),
+                },
+                Key::KindOfRoom => pass.by(players.location[rows.clone()]
+                    .iter()
+                    .map(|it| scenario.rooms.kind_number(it.0).into())),
+                Key::Holds => pass.by(modifiers.iter().map(|it| it.holds.into())),
+                Key::Gauge(Gauge::Health) => {
+                    pass.by(vitals.iter().map(|it| it.health.value.into()))
+                }
+                Key::Gauge(Gauge::Calm) => {
+                    pass.by(characters.iter().map(|it| it.calm.value.into()))
+                }
+                Key::Gauge(Gauge::Alertness) => {
+                    pass.by(characters.iter().map(|it| it.alertness.value.into()))
+                }
+                Key::Gauge(Gauge::Points) => pass.by(ledgers.iter().map(|it| it.points)),
+                Key::Gauge(Gauge::Macks) => pass.by(ledgers.iter().map(|it| it.macks)),
+            }
         }
-        all!(0 1 2 3 4 5 6 7 8)
     }
 }
 
-#[inline(always)]
-fn look_up(table: &[Lines], value: usize) -> Lines {
-    table[value.min(table.len() - 1)]
+/// The lookups of some players by one key.
+struct Pass<'a> {
+    kept: &'a mut [Lines],
+    identities: &'a [Identity],
+    tables: &'a [[Lines; LONGEST]],
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn by(&mut self, values: impl Iterator<Item = i64>) {
+        let Some(last) = self.tables.len().checked_sub(1) else { return };
+        for ((kept, identity), value) in self.kept.iter_mut().zip(self.identities).zip(values) {
+            *kept &= self.tables[identity.policy.index().min(last)]
+                [(value as u64).min(LONGEST as u64 - 1) as usize];
+        }
+    }
+}
+
+/// Whether the tables leave the line at this place among the picks only where its condition holds.
+pub fn settles(scenario: &Scenario, lines: &[Line], place: usize) -> bool {
+    fn is_settled(scenario: &Scenario, lines: &[Line], condition: &Expression) -> bool {
+        if let Expression::Binary(Operator::And, sides) = condition {
+            return sides.iter().all(|side| is_settled(scenario, lines, side));
+        }
+        Key::all()
+            .any(|key| entries(scenario, key, lines).all(|known| known.truth(condition).is_some()))
+    }
+    place < LAST
+        && lines[place].condition.as_ref().is_some_and(|it| is_settled(scenario, lines, it))
 }
 
 /// The `lines` that have a bit in `kept`.
@@ -160,18 +215,25 @@ pub fn kept(lines: &[Line], mut kept: Lines) -> impl Iterator<Item = &Line> {
     })
 }
 
-fn table(scenario: &Scenario, key: Key, lines: &[Line]) -> Box<[Lines]> {
-    let entries = if lines.is_empty() { 1 } else { key.entries(scenario, lines) };
-    let entry = |value| {
-        let known = Known { scenario, key, value, is_last: value + 1 == entries };
-        let bit = |(at, line)| Lines::from(at == LAST || known.allows(line)) << at;
-        lines.iter().take(LAST + 1).enumerate().map(bit).sum()
-    };
-    let mut table: Vec<Lines> = (0..entries).map(entry).collect();
-    while table.len() > 1 && table[table.len() - 1] == table[table.len() - 2] {
-        table.pop();
+fn entries<'a>(
+    scenario: &'a Scenario,
+    key: Key,
+    lines: &[Line],
+) -> impl Iterator<Item = Known<'a>> + use<'a> {
+    let entries = key.entries(scenario, lines);
+    (0..entries).map(move |value| Known { scenario, key, value, is_last: value + 1 == entries })
+}
+
+fn table(scenario: &Scenario, key: Key, lines: &[Line]) -> [Lines; LONGEST] {
+    let mut table = [0; LONGEST];
+    for known in entries(scenario, key, lines).filter(|_| !lines.is_empty()) {
+        let bit = |(at, line)| {
+            Lines::from(if at == LAST { known.is_able(line) } else { known.allows(line) }) << at
+        };
+        let end = if known.is_last { LONGEST } else { known.value + 1 };
+        table[known.value..end].fill(lines.iter().take(LAST + 1).enumerate().map(bit).sum());
     }
-    table.into()
+    table
 }
 
 /// What one entry of a table knows of a player.
@@ -197,22 +259,28 @@ impl Known<'_> {
         (self.key == Key::Holds && bit < 8).then(|| self.flag(bit))
     }
 
+    /// Only business is done by those who are not awake.
+    fn is_able(&self, line: &Line) -> bool {
+        self.key != Key::Stance
+            || self.flag(0)
+            || line.action.is_some_and(|action| action.verb().is_business())
+    }
+
     fn allows(&self, line: &Line) -> bool {
-        let is_business = line.action.is_some_and(|action| action.verb().is_business());
-        (is_business || self.key != Key::Stance || self.flag(0))
+        self.is_able(line)
             && line.action.is_none_or(|action| self.allows_action(action, &line.aim))
             && line.condition.as_ref().is_none_or(|condition| self.truth(condition) != Some(false))
     }
 
     fn allows_action(&self, action: Action<(), ()>, aim: &Aim) -> bool {
-        let (scenario, is_tied) = (self.scenario, self.flag(1) && !self.flag(3));
+        let (scenario, is_tied) = (self.scenario, self.flag(1) && !self.flag(2));
         match (self.key, action, aim) {
             (Key::Stance, Action::Attack(()) | Action::Move(()) | Action::Sleep, _) => !is_tied,
             (Key::Stance, Action::Use(usable, ..), _) => {
                 !is_tied || scenario.procedure(usable).in_combat
             }
             (Key::Stance, Action::StandDown, _) => self.flag(1),
-            (Key::Stance, Action::Stop, _) => self.flag(2),
+            (Key::Activity, Action::Stop, _) => self.flag(0),
             (Key::Growth, Action::LevelUp, _) => self.flag(0),
             (Key::Growth, Action::Create(_), _) => self.flag(1),
             (_, Action::Use(Usable::Thing(thing), ..), _) => self.holds(thing) != Some(false),
@@ -285,8 +353,8 @@ impl Known<'_> {
             },
             (&Expression::ReadOwn(Property::Field(field)), key) => match (field, key) {
                 (Field::InCombat, Key::Stance) => Some([self.flag(1).into(); 2]),
-                (Field::Activity, Key::Stance) => {
-                    Some(if self.flag(2) { [0.0, HUGE] } else { [NONE; 2] })
+                (Field::Activity, Key::Activity) => {
+                    Some(if self.flag(0) { [0.0, HUGE] } else { [NONE; 2] })
                 }
                 (Field::Room, _) => {
                     self.room().map(|kind| [kind.rooms.start, kind.rooms.end - 1].map(f64::from))

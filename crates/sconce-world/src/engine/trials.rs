@@ -7,11 +7,13 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_platform::cell::SyncCell;
+use sconce_rules::LawId;
 use sconce_rules::luck::lanes::Blocks;
 use sconce_scenario::Scenario;
 
 use super::agenda::Agenda;
 use super::columns::Columns;
+use super::lanes::{self, Program};
 use super::order::Order;
 use super::picks::Shortcuts;
 use super::pools::Pools;
@@ -31,6 +33,8 @@ pub struct Setup {
     pub seating: Seating,
     pub plan: Plan,
     pub shortcuts: Shortcuts,
+    /// For each law, its `each_period` for all trials at once, if that can be.
+    pub programs: Vec<Option<Program>>,
     /// Into how many runs of seats a round is cut for the threads.
     pub parts: usize,
 }
@@ -95,6 +99,19 @@ impl Trials {
     }
 }
 
+/// The trials at some ascending places.
+#[inline(always)]
+fn among<'a>(
+    all: &'a mut [Trial],
+    places: &'a [u32],
+) -> impl Iterator<Item = (usize, &'a mut Trial)> {
+    let (mut all, mut passed) = (all.iter_mut(), 0);
+    places.iter().map_while(move |&place| {
+        let skipped = place - std::mem::replace(&mut passed, place + 1);
+        Some((place as usize, all.nth(skipped as usize)?))
+    })
+}
+
 /// One thread's working memory, so that no round allocates once it is warm.
 #[derive(Default)]
 pub struct Scratch {
@@ -105,6 +122,7 @@ pub struct Scratch {
     pub slots: Vec<f64>,
     pub(super) pools: Pools,
     pub(super) order: Order,
+    lanes: lanes::Memory,
 }
 
 /// What the engine has at hand for one trial, beside the view of it.
@@ -160,16 +178,30 @@ impl Games<'_, '_> {
     #[inline(always)]
     pub fn visit<C: Columns>(
         &mut self,
-        mut columns: C,
+        columns: C,
         mut visit: impl FnMut(&mut View<C>, &mut Tools),
     ) {
         let (setup, Trials { all, playing, books, scratch, .. }) =
             (&*self.setup, &mut *self.trials);
         let (players, earlier) = (setup.seating.count(), &mut *self.earlier);
-        let all = all.get();
-        for &trial in playing.iter() {
-            let trial = trial as usize;
-            let Trial { globals, journal, room_index, agenda } = &mut all[trial];
+        let mut trials = among(all.get(), playing);
+        let Some((mut trial, Trial { globals, journal, room_index, agenda })) = trials.next()
+        else {
+            return;
+        };
+        let (mut room_index, mut agenda) = (&*room_index, agenda);
+        // One view is turned to each trial in turn, since copying its columns costs as much as a small round.
+        let mut game = View {
+            scenario: &setup.scenario,
+            seating: &setup.seating,
+            room_index: None,
+            globals: GlobalsAccess::Exclusive(globals),
+            journal,
+            seats: 0..players as u32,
+            players: columns,
+        };
+        loop {
+            let journal = &mut *game.journal;
             if C::IS_ATTENDED && books.is_some() {
                 (journal.keeps_books, *journal.books.get_mut()) = (true, books.take());
             }
@@ -177,16 +209,8 @@ impl Games<'_, '_> {
                 && room_index.is_built()
                 && (!journal.moved || journal.arrivals.is_some());
             let parts = if setup.parts > 1 && !journal.is_attended() { setup.parts } else { 1 };
-            columns.seek(trial * players);
-            let mut game = View {
-                scenario: &setup.scenario,
-                seating: &setup.seating,
-                room_index: is_indexed.then_some(room_index),
-                globals: GlobalsAccess::Exclusive(globals),
-                journal,
-                seats: 0..players as u32,
-                players: columns,
-            };
+            game.room_index = is_indexed.then_some(room_index);
+            game.players.seek(trial * players);
             visit(
                 &mut game,
                 &mut Tools { trial, setup, parts, room_index, agenda, scratch, earlier },
@@ -194,7 +218,10 @@ impl Games<'_, '_> {
             if game.keeps_books() {
                 *books = game.journal.books.take();
             }
-            columns = game.players;
+            let Some((number, next)) = trials.next() else { return };
+            (trial, room_index, agenda) = (number, &next.room_index, &mut next.agenda);
+            (game.globals, game.journal) =
+                (GlobalsAccess::Exclusive(&mut next.globals), &mut next.journal);
         }
     }
 
@@ -202,6 +229,25 @@ impl Games<'_, '_> {
     #[inline(always)]
     pub fn is_bare(&self, round: Option<Round>) -> bool {
         !self.trials.is_attended && round.is_none_or(|round| !self.setup.plan.has_rules(round))
+    }
+
+    /// Plays a law's steps in all trials at once, and tells whether that could be done.
+    pub fn play_in_lanes(&mut self, law: LawId) -> bool {
+        let Trials { all, playing, scratch, is_attended, .. } = &mut *self.trials;
+        let Some(program) = self.setup.programs[law.index()]
+            .as_ref()
+            .filter(|_| !*is_attended && playing.len() > 1)
+        else {
+            return false;
+        };
+        let mut trials = Vec::with_capacity(playing.len());
+        let binds = |trial: &&mut Trial| {
+            trial.globals.in_force[law.index()]
+                && !trial.globals.ended
+                && !trial.journal.has_failed()
+        };
+        trials.extend(among(all.get(), playing).map(|(_, trial)| trial).filter(binds));
+        program.play(&self.setup.scenario, &mut trials, &mut scratch.lanes).is_some()
     }
 
     pub fn is_near_the_limit_on_holdings(&mut self) -> bool {

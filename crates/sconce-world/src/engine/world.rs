@@ -8,6 +8,7 @@ use sconce_rules::luck::Luck;
 use sconce_scenario::{Scenario, ThingKind};
 
 use super::columns::{Readable, WholePlayer, Writable};
+use super::lanes::Program;
 use super::picks::Shortcuts;
 use super::trials::{Games, Setup, Tools, Trial, Trials};
 use crate::clauses::reach::Plan;
@@ -62,6 +63,12 @@ impl GameWorld {
         let plan = Plan::new(&scenario);
         ecs.insert_resource(Setup {
             shortcuts: Shortcuts::new(&scenario, &plan),
+            programs: Vec::from_iter(
+                scenario
+                    .laws
+                    .iter()
+                    .map(|law| Program::of(&scenario, &scenario.rulebook.lists[law.each_period?])),
+            ),
             plan,
             scenario,
             seating,

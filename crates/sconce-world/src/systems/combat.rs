@@ -49,16 +49,21 @@ pub fn resolve_exchanges_under_rules(mut games: Games, mut players: Query<WholeP
 
 /// Broken links end, and so do those where both Stood Down. Stand Downs lapse (3.8 to 3.10).
 pub fn disengage(mut games: Games, mut links: Query<(&Identity, &mut Link)>) {
-    games.each(Links::of(&mut links), |game, tools| {
+    each!(games, None, Links::of(&mut links), |game, tools| {
         game.journal.links_span = false;
         if game.is_heard() {
             tell_of_endings(game);
         }
-        in_parts(game.through(Links::lend), tools, |part, _, _| {
-            let (settings, rows) = (*part.settings(), part.players.row(Seat(part.seats.start)));
-            for link in &mut part.players.link[rows..][..part.seats.len()] {
-                *link = after_the_period(*link, &settings);
-            }
-        });
+        in_parts(
+            game.through(Links::lend),
+            tools,
+            #[inline(always)]
+            |part, _, _| {
+                let (settings, rows) = (*part.settings(), part.players.row(Seat(part.seats.start)));
+                for link in &mut part.players.link[rows..][..part.seats.len()] {
+                    *link = after_the_period(*link, &settings);
+                }
+            },
+        );
     });
 }

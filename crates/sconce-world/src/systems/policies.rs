@@ -2,8 +2,8 @@
 
 use bevy_ecs::prelude::*;
 
+use crate::clauses::business;
 use crate::clauses::period::Round;
-use crate::clauses::policy;
 use crate::clauses::reach::Spread;
 use crate::engine::columns::{Readable, WholePlayer, WholePlayerReadOnly, Writable};
 use crate::engine::trials::{Games, each};
@@ -30,7 +30,7 @@ pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
         }
         earlier.look(game, &plan.figures[0], plan.business_reads_others);
         match spread {
-            Spread::Alone if game.is_heard() => policy::do_business_by_line(game, &earlier),
+            Spread::Alone if game.is_heard() => business::do_business_by_line(game, &earlier),
             _ => agenda::play_round(game, tools, Round::Business, &earlier),
         }
         *tools.earlier = earlier;

@@ -45,7 +45,12 @@ pub fn end_period(games: Games, players: Query<WholePlayer>) {
 
 /// Each law's `each_period`.
 pub fn run_laws(mut games: Games, mut players: Query<WholePlayer>) {
-    games.each(Writable::of(&mut players), |game, _| period::run_laws(game));
+    for law in (0..games.setup.scenario.laws.len() as u32).map(sconce_rules::LawId) {
+        if games.setup.scenario.laws[law.index()].each_period.is_some() && !games.play_in_lanes(law)
+        {
+            games.each(Writable::of(&mut players), |game, _| period::run_law(game, law));
+        }
+    }
 }
 
 /// All of each player's recovery as one deed, where rules can step in.

@@ -13,9 +13,12 @@ use crate::state::*;
 pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, &mut Vitals)>) {
     each!(games, None, Resting::of(&mut players), |game, tools| {
         if game.settings().rest_heal > Halves::ZERO {
-            in_parts(game.through(Resting::lend), tools, |part, _, _| {
-                part.seats().for_each(|seat| recovery::rest(part, seat))
-            });
+            in_parts(
+                game.through(Resting::lend),
+                tools,
+                #[inline(always)]
+                |part, _, _| part.seats().for_each(|seat| recovery::rest(part, seat)),
+            );
         }
     });
 }
@@ -23,25 +26,38 @@ pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, 
 /// Sleepers sleep on, and the dead respawn. That may move them, and so change their modifiers.
 pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
     each!(games, None, Writable::of(&mut players), |game, tools| {
+        if !game.seats().any(|seat| is_down(game, seat)) {
+            return;
+        }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            let is_down =
-                |part: &View<_>, seat| part.get::<Vitals>(seat).condition != Condition::Awake;
-            each_wanted(part, is_down, |part, seat| {
-                recovery::sleep_on(part, seat);
-                recovery::respawn(part, seat);
-                hooks::finish_deed(part);
-            });
+            each_wanted(
+                part,
+                |part, seat| is_down(part, seat),
+                |part, seat| {
+                    recovery::sleep_on(part, seat);
+                    recovery::respawn(part, seat);
+                    hooks::finish_deed(part);
+                },
+            );
         });
     });
+}
+
+#[inline(always)]
+fn is_down(game: &View<impl Reads<Vitals>>, seat: Seat) -> bool {
+    game.get::<Vitals>(seat).condition != Condition::Awake
 }
 
 /// Everyone gets `points_income` and `macks_income`.
 pub fn pay_income(mut games: Games, mut players: Query<(&Identity, &Vitals, &mut Ledger)>) {
     each!(games, None, Earners::of(&mut players), |game, tools| {
         if recovery::has_income(game) {
-            in_parts(game.through(Earners::lend), tools, |part, _, _| {
-                part.seats().for_each(|seat| recovery::earn_income(part, seat))
-            });
+            in_parts(
+                game.through(Earners::lend),
+                tools,
+                #[inline(always)]
+                |part, _, _| part.seats().for_each(|seat| recovery::earn_income(part, seat)),
+            );
             recovery::tell_of_income(game);
         }
     });
@@ -78,8 +94,11 @@ pub fn open_period(
 ) {
     each!(games, None, Allowances::of(&mut players), |game, tools| {
         let has_marks = period::open(game);
-        in_parts(game.through(Allowances::lend), tools, |part, _, _| {
-            part.seats().for_each(|seat| period::renew(part, seat, has_marks))
-        });
+        in_parts(
+            game.through(Allowances::lend),
+            tools,
+            #[inline(always)]
+            |part, _, _| part.seats().for_each(|seat| period::renew(part, seat, has_marks)),
+        );
     });
 }

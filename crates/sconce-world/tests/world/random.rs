@@ -241,6 +241,27 @@ const REACHES: [&[(&str, &str)]; 3] = [
     &[("step", "$wide"), ("distance", "adjacent|house"), ("helper", "rival|opponent|Ann")],
 ];
 
+/// Laws that keep to the game's own numbers, which the engine plays for all trials at once.
+const SUMS: &[(&str, &str)] = &[
+    ("leaf", "0|1|2.5|a|b|b|kept|period|1d6|2d4|1d2"),
+    (
+        "sum",
+        "$leaf|$leaf|($sum $sign $leaf)|($leaf $sign $sum)|min($sum, $leaf)|floor($sum)|if($test, $sum, $leaf)",
+    ),
+    ("sign", "+|-|*|/|%"),
+    (
+        "test",
+        "$sum > $leaf|$sum == $leaf|$sum <= $leaf|not ($test)|($test and $test)|($test or $test)",
+    ),
+    ("guard", "| if $test"),
+    (
+        "step",
+        "a += $sum$guard|a = $sum$guard|b -= $sum$guard|b = $sum$guard|done if $test|end game if $test and 1d6 == 1",
+    ),
+    ("law", "each_period = ['let kept = $first', '$step', '$step', '$step']"),
+    ("first", "a|1d3 if b > 1|a + 1d2"),
+];
+
 pub struct Writer(Xoshiro256PlusPlus, Vec<(&'static str, &'static str)>);
 
 impl Writer {
@@ -315,6 +336,17 @@ pub fn cases_with_rules(count: u64, statements: usize) -> impl Iterator<Item = C
             1,
         );
         case(number, writer, format!("script = '''\n{}\n'''\n{house}", script.join("\n")))
+    })
+}
+
+pub fn cases_of_sums(count: u64) -> impl Iterator<Item = Case> {
+    numbers(count).map(|number| {
+        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number), SUMS.to_vec());
+        let text = writer.write(
+            "script = \"next 2\\nnext until a == 3 at most 3\\nnext 2\"\nplayers.Ann = {}\n\
+            stats = { a = { of = 'game', min = -9, max = 9 }, b.of = 'game' }\n[laws.One]\n$law\n[laws.Two]\n$law",
+        );
+        case(number, writer, text)
     })
 }
 

@@ -10,7 +10,7 @@ use sconce_scenario::Statement;
 use sconce_world::{Event, Game, Strictness, Twin};
 
 use crate::outcome;
-use crate::random::{Case, cases, cases_with_rules};
+use crate::random::{Case, cases, cases_of_sums, cases_with_rules};
 
 const KINDS_OF_EVENT: usize = 42;
 
@@ -77,4 +77,25 @@ fn the_engine_plays_random_rules_as_the_twin_does() {
     }
     assert_eq!(kinds.len(), KINDS_OF_EVENT, "the games should reach every kind of event");
     assert_eq!(Vec::from_iter(reasons), Refusal::ALL, "the games should reach every refusal");
+}
+
+#[test]
+fn packed_trials_play_laws_of_sums_as_the_twin_does() {
+    let mut states = HashSet::new();
+    for case in cases_of_sums(300) {
+        let mut packed = Game::packed(Arc::clone(&case.scenario), case.seed, 1..10);
+        let mut twins: Vec<_> =
+            (1..10).map(|trial| Twin::new(Arc::clone(&case.scenario), case.seed, trial)).collect();
+        for statement in case.script() {
+            let all_go_on =
+                twins.iter_mut().all(|twin| twin.play(statement, Strictness::Lenient).is_ok());
+            assert_eq!(goes_through(&mut packed, statement), all_go_on);
+            if !all_go_on {
+                break;
+            }
+            packed.each_trial(|at, game| assert_eq!(game.state_hash(), twins[at].state_hash()));
+            states.extend(twins.iter_mut().map(|twin| twin.state_hash().0));
+        }
+    }
+    assert!(states.len() > 1_000, "{}", states.len());
 }
