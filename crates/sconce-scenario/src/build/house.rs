@@ -58,7 +58,8 @@ impl Builder {
                 tags,
                 each_period: self.effects(&keys.each_period.unwrap_or_default()),
                 ..RoomKind::default()
-            };
+            }
+            .with_lookups();
             self.scenario.rooms.kinds.push(kind);
             contents.push((keys.talismans, keys.stats));
         }

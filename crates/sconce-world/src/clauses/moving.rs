@@ -33,6 +33,21 @@ pub fn open_exits<'a>(game: &View<'a, impl ReadsAll>, seat: Seat) -> Exits<'a> {
     if kind.openers.is_empty() { exits } else { exits.and(ongoing::opened_exits(game, seat)) }
 }
 
+/// One of the open exits, by lot.
+#[inline(always)]
+pub fn any_exit(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    choose: impl FnOnce(u32) -> u32,
+) -> Option<RoomId> {
+    let kind = game.scenario.rooms.kind(game.room(seat));
+    if !kind.only_exits.is_empty() && ongoing::opened_exits(game, seat).next().is_none() {
+        return Some(kind.only_exits[choose(kind.only_exits.len() as u32) as usize]);
+    }
+    let exits = open_exits(game, seat);
+    (exits.count() > 0).then(|| exits.nth(choose(exits.count() as u32)))
+}
+
 #[inline(always)]
 pub fn take_exit(game: &mut View<impl WritesAll>, seat: Seat, to: RoomId) {
     game.get_mut::<Vitals>(seat).moves += 1;

@@ -53,7 +53,7 @@ pub fn turn(game: &View<impl ReadsAll>, round: Round, seat: Seat) -> Option<Turn
         Round::Business => {
             policy::policy_of(game, seat).is_some_and(|policy| !policy.business.is_empty())
         }
-        Round::RoomEffects => !game.scenario.rooms.kind(game.room(seat)).each_period.is_empty(),
+        Round::RoomEffects => game.scenario.rooms.kind(game.room(seat)).has_effects,
         // A status that an earlier turn gives loses a period too, so everyone has a turn for that.
         Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery | Round::Expiry => {
             game.get::<Vitals>(seat).condition != Condition::Gone

@@ -2,9 +2,7 @@
 
 use sconce_rules::luck::{Lot, Purpose, word};
 use sconce_rules::{PolicyId, Refusal, RoomId};
-use sconce_scenario::{
-    Action, Aim, Expression, Line, Operator, Policy, Rank, Reach, in_units, slot,
-};
+use sconce_scenario::{Action, Aim, Line, Operator, Policy, Rank, Reach, in_units, slot};
 use smallvec::SmallVec;
 
 use super::combat::link;
@@ -96,14 +94,7 @@ impl Targeting for PlainSearch {}
 pub fn pick(game: &View<impl ReadsAll>, seat: Seat, frame: &mut Frame) -> Option<Pick> {
     let is_awake = game.get::<Vitals>(seat).condition == Condition::Awake;
     policy_of(game, seat).filter(|_| is_awake)?.picks.iter().find_map(|line| {
-        let attempt = Attempt {
-            seat,
-            line,
-            action: line.action,
-            condition: line.condition.as_ref(),
-            luck: None,
-        };
-        try_line(game, attempt, frame, &mut PlainSearch)
+        try_line(game, Attempt { seat, line, luck: None }, frame, &mut PlainSearch)
     })?
 }
 
@@ -112,9 +103,6 @@ pub fn pick(game: &View<impl ReadsAll>, seat: Seat, frame: &mut Frame) -> Option
 pub struct Attempt<'a> {
     pub seat: Seat,
     pub line: &'a Line,
-    /// The line's action, and its condition unless that is known to hold.
-    pub action: Option<Action<(), ()>>,
-    pub condition: Option<&'a Expression>,
     /// The player's word for choosing, if it has been drawn already.
     pub luck: Option<u32>,
 }
@@ -123,16 +111,15 @@ pub struct Attempt<'a> {
 #[inline(always)]
 pub fn try_line(
     game: &View<impl ReadsAll>,
-    Attempt { seat, line, action, condition, luck }: Attempt,
+    Attempt { seat, line, luck }: Attempt,
     frame: &mut Frame,
     targeting: &mut impl Targeting,
 ) -> Option<Option<Pick>> {
+    let (action, condition) = (line.action, line.condition.as_ref());
     let is_wanted =
         |frame: &mut Frame| condition.is_none_or(|condition| holds(game, condition, frame));
-    if action.is_some_and(
-        #[inline(always)]
-        |action| !actions::refusals_of_actor(game, seat, &action).is_empty(),
-    ) || !(line.reads_target || is_wanted(frame))
+    if action.is_some_and(|action| !actions::refusals_of_actor(game, seat, &action).is_empty())
+        || !(line.reads_target || is_wanted(frame))
     {
         return None;
     }
@@ -145,23 +132,20 @@ pub fn try_line(
         let bits = luck.filter(|_| line.lot == 0).unwrap_or_else(|| all.block(draw)[word::CHOICE]);
         dice::choose(game, all, Lot { draw, word: word::CHOICE, bits }, count)
     };
-    let is_aimed = action.target().is_some() || matches!(action, Action::Move(()));
     let found = match &line.aim {
-        Aim::Named(named) if is_aimed => {
+        Aim::Named(named) => {
             legal(game, seat, (line, action), fields::seat(value(game, named, frame))?.0, frame)
         }
         Aim::Ranked(rank) if matches!(action, Action::Move(())) => {
             ranked_exit(game, seat, (line, rank), frame, choose)
         }
-        Aim::Ranked(rank) if is_aimed => {
-            match targeting.shortcut(game, seat, (line, action), choose) {
-                Some(target) => {
-                    target.map(|target| Pick { line: line.number, object: target.0, amount: 0 })
-                }
-                None => ranked_target(game, seat, (line, rank), frame, choose),
+        Aim::Ranked(rank) => match targeting.shortcut(game, seat, (line, action), choose) {
+            Some(target) => {
+                target.map(|target| Pick { line: line.number, object: target.0, amount: 0 })
             }
-        }
-        _ => legal(game, seat, (line, action), 0, frame),
+            None => ranked_target(game, seat, (line, rank), frame, choose),
+        },
+        Aim::Nothing => legal(game, seat, (line, action), 0, frame),
     }?;
     // The target is chosen first, and tested afterwards.
     if line.reads_target {
@@ -220,13 +204,13 @@ fn reach<P: Storage>(game: &View<P>, line: &Line) -> Reach {
 
 /// A line has a `target` or a `destination`, never both, so one value can stand for either.
 #[inline(always)]
-fn name_object(object: u32, frame: &mut Frame) {
+pub fn name_object(object: u32, frame: &mut Frame) {
     frame.slots[slot::OTHER as usize] = object.into();
     frame.slots[slot::DETAIL as usize] = object.into();
 }
 
 /// The line's pick with this target or exit, if that is legal and passes the line's `where`.
-#[inline(always)]
+#[inline(never)]
 fn legal(
     game: &View<impl ReadsAll>,
     seat: Seat,
@@ -250,7 +234,7 @@ fn legal(
 
 /// How high `weakest` or `strongest` ranks a player.
 #[inline(always)]
-pub fn score_by_health(game: &View<impl Reads<Vitals>>, seat: Seat, rank: &Rank) -> i32 {
+fn score_by_health(game: &View<impl Reads<Vitals>>, seat: Seat, rank: &Rank) -> i32 {
     match rank {
         Rank::Weakest => -game.get::<Vitals>(seat).health.value.0,
         Rank::Strongest => game.get::<Vitals>(seat).health.value.0,
@@ -334,20 +318,18 @@ fn ranked_exit<P: ReadsAll>(
     frame: &mut Frame,
     choose: impl FnOnce(u32) -> u32,
 ) -> Option<Pick> {
-    let exits = moving::open_exits(game, seat);
-    let count = exits.count() as u32;
     // Where every open exit will do, none need be looked at.
-    if matches!(rank, Rank::Random)
-        && line.filter.is_none()
-        && (!P::HAS_RULES || game.scenario.rulebook.forbids(sconce_scenario::Verb::Move).is_empty())
-    {
-        return (count > 0).then(|| Pick {
+    let is_forbidden =
+        P::HAS_RULES && !game.scenario.rulebook.forbids(sconce_scenario::Verb::Move).is_empty();
+    if matches!(rank, Rank::Random) && line.filter.is_none() && !is_forbidden {
+        return moving::any_exit(game, seat, choose).map(|exit| Pick {
             line: line.number,
-            object: exits.nth(choose(count)).0,
+            object: exit.0,
             amount: 0,
         });
     }
-    evaluate::may_look_at(game, count as usize, frame).then_some(())?;
+    let exits = moving::open_exits(game, seat);
+    evaluate::may_look_at(game, exits.count(), frame).then_some(())?;
     let (first, _) = first_ranked(game, seat, (line, rank), exits.iter().map(|exit| exit.0), frame);
     (!first.is_empty()).then(|| first[choose(first.len() as u32) as usize])
 }

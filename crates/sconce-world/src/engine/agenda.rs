@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use sconce_rules::{PlayerId, TurnOrder};
 
 use super::columns::{Readable, Writable};
@@ -136,37 +137,44 @@ pub fn play<const BARE: bool>(
     spread: Spread,
     play: impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync,
 ) {
-    let in_order = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, entries: &[Entry]| {
+    // Turns go in a drawn order, in which the processor cannot guess what memory comes next. So each
+    // asks for that of one of the `following` batch, or in a large batch of a later turn.
+    let in_order = |game: &mut View<Writable<BARE>>,
+                    scratch: &mut Scratch,
+                    entries: &[Entry],
+                    following: &[Entry]| {
         let order = scratch.order.sort(entries, game.settings().order == TurnOrder::Drawn);
-        let mut ahead =
-            order.clone().skip(if entries.len() > 4 * BATCH { AHEAD } else { usize::MAX });
-        for at in order {
+        let is_large = entries.len() > 16 * BATCH;
+        let place = |turn: usize| order.get(turn).map(|&key| key as u32 as usize);
+        for (turn, &key) in order.iter().enumerate() {
             // Only a rule can end a game.
             if !BARE && game.is_over() {
                 break;
             }
-            if entries.len() > 4 * BATCH
-                && let Some(later) = ahead.next()
+            if let Some(later) = following.get(turn) {
+                game.players.prefetch(later.turn.seat);
+            } else if is_large
+                && let Some((soon, later)) = place(turn + AHEAD).zip(place(turn + 3 * AHEAD))
             {
-                prefetch(game, &entries[later..=later]);
+                prefetch_index(entries, later);
+                game.players.prefetch(entries[soon].turn.seat);
+                game.players.prefetch(Seat(entries[soon].turn.pick.object));
             }
-            play(game, &entries[at]);
+            play(game, &entries[key as u32 as usize]);
         }
     };
     let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
-        let mut start = 0;
-        for (at, &end) in part.batch_ends.iter().enumerate() {
-            if let Some(&next_end) = part.batch_ends.get(at + 1) {
-                prefetch(game, &part.entries[end..next_end.min(end + BATCH)]);
-            }
-            in_order(game, scratch, &part.entries[std::mem::replace(&mut start, end)..end]);
-        }
+        part.batch_ends.iter().fold(0, |start, &end| {
+            let following = if end - start > 16 * BATCH { &[] } else { &part.entries[end..] };
+            in_order(game, scratch, &part.entries[start..end], following);
+            end
+        });
     };
     // A story is told in the one order that the rules describe.
     let goes_by_room = spread == Spread::Room && !game.is_heard();
     match &mut tools.agenda.0[..] {
         [whole] if goes_by_room => by_batches(game, tools.scratch, whole),
-        [whole] => in_order(game, tools.scratch, &whole.entries),
+        [whole] => in_order(game, tools.scratch, &whole.entries, &[]),
         parts => {
             if goes_by_room {
                 let runs = parts.iter_mut().map(|part| (Seat(part.seats.end), part));
@@ -175,18 +183,7 @@ pub fn play<const BARE: bool>(
             let left = parts.iter().flat_map(|part| {
                 part.put_off.iter().chain(if goes_by_room { &[] } else { &part.entries[..] })
             });
-            in_order(game, tools.scratch, &left.copied().collect::<Vec<_>>());
-        }
-    }
-}
-
-/// Turns go in a drawn order, in which the processor cannot guess what memory comes next.
-#[inline(always)]
-fn prefetch<const BARE: bool>(game: &View<Writable<BARE>>, entries: &[Entry]) {
-    for Entry { turn, .. } in entries {
-        game.players.prefetch(turn.seat);
-        if entries.len() == 1 {
-            game.players.prefetch(Seat(turn.pick.object));
+            in_order(game, tools.scratch, &left.copied().collect::<Vec<_>>(), &[]);
         }
     }
 }

@@ -4,7 +4,7 @@ use sconce_rules::PlayerId;
 use sconce_rules::luck::Draw;
 
 use super::columns::Columns;
-use super::parts::{draw_for_seats, each_wanted, keep};
+use super::parts::{draw_for_seats, keep};
 use super::trials::Scratch;
 use crate::clauses::combat::exchange::{fight_on, fights_on};
 use crate::clauses::combat::link::other_end;
@@ -17,23 +17,23 @@ const FEW: usize = 8;
 /// How many seats have their luck drawn together.
 const BATCH: u32 = 128;
 
-/// Plays the exchange of every link that lies within the seats in view, and puts off the others.
+/// Plays every link's exchange in a game too small to be worth more, and tells whether it is one.
 #[inline(always)]
-pub fn fight_all(
-    game: &mut View<impl Harming + Columns>,
-    scratch: &mut Scratch,
-    put_off: &mut Vec<Seat>,
-) {
-    if game.seating.count() <= FEW {
-        return each_wanted(game, fights_on, |game, seat| {
-            fight_or_put_off(game, seat, None, put_off)
-        });
+pub fn fight_if_few(game: &mut View<impl Harming>) -> bool {
+    if game.seats.len() <= FEW {
+        for seat in game.seats() {
+            if fights_on(game, seat) {
+                fight_on(game, seat, None);
+                finish_deed(game);
+            }
+        }
     }
-    fight_in_batches(game, scratch, put_off);
+    game.seats.len() <= FEW
 }
 
+/// Plays the exchange of every link that lies within the seats in view, and puts off the others.
 #[inline(never)]
-fn fight_in_batches(
+pub fn fight_all(
     game: &mut View<impl Harming + Columns>,
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,

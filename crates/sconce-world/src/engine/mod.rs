@@ -1,6 +1,6 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
-//! No rule is stated here. What restates one for speed, as `lanes`, `pools` and `sieve` do, is held to the
+//! No rule is stated here. What restates one for speed, as `lanes`, `pools`, `shapes` and `sieve` do, is held to the
 //! plain twin by a property test.
 
 pub mod agenda;
@@ -11,6 +11,7 @@ mod order;
 pub mod parts;
 pub mod picks;
 mod pools;
+mod shapes;
 pub mod sieve;
 pub mod trials;
 pub mod world;

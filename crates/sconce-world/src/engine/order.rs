@@ -14,13 +14,9 @@ pub struct Order {
 }
 
 impl Order {
-    /// The indices of `entries`, lowest word first. A tie goes to the earlier line, then the earlier seat.
+    /// The indices of `entries` in the low halves, lowest word first. A tie goes to the earlier line, then the earlier seat.
     #[inline(always)]
-    pub fn sort(
-        &mut self,
-        entries: &[Entry],
-        is_drawn: bool,
-    ) -> impl Iterator<Item = usize> + Clone {
+    pub fn sort(&mut self, entries: &[Entry], is_drawn: bool) -> &[u64] {
         let is_sorted = entries.len() <= FEW && self.count_lower(entries);
         if !is_sorted && is_drawn {
             self.deal(entries);
@@ -29,7 +25,7 @@ impl Order {
             self.keys.extend(entries.iter().zip(0..).map(|(entry, index)| key(entry, index)));
             self.keys.sort_unstable();
         }
-        self.keys.iter().map(|&key| key as u32 as usize)
+        &self.keys
     }
 
     /// A word's place is the number of lower ones, which a few vectors count at once. It fails if two are equal.
@@ -111,7 +107,8 @@ mod tests {
                 }
                 let mut expected: Vec<usize> = (0..count).collect();
                 expected.sort_by_key(|&index| entries[index].rank());
-                assert_eq!(Vec::from_iter(order.sort(&entries, true)), expected);
+                let sorted = order.sort(&entries, true).iter().map(|&key| key as u32 as usize);
+                assert_eq!(Vec::from_iter(sorted), expected);
             }
         }
     }

@@ -4,19 +4,20 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use sconce_rules::luck::word;
-use sconce_rules::{PlayerId, PolicyId};
-use sconce_scenario::{Action, Aim, Line, Rank, Scenario, Targets};
+use sconce_rules::{PlayerId, RoomId};
+use sconce_scenario::{Action, Scenario};
 
 use super::agenda::{self, Entry, order_words};
 use super::columns::{Readable, Writable};
 use super::parts::{draw_for_seats, in_parts, keep};
 use super::pools::Pooled;
+use super::shapes::{self, Outline, Shape};
 use super::sieve::{self, Lines, Sieve};
 use super::trials::{Scratch, Tools};
 use crate::clauses::hooks::finish_deed;
 use crate::clauses::language::frame::Frame;
 use crate::clauses::period::{Round, Turn};
-use crate::clauses::policy::{self, Attempt, Pick};
+use crate::clauses::policy::{self, Pick};
 use crate::clauses::reach::Plan;
 use crate::clauses::{actions, business};
 use crate::state::*;
@@ -28,46 +29,15 @@ const SIFTED_AT_ONCE: usize = 256;
 pub struct Shortcuts {
     business: Sieve,
     picks: Sieve,
-    /// For each line, whether its targets are the usual ones, with no rule to ask about each.
-    pooled: Vec<bool>,
-    /// For each line, whether the sieve leaves it only where its condition holds.
-    settled: Vec<bool>,
+    outlines: Vec<Outline>,
 }
 
 impl Shortcuts {
     pub fn new(scenario: &Scenario, plan: &Plan) -> Self {
-        let is_pooled = |line: &Line| {
-            let Some(action) = line.action else { return false };
-            let is_usual = match action {
-                Action::Use(usable, ..) => {
-                    let procedure = scenario.procedure(usable);
-                    procedure.targets == Some(Targets::USUAL)
-                        && procedure.requires.is_none()
-                        && procedure.amount.is_none()
-                }
-                _ => true,
-            };
-            let is_plain = !matches!(line.aim, Aim::Ranked(Rank::Best(_))) && line.filter.is_none();
-            is_usual && is_plain && scenario.rulebook.forbids(action.verb()).is_empty()
-        };
-        let mut settled = vec![false; scenario.line_actions.len()];
-        for (policy, _) in
-            scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)))
-        {
-            for (place, line) in policy.picks.iter().enumerate() {
-                settled[line.number as usize] = sieve::settles(scenario, &policy.picks, place);
-            }
-        }
         Self {
             business: Sieve::new(scenario, plan, Round::Business),
             picks: Sieve::new(scenario, plan, Round::Picks),
-            settled,
-            pooled: scenario
-                .policies
-                .iter()
-                .flat_map(|policy| policy.lines())
-                .map(is_pooled)
-                .collect(),
+            outlines: shapes::outlines(scenario, plan),
         }
     }
 }
@@ -122,7 +92,7 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
             let Scratch { seats, players, blocks, slots, pools, .. } = scratch;
             slots.resize(setup.plan.most_slots as usize, 0.0);
             let mut frame = Frame { figures, ..Frame::new(None, slots) };
-            let mut targeting = Pooled::new(pools, index, places.start, &shortcuts.pooled);
+            let mut targeting = Pooled::new(pools, index, places.start, &shortcuts.outlines);
             let column = |word| &blocks.column(word)[..seats.len()];
             let (first, second, choice) =
                 (column(word::ATTACK), column(word::ATTACK + 1), column(word::CHOICE));
@@ -132,28 +102,21 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
                 let lines =
                     &game.scenario.policies[game.get::<Identity>(seat).policy.index()].picks;
                 for line in sieve::kept(lines, kept[seat.index()]) {
-                    let condition = line
-                        .condition
-                        .as_ref()
-                        .filter(|_| !shortcuts.settled[line.number as usize]);
-                    let attempt = Attempt {
-                        seat,
+                    let entry = Entry {
+                        order: order[at],
+                        luck: [first[at], second[at]],
+                        ..Entry::default()
+                    };
+                    if shapes::try_line(
+                        game,
+                        (seat, choice[at]),
                         line,
-                        action: line.action,
-                        condition,
-                        luck: Some(choice[at]),
-                    };
-                    let Some(pick) = try_line(game, attempt, &mut frame, &mut targeting) else {
-                        continue;
-                    };
-                    if let Some(pick) = pick {
-                        entries.push(Entry {
-                            turn: Turn { seat, pick },
-                            order: order[at],
-                            luck: [first[at], second[at]],
-                        });
+                        (&mut frame, &mut targeting),
+                        entries,
+                        entry,
+                    ) {
+                        break;
                     }
-                    break;
                 }
             }
         },
@@ -177,61 +140,30 @@ fn sift<const BARE: bool>(game: &View<Readable<BARE>>, tools: &mut Tools) -> Vec
     kept
 }
 
-/// Naming the common actions lets each be compiled by itself.
-#[inline(always)]
-fn try_line(
-    game: &View<impl ReadsAll>,
-    attempt: Attempt,
-    frame: &mut Frame,
-    pools: &mut Pooled,
-) -> Option<Option<Pick>> {
-    #[inline(never)]
-    fn try_other(
-        game: &View<impl ReadsAll>,
-        attempt: Attempt,
-        frame: &mut Frame,
-        pools: &mut Pooled,
-    ) -> Option<Option<Pick>> {
-        policy::try_line(game, attempt, frame, pools)
-    }
-    let with = |action| Attempt { action: Some(action), ..attempt };
-    match attempt.action {
-        Some(Action::Attack(())) => policy::try_line(game, with(Action::Attack(())), frame, pools),
-        Some(Action::Move(())) => policy::try_line(game, with(Action::Move(())), frame, pools),
-        Some(Action::StandDown) => policy::try_line(game, with(Action::StandDown), frame, pools),
-        Some(Action::Use(usable, None, None)) => {
-            policy::try_line(game, with(Action::Use(usable, None, None)), frame, pools)
-        }
-        _ => try_other(game, attempt, frame, pools),
-    }
-}
-
 /// Carries out the picks that have been listed.
 #[inline(always)]
 pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
-    let spread = tools.setup.plan.spread(game, Round::Picks);
+    let (spread, outlines) =
+        (tools.setup.plan.spread(game, Round::Picks), &tools.setup.shortcuts.outlines[..]);
     agenda::play(
         game,
         tools,
         spread,
         #[inline(always)]
         |game, &Entry { turn: Turn { seat, pick }, luck, .. }| {
-            // Naming the common actions lets each be compiled by itself.
-            match game.scenario.line_actions[pick.line as usize] {
-                Some(Action::Attack(())) => {
-                    policy::carry_out(game, seat, pick, pick.action(Action::Attack(())), Some(luck))
-                }
-                Some(Action::Move(())) => {
-                    policy::carry_out(game, seat, pick, pick.action(Action::Move(())), None)
-                }
-                Some(Action::StandDown) => {
-                    policy::carry_out(game, seat, pick, Action::StandDown, None)
-                }
-                Some(Action::Use(usable, None, None)) => {
-                    policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None)
-                }
-                Some(action) => carry_out_other(game, seat, pick, action),
-                None => {}
+            // Naming the common actions lets each be compiled by itself. Testing for them in turn
+            // is guessed better than one jump among all.
+            let shape = outlines[pick.line as usize].shape;
+            if let Shape::Attack(_) = shape {
+                policy::carry_out(game, seat, pick, Action::Attack(Seat(pick.object)), Some(luck));
+            } else if let Shape::AnyExit | Shape::Exit(_) = shape {
+                policy::carry_out(game, seat, pick, Action::Move(RoomId(pick.object)), None);
+            } else if let Shape::StandDown = shape {
+                policy::carry_out(game, seat, pick, Action::StandDown, None);
+            } else if let Shape::Use(usable) = shape {
+                policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None);
+            } else if let Some(action) = game.scenario.line_actions[pick.line as usize] {
+                carry_out_other(game, seat, pick, action);
             }
             finish_deed(game);
         },

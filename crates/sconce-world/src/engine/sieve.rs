@@ -4,6 +4,8 @@
 //! might apply with each value. A line that is left is still tried in full, so a table may only err
 //! by leaving too much.
 
+use std::ops::Range;
+
 use sconce_rules::{Permits, PolicyId, Settings, ThingId};
 use sconce_scenario::*;
 
@@ -14,7 +16,7 @@ use crate::state::*;
 
 /// A bit for each line. The last stands for all the lines from there on.
 pub type Lines = u16;
-const LAST: usize = Lines::BITS as usize - 1;
+pub const LAST: usize = Lines::BITS as usize - 1;
 /// The entries of a table. Its last is for every greater value too.
 const LONGEST: usize = 256;
 
@@ -79,32 +81,29 @@ fn field_of(gauge: Gauge) -> Field {
 
 /// The tables of every policy, for its business or for its picks.
 pub struct Sieve {
-    /// For each key that rules anything out, a table for each policy, and last one for players without.
-    tables: Vec<(Key, Vec<[Lines; LONGEST]>)>,
+    /// For each policy, the keys that rule anything out, with their tables.
+    tables: Vec<Vec<(Key, Box<[Lines; LONGEST]>)>>,
     has_permits: bool,
 }
 
 impl Sieve {
-    pub fn new<'a>(scenario: &'a Scenario, plan: &Plan, round: Round) -> Self {
-        let first = if round == Round::Business { Key::Growth } else { Key::Stance };
-        let followed = |(policy, id): (&'a Policy, u32)| match round {
-            _ if !plan.follows(PolicyId(id)) => &[][..],
-            Round::Business => &policy.business,
-            _ => &policy.picks,
+    pub fn new(scenario: &Scenario, plan: &Plan, round: Round) -> Self {
+        let tables_of = |(policy, id): (&Policy, u32)| {
+            let lines = if round == Round::Business { &policy.business } else { &policy.picks };
+            let keys = Key::all().filter(|_| plan.follows(PolicyId(id)) && !lines.is_empty());
+            let mut tables: Vec<_> =
+                keys.map(|key| (key, Box::new(table(scenario, key, lines)))).collect();
+            let always_kept = |table: &[Lines; LONGEST]| {
+                table.iter().fold(Lines::MAX, |all, kept| all & kept).count_ones() as usize
+            };
+            tables.sort_by_key(|(_, table)| always_kept(table));
+            // One table stays in any case, to rule out the lines that the policy does not have.
+            let useful =
+                tables.partition_point(|(_, table)| always_kept(table) < lines.len().min(LAST + 1));
+            tables.truncate(useful.max(1));
+            tables
         };
-        let policies: Vec<_> =
-            scenario.policies.iter().zip(0..).map(followed).chain([&[][..]]).collect();
-        let tables = Key::all().map(|key| {
-            (key, Vec::from_iter(policies.iter().map(|lines| table(scenario, key, lines))))
-        });
-        let rules_out = |(table, lines): (&[Lines; LONGEST], &&[Line])| {
-            let all = table.iter().fold(Lines::MAX, |all, kept| all & kept);
-            (all.count_ones() as usize) < lines.len().min(LAST + 1)
-        };
-        // The first key also rules out the lines that a policy does not have.
-        let tables = tables
-            .filter(|(key, all)| *key == first || all.iter().zip(&policies).any(rules_out))
-            .collect();
+        let tables = scenario.policies.iter().zip(0..).map(tables_of).collect();
         let traits = (scenario.things.iter().map(|it| &it.traits))
             .chain(scenario.laws.iter().map(|it| &it.traits))
             .chain(scenario.rooms.kinds.iter().map(|it| &it.traits));
@@ -120,69 +119,87 @@ impl Sieve {
         first: Seat,
         kept: &mut [Lines],
     ) {
-        let rows = players.row(first)..players.row(first) + kept.len();
-        let identities = &players.identity[rows.clone()];
-        kept.fill(Lines::MAX);
-        for (key, tables) in &self.tables {
-            let mut pass = Pass { kept, identities, tables };
-            let (vitals, modifiers) =
-                (&players.vitals[rows.clone()], &players.modifiers[rows.clone()]);
-            let (characters, ledgers) =
-                (&players.character[rows.clone()], &players.ledger[rows.clone()]);
-            let stances = vitals.iter().zip(&players.link[rows.clone()]).map(|(vitals, link)| {
+        let (mut row, mut rest) = (players.row(first), kept);
+        // Neighbours often share a policy.
+        for run in players.identity[row..][..rest.len()].chunk_by(|a, b| a.policy == b.policy) {
+            let (kept, rows) =
+                (rest.split_off_mut(..run.len()).unwrap_or_default(), row..row + run.len());
+            let tables = self.tables.get(run[0].policy.index()).map_or(&[][..], Vec::as_slice);
+            if tables.is_empty() {
+                kept.fill(0);
+            }
+            for (at, (key, table)) in tables.iter().enumerate() {
+                let mut pass = Pass { kept, table, unseen: if at == 0 { Lines::MAX } else { 0 } };
+                self.look_up(*key, &mut pass, (scenario, settings), players, rows.clone());
+            }
+            row = rows.end;
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<const BARE: bool>(
+        &self,
+        key: Key,
+        pass: &mut Pass,
+        (scenario, settings): (&Scenario, &Settings),
+        players: &Readable<BARE>,
+        rows: Range<usize>,
+    ) {
+        let (vitals, modifiers) =
+            (|| players.vitals[rows.clone()].iter(), || players.modifiers[rows.clone()].iter());
+        let (characters, ledgers) =
+            (|| players.character[rows.clone()].iter(), || players.ledger[rows.clone()].iter());
+        let stances = || {
+            vitals().zip(&players.link[rows.clone()]).map(|(vitals, link)| {
                 i64::from(vitals.condition == Condition::Awake)
                     | i64::from(link.exists()) << 1
                     | i64::from(settings.reattack) << 2
-            });
-            match key {
-                Key::Stance if self.has_permits => pass.by(stances
-                    .zip(modifiers)
-                    .map(|(stance, it)| stance | i64::from(it.permits != Permits::default()) << 2)),
-                Key::Stance => pass.by(stances),
-                Key::Growth => pass.by(characters.iter().zip(ledgers).zip(modifiers).map(
-                    |((character, ledger), modifiers)| {
-                        i64::from(settings.level_price(character.level) <= ledger.points)
-                            | i64::from(modifiers.abilities < character.level) << 1
-                    },
-                )),
-                Key::Activity => match players.activity.get(rows.clone()) {
-                    Some(activities) => pass.by(activities.iter().map(|it| it.0.is_some().into())),
-                    None => pass.by(rows.clone().map(|_| 0)),
+            })
+        };
+        match key {
+            Key::Stance if self.has_permits => pass.by(stances()
+                .zip(modifiers())
+                .map(|(stance, it)| stance | i64::from(it.permits != Permits::default()) << 2)),
+            Key::Stance => pass.by(stances()),
+            Key::Growth => pass.by(characters().zip(ledgers()).zip(modifiers()).map(
+                |((character, ledger), modifiers)| {
+                    i64::from(settings.level_price(character.level) <= ledger.points)
+                        | i64::from(modifiers.abilities < character.level) << 1
                 },
-                Key::KindOfRoom => pass.by(players.location[rows.clone()]
-                    .iter()
-                    .map(|it| scenario.rooms.kind_number(it.0).into())),
-                Key::Holds => pass.by(modifiers.iter().map(|it| it.holds.into())),
-                Key::Gauge(Gauge::Health) => {
-                    pass.by(vitals.iter().map(|it| it.health.value.into()))
-                }
-                Key::Gauge(Gauge::Calm) => {
-                    pass.by(characters.iter().map(|it| it.calm.value.into()))
-                }
-                Key::Gauge(Gauge::Alertness) => {
-                    pass.by(characters.iter().map(|it| it.alertness.value.into()))
-                }
-                Key::Gauge(Gauge::Points) => pass.by(ledgers.iter().map(|it| it.points)),
-                Key::Gauge(Gauge::Macks) => pass.by(ledgers.iter().map(|it| it.macks)),
+            )),
+            Key::Activity => match players.activity.get(rows.clone()) {
+                Some(activities) => pass.by(activities.iter().map(|it| it.0.is_some().into())),
+                None => pass.by(rows.clone().map(|_| 0)),
+            },
+            Key::KindOfRoom => pass.by(players.location[rows.clone()]
+                .iter()
+                .map(|it| scenario.rooms.kind_number(it.0).into())),
+            Key::Holds => pass.by(modifiers().map(|it| it.holds.into())),
+            Key::Gauge(Gauge::Health) => pass.by(vitals().map(|it| it.health.value.into())),
+            Key::Gauge(Gauge::Calm) => pass.by(characters().map(|it| it.calm.value.into())),
+            Key::Gauge(Gauge::Alertness) => {
+                pass.by(characters().map(|it| it.alertness.value.into()))
             }
+            Key::Gauge(Gauge::Points) => pass.by(ledgers().map(|it| it.points)),
+            Key::Gauge(Gauge::Macks) => pass.by(ledgers().map(|it| it.macks)),
         }
     }
 }
 
-/// The lookups of some players by one key.
+/// The lookups of some players in one table.
 struct Pass<'a> {
     kept: &'a mut [Lines],
-    identities: &'a [Identity],
-    tables: &'a [[Lines; LONGEST]],
+    table: &'a [Lines; LONGEST],
+    /// Every bit in the first pass, which overwrites what was there.
+    unseen: Lines,
 }
 
 impl Pass<'_> {
     #[inline(always)]
     fn by(&mut self, values: impl Iterator<Item = i64>) {
-        let Some(last) = self.tables.len().checked_sub(1) else { return };
-        for ((kept, identity), value) in self.kept.iter_mut().zip(self.identities).zip(values) {
-            *kept &= self.tables[identity.policy.index().min(last)]
-                [(value as u64).min(LONGEST as u64 - 1) as usize];
+        for (kept, value) in self.kept.iter_mut().zip(values) {
+            *kept =
+                (*kept | self.unseen) & self.table[(value as u64).min(LONGEST as u64 - 1) as usize];
         }
     }
 }
@@ -226,7 +243,7 @@ fn entries<'a>(
 
 fn table(scenario: &Scenario, key: Key, lines: &[Line]) -> [Lines; LONGEST] {
     let mut table = [0; LONGEST];
-    for known in entries(scenario, key, lines).filter(|_| !lines.is_empty()) {
+    for known in entries(scenario, key, lines) {
         let bit = |(at, line)| {
             Lines::from(if at == LAST { known.is_able(line) } else { known.allows(line) }) << at
         };

@@ -7,7 +7,7 @@ use crate::clauses::period::Round;
 use crate::clauses::reach::Spread;
 use crate::engine::agenda;
 use crate::engine::columns::{Fighters, Links, WholePlayer, Writable};
-use crate::engine::exchanges::{fight_all, fight_these};
+use crate::engine::exchanges::{fight_all, fight_if_few, fight_these};
 use crate::engine::parts::in_parts;
 use crate::engine::trials::{Games, each};
 use crate::state::*;
@@ -27,8 +27,10 @@ pub fn resolve_exchanges(
     )>,
 ) {
     each!(games, None, Fighters::of(&mut fighters), |game, tools| {
-        let put_off = in_parts(game.through(Fighters::lend), tools, fight_all);
-        fight_these(game, put_off);
+        if !fight_if_few(game) {
+            let put_off = in_parts(game.through(Fighters::lend), tools, fight_all);
+            fight_these(game, put_off);
+        }
     });
 }
 
@@ -37,8 +39,10 @@ pub fn resolve_exchanges_under_rules(mut games: Games, mut players: Query<WholeP
     games.each(Writable::of(&mut players), |game, tools| {
         match tools.setup.plan.spread(game, Round::Exchanges) {
             Spread::Alone => {
-                let put_off = in_parts(game.through(Writable::lend), tools, fight_all);
-                fight_these(game, put_off);
+                if !fight_if_few(game) {
+                    let put_off = in_parts(game.through(Writable::lend), tools, fight_all);
+                    fight_these(game, put_off);
+                }
             }
             spread => {
                 agenda::play_in_order(game, tools, (Round::Exchanges, spread), &Default::default())
