@@ -77,5 +77,9 @@ pub fn is_stalemate([first, second]: [Dice; 2], edges: [&Edge; 2]) -> bool {
 /// What a gain of Health comes to with the `health_gain` trait. A gain of 0 is no gain.
 #[inline(always)]
 pub fn health_gained(amount: Halves, health_gain: Halves) -> Halves {
-    (amount + health_gain).max(Halves::ZERO) * i32::from(amount > Halves::ZERO)
+    std::hint::select_unpredictable(
+        amount > Halves::ZERO,
+        (amount + health_gain).max(Halves::ZERO),
+        Halves::ZERO,
+    )
 }

@@ -22,12 +22,18 @@ impl Dice {
     #[inline(always)]
     pub fn read(self, bits: u32, mut see: impl FnMut(u32)) -> i32 {
         let (mut fraction, mut sum) = (bits, 0);
-        for _ in 0..self.count {
+        let mut throw = |_| {
             let scaled = u64::from(fraction) * u64::from(self.sides);
             let face = (scaled >> 32) as u32 + 1;
             fraction = scaled as u32;
             see(face);
             sum += face;
+        };
+        // The usual number of dice needs no loop.
+        if self.count == 3 {
+            (0..3).for_each(&mut throw)
+        } else {
+            (0..self.count).for_each(&mut throw)
         }
         sum as i32
     }

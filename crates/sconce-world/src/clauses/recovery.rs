@@ -42,7 +42,16 @@ pub fn sleep_on(game: &mut View<impl WritesAll>, seat: Seat) {
 #[inline(always)]
 pub fn rest(game: &mut View<impl Healing + Reads<Link>>, seat: Seat) {
     let rests = game.get::<Vitals>(seat).is_alive() & !link::in_combat(game, seat);
-    effects::gain_health(game, seat, game.settings().rest_heal * i32::from(rests), Cause::Rest);
+    effects::gain_health(
+        game,
+        seat,
+        std::hint::select_unpredictable(
+            rests,
+            game.settings().rest_heal,
+            sconce_rules::Halves::ZERO,
+        ),
+        Cause::Rest,
+    );
 }
 
 /// With `death = "respawn"`, the dead are moved to `respawn_room`, if set, and live again, awake,

@@ -29,19 +29,22 @@ pub fn refusals<P: ReadsAll>(game: &View<P>, seat: Seat, usable: Usable) -> Refu
             (Refusal::NotHere.when(!is_here), Permit::Ordinances)
         }
     };
-    (sleep::unless_awake(game, seat) | at_hand).or_else(|| {
-        let (procedure, marks) = (game.scenario.procedure(usable), game.get::<Marks>(seat));
-        let uses = if P::HAS_RULES && procedure.uses.is_some() {
-            P::uses_allowed(game, seat, usable)
-        } else {
-            1
-        };
-        let is_spent = marks.get(Mark::Used(usable)).unwrap_or(0) >= uses
-            || marks.get(Mark::Cooling(usable)).is_some();
-        link::unless_free_to(game, seat, permit, procedure.in_combat)
-            | Refusal::Already.when(is_spent)
-            | spending::refusals_to_pay(game, seat, procedure.cost)
-    })
+    (sleep::unless_awake(game, seat) | at_hand).or_else(
+        #[inline(always)]
+        || {
+            let (procedure, marks) = (game.scenario.procedure(usable), game.get::<Marks>(seat));
+            let uses = if P::HAS_RULES && procedure.uses.is_some() {
+                P::uses_allowed(game, seat, usable)
+            } else {
+                1
+            };
+            let is_spent = marks.get(Mark::Used(usable)).unwrap_or(0) >= uses
+                || marks.get(Mark::Cooling(usable)).is_some();
+            link::unless_free_to(game, seat, permit, procedure.in_combat)
+                | Refusal::Already.when(is_spent)
+                | spending::refusals_to_pay(game, seat, procedure.cost)
+        },
+    )
 }
 
 /// An amount outside its range is refused before `requires` is read (L5).

@@ -229,13 +229,13 @@ impl<const BARE: bool> Writable<'_, BARE> {
     #[inline(always)]
     pub fn prefetch(&self, seat: Seat) {
         let row = self.row(seat);
+        prefetch_index(self.identity, row);
         prefetch_index(&*self.modifiers, row);
         prefetch_index(&*self.vitals, row);
         prefetch_index(&*self.location, row);
         prefetch_index(&*self.link, row);
         prefetch_index(&*self.ledger, row);
         if !self.activity.is_empty() {
-            prefetch_index(self.identity, row);
             prefetch_index(&*self.activity, row);
             prefetch_index(&*self.belongings, row);
             prefetch_index(&*self.character, row);

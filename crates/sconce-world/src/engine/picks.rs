@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use sconce_rules::luck::word;
 use sconce_rules::{PlayerId, RoomId};
 use sconce_scenario::{Action, Scenario};
@@ -12,7 +11,7 @@ use super::columns::{Readable, Writable};
 use super::parts::{draw_for_seats, in_parts, keep};
 use super::pools::Pooled;
 use super::shapes::{self, Outline, Shape};
-use super::sieve::{self, Lines, Sieve};
+use super::sieve::{self, Sieve};
 use super::trials::{Scratch, Tools};
 use crate::clauses::hooks::finish_deed;
 use crate::clauses::language::frame::Frame;
@@ -21,9 +20,6 @@ use crate::clauses::policy::{self, Pick};
 use crate::clauses::reach::Plan;
 use crate::clauses::{actions, business};
 use crate::state::*;
-
-/// So many players' components stay in the cache from one key of the sieve to the next.
-const SIFTED_AT_ONCE: usize = 256;
 
 /// What can be known of the policies beforehand, to save trying their lines.
 pub struct Shortcuts {
@@ -40,6 +36,10 @@ impl Shortcuts {
             outlines: shapes::outlines(scenario, plan),
         }
     }
+
+    pub fn sieve(&self, round: Round) -> &Sieve {
+        if round == Round::Business { &self.business } else { &self.picks }
+    }
 }
 
 /// Does the business of the players in view, where no rule can step in and so no order is needed.
@@ -47,21 +47,14 @@ impl Shortcuts {
 pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
     let (setup, mut earlier) = (tools.setup, std::mem::take(tools.earlier));
     earlier.look(game, &setup.plan.figures[0], setup.plan.business_reads_others);
-    in_parts(game.through(Writable::lend), tools, |part, scratch, _| {
-        for first in part.seats.clone().step_by(SIFTED_AT_ONCE) {
-            scratch.lines.resize(SIFTED_AT_ONCE.min((part.seats.end - first) as usize), 0);
-            let (rules, players) =
-                ((part.scenario, &part.globals.settings), &part.players.readable());
-            setup.shortcuts.business.sift(rules, players, Seat(first), &mut scratch.lines);
-            for (seat, &kept) in
-                (first..).map(Seat).zip(&scratch.lines).filter(|(_, kept)| **kept != 0)
-            {
-                // What one line does can let any later one apply, so only the first ones are ruled out.
-                let lines =
-                    policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
-                for line in &lines[kept.trailing_zeros() as usize..] {
-                    business::do_line(part, seat, line, &earlier);
-                }
+    let kept = tools.lines;
+    in_parts(game.through(Writable::lend), tools, |part, _, _| {
+        let own = &kept[part.seats.start as usize..part.seats.end as usize];
+        for (seat, &kept) in part.seats().zip(own).filter(|(_, kept)| **kept != 0) {
+            // What one line does can let any later one apply, so only the first ones are ruled out.
+            let lines = policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
+            for line in &lines[kept.trailing_zeros() as usize..] {
+                business::do_line(part, seat, line, &earlier);
             }
         }
     });
@@ -75,7 +68,7 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
         (tools.setup, tools.room_index, std::mem::take(tools.earlier));
     earlier.look(game, &setup.plan.figures[1], false);
     let (figures, shortcuts) = (&earlier.figures[..], &setup.shortcuts);
-    let kept = sift(game, tools);
+    let kept = tools.lines;
     agenda::list(
         game,
         tools,
@@ -83,7 +76,6 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
          places: Range<usize>,
          scratch: &mut Scratch,
          entries: &mut Vec<Entry>| {
-            let kept = &kept[..];
             keep(index.seats(places.clone()).iter().copied(), &mut scratch.seats, move |seat| {
                 kept[seat.index()] != 0
             });
@@ -121,23 +113,7 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
             }
         },
     );
-    (tools.scratch.lines, *tools.earlier) = (kept, earlier);
-}
-
-/// The lines that might apply, by seat. The list is borrowed from the scratch.
-#[inline(always)]
-fn sift<const BARE: bool>(game: &View<Readable<BARE>>, tools: &mut Tools) -> Vec<Lines> {
-    let (mut kept, sieve) =
-        (std::mem::take(&mut tools.scratch.lines), &tools.setup.shortcuts.picks);
-    kept.resize(game.seats.len(), 0);
-    let (rules, players) = ((game.scenario, game.settings()), &game.players);
-    let sift = |(at, kept)| sieve.sift(rules, players, Seat((at * SIFTED_AT_ONCE) as u32), kept);
-    if tools.parts > 1 {
-        kept.par_chunks_mut(SIFTED_AT_ONCE).enumerate().with_min_len(16).for_each(sift);
-    } else {
-        kept.chunks_mut(SIFTED_AT_ONCE).enumerate().for_each(sift);
-    }
-    kept
+    *tools.earlier = earlier;
 }
 
 /// Carries out the picks that have been listed.

@@ -2,7 +2,7 @@
 //!
 //! A line of any other shape goes through `policy::try_line`, which these must agree with.
 
-use sconce_rules::luck::{Lot, NARROW, Purpose, scaled, word};
+use sconce_rules::luck::{NARROW, Purpose, scaled, word};
 use sconce_rules::{PolicyId, RoomId};
 use sconce_scenario::*;
 
@@ -28,6 +28,7 @@ pub enum Shape {
     StandDown,
     /// With no target and no amount.
     Use(Usable),
+    Wait,
     #[default]
     Other,
 }
@@ -72,7 +73,7 @@ pub fn outlines(scenario: &Scenario, plan: &Plan) -> Vec<Outline> {
 }
 
 fn is_plain(scenario: &Scenario, line: &Line) -> bool {
-    let Some(action) = line.action else { return false };
+    let Some(action) = line.action else { return true };
     let is_usual = match action {
         Action::Use(usable, ..) => {
             let Procedure { targets, requires, amount, .. } = scenario.procedure(usable);
@@ -92,11 +93,11 @@ fn shape(line: &Line) -> Shape {
     // A search counts against a limit, so it must be made just when the plain clause would.
     let searches =
         line.expressions().any(|it| it.any(&|part| matches!(part, Expression::Search(_))));
-    match (line.action.filter(|_| !searches), &line.aim) {
-        (Some(Action::Attack(())), Aim::Ranked(rank)) if line.lot == 0 => {
-            Shape::Attack(super::pools::sign(rank))
-        }
-        (Some(Action::Move(())), Aim::Ranked(Rank::Random)) if line.lot == 0 => Shape::AnyExit,
+    match (line.action, &line.aim) {
+        _ if searches => Shape::Other,
+        (None, _) => Shape::Wait,
+        (Some(Action::Attack(())), Aim::Ranked(rank)) => Shape::Attack(super::pools::sign(rank)),
+        (Some(Action::Move(())), Aim::Ranked(Rank::Random)) => Shape::AnyExit,
         (Some(Action::Move(())), &Aim::Named(Expression::Constant(to))) if to >= 0.0 => {
             Shape::Exit(RoomId(to as u32))
         }
@@ -121,14 +122,15 @@ pub fn try_line(
     let is_wanted =
         |frame: &mut Frame| line.condition.as_ref().is_none_or(|it| holds(game, it, frame));
     let choose = |count| match count {
-        ..=NARROW => scaled(bits, count),
-        _ => choose_among_many(game, seat, bits, count),
+        ..=NARROW if line.lot == 0 => scaled(bits, count),
+        _ => choose_afresh(game, seat, line, count),
     };
+    let (is_free, fails_first) = (!link::in_combat(game, seat), |frame: &mut Frame| {
+        outline.test == Test::First && !is_wanted(frame)
+    });
     let object = match outline.shape {
-        Shape::Attack(sign) if !link::in_combat(game, seat) => {
-            if !attack::refusals(game, seat).is_empty()
-                || (outline.test == Test::First && !is_wanted(frame))
-            {
+        Shape::Attack(sign) if is_free => {
+            if !attack::refusals(game, seat).is_empty() || fails_first(frame) {
                 return false;
             }
             let Some(target) = pools.choose(game, seat, (sign, false), choose) else {
@@ -136,27 +138,32 @@ pub fn try_line(
             };
             target.0
         }
-        Shape::Attack(_) | Shape::Other => {
+        Shape::AnyExit if is_free => {
+            if !moving::refusals(game, seat).is_empty() || fails_first(frame) {
+                return false;
+            }
+            let Some(exit) = moving::any_exit(game, seat, choose) else { return false };
+            exit.0
+        }
+        Shape::Exit(to) if is_free => {
+            if !(moving::refusals(game, seat) | moving::refusals_of_exit(game, seat, to)).is_empty()
+                || fails_first(frame)
+            {
+                return false;
+            }
+            to.0
+        }
+        Shape::Use(usable) if !usage::refusals(game, seat, usable).is_empty() => return false,
+        Shape::StandDown | Shape::Use(_) | Shape::Wait if fails_first(frame) => return false,
+        // The sieve leaves a Stand Down only for a player who is awake and In Combat.
+        Shape::StandDown | Shape::Use(_) => 0,
+        Shape::Wait if !game.keeps_books() => return true,
+        _ => {
             let tried = try_plainly(game, (seat, bits), line, frame, pools);
             entries
                 .extend(tried.flatten().map(|pick| Entry { turn: Turn { seat, pick }, ..entry }));
             return tried.is_some();
         }
-        _ if outline.test == Test::First && !is_wanted(frame) => return false,
-        // The sieve leaves this only for a player who is awake and In Combat.
-        Shape::StandDown => 0,
-        Shape::Use(usable) if usage::refusals(game, seat, usable).is_empty() => 0,
-        Shape::Exit(to)
-            if (moving::refusals(game, seat) | moving::refusals_of_exit(game, seat, to))
-                .is_empty() =>
-        {
-            to.0
-        }
-        Shape::AnyExit if moving::refusals(game, seat).is_empty() => {
-            let Some(exit) = moving::any_exit(game, seat, choose) else { return false };
-            exit.0
-        }
-        Shape::Use(_) | Shape::Exit(_) | Shape::AnyExit => return false,
     };
     if outline.test == Test::AfterAiming {
         policy::name_object(object, frame);
@@ -172,9 +179,9 @@ pub fn try_line(
 }
 
 #[inline(never)]
-fn choose_among_many(game: &View<impl ReadsAll>, seat: Seat, bits: u32, count: u32) -> u32 {
-    let draw = dice::draw(game, seat, Purpose::Action, 0);
-    game.globals.luck.below(Lot { draw, word: word::CHOICE, bits }, count)
+fn choose_afresh(game: &View<impl ReadsAll>, seat: Seat, line: &Line, count: u32) -> u32 {
+    let luck = &game.globals.luck;
+    luck.below(luck.lot(dice::draw(game, seat, Purpose::Action, line.lot), word::CHOICE), count)
 }
 
 #[inline(never)]

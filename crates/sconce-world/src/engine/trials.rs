@@ -7,17 +7,18 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_platform::cell::SyncCell;
+use rayon::prelude::*;
 use sconce_rules::LawId;
 use sconce_rules::luck::lanes::Blocks;
 use sconce_scenario::Scenario;
 
 use super::agenda::Agenda;
-use super::columns::Columns;
+use super::columns::{Columns, Readable};
 use super::lanes::{self, Program};
 use super::order::Order;
 use super::picks::Shortcuts;
 use super::pools::Pools;
-use super::sieve::Lines;
+use super::sieve::{Lines, Players};
 use crate::clauses::period::Round;
 use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Plan;
@@ -64,6 +65,8 @@ pub struct Trials {
     pub playing: Vec<u32>,
     /// Lent to each trial's journal while it is played.
     pub books: Option<Box<Books>>,
+    /// For each row, the lines of its policy that the sieve has left in this round.
+    lines: Vec<Lines>,
     /// Whether any trial is attended in this period.
     is_attended: bool,
     scratch: Scratch,
@@ -76,6 +79,7 @@ impl Trials {
             all: SyncCell::new(all),
             playing,
             books: None,
+            lines: Vec::new(),
             is_attended: true,
             scratch: Scratch::default(),
         }
@@ -116,7 +120,6 @@ fn among<'a>(
 #[derive(Default)]
 pub struct Scratch {
     pub seats: Vec<Seat>,
-    pub lines: Vec<Lines>,
     pub players: Vec<u32>,
     pub blocks: Blocks,
     pub slots: Vec<f64>,
@@ -133,6 +136,8 @@ pub struct Tools<'a> {
     /// How many parts this trial may be cut into.
     pub parts: usize,
     pub room_index: &'a RoomIndex,
+    /// What [`Games::sift`] has left, from this trial's first seat on.
+    pub lines: &'a [Lines],
     pub agenda: &'a mut Agenda,
     pub scratch: &'a mut Scratch,
     pub earlier: &'a mut Earlier,
@@ -181,7 +186,7 @@ impl Games<'_, '_> {
         columns: C,
         mut visit: impl FnMut(&mut View<C>, &mut Tools),
     ) {
-        let (setup, Trials { all, playing, books, scratch, .. }) =
+        let (setup, Trials { all, playing, books, lines, scratch, .. }) =
             (&*self.setup, &mut *self.trials);
         let (players, earlier) = (setup.seating.count(), &mut *self.earlier);
         let mut trials = among(all.get(), playing);
@@ -211,9 +216,10 @@ impl Games<'_, '_> {
             let parts = if setup.parts > 1 && !journal.is_attended() { setup.parts } else { 1 };
             game.room_index = is_indexed.then_some(room_index);
             game.players.seek(trial * players);
+            let lines = lines.get(trial * players..).unwrap_or_default();
             visit(
                 &mut game,
-                &mut Tools { trial, setup, parts, room_index, agenda, scratch, earlier },
+                &mut Tools { trial, setup, parts, room_index, lines, agenda, scratch, earlier },
             );
             if game.keeps_books() {
                 *books = game.journal.books.take();
@@ -229,6 +235,34 @@ impl Games<'_, '_> {
     #[inline(always)]
     pub fn is_bare(&self, round: Option<Round>) -> bool {
         !self.trials.is_attended && round.is_none_or(|round| !self.setup.plan.has_rules(round))
+    }
+
+    /// Finds the lines that might apply to each player in a round of the policies.
+    pub fn sift(&mut self, round: Round, columns: &Readable) {
+        /// So many players' components stay in the cache from one table to the next.
+        const AT_ONCE: usize = 512;
+        let (setup, trials) = (&*self.setup, &mut *self.trials);
+        let (sieve, seats) = (setup.shortcuts.sieve(round), setup.seating.count());
+        let mut players =
+            Players { scenario: &setup.scenario, columns, reattack: false, level_cost: i64::MAX };
+        trials.each_playing(|_, trial| {
+            players.reattack |= trial.globals.settings.reattack;
+            players.level_cost = players.level_cost.min(trial.globals.settings.level_cost);
+        });
+        trials.lines.resize(columns.identity.len(), 0);
+        if trials.playing.len() >= 8 {
+            return sieve.sift_across(players, (&trials.playing, seats), &mut trials.lines);
+        }
+        for first in trials.playing.iter().map(|&trial| trial as usize * seats) {
+            let (lines, sift) = (&mut trials.lines[first..][..seats], |(at, kept)| {
+                sieve.sift_neighbours(players, first + at * AT_ONCE, kept)
+            });
+            if setup.parts > 1 && !trials.is_attended {
+                lines.par_chunks_mut(AT_ONCE).enumerate().with_min_len(16).for_each(sift);
+            } else {
+                lines.chunks_mut(AT_ONCE).enumerate().for_each(sift);
+            }
+        }
     }
 
     /// Plays a law's steps in all trials at once, and tells whether that could be done.

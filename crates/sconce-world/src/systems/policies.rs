@@ -18,7 +18,8 @@ pub fn index_rooms(mut games: Games, locations: Query<&Location>) {
 
 /// Each player does their lines on Levels, macks and votes.
 pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
-    let columns = Writable::of(&mut players);
+    let mut columns = Writable::of(&mut players);
+    games.sift(Round::Business, &columns.readable());
     if games.is_bare(Some(Round::Business)) && !games.is_near_the_limit_on_holdings() {
         return games.each(columns.bare(), picks::do_business);
     }
@@ -39,7 +40,9 @@ pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
 
 /// From one shared state, each player picks the first of their other lines that holds and is legal.
 pub fn choose_picks(mut games: Games, mut players: Query<WholePlayerReadOnly>) {
-    each!(games, Some(Round::Picks), Readable::of(&mut players), picks::choose);
+    let columns = Readable::of(&mut players);
+    games.sift(Round::Picks, &columns);
+    each!(games, Some(Round::Picks), columns, picks::choose);
 }
 
 /// The picks happen one by one. One that has become illegal is dropped.

@@ -17,7 +17,11 @@ pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, 
                 game.through(Resting::lend),
                 tools,
                 #[inline(always)]
-                |part, _, _| part.seats().for_each(|seat| recovery::rest(part, seat)),
+                |part, _, _| {
+                    for seat in part.seats() {
+                        recovery::rest(part, seat)
+                    }
+                },
             );
         }
     });
@@ -98,7 +102,11 @@ pub fn open_period(
             game.through(Allowances::lend),
             tools,
             #[inline(always)]
-            |part, _, _| part.seats().for_each(|seat| period::renew(part, seat, has_marks)),
+            |part, _, _| {
+                for seat in part.seats() {
+                    period::renew(part, seat, has_marks)
+                }
+            },
         );
     });
 }

@@ -30,8 +30,8 @@ fn play_every_way(case: &Case) -> Vec<Event> {
         game.set_parts(parts);
         game
     });
-    let mut packed = Game::packed(scenario(), case.seed, 5..8);
-    packed.restart(1..3);
+    let mut packed = Game::packed(scenario(), case.seed, 5..14);
+    packed.restart(1..if case.text.len() % 4 == 0 { 9 } else { 3 });
     let (mut all, mut is_packed_alive) = (Vec::new(), true);
     for statement in case.script() {
         let (place, went_through) =

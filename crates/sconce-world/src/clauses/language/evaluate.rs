@@ -37,15 +37,19 @@ pub fn value(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Fr
         Expression::Constant(value) => *value,
         Expression::Named(slot) => frame.slots[*slot as usize],
         Expression::Binary(operator, sides) => binary(game, *operator, sides, frame),
+        Expression::ReadOwn(property) => field(game, frame.own, *property),
         _ => common(game, expression, frame),
     }
 }
 
 /// The parts that most rules are made of, apart from the others so that a call costs little.
+#[inline(never)]
 fn common(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
     match expression {
         Expression::Own => frame.own.map_or(NONE, |seat| seat.0.into()),
-        Expression::ReadOwn(property) => field(game, frame.own, *property),
+        Expression::Read(whose, property) => {
+            field(game, fields::seat(value(game, whose, frame)), *property)
+        }
         Expression::GameStat(stat) => {
             let stat = game.scenario.stat(*stat);
             fields::from_stored(game, stat, game.globals.stats[stat.column])
@@ -90,6 +94,7 @@ fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame)
         | Expression::Binary(..)
         | Expression::Own
         | Expression::ReadOwn(_)
+        | Expression::Read(..)
         | Expression::GameStat(_)
         | Expression::Roll(..) => value(game, expression, frame),
         Expression::Player(player) => fields::player(game, *player),
@@ -101,9 +106,6 @@ fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame)
         Expression::InForce(law) => globals.in_force[law.index()].into(),
         Expression::Setting(setting) => setting.read(&globals.settings),
         Expression::Figure(figure) => frame.figures[*figure as usize],
-        Expression::Read(whose, property) => {
-            field(game, fields::seat(value(game, whose, frame)), *property)
-        }
         Expression::RoomStat(room, stat) => of(value(game, room, frame), &|room| {
             let stat = scenario.stat(*stat);
             fields::from_stored(game, stat, globals.rooms.stat(RoomId(room), stat).get())

@@ -1,28 +1,17 @@
-//! Rules out most lines of a policy with a few lookups, before any is tried.
-//!
-//! For each thing about a player, such as their Health or their room, a table gives the lines that
-//! might apply with each value. A line that is left is still tried in full, so a table may only err
-//! by leaving too much.
+//! Which lines of a policy might apply, for each value of one thing about a player.
 
-use std::ops::Range;
-
-use sconce_rules::{Permits, PolicyId, Settings, ThingId};
+use sconce_rules::ThingId;
 use sconce_scenario::*;
-
-use super::columns::Readable;
-use crate::clauses::period::Round;
-use crate::clauses::reach::Plan;
-use crate::state::*;
 
 /// A bit for each line. The last stands for all the lines from there on.
 pub type Lines = u16;
 pub const LAST: usize = Lines::BITS as usize - 1;
 /// The entries of a table. Its last is for every greater value too.
-const LONGEST: usize = 256;
+pub const LONGEST: usize = 256;
 
 /// What a table is looked up by.
 #[derive(Clone, Copy, PartialEq)]
-enum Key {
+pub enum Key {
     /// Three flags: awake, In Combat, and perhaps free to do anything In Combat.
     Stance,
     /// Two flags: has the points for a Level, and has room for an Ability.
@@ -30,13 +19,13 @@ enum Key {
     /// One flag: keeps an Ordinance up.
     Activity,
     KindOfRoom,
-    /// [`Modifiers::holds`].
+    /// The bits of `Modifiers::holds`.
     Holds,
     Gauge(Gauge),
 }
 
 impl Key {
-    fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         let gauges = <Gauge as sconce_rules::Keyword>::ALL.iter().copied().map(Self::Gauge);
         [Self::Stance, Self::Growth, Self::Activity, Self::KindOfRoom, Self::Holds]
             .into_iter()
@@ -79,131 +68,6 @@ fn field_of(gauge: Gauge) -> Field {
     [Field::Health, Field::Calm, Field::Alertness, Field::Points, Field::Macks][gauge as usize]
 }
 
-/// The tables of every policy, for its business or for its picks.
-pub struct Sieve {
-    /// For each policy, the keys that rule anything out, with their tables.
-    tables: Vec<Vec<(Key, Box<[Lines; LONGEST]>)>>,
-    has_permits: bool,
-}
-
-impl Sieve {
-    pub fn new(scenario: &Scenario, plan: &Plan, round: Round) -> Self {
-        let tables_of = |(policy, id): (&Policy, u32)| {
-            let lines = if round == Round::Business { &policy.business } else { &policy.picks };
-            let keys = Key::all().filter(|_| plan.follows(PolicyId(id)) && !lines.is_empty());
-            let mut tables: Vec<_> =
-                keys.map(|key| (key, Box::new(table(scenario, key, lines)))).collect();
-            let always_kept = |table: &[Lines; LONGEST]| {
-                table.iter().fold(Lines::MAX, |all, kept| all & kept).count_ones() as usize
-            };
-            tables.sort_by_key(|(_, table)| always_kept(table));
-            // One table stays in any case, to rule out the lines that the policy does not have.
-            let useful =
-                tables.partition_point(|(_, table)| always_kept(table) < lines.len().min(LAST + 1));
-            tables.truncate(useful.max(1));
-            tables
-        };
-        let tables = scenario.policies.iter().zip(0..).map(tables_of).collect();
-        let traits = (scenario.things.iter().map(|it| &it.traits))
-            .chain(scenario.laws.iter().map(|it| &it.traits))
-            .chain(scenario.rooms.kinds.iter().map(|it| &it.traits));
-        Self { tables, has_permits: traits.into_iter().any(|it| it.permits != Permits::default()) }
-    }
-
-    /// Leaves in `kept` the lines that might apply for each player from the `first` seat on.
-    #[inline(never)]
-    pub fn sift<const BARE: bool>(
-        &self,
-        (scenario, settings): (&Scenario, &Settings),
-        players: &Readable<BARE>,
-        first: Seat,
-        kept: &mut [Lines],
-    ) {
-        let (mut row, mut rest) = (players.row(first), kept);
-        // Neighbours often share a policy.
-        for run in players.identity[row..][..rest.len()].chunk_by(|a, b| a.policy == b.policy) {
-            let (kept, rows) =
-                (rest.split_off_mut(..run.len()).unwrap_or_default(), row..row + run.len());
-            let tables = self.tables.get(run[0].policy.index()).map_or(&[][..], Vec::as_slice);
-            if tables.is_empty() {
-                kept.fill(0);
-            }
-            for (at, (key, table)) in tables.iter().enumerate() {
-                let mut pass = Pass { kept, table, unseen: if at == 0 { Lines::MAX } else { 0 } };
-                self.look_up(*key, &mut pass, (scenario, settings), players, rows.clone());
-            }
-            row = rows.end;
-        }
-    }
-
-    #[inline(always)]
-    fn look_up<const BARE: bool>(
-        &self,
-        key: Key,
-        pass: &mut Pass,
-        (scenario, settings): (&Scenario, &Settings),
-        players: &Readable<BARE>,
-        rows: Range<usize>,
-    ) {
-        let (vitals, modifiers) =
-            (|| players.vitals[rows.clone()].iter(), || players.modifiers[rows.clone()].iter());
-        let (characters, ledgers) =
-            (|| players.character[rows.clone()].iter(), || players.ledger[rows.clone()].iter());
-        let stances = || {
-            vitals().zip(&players.link[rows.clone()]).map(|(vitals, link)| {
-                i64::from(vitals.condition == Condition::Awake)
-                    | i64::from(link.exists()) << 1
-                    | i64::from(settings.reattack) << 2
-            })
-        };
-        match key {
-            Key::Stance if self.has_permits => pass.by(stances()
-                .zip(modifiers())
-                .map(|(stance, it)| stance | i64::from(it.permits != Permits::default()) << 2)),
-            Key::Stance => pass.by(stances()),
-            Key::Growth => pass.by(characters().zip(ledgers()).zip(modifiers()).map(
-                |((character, ledger), modifiers)| {
-                    i64::from(settings.level_price(character.level) <= ledger.points)
-                        | i64::from(modifiers.abilities < character.level) << 1
-                },
-            )),
-            Key::Activity => match players.activity.get(rows.clone()) {
-                Some(activities) => pass.by(activities.iter().map(|it| it.0.is_some().into())),
-                None => pass.by(rows.clone().map(|_| 0)),
-            },
-            Key::KindOfRoom => pass.by(players.location[rows.clone()]
-                .iter()
-                .map(|it| scenario.rooms.kind_number(it.0).into())),
-            Key::Holds => pass.by(modifiers().map(|it| it.holds.into())),
-            Key::Gauge(Gauge::Health) => pass.by(vitals().map(|it| it.health.value.into())),
-            Key::Gauge(Gauge::Calm) => pass.by(characters().map(|it| it.calm.value.into())),
-            Key::Gauge(Gauge::Alertness) => {
-                pass.by(characters().map(|it| it.alertness.value.into()))
-            }
-            Key::Gauge(Gauge::Points) => pass.by(ledgers().map(|it| it.points)),
-            Key::Gauge(Gauge::Macks) => pass.by(ledgers().map(|it| it.macks)),
-        }
-    }
-}
-
-/// The lookups of some players in one table.
-struct Pass<'a> {
-    kept: &'a mut [Lines],
-    table: &'a [Lines; LONGEST],
-    /// Every bit in the first pass, which overwrites what was there.
-    unseen: Lines,
-}
-
-impl Pass<'_> {
-    #[inline(always)]
-    fn by(&mut self, values: impl Iterator<Item = i64>) {
-        for (kept, value) in self.kept.iter_mut().zip(values) {
-            *kept =
-                (*kept | self.unseen) & self.table[(value as u64).min(LONGEST as u64 - 1) as usize];
-        }
-    }
-}
-
 /// Whether the tables leave the line at this place among the picks only where its condition holds.
 pub fn settles(scenario: &Scenario, lines: &[Line], place: usize) -> bool {
     fn is_settled(scenario: &Scenario, lines: &[Line], condition: &Expression) -> bool {
@@ -217,21 +81,6 @@ pub fn settles(scenario: &Scenario, lines: &[Line], place: usize) -> bool {
         && lines[place].condition.as_ref().is_some_and(|it| is_settled(scenario, lines, it))
 }
 
-/// The `lines` that have a bit in `kept`.
-#[inline(always)]
-pub fn kept(lines: &[Line], mut kept: Lines) -> impl Iterator<Item = &Line> {
-    let mut beyond = 0;
-    std::iter::from_fn(move || {
-        let at = (kept != 0).then(|| kept.trailing_zeros() as usize + beyond)?;
-        if at < LAST {
-            kept &= kept - 1
-        } else {
-            beyond += 1
-        }
-        lines.get(at)
-    })
-}
-
 fn entries<'a>(
     scenario: &'a Scenario,
     key: Key,
@@ -241,7 +90,7 @@ fn entries<'a>(
     (0..entries).map(move |value| Known { scenario, key, value, is_last: value + 1 == entries })
 }
 
-fn table(scenario: &Scenario, key: Key, lines: &[Line]) -> [Lines; LONGEST] {
+pub fn table(scenario: &Scenario, key: Key, lines: &[Line]) -> [Lines; LONGEST] {
     let mut table = [0; LONGEST];
     for known in entries(scenario, key, lines) {
         let bit = |(at, line)| {
