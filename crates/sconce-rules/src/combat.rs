@@ -62,9 +62,10 @@ pub fn damage(difference: Halves, damage_dealt: Halves, damage_taken: Halves) ->
 #[inline(always)]
 pub fn losses(dice_lead: i32, [first, second]: [&Edge; 2]) -> [Halves; 2] {
     let lead = dice_lead + first.roll_bonus - second.roll_bonus;
+    let if_it_is = |is_lost, damage| std::hint::select_unpredictable(is_lost, damage, Halves::ZERO);
     [
-        damage(Halves::whole(-lead), second.damage_dealt, first.damage_taken) * i32::from(lead < 0),
-        damage(Halves::whole(lead), first.damage_dealt, second.damage_taken) * i32::from(lead > 0),
+        if_it_is(lead < 0, damage(Halves::whole(-lead), second.damage_dealt, first.damage_taken)),
+        if_it_is(lead > 0, damage(Halves::whole(lead), first.damage_dealt, second.damage_taken)),
     ]
 }
 

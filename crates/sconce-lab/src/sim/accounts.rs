@@ -72,11 +72,11 @@ impl Accounts {
             for (line, place) in lines.zip(0..) {
                 let counts = group.lines.entry((place, line.text.clone())).or_default();
                 for (count, account) in counts.iter_mut().zip([Account::Done, Account::Dropped]) {
-                    *count += books.sums.get(&(number, account(line.number))).unwrap_or(&0);
+                    *count += books.sum(number, account(line.number));
                 }
             }
         }
-        for (&(cohort, account), &sum) in &books.sums {
+        for (cohort, account, sum) in books.sums() {
             let group = scenario
                 .cohorts
                 .get(cohort as usize)

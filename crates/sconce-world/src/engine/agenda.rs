@@ -8,7 +8,9 @@ use std::ops::Range;
 use prefetch_index::prefetch_index;
 use sconce_rules::{PlayerId, TurnOrder};
 
+use super::batches::{RunOfRooms, runs_of_rooms};
 use super::columns::{Readable, Writable};
+use super::order::Order;
 use super::parts::{draw_for_seats, each_wanted, in_parallel, in_parts, in_runs, keep};
 use super::trials::{Scratch, Tools};
 use crate::clauses::combat::link::other_end;
@@ -17,10 +19,8 @@ use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Spread;
 use crate::state::*;
 
-/// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
-const BATCH: usize = 320;
-/// In a batch too large for the cache, memory is asked for this many turns ahead.
-const AHEAD: usize = 8;
+/// The players of more turns than this do not stay in the cache.
+const CACHED: usize = 4_096;
 
 /// A turn, with its luck.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,9 +44,7 @@ pub struct Agenda(Vec<Part>);
 /// The turns in a run of rooms.
 #[derive(Default)]
 struct Part {
-    /// The places of its rooms in the index, and the seats in which their players began.
-    places: Range<usize>,
-    seats: Range<u32>,
+    rooms: RunOfRooms,
     entries: Vec<Entry>,
     batch_ends: Vec<usize>,
     /// The turns in rooms that have players outside those seats.
@@ -74,16 +72,14 @@ pub fn list<const BARE: bool>(
     let (parts, index, players) = (*parts, *room_index, game.seats.len());
     agenda.0.resize_with(parts, Part::default);
     if let [whole] = &mut agenda.0[..] {
-        (whole.places, whole.seats) = (index.places(), game.seats.clone());
+        whole.rooms = RunOfRooms { places: index.places(), seats: game.seats.clone() };
         return whole.list(game, index, scratch, &lister);
     }
-    let cut = |part: usize| index.rooms_holding(players * part / parts);
-    let runs = agenda.0.iter_mut().enumerate().map(|(at, part)| {
-        part.places = cut(at)..cut(at + 1);
-        part.seats = index.players_before(part.places.start) as u32
-            ..index.players_before(part.places.end) as u32;
-        (game.seats.clone(), game.players, part)
-    });
+    let runs =
+        agenda.0.iter_mut().zip(runs_of_rooms(index, players, parts)).map(|(part, rooms)| {
+            part.rooms = rooms;
+            (game.seats.clone(), game.players, part)
+        });
     let runs = runs.collect();
     in_parallel(game.through(|players| *players), runs, &|game, scratch, part| {
         part.list(game, index, scratch, &lister)
@@ -102,28 +98,13 @@ impl Part {
         self.entries.clear();
         self.batch_ends.clear();
         self.put_off.clear();
-        let is_whole = self.seats == game.seats;
-        let straddles = |place: usize| {
-            let seats = index.seats(place..place + 1);
-            ![seats[0], seats[seats.len() - 1]].iter().all(|seat| self.seats.contains(&seat.0))
-        };
-        let mut start = self.places.start;
-        while start < self.places.end {
-            let full = index.players_before(start) + BATCH;
-            let is_last = |&place: &usize| {
-                index.players_before(place) >= full || (!is_whole && straddles(place))
-            };
-            let end = match index.players_before(self.places.end) <= full && is_whole {
-                true => self.places.end,
-                false => (start..self.places.end).find(is_last).unwrap_or(self.places.end),
-            };
-            let (places, entries) = if end > start {
-                (start..end, &mut self.entries)
-            } else {
-                (start..start + 1, &mut self.put_off)
-            };
-            start = places.end;
-            lister(game, places, scratch, entries);
+        for (places, is_own) in self.rooms.batches(index, game.seats.len()) {
+            lister(
+                game,
+                places,
+                scratch,
+                if is_own { &mut self.entries } else { &mut self.put_off },
+            );
             self.batch_ends.push(self.entries.len());
         }
     }
@@ -135,38 +116,17 @@ pub fn play<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     tools: &mut Tools,
     spread: Spread,
-    play: impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync,
+    play: &(impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync),
 ) {
-    // Turns go in a drawn order, in which the processor cannot guess what memory comes next. So each
-    // asks for that of one of the `following` batch, or in a large batch of a later turn.
     let in_order = |game: &mut View<Writable<BARE>>,
                     scratch: &mut Scratch,
                     entries: &[Entry],
                     following: &[Entry]| {
-        let order = scratch.order.sort(entries, game.settings().order == TurnOrder::Drawn);
-        let is_large = entries.len() > 16 * BATCH;
-        let place = |turn: usize| order.get(turn).map(|&key| key as u32 as usize);
-        for (turn, &key) in order.iter().enumerate() {
-            // Only a rule can end a game.
-            if !BARE && game.is_over() {
-                break;
-            }
-            if let Some(later) = following.get(turn) {
-                game.players.prefetch(later.turn.seat);
-            } else if is_large
-                && let Some((soon, later)) = place(turn + AHEAD).zip(place(turn + 3 * AHEAD))
-            {
-                prefetch_index(entries, later);
-                game.players.prefetch(entries[soon].turn.seat);
-                game.players.prefetch(Seat(entries[soon].turn.pick.object));
-            }
-            play(game, &entries[key as u32 as usize]);
-        }
+        play_in_turn(game, &mut scratch.order, (entries, following), play)
     };
     let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
         part.batch_ends.iter().fold(0, |start, &end| {
-            let following = if end - start > 16 * BATCH { &[] } else { &part.entries[end..] };
-            in_order(game, scratch, &part.entries[start..end], following);
+            in_order(game, scratch, &part.entries[start..end], &part.entries[end..]);
             end
         });
     };
@@ -177,7 +137,7 @@ pub fn play<const BARE: bool>(
         [whole] => in_order(game, tools.scratch, &whole.entries, &[]),
         parts => {
             if goes_by_room {
-                let runs = parts.iter_mut().map(|part| (Seat(part.seats.end), part));
+                let runs = parts.iter_mut().map(|part| (Seat(part.rooms.seats.end), part));
                 in_runs(game.through(Writable::lend), runs, &by_batches);
             }
             let left = parts.iter().flat_map(|part| {
@@ -185,6 +145,79 @@ pub fn play<const BARE: bool>(
             });
             in_order(game, tools.scratch, &left.copied().collect::<Vec<_>>(), &[]);
         }
+    }
+}
+
+/// Lists and plays a few rooms at a time, where no turn can bear on what another room lists. Their
+/// players then stay in the cache, and no list of all the turns is kept.
+#[inline(always)]
+pub fn list_and_play<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    tools: &mut Tools,
+    lister: impl Lister<BARE>,
+    play: &(impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync),
+) {
+    let (index, players) = (tools.room_index, game.seats.len());
+    let play_rooms = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, places| {
+        let mut entries = std::mem::take(&mut scratch.entries);
+        entries.clear();
+        lister(&game.through(Writable::readable), places, scratch, &mut entries);
+        if entries.len() <= CACHED {
+            entries.iter().for_each(|entry| game.players.prefetch_unlisted(entry.turn.seat));
+        }
+        play_in_turn(game, &mut scratch.order, (&entries, &[]), play);
+        scratch.entries = entries;
+    };
+    let play_run = |game: &mut View<Writable<BARE>>,
+                    scratch: &mut Scratch,
+                    (rooms, put_off): &mut (RunOfRooms, Vec<_>)| {
+        for (places, is_own) in rooms.batches(index, players) {
+            if is_own { play_rooms(game, scratch, places) } else { put_off.push(places) }
+        }
+    };
+    let mut runs: Vec<_> =
+        runs_of_rooms(index, players, tools.parts).map(|rooms| (rooms, Vec::new())).collect();
+    match &mut runs[..] {
+        [whole] => play_run(game, tools.scratch, whole),
+        runs => in_runs(
+            game.through(Writable::lend),
+            runs.iter_mut().map(|run| (Seat(run.0.seats.end), run)),
+            &play_run,
+        ),
+    }
+    runs.into_iter()
+        .flat_map(|run| run.1)
+        .for_each(|places| play_rooms(game, tools.scratch, places));
+}
+
+/// Plays some turns in their order, in which the processor cannot guess what memory comes next. So
+/// each asks for that of one of the `following` turns. Too many for the cache go in short runs instead.
+#[inline(never)]
+fn play_in_turn<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    order: &mut Order,
+    (entries, following): (&[Entry], &[Entry]),
+    play: &impl Fn(&mut View<Writable<BARE>>, &Entry),
+) {
+    const RUN: usize = 32;
+    let order = order.sort(entries, game.settings().order == TurnOrder::Drawn);
+    let entry = |key: &u64| &entries[*key as u32 as usize];
+    for (turn, key) in order.iter().enumerate() {
+        // Only a rule can end a game.
+        if !BARE && game.is_over() {
+            break;
+        }
+        if entries.len() > CACHED && turn % RUN == 0 {
+            let run = |ahead: usize| order.iter().skip(turn + ahead * RUN).take(RUN);
+            run(2).for_each(|key| prefetch_index(std::slice::from_ref(&entry(key).turn), 0));
+            for Entry { turn, .. } in run(1).map(entry) {
+                game.players.prefetch(turn.seat);
+                game.players.prefetch(Seat(turn.pick.object));
+            }
+        } else if let Some(later) = following.get(turn) {
+            game.players.prefetch(later.turn.seat);
+        }
+        play(game, entry(key));
     }
 }
 
@@ -275,5 +308,7 @@ pub fn play_in_order(
             }));
         },
     );
-    play(game, tools, spread, |game, entry| play_any_turn(game, round, entry.turn, earlier));
+    play(game, tools, spread, &|game: &mut View<Writable>, entry: &Entry| {
+        play_any_turn(game, round, entry.turn, earlier)
+    });
 }

@@ -244,6 +244,13 @@ impl<const BARE: bool> Writable<'_, BARE> {
         }
     }
 
+    /// The same for what choosing their pick has not touched.
+    #[inline(always)]
+    pub fn prefetch_unlisted(&self, seat: Seat) {
+        prefetch_index(&*self.modifiers, self.row(seat));
+        prefetch_index(&*self.ledger, self.row(seat));
+    }
+
     /// Puts a player in a row. Who they are stays as it is.
     #[inline]
     pub fn put(&mut self, row: usize, player: &Player) {

@@ -4,6 +4,7 @@
 //! plain twin by a property test.
 
 pub mod agenda;
+mod batches;
 pub mod columns;
 pub mod exchanges;
 mod lanes;

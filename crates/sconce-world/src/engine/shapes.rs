@@ -89,6 +89,26 @@ fn is_plain(scenario: &Scenario, line: &Line) -> bool {
         && scenario.rulebook.forbids(action.verb()).is_empty()
 }
 
+/// Whether a line reads no player but its own, their opponent and their target.
+pub fn keeps_to_room(line: &Line) -> bool {
+    let is_near = |player: &Expression| {
+        matches!(
+            player,
+            Expression::Own
+                | Expression::Named(_)
+                | Expression::ReadOwn(Property::Field(Field::Opponent))
+        )
+    };
+    let looks_further = |part: &Expression| match part {
+        Expression::Read(player, _) => !is_near(player),
+        Expression::Owns(owns) => !matches!(&owns.0, Holder::Player(player) if is_near(player)),
+        Expression::Remaining(_) | Expression::Search(_) | Expression::RoomStat(..) => true,
+        _ => false,
+    };
+    let aims_further = matches!((&line.aim, line.action.and_then(Action::target)), (Aim::Named(target), Some(())) if !is_near(target));
+    !aims_further && !line.expressions().any(|it| it.any(&looks_further))
+}
+
 fn shape(line: &Line) -> Shape {
     // A search counts against a limit, so it must be made just when the plain clause would.
     let searches =

@@ -12,7 +12,7 @@ use sconce_rules::LawId;
 use sconce_rules::luck::lanes::Blocks;
 use sconce_scenario::Scenario;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Entry};
 use super::columns::{Columns, Readable};
 use super::lanes::{self, Program};
 use super::order::Order;
@@ -120,6 +120,9 @@ fn among<'a>(
 #[derive(Default)]
 pub struct Scratch {
     pub seats: Vec<Seat>,
+    pub entries: Vec<Entry>,
+    /// Each loser of a fatal exchange, with the winner.
+    pub fallen: Vec<[Seat; 2]>,
     pub players: Vec<u32>,
     pub blocks: Blocks,
     pub slots: Vec<f64>,

@@ -1,10 +1,12 @@
 //! The accounts that `--explain` keeps: where things came from, and where they went.
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
 use sconce_rules::{PlayerId, RoomId};
-use sconce_scenario::{Gauge, Scenario, Usable};
+use sconce_scenario::{Gauge, RuleSource, Scenario, Usable};
 
 use super::Cause;
+
+const COHORT_SHIFT: u32 = 39;
 
 /// One thing that is counted for each player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,16 +24,56 @@ pub enum Account {
     Met(Usable),
 }
 
+impl Account {
+    /// A number of its own, below 2^39. Where the account is named, the compiler works most of it out.
+    #[inline(always)]
+    fn key(self) -> u64 {
+        let of_usable = |usable| match usable {
+            Usable::Thing(id) => (0, id.0),
+            Usable::Ordinance(id) => (1, id.0),
+        };
+        let (kind, (detail, number)): (u64, (u64, u32)) = match self {
+            Self::Periods(room) => (0, (0, room.0)),
+            Self::Done(line) => (0, (1, line)),
+            Self::Dropped(line) => (0, (2, line)),
+            Self::Fired(list) => (0, (3, list)),
+            Self::Met(usable) => (1, of_usable(usable)),
+            Self::Change(gauge, cause) => (
+                2 + gauge as u64,
+                match cause {
+                    Cause::Use(usable) => of_usable(usable),
+                    Cause::Room(id) => (2, id.0),
+                    Cause::Rule(source) => (3, RuleSource::value(source) as u32),
+                    Cause::Proposal(id) => (4, id.0),
+                    Cause::Buy(id) => (5, id.0),
+                    Cause::Combat => (6, 0),
+                    Cause::Kill => (6, 1),
+                    Cause::Rest => (6, 2),
+                    Cause::Sleep => (6, 3),
+                    Cause::Respawn => (6, 4),
+                    Cause::Income => (6, 5),
+                    Cause::LevelUp => (6, 6),
+                    Cause::Spend => (6, 7),
+                    Cause::Maximum => (6, 8),
+                    Cause::Referee | Cause::RefereeStep => (6, 9),
+                    Cause::Membership => (6, 10),
+                },
+            ),
+        };
+        kind << 35 | detail << 32 | u64::from(number)
+    }
+}
+
 /// Sums by account over all the trials of a world, for each cohort: a single player, or a group.
 #[derive(Clone, Debug, Default)]
 pub struct Books {
     /// Each player's cohort. Steps that have no `self` count for [`Books::GAME`].
     cohorts: Vec<u32>,
-    pub sums: HashMap<(u32, Account), i128>,
+    sums: HashTable<(u64, Account, i128)>,
 }
 
 impl Books {
-    pub const GAME: u32 = u32::MAX;
+    pub const GAME: u32 = (u64::MAX >> COHORT_SHIFT) as u32;
 
     pub(crate) fn learn_cohorts(&mut self, scenario: &Scenario) {
         let cohorts = scenario.cohorts.iter().zip(0..);
@@ -40,9 +82,41 @@ impl Books {
         self.cohorts = of_players.collect();
     }
 
-    #[inline(never)]
+    /// Each cohort and account that has a sum, with that sum.
+    pub fn sums(&self) -> impl Iterator<Item = (u32, Account, i128)> {
+        self.sums.iter().map(|&(key, account, sum)| ((key >> COHORT_SHIFT) as u32, account, sum))
+    }
+
+    pub fn sum(&self, cohort: u32, account: Account) -> i128 {
+        let key = u64::from(cohort) << COHORT_SHIFT | account.key();
+        self.sums.find(hash(key), |entry| entry.0 == key).map_or(0, |entry| entry.2)
+    }
+
+    #[inline(always)]
     pub(crate) fn add(&mut self, player: PlayerId, account: Account, amount: i64) {
         let cohort = self.cohorts.get(player.index()).copied().unwrap_or(Self::GAME);
-        *self.sums.entry((cohort, account)).or_default() += i128::from(amount);
+        let key = u64::from(cohort) << COHORT_SHIFT | account.key();
+        if !self.add_to(key, amount) {
+            self.open(key, account, amount);
+        }
     }
+
+    #[inline(never)]
+    fn add_to(&mut self, key: u64, amount: i64) -> bool {
+        self.sums
+            .find_mut(hash(key), |entry| entry.0 == key)
+            .map(|entry| entry.2 += i128::from(amount))
+            .is_some()
+    }
+
+    #[cold]
+    fn open(&mut self, key: u64, account: Account, amount: i64) {
+        self.sums.insert_unique(hash(key), (key, account, amount.into()), |entry| hash(entry.0));
+    }
+}
+
+#[inline(always)]
+fn hash(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
 }

@@ -109,7 +109,7 @@ impl Journal {
     }
 
     /// Adds to a player's account, if books are kept.
-    #[inline]
+    #[inline(always)]
     pub fn book(&self, player: PlayerId, account: Account, amount: i64) {
         if let Some(books) = &mut *self.books.borrow_mut() {
             books.add(player, account, amount);

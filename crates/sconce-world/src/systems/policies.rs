@@ -45,7 +45,8 @@ pub fn choose_picks(mut games: Games, mut players: Query<WholePlayerReadOnly>) {
     each!(games, Some(Round::Picks), columns, picks::choose);
 }
 
-/// The picks happen one by one. One that has become illegal is dropped.
+/// The picks happen one by one. One that has become illegal is dropped. In a large game whose
+/// policies keep to their rooms, each room's are only chosen now, while its players are in the cache.
 pub fn carry_out_picks(mut games: Games, mut players: Query<WholePlayer>) {
     each!(games, Some(Round::Picks), Writable::of(&mut players), picks::carry_out);
 }

@@ -1,0 +1,60 @@
+//! Cuts the rooms of a House into a run for each thread, and each run into batches.
+
+use std::ops::Range;
+
+use crate::state::RoomIndex;
+
+/// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
+const BATCH: usize = 320;
+
+/// Some rooms, by their places in the index, and the seats in which their players began.
+#[derive(Default)]
+pub struct RunOfRooms {
+    pub places: Range<usize>,
+    pub seats: Range<u32>,
+}
+
+/// Runs with about as many players each.
+pub fn runs_of_rooms(
+    index: &RoomIndex,
+    players: usize,
+    parts: usize,
+) -> impl Iterator<Item = RunOfRooms> {
+    let cut = move |part: usize| index.rooms_holding(players * part / parts);
+    (0..parts).map(move |part| {
+        let places = cut(part)..cut(part + 1);
+        let seats =
+            index.players_before(places.start) as u32..index.players_before(places.end) as u32;
+        RunOfRooms { places, seats }
+    })
+}
+
+impl RunOfRooms {
+    /// Each batch, and whether all its players are in this run's seats. One that is not is a single room.
+    #[inline(always)]
+    pub fn batches(
+        &self,
+        index: &RoomIndex,
+        players: usize,
+    ) -> impl Iterator<Item = (Range<usize>, bool)> {
+        let (is_whole, Range { mut start, end: last }) =
+            (self.seats.len() == players, self.places.clone());
+        let straddles = move |place: usize| {
+            let seats = index.seats(place..place + 1);
+            ![seats[0], seats[seats.len() - 1]].iter().all(|seat| self.seats.contains(&seat.0))
+        };
+        std::iter::from_fn(move || {
+            let full = (start < last).then(|| index.players_before(start) + BATCH)?;
+            let is_last = |&place: &usize| {
+                index.players_before(place) >= full || (!is_whole && straddles(place))
+            };
+            let end = match index.players_before(last) <= full && is_whole {
+                true => last,
+                false => (start..last).find(is_last).unwrap_or(last),
+            };
+            let first = start;
+            start = end.max(first + 1);
+            Some((first..start, end > first))
+        })
+    }
+}
