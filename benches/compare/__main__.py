@@ -40,7 +40,14 @@ PEERS = {
         "NumPy": sampler("duel_numpy"),
         "Numba": sampler("duel_numba"),
     },
-    "The exact odds": {"Sconce": targets.SOLVER, "icepool": Run(runs.peer("odds_icepool"), "duel")},
+    "The exact odds of a duel": {
+        "Sconce": targets.SOLVER,
+        "icepool": Run(runs.peer("odds_icepool"), "duel"),
+    },
+    "The exact odds of Risk": {
+        "Sconce, `solve`": Run(runs.stopwatch("exact", runs.scenario("risk")), "risk"),
+        "icepool": Run(runs.peer("risk_icepool"), "risk"),
+    },
 }
 CURVES = {
     "Sconce, two threads": {size: runs.crowd(size, 2) for size in SIZES},
@@ -57,9 +64,8 @@ PROFILED = {"crowd": targets.CROWD} | {
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benches.compare", description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="how often each program runs (5)")
-    scope = parser.add_mutually_exclusive_group()
-    scope.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
-    scope.add_argument("--write", action="store_true", help="put the table and the chart in docs/")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
+    parser.add_argument("--write", action="store_true", help="put their tables in docs/")
     parsed = parser.parse_args()
     if parsed.rounds < 1:
         parser.error("--rounds must be at least 1")
@@ -90,14 +96,16 @@ def main() -> None:
     options = arguments()
     runs.build()
     with tempfile.TemporaryDirectory() as folder:
-        held_to = [
-            *(targets.of_studies() if "studies" in options.only else []),
-            *(targets.of_play() if "play" in options.only else []),
-            *(targets.of_duels() if "duels" in options.only else []),
-            *(targets.of_starting(Path(folder)) if "starting" in options.only else []),
-            *(stepping.against_mesa() if "python" in options.only else []),
-            *(browser.of_the_site() if "browser" in options.only else []),
-        ]
+        makers = {
+            "studies": targets.of_studies,
+            "play": targets.of_play,
+            "duels": targets.of_duels,
+            "starting": lambda: targets.of_starting(Path(folder)),
+            "python": stepping.against_mesa,
+            "browser": browser.of_the_site,
+        }
+        parts = {name: make() for name, make in makers.items() if name in options.only}
+        held_to = [target for part in parts.values() for target in part]
         wanted = [target.heat() for target in held_to]
         if "peers" in options.only:
             wanted += [tuple(group.values()) for group in PEERS.values()]
@@ -107,8 +115,7 @@ def main() -> None:
         results = Results(wanted, options.rounds)
 
     sections = {"machine": tables.machine(options.rounds)}
-    if held_to:
-        sections["targets"] = tables.targets(results, held_to)
+    sections |= {name: tables.targets(results, part) for name, part in parts.items()}
     if "play" in options.only:
         check_threads(results)
         sections["phases"] = tables.phases(results, PROFILED)
@@ -116,9 +123,10 @@ def main() -> None:
         sections["peers"] = "\n\n".join(tables.times(results, *group) for group in PEERS.items())
     print("\n\n".join(sections.values()))
     if options.write:
+        tables.fill(DOCS / "performance.md", sections)
+    if options.write and "peers" in options.only:
         from . import chart
 
-        tables.fill(DOCS / "performance.md", sections)
         chart.draw(results, CURVES, DOCS / "scaling.svg")
     if not all(target.reaches(results, target.must) for target in held_to):
         sys.exit("a figure that must be reached was missed")

@@ -77,6 +77,15 @@ class Results:
         return float(statistics.median(self.all(figure)))
 
 
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    return info.read_text() if info.exists() else ""
+
+
+def has_avx512() -> bool:
+    return "avx512f" in processor()
+
+
 def build() -> None:
     packages = ["-p", "sconce", "-p", "sconce-benches"]
     subprocess.run(["cargo", "build", "--release", *packages], cwd=BENCHES, check=True)

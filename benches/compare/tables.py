@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .runs import Figure, Results, Run
+from .runs import Figure, Results, Run, has_avx512, processor
 from .targets import Target
 
 
@@ -71,10 +71,8 @@ def phases(results: Results, scenarios: dict[str, Run]) -> str:
 
 
 def machine(rounds: int) -> str:
-    info = Path("/proc/cpuinfo")
-    cpu = info.read_text() if info.exists() else ""
-    model = re.search(r"model name\s*: (.*)", cpu)
-    vectors = "".join(f" with {name}" for name in ["AVX-512"] if "avx512f" in cpu)
+    model = re.search(r"model name\s*: (.*)", processor())
+    vectors = " with AVX-512" if has_avx512() else " without AVX-512"
     rust = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
     return (
         f"Medians of {rounds} rounds on {os.cpu_count()} logical cores of "

@@ -76,7 +76,9 @@ def faster(work: str, run: Run, than: Run, must: float | None, aim: float | None
 
 
 def at_both_levels(*targets: Target) -> list[Target]:
-    """Each target with the machine's own vectors, and again with none wider than AVX2."""
+    """Each target with the machine's own vectors, and again at AVX2 if its own are wider."""
+    if not runs.has_avx512():
+        return list(targets)
     return [each for target in targets for each in (target, target.at_avx2())]
 
 
@@ -88,7 +90,7 @@ def of_play() -> list[Target]:
     small, large = runs.whole_command(MILLION), runs.whole_command(10 * MILLION)
     return [
         *at_both_levels(
-            slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1.4, 0.7),
+            slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1, 0.7),
             slower("`lively.toml`, against `yardstick arrays`", play("lively"), ARRAYS, 4, 2),
         ),
         faster("The crowd, against `yardstick bevy`", CROWD, BEVY, 4, None),
@@ -139,6 +141,7 @@ def of_studies() -> list[Target]:
         "compare": runs.stopwatch("compare", SEASONS // 2, season, proposed),
     }
     other = Figure(runs.sim("other-season", SEASONS))
+    explained = Run(runs.stopwatch("sim", season, SEASONS, "--explain"))
     risk = replace(runs.sim("risk", MILLION), game="risk", size=MILLION)
     return at_both_levels(
         Target("The season, against `yardstick season`", Figure(SEASON), SEASON_BY_HAND, 2.5, 1),
@@ -147,6 +150,7 @@ def of_studies() -> list[Target]:
             slower(f"A trial of `{name}`, against one of `sim`", Run(command), SEASON, 1.2, 1)
             for name, command in searches.items()
         ),
+        Target("`sim --explain`, against `sim`", Figure(explained), Figure(SEASON), 2),
         slower("Risk, against `yardstick risk`", risk, runs.by_hand("risk", 5 * MILLION), 5, 1),
         Target(
             "`sim` on two threads, as a share of what the machine alone gains",

@@ -14,6 +14,7 @@ use sconce_lab::builds::{Question, Season};
 use sconce_lab::compare::Files;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
+use sconce_lab::solve::Solution;
 use sconce_lab::tune::{Target, Tuning};
 use sconce_lab::{Control, Goal};
 use sconce_rules::Keyword;
@@ -48,7 +49,14 @@ enum Work {
     /// Saves a game after one period and opens it again, in memory: the times of a player.
     Save { file: PathBuf },
     /// Samples a scenario: the time of a trial.
-    Sim { file: PathBuf, trials: u64 },
+    Sim {
+        file: PathBuf,
+        trials: u64,
+        #[arg(long)]
+        explain: bool,
+    },
+    /// Solves a scenario: the time of it all.
+    Exact { file: PathBuf },
     /// Ranks the builds of Level 1 in a scenario: the time of a trial.
     Builds { file: PathBuf, player: String, measure: String, trials: u64 },
     /// Tunes a scenario: the time of a trial.
@@ -70,7 +78,10 @@ fn main() -> Result<(), sconce::Error> {
             play(|| Draft::open(&Disk, &file, &set), after, periods)
         }
         Work::Save { file } => save(Draft::open(&Disk, &file, &set)?),
-        Work::Sim { file, trials } => sim(Draft::open(&Disk, &file, &set)?, trials),
+        Work::Sim { file, trials, explain } => {
+            sim(Draft::open(&Disk, &file, &set)?, trials, explain)
+        }
+        Work::Exact { file } => exact(&Draft::open(&Disk, &file, &set)?),
         Work::Builds { file, player, measure, trials } => {
             builds(&Draft::open(&Disk, &file, &set)?, player, measure, trials)
         }
@@ -152,10 +163,20 @@ fn per_trial(work: impl FnOnce(&Control) -> Result<u64, Problems>) -> Result<Val
     Ok(json!({ "ns": each(clock.elapsed(), trials) }))
 }
 
-fn sim(draft: Draft, trials: u64) -> Result<Value, Problems> {
+fn exact(draft: &Draft) -> Result<Value, Problems> {
+    let clock = Instant::now();
+    let solution =
+        Solution::find(draft, Sweep::default(), &Default::default(), &Control::default())?;
+    Ok(
+        json!({ "ns": each(clock.elapsed(), 1), "chance": solution.cells[0].odds.measures[0].value }),
+    )
+}
+
+fn sim(draft: Draft, trials: u64, explains: bool) -> Result<Value, Problems> {
     let mut means: Vec<f64> = Vec::new();
     let mut figures = per_trial(|control| {
-        let study = Study::new(draft, Sweep::default(), false, control, |_| Ok(SEED))?;
+        let study =
+            Study::new(draft, Sweep::default(), false, control, |_| Ok(SEED))?.explaining(explains);
         let measures = study.play(1..1 + trials, control)?.sampled.cells.remove(0).measures;
         means = measures.iter().map(|measured| measured.interval().estimate).collect();
         Ok(trials)

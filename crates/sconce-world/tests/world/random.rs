@@ -251,7 +251,7 @@ const SUMS: &[(&str, &str)] = &[
     ("sign", "+|-|*|/|%"),
     (
         "test",
-        "$sum > $leaf|$sum == $leaf|$sum <= $leaf|not ($test)|($test and $test)|($test or $test)",
+        "$sum > $leaf|$sum == $leaf|$sum <= $leaf|$leaf < $leaf|$leaf != $leaf|$leaf >= $leaf|not ($test)|($test and $test)|($test or $test)",
     ),
     ("guard", "| if $test"),
     (

@@ -1,0 +1,34 @@
+"""The exact odds of a battle in Risk in icepool, and the nanoseconds that they take."""
+
+import json
+import time
+from functools import cache
+
+from icepool import Die, d6
+
+ARMIES = 10
+
+
+@cache
+def wins(attacking: int, defending: int) -> Die[int]:
+    """How many of the pairs of highest dice the attacker wins."""
+    return d6.pool(attacking).sort_pair(">", d6.pool(defending)).size()
+
+
+@cache
+def conquest(attackers: int, defenders: int) -> Die[bool]:
+    if min(attackers, defenders) == 0:
+        return Die([defenders == 0])
+    pairs = min(attackers, defenders, 2)
+    throw = wins(min(attackers, 3), min(defenders, 2))
+    return throw.map(lambda won: conquest(attackers - pairs + won, defenders - won)).simplify()
+
+
+def main() -> None:
+    start = time.perf_counter_ns()
+    chance = float(conquest(ARMIES, ARMIES).probability(True))
+    print(json.dumps({"ns": time.perf_counter_ns() - start, "chance": chance}))
+
+
+if __name__ == "__main__":
+    main()
