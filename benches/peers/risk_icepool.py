@@ -12,7 +12,9 @@ ARMIES = 10
 @cache
 def wins(attacking: int, defending: int) -> Die[int]:
     """How many of the pairs of highest dice the attacker wins."""
-    return d6.pool(attacking).sort_pair(">", d6.pool(defending)).size()
+    pairs = min(attacking, defending)
+    attack, defence = (d6.pool(dice).highest(pairs) for dice in (attacking, defending))
+    return attack.sort_pair(">", defence).size()
 
 
 @cache

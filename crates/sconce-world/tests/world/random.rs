@@ -246,7 +246,7 @@ const SUMS: &[(&str, &str)] = &[
     ("leaf", "0|1|2.5|a|b|b|kept|period|1d6|2d4|1d2"),
     (
         "sum",
-        "$leaf|$leaf|($sum $sign $leaf)|($leaf $sign $sum)|min($sum, $leaf)|floor($sum)|if($test, $sum, $leaf)",
+        "$leaf|$leaf|$leaf|$leaf|$leaf|($sum $sign $leaf)|($leaf $sign $sum)|min($sum, $leaf)|floor($sum)|if($test, $sum, $leaf)",
     ),
     ("sign", "+|-|*|/|%"),
     (
