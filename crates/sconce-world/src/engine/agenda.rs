@@ -8,7 +8,7 @@ use std::ops::Range;
 use prefetch_index::prefetch_index;
 use sconce_rules::{PlayerId, TurnOrder};
 
-use super::batches::{RunOfRooms, runs_of_rooms};
+use super::batches::{BATCH, RunOfRooms, runs_of_rooms};
 use super::columns::{Readable, Writable};
 use super::order::Order;
 use super::parts::{draw_for_seats, each_wanted, in_parallel, in_parts, in_runs, keep};
@@ -118,15 +118,12 @@ pub fn play<const BARE: bool>(
     spread: Spread,
     play: &(impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync),
 ) {
-    let in_order = |game: &mut View<Writable<BARE>>,
-                    scratch: &mut Scratch,
-                    entries: &[Entry],
-                    following: &[Entry]| {
-        play_in_turn(game, &mut scratch.order, (entries, following), play)
+    let in_order = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, entries: &[Entry]| {
+        play_in_turn(game, &mut scratch.order, entries, play)
     };
     let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
         part.batch_ends.iter().fold(0, |start, &end| {
-            in_order(game, scratch, &part.entries[start..end], &part.entries[end..]);
+            in_order(game, scratch, &part.entries[start..end]);
             end
         });
     };
@@ -134,7 +131,7 @@ pub fn play<const BARE: bool>(
     let goes_by_room = spread == Spread::Room && !game.is_heard();
     match &mut tools.agenda.0[..] {
         [whole] if goes_by_room => by_batches(game, tools.scratch, whole),
-        [whole] => in_order(game, tools.scratch, &whole.entries, &[]),
+        [whole] => in_order(game, tools.scratch, &whole.entries),
         parts => {
             if goes_by_room {
                 let runs = parts.iter_mut().map(|part| (Seat(part.rooms.seats.end), part));
@@ -143,7 +140,7 @@ pub fn play<const BARE: bool>(
             let left = parts.iter().flat_map(|part| {
                 part.put_off.iter().chain(if goes_by_room { &[] } else { &part.entries[..] })
             });
-            in_order(game, tools.scratch, &left.copied().collect::<Vec<_>>(), &[]);
+            in_order(game, tools.scratch, &left.copied().collect::<Vec<_>>());
         }
     }
 }
@@ -162,10 +159,7 @@ pub fn list_and_play<const BARE: bool>(
         let mut entries = std::mem::take(&mut scratch.entries);
         entries.clear();
         lister(&game.through(Writable::readable), places, scratch, &mut entries);
-        if entries.len() <= CACHED {
-            entries.iter().for_each(|entry| game.players.prefetch_unlisted(entry.turn.seat));
-        }
-        play_in_turn(game, &mut scratch.order, (&entries, &[]), play);
+        play_in_turn(game, &mut scratch.order, &entries, play);
         scratch.entries = entries;
     };
     let play_run = |game: &mut View<Writable<BARE>>,
@@ -191,16 +185,18 @@ pub fn list_and_play<const BARE: bool>(
 }
 
 /// Plays some turns in their order, in which the processor cannot guess what memory comes next. So
-/// each asks for that of one of the `following` turns. Too many for the cache go in short runs instead.
+/// each asks for that of the players two batches on. In a batch too large for the cache, each short
+/// run of turns asks for that of the next.
 #[inline(never)]
 fn play_in_turn<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     order: &mut Order,
-    (entries, following): (&[Entry], &[Entry]),
+    entries: &[Entry],
     play: &impl Fn(&mut View<Writable<BARE>>, &Entry),
 ) {
     const RUN: usize = 32;
     let order = order.sort(entries, game.settings().order == TurnOrder::Drawn);
+    let is_ahead_cold = entries.len() <= CACHED && game.seats.len() > CACHED;
     let entry = |key: &u64| &entries[*key as u32 as usize];
     for (turn, key) in order.iter().enumerate() {
         // Only a rule can end a game.
@@ -211,11 +207,11 @@ fn play_in_turn<const BARE: bool>(
             let run = |ahead: usize| order.iter().skip(turn + ahead * RUN).take(RUN);
             run(2).for_each(|key| prefetch_index(std::slice::from_ref(&entry(key).turn), 0));
             for Entry { turn, .. } in run(1).map(entry) {
-                game.players.prefetch(turn.seat);
-                game.players.prefetch(Seat(turn.pick.object));
+                game.players.prefetch_standing(turn.seat);
+                game.players.prefetch_standing(Seat(turn.pick.object));
             }
-        } else if let Some(later) = following.get(turn) {
-            game.players.prefetch(later.turn.seat);
+        } else if is_ahead_cold {
+            game.players.prefetch(Seat(entry(key).turn.seat.0 + 2 * BATCH as u32));
         }
         play(game, entry(key));
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::state::RoomIndex;
 
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
-const BATCH: usize = 320;
+pub const BATCH: usize = 320;
 
 /// Some rooms, by their places in the index, and the seats in which their players began.
 #[derive(Default)]

@@ -225,15 +225,24 @@ impl<const BARE: bool> Writable<'_, BARE> {
         }
     }
 
-    /// Asks for the memory that a deed of this player's is likely to touch.
+    /// Asks for the memory that tells whether this player can act, or be aimed at.
     #[inline(always)]
-    pub fn prefetch(&self, seat: Seat) {
+    pub fn prefetch_standing(&self, seat: Seat) {
         let row = self.row(seat);
-        prefetch_index(self.identity, row);
-        prefetch_index(&*self.modifiers, row);
         prefetch_index(&*self.vitals, row);
         prefetch_index(&*self.location, row);
         prefetch_index(&*self.link, row);
+        // The permits are at the end, which may be in the next row's cache line.
+        prefetch_index(&*self.modifiers, row.wrapping_add(1));
+        prefetch_index(&*self.modifiers, row);
+    }
+
+    /// Asks for all the memory that a deed of this player's is likely to touch.
+    #[inline(always)]
+    pub fn prefetch(&self, seat: Seat) {
+        let row = self.row(seat);
+        self.prefetch_standing(seat);
+        prefetch_index(self.identity, row);
         prefetch_index(&*self.ledger, row);
         if !self.activity.is_empty() {
             prefetch_index(&*self.activity, row);
@@ -242,13 +251,6 @@ impl<const BARE: bool> Writable<'_, BARE> {
             prefetch_index(&*self.stats, row);
             prefetch_index(&*self.timers, row);
         }
-    }
-
-    /// The same for what choosing their pick has not touched.
-    #[inline(always)]
-    pub fn prefetch_unlisted(&self, seat: Seat) {
-        prefetch_index(&*self.modifiers, self.row(seat));
-        prefetch_index(&*self.ledger, self.row(seat));
     }
 
     /// Puts a player in a row. Who they are stays as it is.
