@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use sconce_rules::limits;
 use sconce_store::format1;
 
-use crate::encoding::{is_bare_utf16, text_of};
 use crate::place::Text;
 use crate::{Problem, Source, ensure_memory};
 
@@ -218,7 +218,7 @@ fn is_spreadsheet(bytes: &[u8]) -> bool {
 
 /// What [`decode`] takes besides the bytes themselves.
 fn memory_to_decode(bytes: &[u8]) -> usize {
-    let is_plain = !is_bare_utf16(bytes);
+    let is_plain = Encoding::for_bom(bytes).is_none() && bare_utf16(bytes).is_none();
     match str::from_utf8(bytes) {
         Ok(text) if is_plain && is_tidy(text) => 0,
         Ok(_) if is_plain => bytes.len(),
@@ -233,7 +233,13 @@ fn is_tidy(text: &str) -> bool {
 
 /// Text in whichever encoding an editor or a spreadsheet chose, with plain line ends.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let text = text_of(bytes);
+    let text = match Encoding::for_bom(&bytes).map(|found| found.0).or_else(|| bare_utf16(&bytes)) {
+        // A browser has decoded its files already, and need not download the tables.
+        _ if cfg!(target_family = "wasm") => String::from_utf8_lossy(&bytes).into_owned(),
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+    };
     if is_tidy(&text) {
         return text;
     }
@@ -247,4 +253,16 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
         tidy.push_str(piece);
     }
     tidy
+}
+
+/// UTF-16 without a byte-order mark shows in the zero halves of its Latin letters.
+fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
+    let mostly_zero =
+        |half: usize| 2 * pairs.iter().filter(|pair| pair[half] == 0).count() > pairs.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => Some(UTF_16LE),
+        (true, false) => Some(UTF_16BE),
+        _ => None,
+    }
 }

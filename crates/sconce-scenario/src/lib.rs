@@ -11,7 +11,6 @@ mod count;
 mod definitions;
 mod document;
 mod draft;
-mod encoding;
 mod files;
 mod keys;
 mod memory;
