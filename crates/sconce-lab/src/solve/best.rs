@@ -10,7 +10,7 @@ use super::graph::{Graph, Strategy};
 
 /// A pick must be better than this, as a share of the values at stake, to count as better.
 const NOISE: f64 = 1e-12;
-const MOST_ROUNDS: usize = 1_000;
+pub const MOST_ROUNDS: usize = 1_000;
 
 pub struct Best {
     pub strategy: Strategy,
@@ -21,9 +21,9 @@ pub struct Best {
 }
 
 /// The strategy under which the game ends with the highest expected `merit`.
-pub fn best(graph: &Graph, merit: &[f64]) -> Result<Best, TooMany> {
+pub fn best(graph: &Graph, merit: &[f64], most_rounds: usize) -> Result<Best, TooMany> {
     let (mut strategy, noise) = (graph.as_written(), noise_in(merit));
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..most_rounds {
         let chain = graph.chain(&strategy);
         let worth = chain.in_the_end(|state| vec![merit[state]])?.concat();
         if improve(graph, &chain, &mut strategy, &worth, |_, _| true) {

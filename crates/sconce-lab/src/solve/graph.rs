@@ -117,6 +117,10 @@ impl Graph {
         Ok(())
     }
 
+    pub fn has_refusals(&self) -> bool {
+        self.follower.has_refused()
+    }
+
     pub fn is_whole(&self) -> bool {
         self.unexplored.is_empty()
     }

@@ -3,20 +3,25 @@
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, grouped};
-use sconce_scenario::{Action, Draft, Place, Problem, Problems, Scenario, Source, Sweep, Type};
+use sconce_scenario::{
+    Action, Draft, Expression, Formula, Operator, Place, Problem, Problems, Scenario, Source,
+    Sweep, Type,
+};
 use sconce_world::TooMany;
 
 use super::advice::{Hint, advise, visits};
-use super::best::best;
+use super::best::{MOST_ROUNDS, best};
 use super::chain::expected;
 use super::facts::facts;
-use super::graph::Graph;
+use super::graph::{Graph, Strategy};
 use super::odds::{NEGLIGIBLE, Odds};
 use crate::cells::{interrupted, refuse_varied_seed};
 use crate::{Control, Direction, Objective, Subject};
 
 /// A game with endless states is first tried as it stands once it has this many.
 const FIRST_TRY: usize = 4_096;
+/// Such a try gives up if the best play takes longer than this to find.
+const FEW_ROUNDS: usize = 20;
 /// A rule that runs away less often than this changes no digit.
 const HARMLESS: f64 = 1e-12;
 
@@ -37,6 +42,8 @@ pub struct Solution {
 
 pub struct Solved {
     pub states: usize,
+    /// Whether an order of the script can be refused, and is then skipped.
+    pub has_refusals: bool,
     /// With the best play, if that was asked for.
     pub odds: Odds,
     pub best: Option<BestPlay>,
@@ -95,12 +102,17 @@ impl Solution {
                 .iter()
                 .map(|it| (it.name.clone(), it.kind == Type::Flag))
                 .collect();
-            if own.is_empty() || (cell > 0 && own != measures) {
-                let problem = Problem::new(
-                    "there is nothing to solve for without measures that all cells share",
-                );
+            if own.is_empty() {
+                let problem =
+                    Problem::new("this scenario has no measures, so there is nothing to solve for");
                 return Err(problem
                     .fix("add some under [measures], like wins = \"Ann.alive\"")
+                    .into());
+            }
+            if cell > 0 && own != measures {
+                let problem = Problem::new("the cells of this sweep have different measures");
+                return Err(problem
+                    .fix("keep each measure's name and type the same in all of them")
                     .into());
             }
             (measures, title) = (own, scenario.title.clone());
@@ -123,6 +135,29 @@ struct Aim {
     player: PlayerId,
     measure: usize,
     direction: Direction,
+}
+
+impl Aim {
+    /// How good it is to end in each state. One in which the objective has no value counts as the worst.
+    fn merits(self, graph: &Graph) -> Vec<f64> {
+        let merits =
+            graph.states.iter().map(|state| self.direction.sign() * state.measures[self.measure]);
+        let worst =
+            merits.clone().filter(|merit| merit.is_finite()).reduce(f64::min).unwrap_or(0.0);
+        merits.map(|merit| if merit.is_finite() { merit } else { worst }).collect()
+    }
+
+    /// Whether it is to finish soon, so that no state can turn out better than it is already.
+    fn is_haste(self, scenario: &Scenario) -> bool {
+        let is_length = |formula: &Formula| match &formula.expression {
+            Expression::Binary(Operator::Add | Operator::Subtract, sides) => {
+                matches!(**sides, [Expression::Period, Expression::Constant(_)])
+            }
+            other => *other == Expression::Period,
+        };
+        self.direction == Direction::Minimize
+            && scenario.measures[self.measure].expressions.iter().flatten().all(is_length)
+    }
 }
 
 fn prepared(draft: &Draft, question: &Question) -> Result<(Scenario, Option<Aim>), Problems> {
@@ -155,25 +190,32 @@ fn too_many(graph: &Graph) -> Problem {
         }
     };
     Problem::new(cause)
-        .fix("use `sconce sim` to estimate it, make it smaller, or raise --max-states")
+        .fix("use `sconce sim` to estimate it; or make it smaller, bound it with `at most`, or raise --max-states")
 }
 
 fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solved, Halt> {
-    explore(graph, aim.is_some(), control)?;
+    explore(graph, aim, control)?;
     let as_written = checked(graph, Odds::of(graph, &graph.as_written())?)?;
     let Some(aim) = aim else {
-        return Ok(Solved { states: graph.states.len(), odds: as_written, best: None });
+        return Ok(Solved {
+            states: graph.states.len(),
+            has_refusals: graph.has_refusals(),
+            odds: as_written,
+            best: None,
+        });
     };
 
-    // An ending in which the objective has no value counts as the worst one.
-    let merits =
-        graph.states.iter().map(|state| aim.direction.sign() * state.measures[aim.measure]);
-    let worst = merits.clone().filter(|merit| merit.is_finite()).reduce(f64::min).unwrap_or(0.0);
-    let best = best(
-        graph,
-        &Vec::from_iter(merits.map(|merit| if merit.is_finite() { merit } else { worst })),
-    )?;
+    let best = best(graph, &aim.merits(graph), MOST_ROUNDS)?;
     let odds = checked(graph, Odds::of(graph, &best.strategy)?)?;
+    if odds.measures[aim.measure].value.is_nan() {
+        let cause = format!(
+            "`{}` never has a value, so no play is best for it",
+            graph.scenario.measures[aim.measure].name
+        );
+        return Err(Halt::Other(
+            Problem::new(cause).fix("look for a division by zero, or a field of `none`"),
+        ));
+    }
 
     let deciding: Vec<_> =
         (0..graph.states.len()).filter(|&at| graph.states[at].options.len() > 1).collect();
@@ -209,11 +251,16 @@ fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solve
         decisions: met.into_iter().map(decision).collect(),
         facts: facts.into_iter().map(|fact| (fact.text, fact.is_flag)).collect(),
     };
-    Ok(Solved { states: graph.states.len(), odds, best: Some(best) })
+    Ok(Solved {
+        states: graph.states.len(),
+        has_refusals: graph.has_refusals(),
+        odds,
+        best: Some(best),
+    })
 }
 
 /// Grows the graph until it is whole, or until what is left cannot show in any result.
-fn explore(graph: &mut Graph, has_choices: bool, control: &Control) -> Result<(), Halt> {
+fn explore(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<(), Halt> {
     graph.find_start()?;
     let mut next_try = FIRST_TRY;
     while graph.states.len() <= graph.most_states {
@@ -224,7 +271,7 @@ fn explore(graph: &mut Graph, has_choices: bool, control: &Control) -> Result<()
             return Err(Halt::Other(interrupted()));
         }
         if graph.states.len() >= next_try {
-            if weight_of_the_unexplored(graph, has_choices)? < NEGLIGIBLE {
+            if weight_of_the_unexplored(graph, aim)? < NEGLIGIBLE {
                 return Ok(());
             }
             next_try = 2 * graph.states.len();
@@ -236,7 +283,7 @@ fn explore(graph: &mut Graph, has_choices: bool, control: &Control) -> Result<()
 }
 
 /// The highest chance of reaching a state that is unexplored, weighted by the size of its measures.
-fn weight_of_the_unexplored(graph: &Graph, has_choices: bool) -> Result<f64, TooMany> {
+fn weight_of_the_unexplored(graph: &Graph, aim: Option<Aim>) -> Result<f64, TooMany> {
     let weight = |state: &super::graph::State| {
         let size = state
             .measures
@@ -246,13 +293,15 @@ fn weight_of_the_unexplored(graph: &Graph, has_choices: bool) -> Result<f64, Too
         size * f64::from(state.is_unexplored())
     };
     let weights: Vec<_> = graph.states.iter().map(weight).collect();
-    let as_written = graph.chain(&graph.as_written()).in_the_end(|state| vec![weights[state]])?;
-    let weight = expected(&graph.start, |state| as_written[state][0]);
-    if !has_choices || weight >= NEGLIGIBLE {
-        return Ok(weight);
-    }
-    let worth = best(graph, &weights)?.worth;
-    Ok(expected(&graph.start, |state| worth[state]))
+    let weight_under = |strategy: &Strategy| {
+        let weights = graph.chain(strategy).in_the_end(|state| vec![weights[state]])?;
+        Ok(expected(&graph.start, |state| weights[state][0]))
+    };
+    let weight = weight_under(&graph.as_written())?;
+    let Some(aim) = aim.filter(|_| weight < NEGLIGIBLE) else { return Ok(weight) };
+    // In haste only the best play matters. Otherwise any play might find something out there.
+    let merits = if aim.is_haste(&graph.scenario) { aim.merits(graph) } else { weights.clone() };
+    best(graph, &merits, FEW_ROUNDS).map_or(Ok(1.0), |best| weight_under(&best.strategy))
 }
 
 fn checked(graph: &Graph, odds: Odds) -> Result<Odds, Halt> {

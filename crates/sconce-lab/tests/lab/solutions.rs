@@ -199,3 +199,24 @@ fn a_large_game_and_a_runaway_rule_are_refused() {
     let doubling = counter("next 60", "'x = 2 * x + 1'", "x = 'x'");
     assert!(refusal(&doubling, "", None).contains("run away"));
 }
+
+#[test]
+fn haste_is_solved_though_a_player_could_wait_for_ever() {
+    let text = r#"
+        script = "Ann stand-down \n next until Ann.points >= 1"
+        ordinances.Try.steps = ["points += 1 if 1d2 == 1"]
+        ordinances.Dawdle.steps = ["points += 1 if 1d4 == 1"]
+        policies.idle = ["perform Dawdle", "perform Try", "wait"]
+        players.Ann.policy = "idle"
+        measures.turns = "period"
+    "#;
+    let solved = best(text, "Ann", Direction::Minimize, "turns");
+    assert_values(&solved, &[3.0]);
+    assert!(solved.has_refusals && !exact(FIGHT, "").has_refusals);
+    let best = Some((
+        "Ann".to_owned(),
+        Objective { measure: "1 / 0".to_owned(), direction: Direction::Maximize },
+    ));
+    let refusal = attempt(text, "", &Question { best, most_states: None }).err().unwrap();
+    assert!(refusal.contains("never has a value"), "{refusal}");
+}

@@ -1,6 +1,7 @@
 //! Follows a game through a period, merging equal moments after each deed.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use indexmap::IndexMap;
 use sconce_rules::PlayerId;
@@ -33,6 +34,8 @@ pub struct Follower {
     unread: Unread,
     branches: Branches,
     most_moments: usize,
+    /// Shared with its copies.
+    has_refused: Arc<AtomicBool>,
     journal: Journal,
     description: Description,
 }
@@ -45,16 +48,30 @@ impl Follower {
 
     fn of(unread: Unread, scenario: Arc<Scenario>, most_moments: usize, ways: u64) -> Self {
         let (journal, description) = Default::default();
-        Self { scenario, unread, branches: Branches::new(ways), most_moments, journal, description }
+        Self {
+            scenario,
+            unread,
+            branches: Branches::new(ways),
+            most_moments,
+            has_refused: Arc::default(),
+            journal,
+            description,
+        }
     }
 
     /// A copy that may play this many deeds in all.
     pub fn allowed(&self, ways: u64) -> Self {
-        Self::of(self.unread, Arc::clone(&self.scenario), self.most_moments, ways)
+        let copy = Self::of(self.unread, Arc::clone(&self.scenario), self.most_moments, ways);
+        Self { has_refused: Arc::clone(&self.has_refused), ..copy }
     }
 
     pub fn ways_left(&self) -> u64 {
         self.branches.ways_left()
+    }
+
+    /// Whether an order of the script has been refused on any way.
+    pub fn has_refused(&self) -> bool {
+        self.has_refused.load(Relaxed)
     }
 
     pub fn keep_period(&mut self) {
@@ -157,6 +174,9 @@ impl Follower {
             playing.play_stage(&self.scenario.script, &mut self.journal, &self.branches);
             if self.branches.has_joined() {
                 return Ok(None);
+            }
+            if moment.stage == Stage::Script && self.journal.tally.refusals().next().is_some() {
+                self.has_refused.store(true, Relaxed);
             }
             self.unread.forget(&mut playing.position);
             if self.unread.period && playing.stage == Stage::BeforePicks {

@@ -1,6 +1,5 @@
 //! Counters that nothing reads. Forgetting them lets a game return to an earlier state.
 
-use sconce_rules::Keyword;
 use sconce_scenario::*;
 
 use crate::Position;
@@ -45,21 +44,22 @@ impl Unread {
         let verbs: Vec<_> = ordered.chain(picked.map(|action| action.verb())).collect();
         let has_costs =
             scenarios.iter().any(|it| it.usables().any(|usable| it.procedure(usable).cost > 0));
-        let is_unread = |gauge: Gauge, field, spenders: &[Verb]| {
+        let is_unread = |gauge: Gauge, field| {
             let hooks = [Hook::Change, Hook::WouldGain, Hook::WouldLose]
                 .map(|hook| hook(Watched::Gauge(gauge)));
             let is_watched =
                 scenarios.iter().any(|it| hooks.iter().any(|&hook| it.rulebook.has(hook)));
-            !(is_read(field) || is_watched || verbs.iter().any(|verb| spenders.contains(verb)))
+            !(is_read(field)
+                || is_watched
+                || verbs.iter().any(|&verb| spends(verb, has_costs) == Some(gauge)))
         };
-        let spenders = if has_costs { Verb::ALL } else { &[Verb::Spend, Verb::Buy] };
         Self {
             period: commands().any(|command| matches!(command, Command::Until(_, None)))
                 && !in_play.iter().any(|expression| reads_period(expression)),
             kills: !is_read(Field::Kills),
             deaths: !is_read(Field::Deaths),
-            points: is_unread(Gauge::Points, Field::Points, &[Verb::LevelUp]),
-            macks: is_unread(Gauge::Macks, Field::Macks, spenders),
+            points: is_unread(Gauge::Points, Field::Points),
+            macks: is_unread(Gauge::Macks, Field::Macks),
         }
     }
 
@@ -71,6 +71,17 @@ impl Unread {
             ledger.points *= i64::from(!self.points);
             ledger.macks *= i64::from(!self.macks);
         }
+    }
+}
+
+/// What an action is paid for with, and so can be refused for the lack of.
+fn spends(verb: Verb, has_costs: bool) -> Option<Gauge> {
+    use Verb::*;
+    match verb {
+        LevelUp => Some(Gauge::Points),
+        Spend | Buy => Some(Gauge::Macks),
+        Use | Perform => has_costs.then_some(Gauge::Macks),
+        Attack | StandDown | Move | Stop | Sleep | Wake | Create | Vote => None,
     }
 }
 

@@ -91,7 +91,8 @@ pub fn apply_modifiers(
     });
 }
 
-/// The next period opens, and whatever may be done once a period may be done again.
+/// The next period opens, and whatever may be done once a period may be done again. Of `Vitals`, it
+/// writes only the Attack and the moves that have been used.
 pub fn open_period(
     mut games: Games,
     mut players: Query<(&Identity, &Location, &mut Vitals, Option<&mut Marks>)>,

@@ -54,7 +54,10 @@ fn warnings<'a>(
         .iter()
         .zip(&cell.odds.measures)
         .filter(|(_, exact)| exact.defined < 1.0 - ROUNDING);
-    endless.into_iter().chain(gaps.map(move |((name, _), exact)| {
+    let refusals = cell.has_refusals.then(|| {
+        format!("An order of the script can be refused{within}, and is then skipped. `sconce sim` says why, and how often.")
+    });
+    endless.into_iter().chain(refusals).chain(gaps.map(move |((name, _), exact)| {
         format!("With a chance of {}, {name} has no value{within}. Those games are left out of its mean.", chance(1.0 - exact.defined, 2))
     }))
 }
