@@ -34,15 +34,11 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
             return;
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            each_wanted(
-                part,
-                |part, seat| is_down(part, seat),
-                |part, seat| {
-                    recovery::sleep_on(part, seat);
-                    recovery::respawn(part, seat);
-                    hooks::finish_deed(part);
-                },
-            );
+            each_wanted(part, is_down, |part, seat| {
+                recovery::sleep_on(part, seat);
+                recovery::respawn(part, seat);
+                hooks::finish_deed(part);
+            });
         });
     });
 }
