@@ -31,7 +31,7 @@ fn play_every_way(case: &Case) -> Vec<Event> {
         game
     });
     let mut packed = Game::packed(scenario(), case.seed, 5..14);
-    packed.restart(1..if case.text.len() % 4 == 0 { 9 } else { 3 });
+    packed.restart(1..if case.text.len().is_multiple_of(4) { 9 } else { 3 });
     let (mut all, mut is_packed_alive) = (Vec::new(), true);
     for statement in case.script() {
         let (place, went_through) =
