@@ -7,7 +7,9 @@ use std::time::Duration;
 use bevy_ecs::schedule::Schedule;
 use sconce_rules::luck::{Luck, Seed};
 use sconce_rules::{Keyword, grouped, limits};
-use sconce_scenario::{Amendment, Command, Formula, Problem, Scenario, Statement, ensure_memory};
+use sconce_scenario::{
+    Amendment, Command, Expression, Formula, Problem, Scenario, Statement, ensure_memory,
+};
 
 use crate::clauses::period::{self, Round};
 use crate::engine::trials::Trial;
@@ -381,7 +383,7 @@ impl Game {
         let (bound, everyone) =
             (bound.min(self.periods_left()), self.world.trials().playing.clone());
         let (mut goes_on, mut periods) = (Ok(true), 0);
-        while matches!(goes_on, Ok(true)) && self.retain(|_, game| script::goes_on(game.0, until)) {
+        while matches!(goes_on, Ok(true)) && self.retain_unsettled(until) {
             if periods == bound {
                 self.world.write(|game, _| script::give_up(game, bound, until.is_some()));
                 break;
@@ -391,6 +393,15 @@ impl Game {
         }
         self.world.trials().playing = everyone;
         goes_on.map(drop)
+    }
+
+    fn retain_unsettled(&mut self, until: Option<&Formula>) -> bool {
+        match until {
+            Some(Formula { expression: Expression::Ended, .. }) => {
+                self.world.trials().retain_unended()
+            }
+            _ => self.retain(|_, game| script::goes_on(game.0, until)),
+        }
     }
 
     /// Lets a player into the scenario, or out of it.

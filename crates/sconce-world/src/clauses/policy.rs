@@ -75,13 +75,7 @@ impl Pick {
 pub trait Targeting {
     /// `None` leaves it to the plain search, which a faster way must agree with.
     #[inline(always)]
-    fn shortcut(
-        &mut self,
-        _: &View<impl ReadsAll>,
-        _: Seat,
-        _: (&Line, Action<(), ()>),
-        _: impl FnOnce(u32) -> u32,
-    ) -> Option<Option<Seat>> {
+    fn shortcut(&mut self, _: &View<impl ReadsAll>, _: Attempt) -> Option<Option<Seat>> {
         None
     }
 }
@@ -111,7 +105,7 @@ pub struct Attempt<'a> {
 #[inline(always)]
 pub fn try_line(
     game: &View<impl ReadsAll>,
-    Attempt { seat, line, luck }: Attempt,
+    attempt @ Attempt { seat, line, luck }: Attempt,
     frame: &mut Frame,
     targeting: &mut impl Targeting,
 ) -> Option<Option<Pick>> {
@@ -139,7 +133,7 @@ pub fn try_line(
         Aim::Ranked(rank) if matches!(action, Action::Move(())) => {
             ranked_exit(game, seat, (line, rank), frame, choose)
         }
-        Aim::Ranked(rank) => match targeting.shortcut(game, seat, (line, action), choose) {
+        Aim::Ranked(rank) => match targeting.shortcut(game, attempt) {
             Some(target) => {
                 target.map(|target| Pick { line: line.number, object: target.0, amount: 0 })
             }

@@ -105,19 +105,22 @@ pub fn copy_at(holdings: impl Iterator<Item = (ThingId, u32)>, place: u32) -> Th
 }
 
 /// While a player has more Abilities than their Level, one of them is destroyed by lot (5.4).
+#[inline(always)]
 pub fn destroy_excess(game: &mut View<impl WritesAll>, seat: Seat) {
     while game.get::<Modifiers>(seat).abilities > game.get::<Character>(seat).level {
-        let luck = &game.globals.luck;
-        let lot = luck.lot(
-            dice::draw(game, seat, Purpose::Destruction, game.globals.destructions),
-            word::CHOICE,
-        );
-        let drawn = dice::choose(game, luck, lot, game.get::<Modifiers>(seat).abilities.into());
-        // Abilities come first in a hand.
-        let ability = copy_at(game.get::<Belongings>(seat).0.iter(), drawn);
-        let destructions = &mut game.globals_mut().destructions;
-        *destructions = destructions.wrapping_add(1);
-        game.tell(|| Event::Destroyed { player: game.id(seat), ability });
-        lose(game, seat, ability, 1);
+        destroy_one(game, seat);
     }
+}
+
+fn destroy_one(game: &mut View<impl WritesAll>, seat: Seat) {
+    let luck = &game.globals.luck;
+    let lot = luck
+        .lot(dice::draw(game, seat, Purpose::Destruction, game.globals.destructions), word::CHOICE);
+    let drawn = dice::choose(game, luck, lot, game.get::<Modifiers>(seat).abilities.into());
+    // Abilities come first in a hand.
+    let ability = copy_at(game.get::<Belongings>(seat).0.iter(), drawn);
+    let destructions = &mut game.globals_mut().destructions;
+    *destructions = destructions.wrapping_add(1);
+    game.tell(|| Event::Destroyed { player: game.id(seat), ability });
+    lose(game, seat, ability, 1);
 }

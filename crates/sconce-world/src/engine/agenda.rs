@@ -5,38 +5,18 @@
 
 use std::ops::Range;
 
-use prefetch_index::prefetch_index;
 use sconce_rules::{PlayerId, TurnOrder};
 
-use super::batches::{BATCH, RunOfRooms, runs_of_rooms};
+use super::batches::{RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
-use super::order::Order;
-use super::parts::{draw_for_seats, each_wanted, in_parallel, in_parts, in_runs, keep};
+use super::parts::{draw_for_seats, each_marked, in_parallel, in_parts, in_runs, keep, marks};
 use super::trials::{Scratch, Tools};
+use super::turns::{Entry, Playing, Turns, play_in_turn};
 use crate::clauses::combat::link::other_end;
 use crate::clauses::period::{self, Round, Turn};
 use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Spread;
 use crate::state::*;
-
-/// The players of more turns than this do not stay in the cache.
-const CACHED: usize = 4_096;
-
-/// A turn, with its luck.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Entry {
-    pub turn: Turn,
-    /// Turns are played from the lowest of these to the highest.
-    pub order: u32,
-    /// The words of an Attack.
-    pub luck: [u32; 2],
-}
-
-impl Entry {
-    pub fn rank(&self) -> (u32, u32, Seat) {
-        (self.order, self.turn.pick.line, self.turn.seat)
-    }
-}
 
 #[derive(Default)]
 pub struct Agenda(Vec<Part>);
@@ -46,7 +26,8 @@ pub struct Agenda(Vec<Part>);
 struct Part {
     rooms: RunOfRooms,
     entries: Vec<Entry>,
-    batch_ends: Vec<usize>,
+    /// Where each batch ends among the entries, and the seats in which its players began.
+    batches: Vec<(usize, Range<u32>)>,
     /// The turns in rooms that have players outside those seats.
     put_off: Vec<Entry>,
 }
@@ -96,16 +77,16 @@ impl Part {
         lister: &impl Lister<BARE>,
     ) {
         self.entries.clear();
-        self.batch_ends.clear();
+        self.batches.clear();
         self.put_off.clear();
         for (places, is_own) in self.rooms.batches(index, game.seats.len()) {
             lister(
                 game,
-                places,
+                places.clone(),
                 scratch,
                 if is_own { &mut self.entries } else { &mut self.put_off },
             );
-            self.batch_ends.push(self.entries.len());
+            self.batches.push((self.entries.len(), first_seats(index, &places)));
         }
     }
 }
@@ -116,16 +97,16 @@ pub fn play<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     tools: &mut Tools,
     spread: Spread,
-    play: &(impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync),
+    play: &impl Playing<BARE>,
 ) {
-    let in_order = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, entries: &[Entry]| {
-        play_in_turn(game, &mut scratch.order, entries, play)
-    };
     let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
-        part.batch_ends.iter().fold(0, |start, &end| {
-            in_order(game, scratch, &part.entries[start..end]);
-            end
+        part.batches.iter().fold(0, |start, (end, seats)| {
+            play_in_turn(game, scratch, (&part.entries[start..*end], seats.clone()), play);
+            *end
         });
+    };
+    let in_order = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, entries: &[Entry]| {
+        play_in_turn(game, scratch, (entries, 0..0), play)
     };
     // A story is told in the one order that the rules describe.
     let goes_by_room = spread == Spread::Room && !game.is_heard();
@@ -152,14 +133,15 @@ pub fn list_and_play<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     tools: &mut Tools,
     lister: impl Lister<BARE>,
-    play: &(impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync),
+    play: &impl Playing<BARE>,
 ) {
     let (index, players) = (tools.room_index, game.seats.len());
     let play_rooms = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, places| {
+        let seats = first_seats(index, &places);
         let mut entries = std::mem::take(&mut scratch.entries);
         entries.clear();
         lister(&game.through(Writable::readable), places, scratch, &mut entries);
-        play_in_turn(game, &mut scratch.order, &entries, play);
+        play_in_turn(game, scratch, (&entries, seats), play);
         scratch.entries = entries;
     };
     let play_run = |game: &mut View<Writable<BARE>>,
@@ -182,39 +164,6 @@ pub fn list_and_play<const BARE: bool>(
     runs.into_iter()
         .flat_map(|run| run.1)
         .for_each(|places| play_rooms(game, tools.scratch, places));
-}
-
-/// Plays some turns in their order, in which the processor cannot guess what memory comes next. So
-/// each asks for that of the players two batches on. In a batch too large for the cache, each short
-/// run of turns asks for that of the next.
-#[inline(never)]
-fn play_in_turn<const BARE: bool>(
-    game: &mut View<Writable<BARE>>,
-    order: &mut Order,
-    entries: &[Entry],
-    play: &impl Fn(&mut View<Writable<BARE>>, &Entry),
-) {
-    const RUN: usize = 32;
-    let order = order.sort(entries, game.settings().order == TurnOrder::Drawn);
-    let is_ahead_cold = entries.len() <= CACHED && game.seats.len() > CACHED;
-    let entry = |key: &u64| &entries[*key as u32 as usize];
-    for (turn, key) in order.iter().enumerate() {
-        // Only a rule can end a game.
-        if !BARE && game.is_over() {
-            break;
-        }
-        if entries.len() > CACHED && turn % RUN == 0 {
-            let run = |ahead: usize| order.iter().skip(turn + ahead * RUN).take(RUN);
-            run(2).for_each(|key| prefetch_index(std::slice::from_ref(&entry(key).turn), 0));
-            for Entry { turn, .. } in run(1).map(entry) {
-                game.players.prefetch_standing(turn.seat);
-                game.players.prefetch_standing(Seat(turn.pick.object));
-            }
-        } else if is_ahead_cold {
-            game.players.prefetch(Seat(entry(key).turn.seat.0 + 2 * BATCH as u32));
-        }
-        play(game, entry(key));
-    }
 }
 
 /// A turn's place in the order: its word of luck, or with `order = "listed"` its player's number.
@@ -243,16 +192,18 @@ pub fn play_in_any_order<const BARE: bool>(
     round: Round,
     earlier: &Earlier,
 ) {
+    let holds = tools.setup.shortcuts.holds_needed(round);
+    if game.seats.len() <= 64 && may_have_deeds(game, (round, holds), game.seats.clone()) == 0 {
+        return;
+    }
     let put_off = in_parts(
         game.through(Writable::lend),
         tools,
         #[inline(always)]
-        |part, _, put_off| {
-            let has_turn =
-                |part: &View<Writable<BARE>>, seat| period::turn(part, round, seat).is_some();
-            each_wanted(
+        move |part, _, put_off| {
+            each_marked(
                 part,
-                has_turn,
+                |part, seats| may_have_deeds(part, (round, holds), seats),
                 #[inline(always)]
                 |part, seat| {
                     // A deed can break a link, which writes to both its ends.
@@ -273,6 +224,24 @@ pub fn play_in_any_order<const BARE: bool>(
     }
 }
 
+/// A bit for each of these seats whose turn may come to anything, where no turn bears on another.
+/// With `holds`, only that of a player who holds one of those things can.
+#[inline(always)]
+fn may_have_deeds<const BARE: bool>(
+    game: &View<Writable<BARE>>,
+    (round, holds): (Round, Option<u8>),
+    seats: Range<u32>,
+) -> u64 {
+    let (rows, rooms) = (game.players.rows(&seats), &game.scenario.rooms);
+    match (round, holds) {
+        (_, Some(holds)) => marks(&game.players.modifiers[rows], |it| it.holds & holds != 0),
+        (Round::RoomEffects, _) => {
+            marks(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
+        }
+        _ => marks(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
+    }
+}
+
 #[inline(never)]
 fn play_any_turn(game: &mut View<impl WritesAll>, round: Round, turn: Turn, earlier: &Earlier) {
     period::play_turn(game, round, turn, earlier);
@@ -290,9 +259,8 @@ pub fn play_in_order(
         &mut game.through(Writable::readable),
         tools,
         |game: &View<Readable>, places, scratch: &mut Scratch, entries: &mut Vec<Entry>| {
-            keep(index.seats(places).iter().copied(), &mut scratch.seats, |seat| {
-                period::turn(game, round, seat).is_some()
-            });
+            let has_turn = |&seat: &Seat| (seat, period::turn(game, round, seat).is_some());
+            keep(index.seats(places).iter().map(has_turn), &mut scratch.seats);
             let (draw, word) = round.order_draw(PlayerId(0), game.globals.period);
             draw_for_seats(game, draw, scratch);
             let turns = scratch.seats.iter().filter_map(|&seat| period::turn(game, round, seat));
@@ -304,7 +272,11 @@ pub fn play_in_order(
             }));
         },
     );
-    play(game, tools, spread, &|game: &mut View<Writable>, entry: &Entry| {
-        play_any_turn(game, round, entry.turn, earlier)
+    play(game, tools, spread, &|game: &mut View<Writable>, turns: Turns, _: &mut _| {
+        for entry in turns.iter() {
+            if !game.is_over() {
+                play_any_turn(game, round, entry.turn, earlier);
+            }
+        }
     });
 }

@@ -14,6 +14,12 @@ pub struct RunOfRooms {
     pub seats: Range<u32>,
 }
 
+/// The seats that the players of some rooms would have if nobody had moved.
+#[inline(always)]
+pub fn first_seats(index: &RoomIndex, places: &Range<usize>) -> Range<u32> {
+    index.players_before(places.start) as u32..index.players_before(places.end) as u32
+}
+
 /// Runs with about as many players each.
 pub fn runs_of_rooms(
     index: &RoomIndex,
@@ -23,9 +29,7 @@ pub fn runs_of_rooms(
     let cut = move |part: usize| index.rooms_holding(players * part / parts);
     (0..parts).map(move |part| {
         let places = cut(part)..cut(part + 1);
-        let seats =
-            index.players_before(places.start) as u32..index.players_before(places.end) as u32;
-        RunOfRooms { places, seats }
+        RunOfRooms { seats: first_seats(index, &places), places }
     })
 }
 

@@ -30,8 +30,11 @@ fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
 #[inline(always)]
 fn prefetch_rows<T>(column: &[T], rows: Range<usize>) {
     const CACHE_LINE: usize = 64;
-    let rows = rows.start..rows.end.min(column.len());
-    rows.step_by((CACHE_LINE / size_of::<T>()).max(1)).for_each(|row| prefetch_index(column, row));
+    let (mut row, end) = (rows.start, rows.end.min(column.len()));
+    while row < end {
+        prefetch_index(column, row);
+        row += (CACHE_LINE / size_of::<T>()).max(1);
+    }
 }
 
 /// Declares the slices of a query that has these components, in this order.
@@ -43,7 +46,7 @@ macro_rules! columns {
         #[derive(Default)]
         pub struct $name<'a, const BARE: bool = false> {
             /// What to add to a seat to get its row.
-            shift: u32,
+            pub shift: u32,
             $(pub $read: &'a [$Read],)*
             $(pub $glance: &'a [$Glance],)*
             $(pub $write: &'a mut [$Write],)*
@@ -85,6 +88,11 @@ macro_rules! columns {
             pub fn row(&self, seat: Seat) -> usize {
                 seat.0.wrapping_add(self.shift) as usize
             }
+
+            #[inline(always)]
+            pub fn rows(&self, seats: &Range<u32>) -> Range<usize> {
+                self.row(Seat(seats.start))..self.row(Seat(seats.end))
+            }
         }
 
         impl<const BARE: bool> Storage for $name<'_, BARE> {
@@ -99,7 +107,7 @@ macro_rules! columns {
             }
 
             fn prefetch_run(&self, seats: Range<u32>) {
-                let rows = self.row(Seat(seats.start))..self.row(Seat(seats.end));
+                let rows = self.rows(&seats);
                 $(prefetch_rows(self.$read, rows.clone());)*
                 $(prefetch_rows(self.$glance, rows.clone());)*
                 $(prefetch_rows(self.$write, rows.clone());)*
@@ -237,19 +245,22 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.modifiers, row);
     }
 
-    /// Asks for all the memory that a deed of this player's is likely to touch.
-    #[inline(always)]
-    pub fn prefetch(&self, seat: Seat) {
-        let row = self.row(seat);
-        self.prefetch_standing(seat);
-        prefetch_index(self.identity, row);
-        prefetch_index(&*self.ledger, row);
+    /// Asks for the memory that the deeds of these players are likely to touch.
+    #[inline(never)]
+    pub fn prefetch_deeds(&self, seats: Range<u32>) {
+        let rows = self.rows(&seats);
+        prefetch_rows(self.modifiers, rows.clone());
+        prefetch_rows(self.vitals, rows.clone());
+        prefetch_rows(self.location, rows.clone());
+        prefetch_rows(self.link, rows.clone());
         if !self.activity.is_empty() {
-            prefetch_index(&*self.activity, row);
-            prefetch_index(&*self.belongings, row);
-            prefetch_index(&*self.character, row);
-            prefetch_index(&*self.stats, row);
-            prefetch_index(&*self.timers, row);
+            prefetch_rows(self.identity, rows.clone());
+            prefetch_rows(self.ledger, rows.clone());
+            prefetch_rows(self.activity, rows.clone());
+            prefetch_rows(self.belongings, rows.clone());
+            prefetch_rows(self.character, rows.clone());
+            prefetch_rows(self.stats, rows.clone());
+            prefetch_rows(self.timers, rows);
         }
     }
 

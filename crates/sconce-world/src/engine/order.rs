@@ -1,6 +1,9 @@
 //! Sorts the turns of a round by their words of luck.
 
-use super::agenda::Entry;
+use fearless_simd::{dispatch, i32x16, prelude::*};
+use sconce_rules::luck::lanes;
+
+use super::turns::Entry;
 
 const FEW: usize = 16;
 
@@ -11,16 +14,20 @@ pub struct Order {
     starts: Vec<u32>,
     /// A word, above the index of its entry.
     keys: Vec<u64>,
+    few: [u64; FEW],
 }
 
 impl Order {
     /// The indices of `entries` in the low halves, lowest word first. A tie goes to the earlier line, then the earlier seat.
-    #[inline(always)]
     pub fn sort(&mut self, entries: &[Entry], is_drawn: bool) -> &[u64] {
-        let is_sorted = entries.len() <= FEW && self.count_lower(entries);
-        if !is_sorted && is_drawn {
+        if entries.len() <= FEW
+            && dispatch!(lanes::level(), simd => self.count_lower(simd, entries))
+        {
+            return &self.few[..entries.len()];
+        }
+        if is_drawn {
             self.deal(entries);
-        } else if !is_sorted {
+        } else {
             self.keys.clear();
             self.keys.extend(entries.iter().zip(0..).map(|(entry, index)| key(entry, index)));
             self.keys.sort_unstable();
@@ -28,26 +35,24 @@ impl Order {
         &self.keys
     }
 
-    /// A word's place is the number of lower ones, which a few vectors count at once. It fails if two are equal.
-    fn count_lower(&mut self, entries: &[Entry]) -> bool {
-        let (mut words, mut places) = ([0; FEW], [0_i32; FEW]);
-        words
-            .iter_mut()
-            .zip(entries)
-            .for_each(|(word, entry)| *word = (entry.order ^ 1 << 31) as i32);
+    /// A word's place is the number of lower ones, which vectors count at once. It fails if two are equal.
+    #[inline(always)]
+    fn count_lower<S: Simd>(&mut self, simd: S, entries: &[Entry]) -> bool {
+        let (zero, mut words) = (i32x16::splat(simd, 0), [0; FEW]);
+        let signed = |entry: &Entry| (entry.order ^ 1 << 31) as i32;
+        words.iter_mut().zip(entries).for_each(|(word, entry)| *word = signed(entry));
+        let (all, mut places, mut taken) = (i32x16::from_slice(simd, &words), zero, 0_u32);
         for &other in &words[..entries.len()] {
-            places = std::array::from_fn(|at| places[at] + i32::from(other < words[at]));
+            places -= all.simd_gt(other).select(zero - 1, zero);
         }
-        self.keys.resize(FEW, 0);
-        let mut taken = 0_u32;
-        for (&place, index) in places[..entries.len()].iter().zip(0..) {
-            self.keys[place as usize % FEW] = index;
+        for (&place, index) in places.as_slice()[..entries.len()].iter().zip(0..) {
+            self.few[place as usize % FEW] = index;
             taken |= 1 << place;
         }
-        self.keys.truncate(entries.len());
         taken + 1 == 1 << entries.len()
     }
 
+    #[inline(never)]
     fn deal(&mut self, entries: &[Entry]) {
         let buckets = 2 * entries.len();
         let bucket =

@@ -3,6 +3,7 @@
 //! Each thread gets a run of seats to itself. Work that reaches outside its run is put off and done
 //! afterwards on the whole House, so the result never depends on where the cuts fall.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -16,10 +17,11 @@ use crate::state::*;
 pub fn in_parts<C: Columns>(
     mut game: View<C>,
     tools: &mut Tools,
-    work: impl Fn(&mut View<C>, &mut Scratch, &mut Vec<Seat>) + Sync,
+    work: impl Fn(&mut View<C>, &mut Scratch, &mut Vec<Seat>) + Sync + Copy,
 ) -> Vec<Seat> {
     if tools.parts > 1 {
-        return in_equal_parts(game, tools.parts, &work);
+        // Lending a copy leaves the compiler free to keep what the original holds in registers.
+        return in_equal_parts(View { ..game }, tools.parts, &{ work });
     }
     let mut put_off = Vec::new();
     work(&mut game, tools.scratch, &mut put_off);
@@ -53,7 +55,7 @@ pub fn in_runs<'t, C: Columns, T: Send + 't>(
 /// Does `work` in parallel on some seats each, through the columns that are given for them.
 pub fn in_parallel<P: Storage, C: Send, T: Send>(
     game: View<P>,
-    runs: Vec<(std::ops::Range<u32>, C, &mut T)>,
+    runs: Vec<(Range<u32>, C, &mut T)>,
     work: Work<C, T>,
 ) {
     let View { scenario, seating, room_index, ref globals, journal, .. } = game;
@@ -85,20 +87,26 @@ pub fn in_parallel<P: Storage, C: Send, T: Send>(
     journals.collect::<Vec<_>>().into_iter().for_each(|part| journal.absorb(part));
 }
 
-/// Has `play` take each seat that is `wanted`. They are marked in a word first, 64 at a time, so
-/// that no branch depends on one player's state.
+/// A bit for each of at most 64 `items`, which is set if it is `wanted`.
 #[inline(always)]
-pub fn each_wanted<C: Storage>(
+pub fn marks<T>(
+    items: impl IntoIterator<Item = T, IntoIter: DoubleEndedIterator>,
+    wanted: impl Fn(T) -> bool,
+) -> u64 {
+    items.into_iter().rfold(0, |marks, item| 2 * marks + u64::from(wanted(item)))
+}
+
+/// Has `play` take each seat that `mark` has set a bit for. It is asked for 64 at a time, so that
+/// no branch depends on one player's state.
+#[inline(always)]
+pub fn each_marked<C: Storage>(
     game: &mut View<C>,
-    wanted: impl Fn(&View<C>, Seat) -> bool,
+    mark: impl Fn(&View<C>, Range<u32>) -> u64,
     mut play: impl FnMut(&mut View<C>, Seat),
 ) {
     let (mut start, end) = (game.seats.start, game.seats.end);
     while start < end {
-        let mut marks = 0_u64;
-        for seat in start..end.min(start + u64::BITS) {
-            marks |= u64::from(wanted(game, Seat(seat))) << (seat - start);
-        }
+        let mut marks = mark(game, start..end.min(start + u64::BITS));
         while marks != 0 {
             play(game, Seat(start + marks.trailing_zeros()));
             marks &= marks - 1;
@@ -107,33 +115,23 @@ pub fn each_wanted<C: Storage>(
     }
 }
 
-/// Fills `kept` with the seats that are `wanted`. It takes no branch on them: who is In Combat or
+/// Fills `kept` with the seats that come with `true`. It takes no branch on them: who is In Combat or
 /// dead is as good as random, and a mispredicted branch costs more than an exchange.
 #[inline(always)]
-pub fn keep(
-    seats: impl ExactSizeIterator<Item = Seat>,
-    kept: &mut Vec<Seat>,
-    wanted: impl Fn(Seat) -> bool,
-) {
+pub fn keep(seats: impl ExactSizeIterator<Item = (Seat, bool)>, kept: &mut Vec<Seat>) {
     kept.resize(seats.len(), Seat(0));
-    let count = keep_in(seats, kept, wanted);
+    let count = keep_in(seats, kept);
     kept.truncate(count);
 }
 
-/// As an argument, `slots` is known to overlap nothing that `wanted` reads, which can then stay in
+/// As an argument, `slots` is known to overlap nothing that `seats` reads, which can then stay in
 /// registers. Inlining this early would lose that.
 #[inline(never)]
-fn keep_in(
-    seats: impl Iterator<Item = Seat>,
-    slots: &mut [Seat],
-    wanted: impl Fn(Seat) -> bool,
-) -> usize {
-    let mut count = 0;
-    for seat in seats {
+fn keep_in(seats: impl Iterator<Item = (Seat, bool)>, slots: &mut [Seat]) -> usize {
+    seats.fold(0, |count, (seat, is_wanted)| {
         slots[count] = seat;
-        count += usize::from(wanted(seat));
-    }
-    count
+        count + usize::from(is_wanted)
+    })
 }
 
 /// Draws one block of luck for each of the scratch's seats, in vector lanes.

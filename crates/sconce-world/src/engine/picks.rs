@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use sconce_rules::luck::word;
-use sconce_rules::{PlayerId, PolicyId, RoomId};
-use sconce_scenario::{Action, Scenario};
+use sconce_rules::{PlayerId, PolicyId, RoomId, ThingId};
+use sconce_scenario::{Action, Hook, Host, Scenario};
 
-use super::agenda::{self, Entry, Lister, order_words};
+use super::agenda::{self, Lister, order_words};
 use super::columns::{Readable, Writable};
 use super::parts::{draw_for_seats, in_parts, keep};
 use super::pools::Pooled;
-use super::shapes::{self, Outline, Shape};
-use super::sieve::{self, Sieve};
+use super::shapes::{self, Choosing, Outline, Shape};
+use super::sieve::{self, Lines, Sieve};
+use super::strikes::{self, Fallen};
 use super::trials::{Scratch, Tools};
+use super::turns::{Entry, Playing, Turns};
 use crate::clauses::hooks::finish_deed;
 use crate::clauses::language::frame::Frame;
 use crate::clauses::period::{Round, Turn};
@@ -25,9 +27,15 @@ use crate::state::*;
 pub struct Shortcuts {
     business: Sieve,
     picks: Sieve,
+    /// By the number of their lines, and again by their policies.
     outlines: Vec<Outline>,
+    of_policies: Vec<Box<[Outline]>>,
     /// Whether no line that is followed looks at anyone in another room.
     keep_to_rooms: bool,
+    /// The bits of `Modifiers::holds` for the things that have an `on.period_end`, if nothing else
+    /// has one, and for the statuses that run down.
+    ending_periods: Option<u8>,
+    running_down: Option<u8>,
 }
 
 impl Shortcuts {
@@ -36,13 +44,39 @@ impl Shortcuts {
         let followed =
             scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)));
         let mut lines = followed.flat_map(|(policy, _)| &policy.picks);
+        let bit = |thing: ThingId| 1_u8.checked_shl(thing.0.checked_sub(scenario.ability_count)?);
+        let timed = (0..).map(ThingId).zip(&scenario.things).filter(|it| it.1.lasts.is_some());
+        let of_policy = |policy: &sconce_scenario::Policy| {
+            policy.picks.iter().map(|line| outlines[line.number as usize]).collect()
+        };
         Self {
+            ending_periods: scenario.rulebook.at(Hook::PeriodEnd).iter().try_fold(
+                0,
+                |bits, filed| {
+                    let Host::Thing(thing) = filed.0 else { return None };
+                    Some(bits | bit(thing)?)
+                },
+            ),
+            running_down: timed
+                .into_iter()
+                .try_fold(0, |bits, (status, _)| Some(bits | bit(status)?)),
+            of_policies: scenario.policies.iter().map(of_policy).collect(),
             keep_to_rooms: lines.all(|line| {
                 outlines[line.number as usize].is_pooled && shapes::keeps_to_room(line)
             }),
             business: Sieve::new(scenario, plan, Round::Business),
             picks: Sieve::new(scenario, plan, Round::Picks),
             outlines,
+        }
+    }
+
+    /// The bits of `Modifiers::holds` without any of which a player's turn in a round comes to nothing.
+    #[inline(always)]
+    pub fn holds_needed(&self, round: Round) -> Option<u8> {
+        match round {
+            Round::PeriodEnd => self.ending_periods,
+            Round::Expiry => self.running_down,
+            _ => None,
         }
     }
 
@@ -114,67 +148,87 @@ fn lister<'a, const BARE: bool>(
           places: Range<usize>,
           scratch: &mut Scratch,
           entries: &mut Vec<Entry>| {
-        keep(index.seats(places.clone()).iter().copied(), &mut scratch.seats, move |seat| {
-            kept[seat.index()] != 0
-        });
+        let has_lines = move |&seat: &Seat| (seat, kept[seat.index()] != 0);
+        keep(index.seats(places.clone()).iter().map(has_lines), &mut scratch.seats);
         let (draw, order_word) = Round::Picks.order_draw(PlayerId(0), game.globals.period);
         draw_for_seats(game, draw, scratch);
         let Scratch { seats, players, blocks, slots, pools, .. } = scratch;
         slots.resize(setup.plan.most_slots as usize, 0.0);
-        let mut frame = Frame { figures, ..Frame::new(None, slots) };
-        let mut pools = Pooled::new(pools, index, places.start, &setup.shortcuts.outlines);
+        let choosing = &mut Choosing {
+            frame: Frame { figures, ..Frame::new(None, slots) },
+            pools: Pooled::new(pools, index, places.start, &setup.shortcuts.outlines),
+        };
         let column = |word| &blocks.column(word)[..seats.len()];
         let (first, second, choice) =
             (column(word::ATTACK), column(word::ATTACK + 1), column(word::CHOICE));
         let order = &order_words(game, players, column(order_word))[..seats.len()];
+        let of_policies = &setup.shortcuts.of_policies[..];
         for (at, &seat) in seats.iter().enumerate() {
-            frame.own = Some(seat);
-            let lines = &game.scenario.policies[game.get::<Identity>(seat).policy.index()].picks;
-            for line in sieve::kept(lines, kept[seat.index()]) {
-                let entry =
-                    Entry { order: order[at], luck: [first[at], second[at]], ..Entry::default() };
-                if shapes::try_line(
-                    game,
-                    (seat, choice[at]),
-                    line,
-                    (&mut frame, &mut pools),
-                    entries,
-                    entry,
-                ) {
-                    break;
-                }
+            let (lines, kept) =
+                (&*of_policies[game.get::<Identity>(seat).policy.index()], kept[seat.index()]);
+            // The first line that is left nearly always decides.
+            let Some(line) = lines.get(kept.trailing_zeros() as usize) else { continue };
+            let picked =
+                shapes::try_line(game, (seat, choice[at]), line, choosing).unwrap_or_else(|| {
+                    try_later_lines(game, (seat, choice[at]), (lines, kept), choosing)
+                });
+            if let Some(pick) = picked {
+                let (order, luck) = (order[at], [first[at], second[at]]);
+                entries.push(Entry { turn: Turn { seat, pick }, order, luck });
             }
         }
     }
 }
 
-/// What plays one pick.
+#[inline(never)]
+fn try_later_lines(
+    game: &View<impl ReadsAll>,
+    chooser: (Seat, u32),
+    (lines, kept): (&[Outline], Lines),
+    choosing: &mut Choosing,
+) -> Option<Pick> {
+    sieve::kept(lines, kept)
+        .skip(1)
+        .find_map(|line| shapes::try_line(game, chooser, line, choosing))?
+}
+
+/// What plays a run of picks.
 #[inline(always)]
-fn player<const BARE: bool>(
-    outlines: &[Outline],
-) -> impl Fn(&mut View<Writable<BARE>>, &Entry) + Sync {
-    #[inline(always)]
-    move |game, &Entry { turn: Turn { seat, pick }, luck, .. }| {
-        // Naming the common actions lets each be compiled by itself.
-        match outlines[pick.line as usize].shape {
-            Shape::Attack(_) => {
-                policy::carry_out(game, seat, pick, Action::Attack(Seat(pick.object)), Some(luck))
-            }
-            Shape::AnyExit | Shape::Exit(_) => {
-                policy::carry_out(game, seat, pick, Action::Move(RoomId(pick.object)), None)
-            }
-            Shape::StandDown => policy::carry_out(game, seat, pick, Action::StandDown, None),
-            Shape::Use(usable) => {
-                policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None)
-            }
-            Shape::Wait | Shape::Other => {
-                if let Some(action) = game.scenario.line_actions[pick.line as usize] {
-                    carry_out_other(game, seat, pick, action);
+fn player<const BARE: bool>(outlines: &[Outline]) -> impl Playing<BARE> {
+    #[inline(never)]
+    move |game: &mut View<Writable<BARE>>, mut turns: Turns, fallen: &mut Fallen| {
+        // Only a rule can end a game.
+        while let Some(entry) = turns.iter().next().filter(|_| BARE || !game.is_over()) {
+            let Entry { turn: Turn { seat, pick }, luck, .. } = *entry;
+            // Naming the common actions lets each be compiled by itself.
+            match outlines[pick.line as usize].shape {
+                Shape::Attack(_) if BARE => match strikes::attack(game, turns, outlines, fallen) {
+                    0 => carry_out_other(game, seat, pick, Action::Attack(())),
+                    played => turns = turns.after(played - 1),
+                },
+                Shape::Attack(_) => carry_out_attack(game, seat, pick, luck),
+                Shape::AnyExit | Shape::Exit(_) => {
+                    policy::carry_out(game, seat, pick, Action::Move(RoomId(pick.object)), None)
+                }
+                Shape::StandDown => policy::carry_out(game, seat, pick, Action::StandDown, None),
+                Shape::Use(usable) => {
+                    policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None)
+                }
+                Shape::Wait | Shape::Other => {
+                    if let Some(action) = game.scenario.line_actions[pick.line as usize] {
+                        carry_out_other(game, seat, pick, action);
+                    }
                 }
             }
+            finish_deed(game);
+            turns = turns.after(1);
         }
-        finish_deed(game);
     }
+}
+
+#[inline(never)]
+fn carry_out_attack(game: &mut View<impl WritesAll>, seat: Seat, pick: Pick, luck: [u32; 2]) {
+    policy::carry_out(game, seat, pick, Action::Attack(Seat(pick.object)), Some(luck));
 }
 
 #[inline(never)]

@@ -5,26 +5,71 @@
 
 use std::hint::select_unpredictable;
 
-use sconce_rules::Permit;
-use sconce_scenario::{Action, Aim, Line, Rank};
+use sconce_rules::luck::{NARROW, Purpose, scaled, word};
+use sconce_rules::{Permit, RoomId};
+use sconce_scenario::{Action, Aim, Rank};
 use smallvec::SmallVec;
 
 use super::shapes::Outline;
 use crate::clauses::combat::{attack, link};
-use crate::clauses::policy::Targeting;
+use crate::clauses::dice;
+use crate::clauses::policy::{Attempt, Targeting};
 use crate::state::*;
 
 /// The score of a player who is no target.
 const UNFIT: i32 = i32::MIN;
 
-/// A pool for each rank, of the living and of sleepers.
+/// What Health is multiplied by, for the highest to rank first.
+#[derive(Clone, Copy)]
+pub enum Ranking {
+    Weakest = -1,
+    Random = 0,
+    Strongest = 1,
+}
+
+impl Ranking {
+    pub fn of(rank: &Rank) -> Self {
+        match rank {
+            Rank::Weakest => Self::Weakest,
+            Rank::Strongest => Self::Strongest,
+            Rank::Random | Rank::Best(_) => Self::Random,
+        }
+    }
+}
+
+/// A player who chooses by lot: their word for choosing, and the `lot` of their line.
+#[derive(Clone, Copy)]
+pub struct Chooser {
+    pub seat: Seat,
+    pub bits: u32,
+    pub lot: u32,
+}
+
+impl Chooser {
+    #[inline(always)]
+    pub fn below(self, game: &View<impl Reads<Identity>>, count: u32) -> u32 {
+        match count {
+            ..=NARROW if self.lot == 0 => scaled(self.bits, count),
+            _ => draw_afresh(game, self.seat, self.lot, count),
+        }
+    }
+}
+
+#[inline(never)]
+fn draw_afresh(game: &View<impl Reads<Identity>>, seat: Seat, lot: u32, count: u32) -> u32 {
+    let luck = &game.globals.luck;
+    luck.below(luck.lot(dice::draw(game, seat, Purpose::Action, lot), word::CHOICE), count)
+}
+
+/// A pool for each ranking, of the living and of sleepers.
 #[derive(Default)]
 pub struct Pools([Pool; 6]);
 
 #[derive(Default)]
 struct Pool {
-    /// The place of the room that it was found for, plus 1.
-    found_for: usize,
+    /// The room that it was found for, and that room's place in the index.
+    room: Option<RoomId>,
+    place: usize,
     sign: i32,
     wants_sleeper: bool,
     best: i32,
@@ -39,7 +84,7 @@ pub struct Pooled<'a> {
     pools: &'a mut Pools,
     index: &'a RoomIndex,
     place: usize,
-    pub outlines: &'a [Outline],
+    outlines: &'a [Outline],
 }
 
 impl<'a> Pooled<'a> {
@@ -50,101 +95,96 @@ impl<'a> Pooled<'a> {
         place: usize,
         outlines: &'a [Outline],
     ) -> Self {
-        pools.0.iter_mut().for_each(|pool| pool.found_for = 0);
+        pools.0.iter_mut().for_each(|pool| pool.room = None);
         Self { pools, index, place, outlines }
     }
 
-    /// The pool of the actor's room, and where that room is in the index.
+    /// The pool of the actor's room.
     #[inline(always)]
     fn pool(
         &mut self,
         game: &View<impl ReadsAll>,
         actor: Seat,
-        (sign, wants_sleeper): (i32, bool),
-    ) -> (&Pool, &'a RoomIndex, usize) {
-        while self.index.room_at(self.place) != game.room(actor) {
-            self.place += 1;
-        }
+        (ranking, wants_sleeper): (Ranking, bool),
+    ) -> &Pool {
+        let (room, sign) = (game.room(actor), ranking as i32);
         let pool = &mut self.pools.0[(sign + 1) as usize + 3 * usize::from(wants_sleeper)];
-        if pool.found_for != self.place + 1 {
-            pool.found_for = self.place + 1;
-            pool.find(game, self.index.seats(self.place..self.place + 1), sign, wants_sleeper);
+        if pool.room != Some(room) {
+            while self.index.room_at(self.place) != room {
+                self.place += 1;
+            }
+            (pool.room, pool.place) = (Some(room), self.place);
+            (pool.sign, pool.wants_sleeper) = (sign, wants_sleeper);
+            pool.find(game, self.index);
         }
-        (pool, self.index, self.place)
+        pool
     }
 
-    /// The target of an actor who may aim at anyone else. `wanted` is the [`sign`], and whether they must be Asleep.
+    /// The target of an actor who may aim at anyone else. `wanted` also says if they must be Asleep.
     #[inline(always)]
     pub fn choose(
         &mut self,
         game: &View<impl ReadsAll>,
-        actor: Seat,
-        wanted: (i32, bool),
-        choose: impl FnOnce(u32) -> u32,
+        actor: Chooser,
+        wanted: (Ranking, bool),
     ) -> Option<Seat> {
-        let (pool, index, place) = self.pool(game, actor, wanted);
-        let is_member =
-            !wanted.1 & (wanted.0 * game.get::<Vitals>(actor).health.value.0 == pool.best);
+        let (index, health) = (self.index, game.get::<Vitals>(actor.seat).health.value);
+        let pool = self.pool(game, actor.seat, wanted);
+        let is_member = !wanted.1 & (pool.sign * health.0 == pool.best);
         match pool.count - usize::from(is_member) {
-            0 => pool.search(game, index.seats(place..place + 1), [actor; 2], choose),
+            0 => pool.search(game, index, actor, actor.seat),
             others => {
                 // If the lot falls on the actor, the last of the pool stands in.
-                let drawn = pool.members[choose(others as u32) as usize];
-                Some(select_unpredictable(drawn == actor, pool.last, drawn))
+                let drawn = pool.members[actor.below(game, others as u32) as usize];
+                Some(select_unpredictable(drawn == actor.seat, pool.last, drawn))
             }
         }
     }
-}
-
-/// What Health is multiplied by, for the highest to rank first.
-pub fn sign(rank: &Rank) -> i32 {
-    i32::from(matches!(rank, Rank::Strongest)) - i32::from(matches!(rank, Rank::Weakest))
 }
 
 impl Targeting for Pooled<'_> {
     fn shortcut(
         &mut self,
         game: &View<impl ReadsAll>,
-        actor: Seat,
-        (line, action): (&Line, Action<(), ()>),
-        choose: impl FnOnce(u32) -> u32,
+        Attempt { seat, line, luck }: Attempt,
     ) -> Option<Option<Seat>> {
         let (Aim::Ranked(rank), true) = (&line.aim, self.outlines[line.number as usize].is_pooled)
         else {
             return None;
         };
-        let wanted = (sign(rank), matches!(action, Action::Wake(())));
-        if matches!(action, Action::Attack(())) && link::in_combat(game, actor) {
-            let (pool, index, place) = self.pool(game, actor, wanted);
-            return Some(pool.choose_in_combat(game, index.seats(place..place + 1), actor, choose));
+        let (actor, index) = (Chooser { seat, bits: luck?, lot: line.lot }, self.index);
+        let wanted = (Ranking::of(rank), matches!(line.action, Some(Action::Wake(()))));
+        if matches!(line.action, Some(Action::Attack(()))) && link::in_combat(game, seat) {
+            return Some(self.pool(game, seat, wanted).choose_in_combat(game, index, actor));
         }
-        Some(self.choose(game, actor, wanted, choose))
+        Some(self.choose(game, actor, wanted))
     }
 }
 
+/// `sign` times Health is a player's score.
+#[inline(always)]
+fn score(game: &View<impl Reads<Vitals>>, seat: Seat, (sign, wants_sleeper): (i32, bool)) -> i32 {
+    let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
+    let fits =
+        (condition == Condition::Asleep) | (!wants_sleeper & (condition == Condition::Awake));
+    select_unpredictable(fits, sign * health.value.0, UNFIT)
+}
+
 impl Pool {
-    /// `sign` times Health is a player's score.
     #[inline(always)]
-    fn score(&self, game: &View<impl Reads<Vitals>>, seat: Seat) -> i32 {
-        let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
-        let fits = (condition == Condition::Asleep)
-            | (!self.wants_sleeper & (condition == Condition::Awake));
-        select_unpredictable(fits, self.sign * health.value.0, UNFIT)
+    fn mates<'a>(&self, index: &'a RoomIndex) -> &'a [Seat] {
+        index.seats(self.place..self.place + 1)
     }
 
     #[inline(never)]
-    fn find(
-        &mut self,
-        game: &View<impl Reads<Vitals>>,
-        mates: &[Seat],
-        sign: i32,
-        wants_sleeper: bool,
-    ) {
-        let mut members = std::mem::take(&mut self.members);
-        members.resize(members.len().max(mates.len()), Seat(0));
-        (self.sign, self.wants_sleeper) = (sign, wants_sleeper);
-        let (mut best, mut count) = (if sign == 0 { 0 } else { UNFIT + 1 }, 0);
-        if sign == 0 && !wants_sleeper {
+    fn find(&mut self, game: &View<impl Reads<Vitals>>, index: &RoomIndex) {
+        let mates = self.mates(index);
+        if self.members.len() < mates.len() {
+            self.members.resize(mates.len(), Seat(0));
+        }
+        let (members, wanted) = (&mut self.members[..], (self.sign, self.wants_sleeper));
+        let (mut best, mut count) = (if self.sign == 0 { 0 } else { UNFIT + 1 }, 0);
+        if wanted == (0, false) {
             for &seat in mates {
                 members[count] = seat;
                 count += usize::from(game.get::<Vitals>(seat).is_alive());
@@ -152,14 +192,13 @@ impl Pool {
         } else {
             // A better score starts the pool again.
             for &seat in mates {
-                let score = self.score(game, seat);
+                let score = score(game, seat, wanted);
                 (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
                 members[count] = seat;
                 count += usize::from(score == best);
             }
         }
-        (self.last, self.members) = (members[count.saturating_sub(1)], members);
-        (self.best, self.count) = (best, count);
+        (self.last, self.best, self.count) = (members[count.saturating_sub(1)], best, count);
     }
 
     /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
@@ -167,11 +206,10 @@ impl Pool {
     fn choose_in_combat(
         &self,
         game: &View<impl ReadsAll>,
-        mates: &[Seat],
-        actor: Seat,
-        choose: impl FnOnce(u32) -> u32,
+        index: &RoomIndex,
+        chooser: Chooser,
     ) -> Option<Seat> {
-        let opponent = link::other_end(game, actor);
+        let (actor, opponent) = (chooser.seat, link::other_end(game, chooser.seat));
         let may_attack_opponent = attack::refusals_of_defender(game, actor, opponent).is_empty();
         if !link::unless_free_to(game, actor, Permit::Attack, false).is_empty() {
             return may_attack_opponent.then_some(opponent);
@@ -181,41 +219,44 @@ impl Pool {
             .map(|seat| seat.and_then(|seat| self.members[..self.count].binary_search(&seat).ok()));
         skipped.sort_unstable();
         match self.count - skipped.iter().flatten().count() {
-            0 => self.search(game, mates, barred.map(|seat| seat.unwrap_or(actor)), choose),
+            0 => self.search(game, index, chooser, barred[1].unwrap_or(actor)),
             legal => {
                 let step_over = |at, &skip| at + usize::from(at >= skip);
                 Some(
-                    self.members
-                        [skipped.iter().flatten().fold(choose(legal as u32) as usize, step_over)],
+                    self.members[skipped
+                        .iter()
+                        .flatten()
+                        .fold(chooser.below(game, legal as u32) as usize, step_over)],
                 )
             }
         }
     }
 
-    /// Looks through the whole room, if everyone in its pool is `barred`: the actor, and perhaps
-    /// their opponent. No more than two players of a room can need that.
+    /// Looks through the whole room, if everyone in its pool is the actor or their `barred`
+    /// opponent. No more than two players of a room can need that.
     #[inline(never)]
     fn search(
         &self,
-        game: &View<impl Reads<Vitals>>,
-        mates: &[Seat],
-        barred: [Seat; 2],
-        choose: impl FnOnce(u32) -> u32,
+        game: &View<impl ReadsAll>,
+        index: &RoomIndex,
+        actor: Chooser,
+        barred: Seat,
     ) -> Option<Seat> {
         if self.count == 0 || self.sign == 0 {
             return None;
         }
         let score = |&seat: &Seat| {
             select_unpredictable(
-                (seat == barred[0]) | (seat == barred[1]),
+                (seat == actor.seat) | (seat == barred),
                 UNFIT,
-                self.score(game, seat),
+                score(game, seat, (self.sign, self.wants_sleeper)),
             )
         };
+        let mates = self.mates(index);
         let all: SmallVec<[i32; 32]> = mates.iter().map(score).collect();
         let scores = || all.iter().copied();
         let best = scores().max().filter(|&best| best != UNFIT)?;
-        let drawn = choose(scores().map(|score| u32::from(score == best)).sum());
+        let drawn = actor.below(game, scores().map(|score| u32::from(score == best)).sum());
         // Counts the places before the one drawn, so that no branch depends on where it is.
         let (_, before) = scores().fold((0, 0), |(seen, before), score| {
             let seen = seen + u32::from(score == best);

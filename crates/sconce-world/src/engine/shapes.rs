@@ -2,27 +2,23 @@
 //!
 //! A line of any other shape goes through `policy::try_line`, which these must agree with.
 
-use sconce_rules::luck::{NARROW, Purpose, scaled, word};
 use sconce_rules::{PolicyId, RoomId};
 use sconce_scenario::*;
 
-use super::agenda::Entry;
-use super::pools::Pooled;
+use super::pools::{Chooser, Pooled, Ranking};
 use super::sieve;
 use crate::clauses::combat::{attack, link};
 use crate::clauses::language::evaluate::holds;
 use crate::clauses::language::frame::Frame;
-use crate::clauses::period::Turn;
 use crate::clauses::policy::{self, Attempt, Pick};
 use crate::clauses::reach::Plan;
-use crate::clauses::{dice, moving, usage};
+use crate::clauses::{moving, usage};
 use crate::state::*;
 
 #[derive(Clone, Copy, Default)]
 #[repr(u8)]
 pub enum Shape {
-    /// On whoever ranks first by Health times this.
-    Attack(i32),
+    Attack(Ranking),
     AnyExit,
     Exit(RoomId),
     StandDown,
@@ -36,7 +32,7 @@ pub enum Shape {
 /// When a line's condition must be worked out.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Test {
-    /// It has none, or the sieve has settled it.
+    /// It has none, the sieve has settled it, or it is left to the plain clause.
     #[default]
     Never,
     First,
@@ -48,6 +44,10 @@ enum Test {
 pub struct Outline {
     pub shape: Shape,
     test: Test,
+    /// Its place among the picks of its policy, its `number` and its `lot`.
+    place: u32,
+    number: u32,
+    lot: u32,
     /// Whether its targets are the usual ones, with no rule to ask about each.
     pub is_pooled: bool,
 }
@@ -59,14 +59,16 @@ pub fn outlines(scenario: &Scenario, plan: &Plan) -> Vec<Outline> {
         scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)))
     {
         for (place, line) in policy.picks.iter().enumerate() {
+            let is_pooled = is_plain(scenario, line);
+            let shape = if is_pooled && place < sieve::LAST { shape(line) } else { Shape::Other };
             let test = match line.condition {
+                _ if matches!(shape, Shape::Other) => Test::Never,
                 Some(_) if line.reads_target => Test::AfterAiming,
                 Some(_) if !sieve::settles(scenario, &policy.picks, place) => Test::First,
                 _ => Test::Never,
             };
-            let is_pooled = is_plain(scenario, line);
-            let shape = if is_pooled && place < sieve::LAST { shape(line) } else { Shape::Other };
-            outlines[line.number as usize] = Outline { shape, test, is_pooled };
+            let (place, number, lot) = (place as u32, line.number, line.lot);
+            outlines[number as usize] = Outline { shape, test, place, number, lot, is_pooled };
         }
     }
     outlines
@@ -116,7 +118,7 @@ fn shape(line: &Line) -> Shape {
     match (line.action, &line.aim) {
         _ if searches => Shape::Other,
         (None, _) => Shape::Wait,
-        (Some(Action::Attack(())), Aim::Ranked(rank)) => Shape::Attack(super::pools::sign(rank)),
+        (Some(Action::Attack(())), Aim::Ranked(rank)) => Shape::Attack(Ranking::of(rank)),
         (Some(Action::Move(())), Aim::Ranked(Rank::Random)) => Shape::AnyExit,
         (Some(Action::Move(())), &Aim::Named(Expression::Constant(to))) if to >= 0.0 => {
             Shape::Exit(RoomId(to as u32))
@@ -127,90 +129,86 @@ fn shape(line: &Line) -> Shape {
     }
 }
 
-/// Tries a line that the sieve has left, and tells whether that decides the player's pick. Unless
-/// that is to wait, their `entry` is listed with it. `bits` is their word for choosing.
+/// What it takes to choose for the players of a few rooms.
+pub struct Choosing<'a> {
+    pub frame: Frame<'a>,
+    pub pools: Pooled<'a>,
+}
+
+/// `policy::try_line`, for a line that the sieve has left. `bits` is the player's word for choosing.
+///
+/// All but an Attack is kept in small functions, or the loop that calls this would run out of registers.
 #[inline(always)]
 pub fn try_line(
     game: &View<impl ReadsAll>,
     (seat, bits): (Seat, u32),
-    line: &Line,
-    (frame, pools): (&mut Frame, &mut Pooled),
-    entries: &mut Vec<Entry>,
-    entry: Entry,
-) -> bool {
-    let outline = pools.outlines[line.number as usize];
-    let is_wanted =
-        |frame: &mut Frame| line.condition.as_ref().is_none_or(|it| holds(game, it, frame));
-    let choose = |count| match count {
-        ..=NARROW if line.lot == 0 => scaled(bits, count),
-        _ => choose_afresh(game, seat, line, count),
-    };
-    let (is_free, fails_first) = (!link::in_combat(game, seat), |frame: &mut Frame| {
-        outline.test == Test::First && !is_wanted(frame)
-    });
+    outline: &Outline,
+    choosing: &mut Choosing,
+) -> Option<Option<Pick>> {
+    if outline.test == Test::First {
+        is_wanted(game, seat, outline, &mut choosing.frame).then_some(())?;
+    }
+    let chooser = Chooser { seat, bits, lot: outline.lot };
     let object = match outline.shape {
-        Shape::Attack(sign) if is_free => {
-            if !attack::refusals(game, seat).is_empty() || fails_first(frame) {
-                return false;
-            }
-            let Some(target) = pools.choose(game, seat, (sign, false), choose) else {
-                return false;
-            };
-            target.0
+        Shape::Attack(ranking) if !link::in_combat(game, seat) => {
+            attack::refusals(game, seat).is_empty().then_some(())?;
+            choosing.pools.choose(game, chooser, (ranking, false))?.0
         }
-        Shape::AnyExit if is_free => {
-            if !moving::refusals(game, seat).is_empty() || fails_first(frame) {
-                return false;
-            }
-            let Some(exit) = moving::any_exit(game, seat, choose) else { return false };
-            exit.0
-        }
-        Shape::Exit(to) if is_free => {
-            if !(moving::refusals(game, seat) | moving::refusals_of_exit(game, seat, to)).is_empty()
-                || fails_first(frame)
-            {
-                return false;
-            }
-            to.0
-        }
-        Shape::Use(usable) if !usage::refusals(game, seat, usable).is_empty() => return false,
-        Shape::StandDown | Shape::Use(_) | Shape::Wait if fails_first(frame) => return false,
+        Shape::AnyExit => any_exit(game, chooser)?.0,
+        Shape::Exit(to) => may_take(game, seat, to).then_some(to.0)?,
+        Shape::Use(usable) => may_use(game, seat, usable).then_some(0)?,
         // The sieve leaves a Stand Down only for a player who is awake and In Combat.
-        Shape::StandDown | Shape::Use(_) => 0,
-        Shape::Wait if !game.keeps_books() => return true,
-        _ => {
-            let tried = try_plainly(game, (seat, bits), line, frame, pools);
-            entries
-                .extend(tried.flatten().map(|pick| Entry { turn: Turn { seat, pick }, ..entry }));
-            return tried.is_some();
+        Shape::StandDown => 0,
+        Shape::Wait => {
+            game.book(seat, Account::Done(outline.number), 1);
+            return Some(None);
+        }
+        Shape::Attack(_) | Shape::Other => {
+            return try_plainly(game, (seat, bits), outline, choosing);
         }
     };
     if outline.test == Test::AfterAiming {
-        policy::name_object(object, frame);
-        if !is_wanted(frame) {
-            return false;
-        }
+        policy::name_object(object, &mut choosing.frame);
+        is_wanted(game, seat, outline, &mut choosing.frame).then_some(())?;
     }
-    entries.push(Entry {
-        turn: Turn { seat, pick: Pick { line: line.number, object, amount: 0 } },
-        ..entry
-    });
-    true
+    Some(Some(Pick { line: outline.number, object, amount: 0 }))
+}
+
+#[inline(always)]
+fn line<'a>(game: &View<'a, impl ReadsAll>, seat: Seat, outline: &Outline) -> &'a Line {
+    &game.scenario.policies[game.get::<Identity>(seat).policy.index()].picks[outline.place as usize]
 }
 
 #[inline(never)]
-fn choose_afresh(game: &View<impl ReadsAll>, seat: Seat, line: &Line, count: u32) -> u32 {
-    let luck = &game.globals.luck;
-    luck.below(luck.lot(dice::draw(game, seat, Purpose::Action, line.lot), word::CHOICE), count)
+fn is_wanted(game: &View<impl ReadsAll>, seat: Seat, outline: &Outline, frame: &mut Frame) -> bool {
+    frame.own = Some(seat);
+    line(game, seat, outline).condition.as_ref().is_none_or(|it| holds(game, it, frame))
+}
+
+#[inline(never)]
+fn any_exit(game: &View<impl ReadsAll>, chooser: Chooser) -> Option<RoomId> {
+    moving::refusals(game, chooser.seat).is_empty().then_some(())?;
+    moving::any_exit(game, chooser.seat, |count| chooser.below(game, count))
+}
+
+#[inline(never)]
+fn may_take(game: &View<impl ReadsAll>, seat: Seat, to: RoomId) -> bool {
+    (moving::refusals(game, seat) | moving::refusals_of_exit(game, seat, to)).is_empty()
+}
+
+#[inline(never)]
+fn may_use(game: &View<impl ReadsAll>, seat: Seat, usable: Usable) -> bool {
+    usage::refusals(game, seat, usable).is_empty()
 }
 
 #[inline(never)]
 fn try_plainly(
     game: &View<impl ReadsAll>,
     (seat, bits): (Seat, u32),
-    line: &Line,
-    frame: &mut Frame,
-    pools: &mut Pooled,
+    outline: &Outline,
+    Choosing { frame, pools }: &mut Choosing,
 ) -> Option<Option<Pick>> {
-    policy::try_line(game, Attempt { seat, line, luck: Some(bits) }, frame, pools)
+    frame.own = Some(seat);
+    let attempt = Attempt { seat, line: line(game, seat, outline), luck: Some(bits) };
+    policy::try_line(game, attempt, frame, pools)
 }

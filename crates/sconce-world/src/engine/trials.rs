@@ -12,13 +12,15 @@ use sconce_rules::LawId;
 use sconce_rules::luck::lanes::Blocks;
 use sconce_scenario::Scenario;
 
-use super::agenda::{Agenda, Entry};
+use super::agenda::Agenda;
 use super::columns::{Columns, Readable};
 use super::lanes::{self, Program};
 use super::order::Order;
 use super::picks::Shortcuts;
 use super::pools::Pools;
 use super::sieve::{Lines, Players};
+use super::strikes::Fallen;
+use super::turns::Entry;
 use crate::clauses::period::Round;
 use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Plan;
@@ -69,6 +71,8 @@ pub struct Trials {
     lines: Vec<Lines>,
     /// Whether any trial is attended in this period.
     is_attended: bool,
+    /// Whether a roll may be waiting in any trial, as one can be after any statement.
+    pub may_be_forced: bool,
     scratch: Scratch,
 }
 
@@ -81,6 +85,7 @@ impl Trials {
             books: None,
             lines: Vec::new(),
             is_attended: true,
+            may_be_forced: true,
             scratch: Scratch::default(),
         }
     }
@@ -91,9 +96,23 @@ impl Trials {
 
     /// Looks whether anyone attends the period that is about to be played.
     pub fn take_attendance(&mut self) {
-        let mut is_attended = self.books.is_some();
-        self.each_playing(|_, trial| is_attended |= trial.journal.is_attended());
-        self.is_attended = is_attended;
+        let all = self.all.get();
+        self.may_be_forced =
+            self.may_be_forced && all.iter().any(|trial| !trial.journal.forced.is_empty());
+        // Only the first trial is ever listened to.
+        self.is_attended = self.books.is_some() || self.may_be_forced || all[0].journal.listening;
+    }
+
+    /// Keeps playing only the trials that are not over, and tells whether there are any.
+    pub fn retain_unended(&mut self) -> bool {
+        let (all, mut kept) = (self.all.get(), 0);
+        for at in 0..self.playing.len() {
+            let Trial { globals, journal, .. } = &all[self.playing[at] as usize];
+            self.playing[kept] = self.playing[at];
+            kept += usize::from(!(globals.ended | journal.has_failed()));
+        }
+        self.playing.truncate(kept);
+        kept > 0
     }
 
     #[inline(always)]
@@ -120,9 +139,8 @@ fn among<'a>(
 #[derive(Default)]
 pub struct Scratch {
     pub seats: Vec<Seat>,
-    pub entries: Vec<Entry>,
-    /// Each loser of a fatal exchange, with the winner.
-    pub fallen: Vec<[Seat; 2]>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) fallen: Fallen,
     pub players: Vec<u32>,
     pub blocks: Blocks,
     pub slots: Vec<f64>,
@@ -253,8 +271,8 @@ impl Games<'_, '_> {
             players.level_cost = players.level_cost.min(trial.globals.settings.level_cost);
         });
         trials.lines.resize(columns.identity.len(), 0);
-        if trials.playing.len() >= 8 {
-            return sieve.sift_across(players, (&trials.playing, seats), &mut trials.lines);
+        if trials.playing.len() >= 8.max(trials.all().len() / 8) {
+            return sieve.sift_across(players, seats, &mut trials.lines);
         }
         for first in trials.playing.iter().map(|&trial| trial as usize * seats) {
             let (lines, sift) = (&mut trials.lines[first..][..seats], |(at, kept)| {
@@ -268,23 +286,32 @@ impl Games<'_, '_> {
         }
     }
 
-    /// Plays a law's steps in all trials at once, and tells whether that could be done.
-    pub fn play_in_lanes(&mut self, law: LawId) -> bool {
+    /// Plays a law's steps in many trials at once. Returns the first trial from which on that could
+    /// not be done, if there is one.
+    pub fn play_in_lanes(&mut self, law: LawId) -> Option<usize> {
         let Trials { all, playing, scratch, is_attended, .. } = &mut *self.trials;
-        let Some(program) = self.setup.programs[law.index()]
-            .as_ref()
-            .filter(|_| !*is_attended && playing.len() > 1)
-        else {
-            return false;
+        let program = self.setup.programs[law.index()].as_ref();
+        let Some(program) = program.filter(|_| !*is_attended && playing.len() > 1) else {
+            return Some(0);
         };
-        let mut trials = Vec::with_capacity(playing.len());
-        let binds = |trial: &&mut Trial| {
-            trial.globals.in_force[law.index()]
-                && !trial.globals.ended
-                && !trial.journal.has_failed()
-        };
-        trials.extend(among(all.get(), playing).map(|(_, trial)| trial).filter(binds));
-        program.play(&self.setup.scenario, &mut trials, &mut scratch.lanes).is_some()
+        program.prepare(&mut scratch.lanes);
+        let (mut trials, mut bound) = (among(all.get(), playing), Vec::with_capacity(lanes::WIDTH));
+        playing.chunks(lanes::WIDTH).find_map(|places| {
+            bound.clear();
+            for (_, Trial { globals, journal, .. }) in trials.by_ref().take(places.len()) {
+                if globals.in_force[law.index()] && !globals.ended && !journal.has_failed() {
+                    bound.push(globals);
+                }
+            }
+            let played = program.play(&self.setup.scenario, &mut bound, &mut scratch.lanes);
+            played.is_none().then_some(places[0] as usize)
+        })
+    }
+
+    /// Whether many trials share the world. A look down a whole column is then much quicker than
+    /// turning to each of them to find nothing to do.
+    pub fn are_packed(&self) -> bool {
+        self.trials.playing.len() > 1
     }
 
     pub fn is_near_the_limit_on_holdings(&mut self) -> bool {

@@ -134,6 +134,7 @@ impl GameWorld {
         if games.setup.plan.looks_into_rooms {
             games.index_rooms_if_stale(columns.location);
         }
+        games.trials.may_be_forced = true;
         games.visit(columns, write);
     }
 

@@ -7,7 +7,7 @@ use crate::clauses::period::Round;
 use crate::clauses::reach::Spread;
 use crate::engine::agenda;
 use crate::engine::columns::{Fighters, Links, WholePlayer, Writable};
-use crate::engine::exchanges::{fight_all, fight_if_few, fight_these};
+use crate::engine::exchanges::{fight_all, fight_if_few, fight_these, strike_all};
 use crate::engine::parts::in_parts;
 use crate::engine::trials::{Games, each};
 use crate::state::*;
@@ -26,12 +26,23 @@ pub fn resolve_exchanges(
         Option<&mut Activity>,
     )>,
 ) {
-    each!(games, None, Fighters::of(&mut fighters), |game, tools| {
-        if !fight_if_few(game) {
+    let columns = Fighters::of(&mut fighters);
+    if games.are_packed() && !columns.link.iter().any(|link| link.exists()) {
+        return;
+    }
+    if games.is_bare(None) {
+        games.each(columns.bare(), |game, tools| {
+            if !fight_if_few(game) {
+                let put_off = in_parts(game.through(Fighters::lend), tools, strike_all);
+                fight_these(game, put_off);
+            }
+        });
+    } else {
+        games.each(columns, |game, tools| {
             let put_off = in_parts(game.through(Fighters::lend), tools, fight_all);
             fight_these(game, put_off);
-        }
-    });
+        });
+    }
 }
 
 /// The same where rules can step in, whose steps can write anything.
@@ -53,7 +64,11 @@ pub fn resolve_exchanges_under_rules(mut games: Games, mut players: Query<WholeP
 
 /// Broken links end, and so do those where both Stood Down. Stand Downs lapse (3.8 to 3.10).
 pub fn disengage(mut games: Games, mut links: Query<(&Identity, &mut Link)>) {
-    each!(games, None, Links::of(&mut links), |game, tools| {
+    let columns = Links::of(&mut links);
+    if games.are_packed() && !columns.link.iter().any(|link| link.exists()) {
+        return;
+    }
+    each!(games, None, columns, |game, tools| {
         game.journal.links_span = false;
         if game.is_heard() {
             tell_of_endings(game);

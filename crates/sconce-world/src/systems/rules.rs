@@ -46,9 +46,14 @@ pub fn end_period(games: Games, players: Query<WholePlayer>) {
 /// Each law's `each_period`.
 pub fn run_laws(mut games: Games, mut players: Query<WholePlayer>) {
     for law in (0..games.setup.scenario.laws.len() as u32).map(sconce_rules::LawId) {
-        if games.setup.scenario.laws[law.index()].each_period.is_some() && !games.play_in_lanes(law)
+        if games.setup.scenario.laws[law.index()].each_period.is_some()
+            && let Some(first_left) = games.play_in_lanes(law)
         {
-            games.each(Writable::of(&mut players), |game, _| period::run_law(game, law));
+            games.each(Writable::of(&mut players), |game, tools| {
+                if tools.trial >= first_left {
+                    period::run_law(game, law);
+                }
+            });
         }
     }
 }

@@ -5,7 +5,7 @@ use sconce_rules::Halves;
 
 use crate::clauses::{hooks, modifiers, period, recovery};
 use crate::engine::columns::{Allowances, Earners, Modified, Resting, WholePlayer, Writable};
-use crate::engine::parts::{each_wanted, in_parts};
+use crate::engine::parts::{each_marked, in_parts, marks};
 use crate::engine::trials::{Games, each};
 use crate::state::*;
 
@@ -29,12 +29,19 @@ pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, 
 
 /// Sleepers sleep on, and the dead respawn. That may move them, and so change their modifiers.
 pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
-    each!(games, None, Writable::of(&mut players), |game, tools| {
-        if !game.seats().any(|seat| is_down(game, seat)) {
+    let columns = Writable::of(&mut players);
+    if games.are_packed() && !columns.vitals.iter().any(is_down) {
+        return;
+    }
+    each!(games, None, columns, |game, tools| {
+        if !game.players.vitals[game.players.rows(&game.seats)].iter().any(is_down) {
             return;
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            each_wanted(part, is_down, |part, seat| {
+            let are_down = |part: &View<Writable<_>>, seats| {
+                marks(&part.players.vitals[part.players.rows(&seats)], is_down)
+            };
+            each_marked(part, are_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);
                 hooks::finish_deed(part);
@@ -44,8 +51,8 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
 }
 
 #[inline(always)]
-fn is_down(game: &View<impl Reads<Vitals>>, seat: Seat) -> bool {
-    game.get::<Vitals>(seat).condition != Condition::Awake
+fn is_down(vitals: &Vitals) -> bool {
+    vitals.condition != Condition::Awake
 }
 
 /// Everyone gets `points_income` and `macks_income`.

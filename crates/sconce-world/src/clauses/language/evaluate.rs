@@ -14,16 +14,32 @@ use crate::clauses::{dice, fields, merging, targets, things};
 use crate::state::*;
 
 /// The value of a formula that rolls no dice.
-#[inline]
+#[inline(always)]
 pub fn formula(
     game: &View<impl ReadsAll>,
     formula: &Formula,
     own: Option<Seat>,
     names: Names,
 ) -> f64 {
-    with_slots(formula.slots, names, |slots| {
-        value(game, &formula.expression, &mut Frame::new(own, slots))
-    })
+    match formula.expression {
+        Expression::ReadOwn(property) => field(game, own, property),
+        _ => with_names(game, formula, own, names),
+    }
+}
+
+#[inline(never)]
+fn with_names(
+    game: &View<impl ReadsAll>,
+    formula: &Formula,
+    own: Option<Seat>,
+    names: Names,
+) -> f64 {
+    with_slots(
+        formula.slots,
+        names,
+        #[inline(always)]
+        |slots| value(game, &formula.expression, &mut Frame::new(own, slots)),
+    )
 }
 
 #[inline(always)]

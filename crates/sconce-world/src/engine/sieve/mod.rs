@@ -50,90 +50,76 @@ impl Sieve {
     /// Leaves in `kept` the lines that might apply in each row from the `first` on, taking together
     /// the neighbours who share a policy.
     pub fn sift_neighbours(&self, players: Players, first: usize, kept: &mut [Lines]) {
-        let mut row = first;
-        for run in
-            players.columns.identity[first..][..kept.len()].chunk_by(|a, b| a.policy == b.policy)
-        {
-            self.sift(players, run[0].policy, row..row + run.len(), (kept, first));
+        let (mut row, mut later) = (first, kept);
+        let identities = &players.columns.identity[first..][..later.len()];
+        for run in identities.chunk_by(|a, b| a.policy == b.policy) {
+            let kept = later.split_off_mut(..run.len()).unwrap_or_default();
+            self.sift(players, run[0].policy, (row, 1), kept);
             row += run.len();
         }
     }
 
-    /// The same for all rows of some `trials`, taking together one seat in all of them.
-    pub fn sift_across(
-        &self,
-        players: Players,
-        (trials, seats): (&[u32], usize),
-        kept: &mut [Lines],
-    ) {
+    /// The same for all rows of trials with so many `seats`, taking together one seat in all of them.
+    pub fn sift_across(&self, players: Players, seats: usize, kept: &mut [Lines]) {
         for (seat, identity) in players.columns.identity[..seats].iter().enumerate() {
-            self.sift(
-                players,
-                identity.policy,
-                trials.iter().map(move |&trial| trial as usize * seats + seat),
-                (kept, 0),
-            );
+            self.sift(players, identity.policy, (seat, seats), &mut kept[seat..]);
         }
     }
 
+    /// `kept` begins at the `first` row, and one row in each `stride` follows the policy.
     #[inline(always)]
     fn sift(
         &self,
         players: Players,
         policy: PolicyId,
-        rows: impl Iterator<Item = usize> + Clone,
-        (kept, first): (&mut [Lines], usize),
+        (first, stride): (usize, usize),
+        kept: &mut [Lines],
     ) {
         let tables = self.tables.get(policy.index()).map_or(&[][..], Vec::as_slice);
         if tables.is_empty() {
-            rows.clone().for_each(|row| kept[row - first] = 0);
+            kept.iter_mut().step_by(stride).for_each(|kept| *kept = 0);
         }
         for (at, (key, table)) in tables.iter().enumerate() {
-            let pass = Pass {
-                kept,
-                first,
-                rows: rows.clone(),
-                table,
-                unseen: if at == 0 { Lines::MAX } else { 0 },
-            };
-            self.look_up(*key, pass, players);
+            self.look_up(*key, Pass { kept, first, stride, table, is_first: at == 0 }, players);
         }
     }
 
     #[inline(always)]
-    fn look_up(&self, key: Key, pass: Pass<impl Iterator<Item = usize>>, players: Players) {
+    fn look_up(&self, key: Key, pass: Pass, players: Players) {
         let Players { scenario, columns, reattack, level_cost } = players;
         let Readable { vitals, link, modifiers, character, ledger, location, activity, .. } =
             *columns;
-        let stance = move |row: usize| {
-            i64::from(vitals[row].condition == Condition::Awake)
-                | i64::from(link[row].exists()) << 1
-                | i64::from(reattack) << 2
+        let stance = move |vitals: &Vitals, link: &Link| {
+            u64::from(vitals.condition == Condition::Awake)
+                | u64::from(link.exists()) << 1
+                | u64::from(reattack) << 2
         };
         match key {
-            Key::Stance if self.has_permits => pass.by(move |row| {
-                stance(row) | i64::from(modifiers[row].permits != Permits::default()) << 2
-            }),
-            Key::Stance => pass.by(stance),
-            Key::Growth => pass.by(move |row| {
-                let level = character[row].level;
-                i64::from(level_cost * (i64::from(level) + 1) <= ledger[row].points)
-                    | i64::from(modifiers[row].abilities < level) << 1
-            }),
-            Key::Activity => {
-                pass.by(move |row| activity.get(row).is_some_and(|it| it.0.is_some()).into())
+            Key::Stance if self.has_permits => {
+                pass.by_three(vitals, link, modifiers, move |vitals, link, it| {
+                    stance(vitals, link) | u64::from(it.permits != Permits::default()) << 2
+                })
             }
-            Key::KindOfRoom => {
-                pass.by(move |row| scenario.rooms.kind_number(location[row].0).into())
+            Key::Stance => {
+                pass.by_three(vitals, link, link, move |vitals, link, _| stance(vitals, link))
             }
-            Key::Holds => pass.by(move |row| modifiers[row].holds.into()),
-            Key::Gauge(Gauge::Health) => pass.by(move |row| vitals[row].health.value.into()),
-            Key::Gauge(Gauge::Calm) => pass.by(move |row| character[row].calm.value.into()),
+            Key::Growth => {
+                pass.by_three(character, ledger, modifiers, move |character, ledger, it| {
+                    u64::from(level_cost * (i64::from(character.level) + 1) <= ledger.points)
+                        | u64::from(it.abilities < character.level) << 1
+                })
+            }
+            Key::Activity if activity.is_empty() => pass.by(link, |_| 0),
+            Key::Activity => pass.by(activity, |it| it.0.is_some().into()),
+            Key::KindOfRoom => pass.by(location, move |it| scenario.rooms.kind_number(it.0).into()),
+            Key::Holds => pass.by(modifiers, |it| it.holds.into()),
+            Key::Gauge(Gauge::Health) => pass.by(vitals, |it| (it.health.value.0 as u32).into()),
+            Key::Gauge(Gauge::Calm) => pass.by(character, |it| (it.calm.value as u32).into()),
             Key::Gauge(Gauge::Alertness) => {
-                pass.by(move |row| character[row].alertness.value.into())
+                pass.by(character, |it| (it.alertness.value as u32).into())
             }
-            Key::Gauge(Gauge::Points) => pass.by(move |row| ledger[row].points),
-            Key::Gauge(Gauge::Macks) => pass.by(move |row| ledger[row].macks),
+            Key::Gauge(Gauge::Points) => pass.by(ledger, |it| it.points as u64),
+            Key::Gauge(Gauge::Macks) => pass.by(ledger, |it| it.macks as u64),
         }
     }
 }
@@ -148,31 +134,40 @@ pub struct Players<'a> {
 }
 
 /// The lookups of some rows in one table.
-struct Pass<'a, R> {
+struct Pass<'a> {
     /// From the `first` row on.
     kept: &'a mut [Lines],
     first: usize,
-    rows: R,
+    stride: usize,
     table: &'a [Lines; LONGEST],
-    /// Every bit in the first pass, which overwrites what was there.
-    unseen: Lines,
+    /// The first pass overwrites what was there.
+    is_first: bool,
 }
 
-impl<R: Iterator<Item = usize>> Pass<'_, R> {
+impl Pass<'_> {
+    #[inline(always)]
+    fn by<A>(self, column: &[A], value: impl Fn(&A) -> u64) {
+        self.by_three(column, column, column, move |it, _, _| value(it));
+    }
+
     /// Inlined, the loops of all keys would be set up before each one.
     #[inline(never)]
-    fn by(self, value: impl Fn(usize) -> i64) {
-        for row in self.rows {
-            let kept = &mut self.kept[row - self.first];
-            *kept = (*kept | self.unseen)
-                & self.table[(value(row) as u64).min(LONGEST as u64 - 1) as usize];
+    fn by_three<A, B, C>(self, a: &[A], b: &[B], c: &[C], value: impl Fn(&A, &B, &C) -> u64) {
+        let Self { kept, first, stride, table, is_first } = self;
+        // With one length, the loop's own test is the only one of bounds.
+        let (rows, mut at) = (kept.len(), 0);
+        let (a, b, c) = (&a[first..][..rows], &b[first..][..rows], &c[first..][..rows]);
+        while at < rows {
+            let allowed = table[value(&a[at], &b[at], &c[at]).min(LONGEST as u64 - 1) as usize];
+            kept[at] = if is_first { allowed } else { kept[at] & allowed };
+            at += stride;
         }
     }
 }
 
 /// The `lines` that have a bit in `kept`.
 #[inline(always)]
-pub fn kept(lines: &[Line], mut kept: Lines) -> impl Iterator<Item = &Line> {
+pub fn kept<T>(lines: &[T], mut kept: Lines) -> impl Iterator<Item = &T> {
     let mut beyond = 0;
     std::iter::from_fn(move || {
         let at = (kept != 0).then(|| kept.trailing_zeros() as usize + beyond)?;

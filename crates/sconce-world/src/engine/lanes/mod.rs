@@ -3,20 +3,20 @@
 //! Its steps become a list of operations, each of which fills a column with a value for each trial.
 //! Reading a step is then paid for once, and not in every trial.
 
-use sconce_rules::luck::lanes::{self, Blocks};
-use sconce_rules::luck::{Dice, Draw, Purpose, Seed};
-use sconce_rules::{PlayerId, StatId};
+mod play;
+
+use sconce_rules::StatId;
+use sconce_rules::luck::Dice;
 use sconce_scenario::*;
 
-use super::trials::Trial;
-use crate::state::Mark;
+pub use play::{Memory, WIDTH};
 
 /// The place of an operation, and of the column that it fills.
 type Column = usize;
 /// The trials in which something happens. `None` is all of them.
 type Mask = Option<Column>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Operation {
     Constant(f64),
     /// The stat in this column of the game's, as the law begins.
@@ -92,9 +92,14 @@ impl Program {
         Some(program)
     }
 
+    /// An operation that was made lately is not made again.
     fn add(&mut self, operation: Operation) -> Column {
-        self.operations.push(operation);
-        self.operations.len() - 1
+        const LATELY: usize = 200;
+        let mut recent = self.operations.iter().enumerate().rev().take(LATELY);
+        recent.find(|made| *made.1 == operation).map(|made| made.0).unwrap_or_else(|| {
+            self.operations.push(operation);
+            self.operations.len() - 1
+        })
     }
 
     fn both(&mut self, one: Mask, other: Mask) -> Mask {
@@ -180,139 +185,4 @@ impl Program {
         };
         Some(self.add(operation))
     }
-
-    /// Plays the law in these trials, or changes nothing and returns `None`: where they are not in
-    /// step, or where a number runs away, which the plain clause must report.
-    pub fn play(
-        &self,
-        scenario: &Scenario,
-        trials: &mut [&mut Trial],
-        memory: &mut Memory,
-    ) -> Option<()> {
-        let (count, luck, period) =
-            (trials.len(), trials.first()?.globals.luck, trials[0].globals.period);
-        let mark = Mark::Drew(self.key as u32);
-        let is_in_step = |trial: &&mut Trial| {
-            let globals = &trial.globals;
-            globals.period == period
-                && globals.luck.trial >> 32 == luck.trial >> 32
-                && globals.marks.get(mark).is_none()
-        };
-        trials.iter().all(is_in_step).then_some(())?;
-        let Memory { values, numbers, blocks } = memory;
-        values.resize(values.len().max(self.operations.len() * count), 0.0);
-        numbers.clear();
-        numbers.extend(trials.iter().map(|trial| trial.globals.luck.trial as u32));
-        let mut drawn = None;
-        for (at, &operation) in self.operations.iter().enumerate() {
-            let (earlier, later) = values.split_at_mut(at * count);
-            let (out, column) =
-                (&mut later[..count], |column: Column| &earlier[column * count..][..count]);
-            match operation {
-                Operation::Constant(value) => out.fill(value),
-                Operation::Period => out.fill(period.into()),
-                Operation::Stat(stat) => {
-                    fill(out, trials.iter().map(|trial| trial.globals.stats[stat] as f64))
-                }
-                Operation::Unary(function, inner) => {
-                    fill(out, column(inner).iter().map(|&value| function.apply(value)))
-                }
-                Operation::Binary(operator, left, right) => {
-                    apply(operator, out, column(left), column(right))
-                }
-                Operation::If(test, yes, no) => {
-                    let sides = column(yes).iter().zip(column(no));
-                    fill(
-                        out,
-                        column(test)
-                            .iter()
-                            .zip(sides)
-                            .map(|(&test, (&yes, &no))| if test == 1.0 { yes } else { no }),
-                    );
-                }
-                Operation::Roll(dice, number) => {
-                    if drawn.replace(number / 4) != Some(number / 4) {
-                        let Seed::Open(key) = luck.of_rule(self.key, (number / 4).into()).seed
-                        else {
-                            return None;
-                        };
-                        let counter =
-                            Draw::new(PlayerId::GAME, period, Purpose::Rule, 1).counter(luck.trial);
-                        blocks.fill_at(lanes::level(), key, counter, 0, numbers);
-                    }
-                    let words = blocks.column(number as usize % 4).iter();
-                    match dice.count {
-                        1 => fill(
-                            out,
-                            words.map(|&bits| Dice { count: 1, ..dice }.read(bits, drop).into()),
-                        ),
-                        _ => fill(out, words.map(|&bits| dice.read(bits, drop).into())),
-                    }
-                }
-                Operation::Write(stat, write, before, value) => {
-                    written(scenario.stat(stat), write, out, column(before), column(value))?
-                }
-            }
-        }
-        for (at, trial) in trials.iter_mut().enumerate() {
-            let (globals, value) =
-                (&mut trial.globals, |column: Column| values[column * count + at]);
-            self.stats
-                .iter()
-                .for_each(|&(stat, column)| globals.stats[stat] = value(column) as i64);
-            globals.ended = self.ended.is_some_and(|ended| value(ended) == 1.0);
-            if self.drew.is_some_and(|mask| mask.is_none_or(|mask| value(mask) == 1.0)) {
-                globals.marks.set(mark, 1);
-            }
-        }
-        Some(())
-    }
-}
-
-#[derive(Default)]
-pub struct Memory {
-    values: Vec<f64>,
-    numbers: Vec<u32>,
-    blocks: Blocks,
-}
-
-#[inline(always)]
-fn fill(out: &mut [f64], values: impl Iterator<Item = f64>) {
-    out.iter_mut().zip(values).for_each(|(out, value)| *out = value);
-}
-
-/// Each operator has a loop of its own, which the compiler turns into vectors.
-fn apply(operator: Operator, out: &mut [f64], left: &[f64], right: &[f64]) {
-    macro_rules! each {
-        ($($name:ident)*) => {
-            match operator {
-                $(Operator::$name => fill(out, left.iter().zip(right).map(|(&left, &right)| Operator::$name.apply(left, right))),)*
-            }
-        };
-    }
-    each!(Or And Equal Unequal AtMost AtLeast Less More Add Subtract Multiply Divide Remainder Min Max)
-}
-
-/// A write without a value is skipped. `None` if any would run away.
-fn written(
-    stat: &Stat,
-    write: Write,
-    out: &mut [f64],
-    before: &[f64],
-    values: &[f64],
-) -> Option<()> {
-    let Values::Numbers { range, has_min, has_max } = &stat.values else { return None };
-    let (least, most, mut runs_away) = (*range.start() as f64, *range.end() as f64, false);
-    for ((out, &before), &value) in out.iter_mut().zip(before).zip(values) {
-        let amount = in_units(value, 1) as f64;
-        let after = match write {
-            Write::Set => amount,
-            Write::Add => before + amount,
-            Write::Subtract => before - amount,
-        };
-        *out = if value.is_nan() { before } else { after.clamp(least, most) };
-        runs_away |=
-            value.is_infinite() | ((after < least) & !has_min) | ((after > most) & !has_max);
-    }
-    (!runs_away).then_some(())
 }

@@ -1,0 +1,164 @@
+//! Attacks and exchanges that no rule steps into and nobody attends, in loops of their own.
+//!
+//! These restate `attack` and `exchange` for the usual case, and leave any other to those clauses.
+//! Who wins and who falls is as good as random, so no branch depends on either.
+
+use std::hint::select_unpredictable;
+
+use prefetch_index::prefetch_index;
+use sconce_rules::combat::damage;
+use sconce_rules::luck::Dice;
+use sconce_rules::{Halves, Permit, Settings};
+
+use super::columns::{Fighters, Writable};
+use super::shapes::{Outline, Shape};
+use super::turns::Turns;
+use crate::clauses::death::{self, Harming};
+use crate::state::*;
+
+/// The most exchanges that are made before the deaths in them are dealt with.
+pub const MOST: usize = 128;
+
+/// The loser and the winner of each fatal exchange, by their rows.
+pub struct Fallen {
+    pairs: [[u32; 2]; MOST],
+    count: usize,
+}
+
+impl Default for Fallen {
+    fn default() -> Self {
+        Self { pairs: [[0; 2]; MOST], count: 0 }
+    }
+}
+
+impl Fallen {
+    /// Plays the rest of each death, which no Attack or exchange in between can have noticed.
+    #[inline(always)]
+    fn die(&mut self, game: &mut View<impl Harming>, shift: u32) {
+        for pair in &self.pairs[..std::mem::take(&mut self.count)] {
+            let [loser, winner] = pair.map(|row| Seat(row.wrapping_sub(shift)));
+            death::die(game, loser, Some(winner));
+        }
+    }
+}
+
+/// The columns that an exchange needs. With one length, a row is checked once for all of them.
+struct Duellists<'a> {
+    vitals: &'a mut [Vitals],
+    modifiers: &'a [Modifiers],
+    ledger: &'a [Ledger],
+    settings: &'a Settings,
+}
+
+impl Duellists<'_> {
+    #[inline(always)]
+    fn dice(&self, row: usize) -> Dice {
+        self.modifiers[row].edge.dice(self.vitals[row].health, self.settings)
+    }
+
+    /// How far the first player's roll is ahead, unless the dice need more luck than a word each.
+    #[inline(always)]
+    fn lead(&self, [first, second]: [usize; 2], words: [u32; 2]) -> Option<i32> {
+        let dice = [self.dice(first), self.dice(second)];
+        let total = |row: usize, side: usize| {
+            dice[side].read(words[side], drop) + self.modifiers[row].edge.roll_bonus
+        };
+        let largest = Dice { sides: dice[0].sides.max(dice[1].sides), ..dice[0] };
+        largest.is_narrow().then(|| total(first, 0) - total(second, 1))
+    }
+
+    /// The loser takes the damage, and is dead at once if that is the last of their Health.
+    #[inline(always)]
+    fn wound(&mut self, [first, second]: [usize; 2], lead: i32, fallen: &mut Fallen) {
+        let winner = select_unpredictable(lead > 0, first, second);
+        let loser = first + second - winner;
+        let traits =
+            [self.modifiers[winner].edge.damage_dealt, self.modifiers[loser].edge.damage_taken];
+        let lost = damage(Halves::whole(lead.abs()), traits[0], traits[1]);
+        let vitals = &mut self.vitals[loser];
+        let left = vitals.health.value - select_unpredictable(lead != 0, lost, Halves::ZERO);
+        let falls = left <= Halves::ZERO;
+        vitals.health.value = left.max(Halves::ZERO);
+        vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
+        fallen.pairs[fallen.count % MOST] = [loser as u32, winner as u32];
+        fallen.count += usize::from(falls);
+        prefetch_index(self.ledger, select_unpredictable(falls, loser, 0));
+        prefetch_index(self.ledger, select_unpredictable(falls, winner, 0));
+    }
+}
+
+/// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
+/// how many those are.
+#[inline(never)]
+pub fn attack<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    turns: Turns,
+    outlines: &[Outline],
+    fallen: &mut Fallen,
+) -> usize {
+    let Writable { shift, vitals, link, modifiers, location, ledger, activity, .. } =
+        &mut game.players;
+    let (shift, rows, settings) = (*shift, vitals.len(), &game.globals.settings);
+    let (link, location) = (&mut link[..rows], &location[..rows]);
+    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
+    let (mut picks, mut dropped) = (0, 0);
+    for entry in turns.iter() {
+        let (attacker, defender) = (entry.turn.seat, Seat(entry.turn.pick.object));
+        let pair @ [own, other] =
+            [attacker, defender].map(|seat| seat.0.wrapping_add(shift) as usize);
+        if !matches!(outlines[entry.turn.pick.line as usize].shape, Shape::Attack(_)) {
+            break;
+        }
+        let is_free = !link[own].exists();
+        let is_possible = (all.vitals[own].condition == Condition::Awake)
+            & !all.vitals[own].has_attacked
+            & all.vitals[other].is_alive()
+            & (location[own] == location[other]);
+        if is_free & is_possible {
+            let is_busy = !activity.is_empty() && activity[own].0.or(activity[other].0).is_some();
+            let Some(lead) = all.lead(pair, entry.luck).filter(|_| !is_busy) else { break };
+            all.vitals[own].has_attacked = true;
+            all.vitals[other].condition = Condition::Awake;
+            link[link[other].other_end(defender).0.wrapping_add(shift) as usize] = Link::NONE;
+            (link[own], link[other]) =
+                (Link::to(defender).with(Link::ATTACKER, true), Link::to(attacker));
+            all.wound(pair, lead + settings.opening_bonus, fallen);
+        } else if settings.reattack || all.modifiers[own].permits.allow(Permit::Attack) {
+            break;
+        } else {
+            dropped += 1;
+        }
+        picks += 1;
+    }
+    let tally = &mut game.journal.tally;
+    (tally.picks, tally.dropped) = (tally.picks + picks, tally.dropped + dropped);
+    tally.exchanges += picks - dropped;
+    fallen.die(game, shift);
+    picks as usize
+}
+
+/// Makes the exchanges of at most [`MOST`] `attackers`, each with two words of luck. Any that is not
+/// usual, or whose other end is out of view, is `left` undone.
+#[inline(never)]
+pub fn exchange<const BARE: bool>(
+    game: &mut View<Fighters<BARE>>,
+    attackers: &[Seat],
+    [first_words, second_words]: [&[u32]; 2],
+    fallen: &mut Fallen,
+    left: &mut Vec<Seat>,
+) {
+    let Fighters { shift, vitals, link, modifiers, ledger, .. } = &mut game.players;
+    let (shift, rows, left_before) = (*shift, vitals.len(), left.len());
+    let (link, settings) = (&link[..rows], &game.globals.settings);
+    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
+    for (&seat, (&first, &second)) in attackers.iter().zip(first_words.iter().zip(second_words)) {
+        let own = seat.0.wrapping_add(shift) as usize;
+        let pair = [own, link[own].other_end(seat).0.wrapping_add(shift) as usize];
+        match if pair[1] < rows { all.lead(pair, [first, second]) } else { None } {
+            Some(lead) => all.wound(pair, lead, fallen),
+            None => left.push(seat),
+        }
+    }
+    game.journal.tally.exchanges += (attackers.len() + left_before - left.len()) as u64;
+    fallen.die(game, shift);
+}

@@ -1,0 +1,99 @@
+//! Turns with their luck, and the playing of some in their order.
+
+use std::ops::Range;
+
+use prefetch_index::prefetch_index;
+use sconce_rules::TurnOrder;
+
+use super::batches::BATCH;
+use super::columns::Writable;
+use super::strikes::Fallen;
+use super::trials::Scratch;
+use crate::clauses::period::Turn;
+use crate::state::*;
+
+/// The players of more turns than this do not stay in the cache.
+const CACHED: usize = 4_096;
+/// How many turns are played between two requests for memory.
+const RUN: usize = 32;
+
+/// A turn, with its luck.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry {
+    pub turn: Turn,
+    /// Turns are played from the lowest of these to the highest.
+    pub order: u32,
+    /// The words of an Attack.
+    pub luck: [u32; 2],
+}
+
+impl Entry {
+    pub fn rank(&self) -> (u32, u32, Seat) {
+        (self.order, self.turn.pick.line, self.turn.seat)
+    }
+}
+
+/// Some turns, in the order in which they are played.
+#[derive(Clone, Copy)]
+pub struct Turns<'a> {
+    entries: &'a [Entry],
+    /// The index of each turn's entry, in the low half.
+    keys: &'a [u64],
+}
+
+impl<'a> Turns<'a> {
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = &'a Entry> {
+        self.keys.iter().map(|&key| &self.entries[key as u32 as usize])
+    }
+
+    #[inline(always)]
+    pub fn after(self, count: usize) -> Self {
+        Self { keys: &self.keys[count..], ..self }
+    }
+}
+
+/// Plays a short run of turns, or as many of them as come before the end of the game.
+pub trait Playing<const BARE: bool>:
+    Fn(&mut View<Writable<BARE>>, Turns, &mut Fallen) + Sync
+{
+}
+
+impl<F, const BARE: bool> Playing<BARE> for F where
+    F: Fn(&mut View<Writable<BARE>>, Turns, &mut Fallen) + Sync
+{
+}
+
+/// Plays some turns in their order, in which the processor cannot guess what memory comes next. So
+/// each run of turns asks for its share of the memory two batches on from `seats`, where these
+/// players began. In a batch too large for the cache, it asks for that of the next run.
+#[inline(always)]
+pub fn play_in_turn<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    Scratch { order, fallen, .. }: &mut Scratch,
+    (entries, seats): (&[Entry], Range<u32>),
+    play: &impl Playing<BARE>,
+) {
+    let keys = order.sort(entries, game.settings().order == TurnOrder::Drawn);
+    for (number, run) in keys.chunks(RUN).enumerate() {
+        if entries.len() > CACHED {
+            prefetch_turns(game, Turns { entries, keys }.after(number * RUN));
+        } else if game.seats.len() > CACHED {
+            let share = seats.len().min(2 * BATCH).div_ceil(keys.len().div_ceil(RUN));
+            let first = seats.start + (2 * BATCH + number * share) as u32;
+            game.players.prefetch_deeds(first..first + share as u32);
+        }
+        play(game, Turns { entries, keys: run }, fallen);
+    }
+}
+
+/// Asks for the players of the run after this one, and for the entries of the run after that.
+#[inline(never)]
+fn prefetch_turns<const BARE: bool>(game: &View<Writable<BARE>>, turns: Turns) {
+    let run = |ahead: usize| turns.after(turns.keys.len().min(ahead * RUN)).iter().take(RUN);
+    run(2).for_each(|entry| prefetch_index(std::slice::from_ref(entry), 0));
+    for Entry { turn, .. } in run(1) {
+        game.players.prefetch_standing(turn.seat);
+        game.players.prefetch_standing(Seat(turn.pick.object));
+    }
+}
