@@ -68,6 +68,7 @@ pub(super) fn compile(
         }
     }
     scenario.rulebook = book;
+    scenario.simplify_steps();
 }
 
 struct Compiler<'a> {

@@ -8,6 +8,7 @@ mod policy;
 mod rulebook;
 mod script;
 mod settings;
+mod simple;
 mod stats;
 mod steps;
 
@@ -30,6 +31,7 @@ pub use policy::*;
 pub use rulebook::*;
 pub use script::*;
 pub use settings::*;
+pub use simple::*;
 pub use stats::*;
 pub use steps::*;
 
@@ -285,6 +287,14 @@ impl Scenario {
                 flag.map(|flag| flag as i64)
                     .ok_or_else(|| Problem::unknown(place, &what, word, ["true", "false"]))
             }
+        }
+    }
+
+    /// Gives each list its simple form, once every rule has been filed.
+    pub(crate) fn simplify_steps(&mut self) {
+        for list in 0..self.rulebook.lists.len() {
+            self.rulebook.lists[list].simple =
+                SimpleStep::of_list(self, &self.rulebook.lists[list]);
         }
     }
 

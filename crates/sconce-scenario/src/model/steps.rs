@@ -2,13 +2,15 @@
 
 use sconce_rules::{Attribute, LawId, StatId};
 
-use super::{Expression, Gauge, Holder, Members, Slot};
+use super::{Expression, Gauge, Holder, Members, SimpleStep, Slot};
 use crate::Place;
 
 /// One list of steps: a trigger, a replacement, or what a thing, a law or a proposal does.
 #[derive(Clone, Debug)]
 pub struct Steps {
     pub steps: Vec<Step>,
+    /// The first of those again, in a form that is quicker to play.
+    pub simple: Vec<SimpleStep>,
     /// How many slots it needs.
     pub slots: Slot,
     /// Its path in the file, like `laws.Fury.on.die`.
@@ -66,6 +68,17 @@ pub enum Write {
     Set,
     Add,
     Subtract,
+}
+
+impl Write {
+    #[inline(always)]
+    pub fn apply(self, before: i64, amount: i64) -> i64 {
+        match self {
+            Self::Set => amount,
+            Self::Add => before + amount,
+            Self::Subtract => before - amount,
+        }
+    }
 }
 
 /// What a step can write.
@@ -167,7 +180,7 @@ impl Steps {
         }
         // A replacement's `amount` is read once its list has run.
         read_until[super::slot::AMOUNT as usize] = usize::MAX;
-        Self { steps, slots, name, key, number: None, read_until }
+        Self { steps, simple: Vec::new(), slots, name, key, number: None, read_until }
     }
 
     /// Every step, those inside a `for each` too.

@@ -1,7 +1,7 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
-//! No rule is stated here. What restates one for speed, as `lanes`, `pools`, `shapes`, `sieve` and
-//! `strikes` do, is held to the plain twin by a property test.
+//! No rule is stated here. What restates one for speed, as `lanes`, `pools`, `shapes`, `sieve`,
+//! `simple_steps` and `strikes` do, is held to the plain twin by a property test.
 
 pub mod agenda;
 mod batches;
@@ -14,6 +14,7 @@ pub mod picks;
 mod pools;
 mod shapes;
 pub mod sieve;
+mod simple_steps;
 mod strikes;
 pub mod trials;
 mod turns;

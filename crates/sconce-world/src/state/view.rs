@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::ops::{Deref, Range};
 
 use sconce_rules::{PlayerId, RoomId, Settings};
-use sconce_scenario::Scenario;
+use sconce_scenario::{Scenario, Steps};
 
 use super::*;
 
@@ -34,6 +34,26 @@ pub trait Writes<C>: Reads<C> {
     fn write(&mut self, seat: Seat) -> &mut C;
 }
 
+/// Storage that may have a faster way through the first steps of a list, which must agree with the plain one.
+pub trait Hastens: Storage {
+    #[inline(always)]
+    fn play_first_steps(
+        _: &mut View<Self>,
+        _: &Steps,
+        _: (Seat, Cause),
+        _: &mut Given,
+    ) -> Progress {
+        Progress::default()
+    }
+}
+
+/// How many steps of a list have been played, and whether any of them was not skipped.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    pub steps: usize,
+    pub has_fired: bool,
+}
+
 /// Gives a name to a set of bounds.
 macro_rules! access {
     ($(#[$doc:meta])* $name:ident: $($bounds:tt)+) => {
@@ -56,7 +76,7 @@ access! {
     /// A step can write anything.
     WritesAll: Reads<Identity> + Writes<Character> + Writes<Modifiers> + Writes<Vitals>
         + Writes<Location> + Writes<Link> + Writes<Belongings> + Writes<Ledger> + Writes<Activity>
-        + Writes<Marks> + Writes<Stats> + Writes<Timers>
+        + Writes<Marks> + Writes<Stats> + Writes<Timers> + Hastens
 }
 
 /// The [`Globals`], which a view of a part of the House shares with other threads.
@@ -209,6 +229,8 @@ impl Storage for PlayerList<'_> {
         self.oracle
     }
 }
+
+impl Hastens for PlayerList<'_> {}
 
 /// One player as they are now, among the others as they were earlier (L9.2).
 pub struct AmongEarlier<'a, P> {

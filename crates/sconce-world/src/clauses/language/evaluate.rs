@@ -22,7 +22,9 @@ pub fn formula(
     names: Names,
 ) -> f64 {
     match formula.expression {
-        Expression::ReadOwn(property) => field(game, own, property),
+        Expression::ReadOwn(property @ Property::Stat(_)) => {
+            own.map_or(f64::NAN, |seat| fields::read(game, seat, property))
+        }
         _ => with_names(game, formula, own, names),
     }
 }

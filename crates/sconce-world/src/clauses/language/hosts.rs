@@ -1,7 +1,9 @@
 //! When the rules of a host apply: traits and `forbid` (L2), triggers (L6) and replacements (L7).
 
 use sconce_rules::{FormulaId, Trait, limits};
-use sconce_scenario::{Hook, Host, ListId, Problem, RuleSource, Usable, Verb, in_units, slot};
+use sconce_scenario::{
+    Formula, Hook, Host, ListId, Problem, RuleSource, Usable, Verb, in_units, slot,
+};
 use smallvec::SmallVec;
 
 use super::evaluate;
@@ -41,18 +43,9 @@ fn copies_of(game: &View<impl ReadsAll>, seat: Seat, usable: Usable) -> u32 {
 }
 
 impl<P: ReadsAll> Formulas for P {
-    /// Each is cut to the trait's unit and held within its limit before copies are added up, and
-    /// counts as 0 when it has no value (L2.5).
+    #[inline(always)]
     fn formula_traits(game: &View<P>, seat: Seat, which: Trait) -> i32 {
-        let limit = limits::TRAIT * which.parts();
-        let of_each =
-            game.scenario.rulebook.formulas(which).iter().filter_map(|(host, formula)| {
-                let copies = held(game, seat, *host)?;
-                let value =
-                    evaluate::formula(game, formula, Some(seat), Names::NONE.copies(copies));
-                Some(in_units(value, which.parts()).clamp(-limit, limit) as i32 * copies as i32)
-            });
-        of_each.sum()
+        sum_formulas(game, seat, game.scenario.rulebook.formulas(which), which.parts())
     }
 
     fn forbidding_host(game: &View<P>, seat: Seat, verb: Verb, names: Names) -> Option<RuleSource> {
@@ -86,24 +79,9 @@ impl<P: ReadsAll> Formulas for P {
 }
 
 impl<P: WritesAll> Rules for P {
-    /// An event queues the lists of the hosts that the player has at that moment (L6.1).
+    #[inline(always)]
     fn queue_triggers(game: &mut View<P>, seat: Seat, hook: Hook, names: Names) {
-        if game.get::<Vitals>(seat).condition == Condition::Gone {
-            return;
-        }
-        for &(host, list) in game.scenario.rulebook.at(hook) {
-            if let Some(copies) = held(game, seat, host) {
-                queue(
-                    game,
-                    Trigger {
-                        list,
-                        seat,
-                        source: source(game, seat, host),
-                        given: names.copies(copies).0,
-                    },
-                );
-            }
-        }
+        queue_held(game, seat, game.scenario.rulebook.at(hook), &names);
     }
 
     /// The queue runs first in, first out, and what its steps raise joins it (L6.2).
@@ -136,17 +114,16 @@ impl<P: WritesAll> Rules for P {
         names: Names,
         may_redirect: bool,
     ) -> Fate {
-        let lists = game
-            .scenario
-            .rulebook
-            .at(hook)
-            .iter()
-            .filter(|&&(_, list)| !game.journal.deed.replacing.contains(&(list, seat)));
-        let lists = lists.filter_map(|&(host, list)| {
-            Some((list, held(game, seat, host)?, source(game, seat, host)))
-        });
+        let mut lists = SmallVec::<[_; 4]>::new();
+        for &(host, list) in game.scenario.rulebook.at(hook) {
+            if let Some(copies) = held(game, seat, host)
+                && !game.journal.deed.replacing.contains(&(list, seat))
+            {
+                lists.push((list, copies, source(game, seat, host)));
+            }
+        }
         let (mut amount, span) = (names.0[slot::AMOUNT as usize], merging::begin(game));
-        for (list, copies, source) in lists.collect::<SmallVec<[_; 4]>>() {
+        for &(list, copies, source) in &lists {
             merging::on_state(game, (span, list), || [amount]);
             if !count_list(game, list) || !within_depth(game, list) {
                 return Fate::Cancelled;
@@ -213,6 +190,44 @@ impl<P: WritesAll> Rules for P {
     }
 }
 
+/// Each formula is cut to the trait's unit, of which `parts` make one, and held within its limit
+/// before copies are added up. It counts as 0 when it has no value (L2.5).
+#[inline(never)]
+fn sum_formulas(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    formulas: &[(Host, Formula)],
+    parts: i64,
+) -> i32 {
+    let (limit, mut sum) = (limits::TRAIT * parts, 0);
+    for (host, formula) in formulas {
+        if let Some(copies) = held(game, seat, *host) {
+            let value = evaluate::formula(game, formula, Some(seat), Names::NONE.copies(copies));
+            sum += in_units(value, parts).max(-limit).min(limit) as i32 * copies as i32;
+        }
+    }
+    sum
+}
+
+/// An event queues the lists of the hosts that the player has at that moment (L6.1).
+#[inline(never)]
+fn queue_held(
+    game: &mut View<impl WritesAll>,
+    seat: Seat,
+    lists: &[(Host, ListId)],
+    names: &Names,
+) {
+    if game.get::<Vitals>(seat).condition == Condition::Gone {
+        return;
+    }
+    for &(host, list) in lists {
+        if let Some(copies) = held(game, seat, host) {
+            let (source, given) = (source(game, seat, host), names.copies(copies).0);
+            queue(game, Trigger { list, seat, source, given });
+        }
+    }
+}
+
 /// Queues the trigger of one host alone, which the player may no longer have.
 pub fn queue_own(game: &mut View<impl WritesAll>, seat: Seat, hook: Hook, host: Host, copies: u32) {
     for &(_, list) in game.scenario.rulebook.at(hook).iter().filter(|filed| filed.0 == host) {
@@ -241,21 +256,23 @@ fn count_list<P: Storage>(game: &mut View<P>, list: ListId) -> bool {
     const WATCHED: usize = 200;
     let (limit, deed) = (limits::lists_in_a_deed(game.seating.count()), &mut game.journal.deed);
     deed.lists += 1;
-    if deed.lists + WATCHED > limit {
-        deed.last_lists.push(list);
-    }
+    deed.lists + WATCHED <= limit || watch_list(game, list, limit)
+}
+
+#[cold]
+fn watch_list<P: Storage>(game: &mut View<P>, list: ListId, limit: usize) -> bool {
+    let deed = &mut game.journal.deed;
+    deed.last_lists.push(list);
     if deed.lists > limit {
         let lists = std::mem::take(&mut deed.last_lists);
-        fail_in_loop(
-            game,
-            Problem::past_limit("lists of steps for one deed to run", limit),
-            &lists,
-        );
+        let problem = Problem::past_limit("lists of steps for one deed to run", limit);
+        fail_in_loop(game, problem, &lists);
         return false;
     }
     true
 }
 
+#[inline(always)]
 fn within_depth<P: Storage>(game: &View<P>, list: ListId) -> bool {
     let running = &game.journal.deed.replacing;
     if running.len() >= limits::REPLACEMENT_DEPTH {

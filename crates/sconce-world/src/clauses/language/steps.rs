@@ -34,9 +34,32 @@ pub struct Occasion {
 }
 
 /// Runs a list from top to bottom. Returns what stopped it, and the `amount` as it left it.
-pub fn run(
+#[inline(always)]
+pub fn run<P: WritesAll>(
+    game: &mut View<P>,
+    list: &Steps,
+    mut occasion: Occasion,
+) -> (Option<Stop>, f64) {
+    let mut progress = match occasion.own {
+        Some(own) => P::play_first_steps(game, list, (own, occasion.cause), &mut occasion.names.0),
+        None => Progress::default(),
+    };
+    let outcome = match progress.steps < list.steps.len() {
+        true => run_the_rest(game, list, &mut progress, occasion),
+        false => (None, occasion.names.0[slot::AMOUNT as usize]),
+    };
+    if let Some(number) = list.number.filter(|_| game.keeps_books() && progress.has_fired) {
+        let player = occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
+        game.journal.book(player, Account::Fired(number as u32), 1);
+    }
+    outcome
+}
+
+#[inline(never)]
+fn run_the_rest(
     game: &mut View<impl WritesAll>,
     list: &Steps,
+    Progress { steps, has_fired }: &mut Progress,
     occasion: Occasion,
 ) -> (Option<Stop>, f64) {
     with_slots(list.slots, occasion.names, |slots| {
@@ -45,23 +68,19 @@ pub fn run(
             cause: occasion.cause,
             ..Frame::new(occasion.own, slots)
         };
-        let (mut stop, mut has_fired, span) = (None, false, merging::begin(game));
-        for (at, step) in list.steps.iter().enumerate() {
+        let (mut stop, span) = (None, merging::begin(game));
+        for (step, at) in list.steps[*steps..].iter().zip(*steps..) {
             merging::on_state(game, (span, at), || {
                 let named = frame.slots.iter().zip(&list.read_until);
                 named.filter(move |&(_, &until)| at < until).map(|(&value, _)| value)
             });
             frame.place = Some(&step.place);
-            stop = run_step(game, step, &mut frame, (occasion.may_redirect, &mut has_fired));
+            stop = run_step(game, step, &mut frame, (occasion.may_redirect, has_fired));
             if stop.is_some() || game.journal.has_failed() {
                 break;
             }
         }
         frame.luck.remember(game, occasion.own);
-        if let Some(number) = list.number.filter(|_| has_fired && game.keeps_books()) {
-            let player = occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
-            game.journal.book(player, Account::Fired(number as u32), 1);
-        }
         (stop, frame.slots[slot::AMOUNT as usize])
     })
 }
@@ -203,9 +222,6 @@ fn write(
     frame: &mut Frame,
 ) -> Option<()> {
     let signed = |amount: i64| if write == Write::Subtract { -amount } else { amount };
-    let combined = |before: i64, amount: i64| {
-        if write == Write::Set { amount } else { before + signed(amount) }
-    };
     let cause = frame.cause;
     let tell = |game: &View<_>, variable, before, after| {
         if after != before {
@@ -215,7 +231,7 @@ fn write(
     match *variable {
         Variable::Amount(parts) => {
             let before = in_units(frame.slots[slot::AMOUNT as usize], parts);
-            let after = combined(before, amount(game, written, parts, frame)?);
+            let after = write.apply(before, amount(game, written, parts, frame)?);
             if after.abs() > limits::WEALTH * parts {
                 frame.fail(game, runaway("`amount`"));
             }
@@ -225,7 +241,7 @@ fn write(
             let (column, new) =
                 (game.scenario.stat(stat).column, stat_value(game, stat, written, frame)?);
             let before = game.globals.stats[column];
-            let after = held_in_range(game, stat, combined(before, new), frame)?;
+            let after = held_in_range(game, stat, write.apply(before, new), frame)?;
             game.globals_mut().stats[column] = after;
             tell(game, Written::Game(stat), before, after);
         }
@@ -236,7 +252,7 @@ fn write(
                 game.globals.rooms.stat(room, game.scenario.stat(stat)),
             );
             let (before, after) =
-                (held.get(), held_in_range(game, stat, combined(held.get(), new), frame)?);
+                (held.get(), held_in_range(game, stat, write.apply(held.get(), new), frame)?);
             held.set(after);
             tell(game, Written::Room(room, stat), before, after);
         }
@@ -257,7 +273,7 @@ fn write(
                 }
                 _ => {}
             }
-            let after = combined(writing::value(game, seat, field), new);
+            let after = write.apply(writing::value(game, seat, field), new);
             let after = match field {
                 Writable::Stat(stat) => held_in_range(game, stat, after, frame)?,
                 _ => {

@@ -1,0 +1,132 @@
+//! Steps that only compare and change a player's own numbers, with every lookup done beforehand.
+//!
+//! Most triggers and replacements are of this kind. The engine plays them from this form, and the
+//! plain twin from the steps as they were written.
+
+use sconce_rules::StatId;
+
+use super::*;
+
+/// A value that takes one look at `self` or at the event.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub enum Operand {
+    Constant(f64),
+    /// One of the names that come with the event.
+    Given(Slot),
+    /// The stat in this column, which holds no player.
+    Stat(usize),
+    Field(Field),
+}
+
+/// An operator with an operand on each side.
+#[derive(Clone, Copy, Debug)]
+pub struct SimpleValue(pub Operand, pub Operator, pub Operand);
+
+/// What is written, in the units of its place if that is known beforehand.
+#[derive(Clone, Copy, Debug)]
+pub enum SimpleAmount {
+    Fixed(i64),
+    Worked(SimpleValue),
+}
+
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub enum SimpleChange {
+    /// Of a stat that no rule watches, which stays between two bounds.
+    Stat { column: usize, bounds: [i64; 2], write: Write, amount: SimpleAmount },
+    /// Of a replacement's `amount`, of whose units this many make one.
+    Amount { parts: i64, write: Write, amount: SimpleAmount },
+    /// A gain, or a loss if negative.
+    Gauge(Gauge, i64),
+    /// Anything else, which is left to the step as it was written.
+    Other,
+}
+
+/// Unless all its `tests` hold, the step is skipped.
+#[derive(Clone, Debug)]
+pub struct SimpleStep {
+    pub tests: Vec<SimpleValue>,
+    pub change: SimpleChange,
+}
+
+impl SimpleStep {
+    /// One for each of the steps before the first that gives a name to a value.
+    pub(super) fn of_list(scenario: &Scenario, list: &Steps) -> Vec<Self> {
+        let steps =
+            list.steps.iter().take_while(|step| !matches!(step.instruction, Instruction::Let(..)));
+        steps.map(|step| Self::of(scenario, step)).collect()
+    }
+
+    fn of(scenario: &Scenario, step: &Step) -> Self {
+        let (mut tests, mut waiting) = (Vec::new(), Vec::from_iter(&step.condition));
+        while let Some(condition) = waiting.pop() {
+            match (condition, value(scenario, condition)) {
+                (_, Some(test)) => tests.push(test),
+                (Expression::Binary(Operator::And, sides), _) => waiting.extend(sides.iter().rev()),
+                _ => return Self { tests, change: SimpleChange::Other },
+            }
+        }
+        Self { tests, change: change(scenario, &step.instruction).unwrap_or(SimpleChange::Other) }
+    }
+}
+
+fn change(scenario: &Scenario, instruction: &Instruction) -> Option<SimpleChange> {
+    let &Instruction::Write(ref variable, write, ref written) = instruction else { return None };
+    let amount = |parts: i64| match *written {
+        Expression::Constant(value) if value.abs() <= i32::MAX.into() => {
+            Some(SimpleAmount::Fixed(in_units(value, parts)))
+        }
+        _ => value(scenario, written).map(SimpleAmount::Worked),
+    };
+    match *variable {
+        Variable::Amount(parts) => {
+            Some(SimpleChange::Amount { parts, write, amount: amount(parts)? })
+        }
+        Variable::Player(Expression::Own, Writable::Stat(stat)) if !is_watched(scenario, stat) => {
+            let Stat { column, values: Values::Numbers { range, .. }, .. } = scenario.stat(stat)
+            else {
+                return None;
+            };
+            let (column, bounds) = (*column, [*range.start(), *range.end()]);
+            Some(SimpleChange::Stat { column, bounds, write, amount: amount(1)? })
+        }
+        Variable::Player(Expression::Own, Writable::Gauge(gauge)) => {
+            match (write, amount(gauge.parts())?) {
+                (Write::Add, SimpleAmount::Fixed(amount)) => {
+                    Some(SimpleChange::Gauge(gauge, amount))
+                }
+                (Write::Subtract, SimpleAmount::Fixed(amount)) => {
+                    Some(SimpleChange::Gauge(gauge, -amount))
+                }
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+fn is_watched(scenario: &Scenario, stat: StatId) -> bool {
+    let hooks = [Hook::Change, Hook::WouldGain, Hook::WouldLose];
+    hooks.into_iter().any(|hook| scenario.rulebook.has(hook(Watched::Stat(stat))))
+}
+
+fn value(scenario: &Scenario, expression: &Expression) -> Option<SimpleValue> {
+    let operand = |expression: &Expression| match *expression {
+        Expression::Constant(value) => Some(Operand::Constant(value)),
+        Expression::Named(slot) if slot < slot::FIRST_FREE => Some(Operand::Given(slot)),
+        Expression::ReadOwn(Property::Field(field)) if !field.depends_on_formulas() => {
+            Some(Operand::Field(field))
+        }
+        Expression::ReadOwn(Property::Stat(stat)) if scenario.stat(stat).kind != Type::Player => {
+            Some(Operand::Stat(scenario.stat(stat).column))
+        }
+        _ => None,
+    };
+    match expression {
+        Expression::Binary(operator, sides) => {
+            Some(SimpleValue(operand(&sides[0])?, *operator, operand(&sides[1])?))
+        }
+        _ => Some(SimpleValue(operand(expression)?, Operator::Add, Operand::Constant(0.0))),
+    }
+}
