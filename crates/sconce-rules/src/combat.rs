@@ -78,9 +78,6 @@ pub fn is_stalemate([first, second]: [Dice; 2], edges: [&Edge; 2]) -> bool {
 /// What a gain of Health comes to with the `health_gain` trait. A gain of 0 is no gain.
 #[inline(always)]
 pub fn health_gained(amount: Halves, health_gain: Halves) -> Halves {
-    std::hint::select_unpredictable(
-        amount > Halves::ZERO,
-        (amount + health_gain).max(Halves::ZERO),
-        Halves::ZERO,
-    )
+    let gain = amount + health_gain;
+    std::hint::select_unpredictable(amount.min(gain) > Halves::ZERO, gain, Halves::ZERO)
 }

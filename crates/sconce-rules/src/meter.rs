@@ -34,6 +34,12 @@ impl<T: Copy + Ord + Default + Into<i64> + Add<Output = T>> Meter<T> {
             - select_unpredictable(self.is_low(settings), settings.low_penalty, 0)
     }
 
+    /// The value after a gain. Whether that fills the meter is as good as random, so it takes no branch.
+    #[inline]
+    pub fn after_gaining(self, gain: T) -> T {
+        select_unpredictable(self.value + gain < self.maximum, self.value + gain, self.maximum)
+    }
+
     #[inline]
     pub fn shift(&mut self, amount: T) {
         self.value = (self.value + amount).max(T::default()).min(self.maximum);

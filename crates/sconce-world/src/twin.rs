@@ -232,7 +232,10 @@ pub fn play_single_step(game: &mut PlainView, step: Step) {
         }
         Step::Opening => {
             period::open(game);
-            game.seats().for_each(|seat| period::renew(game, seat, true));
+            for seat in game.seats() {
+                period::renew_allowances(game.get_mut(seat));
+                period::renew_uses(game, seat);
+            }
         }
     }
 }

@@ -58,16 +58,29 @@ pub fn deal<P: Harming>(game: &mut View<P>, blow: Blow) -> Outcome {
             hooks::raise(game, dealer, Hook::DealDamage, names.other(victim));
         }
         hooks::raise(game, victim, Hook::TakeDamage, names.other(blow.dealer));
-        lose_health(game, victim, amount, (blow.dealer, blow.cause), |game, health| {
-            // An exchange tells of its own damage, unless a replacement has had something to tell.
-            outcome.is_replaced = dice::told(game) > told;
-            if outcome.is_replaced || !blow.cause.is_exchange() {
-                gauges::tell_change(game, victim, Gauge::Health, health.map(i64::from), blow.cause);
-            }
-            if victim == blow.victim {
-                (outcome.taken, outcome.health) = (amount, Some(health));
-            }
-        });
+        lose_health(
+            game,
+            victim,
+            amount,
+            (blow.dealer, blow.cause),
+            #[inline(always)]
+            |game, health| {
+                // An exchange tells of its own damage, unless a replacement has had something to tell.
+                outcome.is_replaced = dice::told(game) > told;
+                if outcome.is_replaced || !blow.cause.is_exchange() {
+                    gauges::tell_change(
+                        game,
+                        victim,
+                        Gauge::Health,
+                        health.map(i64::from),
+                        blow.cause,
+                    );
+                }
+                if victim == blow.victim {
+                    (outcome.taken, outcome.health) = (amount, Some(health));
+                }
+            },
+        );
     }
     outcome.is_replaced |= outcome.health.is_none();
     outcome

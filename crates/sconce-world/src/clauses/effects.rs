@@ -104,7 +104,7 @@ pub fn gain_health(game: &mut View<impl Healing>, seat: Seat, amount: Halves, ca
         gain = halves(replaced(game, seat, HEALTH, gain.into()).unwrap_or(0));
     }
     let health = game.get::<Vitals>(seat).health;
-    let after = (health.value + gain).min(health.maximum);
+    let after = health.after_gaining(gain);
     gauges::tell_change(game, seat, Gauge::Health, [health.value.into(), after.into()], cause);
     gauges::set_health(game, seat, after, cause);
 }

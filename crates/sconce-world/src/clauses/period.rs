@@ -123,7 +123,7 @@ pub fn run_law(game: &mut View<impl WritesAll>, law: LawId) {
     }
 }
 
-/// The next period opens. Returns whether any player has marks to [`renew`].
+/// The next period opens. Returns whether any player has marks to [renew](renew_uses).
 #[inline(always)]
 pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vitals>>) -> bool {
     if game.keeps_books() {
@@ -141,16 +141,18 @@ pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vital
 
 /// Whatever may be done once a period may be done again.
 #[inline(always)]
-pub fn renew(game: &mut View<impl Writes<Vitals> + Writes<Marks>>, seat: Seat, has_marks: bool) {
-    let vitals = game.get_mut::<Vitals>(seat);
+pub fn renew_allowances(vitals: &mut Vitals) {
     (vitals.has_attacked, vitals.moves) = (false, 0);
-    if has_marks {
-        match game.get::<Marks>(seat).0.last() {
-            None => {}
-            // The marks that last are sorted last.
-            Some((Mark::Cooling(_), _)) => cool_down(game, seat),
-            Some(_) => game.get_mut::<Marks>(seat).0.clear(),
-        }
+}
+
+/// So may whatever has been used, unless it is cooling down.
+#[inline(always)]
+pub fn renew_uses(game: &mut View<impl Writes<Marks>>, seat: Seat) {
+    match game.get::<Marks>(seat).0.last() {
+        None => {}
+        // The marks that last are sorted last.
+        Some((Mark::Cooling(_), _)) => cool_down(game, seat),
+        Some(_) => game.get_mut::<Marks>(seat).0.clear(),
     }
 }
 

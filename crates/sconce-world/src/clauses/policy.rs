@@ -22,6 +22,15 @@ pub struct Earlier {
 }
 
 impl Earlier {
+    #[inline(always)]
+    pub fn of(game: &View<impl ReadsAll>, figures: &[u32], copies_players: bool) -> Self {
+        let mut earlier = Self::default();
+        if copies_players || !figures.is_empty() {
+            earlier.look(game, figures, copies_players);
+        }
+        earlier
+    }
+
     /// Works out these `figures`, in ascending order. One may read those before it.
     #[inline]
     pub fn look(&mut self, game: &View<impl ReadsAll>, figures: &[u32], copies_players: bool) {

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use sconce_rules::{PlayerId, TurnOrder};
 
-use super::batches::{RunOfRooms, first_seats, runs_of_rooms};
+use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
 use super::parts::{draw_for_seats, each_marked, in_parallel, in_parts, in_runs, keep, marks};
+use super::sieve::Lines;
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
 use crate::clauses::combat::link::other_end;
@@ -51,8 +52,14 @@ pub fn list<const BARE: bool>(
     lister: impl Lister<BARE>,
 ) {
     let (parts, index, players) = (*parts, *room_index, game.seats.len());
-    agenda.0.resize_with(parts, Part::default);
+    if agenda.0.len() != parts {
+        agenda.0.resize_with(parts, Part::default);
+    }
     if let [whole] = &mut agenda.0[..] {
+        if players <= BATCH {
+            whole.entries.clear();
+            return lister(game, index.places(), scratch, &mut whole.entries);
+        }
         whole.rooms = RunOfRooms { places: index.places(), seats: game.seats.clone() };
         return whole.list(game, index, scratch, &lister);
     }
@@ -111,7 +118,9 @@ pub fn play<const BARE: bool>(
     // A story is told in the one order that the rules describe.
     let goes_by_room = spread == Spread::Room && !game.is_heard();
     match &mut tools.agenda.0[..] {
-        [whole] if goes_by_room => by_batches(game, tools.scratch, whole),
+        [whole] if goes_by_room && game.seats.len() > BATCH => {
+            by_batches(game, tools.scratch, whole)
+        }
         [whole] => in_order(game, tools.scratch, &whole.entries),
         parts => {
             if goes_by_room {
@@ -192,8 +201,9 @@ pub fn play_in_any_order<const BARE: bool>(
     round: Round,
     earlier: &Earlier,
 ) {
-    let holds = tools.setup.shortcuts.holds_needed(round);
-    if game.seats.len() <= 64 && may_have_deeds(game, (round, holds), game.seats.clone()) == 0 {
+    let (holds, kept) = (tools.setup.shortcuts.holds_needed(round), tools.lines);
+    if game.seats.len() <= 64 && may_have_deeds(game, (round, holds, kept), game.seats.clone()) == 0
+    {
         return;
     }
     let put_off = in_parts(
@@ -203,7 +213,7 @@ pub fn play_in_any_order<const BARE: bool>(
         move |part, _, put_off| {
             each_marked(
                 part,
-                |part, seats| may_have_deeds(part, (round, holds), seats),
+                |part, seats| may_have_deeds(part, (round, holds, kept), seats),
                 #[inline(always)]
                 |part, seat| {
                     // A deed can break a link, which writes to both its ends.
@@ -225,11 +235,11 @@ pub fn play_in_any_order<const BARE: bool>(
 }
 
 /// A bit for each of these seats whose turn may come to anything, where no turn bears on another.
-/// With `holds`, only that of a player who holds one of those things can.
+/// With `holds`, only that of a player who holds one of those things can. `kept` is from the sieve.
 #[inline(always)]
 fn may_have_deeds<const BARE: bool>(
     game: &View<Writable<BARE>>,
-    (round, holds): (Round, Option<u8>),
+    (round, holds, kept): (Round, Option<u8>, &[Lines]),
     seats: Range<u32>,
 ) -> u64 {
     let (rows, rooms) = (game.players.rows(&seats), &game.scenario.rooms);
@@ -237,6 +247,9 @@ fn may_have_deeds<const BARE: bool>(
         (_, Some(holds)) => marks(&game.players.modifiers[rows], |it| it.holds & holds != 0),
         (Round::RoomEffects, _) => {
             marks(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
+        }
+        (Round::Business, _) => {
+            marks(&kept[seats.start as usize..seats.end as usize], |&it| it != 0)
         }
         _ => marks(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
     }
@@ -268,7 +281,7 @@ pub fn play_in_order(
             entries.extend(turns.zip(words).map(|(turn, &order)| Entry {
                 turn,
                 order,
-                luck: [0; 2],
+                ..Entry::default()
             }));
         },
     );

@@ -39,9 +39,15 @@ pub fn fight_all<P: Harming + Columns>(
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,
 ) {
+    let (is_large, mut asked) = (game.seating.count() > 64 * BATCH as usize, game.seats.start);
     each_batch(game, scratch, |game, scratch, word| {
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));
-        for (&seat, (&first, &second)) in scratch.seats.iter().zip(luck) {
+        for (at, (&seat, (&first, &second))) in scratch.seats.iter().zip(luck).enumerate() {
+            if is_large && at % 4 == 3 {
+                let from =
+                    std::mem::replace(&mut asked, seat.0).max(seat.0.saturating_sub(BATCH / 4));
+                game.players.prefetch_run(from + BATCH..seat.0 + BATCH);
+            }
             if game.seats.contains(&other_end(game, seat).0) {
                 fight_one(game, seat, Some([first, second]));
             } else {
@@ -76,13 +82,9 @@ fn each_batch<P: Harming + Columns>(
     mut fight: impl FnMut(&mut View<P>, &mut Scratch, usize),
 ) {
     let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
-    let is_large = game.seating.count() > 64 * BATCH as usize;
     for start in game.seats.clone().step_by(BATCH as usize) {
         let batch = (start..game.seats.end.min(start + BATCH)).map(Seat);
         keep(batch.map(|seat| (seat, fights_on(game, seat))), &mut scratch.seats);
-        if is_large && P::HAS_RULES {
-            game.players.prefetch_run(start + BATCH..start + 2 * BATCH);
-        }
         if !scratch.seats.is_empty() {
             draw_for_seats(game, draw, scratch);
             fight(game, scratch, word);

@@ -90,10 +90,13 @@ pub fn in_parallel<P: Storage, C: Send, T: Send>(
 /// A bit for each of at most 64 `items`, which is set if it is `wanted`.
 #[inline(always)]
 pub fn marks<T>(
-    items: impl IntoIterator<Item = T, IntoIter: DoubleEndedIterator>,
+    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     wanted: impl Fn(T) -> bool,
 ) -> u64 {
-    items.into_iter().rfold(0, |marks, item| 2 * marks + u64::from(wanted(item)))
+    let items = items.into_iter();
+    let unused = u64::BITS - items.len() as u32;
+    let backwards = items.fold(0, |marks, item| 2 * marks + u64::from(wanted(item)));
+    backwards.reverse_bits().unbounded_shr(unused)
 }
 
 /// Has `play` take each seat that `mark` has set a bit for. It is asked for 64 at a time, so that

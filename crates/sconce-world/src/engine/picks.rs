@@ -8,7 +8,7 @@ use sconce_scenario::{Action, Hook, Host, Scenario};
 
 use super::agenda::{self, Lister, order_words};
 use super::columns::{Readable, Writable};
-use super::parts::{draw_for_seats, in_parts, keep};
+use super::parts::{draw_for_seats, each_marked, in_parts, keep, marks};
 use super::pools::Pooled;
 use super::shapes::{self, Choosing, Outline, Shape};
 use super::sieve::{self, Lines, Sieve};
@@ -88,20 +88,20 @@ impl Shortcuts {
 /// Does the business of the players in view, where no rule can step in and so no order is needed.
 #[inline(always)]
 pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
-    let (setup, mut earlier) = (tools.setup, std::mem::take(tools.earlier));
-    earlier.look(game, &setup.plan.figures[0], setup.plan.business_reads_others);
-    let kept = tools.lines;
-    in_parts(game.through(Writable::lend), tools, |part, _, _| {
-        let own = &kept[part.seats.start as usize..part.seats.end as usize];
-        for (seat, &kept) in part.seats().zip(own).filter(|(_, kept)| **kept != 0) {
+    let (plan, kept) = (&tools.setup.plan, tools.lines);
+    let earlier = &Earlier::of(game, &plan.figures[0], plan.business_reads_others);
+    in_parts(game.through(Writable::lend), tools, move |part, _, _| {
+        let have_lines = |_: &View<Writable<BARE>>, seats: Range<u32>| {
+            marks(&kept[seats.start as usize..seats.end as usize], |&kept| kept != 0)
+        };
+        each_marked(part, have_lines, |part, seat| {
             // What one line does can let any later one apply, so only the first ones are ruled out.
             let lines = policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
-            for line in &lines[kept.trailing_zeros() as usize..] {
-                business::do_line(part, seat, line, &earlier);
+            for line in &lines[kept[seat.index()].trailing_zeros() as usize..] {
+                business::do_line(part, seat, line, earlier);
             }
-        }
+        });
     });
-    *tools.earlier = earlier;
 }
 
 /// Whether each room's picks are chosen only just before they are carried out, which no player can tell.
@@ -120,10 +120,8 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
     if goes_room_by_room(game, tools) {
         return;
     }
-    let mut earlier = std::mem::take(tools.earlier);
-    earlier.look(game, &tools.setup.plan.figures[1], false);
+    let earlier = Earlier::of(game, &tools.setup.plan.figures[1], false);
     agenda::list(game, tools, lister(tools, &earlier.figures));
-    *tools.earlier = earlier;
 }
 
 /// Carries out the picks.
@@ -134,8 +132,7 @@ pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut 
     if !(BARE && goes_room_by_room(game, tools)) {
         return agenda::play(game, tools, setup.plan.spread(game, Round::Picks), play);
     }
-    let mut earlier = Earlier::default();
-    earlier.look(game, &setup.plan.figures[1], false);
+    let earlier = Earlier::of(game, &setup.plan.figures[1], false);
     agenda::list_and_play(game, tools, lister(tools, &earlier.figures), play);
 }
 
@@ -161,35 +158,70 @@ fn lister<'a, const BARE: bool>(
         let column = |word| &blocks.column(word)[..seats.len()];
         let (first, second, choice) =
             (column(word::ATTACK), column(word::ATTACK + 1), column(word::CHOICE));
-        let order = &order_words(game, players, column(order_word))[..seats.len()];
-        let of_policies = &setup.shortcuts.of_policies[..];
-        for (at, &seat) in seats.iter().enumerate() {
-            let (lines, kept) =
-                (&*of_policies[game.get::<Identity>(seat).policy.index()], kept[seat.index()]);
-            // The first line that is left nearly always decides.
-            let Some(line) = lines.get(kept.trailing_zeros() as usize) else { continue };
-            let picked =
-                shapes::try_line(game, (seat, choice[at]), line, choosing).unwrap_or_else(|| {
-                    try_later_lines(game, (seat, choice[at]), (lines, kept), choosing)
-                });
-            if let Some(pick) = picked {
-                let (order, luck) = (order[at], [first[at], second[at]]);
-                entries.push(Entry { turn: Turn { seat, pick }, order, luck });
+        let (order, listed) =
+            (&order_words(game, players, column(order_word))[..seats.len()], entries.len());
+        entries.extend((0..seats.len()).map(|at| Entry {
+            turn: Turn { seat: seats[at], pick: NO_PICK },
+            order: order[at],
+            luck: [first[at], second[at]],
+            choice: choice[at],
+        }));
+        let picks =
+            pick_each(game, &mut entries[listed..], (&setup.shortcuts.of_policies, kept), choosing);
+        entries.truncate(listed + picks);
+    }
+}
+
+const NO_PICK: Pick = Pick { line: u32::MAX, object: 0, amount: 0 };
+
+/// Gives each entry its player's pick, and closes up those that have one. Returns how many they are.
+#[inline(never)]
+fn pick_each<const BARE: bool>(
+    game: &View<Readable<BARE>>,
+    entries: &mut [Entry],
+    (of_policies, kept): (&[Box<[Outline]>], &[Lines]),
+    choosing: &mut Choosing,
+) -> usize {
+    let (mut at, is_long) = (0, entries.len() > RoomIndex::UNSORTED);
+    while at < entries.len() {
+        let seat = entries[at].turn.seat;
+        let (lines, own) =
+            (&*of_policies[game.get::<Identity>(seat).policy.index()], kept[seat.index()]);
+        // The first line that is left nearly always decides.
+        if let Some(line) = lines.get(own.trailing_zeros() as usize) {
+            if is_long
+                && let aimed @ 1.. =
+                    shapes::aim_attacks(game, &mut entries[at..], (line, kept), choosing)
+            {
+                at += aimed;
+                continue;
+            }
+            if !shapes::try_line(game, &mut entries[at], line, choosing) {
+                try_later_lines(game, &mut entries[at], (lines, own), choosing);
             }
         }
+        at += 1;
     }
+    let has_pick = |entry: &Entry| entry.turn.pick.line != NO_PICK.line;
+    let first_gap = entries.iter().position(|entry| !has_pick(entry)).unwrap_or(entries.len());
+    (first_gap..entries.len()).fold(first_gap, |count, at| {
+        entries[count] = entries[at];
+        count + usize::from(has_pick(&entries[at]))
+    })
 }
 
 #[inline(never)]
 fn try_later_lines(
     game: &View<impl ReadsAll>,
-    chooser: (Seat, u32),
+    entry: &mut Entry,
     (lines, kept): (&[Outline], Lines),
     choosing: &mut Choosing,
-) -> Option<Pick> {
-    sieve::kept(lines, kept)
-        .skip(1)
-        .find_map(|line| shapes::try_line(game, chooser, line, choosing))?
+) {
+    for line in sieve::kept(lines, kept).skip(1) {
+        if shapes::try_line(game, entry, line, choosing) {
+            break;
+        }
+    }
 }
 
 /// What plays a run of picks.

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use sconce_rules::luck::{NARROW, Purpose, scaled, word};
-use sconce_rules::{Permit, RoomId};
+use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
 use smallvec::SmallVec;
 
@@ -66,10 +66,13 @@ fn draw_afresh(game: &View<impl Reads<Identity>>, seat: Seat, lot: u32, count: u
 pub struct Pools([Pool; 6]);
 
 #[derive(Default)]
-struct Pool {
+pub struct Pool {
     /// The room that it was found for, and that room's place in the index.
     room: Option<RoomId>,
     place: usize,
+    /// Everyone in that room, where the index does not say.
+    neighbours: [Seat; RoomIndex::UNSORTED],
+    neighbour_count: usize,
     sign: i32,
     wants_sleeper: bool,
     best: i32,
@@ -101,7 +104,7 @@ impl<'a> Pooled<'a> {
 
     /// The pool of the actor's room.
     #[inline(always)]
-    fn pool(
+    pub fn pool(
         &mut self,
         game: &View<impl ReadsAll>,
         actor: Seat,
@@ -110,7 +113,7 @@ impl<'a> Pooled<'a> {
         let (room, sign) = (game.room(actor), ranking as i32);
         let pool = &mut self.pools.0[(sign + 1) as usize + 3 * usize::from(wants_sleeper)];
         if pool.room != Some(room) {
-            while self.index.room_at(self.place) != room {
+            while self.index.is_sorted() && self.index.room_at(self.place) != room {
                 self.place += 1;
             }
             (pool.room, pool.place) = (Some(room), self.place);
@@ -130,14 +133,9 @@ impl<'a> Pooled<'a> {
     ) -> Option<Seat> {
         let (index, health) = (self.index, game.get::<Vitals>(actor.seat).health.value);
         let pool = self.pool(game, actor.seat, wanted);
-        let is_member = !wanted.1 & (pool.sign * health.0 == pool.best);
-        match pool.count - usize::from(is_member) {
+        match pool.others(health) {
             0 => pool.search(game, index, actor, actor.seat),
-            others => {
-                // If the lot falls on the actor, the last of the pool stands in.
-                let drawn = pool.members[actor.below(game, others as u32) as usize];
-                Some(select_unpredictable(drawn == actor.seat, pool.last, drawn))
-            }
+            others => Some(pool.member(actor.below(game, others), actor.seat)),
         }
     }
 }
@@ -172,17 +170,45 @@ fn score(game: &View<impl Reads<Vitals>>, seat: Seat, (sign, wants_sleeper): (i3
 
 impl Pool {
     #[inline(always)]
-    fn mates<'a>(&self, index: &'a RoomIndex) -> &'a [Seat] {
-        index.seats(self.place..self.place + 1)
+    pub fn is_of(&self, room: RoomId) -> bool {
+        self.room == Some(room)
+    }
+
+    /// How many members there are besides an awake actor with this Health.
+    #[inline(always)]
+    pub fn others(&self, health: Halves) -> u32 {
+        self.count as u32 - u32::from(!self.wants_sleeper & (self.sign * health.0 == self.best))
+    }
+
+    /// The member whom a lot has drawn. If it falls on the actor, the last of the pool stands in.
+    #[inline(always)]
+    pub fn member(&self, drawn: u32, actor: Seat) -> Seat {
+        let drawn = self.members[drawn as usize];
+        select_unpredictable(drawn == actor, self.last, drawn)
+    }
+
+    #[inline(always)]
+    fn mates<'a>(&'a self, index: &'a RoomIndex) -> &'a [Seat] {
+        match index.is_sorted() {
+            true => index.seats(self.place..self.place + 1),
+            false => &self.neighbours[..self.neighbour_count],
+        }
     }
 
     #[inline(never)]
-    fn find(&mut self, game: &View<impl Reads<Vitals>>, index: &RoomIndex) {
-        let mates = self.mates(index);
-        if self.members.len() < mates.len() {
-            self.members.resize(mates.len(), Seat(0));
+    fn find<P: Reads<Vitals> + Reads<Location>>(&mut self, game: &View<P>, index: &RoomIndex) {
+        if !index.is_sorted() {
+            self.neighbour_count = index.seats(0..1).iter().fold(0, |count, &seat| {
+                self.neighbours[count % RoomIndex::UNSORTED] = seat;
+                count + usize::from(Some(game.room(seat)) == self.room)
+            });
         }
-        let (members, wanted) = (&mut self.members[..], (self.sign, self.wants_sleeper));
+        let mut members = std::mem::take(&mut self.members);
+        let mates = self.mates(index);
+        if members.len() < mates.len() {
+            members.resize(mates.len(), Seat(0));
+        }
+        let wanted = (self.sign, self.wants_sleeper);
         let (mut best, mut count) = (if self.sign == 0 { 0 } else { UNFIT + 1 }, 0);
         if wanted == (0, false) {
             for &seat in mates {
@@ -199,6 +225,7 @@ impl Pool {
             }
         }
         (self.last, self.best, self.count) = (members[count.saturating_sub(1)], best, count);
+        self.members = members;
     }
 
     /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.

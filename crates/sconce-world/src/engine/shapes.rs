@@ -2,14 +2,18 @@
 //!
 //! A line of any other shape goes through `policy::try_line`, which these must agree with.
 
+use sconce_rules::luck::{NARROW, scaled};
 use sconce_rules::{PolicyId, RoomId};
 use sconce_scenario::*;
 
-use super::pools::{Chooser, Pooled, Ranking};
-use super::sieve;
+use super::columns::Readable;
+use super::pools::{Chooser, Pool, Pooled, Ranking};
+use super::sieve::{self, Lines};
+use super::turns::Entry;
 use crate::clauses::combat::{attack, link};
 use crate::clauses::language::evaluate::holds;
 use crate::clauses::language::frame::Frame;
+use crate::clauses::period::Turn;
 use crate::clauses::policy::{self, Attempt, Pick};
 use crate::clauses::reach::Plan;
 use crate::clauses::{moving, usage};
@@ -135,43 +139,108 @@ pub struct Choosing<'a> {
     pub pools: Pooled<'a>,
 }
 
-/// `policy::try_line`, for a line that the sieve has left. `bits` is the player's word for choosing.
+/// Tries a line that the sieve has left, and tells whether that decides the player's pick. Unless
+/// that is to wait, it is written into their `entry`.
 ///
 /// All but an Attack is kept in small functions, or the loop that calls this would run out of registers.
 #[inline(always)]
 pub fn try_line(
     game: &View<impl ReadsAll>,
-    (seat, bits): (Seat, u32),
+    entry: &mut Entry,
     outline: &Outline,
     choosing: &mut Choosing,
-) -> Option<Option<Pick>> {
-    if outline.test == Test::First {
-        is_wanted(game, seat, outline, &mut choosing.frame).then_some(())?;
+) -> bool {
+    let (seat, frame) = (entry.turn.seat, &mut choosing.frame);
+    if outline.test == Test::First && !is_wanted(game, seat, outline, frame) {
+        return false;
     }
-    let chooser = Chooser { seat, bits, lot: outline.lot };
+    let chooser = || Chooser { seat, bits: entry.choice, lot: outline.lot };
     let object = match outline.shape {
         Shape::Attack(ranking) if !link::in_combat(game, seat) => {
-            attack::refusals(game, seat).is_empty().then_some(())?;
-            choosing.pools.choose(game, chooser, (ranking, false))?.0
+            match attack::refusals(game, seat).is_empty() {
+                true => choosing.pools.choose(game, chooser(), (ranking, false)).map(|it| it.0),
+                false => None,
+            }
         }
-        Shape::AnyExit => any_exit(game, chooser)?.0,
-        Shape::Exit(to) => may_take(game, seat, to).then_some(to.0)?,
-        Shape::Use(usable) => may_use(game, seat, usable).then_some(0)?,
+        Shape::AnyExit => any_exit(game, chooser()).map(|it| it.0),
+        Shape::Exit(to) => may_take(game, seat, to).then_some(to.0),
+        Shape::Use(usable) => may_use(game, seat, usable).then_some(0),
         // The sieve leaves a Stand Down only for a player who is awake and In Combat.
-        Shape::StandDown => 0,
+        Shape::StandDown => Some(0),
         Shape::Wait => {
             game.book(seat, Account::Done(outline.number), 1);
-            return Some(None);
+            return true;
         }
-        Shape::Attack(_) | Shape::Other => {
-            return try_plainly(game, (seat, bits), outline, choosing);
-        }
+        Shape::Attack(_) | Shape::Other => return try_plainly(game, entry, outline, choosing),
     };
+    let Some(object) = object else { return false };
     if outline.test == Test::AfterAiming {
-        policy::name_object(object, &mut choosing.frame);
-        is_wanted(game, seat, outline, &mut choosing.frame).then_some(())?;
+        policy::name_object(object, frame);
+        if !is_wanted(game, seat, outline, frame) {
+            return false;
+        }
     }
-    Some(Some(Pick { line: outline.number, object, amount: 0 }))
+    entry.turn.pick = Pick { line: outline.number, object, amount: 0 };
+    true
+}
+
+/// The same for the first of these `entries`, for as long as their players all come first to this
+/// line, and it is an Attack that needs no test. Returns how many have their picks.
+#[inline(always)]
+pub fn aim_attacks<const BARE: bool>(
+    game: &View<Readable<BARE>>,
+    entries: &mut [Entry],
+    (outline, kept): (&Outline, &[Lines]),
+    choosing: &mut Choosing,
+) -> usize {
+    match *outline {
+        Outline { shape: Shape::Attack(ranking), test: Test::Never, lot: 0, number, .. } => {
+            let (first, mut aimed) = (entries[0].turn.seat, 0);
+            let alike = (game.get::<Identity>(first).policy, kept[first.index()]);
+            while let Some(next) = entries.get(aimed) {
+                let pool = choosing.pools.pool(game, next.turn.seat, (ranking, false));
+                match aim_in_room(&game.players, &mut entries[aimed..], (number, alike), kept, pool)
+                {
+                    (more, true) => aimed += more,
+                    (more, false) => return aimed + more,
+                }
+            }
+            aimed
+        }
+        _ => 0,
+    }
+}
+
+/// Also tells whether it was the end of the pool's room that stopped it.
+#[inline(never)]
+fn aim_in_room<const BARE: bool>(
+    players: &Readable<BARE>,
+    entries: &mut [Entry],
+    (line, alike): (u32, (PolicyId, Lines)),
+    kept: &[Lines],
+    pool: &Pool,
+) -> (usize, bool) {
+    let Readable { identity, vitals, link, location, .. } = *players;
+    let rows = identity.len();
+    let (vitals, link, location) = (&vitals[..rows], &link[..rows], &location[..rows]);
+    for (aimed, Entry { turn: Turn { seat, pick }, choice, .. }) in entries.iter_mut().enumerate() {
+        let row = players.row(*seat);
+        if (identity[row].policy, kept[seat.index()]) != alike
+            || link[row].exists()
+            || vitals[row].has_attacked
+        {
+            return (aimed, false);
+        }
+        if !pool.is_of(location[row].0) {
+            return (aimed, true);
+        }
+        let others = pool.others(vitals[row].health.value);
+        if !(1..=NARROW).contains(&others) {
+            return (aimed, false);
+        }
+        *pick = Pick { line, object: pool.member(scaled(*choice, others), *seat).0, amount: 0 };
+    }
+    (entries.len(), false)
 }
 
 #[inline(always)]
@@ -204,11 +273,13 @@ fn may_use(game: &View<impl ReadsAll>, seat: Seat, usable: Usable) -> bool {
 #[inline(never)]
 fn try_plainly(
     game: &View<impl ReadsAll>,
-    (seat, bits): (Seat, u32),
+    entry: &mut Entry,
     outline: &Outline,
     Choosing { frame, pools }: &mut Choosing,
-) -> Option<Option<Pick>> {
-    frame.own = Some(seat);
-    let attempt = Attempt { seat, line: line(game, seat, outline), luck: Some(bits) };
-    policy::try_line(game, attempt, frame, pools)
+) -> bool {
+    let seat = *frame.own.insert(entry.turn.seat);
+    let attempt = Attempt { seat, line: line(game, seat, outline), luck: Some(entry.choice) };
+    let tried = policy::try_line(game, attempt, frame, pools);
+    entry.turn.pick = tried.flatten().unwrap_or(entry.turn.pick);
+    tried.is_some()
 }

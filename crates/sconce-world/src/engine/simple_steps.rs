@@ -25,10 +25,7 @@ impl<const BARE: bool> Hastens for Writable<'_, BARE> {
             return progress;
         }
         for SimpleStep { tests, change } in &list.simple {
-            if tests.iter().all(
-                #[inline(always)]
-                |test| value(game, own, given, test) == 1.0,
-            ) {
+            if all_hold(game, own, given, tests) {
                 if make(game, (own, cause), given, change).is_none() {
                     break;
                 }
@@ -38,6 +35,16 @@ impl<const BARE: bool> Hastens for Writable<'_, BARE> {
         }
         progress
     }
+}
+
+#[inline(always)]
+fn all_hold(game: &View<impl ReadsAll>, own: Seat, given: &Given, tests: &[SimpleValue]) -> bool {
+    for test in tests {
+        if value(game, own, given, test) != 1.0 {
+            return false;
+        }
+    }
+    true
 }
 
 /// `None` if nothing was done, and the step is left to the plain clause.

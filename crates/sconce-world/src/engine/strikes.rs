@@ -87,6 +87,19 @@ impl Duellists<'_> {
     }
 }
 
+/// Does `work` under the settings. It is compiled once more for the usual number of dice.
+macro_rules! under_settings {
+    ($of_game:expr, |$settings:ident| $work:expr) => {
+        match &$of_game {
+            settings @ Settings { dice: 3, .. } => {
+                let $settings = &Settings { dice: 3, ..*settings };
+                $work
+            }
+            $settings => $work,
+        }
+    };
+}
+
 /// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
 /// how many those are.
 #[inline(never)]
@@ -96,9 +109,28 @@ pub fn attack<const BARE: bool>(
     outlines: &[Outline],
     fallen: &mut Fallen,
 ) -> usize {
-    let Writable { shift, vitals, link, modifiers, location, ledger, activity, .. } =
-        &mut game.players;
-    let (shift, rows, settings) = (*shift, vitals.len(), &game.globals.settings);
+    let players = &mut game.players;
+    let [picks, dropped] = under_settings!(game.globals.settings, |settings| attack_under(
+        settings, players, turns, outlines, fallen
+    ));
+    let tally = &mut game.journal.tally;
+    (tally.picks, tally.dropped) = (tally.picks + picks, tally.dropped + dropped);
+    tally.exchanges += picks - dropped;
+    fallen.die(game, game.players.shift);
+    picks as usize
+}
+
+/// Returns how many picks it has dealt with, and how many of those it has dropped.
+#[inline(always)]
+fn attack_under<const BARE: bool>(
+    settings: &Settings,
+    players: &mut Writable<BARE>,
+    turns: Turns,
+    outlines: &[Outline],
+    fallen: &mut Fallen,
+) -> [u64; 2] {
+    let Writable { shift, vitals, link, modifiers, location, ledger, activity, .. } = players;
+    let (shift, rows) = (*shift, vitals.len());
     let (link, location) = (&mut link[..rows], &location[..rows]);
     let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
     let (mut picks, mut dropped) = (0, 0);
@@ -130,11 +162,7 @@ pub fn attack<const BARE: bool>(
         }
         picks += 1;
     }
-    let tally = &mut game.journal.tally;
-    (tally.picks, tally.dropped) = (tally.picks + picks, tally.dropped + dropped);
-    tally.exchanges += picks - dropped;
-    fallen.die(game, shift);
-    picks as usize
+    [picks, dropped]
 }
 
 /// Makes the exchanges of at most [`MOST`] `attackers`, each with two words of luck. Any that is not
@@ -143,13 +171,29 @@ pub fn attack<const BARE: bool>(
 pub fn exchange<const BARE: bool>(
     game: &mut View<Fighters<BARE>>,
     attackers: &[Seat],
+    words: [&[u32]; 2],
+    fallen: &mut Fallen,
+    left: &mut Vec<Seat>,
+) {
+    let (players, left_before) = (&mut game.players, left.len());
+    under_settings!(game.globals.settings, |settings| exchange_under(
+        settings, players, attackers, words, fallen, left
+    ));
+    game.journal.tally.exchanges += (attackers.len() + left_before - left.len()) as u64;
+    fallen.die(game, game.players.shift);
+}
+
+#[inline(always)]
+fn exchange_under<const BARE: bool>(
+    settings: &Settings,
+    Fighters { shift, vitals, link, modifiers, ledger, .. }: &mut Fighters<BARE>,
+    attackers: &[Seat],
     [first_words, second_words]: [&[u32]; 2],
     fallen: &mut Fallen,
     left: &mut Vec<Seat>,
 ) {
-    let Fighters { shift, vitals, link, modifiers, ledger, .. } = &mut game.players;
-    let (shift, rows, left_before) = (*shift, vitals.len(), left.len());
-    let (link, settings) = (&link[..rows], &game.globals.settings);
+    let (shift, rows) = (*shift, vitals.len());
+    let link = &link[..rows];
     let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
     for (&seat, (&first, &second)) in attackers.iter().zip(first_words.iter().zip(second_words)) {
         let own = seat.0.wrapping_add(shift) as usize;
@@ -159,6 +203,4 @@ pub fn exchange<const BARE: bool>(
             None => left.push(seat),
         }
     }
-    game.journal.tally.exchanges += (attackers.len() + left_before - left.len()) as u64;
-    fallen.die(game, shift);
 }

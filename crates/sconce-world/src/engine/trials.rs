@@ -22,7 +22,6 @@ use super::sieve::{Lines, Players};
 use super::strikes::Fallen;
 use super::turns::Entry;
 use crate::clauses::period::Round;
-use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Plan;
 use crate::state::*;
 
@@ -161,15 +160,13 @@ pub struct Tools<'a> {
     pub lines: &'a [Lines],
     pub agenda: &'a mut Agenda,
     pub scratch: &'a mut Scratch,
-    pub earlier: &'a mut Earlier,
 }
 
 /// The state of each trial apart from its players: its settings, laws, stats and journal.
 #[derive(SystemParam)]
-pub struct Games<'w, 's> {
+pub struct Games<'w> {
     pub setup: Res<'w, Setup>,
     pub trials: ResMut<'w, Trials>,
-    earlier: Local<'s, Earlier>,
 }
 
 /// [`Games::each`], compiled once more for when the `round` is bare. That copy asks no question of
@@ -185,7 +182,7 @@ macro_rules! each {
 }
 pub(crate) use each;
 
-impl Games<'_, '_> {
+impl Games<'_> {
     /// Plays each trial that is playing and is not over.
     #[inline(always)]
     pub fn each<C: Columns>(&mut self, columns: C, mut play: impl FnMut(&mut View<C>, &mut Tools)) {
@@ -209,7 +206,7 @@ impl Games<'_, '_> {
     ) {
         let (setup, Trials { all, playing, books, lines, scratch, .. }) =
             (&*self.setup, &mut *self.trials);
-        let (players, earlier) = (setup.seating.count(), &mut *self.earlier);
+        let players = setup.seating.count();
         let mut trials = among(all.get(), playing);
         let Some((mut trial, Trial { globals, journal, room_index, agenda })) = trials.next()
         else {
@@ -240,7 +237,7 @@ impl Games<'_, '_> {
             let lines = lines.get(trial * players..).unwrap_or_default();
             visit(
                 &mut game,
-                &mut Tools { trial, setup, parts, room_index, lines, agenda, scratch, earlier },
+                &mut Tools { trial, setup, parts, room_index, lines, agenda, scratch },
             );
             if game.keeps_books() {
                 *books = game.journal.books.take();

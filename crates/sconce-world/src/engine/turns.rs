@@ -25,6 +25,8 @@ pub struct Entry {
     pub order: u32,
     /// The words of an Attack.
     pub luck: [u32; 2],
+    /// The word that chooses a target or an exit.
+    pub choice: u32,
 }
 
 impl Entry {
@@ -75,11 +77,18 @@ pub fn play_in_turn<const BARE: bool>(
     play: &impl Playing<BARE>,
 ) {
     let keys = order.sort(entries, game.settings().order == TurnOrder::Drawn);
-    for (number, run) in keys.chunks(RUN).enumerate() {
+    let is_ahead_cold = entries.len() <= CACHED && game.seats.len() > CACHED;
+    // Requests are lost if too many come at once, and with rules each player has far more memory.
+    let length = if is_ahead_cold && !BARE { RUN / 8 } else { RUN };
+    let share = if is_ahead_cold {
+        seats.len().min(2 * BATCH).div_ceil(keys.len().div_ceil(length).max(1))
+    } else {
+        0
+    };
+    for (number, run) in keys.chunks(length).enumerate() {
         if entries.len() > CACHED {
             prefetch_turns(game, Turns { entries, keys }.after(number * RUN));
-        } else if game.seats.len() > CACHED {
-            let share = seats.len().min(2 * BATCH).div_ceil(keys.len().div_ceil(RUN));
+        } else if is_ahead_cold {
             let first = seats.start + (2 * BATCH + number * share) as u32;
             game.players.prefetch_deeds(first..first + share as u32);
         }

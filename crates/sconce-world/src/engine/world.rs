@@ -20,7 +20,7 @@ const SMALLEST_PART: usize = 8_192;
 
 pub struct GameWorld {
     ecs: World,
-    access: SystemState<(Games<'static, 'static>, Query<'static, 'static, WholePlayer>)>,
+    access: SystemState<(Games<'static>, Query<'static, 'static, WholePlayer>)>,
     /// What [`GameWorld::restart`] copies, once it has been needed.
     start: Option<Arc<Position>>,
 }
@@ -122,7 +122,7 @@ impl GameWorld {
         schedule.run(&mut self.ecs);
     }
 
-    fn access(&mut self) -> (Games<'_, '_>, Query<'_, '_, WholePlayer>) {
+    fn access(&mut self) -> (Games<'_>, Query<'_, '_, WholePlayer>) {
         self.access.get_mut(&mut self.ecs).expect("the resources were inserted with the world")
     }
 

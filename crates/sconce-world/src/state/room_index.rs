@@ -21,6 +21,14 @@ pub struct RoomIndex {
 }
 
 impl RoomIndex {
+    /// Up to this many players are not worth sorting. They are all listed at one place, by their seats.
+    pub const UNSORTED: usize = 32;
+
+    #[inline(always)]
+    pub fn is_sorted(&self) -> bool {
+        self.seats.len() > Self::UNSORTED
+    }
+
     pub fn forget(&mut self) {
         self.starts.clear();
     }
@@ -31,13 +39,26 @@ impl RoomIndex {
     }
 
     pub fn rebuild(&mut self, locations: &[Location], rooms: usize) {
+        if self.is_built() && !self.is_sorted() && self.seats.len() == locations.len() {
+            return;
+        }
         self.seats.resize(locations.len(), Seat(0));
-        if rooms > 8 * locations.len() {
+        if !self.is_sorted() {
+            self.list_as_one(locations);
+        } else if rooms > 8 * locations.len() {
             self.sort(locations);
         } else {
             self.count(locations, rooms);
         }
         self.starts.push(locations.len() as u32);
+    }
+
+    fn list_as_one(&mut self, locations: &[Location]) {
+        self.seats.iter_mut().zip(0..).for_each(|(slot, seat)| *slot = Seat(seat));
+        self.rooms.clear();
+        self.rooms.extend(locations.first().map(|location| location.0));
+        self.starts.clear();
+        self.starts.resize(self.rooms.len(), 0);
     }
 
     /// A counting sort, whose time goes with the number of players and of rooms.

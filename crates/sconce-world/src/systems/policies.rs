@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 
 use crate::clauses::business;
 use crate::clauses::period::Round;
+use crate::clauses::policy::Earlier;
 use crate::clauses::reach::Spread;
 use crate::engine::columns::{Readable, WholePlayer, WholePlayerReadOnly, Writable};
 use crate::engine::trials::{Games, each};
@@ -24,17 +25,16 @@ pub fn do_business(mut games: Games, mut players: Query<WholePlayer>) {
         return games.each(columns.bare(), picks::do_business);
     }
     games.each(columns, |game, tools| {
-        let (plan, mut earlier) = (&tools.setup.plan, std::mem::take(tools.earlier));
+        let plan = &tools.setup.plan;
         let spread = plan.spread(game, Round::Business);
         if spread == Spread::Alone && !game.is_heard() && !plan.has_rules(Round::Business) {
             return picks::do_business(game, tools);
         }
-        earlier.look(game, &plan.figures[0], plan.business_reads_others);
+        let earlier = Earlier::of(game, &plan.figures[0], plan.business_reads_others);
         match spread {
             Spread::Alone if game.is_heard() => business::do_business_by_line(game, &earlier),
             _ => agenda::play_round(game, tools, Round::Business, &earlier),
         }
-        *tools.earlier = earlier;
     });
 }
 

@@ -106,9 +106,14 @@ pub fn open_period(
             game.through(Allowances::lend),
             tools,
             #[inline(always)]
-            |part, _, _| {
-                for seat in part.seats() {
-                    period::renew(part, seat, has_marks)
+            move |part, _, _| {
+                let rows = part.players.rows(&part.seats);
+                part.players.vitals[rows].iter_mut().for_each(period::renew_allowances);
+                if has_marks && !part.players.marks.is_empty() {
+                    let have_any = |part: &View<Allowances<_>>, seats| {
+                        marks(&part.players.marks[part.players.rows(&seats)], |it| !it.0.is_empty())
+                    };
+                    each_marked(part, have_any, period::renew_uses);
                 }
             },
         );

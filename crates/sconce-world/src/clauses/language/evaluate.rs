@@ -14,23 +14,8 @@ use crate::clauses::{dice, fields, merging, targets, things};
 use crate::state::*;
 
 /// The value of a formula that rolls no dice.
-#[inline(always)]
+#[inline]
 pub fn formula(
-    game: &View<impl ReadsAll>,
-    formula: &Formula,
-    own: Option<Seat>,
-    names: Names,
-) -> f64 {
-    match formula.expression {
-        Expression::ReadOwn(property @ Property::Stat(_)) => {
-            own.map_or(f64::NAN, |seat| fields::read(game, seat, property))
-        }
-        _ => with_names(game, formula, own, names),
-    }
-}
-
-#[inline(never)]
-fn with_names(
     game: &View<impl ReadsAll>,
     formula: &Formula,
     own: Option<Seat>,

@@ -2,7 +2,8 @@
 
 use sconce_rules::{FormulaId, Trait, limits};
 use sconce_scenario::{
-    Formula, Hook, Host, ListId, Problem, RuleSource, Usable, Verb, in_units, slot,
+    Expression, Formula, Hook, Host, ListId, Problem, Property, RuleSource, Usable, Verb, in_units,
+    slot,
 };
 use smallvec::SmallVec;
 
@@ -19,10 +20,15 @@ use crate::state::*;
 fn held(game: &View<impl ReadsAll>, seat: Seat, host: Host) -> Option<u32> {
     let copies = match host {
         Host::Law(law) => game.globals.in_force[law.index()].into(),
-        Host::Rooms(kind) => (game.scenario.rooms.kind_number(game.room(seat)) == kind).into(),
-        Host::Thing(thing) => things::copies(game, seat, thing),
+        Host::Rooms(kind) => is_in_a_room_of(game, seat, kind).into(),
+        Host::Thing(thing) => copies_of(game, seat, Usable::Thing(thing)),
     };
     (copies > 0).then_some(copies)
+}
+
+#[inline(never)]
+fn is_in_a_room_of(game: &View<impl ReadsAll>, seat: Seat, kind: u32) -> bool {
+    game.scenario.rooms.kind_number(game.room(seat)) == kind
 }
 
 #[inline(always)]
@@ -34,7 +40,8 @@ fn source(game: &View<impl Reads<Location>>, seat: Seat, host: Host) -> RuleSour
     }
 }
 
-/// The `copies` of a thing that is used.
+/// The `copies` of a thing, or of an Ordinance that is performed.
+#[inline(never)]
 fn copies_of(game: &View<impl ReadsAll>, seat: Seat, usable: Usable) -> u32 {
     match usable {
         Usable::Thing(thing) => things::copies(game, seat, thing),
@@ -192,7 +199,7 @@ impl<P: WritesAll> Rules for P {
 
 /// Each formula is cut to the trait's unit, of which `parts` make one, and held within its limit
 /// before copies are added up. It counts as 0 when it has no value (L2.5).
-#[inline(never)]
+#[inline(always)]
 fn sum_formulas(
     game: &View<impl ReadsAll>,
     seat: Seat,
@@ -202,11 +209,27 @@ fn sum_formulas(
     let (limit, mut sum) = (limits::TRAIT * parts, 0);
     for (host, formula) in formulas {
         if let Some(copies) = held(game, seat, *host) {
-            let value = evaluate::formula(game, formula, Some(seat), Names::NONE.copies(copies));
-            sum += in_units(value, parts).max(-limit).min(limit) as i32 * copies as i32;
+            let units = match formula.expression {
+                // A stat is a whole number already.
+                Expression::ReadOwn(Property::Stat(stat)) => {
+                    parts * game.get::<Stats>(seat).0[game.scenario.stat(stat).column]
+                }
+                _ => units_of(game, formula, (seat, copies), parts),
+            };
+            sum += units.max(-limit).min(limit) as i32 * copies as i32;
         }
     }
     sum
+}
+
+#[inline(never)]
+fn units_of(
+    game: &View<impl ReadsAll>,
+    formula: &Formula,
+    (seat, copies): (Seat, u32),
+    parts: i64,
+) -> i64 {
+    in_units(evaluate::formula(game, formula, Some(seat), Names::NONE.copies(copies)), parts)
 }
 
 /// An event queues the lists of the hosts that the player has at that moment (L6.1).
