@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use sconce_rules::combat::{damage, is_stalemate, losses};
-use sconce_rules::luck::lanes::{Blocks, PADDING, roll_from_zero};
+use sconce_rules::luck::lanes::{self, Blocks, PADDING};
 use sconce_rules::luck::{Draw, Luck, Purpose, Seed, word};
 use sconce_rules::{Halves, PlayerId};
 
@@ -113,7 +113,7 @@ impl Kernel {
         for (column, health) in self.health.iter_mut().zip(self.duel.health()) {
             column.fill(health.0);
         }
-        let (mut left, mut period) = (all, 1);
+        let (mut left, mut period, mut dead) = (all, 1, 0);
         while left > 0 {
             check_length(period, control)?;
             let counter = draw(period).0.counter(trials.start);
@@ -123,9 +123,13 @@ impl Kernel {
             for _ in 0..period.min(2) {
                 let deaths = dispatch!(self.level, simd => self.exchange(simd, left, period));
                 fights.lengths.add(period, deaths.into());
-                period += 1;
+                (period, dead) = (period + 1, dead + deaths as usize);
             }
-            left = dispatch!(self.level, simd => self.squeeze(simd, left, all - left));
+            // A few idle lanes cost less than squeezing them out.
+            if 8 * dead >= left || self.rules.stalemates != 0 {
+                left = dispatch!(self.level, simd => self.squeeze(simd, left, all - left));
+                dead = 0;
+            }
         }
         for ending in &self.endings[..all] {
             fights.outcomes[(ending.wrapping_sub(first << 2) >> 2) as usize] = (ending & 3) as u8;
@@ -157,13 +161,14 @@ impl Kernel {
         for ((first, second), bits) in first.zip(second).zip(first_bits.zip(second_bits)) {
             let mut health = [S::i32s::from_slice(simd, first), S::i32s::from_slice(simd, second)];
             let goes_on = health[0].min(health[1]).simd_gt(0);
-            let lead = rules.roll(simd, 0, dice, health[0], S::u32s::from_slice(simd, bits.0))
-                - rules.roll(simd, 1, dice, health[1], S::u32s::from_slice(simd, bits.1));
+            let bits = [S::u32s::from_slice(simd, bits.0), S::u32s::from_slice(simd, bits.1)];
+            let sides = [rules.sides::<S>(0, health[0]), rules.sides::<S>(1, health[1])];
+            let lead = lanes::lead(simd, bits, dice, sides);
             let halves = goes_on.select((lead + bonus) << 1, zero);
             health[0] -=
                 halves.simd_lt(0).select((zero + rules.extra_damage[0] - halves).max(0), zero);
             health[1] -= halves.simd_gt(0).select((halves + rules.extra_damage[1]).max(0), zero);
-            deaths += (goes_on & health[0].min(health[1]).simd_lt(1)).select(zero + 1, zero);
+            deaths -= (goes_on & health[0].min(health[1]).simd_lt(1)).select(zero - 1, zero);
             health[0].store_slice(first);
             health[1].store_slice(second);
         }
@@ -218,19 +223,11 @@ impl Rules {
         low + not_full + values[2]
     }
 
-    /// Faces count from 0 on both sides, which leaves the lead as it is.
     #[inline(always)]
-    fn roll<S: Simd>(
-        &self,
-        simd: S,
-        side: usize,
-        dice: u32,
-        health: S::i32s,
-        bits: S::u32s,
-    ) -> S::i32s {
+    fn sides<S: Simd>(&self, side: usize, health: S::i32s) -> S::u32s {
         let [low, middling, full] = self.bands[side].dice;
         let sides = [low.sides as i32, middling.sides as i32, full.sides as i32];
-        roll_from_zero(simd, bits, dice, self.by_band::<S>(side, health, sides).bitcast()).bitcast()
+        self.by_band::<S>(side, health, sides).bitcast()
     }
 }
 

@@ -153,19 +153,21 @@ fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], [a, b, c, d]: [S::u32s; 4]) ->
     [join::<S>([a, odd[0]]), join::<S>([b, odd[1]]), join::<S>([c, odd[2]]), join::<S>([d, odd[3]])]
 }
 
-/// The sum of `count` narrow dice in each lane, with faces counted from 0.
+/// In each lane, how far the sum of `count` narrow dice is ahead of that of as many others.
 #[inline(always)]
-pub fn roll_from_zero<S: Simd>(simd: S, bits: S::u32s, count: u32, sides: S::u32s) -> S::u32s {
-    let (mut fraction, sides) = (split::<S>(bits), split::<S>(sides));
+pub fn lead<S: Simd>(simd: S, bits: [S::u32s; 2], count: u32, sides: [S::u32s; 2]) -> S::i32s {
+    let (mut first, mut second) = (split::<S>(bits[0]), split::<S>(bits[1]));
+    let sides = [split::<S>(sides[0]), split::<S>(sides[1])];
     // A face is the high word of a product. Adding word by word keeps the low words out of it.
-    let mut sum = [S::u32s::splat(simd, 0); 2];
+    let mut lead = [S::u32s::splat(simd, 0); 2];
     for _ in 0..count {
         for half in 0..2 {
-            fraction[half] = low_product::<S>(fraction[half], sides[half]);
-            sum[half] += fraction[half].bitcast::<S::u32s>();
+            first[half] = low_product::<S>(first[half], sides[0][half]);
+            second[half] = low_product::<S>(second[half], sides[1][half]);
+            lead[half] += first[half].bitcast::<S::u32s>() - second[half].bitcast::<S::u32s>();
         }
     }
-    ((sum[0].bitcast::<S::u64s>() >> 32) | (sum[1].bitcast::<S::u64s>() & !LOW)).bitcast()
+    ((lead[0].bitcast::<S::u64s>() >> 32) | (lead[1].bitcast::<S::u64s>() & !LOW)).bitcast()
 }
 
 /// Many blocks, stored a word to a column.
@@ -230,6 +232,10 @@ fn scramble<S: Simd, const VARYING: usize>(
     counter: Block,
     columns: [&mut [u32]; 4],
 ) {
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx2(avx2) = simd.level() {
+        return super::avx2::scramble::<VARYING>(avx2, key, counter, columns);
+    }
     let mut keys = [[S::u64s::splat(simd, 0); 2]; ROUNDS];
     for (round, words) in keys.iter_mut().enumerate() {
         let [first, second] = round_key(key, round);

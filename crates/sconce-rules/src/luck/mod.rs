@@ -3,6 +3,8 @@
 //! Nothing is consumed by drawing, so threads, shards, SIMD lanes and resumed games all see the
 //! same bits. `docs/formats.md` states the mapping; any change to it needs a new [`VERSION`].
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod dice;
 pub mod lanes;
 mod philox;

@@ -13,6 +13,18 @@ pub enum Host {
     Thing(ThingId),
 }
 
+impl Host {
+    /// What the host is called for a player in this room.
+    #[inline(always)]
+    pub fn source(self, room: RoomId) -> RuleSource {
+        match self {
+            Self::Law(law) => RuleSource::Law(law),
+            Self::Rooms(_) => RuleSource::Room(room),
+            Self::Thing(thing) => RuleSource::Thing(thing),
+        }
+    }
+}
+
 /// The kinds of name that `source` can be. They share one series of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceKind {
@@ -158,6 +170,8 @@ pub struct Rulebook {
     by_hook: Vec<Vec<(Host, ListId)>>,
     /// A bit for each of the first 64 of those that is not empty.
     first_hooks: u64,
+    /// The length of the longest.
+    pub most_at_one_moment: usize,
     traits: [Vec<(Host, Formula)>; Trait::ALL.len()],
     forbids: [Vec<(Host, Formula)>; Verb::ALL.len()],
     pub combat: Vec<CombatFormula>,
@@ -211,6 +225,7 @@ impl Rulebook {
         let list = self.add_list(steps);
         self.by_hook.resize(self.by_hook.len().max(hook.index() + 1), Vec::new());
         self.by_hook[hook.index()].push((host, list));
+        self.most_at_one_moment = self.most_at_one_moment.max(self.at(hook).len());
         self.first_hooks |= 1_u64.checked_shl(hook.index() as u32).unwrap_or(0);
         self.hooks.push((hook, host, list));
     }

@@ -11,7 +11,7 @@ use crate::state::*;
 access! {
     /// What it takes to hurt a player, and to kill them.
     Harming: Reads<Identity> + Reads<Modifiers> + Reads<Location>
-        + Writes<Vitals> + Writes<Link> + Writes<Ledger> + Writes<Activity> + Rules
+        + Writes<Vitals> + Writes<Link> + Writes<Ledger> + Writes<Activity> + Rules + Hastens
 }
 
 /// Takes Health from a living player. If that would be the last of it, replacements have their

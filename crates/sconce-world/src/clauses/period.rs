@@ -151,18 +151,20 @@ pub fn renew_uses(game: &mut View<impl Writes<Marks>>, seat: Seat) {
     match game.get::<Marks>(seat).0.last() {
         None => {}
         // The marks that last are sorted last.
-        Some((Mark::Cooling(_), _)) => cool_down(game, seat),
+        Some((Mark::Cooling(_), _)) => {
+            cool_down(game.get_mut(seat));
+            game.journal.marked = true;
+        }
         Some(_) => game.get_mut::<Marks>(seat).0.clear(),
     }
 }
 
-fn cool_down(game: &mut View<impl Writes<Marks>>, seat: Seat) {
-    game.get_mut::<Marks>(seat).0.retain(|(mark, periods)| {
+fn cool_down(marks: &mut Marks) {
+    marks.0.retain(|(mark, periods)| {
         let lasts = matches!(mark, Mark::Cooling(_)) && *periods > 0;
         *periods = periods.saturating_sub(1);
         lasts
     });
-    game.journal.marked = true;
 }
 
 /// Fails the run if the period or the statement just played has passed a limit that is on all its

@@ -9,7 +9,9 @@ use sconce_rules::{PlayerId, TurnOrder};
 
 use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
-use super::parts::{draw_for_seats, each_marked, in_parallel, in_parts, in_runs, keep, marks};
+use super::parts::{
+    draw_for_seats, each_marked_ahead, in_parallel, in_parts, in_runs, keep, marks,
+};
 use super::sieve::Lines;
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
@@ -211,10 +213,10 @@ pub fn play_in_any_order<const BARE: bool>(
         tools,
         #[inline(always)]
         move |part, _, put_off| {
-            each_marked(
+            each_marked_ahead(
                 part,
                 |part, seats| may_have_deeds(part, (round, holds, kept), seats),
-                #[inline(always)]
+                #[inline(never)]
                 |part, seat| {
                     // A deed can break a link, which writes to both its ends.
                     match period::turn(part, round, seat)

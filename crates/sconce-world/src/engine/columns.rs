@@ -245,6 +245,18 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.modifiers, row);
     }
 
+    /// Asks for all the memory that a deed of this player's alone is likely to touch.
+    #[inline(always)]
+    pub fn prefetch_player(&self, seat: Seat) {
+        let row = self.row(seat);
+        self.prefetch_standing(seat);
+        prefetch_index(&*self.character, row);
+        prefetch_index(&*self.belongings, row);
+        prefetch_index(&*self.activity, row);
+        prefetch_index(&*self.stats, row);
+        prefetch_index(&*self.timers, row);
+    }
+
     /// Asks for the memory that the deeds of these players are likely to touch.
     #[inline(never)]
     pub fn prefetch_deeds(&self, seats: Range<u32>) {
@@ -336,3 +348,5 @@ macro_rules! without_rules {
 }
 
 without_rules!(Fighters, Resting, Earners, Modified);
+
+impl<const BARE: bool> Hastens for Fighters<'_, BARE> {}

@@ -24,8 +24,7 @@ pub fn fight_if_few(game: &mut View<impl Harming>) -> bool {
     if game.seats.len() <= FEW {
         for seat in game.seats() {
             if fights_on(game, seat) {
-                fight_on(game, seat, None);
-                finish_deed(game);
+                fight_one(game, seat, None);
             }
         }
     }

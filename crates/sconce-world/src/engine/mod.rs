@@ -1,7 +1,7 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
 //! No rule is stated here. What restates one for speed, as `lanes`, `pools`, `shapes`, `sieve`,
-//! `simple_steps` and `strikes` do, is held to the plain twin by a property test.
+//! `simple_steps`, `strikes` and `ruled_strikes` do, is held to the plain twin by a property test.
 
 pub mod agenda;
 mod batches;
@@ -12,6 +12,7 @@ mod order;
 pub mod parts;
 pub mod picks;
 mod pools;
+mod ruled_strikes;
 mod shapes;
 pub mod sieve;
 mod simple_steps;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
+use super::columns::{Columns, Writable};
 use super::trials::{Scratch, Tools};
 use crate::state::*;
 
@@ -116,6 +116,26 @@ pub fn each_marked<C: Storage>(
         }
         start += u64::BITS;
     }
+}
+
+/// The same where no turn bears on the marks of another. Each seat's memory is asked for a while before its turn.
+#[inline(always)]
+pub fn each_marked_ahead<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    mark: impl Fn(&View<Writable<BARE>>, Range<u32>) -> u64,
+    mut play: impl FnMut(&mut View<Writable<BARE>>, Seat),
+) {
+    const AHEAD: usize = 8;
+    let (mut waiting, mut count) = ([Seat(0); AHEAD], 0);
+    each_marked(game, mark, |game, seat| {
+        game.players.prefetch_player(seat);
+        let due = std::mem::replace(&mut waiting[count % AHEAD], seat);
+        count += 1;
+        if count > AHEAD {
+            play(game, due);
+        }
+    });
+    (count.saturating_sub(AHEAD)..count).for_each(|at| play(game, waiting[at % AHEAD]));
 }
 
 /// Fills `kept` with the seats that come with `true`. It takes no branch on them: who is In Combat or

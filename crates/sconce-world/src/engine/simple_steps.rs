@@ -4,37 +4,53 @@
 
 use sconce_rules::limits;
 use sconce_scenario::{
-    Field, Operand, Property, SimpleAmount, SimpleChange, SimpleStep, SimpleValue, Steps, in_units,
-    slot,
+    Field, Operand, Property, SimpleAmount, SimpleChange, SimpleStep, SimpleValue, Steps, Write,
+    in_units, slot,
 };
 
-use super::columns::Writable;
 use crate::clauses::{effects, fields};
 use crate::state::*;
 
-impl<const BARE: bool> Hastens for Writable<'_, BARE> {
-    #[inline(always)]
-    fn play_first_steps(
-        game: &mut View<Self>,
-        list: &Steps,
-        (own, cause): (Seat, Cause),
-        given: &mut Given,
-    ) -> Progress {
-        let mut progress = Progress::default();
-        if game.is_heard() {
-            return progress;
-        }
-        for SimpleStep { tests, change } in &list.simple {
-            if all_hold(game, own, given, tests) {
-                if make(game, (own, cause), given, change).is_none() {
-                    break;
-                }
-                progress.has_fired = true;
-            }
-            progress.steps += 1;
-        }
-        progress
+/// Plays the first steps of a list, and tells how far it came.
+#[inline(always)]
+pub fn play_first(
+    game: &mut View<impl WritesAll>,
+    list: &Steps,
+    (own, cause): (Seat, Cause),
+    given: &mut Given,
+) -> Progress {
+    let mut progress = Progress::default();
+    if game.is_heard() {
+        return progress;
     }
+    for SimpleStep { tests, change } in &list.simple {
+        if all_hold(game, own, given, tests) {
+            if make(game, (own, cause), given, change).is_none() {
+                break;
+            }
+            progress.has_fired = true;
+        }
+        progress.steps += 1;
+    }
+    progress
+}
+
+/// The `amount` that a list of replacements leaves, if it does nothing but work that out.
+#[inline(always)]
+pub fn amount_after(
+    game: &View<impl ReadsAll>,
+    list: &Steps,
+    own: Seat,
+    mut given: Given,
+) -> Option<f64> {
+    (list.simple.len() == list.steps.len()).then_some(())?;
+    for SimpleStep { tests, change } in &list.simple {
+        if all_hold(game, own, &given, tests) {
+            let &SimpleChange::Amount { parts, write, ref amount } = change else { return None };
+            write_amount(game, own, &mut given, (write, amount, parts))?;
+        }
+    }
+    Some(given[slot::AMOUNT as usize])
 }
 
 #[inline(always)]
@@ -63,16 +79,27 @@ fn make(
             *held = (after.abs() <= limits::WEALTH).then_some(after.max(least).min(most))?;
         }
         SimpleChange::Amount { parts, write, ref amount } => {
-            let amount = units(game, own, given, (amount, parts))?;
-            let held = &mut given[slot::AMOUNT as usize];
-            let after = write.apply(in_units(*held, parts), amount);
-            *held = (after.abs() <= limits::WEALTH).then_some(after as f64 / parts as f64)?;
+            write_amount(game, own, given, (write, amount, parts))?
         }
         SimpleChange::Gauge(gauge, amount) if !game.journal.has_failed() => {
             effects::apply(game, own, gauge, amount, cause)
         }
         SimpleChange::Gauge(..) | SimpleChange::Other => return None,
     }
+    Some(())
+}
+
+#[inline(always)]
+fn write_amount(
+    game: &View<impl ReadsAll>,
+    own: Seat,
+    given: &mut Given,
+    (write, amount, parts): (Write, &SimpleAmount, i64),
+) -> Option<()> {
+    let amount = units(game, own, given, (amount, parts))?;
+    let held = &mut given[slot::AMOUNT as usize];
+    let after = write.apply(in_units(*held, parts), amount);
+    *held = (after.abs() <= limits::WEALTH).then_some(after as f64 / parts as f64)?;
     Some(())
 }
 

@@ -198,6 +198,10 @@ fn exchange_under<const BARE: bool>(
     for (&seat, (&first, &second)) in attackers.iter().zip(first_words.iter().zip(second_words)) {
         let own = seat.0.wrapping_add(shift) as usize;
         let pair = [own, link[own].other_end(seat).0.wrapping_add(shift) as usize];
+        for row in pair {
+            prefetch_index(all.modifiers, row + 2 * MOST);
+            prefetch_index(&*all.vitals, row + 2 * MOST);
+        }
         match if pair[1] < rows { all.lead(pair, [first, second]) } else { None } {
             Some(lead) => all.wound(pair, lead, fallen),
             None => left.push(seat),

@@ -7,6 +7,7 @@
 use std::hash::Hash;
 use std::ops::{Deref, Range};
 
+use sconce_rules::luck::Lot;
 use sconce_rules::{PlayerId, RoomId, Settings};
 use sconce_scenario::{Scenario, Steps};
 
@@ -34,7 +35,7 @@ pub trait Writes<C>: Reads<C> {
     fn write(&mut self, seat: Seat) -> &mut C;
 }
 
-/// Storage that may have a faster way through the first steps of a list, which must agree with the plain one.
+/// Storage that may have faster ways through some rules, which must agree with the plain ones.
 pub trait Hastens: Storage {
     #[inline(always)]
     fn play_first_steps(
@@ -44,6 +45,12 @@ pub trait Hastens: Storage {
         _: &mut Given,
     ) -> Progress {
         Progress::default()
+    }
+
+    /// Tells whether it has made the exchange with which a deed ends.
+    #[inline(always)]
+    fn make_exchange(_: &mut View<Self>, _: [Seat; 2], _: [Lot; 2], _opening: bool) -> bool {
+        false
     }
 }
 

@@ -34,6 +34,13 @@ pub fn fight_on(game: &mut View<impl Harming>, attacker: Seat, luck: Option<[u32
 
 #[inline(always)]
 pub fn exchange<P: Harming>(game: &mut View<P>, pair: [Seat; 2], lots: [Lot; 2], opening: bool) {
+    if !P::make_exchange(game, pair, lots, opening) {
+        roll_and_wound(game, pair, lots, opening);
+    }
+}
+
+#[inline]
+fn roll_and_wound<P: Harming>(game: &mut View<P>, pair: [Seat; 2], lots: [Lot; 2], opening: bool) {
     let (told, mut sides) = (dice::told(game), Vec::new());
     let span = merging::begin(game);
     let opening_bonus = if opening { game.settings().opening_bonus } else { 0 };

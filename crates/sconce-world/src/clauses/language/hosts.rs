@@ -17,7 +17,7 @@ use crate::state::*;
 /// A player has each law in force, the room that they are in, and their belongings. Returns how
 /// many copies of this host they have, unless none.
 #[inline(always)]
-fn held(game: &View<impl ReadsAll>, seat: Seat, host: Host) -> Option<u32> {
+pub fn held(game: &View<impl ReadsAll>, seat: Seat, host: Host) -> Option<u32> {
     let copies = match host {
         Host::Law(law) => game.globals.in_force[law.index()].into(),
         Host::Rooms(kind) => is_in_a_room_of(game, seat, kind).into(),
@@ -29,15 +29,6 @@ fn held(game: &View<impl ReadsAll>, seat: Seat, host: Host) -> Option<u32> {
 #[inline(never)]
 fn is_in_a_room_of(game: &View<impl ReadsAll>, seat: Seat, kind: u32) -> bool {
     game.scenario.rooms.kind_number(game.room(seat)) == kind
-}
-
-#[inline(always)]
-fn source(game: &View<impl Reads<Location>>, seat: Seat, host: Host) -> RuleSource {
-    match host {
-        Host::Law(law) => RuleSource::Law(law),
-        Host::Rooms(_) => RuleSource::Room(game.room(seat)),
-        Host::Thing(thing) => RuleSource::Thing(thing),
-    }
 }
 
 /// The `copies` of a thing, or of an Ordinance that is performed.
@@ -61,7 +52,7 @@ impl<P: ReadsAll> Formulas for P {
                 evaluate::formula(game, condition, Some(seat), names.copies(copies)) == 1.0
             })
         });
-        forbids.map(|(host, _)| source(game, seat, *host))
+        forbids.map(|(host, _)| host.source(game.room(seat)))
     }
 
     fn requirement_holds(game: &View<P>, seat: Seat, usable: Usable, names: Names) -> bool {
@@ -126,7 +117,7 @@ impl<P: WritesAll> Rules for P {
             if let Some(copies) = held(game, seat, host)
                 && !game.journal.deed.replacing.contains(&(list, seat))
             {
-                lists.push((list, copies, source(game, seat, host)));
+                lists.push((list, copies, host.source(game.room(seat))));
             }
         }
         let (mut amount, span) = (names.0[slot::AMOUNT as usize], merging::begin(game));
@@ -245,7 +236,7 @@ fn queue_held(
     }
     for &(host, list) in lists {
         if let Some(copies) = held(game, seat, host) {
-            let (source, given) = (source(game, seat, host), names.copies(copies).0);
+            let (source, given) = (host.source(game.room(seat)), names.copies(copies).0);
             queue(game, Trigger { list, seat, source, given });
         }
     }
@@ -259,7 +250,7 @@ pub fn queue_own(game: &mut View<impl WritesAll>, seat: Seat, hook: Hook, host: 
             Trigger {
                 list,
                 seat,
-                source: source(game, seat, host),
+                source: host.source(game.room(seat)),
                 given: Names::NONE.copies(copies).0,
             },
         );

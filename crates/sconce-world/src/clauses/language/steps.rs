@@ -45,7 +45,7 @@ pub fn run<P: WritesAll>(
         None => Progress::default(),
     };
     let outcome = match progress.steps < list.steps.len() {
-        true => run_the_rest(game, list, &mut progress, occasion),
+        true => run_the_rest(game, list, &mut progress, &occasion),
         false => (None, occasion.names.0[slot::AMOUNT as usize]),
     };
     if let Some(number) = list.number.filter(|_| game.keeps_books() && progress.has_fired) {
@@ -60,7 +60,7 @@ fn run_the_rest(
     game: &mut View<impl WritesAll>,
     list: &Steps,
     Progress { steps, has_fired }: &mut Progress,
-    occasion: Occasion,
+    occasion: &Occasion,
 ) -> (Option<Stop>, f64) {
     with_slots(list.slots, occasion.names, |slots| {
         let mut frame = Frame {

@@ -1,0 +1,74 @@
+//! Philox for AVX2, whose sixteen registers cannot hold enough blocks in 64-bit lanes to hide the
+//! wait for each product. Here the words stay side by side, and two vectors of blocks go in step.
+
+use std::arch::x86_64::*;
+
+use fearless_simd::{Avx2, kernel, prelude::*, u32x8};
+
+use super::Block;
+use super::philox::{MULTIPLIERS, ROUNDS, round_key};
+
+type Words = u32x8<Avx2>;
+
+kernel!(
+    /// The high word of each product.
+    #[inline(always)]
+    fn high_words(simd: Avx2, words: Words, multiplier: Words) -> Words {
+        let (words, multiplier) = (words.into(), multiplier.into());
+        let even = _mm256_mul_epu32(words, multiplier);
+        let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(words), multiplier);
+        _mm256_blend_epi32::<0b1010_1010>(_mm256_srli_epi64::<32>(even), odd).simd_into(simd)
+    }
+);
+
+#[inline(always)]
+fn round(simd: Avx2, blocks: &mut [[Words; 4]; 2], key: &[Words; 2]) {
+    let first = Words::splat(simd, MULTIPLIERS[0] as u32);
+    let second = Words::splat(simd, MULTIPLIERS[1] as u32);
+    for block in blocks {
+        let [a, b, c, d] = *block;
+        let high = [high_words(simd, a, first), high_words(simd, c, second)];
+        *block = [high[1] ^ (b ^ key[0]), c * second, high[0] ^ (d ^ key[1]), a * first];
+    }
+}
+
+/// The first column brings the word that varies, and all four take the blocks.
+#[inline(always)]
+pub fn scramble<const VARYING: usize>(
+    simd: Avx2,
+    key: u64,
+    counter: Block,
+    columns: [&mut [u32]; 4],
+) {
+    let mut keys = [[Words::splat(simd, 0); 2]; ROUNDS];
+    for (round, words) in keys.iter_mut().enumerate() {
+        let [first, second] = round_key(key, round);
+        *words = [Words::splat(simd, first), Words::splat(simd, second)];
+    }
+    let [a, b, c, d] = columns.map(|column| column.as_chunks_mut::<8>().0.as_chunks_mut::<2>().0);
+    for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
+        let mut blocks = [[
+            Words::splat(simd, counter[0]),
+            Words::splat(simd, counter[1]),
+            Words::splat(simd, counter[2]),
+            Words::splat(simd, counter[3]),
+        ]; 2];
+        blocks[0][VARYING] = Words::from_slice(simd, &a[0]);
+        blocks[1][VARYING] = Words::from_slice(simd, &a[1]);
+        // Written out, the first rounds do only once what is the same in all blocks.
+        round(simd, &mut blocks, &keys[0]);
+        round(simd, &mut blocks, &keys[1]);
+        round(simd, &mut blocks, &keys[2]);
+        round(simd, &mut blocks, &keys[3]);
+        for [first, second] in keys[4..].as_chunks().0 {
+            round(simd, &mut blocks, first);
+            round(simd, &mut blocks, second);
+        }
+        for (at, block) in blocks.iter().enumerate() {
+            block[0].store_slice(&mut a[at]);
+            block[1].store_slice(&mut b[at]);
+            block[2].store_slice(&mut c[at]);
+            block[3].store_slice(&mut d[at]);
+        }
+    }
+}
