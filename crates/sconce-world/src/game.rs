@@ -130,7 +130,7 @@ impl Game {
             self.world.restart(
                 trials.map(|trial| Luck { seed, trial }),
                 || origin.position(seed),
-                || origin.journal(),
+                matches!(origin, Origin::Position(_)),
             );
         }
         self.start();

@@ -7,6 +7,7 @@ use std::ops::Range;
 use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
 use prefetch_index::prefetch_index;
+use smallvec::SmallVec;
 
 use crate::clauses::hooks::{Formulas, Rules};
 use crate::state::*;
@@ -285,11 +286,18 @@ impl<const BARE: bool> Writable<'_, BARE> {
         self.belongings[row].clone_from(&player.belongings);
         if !self.activity.is_empty() {
             self.activity[row] = player.activity;
-            self.marks[row].0.clone_from(&player.marks.0);
-            self.stats[row].0.clone_from(&player.stats.0);
-            self.timers[row].0.clone_from(&player.timers.0);
+            copy(&mut self.marks[row].0, &player.marks.0);
+            copy(&mut self.stats[row].0, &player.stats.0);
+            copy(&mut self.timers[row].0, &player.timers.0);
         }
     }
+}
+
+/// `clone_from`, in far fewer instructions for a list that is empty or short.
+#[inline(always)]
+fn copy<A: smallvec::Array<Item: Copy>>(to: &mut SmallVec<A>, from: &[A::Item]) {
+    to.clear();
+    from.iter().for_each(|&item| to.push(item));
 }
 
 columns! {

@@ -127,10 +127,11 @@ fn among<'a>(
     all: &'a mut [Trial],
     places: &'a [u32],
 ) -> impl Iterator<Item = (usize, &'a mut Trial)> {
-    let (mut all, mut passed) = (all.iter_mut(), 0);
+    let (mut later, mut passed) = (all, 0);
     places.iter().map_while(move |&place| {
         let skipped = place - std::mem::replace(&mut passed, place + 1);
-        Some((place as usize, all.nth(skipped as usize)?))
+        later = std::mem::take(&mut later).get_mut(skipped as usize..)?;
+        Some((place as usize, later.split_off_first_mut()?))
     })
 }
 

@@ -150,7 +150,7 @@ impl GameWorld {
         &mut self,
         luck: impl Iterator<Item = Luck>,
         start: impl FnOnce() -> Arc<Position>,
-        journal: impl Fn() -> Journal,
+        follows_a_break: bool,
     ) {
         let start = Arc::clone(self.start.get_or_insert_with(start));
         let (mut games, mut players) = self.access();
@@ -164,7 +164,7 @@ impl GameWorld {
                 .for_each(|(player, row)| columns.put(row, player));
             let trial = &mut games.trials.all()[index];
             trial.globals.restart(&start.globals, luck);
-            trial.journal.replace(journal());
+            trial.journal.restart(follows_a_break);
             trial.forget_rooms();
             games.trials.playing.push(index as u32);
         }

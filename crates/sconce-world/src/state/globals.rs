@@ -198,8 +198,12 @@ impl Globals {
         self.stats.clone_from(stats);
         self.rooms.stats.clone_from(&rooms.stats);
         self.rooms.keepers.clone_from(&rooms.keepers);
-        self.rooms.talismans.clone_from(&rooms.talismans);
-        self.marks.clone_from(marks);
+        if self.rooms.talismans != rooms.talismans {
+            self.rooms.talismans.clone_from(&rooms.talismans);
+        }
+        if self.marks != *marks {
+            self.marks.clone_from(marks);
+        }
         self.held.set(held.get());
     }
 }

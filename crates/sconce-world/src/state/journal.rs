@@ -83,6 +83,22 @@ impl Journal {
         *self = fresh;
     }
 
+    /// Becomes a new journal, more quickly still. It `follows_a_break` as in [`Self::after_a_break`].
+    pub fn restart(&mut self, follows_a_break: bool) {
+        if self.has_failed()
+            || self.is_attended()
+            || self.outlet.is_some()
+            || self.arrivals.is_some()
+        {
+            *self = Self::default();
+        }
+        self.events.get_mut().clear();
+        self.forced.misfits.get_mut().clear();
+        (self.tally, self.members_seen) = Default::default();
+        (self.moved, self.settings_changed) = (false, false);
+        (self.links_span, self.marked) = (follows_a_break, follows_a_break);
+    }
+
     /// Whether play must go in one thread, to tell it, to force its rolls or to keep its books.
     #[inline(always)]
     pub fn is_attended(&self) -> bool {
