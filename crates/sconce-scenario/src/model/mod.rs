@@ -9,6 +9,7 @@ mod rulebook;
 mod script;
 mod settings;
 mod simple;
+mod simple_combat;
 mod stats;
 mod steps;
 
@@ -32,6 +33,7 @@ pub use rulebook::*;
 pub use script::*;
 pub use settings::*;
 pub use simple::*;
+pub use simple_combat::*;
 pub use stats::*;
 pub use steps::*;
 
@@ -296,6 +298,7 @@ impl Scenario {
             self.rulebook.lists[list].simple =
                 SimpleStep::of_list(self, &self.rulebook.lists[list]);
         }
+        self.rulebook.simple_combat = SimpleCombat::of(&self.rulebook);
     }
 
     pub fn tags(&self, source: RuleSource) -> &[u32] {

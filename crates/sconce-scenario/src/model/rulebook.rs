@@ -2,7 +2,7 @@
 
 use sconce_rules::{Keyword, LawId, OrdinanceId, RoomId, StatId, ThingId, Trait};
 
-use super::{Formula, Gauge, Steps, Verb};
+use super::{Formula, Gauge, SimpleCombat, Steps, Verb};
 
 /// What carries a rule. The order of the variants is not that of L2.2; a [`Rulebook`]'s lists are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -170,11 +170,10 @@ pub struct Rulebook {
     by_hook: Vec<Vec<(Host, ListId)>>,
     /// A bit for each of the first 64 of those that is not empty.
     first_hooks: u64,
-    /// The length of the longest.
-    pub most_at_one_moment: usize,
     traits: [Vec<(Host, Formula)>; Trait::ALL.len()],
     forbids: [Vec<(Host, Formula)>; Verb::ALL.len()],
     pub combat: Vec<CombatFormula>,
+    pub simple_combat: Option<SimpleCombat>,
 }
 
 impl Rulebook {
@@ -225,7 +224,6 @@ impl Rulebook {
         let list = self.add_list(steps);
         self.by_hook.resize(self.by_hook.len().max(hook.index() + 1), Vec::new());
         self.by_hook[hook.index()].push((host, list));
-        self.most_at_one_moment = self.most_at_one_moment.max(self.at(hook).len());
         self.first_hooks |= 1_u64.checked_shl(hook.index() as u32).unwrap_or(0);
         self.hooks.push((hook, host, list));
     }

@@ -23,6 +23,40 @@ pub enum Operand {
 #[derive(Clone, Copy, Debug)]
 pub struct SimpleValue(pub Operand, pub Operator, pub Operand);
 
+/// A comparison, as the gaps between its two sides at which it holds, or with `is_negated` fails.
+#[derive(Clone, Copy, Debug)]
+pub struct SimpleTest {
+    pub sides: [Operand; 2],
+    gaps: [f64; 2],
+    is_negated: bool,
+}
+
+impl SimpleTest {
+    fn of(scenario: &Scenario, condition: &Expression) -> Option<Self> {
+        let SimpleValue(left, operator, right) = match condition {
+            Expression::Binary(..) => value(scenario, condition)?,
+            _ => {
+                SimpleValue(operand(scenario, condition)?, Operator::Equal, Operand::Constant(1.0))
+            }
+        };
+        let gaps = match operator {
+            Operator::Equal | Operator::Unequal => [-CLOSE, CLOSE],
+            Operator::AtMost | Operator::More => [f64::NEG_INFINITY, CLOSE],
+            Operator::AtLeast | Operator::Less => [-CLOSE, f64::INFINITY],
+            _ => return None,
+        };
+        let is_negated = matches!(operator, Operator::Unequal | Operator::More | Operator::Less);
+        Some(Self { sides: [left, right], gaps, is_negated })
+    }
+
+    /// Every comparison with a value that does not exist is false.
+    #[inline(always)]
+    pub fn holds(&self, left: f64, right: f64) -> bool {
+        let gap = left - right;
+        (((gap >= self.gaps[0]) & (gap <= self.gaps[1])) != self.is_negated) & !gap.is_nan()
+    }
+}
+
 /// What is written, in the units of its place if that is known beforehand.
 #[derive(Clone, Copy, Debug)]
 pub enum SimpleAmount {
@@ -46,7 +80,7 @@ pub enum SimpleChange {
 /// Unless all its `tests` hold, the step is skipped.
 #[derive(Clone, Debug)]
 pub struct SimpleStep {
-    pub tests: Vec<SimpleValue>,
+    pub tests: Vec<SimpleTest>,
     pub change: SimpleChange,
 }
 
@@ -61,7 +95,7 @@ impl SimpleStep {
     fn of(scenario: &Scenario, step: &Step) -> Self {
         let (mut tests, mut waiting) = (Vec::new(), Vec::from_iter(&step.condition));
         while let Some(condition) = waiting.pop() {
-            match (condition, value(scenario, condition)) {
+            match (condition, SimpleTest::of(scenario, condition)) {
                 (_, Some(test)) => tests.push(test),
                 (Expression::Binary(Operator::And, sides), _) => waiting.extend(sides.iter().rev()),
                 _ => return Self { tests, change: SimpleChange::Other },
@@ -112,7 +146,17 @@ fn is_watched(scenario: &Scenario, stat: StatId) -> bool {
 }
 
 fn value(scenario: &Scenario, expression: &Expression) -> Option<SimpleValue> {
-    let operand = |expression: &Expression| match *expression {
+    let operand = |expression| operand(scenario, expression);
+    match expression {
+        Expression::Binary(operator, sides) => {
+            Some(SimpleValue(operand(&sides[0])?, *operator, operand(&sides[1])?))
+        }
+        _ => Some(SimpleValue(operand(expression)?, Operator::Add, Operand::Constant(0.0))),
+    }
+}
+
+fn operand(scenario: &Scenario, expression: &Expression) -> Option<Operand> {
+    match *expression {
         Expression::Constant(value) => Some(Operand::Constant(value)),
         Expression::Named(slot) if slot < slot::FIRST_FREE => Some(Operand::Given(slot)),
         Expression::ReadOwn(Property::Field(field)) if !field.depends_on_formulas() => {
@@ -122,11 +166,5 @@ fn value(scenario: &Scenario, expression: &Expression) -> Option<SimpleValue> {
             Some(Operand::Stat(scenario.stat(stat).column))
         }
         _ => None,
-    };
-    match expression {
-        Expression::Binary(operator, sides) => {
-            Some(SimpleValue(operand(&sides[0])?, *operator, operand(&sides[1])?))
-        }
-        _ => Some(SimpleValue(operand(expression)?, Operator::Add, Operand::Constant(0.0))),
     }
 }

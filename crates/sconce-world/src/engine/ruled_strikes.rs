@@ -1,25 +1,22 @@
-//! An exchange that nobody attends, under rules that add to its numbers or follow from its damage.
+//! An exchange that nobody attends, in a scenario with a [`SimpleCombat`].
 //!
 //! This restates `exchange` and `damage::deal` for those, and leaves any other to the clauses. The
-//! exchange is the last part of its deed, so its own triggers can run without a turn in the queue.
+//! exchange is the last part of its deed, so a trigger that only changes stats need not be queued.
 
 use std::hint::select_unpredictable;
 
-use sconce_rules::luck::{Dice, Lot};
-use sconce_rules::{Halves, RoomId, Trait, combat};
-use sconce_scenario::{Gauge, Hook, Steps, Watched};
+use sconce_rules::luck::Lot;
+use sconce_rules::{Halves, Trait, combat};
+use sconce_scenario::{CombatStep, SimpleChange, SimpleCombat, Steps, slot};
 
 use super::columns::Writable;
-use super::simple_steps;
+use super::simple_steps::{self, holds, write_amount, write_stat};
+use super::strikes;
 use crate::clauses::damage::halves;
-use crate::clauses::hooks::{self, Names, formula_traits};
-use crate::clauses::language::hosts::held;
-use crate::clauses::language::steps::{self, Occasion};
-use crate::clauses::{death, modifiers};
+use crate::clauses::death;
+use crate::clauses::hooks::{Names, formula_traits};
+use crate::clauses::language::hosts::{self, held};
 use crate::state::*;
-
-/// The most lists that are played this way at one moment.
-const MOST_LISTS: usize = 8;
 
 impl<const BARE: bool> Hastens for Writable<'_, BARE> {
     #[inline(always)]
@@ -39,21 +36,41 @@ impl<const BARE: bool> Hastens for Writable<'_, BARE> {
         lots: [Lot; 2],
         opening: bool,
     ) -> bool {
-        !BARE && exchange(game, pair, lots, opening).is_some()
+        let rules =
+            game.scenario.rulebook.simple_combat.as_ref().filter(|_| !BARE && is_usual(game, pair));
+        rules.is_some_and(
+            #[inline(always)]
+            |rules| exchange(game, rules, pair, [lots[0].bits, lots[1].bits], opening).is_some(),
+        )
     }
+}
+
+#[inline(always)]
+fn is_usual<const BARE: bool>(game: &View<Writable<BARE>>, pair: [Seat; 2]) -> bool {
+    !game.journal.is_attended()
+        && game.journal.deed.lists == 0
+        && game.settings().roll.or(game.settings().damage).is_none()
+        && game.get::<Activity>(pair[0]).0.is_none()
+        && game.get::<Activity>(pair[1]).0.is_none()
 }
 
 /// Makes the exchange, or changes nothing and returns `None`.
 #[inline(always)]
-pub fn exchange<const BARE: bool>(
+fn exchange<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
+    rules: &SimpleCombat,
     pair @ [first, second]: [Seat; 2],
-    lots: [Lot; 2],
+    words: [u32; 2],
     opening: bool,
 ) -> Option<()> {
-    is_usual(game, pair).then_some(())?;
-    let opening_bonus = if opening { game.settings().opening_bonus } else { 0 };
-    let lead = total(game, first, lots[0]) + opening_bonus - total(game, second, lots[1]);
+    let strengths = [
+        formula_traits(game, first, Trait::Strength),
+        formula_traits(game, second, Trait::Strength),
+    ];
+    let lead = strikes::lead(game, pair, strengths, words)?
+        + if opening { game.settings().opening_bonus } else { 0 }
+        + formula_traits(game, first, Trait::RollBonus)
+        - formula_traits(game, second, Trait::RollBonus);
     let (winner, loser) = select_unpredictable(lead > 0, (first, second), (second, first));
     let (mut amount, mut lists) = (Halves::ZERO, 0);
     if lead != 0 {
@@ -62,107 +79,103 @@ pub fn exchange<const BARE: bool>(
         let taken = game.get::<Modifiers>(loser).edge.damage_taken
             + Halves(formula_traits(game, loser, Trait::DamageTaken));
         amount = combat::damage(Halves::whole(lead.abs()), dealt, taken);
-        amount = replaced(game, Hook::WouldDealDamage, [winner, loser], amount, &mut lists)?;
-        amount = replaced(game, Hook::WouldTakeDamage, [loser, winner], amount, &mut lists)?;
+        amount = replaced(game, &rules.would_deal, [winner, loser], amount, &mut lists)?;
+        amount = replaced(game, &rules.would_take, [loser, winner], amount, &mut lists)?;
     }
     game.journal.tally.exchanges += 1;
     game.journal.deed.lists = lists;
     if amount > Halves::ZERO {
-        wound(game, [winner, loser], amount);
+        raise(game, &rules.on_dealing, [winner, loser], amount);
+        raise(game, &rules.on_taking, [loser, winner], amount);
+        let health = &mut game.get_mut::<Vitals>(loser).health.value;
+        *health = (*health - amount).max(Halves::ZERO);
+        if *health == Halves::ZERO {
+            death::die(game, loser, Some(winner));
+        }
+    }
+    if game.journal.deed.triggers.is_empty() {
+        game.journal.deed.lists = 0;
     }
     Some(())
 }
 
 #[inline(always)]
-fn is_usual<const BARE: bool>(game: &View<Writable<BARE>>, pair: [Seat; 2]) -> bool {
-    let (settings, book) = (game.settings(), &game.scenario.rulebook);
-    let steps_in = hooks::has(game, Hook::WouldRoll)
-        | hooks::has(game, Hook::WouldDie)
-        | hooks::has(game, Hook::Change(Watched::Gauge(Gauge::Health)));
-    !(steps_in || game.journal.is_attended() || settings.roll.or(settings.damage).is_some())
-        && game.journal.deed.lists == 0
-        && book.most_at_one_moment <= MOST_LISTS
-        && game.get::<Activity>(pair[0]).0.is_none()
-        && game.get::<Activity>(pair[1]).0.is_none()
-}
-
-#[inline(always)]
-fn total(game: &View<impl ReadsAll>, seat: Seat, lot: Lot) -> i32 {
-    let dice = Dice { count: game.settings().dice, sides: modifiers::strength(game, seat) as u32 };
-    game.globals.luck.roll(lot, dice, drop)
-        + game.get::<Modifiers>(seat).edge.roll_bonus
-        + formula_traits(game, seat, Trait::RollBonus)
+fn given(other: Seat, amount: Halves) -> Given {
+    Names::NONE.flag(true).other(other).amount(amount.to_f64()).0
 }
 
 /// What a player's replacements leave of some damage. `None` if any does more than work that out.
 #[inline(always)]
 fn replaced(
     game: &View<impl ReadsAll>,
-    hook: Hook,
+    steps: &[CombatStep],
     [own, other]: [Seat; 2],
     amount: Halves,
     lists: &mut usize,
 ) -> Option<Halves> {
-    if !hooks::has(game, hook) || amount <= Halves::ZERO {
+    if steps.is_empty() || amount <= Halves::ZERO {
         return Some(amount);
     }
-    let (book, mut left) = (&game.scenario.rulebook, amount.to_f64());
-    for &(host, list) in book.at(hook) {
-        if let Some(copies) = held(game, own, host) {
-            let names = Names::NONE.flag(true).other(other).amount(left).copies(copies);
-            left = simple_steps::amount_after(game, &book.lists[list], own, names.0)?;
-            *lists += 1;
+    let (mut given, mut is_changed) = (given(other, amount), false);
+    for step in steps {
+        let Some(copies) = held(game, own, step.host) else { continue };
+        given[slot::COPIES as usize] = copies.into();
+        *lists += usize::from(step.begins_list);
+        if passes(game, own, &given, step) {
+            let SimpleChange::Amount { parts, write, ref amount } = step.change else {
+                return None;
+            };
+            write_amount(game, own, &mut given, (write, amount, parts))?;
+            is_changed = true;
         }
     }
-    Some(halves((left * f64::from(Halves::PARTS)) as i64))
+    let left = given[slot::AMOUNT as usize] * f64::from(Halves::PARTS);
+    Some(if is_changed { halves(left as i64) } else { amount })
 }
 
-/// The triggers are those of the hosts that each has as the blow falls (L6.1). What they raise, and
-/// what a death does, joins the queue behind them.
+/// Plays a player's triggers at once, until one has to be queued. From then on they all are.
 #[inline(always)]
-fn wound(game: &mut View<impl WritesAll>, [winner, loser]: [Seat; 2], amount: Halves) {
-    let (room, dealing, taking) = (
-        game.room(winner),
-        due(game, winner, Hook::DealDamage),
-        due(game, loser, Hook::TakeDamage),
-    );
-    let health = &mut game.get_mut::<Vitals>(loser).health.value;
-    *health = (*health - amount).max(Halves::ZERO);
-    if *health == Halves::ZERO {
-        death::die(game, loser, Some(winner));
-    }
-    let names = Names::NONE.flag(true).amount(amount.to_f64());
-    run(game, (Hook::DealDamage, &dealing), (winner, room), names.other(loser));
-    run(game, (Hook::TakeDamage, &taking), (loser, room), names.other(winner));
-}
-
-#[inline(always)]
-fn run(
+fn raise(
     game: &mut View<impl WritesAll>,
-    (hook, due): (Hook, &[u32]),
-    (own, room): (Seat, RoomId),
-    names: Names,
+    steps: &[CombatStep],
+    [own, other]: [Seat; 2],
+    amount: Halves,
 ) {
-    let book = &game.scenario.rulebook;
-    for (&(host, list), &copies) in book.at(hook).iter().zip(due) {
-        if copies > 0 && !game.journal.has_failed() {
-            let (cause, names) = (Cause::Rule(host.source(room)), names.copies(copies));
-            steps::run(
-                game,
-                &book.lists[list],
-                Occasion { own: Some(own), cause, names, may_redirect: false },
-            );
+    let mut given = given(other, amount);
+    for step in steps {
+        let Some(copies) = held(game, own, step.host) else { continue };
+        given[slot::COPIES as usize] = copies.into();
+        let is_settled = game.journal.deed.triggers.is_empty()
+            && (!passes(game, own, &given, step) || change_stat(game, own, &given, step).is_some());
+        if is_settled {
+            game.journal.deed.lists += usize::from(step.begins_list);
+        } else if step.begins_list || game.journal.deed.triggers.is_empty() {
+            queue(game, own, &given, step);
         }
     }
 }
 
-/// How many copies a player has of the host of each list at a moment. The lists are counted.
 #[inline(always)]
-fn due(game: &mut View<impl WritesAll>, seat: Seat, hook: Hook) -> [u32; MOST_LISTS] {
-    let mut due = [0; MOST_LISTS];
-    for (copies, &(host, _)) in due.iter_mut().zip(game.scenario.rulebook.at(hook)) {
-        *copies = held(game, seat, host).unwrap_or(0);
-        game.journal.deed.lists += usize::from(*copies > 0);
+fn passes(game: &View<impl ReadsAll>, own: Seat, given: &Given, step: &CombatStep) -> bool {
+    match &step.test {
+        Some(test) => holds(game, own, given, test),
+        None => true,
     }
-    due
+}
+
+#[inline(always)]
+fn change_stat(
+    game: &mut View<impl WritesAll>,
+    own: Seat,
+    given: &Given,
+    step: &CombatStep,
+) -> Option<()> {
+    let SimpleChange::Stat { column, bounds, write, ref amount } = step.change else { return None };
+    write_stat(game, own, given, (column, bounds), (write, amount))
+}
+
+#[inline(never)]
+fn queue(game: &mut View<impl WritesAll>, seat: Seat, given: &Given, step: &CombatStep) {
+    let source = step.host.source(game.room(seat));
+    hosts::queue(game, Trigger { list: step.list, seat, source, given: *given });
 }

@@ -2,10 +2,12 @@
 //!
 //! This restates `steps::write` for those, and leaves to it any number that is about to run away.
 
+use std::hint::select_unpredictable;
+
 use sconce_rules::limits;
 use sconce_scenario::{
-    Field, Operand, Property, SimpleAmount, SimpleChange, SimpleStep, SimpleValue, Steps, Write,
-    in_units, slot,
+    Field, Operand, Property, SimpleAmount, SimpleChange, SimpleStep, SimpleTest, SimpleValue,
+    Steps, Write, in_units, slot,
 };
 
 use crate::clauses::{effects, fields};
@@ -35,32 +37,19 @@ pub fn play_first(
     progress
 }
 
-/// The `amount` that a list of replacements leaves, if it does nothing but work that out.
 #[inline(always)]
-pub fn amount_after(
-    game: &View<impl ReadsAll>,
-    list: &Steps,
-    own: Seat,
-    mut given: Given,
-) -> Option<f64> {
-    (list.simple.len() == list.steps.len()).then_some(())?;
-    for SimpleStep { tests, change } in &list.simple {
-        if all_hold(game, own, &given, tests) {
-            let &SimpleChange::Amount { parts, write, ref amount } = change else { return None };
-            write_amount(game, own, &mut given, (write, amount, parts))?;
-        }
-    }
-    Some(given[slot::AMOUNT as usize])
-}
-
-#[inline(always)]
-fn all_hold(game: &View<impl ReadsAll>, own: Seat, given: &Given, tests: &[SimpleValue]) -> bool {
+fn all_hold(game: &View<impl ReadsAll>, own: Seat, given: &Given, tests: &[SimpleTest]) -> bool {
     for test in tests {
-        if value(game, own, given, test) != 1.0 {
+        if !holds(game, own, given, test) {
             return false;
         }
     }
     true
+}
+
+#[inline(always)]
+pub fn holds(game: &View<impl ReadsAll>, own: Seat, given: &Given, test: &SimpleTest) -> bool {
+    test.holds(read(game, own, given, &test.sides[0]), read(game, own, given, &test.sides[1]))
 }
 
 /// `None` if nothing was done, and the step is left to the plain clause.
@@ -72,11 +61,8 @@ fn make(
     change: &SimpleChange,
 ) -> Option<()> {
     match *change {
-        SimpleChange::Stat { column, bounds: [least, most], write, ref amount } => {
-            let amount = units(game, own, given, (amount, 1))?;
-            let held = &mut game.get_mut::<Stats>(own).0[column];
-            let after = write.apply(*held, amount);
-            *held = (after.abs() <= limits::WEALTH).then_some(after.max(least).min(most))?;
+        SimpleChange::Stat { column, bounds, write, ref amount } => {
+            write_stat(game, own, given, (column, bounds), (write, amount))?
         }
         SimpleChange::Amount { parts, write, ref amount } => {
             write_amount(game, own, given, (write, amount, parts))?
@@ -90,7 +76,25 @@ fn make(
 }
 
 #[inline(always)]
-fn write_amount(
+pub fn write_stat(
+    game: &mut View<impl WritesAll>,
+    own: Seat,
+    given: &Given,
+    (column, [least, most]): (usize, [i64; 2]),
+    (write, amount): (Write, &SimpleAmount),
+) -> Option<()> {
+    let amount = units(game, own, given, (amount, 1))?;
+    let held = &mut game.get_mut::<Stats>(own).0[column];
+    let after = write.apply(*held, amount);
+    // Whether a stat is at its bound is as good as random.
+    let kept =
+        select_unpredictable(after > most, most, select_unpredictable(after < least, least, after));
+    *held = (after.abs() <= limits::WEALTH).then_some(kept)?;
+    Some(())
+}
+
+#[inline(always)]
+pub fn write_amount(
     game: &View<impl ReadsAll>,
     own: Seat,
     given: &mut Given,
@@ -124,13 +128,9 @@ fn worked_units(
     amount: &SimpleValue,
     parts: i64,
 ) -> Option<i64> {
-    let amount = value(game, own, given, amount);
+    let amount =
+        amount.1.apply(read(game, own, given, &amount.0), read(game, own, given, &amount.2));
     (amount.abs() <= limits::WEALTH as f64).then(|| in_units(amount, parts))
-}
-
-#[inline(always)]
-fn value(game: &View<impl ReadsAll>, own: Seat, given: &Given, value: &SimpleValue) -> f64 {
-    value.1.apply(read(game, own, given, &value.0), read(game, own, given, &value.2))
 }
 
 #[inline(always)]

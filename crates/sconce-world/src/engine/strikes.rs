@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
-use sconce_rules::combat::damage;
+use sconce_rules::combat::{Edge, damage};
 use sconce_rules::luck::Dice;
 use sconce_rules::{Halves, Permit, Settings};
 
@@ -51,15 +51,17 @@ struct Duellists<'a> {
 }
 
 impl Duellists<'_> {
+    /// The dice of a player to whose Strength formulas add `more`.
     #[inline(always)]
-    fn dice(&self, row: usize) -> Dice {
-        self.modifiers[row].edge.dice(self.vitals[row].health, self.settings)
+    fn dice(&self, row: usize, more: i32) -> Dice {
+        let edge = self.modifiers[row].edge;
+        Edge { strength: edge.strength + more, ..edge }.dice(self.vitals[row].health, self.settings)
     }
 
     /// How far the first player's roll is ahead, unless the dice need more luck than a word each.
     #[inline(always)]
-    fn lead(&self, [first, second]: [usize; 2], words: [u32; 2]) -> Option<i32> {
-        let dice = [self.dice(first), self.dice(second)];
+    fn lead(&self, [first, second]: [usize; 2], more: [i32; 2], words: [u32; 2]) -> Option<i32> {
+        let dice = [self.dice(first, more[0]), self.dice(second, more[1])];
         let total = |row: usize, side: usize| {
             dice[side].read(words[side], drop) + self.modifiers[row].edge.roll_bonus
         };
@@ -98,6 +100,26 @@ macro_rules! under_settings {
             $settings => $work,
         }
     };
+}
+
+/// [`Duellists::lead`], for one pair of players.
+#[inline(always)]
+pub fn lead<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    pair: [Seat; 2],
+    more: [i32; 2],
+    words: [u32; 2],
+) -> Option<i32> {
+    let rows = [game.players.row(pair[0]), game.players.row(pair[1])];
+    let Writable { vitals, modifiers, ledger, .. } = &mut game.players;
+    let modifiers = &modifiers[..vitals.len()];
+    under_settings!(game.globals.settings, |settings| Duellists {
+        vitals,
+        modifiers,
+        ledger,
+        settings
+    }
+    .lead(rows, more, words))
 }
 
 /// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
@@ -148,7 +170,7 @@ fn attack_under<const BARE: bool>(
             & (location[own] == location[other]);
         if is_free & is_possible {
             let is_busy = !activity.is_empty() && activity[own].0.or(activity[other].0).is_some();
-            let Some(lead) = all.lead(pair, entry.luck).filter(|_| !is_busy) else { break };
+            let Some(lead) = all.lead(pair, [0; 2], entry.luck).filter(|_| !is_busy) else { break };
             all.vitals[own].has_attacked = true;
             all.vitals[other].condition = Condition::Awake;
             link[link[other].other_end(defender).0.wrapping_add(shift) as usize] = Link::NONE;
@@ -202,7 +224,7 @@ fn exchange_under<const BARE: bool>(
             prefetch_index(all.modifiers, row + 2 * MOST);
             prefetch_index(&*all.vitals, row + 2 * MOST);
         }
-        match if pair[1] < rows { all.lead(pair, [first, second]) } else { None } {
+        match if pair[1] < rows { all.lead(pair, [0; 2], [first, second]) } else { None } {
             Some(lead) => all.wound(pair, lead, fallen),
             None => left.push(seat),
         }

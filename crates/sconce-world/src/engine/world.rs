@@ -42,6 +42,18 @@ fn needs_all_components(scenario: &Scenario) -> bool {
         || scenario.uses_rule_language()
 }
 
+/// `bevy_ecs` doubles its list of entities when that is full, and writes all of it. Some unused
+/// entities give the list a length from which the doubling ends just beyond a large `count`.
+fn make_room_for_entities(ecs: &mut World, count: usize) {
+    const MOST_UNUSED: usize = 4_096;
+    if count > 16 * MOST_UNUSED {
+        let needed = count + 2 * MOST_UNUSED;
+        let length = needed.div_ceil(needed.div_ceil(MOST_UNUSED).next_power_of_two());
+        let last = ecs.entity_allocator().alloc_many(length as u32).last();
+        ecs.spawn_empty_at(last.expect("there are some")).expect("it has just been allocated");
+    }
+}
+
 impl GameWorld {
     /// `players` are those of each trial in turn, in the order of their seats.
     pub fn new(
@@ -51,11 +63,7 @@ impl GameWorld {
         players: impl Iterator<Item = Player>,
     ) -> Self {
         let mut ecs = World::new();
-        if needs_all_components(&scenario) {
-            ecs.spawn_batch(players);
-        } else {
-            ecs.spawn_batch(players.map(essentials));
-        }
+        let (needs_all, rows) = (needs_all_components(&scenario), seating.count() * trials.len());
         let most_parts = seating.count() / SMALLEST_PART;
         let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
         // Several parts a thread, so that one slow part does not hold up the rest.
@@ -75,6 +83,14 @@ impl GameWorld {
             parts,
         });
         ecs.insert_resource(Trials::new(trials));
+        // Each resource that came after the players would take four bytes for every one of them.
+        ecs.init_resource::<Schedules>();
+        make_room_for_entities(&mut ecs, rows);
+        if needs_all {
+            ecs.spawn_batch(players);
+        } else {
+            ecs.spawn_batch(players.map(essentials));
+        }
         Self { access: SystemState::new(&mut ecs), ecs, start: None }
     }
 
@@ -91,7 +107,7 @@ impl GameWorld {
     /// About how much memory a player takes, with what `bevy_ecs` keeps beside each component and entity.
     pub fn bytes_for_a_player(scenario: &Scenario) -> usize {
         const TICKS: usize = 8;
-        const ELSEWHERE: usize = 80;
+        const ELSEWHERE: usize = 72;
         let stats = scenario.cohorts.first().map_or(0, |cohort| cohort.stats.len());
         match needs_all_components(scenario) {
             true => {

@@ -258,7 +258,7 @@ pub fn queue_own(game: &mut View<impl WritesAll>, seat: Seat, hook: Hook, host: 
 }
 
 #[inline(always)]
-fn queue<P: Storage>(game: &mut View<P>, trigger: Trigger) {
+pub fn queue<P: Storage>(game: &mut View<P>, trigger: Trigger) {
     if count_list(game, trigger.list) {
         game.journal.deed.triggers.push_back(trigger);
     }
