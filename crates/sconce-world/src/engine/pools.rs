@@ -67,14 +67,9 @@ pub struct Pools([Pool; 6]);
 
 #[derive(Default)]
 pub struct Pool {
-    /// The room that it was found for, and that room's place in the index.
-    room: Option<RoomId>,
+    wanted: Wanted,
+    /// Its room's place in the index.
     place: usize,
-    /// Everyone in that room, where the index does not say.
-    neighbours: [Seat; RoomIndex::UNSORTED],
-    neighbour_count: usize,
-    sign: i32,
-    wants_sleeper: bool,
     best: i32,
     /// The first `count` of these. It only grows, so that it is never cleared.
     members: Vec<Seat>,
@@ -98,7 +93,7 @@ impl<'a> Pooled<'a> {
         place: usize,
         outlines: &'a [Outline],
     ) -> Self {
-        pools.0.iter_mut().for_each(|pool| pool.room = None);
+        pools.0.iter_mut().for_each(|pool| pool.wanted.room = None);
         Self { pools, index, place, outlines }
     }
 
@@ -112,12 +107,12 @@ impl<'a> Pooled<'a> {
     ) -> &Pool {
         let (room, sign) = (game.room(actor), ranking as i32);
         let pool = &mut self.pools.0[(sign + 1) as usize + 3 * usize::from(wants_sleeper)];
-        if pool.room != Some(room) {
+        if !pool.is_of(room) {
             while self.index.is_sorted() && self.index.room_at(self.place) != room {
                 self.place += 1;
             }
-            (pool.room, pool.place) = (Some(room), self.place);
-            (pool.sign, pool.wants_sleeper) = (sign, wants_sleeper);
+            pool.wanted = Wanted { room: Some(room), sign, is_asleep: wants_sleeper };
+            pool.place = self.place;
             pool.find(game, self.index);
         }
         pool
@@ -159,25 +154,40 @@ impl Targeting for Pooled<'_> {
     }
 }
 
-/// `sign` times Health is a player's score.
-#[inline(always)]
-fn score(game: &View<impl Reads<Vitals>>, seat: Seat, (sign, wants_sleeper): (i32, bool)) -> i32 {
-    let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
-    let fits =
-        (condition == Condition::Asleep) | (!wants_sleeper & (condition == Condition::Awake));
-    select_unpredictable(fits, sign * health.value.0, UNFIT)
+/// Who can be in a pool.
+#[derive(Clone, Copy, Default)]
+struct Wanted {
+    room: Option<RoomId>,
+    /// A player's score is their Health times this.
+    sign: i32,
+    is_asleep: bool,
+}
+
+impl Wanted {
+    #[inline(always)]
+    fn score(self, game: &View<impl ReadsAll>, seat: Seat) -> i32 {
+        let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
+        let fits =
+            (condition == Condition::Asleep) | (!self.is_asleep & (condition == Condition::Awake));
+        select_unpredictable(
+            fits & (Some(game.room(seat)) == self.room),
+            self.sign * health.value.0,
+            UNFIT,
+        )
+    }
 }
 
 impl Pool {
     #[inline(always)]
     pub fn is_of(&self, room: RoomId) -> bool {
-        self.room == Some(room)
+        self.wanted.room == Some(room)
     }
 
     /// How many members there are besides an awake actor with this Health.
     #[inline(always)]
     pub fn others(&self, health: Halves) -> u32 {
-        self.count as u32 - u32::from(!self.wants_sleeper & (self.sign * health.0 == self.best))
+        self.count as u32
+            - u32::from(!self.wanted.is_asleep & (self.wanted.sign * health.0 == self.best))
     }
 
     /// The member whom a lot has drawn. If it falls on the actor, the last of the pool stands in.
@@ -187,30 +197,21 @@ impl Pool {
         select_unpredictable(drawn == actor, self.last, drawn)
     }
 
+    /// Everyone in the pool's room. An index that is not sorted gives everyone else too.
     #[inline(always)]
-    fn mates<'a>(&'a self, index: &'a RoomIndex) -> &'a [Seat] {
-        match index.is_sorted() {
-            true => index.seats(self.place..self.place + 1),
-            false => &self.neighbours[..self.neighbour_count],
-        }
+    fn mates<'a>(&self, index: &'a RoomIndex) -> &'a [Seat] {
+        index.seats(self.place..self.place + 1)
     }
 
     #[inline(never)]
-    fn find<P: Reads<Vitals> + Reads<Location>>(&mut self, game: &View<P>, index: &RoomIndex) {
-        if !index.is_sorted() {
-            self.neighbour_count = index.seats(0..1).iter().fold(0, |count, &seat| {
-                self.neighbours[count % RoomIndex::UNSORTED] = seat;
-                count + usize::from(Some(game.room(seat)) == self.room)
-            });
+    fn find(&mut self, game: &View<impl ReadsAll>, index: &RoomIndex) {
+        let (mates, wanted) = (self.mates(index), self.wanted);
+        if self.members.len() < mates.len() {
+            self.members.resize(mates.len(), Seat(0));
         }
-        let mut members = std::mem::take(&mut self.members);
-        let mates = self.mates(index);
-        if members.len() < mates.len() {
-            members.resize(mates.len(), Seat(0));
-        }
-        let wanted = (self.sign, self.wants_sleeper);
-        let (mut best, mut count) = (if self.sign == 0 { 0 } else { UNFIT + 1 }, 0);
-        if wanted == (0, false) {
+        let members = &mut self.members[..];
+        let (mut best, mut count) = (if wanted.sign == 0 { 0 } else { UNFIT + 1 }, 0);
+        if wanted.sign == 0 && !wanted.is_asleep && index.is_sorted() {
             for &seat in mates {
                 members[count] = seat;
                 count += usize::from(game.get::<Vitals>(seat).is_alive());
@@ -218,14 +219,13 @@ impl Pool {
         } else {
             // A better score starts the pool again.
             for &seat in mates {
-                let score = score(game, seat, wanted);
+                let score = wanted.score(game, seat);
                 (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
                 members[count] = seat;
                 count += usize::from(score == best);
             }
         }
         (self.last, self.best, self.count) = (members[count.saturating_sub(1)], best, count);
-        self.members = members;
     }
 
     /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
@@ -269,14 +269,14 @@ impl Pool {
         actor: Chooser,
         barred: Seat,
     ) -> Option<Seat> {
-        if self.count == 0 || self.sign == 0 {
+        if self.count == 0 || self.wanted.sign == 0 {
             return None;
         }
         let score = |&seat: &Seat| {
             select_unpredictable(
                 (seat == actor.seat) | (seat == barred),
                 UNFIT,
-                score(game, seat, (self.sign, self.wants_sleeper)),
+                self.wanted.score(game, seat),
             )
         };
         let mates = self.mates(index);

@@ -32,6 +32,14 @@ impl Default for Fallen {
 }
 
 impl Fallen {
+    #[inline(always)]
+    fn prefetch(&self, ledger: &[Ledger]) {
+        self.pairs[..self.count]
+            .as_flattened()
+            .iter()
+            .for_each(|&row| prefetch_index(ledger, row as usize));
+    }
+
     /// Plays the rest of each death, which no Attack or exchange in between can have noticed.
     #[inline(always)]
     fn die(&mut self, game: &mut View<impl Harming>, shift: u32) {
@@ -46,7 +54,6 @@ impl Fallen {
 struct Duellists<'a> {
     vitals: &'a mut [Vitals],
     modifiers: &'a [Modifiers],
-    ledger: &'a [Ledger],
     settings: &'a Settings,
 }
 
@@ -62,11 +69,10 @@ impl Duellists<'_> {
     #[inline(always)]
     fn lead(&self, [first, second]: [usize; 2], more: [i32; 2], words: [u32; 2]) -> Option<i32> {
         let dice = [self.dice(first, more[0]), self.dice(second, more[1])];
-        let total = |row: usize, side: usize| {
-            dice[side].read(words[side], drop) + self.modifiers[row].edge.roll_bonus
-        };
         let largest = Dice { sides: dice[0].sides.max(dice[1].sides), ..dice[0] };
-        largest.is_narrow().then(|| total(first, 0) - total(second, 1))
+        largest.is_narrow().then_some(())?;
+        let bonus = self.modifiers[first].edge.roll_bonus - self.modifiers[second].edge.roll_bonus;
+        Some(dice[0].read(words[0], drop) - dice[1].read(words[1], drop) + bonus)
     }
 
     /// The loser takes the damage, and is dead at once if that is the last of their Health.
@@ -84,8 +90,6 @@ impl Duellists<'_> {
         vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
         fallen.pairs[fallen.count % MOST] = [loser as u32, winner as u32];
         fallen.count += usize::from(falls);
-        prefetch_index(self.ledger, select_unpredictable(falls, loser, 0));
-        prefetch_index(self.ledger, select_unpredictable(falls, winner, 0));
     }
 }
 
@@ -111,15 +115,10 @@ pub fn lead<const BARE: bool>(
     words: [u32; 2],
 ) -> Option<i32> {
     let rows = [game.players.row(pair[0]), game.players.row(pair[1])];
-    let Writable { vitals, modifiers, ledger, .. } = &mut game.players;
+    let Writable { vitals, modifiers, .. } = &mut game.players;
     let modifiers = &modifiers[..vitals.len()];
-    under_settings!(game.globals.settings, |settings| Duellists {
-        vitals,
-        modifiers,
-        ledger,
-        settings
-    }
-    .lead(rows, more, words))
+    under_settings!(game.globals.settings, |settings| Duellists { vitals, modifiers, settings }
+        .lead(rows, more, words))
 }
 
 /// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
@@ -138,6 +137,7 @@ pub fn attack<const BARE: bool>(
     let tally = &mut game.journal.tally;
     (tally.picks, tally.dropped) = (tally.picks + picks, tally.dropped + dropped);
     tally.exchanges += picks - dropped;
+    fallen.prefetch(game.players.ledger);
     fallen.die(game, game.players.shift);
     picks as usize
 }
@@ -151,10 +151,10 @@ fn attack_under<const BARE: bool>(
     outlines: &[Outline],
     fallen: &mut Fallen,
 ) -> [u64; 2] {
-    let Writable { shift, vitals, link, modifiers, location, ledger, activity, .. } = players;
+    let Writable { shift, vitals, link, modifiers, location, activity, .. } = players;
     let (shift, rows) = (*shift, vitals.len());
     let (link, location) = (&mut link[..rows], &location[..rows]);
-    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
+    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], settings };
     let (mut picks, mut dropped) = (0, 0);
     for entry in turns.iter() {
         let (attacker, defender) = (entry.turn.seat, Seat(entry.turn.pick.object));
@@ -202,13 +202,14 @@ pub fn exchange<const BARE: bool>(
         settings, players, attackers, words, fallen, left
     ));
     game.journal.tally.exchanges += (attackers.len() + left_before - left.len()) as u64;
+    fallen.prefetch(game.players.ledger);
     fallen.die(game, game.players.shift);
 }
 
 #[inline(always)]
 fn exchange_under<const BARE: bool>(
     settings: &Settings,
-    Fighters { shift, vitals, link, modifiers, ledger, .. }: &mut Fighters<BARE>,
+    Fighters { shift, vitals, link, modifiers, .. }: &mut Fighters<BARE>,
     attackers: &[Seat],
     [first_words, second_words]: [&[u32]; 2],
     fallen: &mut Fallen,
@@ -216,7 +217,7 @@ fn exchange_under<const BARE: bool>(
 ) {
     let (shift, rows) = (*shift, vitals.len());
     let link = &link[..rows];
-    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], ledger, settings };
+    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], settings };
     for (&seat, (&first, &second)) in attackers.iter().zip(first_words.iter().zip(second_words)) {
         let own = seat.0.wrapping_add(shift) as usize;
         let pair = [own, link[own].other_end(seat).0.wrapping_add(shift) as usize];

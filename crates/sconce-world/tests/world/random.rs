@@ -262,6 +262,60 @@ const SUMS: &[(&str, &str)] = &[
     ("first", "a|1d3 if b > 1|a + 1d2"),
 ];
 
+/// Crowds that fight all the time, under rules which are simple enough for the engine's own
+/// exchanges, or only just too much for them.
+const BRAWLS: &[(&str, &str)] = &[
+    ("leaf", "0|1|2|3.5|6|rage|rage|debt|copies|health|kills"),
+    ("sign", "<|<=|==|!=|>=|>"),
+    (
+        "test",
+        "$leaf $sign $leaf|rage $sign 2|alive|calm_now|rage > 0 and health > 9|rage / debt > 1|1d2 == 1",
+    ),
+    ("guard", "|| if $test| if $test"),
+    ("blow", "$guard| if amount $sign $leaf| if exchange"),
+    ("write", "=|+=|+=|-="),
+    (
+        "step",
+        "rage $write 1|rage $write 2|debt $write 1|debt $write $leaf|rage $write $leaf * 2|health -= 1|points += 2.5\
+        |give self Hexed|take self Hexed|calm_now = not calm_now|damage opponent 1|repeal Custom|let kept = rage",
+    ),
+    ("steps", "['$step$guard']|['$step$guard', '$step$guard']"),
+    (
+        "blows",
+        "['$step$blow']|['$step$blow']|['$step$blow', '$step$blow']|['rage += 1$blow', 'rage -= 2$blow']",
+    ),
+    (
+        "amount",
+        "amount -= 1|amount += 0.5|amount $write $leaf|amount = amount / $leaf|amount = 0|cancel|rage += 1",
+    ),
+    ("amounts", "['$amount$blow']|['$amount$blow', '$amount$blow']"),
+    ("trait", "strength|roll_bonus|damage_dealt|damage_taken"),
+    ("dealing", "|on.deal_damage = $blows|would.deal_damage = $amounts"),
+    ("taking", "|on.take_damage = $blows|on.take_damage = $blows|would.take_damage = $amounts"),
+    (
+        "other",
+        "||traits.$trait = '$leaf'|traits.$trait = 'rage'|on.die = $steps|on.kill = $steps|on.attacked = $steps\
+        |on.period_end = $steps|on.change.debt = ['points += 1']",
+    ),
+    ("host", "$dealing\n$taking\n$other"),
+    (
+        "laws",
+        "|stats = { rage = { min = 0, max = 3 }, debt = {}, calm_now.start = false }\n\
+        [statuses.Hexed]\nlasts = 2\nstacks = 2\n$host\n[laws.Custom]\n$host\n[rooms.Pit]\nexits = ['Cell']\n$host\
+        |stats = { rage = { min = 0, max = 3 }, debt = {}, calm_now.start = false }\n\
+        statuses.Hexed.lasts = 1\n[laws.Custom]\n$host\n[laws.Habit]\n$host\n[rooms.Pit]",
+    ),
+    ("aim", "random|random|weakest|strongest"),
+    (
+        "lines",
+        "'attack $aim'|'attack $aim'|'attack $aim if health > 9', 'move random'|'sleep if health < 5', 'attack $aim'",
+    ),
+    ("size", "5|20|70|400"),
+    ("dice", "2|3|3"),
+    ("flag", "true|false|false"),
+    ("strength", "6|6|6|20"),
+];
+
 pub struct Writer(Xoshiro256PlusPlus, Vec<(&'static str, &'static str)>);
 
 impl Writer {
@@ -347,6 +401,21 @@ pub fn cases_of_sums(count: u64) -> impl Iterator<Item = Case> {
             stats = { a = { of = 'game', min = -9, max = 9 }, b.of = 'game' }\n[laws.One]\n$law\n[laws.Two]\n$law",
         );
         case(number, writer, text)
+    })
+}
+
+pub fn cases_of_brawls(count: u64) -> impl Iterator<Item = Case> {
+    numbers(count).map(|number| {
+        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number), BRAWLS.to_vec());
+        let laws = writer.write("$laws");
+        let room = if laws.is_empty() { "Cell[1]" } else { "Pit" };
+        let text = writer.write(&format!(
+            "script = \"next 3\\nnext 3\"\npolicies = {{ first = [$lines], second = [$lines] }}\n\
+            rules = {{ death = 'respawn', kill_points = 1, dice = $dice, reattack = $flag }}\n\
+            players.Mob = {{ count = $size, room = 'Cell', policy = 'first' }}\n\
+            players.Gang = {{ count = 6, room = '{room}', policy = 'second', strength = $strength }}\n"
+        ));
+        case(number, writer, format!("{text}{laws}\n[rooms.Cell]\ncount = 4\n"))
     })
 }
 

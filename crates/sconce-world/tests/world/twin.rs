@@ -10,7 +10,7 @@ use sconce_scenario::Statement;
 use sconce_world::{Event, Game, Strictness, Twin};
 
 use crate::outcome;
-use crate::random::{Case, cases, cases_of_sums, cases_with_rules};
+use crate::random::{Case, cases, cases_of_brawls, cases_of_sums, cases_with_rules};
 
 const KINDS_OF_EVENT: usize = 42;
 
@@ -80,12 +80,19 @@ fn the_engine_plays_random_rules_as_the_twin_does() {
 }
 
 #[test]
+fn the_engine_plays_brawls_as_the_twin_does() {
+    let events: usize = cases_of_brawls(300).map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 100_000, "{events}");
+}
+
+#[test]
 fn packed_trials_play_laws_of_sums_as_the_twin_does() {
     let mut states = HashSet::new();
     for case in cases_of_sums(300) {
-        let mut packed = Game::packed(Arc::clone(&case.scenario), case.seed, 1..10);
+        let trials = 1..if case.text.len().is_multiple_of(8) { 70 } else { 10 };
+        let mut packed = Game::packed(Arc::clone(&case.scenario), case.seed, trials.clone());
         let mut twins: Vec<_> =
-            (1..10).map(|trial| Twin::new(Arc::clone(&case.scenario), case.seed, trial)).collect();
+            trials.map(|trial| Twin::new(Arc::clone(&case.scenario), case.seed, trial)).collect();
         for statement in case.script() {
             let all_go_on =
                 twins.iter_mut().all(|twin| twin.play(statement, Strictness::Lenient).is_ok());
