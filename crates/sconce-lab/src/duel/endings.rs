@@ -36,6 +36,8 @@ impl LengthSums {
 pub(super) struct Fights {
     /// The [`Outcome`] of each trial of the latest batch.
     pub outcomes: Vec<u8>,
+    /// Whether those are only counted, and so may come in any order.
+    pub may_be_shuffled: bool,
     /// Over all batches.
     pub lengths: LengthSums,
 }

@@ -131,8 +131,16 @@ impl Kernel {
                 dead = 0;
             }
         }
-        for ending in &self.endings[..all] {
-            fights.outcomes[(ending.wrapping_sub(first << 2) >> 2) as usize] = (ending & 3) as u8;
+        let (outcomes, endings) = (&mut fights.outcomes[..], &self.endings[..all]);
+        if fights.may_be_shuffled {
+            outcomes
+                .iter_mut()
+                .zip(endings)
+                .for_each(|(outcome, ending)| *outcome = (ending & 3) as u8);
+        } else {
+            for ending in endings {
+                outcomes[(ending.wrapping_sub(first << 2) >> 2) as usize] = (ending & 3) as u8;
+            }
         }
         Ok(())
     }
@@ -140,18 +148,22 @@ impl Kernel {
     /// Makes the exchange of `period` in each of the first `fights`, and counts the deaths.
     #[inline(always)]
     fn exchange<S: Simd>(&mut self, simd: S, fights: usize, period: u32) -> u32 {
-        // A count that is known here unrolls the dice. More than four are seldom narrow.
-        match self.duel.settings.dice {
-            1 => self.exchange_with(simd, fights, period, 1),
-            2 => self.exchange_with(simd, fights, period, 2),
-            3 => self.exchange_with(simd, fights, period, 3),
-            4 => self.exchange_with(simd, fights, period, 4),
-            dice => self.exchange_with(simd, fights, period, dice),
+        // The usual number of dice is unrolled, and without traits the damage is just the lead.
+        match (self.duel.settings.dice, self.rules.extra_damage) {
+            (3, [0, 0]) => self.exchange_with(simd, fights, period, (3, false)),
+            (3, _) => self.exchange_with(simd, fights, period, (3, true)),
+            (dice, _) => self.exchange_with(simd, fights, period, (dice, true)),
         }
     }
 
     #[inline(always)]
-    fn exchange_with<S: Simd>(&mut self, simd: S, fights: usize, period: u32, dice: u32) -> u32 {
+    fn exchange_with<S: Simd>(
+        &mut self,
+        simd: S,
+        fights: usize,
+        period: u32,
+        (dice, has_traits): (u32, bool),
+    ) -> u32 {
         let (width, rules, zero) = (S::i32s::LEN, self.rules, S::i32s::splat(simd, 0));
         let (end, word) = (fights.next_multiple_of(width), draw(period).1);
         let bonus = rules.roll_lead + if period == 1 { self.duel.opening_bonus } else { 0 };
@@ -165,9 +177,13 @@ impl Kernel {
             let sides = [rules.sides::<S>(0, health[0]), rules.sides::<S>(1, health[1])];
             let lead = lanes::lead(simd, bits, dice, sides);
             let halves = goes_on.select((lead + bonus) << 1, zero);
-            health[0] -=
-                halves.simd_lt(0).select((zero + rules.extra_damage[0] - halves).max(0), zero);
-            health[1] -= halves.simd_gt(0).select((halves + rules.extra_damage[1]).max(0), zero);
+            if has_traits {
+                let [first, second] = rules.extra_damage;
+                health[0] -= halves.simd_lt(0).select((zero + first - halves).max(0), zero);
+                health[1] -= halves.simd_gt(0).select((halves + second).max(0), zero);
+            } else {
+                health = [health[0] + halves.min(0), health[1] - halves.max(0)];
+            }
             deaths -= (goes_on & health[0].min(health[1]).simd_lt(1)).select(zero - 1, zero);
             health[0].store_slice(first);
             health[1].store_slice(second);

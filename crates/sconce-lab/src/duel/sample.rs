@@ -140,7 +140,9 @@ impl Experiment for Sampler<'_> {
                 Box::new(move |batch, fights| world.fight(batch, fights, control))
             }
         };
-        let (mut sample, mut fights) = (Sample::default(), Fights::default());
+        let may_be_shuffled = baseline.is_none() && records.is_none();
+        let (mut sample, mut fights) =
+            (Sample::default(), Fights { may_be_shuffled, ..Fights::default() });
         for batch in batches(trials.clone(), Kernel::BATCH) {
             let skipped = (batch.start - trials.start) as usize;
             fight(batch, &mut fights)?;

@@ -11,16 +11,26 @@ use super::philox::{MULTIPLIERS, ROUNDS, round_key};
 type Words = u32x8<Avx2>;
 
 kernel!(
-    /// The high word of each product.
+    /// The high word of each product, in the order that [`swapped`] gives.
     #[inline(always)]
     fn high_words(simd: Avx2, words: Words, multiplier: Words) -> Words {
         let (words, multiplier) = (words.into(), multiplier.into());
-        let even = _mm256_mul_epu32(words, multiplier);
-        let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(words), multiplier);
-        _mm256_blend_epi32::<0b1010_1010>(_mm256_srli_epi64::<32>(even), odd).simd_into(simd)
+        let even = _mm256_castsi256_ps(_mm256_mul_epu32(words, multiplier));
+        let odd = _mm256_castsi256_ps(_mm256_mul_epu32(_mm256_srli_epi64::<32>(words), multiplier));
+        _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(even, odd)).simd_into(simd)
     }
 );
 
+kernel!(
+    /// Swaps the middle two of every four lanes.
+    #[inline(always)]
+    fn swapped(simd: Avx2, words: Words) -> Words {
+        _mm256_shuffle_epi32::<0b11_01_10_00>(words.into()).simd_into(simd)
+    }
+);
+
+/// The second and the fourth word of a block lie [`swapped`] against the other two. A round swaps
+/// all four, so that holds on, and an even number of rounds brings them back.
 #[inline(always)]
 fn round(simd: Avx2, blocks: &mut [[Words; 4]; 2], key: &[Words; 2]) {
     let first = Words::splat(simd, MULTIPLIERS[0] as u32);
@@ -53,8 +63,10 @@ pub fn scramble<const VARYING: usize>(
             Words::splat(simd, counter[2]),
             Words::splat(simd, counter[3]),
         ]; 2];
-        blocks[0][VARYING] = Words::from_slice(simd, &a[0]);
-        blocks[1][VARYING] = Words::from_slice(simd, &a[1]);
+        for (block, values) in blocks.iter_mut().zip(&*a) {
+            let values = Words::from_slice(simd, values);
+            block[VARYING] = if VARYING % 2 == 1 { swapped(simd, values) } else { values };
+        }
         // Written out, the first rounds do only once what is the same in all blocks.
         round(simd, &mut blocks, &keys[0]);
         round(simd, &mut blocks, &keys[1]);
@@ -66,9 +78,9 @@ pub fn scramble<const VARYING: usize>(
         }
         for (at, block) in blocks.iter().enumerate() {
             block[0].store_slice(&mut a[at]);
-            block[1].store_slice(&mut b[at]);
+            swapped(simd, block[1]).store_slice(&mut b[at]);
             block[2].store_slice(&mut c[at]);
-            block[3].store_slice(&mut d[at]);
+            swapped(simd, block[3]).store_slice(&mut d[at]);
         }
     }
 }

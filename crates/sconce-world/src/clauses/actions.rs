@@ -77,6 +77,18 @@ pub fn act(
     luck: Option<[u32; 2]>,
 ) -> Result<(), Refusal> {
     refusals(game, seat, action).check()?;
+    take(game, seat, action, luck);
+    Ok(())
+}
+
+/// Takes an action that is legal.
+#[inline(always)]
+pub fn take(
+    game: &mut View<impl WritesAll>,
+    seat: Seat,
+    action: Action<Seat>,
+    luck: Option<[u32; 2]>,
+) {
     hooks::raise(game, seat, Hook::Action(action.verb()), names(action));
     match action {
         Action::Attack(defender) => attack::attack(game, seat, defender, luck),
@@ -94,7 +106,6 @@ pub fn act(
         Action::Buy(talisman) => spending::buy(game, seat, talisman),
         Action::Vote(proposal, in_favour) => votes::vote(game, seat, proposal, in_favour),
     }
-    Ok(())
 }
 
 /// The same as [`act`], compiled once for the callers that need no copy of their own.

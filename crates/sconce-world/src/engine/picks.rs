@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sconce_rules::luck::word;
 use sconce_rules::{PlayerId, PolicyId, RoomId, ThingId};
-use sconce_scenario::{Action, Hook, Host, Scenario};
+use sconce_scenario::{Action, Hook, Host, Line, Scenario};
 
 use super::agenda::{self, Lister, order_words};
 use super::columns::{Readable, Writable};
@@ -32,6 +32,8 @@ pub struct Shortcuts {
     of_policies: Vec<Box<[Outline]>>,
     /// Whether no line that is followed looks at anyone in another room.
     keep_to_rooms: bool,
+    /// Whether an Attack is the only pick that can do anything to another player.
+    only_attacks_aim: bool,
     /// The bits of `Modifiers::holds` for the things that have an `on.period_end`, if nothing else
     /// has one, and for the statuses that run down.
     ending_periods: Option<u8>,
@@ -44,6 +46,8 @@ impl Shortcuts {
         let followed =
             scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)));
         let mut lines = followed.flat_map(|(policy, _)| &policy.picks);
+        let uses_on_a_target =
+            |line: &Line| matches!(line.action, Some(Action::Use(_, Some(()), _)));
         let bit = |thing: ThingId| 1_u8.checked_shl(thing.0.checked_sub(scenario.ability_count)?);
         let timed = (0..).map(ThingId).zip(&scenario.things).filter(|it| it.1.lasts.is_some());
         let of_policy = |policy: &sconce_scenario::Policy| {
@@ -61,6 +65,7 @@ impl Shortcuts {
                 .into_iter()
                 .try_fold(0, |bits, (status, _)| Some(bits | bit(status)?)),
             of_policies: scenario.policies.iter().map(of_policy).collect(),
+            only_attacks_aim: !lines.clone().any(uses_on_a_target),
             keep_to_rooms: lines.all(|line| {
                 outlines[line.number as usize].is_pooled && shapes::keeps_to_room(line)
             }),
@@ -127,8 +132,8 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
 /// Carries out the picks.
 #[inline(always)]
 pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
-    let (setup, outlines) = (tools.setup, &tools.setup.shortcuts.outlines[..]);
-    let play = &player(outlines);
+    let setup = tools.setup;
+    let play = &player(&setup.shortcuts);
     if !(BARE && goes_room_by_room(game, tools)) {
         return agenda::play(game, tools, setup.plan.spread(game, Round::Picks), play);
     }
@@ -226,7 +231,8 @@ fn try_later_lines(
 
 /// What plays a run of picks.
 #[inline(always)]
-fn player<const BARE: bool>(outlines: &[Outline]) -> impl Playing<BARE> {
+fn player<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
+    let (outlines, only_attacks_aim) = (&shortcuts.outlines[..], shortcuts.only_attacks_aim);
     #[inline(never)]
     move |game: &mut View<Writable<BARE>>, mut turns: Turns, fallen: &mut Fallen| {
         // Only a rule can end a game.
@@ -240,11 +246,14 @@ fn player<const BARE: bool>(outlines: &[Outline]) -> impl Playing<BARE> {
                 },
                 Shape::Attack(_) => carry_out_attack(game, seat, pick, luck),
                 Shape::AnyExit | Shape::Exit(_) => {
-                    policy::carry_out(game, seat, pick, Action::Move(RoomId(pick.object)), None)
+                    let is_sure = is_untouched(game, seat, only_attacks_aim)
+                        && game.scenario.rooms.kind(game.room(seat)).openers.is_empty();
+                    carry_out_usual(game, (seat, pick), Action::Move(RoomId(pick.object)), is_sure)
                 }
                 Shape::StandDown => policy::carry_out(game, seat, pick, Action::StandDown, None),
                 Shape::Use(usable) => {
-                    policy::carry_out(game, seat, pick, Action::Use(usable, None, None), None)
+                    let is_sure = is_untouched(game, seat, only_attacks_aim);
+                    carry_out_usual(game, (seat, pick), Action::Use(usable, None, None), is_sure)
                 }
                 Shape::Wait | Shape::Other => {
                     if let Some(action) = game.scenario.line_actions[pick.line as usize] {
@@ -256,6 +265,30 @@ fn player<const BARE: bool>(outlines: &[Outline]) -> impl Playing<BARE> {
             turns = turns.after(1);
         }
     }
+}
+
+/// Whether nothing can have befallen a player since the picks were chosen that would bar theirs.
+#[inline(always)]
+fn is_untouched<P: ReadsAll>(game: &View<P>, seat: Seat, only_attacks_aim: bool) -> bool {
+    !P::HAS_RULES
+        && only_attacks_aim
+        && game.get::<Vitals>(seat).condition == Condition::Awake
+        && !game.get::<Link>(seat).exists()
+}
+
+/// `policy::carry_out`, which need not judge a pick again if it `is_sure` to be legal still.
+#[inline(always)]
+fn carry_out_usual(
+    game: &mut View<impl WritesAll>,
+    (seat, pick): (Seat, Pick),
+    action: Action<Seat>,
+    is_sure: bool,
+) {
+    let judged = if is_sure { Ok(()) } else { actions::refusals(game, seat, action).check() };
+    if judged.is_ok() {
+        actions::take(game, seat, action, None);
+    }
+    policy::count(game, seat, pick, action, judged);
 }
 
 #[inline(never)]

@@ -10,6 +10,7 @@ use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
 use smallvec::SmallVec;
 
+use super::parts::marks;
 use super::shapes::Outline;
 use crate::clauses::combat::{attack, link};
 use crate::clauses::dice;
@@ -68,8 +69,6 @@ pub struct Pools([Pool; 6]);
 #[derive(Default)]
 pub struct Pool {
     wanted: Wanted,
-    /// Its room's place in the index.
-    place: usize,
     best: i32,
     /// The first `count` of these. It only grows, so that it is never cleared.
     members: Vec<Seat>,
@@ -111,8 +110,8 @@ impl<'a> Pooled<'a> {
             while self.index.is_sorted() && self.index.room_at(self.place) != room {
                 self.place += 1;
             }
-            pool.wanted = Wanted { room: Some(room), sign, is_asleep: wants_sleeper };
-            pool.place = self.place;
+            pool.wanted =
+                Wanted { room: Some(room), place: self.place, sign, is_asleep: wants_sleeper };
             pool.find(game, self.index);
         }
         pool
@@ -158,22 +157,33 @@ impl Targeting for Pooled<'_> {
 #[derive(Clone, Copy, Default)]
 struct Wanted {
     room: Option<RoomId>,
+    /// That room's place in the index.
+    place: usize,
     /// A player's score is their Health times this.
     sign: i32,
     is_asleep: bool,
 }
 
 impl Wanted {
+    /// Shows `visit` everyone in the room, in the order of their seats.
+    #[inline(always)]
+    fn each_mate(self, game: &View<impl ReadsAll>, index: &RoomIndex, mut visit: impl FnMut(Seat)) {
+        if index.is_sorted() {
+            return index.seats(self.place..self.place + 1).iter().copied().for_each(visit);
+        }
+        let mut mates = marks(game.seats.clone(), |seat| Some(game.room(Seat(seat))) == self.room);
+        while mates != 0 {
+            visit(Seat(game.seats.start + mates.trailing_zeros()));
+            mates &= mates - 1;
+        }
+    }
+
     #[inline(always)]
     fn score(self, game: &View<impl ReadsAll>, seat: Seat) -> i32 {
         let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
         let fits =
             (condition == Condition::Asleep) | (!self.is_asleep & (condition == Condition::Awake));
-        select_unpredictable(
-            fits & (Some(game.room(seat)) == self.room),
-            self.sign * health.value.0,
-            UNFIT,
-        )
+        select_unpredictable(fits, self.sign * health.value.0, UNFIT)
     }
 }
 
@@ -197,33 +207,38 @@ impl Pool {
         select_unpredictable(drawn == actor, self.last, drawn)
     }
 
-    /// Everyone in the pool's room. An index that is not sorted gives everyone else too.
-    #[inline(always)]
-    fn mates<'a>(&self, index: &'a RoomIndex) -> &'a [Seat] {
-        index.seats(self.place..self.place + 1)
-    }
-
     #[inline(never)]
     fn find(&mut self, game: &View<impl ReadsAll>, index: &RoomIndex) {
-        let (mates, wanted) = (self.mates(index), self.wanted);
-        if self.members.len() < mates.len() {
-            self.members.resize(mates.len(), Seat(0));
+        let wanted = self.wanted;
+        let most = index.seats(wanted.place..wanted.place + 1).len();
+        if self.members.len() < most {
+            self.members.resize(most, Seat(0));
         }
         let members = &mut self.members[..];
         let (mut best, mut count) = (if wanted.sign == 0 { 0 } else { UNFIT + 1 }, 0);
-        if wanted.sign == 0 && !wanted.is_asleep && index.is_sorted() {
-            for &seat in mates {
-                members[count] = seat;
-                count += usize::from(game.get::<Vitals>(seat).is_alive());
-            }
+        if wanted.sign == 0 && !wanted.is_asleep {
+            wanted.each_mate(
+                game,
+                index,
+                #[inline(always)]
+                |seat| {
+                    members[count] = seat;
+                    count += usize::from(game.get::<Vitals>(seat).is_alive());
+                },
+            );
         } else {
             // A better score starts the pool again.
-            for &seat in mates {
-                let score = wanted.score(game, seat);
-                (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
-                members[count] = seat;
-                count += usize::from(score == best);
-            }
+            wanted.each_mate(
+                game,
+                index,
+                #[inline(always)]
+                |seat| {
+                    let score = wanted.score(game, seat);
+                    (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
+                    members[count] = seat;
+                    count += usize::from(score == best);
+                },
+            );
         }
         (self.last, self.best, self.count) = (members[count.saturating_sub(1)], best, count);
     }
@@ -272,23 +287,15 @@ impl Pool {
         if self.count == 0 || self.wanted.sign == 0 {
             return None;
         }
-        let score = |&seat: &Seat| {
-            select_unpredictable(
-                (seat == actor.seat) | (seat == barred),
-                UNFIT,
-                self.wanted.score(game, seat),
-            )
-        };
-        let mates = self.mates(index);
-        let all: SmallVec<[i32; 32]> = mates.iter().map(score).collect();
-        let scores = || all.iter().copied();
-        let best = scores().max().filter(|&best| best != UNFIT)?;
-        let drawn = actor.below(game, scores().map(|score| u32::from(score == best)).sum());
-        // Counts the places before the one drawn, so that no branch depends on where it is.
-        let (_, before) = scores().fold((0, 0), |(seen, before), score| {
-            let seen = seen + u32::from(score == best);
-            (seen, before + usize::from(seen <= drawn))
+        let (mut ranked, mut best) = (SmallVec::<[(Seat, i32); 32]>::new(), UNFIT);
+        self.wanted.each_mate(game, index, |seat| {
+            let is_barred = (seat == actor.seat) | (seat == barred);
+            let score = select_unpredictable(is_barred, UNFIT, self.wanted.score(game, seat));
+            best = best.max(score);
+            ranked.push((seat, score));
         });
-        Some(mates[before])
+        let mut first = ranked.iter().filter(|mate| mate.1 == best && best != UNFIT);
+        let count = Some(first.clone().count() as u32).filter(|&count| count > 0)?;
+        first.nth(actor.below(game, count) as usize).map(|mate| mate.0)
     }
 }
