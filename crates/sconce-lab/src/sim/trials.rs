@@ -18,7 +18,7 @@ use crate::sampling::{Grain, Halt, batches};
 /// A game with this many players is played alone, by all the threads.
 pub(super) const LARGE: usize = 100_000;
 /// A world takes trials until it has about this many players, or [`MOST_PACKED`] trials.
-const PACKED_PLAYERS: usize = 2_048;
+const PACKED_PLAYERS: usize = 1_024;
 const MOST_PACKED: usize = 256;
 
 /// The players of a scenario, or its rooms if those weigh more.
