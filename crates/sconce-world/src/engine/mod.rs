@@ -14,6 +14,7 @@ pub mod picks;
 mod pools;
 mod ruled_strikes;
 mod shapes;
+mod shortcuts;
 pub mod sieve;
 mod simple_steps;
 mod strikes;

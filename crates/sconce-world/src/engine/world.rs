@@ -9,7 +9,7 @@ use sconce_scenario::{Scenario, ThingKind};
 
 use super::columns::{Readable, WholePlayer, Writable};
 use super::lanes::Program;
-use super::picks::Shortcuts;
+use super::shortcuts::Shortcuts;
 use super::trials::{Games, Setup, Tools, Trial, Trials};
 use crate::clauses::reach::Plan;
 use crate::position::Position;

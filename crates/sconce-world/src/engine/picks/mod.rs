@@ -1,0 +1,68 @@
+//! The policies' rounds. Picks are all chosen from one state, and then carried out in order.
+
+mod carrying_out;
+mod choosing;
+
+use std::ops::Range;
+
+use super::agenda;
+use super::columns::{Readable, Writable};
+use super::parts::{each_marked, in_parts, marks};
+use super::trials::Tools;
+use crate::clauses::business;
+use crate::clauses::period::Round;
+use crate::clauses::policy::{self, Earlier};
+use crate::clauses::reach::Spread;
+use crate::state::*;
+use choosing::lister;
+
+/// Does the business of the players in view, where no rule can step in and so no order is needed.
+#[inline(always)]
+pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
+    let (plan, kept) = (&tools.setup.plan, tools.lines);
+    let earlier = &Earlier::of(game, &plan.figures[0], plan.business_reads_others);
+    in_parts(game.through(Writable::lend), tools, move |part, _, _| {
+        let have_lines = |_: &View<Writable<BARE>>, seats: Range<u32>| {
+            marks(&kept[seats.start as usize..seats.end as usize], |&kept| kept != 0)
+        };
+        each_marked(part, have_lines, |part, seat| {
+            // What one line does can let any later one apply, so only the first ones are ruled out.
+            let lines = policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
+            for line in &lines[kept[seat.index()].trailing_zeros() as usize..] {
+                business::do_line(part, seat, line, earlier);
+            }
+        });
+    });
+}
+
+/// Whether each room's picks are chosen only just before they are carried out, which no player can tell.
+#[inline(always)]
+fn goes_room_by_room<P: Storage>(game: &View<P>, tools: &Tools) -> bool {
+    const LARGE: usize = 16_384;
+    (tools.parts > 1 || game.seats.len() > LARGE)
+        && !(P::HAS_RULES || P::IS_ATTENDED)
+        && tools.setup.shortcuts.keep_to_rooms
+        && tools.setup.plan.spread(game, Round::Picks) == Spread::Room
+}
+
+/// Lists every player's pick.
+#[inline(always)]
+pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Tools) {
+    if goes_room_by_room(game, tools) {
+        return;
+    }
+    let earlier = Earlier::of(game, &tools.setup.plan.figures[1], false);
+    agenda::list(game, tools, lister(tools, &earlier.figures));
+}
+
+/// Carries out the picks.
+#[inline(always)]
+pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
+    let setup = tools.setup;
+    let play = &carrying_out::playing(&setup.shortcuts);
+    if !(BARE && goes_room_by_room(game, tools)) {
+        return agenda::play(game, tools, setup.plan.spread(game, Round::Picks), play);
+    }
+    let earlier = Earlier::of(game, &setup.plan.figures[1], false);
+    agenda::list_and_play(game, tools, lister(tools, &earlier.figures), play);
+}
