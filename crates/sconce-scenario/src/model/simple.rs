@@ -23,7 +23,7 @@ pub enum Operand {
 #[derive(Clone, Copy, Debug)]
 pub struct SimpleValue(pub Operand, pub Operator, pub Operand);
 
-/// A comparison, as the gaps between its two sides at which it holds, or with `is_negated` fails.
+/// A comparison. It holds when the left side less the right lies within `gaps`, or if `is_negated` outside them.
 #[derive(Clone, Copy, Debug)]
 pub struct SimpleTest {
     pub sides: [Operand; 2],

@@ -4,7 +4,7 @@ use sconce_rules::{Trait, limits};
 
 use super::*;
 
-/// Present in a scenario whose rules leave the rolls of an exchange, and the deaths in it, as they are.
+/// Present unless a rule replaces a roll or a death, watches Health, or makes an exchange costly to play.
 #[derive(Clone, Debug, Default)]
 pub struct SimpleCombat {
     pub would_deal: Vec<CombatStep>,
@@ -40,11 +40,15 @@ impl SimpleCombat {
                 .flat_map(|&(host, list)| laid_out(book, (host, list), is_replacement))
                 .collect()
         };
-        (!searches && !stepping_in.into_iter().any(|hook| book.has(hook))).then(|| Self {
-            would_deal: steps(Hook::WouldDealDamage, true),
-            would_take: steps(Hook::WouldTakeDamage, true),
-            on_dealing: steps(Hook::DealDamage, false),
-            on_taking: steps(Hook::TakeDamage, false),
+        // So few lists cannot bring one deed near the limit on them.
+        let are_few = book.hooks.len() <= limits::lists_in_a_deed(0) / 2;
+        (are_few && !searches && !stepping_in.into_iter().any(|hook| book.has(hook))).then(|| {
+            Self {
+                would_deal: steps(Hook::WouldDealDamage, true),
+                would_take: steps(Hook::WouldTakeDamage, true),
+                on_dealing: steps(Hook::DealDamage, false),
+                on_taking: steps(Hook::TakeDamage, false),
+            }
         })
     }
 }

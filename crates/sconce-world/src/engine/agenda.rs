@@ -9,9 +9,7 @@ use sconce_rules::{PlayerId, TurnOrder};
 
 use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
-use super::parts::{
-    draw_for_seats, each_marked_ahead, in_parallel, in_parts, in_runs, keep, marks,
-};
+use super::parts::{draw_for_seats, each_masked_ahead, in_parallel, in_parts, in_runs, keep, mask};
 use super::sieve::Lines;
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
@@ -213,7 +211,7 @@ pub fn play_in_any_order<const BARE: bool>(
         tools,
         #[inline(always)]
         move |part, _, put_off| {
-            each_marked_ahead(
+            each_masked_ahead(
                 part,
                 |part, seats| may_have_deeds(part, (round, holds, kept), seats),
                 #[inline(never)]
@@ -246,14 +244,14 @@ fn may_have_deeds<const BARE: bool>(
 ) -> u64 {
     let (rows, rooms) = (game.players.rows(&seats), &game.scenario.rooms);
     match (round, holds) {
-        (_, Some(holds)) => marks(&game.players.modifiers[rows], |it| it.holds & holds != 0),
+        (_, Some(holds)) => mask(&game.players.modifiers[rows], |it| it.holds & holds != 0),
         (Round::RoomEffects, _) => {
-            marks(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
+            mask(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
         }
         (Round::Business, _) => {
-            marks(&kept[seats.start as usize..seats.end as usize], |&it| it != 0)
+            mask(&kept[seats.start as usize..seats.end as usize], |&it| it != 0)
         }
-        _ => marks(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
+        _ => mask(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
     }
 }
 

@@ -89,45 +89,45 @@ pub fn in_parallel<P: Storage, C: Send, T: Send>(
 
 /// A bit for each of at most 64 `items`, which is set if it is `wanted`.
 #[inline(always)]
-pub fn marks<T>(
+pub fn mask<T>(
     items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     wanted: impl Fn(T) -> bool,
 ) -> u64 {
     let items = items.into_iter();
     let unused = u64::BITS - items.len() as u32;
-    let backwards = items.fold(0, |marks, item| 2 * marks + u64::from(wanted(item)));
+    let backwards = items.fold(0, |bits, item| 2 * bits + u64::from(wanted(item)));
     backwards.reverse_bits().unbounded_shr(unused)
 }
 
-/// Has `play` take each seat that `mark` has set a bit for. It is asked for 64 at a time, so that
+/// Has `play` take each seat that `mask` has set a bit for. It is asked for 64 at a time, so that
 /// no branch depends on one player's state.
 #[inline(always)]
-pub fn each_marked<C: Storage>(
+pub fn each_masked<C: Storage>(
     game: &mut View<C>,
-    mark: impl Fn(&View<C>, Range<u32>) -> u64,
+    mask: impl Fn(&View<C>, Range<u32>) -> u64,
     mut play: impl FnMut(&mut View<C>, Seat),
 ) {
     let (mut start, end) = (game.seats.start, game.seats.end);
     while start < end {
-        let mut marks = mark(game, start..end.min(start + u64::BITS));
-        while marks != 0 {
-            play(game, Seat(start + marks.trailing_zeros()));
-            marks &= marks - 1;
+        let mut bits = mask(game, start..end.min(start + u64::BITS));
+        while bits != 0 {
+            play(game, Seat(start + bits.trailing_zeros()));
+            bits &= bits - 1;
         }
         start += u64::BITS;
     }
 }
 
-/// The same where no turn bears on the marks of another. Each seat's memory is asked for a while before its turn.
+/// The same where no turn bears on the bits of another. Each seat's memory is asked for a while before its turn.
 #[inline(always)]
-pub fn each_marked_ahead<const BARE: bool>(
+pub fn each_masked_ahead<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
-    mark: impl Fn(&View<Writable<BARE>>, Range<u32>) -> u64,
+    mask: impl Fn(&View<Writable<BARE>>, Range<u32>) -> u64,
     mut play: impl FnMut(&mut View<Writable<BARE>>, Seat),
 ) {
     const AHEAD: usize = 8;
     let (mut waiting, mut count) = ([Seat(0); AHEAD], 0);
-    each_marked(game, mark, |game, seat| {
+    each_masked(game, mask, |game, seat| {
         game.players.prefetch_player(seat);
         let due = std::mem::replace(&mut waiting[count % AHEAD], seat);
         count += 1;

@@ -10,7 +10,7 @@ use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
 use smallvec::SmallVec;
 
-use super::parts::marks;
+use super::parts::mask;
 use super::shapes::Outline;
 use crate::clauses::combat::{attack, link};
 use crate::clauses::dice;
@@ -76,7 +76,7 @@ pub struct Pool {
     last: Seat,
 }
 
-/// Chooses targets for players who come room by room.
+/// Chooses targets for players who come in the order of the index.
 pub struct Pooled<'a> {
     pools: &'a mut Pools,
     index: &'a RoomIndex,
@@ -171,7 +171,7 @@ impl Wanted {
         if index.is_sorted() {
             return index.seats(self.place..self.place + 1).iter().copied().for_each(visit);
         }
-        let mut mates = marks(game.seats.clone(), |seat| Some(game.room(Seat(seat))) == self.room);
+        let mut mates = mask(game.seats.clone(), |seat| Some(game.room(Seat(seat))) == self.room);
         while mates != 0 {
             visit(Seat(game.seats.start + mates.trailing_zeros()));
             mates &= mates - 1;

@@ -31,6 +31,10 @@ pub fn play_first(
                 break;
             }
             progress.has_fired = true;
+            // An effect can set off a rule that runs away, and then no more steps are played.
+            if game.journal.has_failed() {
+                return Progress { steps: list.steps.len(), ..progress };
+            }
         }
         progress.steps += 1;
     }
@@ -67,10 +71,8 @@ fn make(
         SimpleChange::Amount { parts, write, ref amount } => {
             write_amount(game, own, given, (write, amount, parts))?
         }
-        SimpleChange::Gauge(gauge, amount) if !game.journal.has_failed() => {
-            effects::apply(game, own, gauge, amount, cause)
-        }
-        SimpleChange::Gauge(..) | SimpleChange::Other => return None,
+        SimpleChange::Gauge(gauge, amount) => effects::apply(game, own, gauge, amount, cause),
+        SimpleChange::Other => return None,
     }
     Some(())
 }

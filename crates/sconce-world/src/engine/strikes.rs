@@ -1,6 +1,6 @@
-//! Attacks and exchanges that no rule steps into and nobody attends, in loops of their own.
+//! A *strike* is an exchange that nobody attends and no rule steps into, made in a loop of its own.
 //!
-//! These restate `attack` and `exchange` for the usual case, and leave any other to those clauses.
+//! This restates `attack` and `exchange` for the usual case, and leaves any other to those clauses.
 //! Who wins and who falls is as good as random, so no branch depends on either.
 
 use std::hint::select_unpredictable;
@@ -106,7 +106,7 @@ macro_rules! under_settings {
     };
 }
 
-/// [`Duellists::lead`], for one pair of players.
+/// [`Duellists::lead`], for one pair of players, to whose Strength formulas add `more`.
 #[inline(always)]
 pub fn lead<const BARE: bool>(
     game: &mut View<Writable<BARE>>,

@@ -26,7 +26,7 @@ use crate::clauses::reach::Plan;
 use crate::state::*;
 
 /// With no more players than this, looking at every seat is as fast as an index of rooms.
-const FEW: usize = 64;
+const FEW: usize = 2 * RoomIndex::UNSORTED;
 
 /// What is worked out from the scenario, and that play does not change.
 #[derive(Resource)]

@@ -83,7 +83,7 @@ impl Journal {
         *self = fresh;
     }
 
-    /// Becomes a new journal, more quickly still. It `follows_a_break` as in [`Self::after_a_break`].
+    /// Becomes a new journal in place. It `follows_a_break` as in [`Self::after_a_break`].
     pub fn restart(&mut self, follows_a_break: bool) {
         if self.has_failed()
             || self.is_attended()

@@ -7,7 +7,7 @@ use sconce_rules::RoomId;
 use super::{Location, Seat};
 
 /// The seats of each occupied room, in the order of rooms and then of seats. A room's *place* is
-/// its position among the occupied ones.
+/// its position among the occupied ones. A game of few players has only one place, which holds them all.
 ///
 /// Players keep their seats when they move, and this index is rebuilt instead: that moves four
 /// bytes a player, where re-sorting the components would move hundreds.
@@ -115,6 +115,7 @@ impl RoomIndex {
         self.rooms[place]
     }
 
+    /// Only for an index that [is sorted](Self::is_sorted).
     pub fn seats_in(&self, room: RoomId) -> &[Seat] {
         self.rooms.binary_search(&room).map_or(&[], |place| self.seats(place..place + 1))
     }

@@ -5,7 +5,7 @@ use sconce_rules::Halves;
 
 use crate::clauses::{hooks, modifiers, period, recovery};
 use crate::engine::columns::{Allowances, Earners, Modified, Resting, WholePlayer, Writable};
-use crate::engine::parts::{each_marked, in_parts, marks};
+use crate::engine::parts::{each_masked, in_parts, mask};
 use crate::engine::trials::{Games, each};
 use crate::state::*;
 
@@ -39,9 +39,9 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
             let are_down = |part: &View<Writable<_>>, seats| {
-                marks(&part.players.vitals[part.players.rows(&seats)], is_down)
+                mask(&part.players.vitals[part.players.rows(&seats)], is_down)
             };
-            each_marked(part, are_down, |part, seat| {
+            each_masked(part, are_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);
                 hooks::finish_deed(part);
@@ -111,9 +111,9 @@ pub fn open_period(
                 part.players.vitals[rows].iter_mut().for_each(period::renew_allowances);
                 if has_marks && !part.players.marks.is_empty() {
                     let have_any = |part: &View<Allowances<_>>, seats| {
-                        marks(&part.players.marks[part.players.rows(&seats)], |it| !it.0.is_empty())
+                        mask(&part.players.marks[part.players.rows(&seats)], |it| !it.0.is_empty())
                     };
-                    each_marked(part, have_any, period::renew_uses);
+                    each_masked(part, have_any, period::renew_uses);
                 }
             },
         );

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, Refusal};
 use sconce_scenario::Statement;
 use sconce_world::{Event, Game, Strictness, Twin};
@@ -105,4 +106,36 @@ fn packed_trials_play_laws_of_sums_as_the_twin_does() {
         }
     }
     assert!(states.len() > 1_000, "{}", states.len());
+}
+
+#[test]
+fn a_run_that_fails_stops_where_the_twin_does() {
+    let fight = "script = \"Ann attack Bo\\nnext 9\"\nplayers = { Ann = {}, Bo = {} }\n\
+        stats = { x = {}, z.start = 1e15, pot = { of = 'game', start = 999_999_999_999_990 } }\n";
+    let many =
+        |rule: &str| (0..1_021).map(|law| format!("laws.L{law}.{rule}\n")).collect::<String>();
+    let after_failing = |step: &str| {
+        format!(
+            "[laws.L]\nwould.gain.points = ['z += 1']\non.period_end = ['points += 1', '{step}']"
+        )
+    };
+    for rules in [
+        many("on.deal_damage = ['x += 1']"),
+        many("would.take_damage = ['amount += 0']"),
+        after_failing("x += 1"),
+        after_failing("end game"),
+        "laws.L.each_period = ['pot += 1d6']".to_owned(),
+    ] {
+        let (scenario, seed) = (crate::read(&format!("{fight}{rules}")).1, Seed::Open(1));
+        let mut twin = Twin::new(Arc::clone(&scenario), seed, 1);
+        let (mut alone, mut packed) = (
+            Game::new(Arc::clone(&scenario), seed, 1),
+            Game::packed(Arc::clone(&scenario), seed, 1..70),
+        );
+        let script = || scenario.script.iter();
+        assert!(script().any(|statement| twin.play(statement, Strictness::Lenient).is_err()));
+        assert!(script().any(|statement| !goes_through(&mut packed, statement)));
+        assert!(script().any(|statement| !goes_through(&mut alone, statement)));
+        assert_eq!(outcome(&mut alone).0, twin.state_hash());
+    }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::agenda;
 use super::columns::{Readable, Writable};
-use super::parts::{each_marked, in_parts, marks};
+use super::parts::{each_masked, in_parts, mask};
 use super::trials::Tools;
 use crate::clauses::business;
 use crate::clauses::period::Round;
@@ -23,9 +23,9 @@ pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mu
     let earlier = &Earlier::of(game, &plan.figures[0], plan.business_reads_others);
     in_parts(game.through(Writable::lend), tools, move |part, _, _| {
         let have_lines = |_: &View<Writable<BARE>>, seats: Range<u32>| {
-            marks(&kept[seats.start as usize..seats.end as usize], |&kept| kept != 0)
+            mask(&kept[seats.start as usize..seats.end as usize], |&kept| kept != 0)
         };
-        each_marked(part, have_lines, |part, seat| {
+        each_masked(part, have_lines, |part, seat| {
             // What one line does can let any later one apply, so only the first ones are ruled out.
             let lines = policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
             for line in &lines[kept[seat.index()].trailing_zeros() as usize..] {
