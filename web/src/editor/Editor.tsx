@@ -104,7 +104,8 @@ export function Editor(props: Props): JSX.Element {
     );
   }, [path, marks, vocabulary.value]);
 
-  useEffect(() => {
+  // An effect that waited for the next paint would lose the keys that are typed before it.
+  useLayoutEffect(() => {
     const [found] =
       sought && view.current ? diagnostic(sought.mark, path, view.current.state.doc) : [];
     if (!found) return;
