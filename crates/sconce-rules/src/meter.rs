@@ -40,11 +40,6 @@ impl<T: Copy + Ord + Default + Into<i64> + Add<Output = T>> Meter<T> {
         select_unpredictable(self.value + gain < self.maximum, self.value + gain, self.maximum)
     }
 
-    #[inline]
-    pub fn shift(&mut self, amount: T) {
-        self.value = (self.value + amount).max(T::default()).min(self.maximum);
-    }
-
     /// The value falls with its maximum, but does not rise with it (1.8).
     #[inline]
     pub fn resize(&mut self, maximum: T) {

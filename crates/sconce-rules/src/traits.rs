@@ -121,6 +121,7 @@ impl Traits {
     }
 
     /// Whether these are all traits that are looked up when needed, and not kept as sums.
+    #[inline]
     pub fn are_read_afresh(&self) -> bool {
         let (strength, none) = (self.attributes[Attribute::Strength as usize], Self::default());
         Self {

@@ -8,6 +8,7 @@ mod avx2;
 mod dice;
 pub mod lanes;
 mod philox;
+mod sums;
 
 use std::convert::Infallible;
 
@@ -16,6 +17,7 @@ use sha2::{Digest, Sha256};
 
 use crate::PlayerId;
 pub use dice::Dice;
+pub use sums::Sums;
 
 /// The version of the mapping from seeds to outcomes, which stored files name.
 pub const VERSION: u32 = 1;

@@ -298,7 +298,7 @@ impl Scenario {
             self.rulebook.lists[list].simple =
                 SimpleStep::of_list(self, &self.rulebook.lists[list]);
         }
-        self.rulebook.simple_combat = SimpleCombat::of(&self.rulebook);
+        self.rulebook.simple_combat = SimpleCombat::of(self);
     }
 
     pub fn tags(&self, source: RuleSource) -> &[u32] {

@@ -1,9 +1,9 @@
-//! Steps that only compare and change a player's own numbers, with every lookup done beforehand.
+//! Steps that only compare and change a player's own numbers or give a thing, with every lookup done beforehand.
 //!
 //! Most triggers and replacements are of this kind. The engine plays them from this form, and the
 //! plain twin from the steps as they were written.
 
-use sconce_rules::StatId;
+use sconce_rules::{StatId, ThingId, limits};
 
 use super::*;
 
@@ -49,11 +49,39 @@ impl SimpleTest {
         Some(Self { sides: [left, right], gaps, is_negated })
     }
 
+    /// The values for which it holds, where the left side is a whole number of units of which
+    /// `parts` make one, and the right side is a constant.
+    pub(super) fn numbers(&self, parts: i64) -> Option<Numbers> {
+        let Operand::Constant(bound) = self.sides[1] else { return None };
+        let units = Some(bound * parts as f64).filter(|&it| it == f64::from(it as i32))? as i64;
+        let least = if self.gaps[0].is_finite() { units } else { i64::MIN };
+        let most = if self.gaps[1].is_finite() { units } else { i64::MAX };
+        let (first, last) = match self.is_negated {
+            true => (most.wrapping_add(1), least.wrapping_sub(1)),
+            false => (least, most),
+        };
+        Some(Numbers { first, more: last.wrapping_sub(first) as u64 })
+    }
+
     /// Every comparison with a value that does not exist is false.
     #[inline(always)]
     pub fn holds(&self, left: f64, right: f64) -> bool {
         let gap = left - right;
         (((gap >= self.gaps[0]) & (gap <= self.gaps[1])) != self.is_negated) & !gap.is_nan()
+    }
+}
+
+/// A run of whole numbers. It may wrap from the greatest to the least, and so leave out any other run.
+#[derive(Clone, Copy, Debug)]
+pub struct Numbers {
+    first: i64,
+    more: u64,
+}
+
+impl Numbers {
+    #[inline(always)]
+    pub fn contains(self, value: i64) -> bool {
+        value.wrapping_sub(self.first) as u64 <= self.more
     }
 }
 
@@ -73,6 +101,8 @@ pub enum SimpleChange {
     Amount { parts: i64, write: Write, amount: SimpleAmount },
     /// A gain, or a loss if negative.
     Gauge(Gauge, i64),
+    /// Of copies of a Talisman or a status, to `self` or to the player whom the event names in this slot.
+    Give { to: Option<Slot>, thing: ThingId, copies: u32 },
     /// Anything else, which is left to the step as it was written.
     Other,
 }
@@ -106,7 +136,32 @@ impl SimpleStep {
 }
 
 fn change(scenario: &Scenario, instruction: &Instruction) -> Option<SimpleChange> {
-    let &Instruction::Write(ref variable, write, ref written) = instruction else { return None };
+    match instruction {
+        Instruction::Write(variable, write, value) => written(scenario, variable, (*write, value)),
+        &Instruction::Give {
+            to: Holder::Player(ref to),
+            copies: Expression::Constant(copies),
+            thing: Expression::Constant(thing),
+        } if thing >= scenario.ability_count.into()
+            && (1.0..limits::HELD as f64).contains(&copies) =>
+        {
+            let to = match *to {
+                Expression::Own => None,
+                Expression::Named(slot) if slot < slot::FIRST_FREE => Some(slot),
+                _ => return None,
+            };
+            let (thing, copies) = (ThingId(thing as u32), in_units(copies, 1) as u32);
+            Some(SimpleChange::Give { to, thing, copies })
+        }
+        _ => None,
+    }
+}
+
+fn written(
+    scenario: &Scenario,
+    variable: &Variable,
+    (write, written): (Write, &Expression),
+) -> Option<SimpleChange> {
     let amount = |parts: i64| match *written {
         Expression::Constant(value) if value.abs() <= i32::MAX.into() => {
             Some(SimpleAmount::Fixed(in_units(value, parts)))

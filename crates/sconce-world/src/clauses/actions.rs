@@ -56,9 +56,12 @@ pub fn refusals_of_object(
         }
         _ => Refusals::NONE,
     };
-    built_in
-        | Refusal::Forbidden
-            .when(hooks::forbidding_host(game, seat, action.verb(), names(action)).is_some())
+    built_in | Refusal::Forbidden.when(is_forbidden(game, seat, action))
+}
+
+#[inline(always)]
+pub fn is_forbidden(game: &View<impl ReadsAll>, seat: Seat, action: Action<Seat>) -> bool {
+    hooks::forbidding_host(game, seat, action.verb(), names(action)).is_some()
 }
 
 #[inline(always)]
@@ -115,7 +118,15 @@ pub fn act_slowly(
     seat: Seat,
     action: Action<Seat>,
 ) -> Result<(), Refusal> {
-    act(game, seat, action, None)
+    refusals(game, seat, action).check()?;
+    take_slowly(game, seat, action);
+    Ok(())
+}
+
+/// The same for [`take`].
+#[inline(never)]
+pub fn take_slowly(game: &mut View<impl WritesAll>, seat: Seat, action: Action<Seat>) {
+    take(game, seat, action, None);
 }
 
 /// What an action brings to rules: `target`, `destination`, `thing` and `amount`.

@@ -25,18 +25,24 @@ pub fn do_business_by_line(game: &mut View<impl WritesAll>, earlier: &Earlier) {
     followers.sort_unstable();
     for followers in followers.chunk_by(|a, b| a.0 == b.0) {
         for line in policy_of(game, followers[0].1).iter().flat_map(|policy| &policy.business) {
-            followers.iter().for_each(|&(_, seat)| do_line(game, seat, line, earlier));
+            for &(_, seat) in followers {
+                do_line(game, seat, line, earlier);
+            }
         }
     }
 }
 
+/// Tells whether the line was done.
 #[inline(always)]
-pub fn do_line(game: &mut View<impl WritesAll>, seat: Seat, line: &Line, earlier: &Earlier) {
-    if let Some(action) = &line.action
-        && actions::refusals_of_actor(game, seat, action).is_empty()
-    {
-        do_line_if_it_holds(game, seat, line, earlier);
-    }
+pub fn do_line(
+    game: &mut View<impl WritesAll>,
+    seat: Seat,
+    line: &Line,
+    earlier: &Earlier,
+) -> bool {
+    let Some(action) = &line.action else { return false };
+    actions::refusals_of_actor(game, seat, action).is_empty()
+        && do_line_if_it_holds(game, seat, line, earlier)
 }
 
 #[inline(never)]
@@ -45,9 +51,9 @@ fn do_line_if_it_holds(
     seat: Seat,
     line: &Line,
     earlier: &Earlier,
-) {
+) -> bool {
     if game.is_over() || game.get::<Vitals>(seat).condition == Condition::Gone {
-        return;
+        return false;
     }
     let is_wanted = line.condition.as_ref().is_none_or(|condition| {
         with_slots(line.slots, Names::NONE, |slots| {
@@ -65,11 +71,14 @@ fn do_line_if_it_holds(
             holds(&game, condition, frame)
         })
     });
+    let Some(action) = line.action.filter(|_| is_wanted) else { return false };
     // Business has neither a target nor a room.
-    let action =
-        line.action.filter(|_| is_wanted).map(|action| action.map(|()| seat, |()| RoomId(0)));
-    if action.is_some_and(|action| actions::act_slowly(game, seat, action).is_ok()) {
-        game.book(seat, Account::Done(line.number), 1);
-        hooks::finish_deed(game);
+    let action = action.map(|()| seat, |()| RoomId(0));
+    if actions::is_forbidden(game, seat, action) {
+        return false;
     }
+    actions::take_slowly(game, seat, action);
+    game.book(seat, Account::Done(line.number), 1);
+    hooks::finish_deed(game);
+    true
 }

@@ -1,7 +1,7 @@
 //! Attributes and traits: everything that modifies a player (1.5, 1.6, 1.8, section 2, L2.5).
 
 use sconce_rules::combat::Edge;
-use sconce_rules::{Attribute, Halves, RoomId, Tenths, Trait, effective};
+use sconce_rules::{Attribute, Halves, RoomId, Tenths, ThingId, Trait, effective};
 use sconce_scenario::Scenario;
 
 use super::hooks::{Formulas, Rules, formula_traits};
@@ -90,9 +90,9 @@ pub fn sum(
     let traits = scenario.traits(&globals.traits_of_laws, &belongings.0, room);
     let (mut abilities, mut holds) = (0_u32, 0);
     for (thing, copies) in belongings.0.iter() {
-        let bit = thing.0.checked_sub(scenario.ability_count);
-        abilities = abilities.saturating_add(if bit.is_none() { copies } else { 0 });
-        holds |= bit.and_then(|bit| 1_u8.checked_shl(bit)).unwrap_or(0);
+        let is_ability = thing.0 < scenario.ability_count;
+        abilities = abilities.saturating_add(if is_ability { copies } else { 0 });
+        holds |= Modifiers::bit_of(thing, scenario).unwrap_or(0);
     }
     let modifiers = Modifiers {
         edge: Edge::new(
@@ -118,6 +118,20 @@ pub fn refresh(game: &mut View<impl Modifying>, seat: Seat) {
     if game.get::<Vitals>(seat).health.value > maximum {
         gauges::set_health(game, seat, maximum, Cause::Maximum);
     }
+    ongoing::interrupt(game, seat);
+}
+
+/// The same after a player has gained or lost copies of a thing. Many things add to no sum.
+#[inline(always)]
+pub fn refresh_for(game: &mut View<impl Modifying>, seat: Seat, id: ThingId) {
+    let thing = game.scenario.thing(id);
+    if thing.is_ability() || !thing.traits.are_read_afresh() {
+        return refresh(game, seat);
+    }
+    let bit = Modifiers::bit_of(id, game.scenario).unwrap_or(0);
+    let is_held = game.get::<Belongings>(seat).0.copies(id) > 0;
+    let holds = &mut game.get_mut::<Modifiers>(seat).holds;
+    *holds = if is_held { *holds | bit } else { *holds & !bit };
     ongoing::interrupt(game, seat);
 }
 

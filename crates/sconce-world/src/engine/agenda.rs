@@ -9,8 +9,9 @@ use sconce_rules::{PlayerId, TurnOrder};
 
 use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
-use super::parts::{draw_for_seats, each_masked_ahead, in_parallel, in_parts, in_runs, keep, mask};
-use super::sieve::Lines;
+use super::masks::{each_masked_ahead, keep, mask};
+use super::parts::{draw_for_seats, in_parallel, in_parts, in_runs};
+use super::sieve::{self, Lines};
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
 use crate::clauses::combat::link::other_end;
@@ -244,14 +245,14 @@ fn may_have_deeds<const BARE: bool>(
 ) -> u64 {
     let (rows, rooms) = (game.players.rows(&seats), &game.scenario.rooms);
     match (round, holds) {
-        (_, Some(holds)) => mask(&game.players.modifiers[rows], |it| it.holds & holds != 0),
+        (_, Some(holds)) => mask(&game.players.modifiers[rows], |it| it.holds & holds),
         (Round::RoomEffects, _) => {
             mask(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
         }
-        (Round::Business, _) => {
-            mask(&kept[seats.start as usize..seats.end as usize], |&it| it != 0)
-        }
-        _ => mask(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
+        (Round::Business, _) => sieve::have_lines(kept, seats),
+        _ => seats.rfold(0, |bits, seat| {
+            2 * bits + u64::from(period::turn(game, round, Seat(seat)).is_some())
+        }),
     }
 }
 

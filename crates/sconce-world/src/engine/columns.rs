@@ -19,9 +19,17 @@ pub trait Columns: Storage + Send {
     /// Takes the rows up to this seat away, as columns of their own.
     fn split_off(&mut self, end: Seat) -> Self;
 
-    /// Asks for the memory of all that these seats have in the columns.
-    fn prefetch_run(&self, seats: Range<u32>);
+    /// Asks for the memory of all that a [`GROUP`] of seats has in the columns.
+    fn prefetch_group(&self, first: Seat);
 }
+
+/// One component, for a run of seats at a time.
+pub trait Column<C> {
+    fn run(&self, seats: &Range<u32>) -> &[C];
+}
+
+/// How many neighbours' memory is asked for at once.
+pub const GROUP: u32 = 16;
 
 /// Nothing here uses change detection, so its ticks are left unwritten.
 fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
@@ -29,12 +37,10 @@ fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
 }
 
 #[inline(always)]
-fn prefetch_rows<T>(column: &[T], rows: Range<usize>) {
+fn prefetch_rows<T>(column: &[T], first: usize) {
     const CACHE_LINE: usize = 64;
-    let (mut row, end) = (rows.start, rows.end.min(column.len()));
-    while row < end {
-        prefetch_index(column, row);
-        row += (CACHE_LINE / size_of::<T>()).max(1);
+    for line in 0..(GROUP as usize * size_of::<T>()).div_ceil(CACHE_LINE) {
+        prefetch_index(column, first + line * CACHE_LINE / size_of::<T>());
     }
 }
 
@@ -107,12 +113,12 @@ macro_rules! columns {
                 self.shift = row as u32;
             }
 
-            fn prefetch_run(&self, seats: Range<u32>) {
-                let rows = self.rows(&seats);
-                $(prefetch_rows(self.$read, rows.clone());)*
-                $(prefetch_rows(self.$glance, rows.clone());)*
-                $(prefetch_rows(self.$write, rows.clone());)*
-                $(prefetch_rows(self.$extra, rows.clone());)*
+            fn prefetch_group(&self, first: Seat) {
+                let row = self.row(first);
+                $(prefetch_rows(self.$read, row);)*
+                $(prefetch_rows(self.$write, row);)*
+                $(if !self.$glance.is_empty() { prefetch_rows(self.$glance, row) })*
+                $(if !self.$extra.is_empty() { prefetch_rows(self.$extra, row) })*
             }
 
             fn split_off(&mut self, end: Seat) -> Self {
@@ -138,6 +144,13 @@ macro_rules! columns {
             #[inline(always)]
             fn read(&self, seat: Seat) -> &$Component {
                 &self.$column[self.row(seat)]
+            }
+        }
+
+        impl<const BARE: bool> Column<$Component> for $name<'_, BARE> {
+            #[inline(always)]
+            fn run(&self, seats: &Range<u32>) -> &[$Component] {
+                &self.$column[self.rows(seats)]
             }
         }
     };
@@ -258,23 +271,25 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.timers, row);
     }
 
-    /// Asks for the memory that the deeds of these players are likely to touch.
-    #[inline(never)]
-    pub fn prefetch_deeds(&self, seats: Range<u32>) {
-        let rows = self.rows(&seats);
-        prefetch_rows(self.modifiers, rows.clone());
-        prefetch_rows(self.vitals, rows.clone());
-        prefetch_rows(self.location, rows.clone());
-        prefetch_rows(self.link, rows.clone());
+    /// Asks for the memory that the picks of a [`GROUP`] of players are likely to touch.
+    #[inline(always)]
+    pub fn prefetch_picks(&self, first: Seat) {
         if !self.activity.is_empty() {
-            prefetch_rows(self.identity, rows.clone());
-            prefetch_rows(self.ledger, rows.clone());
-            prefetch_rows(self.activity, rows.clone());
-            prefetch_rows(self.belongings, rows.clone());
-            prefetch_rows(self.character, rows.clone());
-            prefetch_rows(self.stats, rows.clone());
-            prefetch_rows(self.timers, rows);
+            return self.prefetch_group(first);
         }
+        let row = self.row(first);
+        prefetch_rows(self.modifiers, row);
+        prefetch_rows(self.vitals, row);
+        prefetch_rows(self.location, row);
+        prefetch_rows(self.link, row);
+    }
+
+    /// The columns of an exchange in which no rule steps in.
+    #[inline(always)]
+    pub fn fighters(&mut self) -> Fighters<'_, true> {
+        let Self { shift, identity, modifiers, location, vitals, link, ledger, activity, .. } =
+            self;
+        Fighters { shift: *shift, identity, modifiers, location, vitals, link, ledger, activity }
     }
 
     /// Puts a player in a row. Who they are stays as it is.

@@ -3,11 +3,12 @@
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Draw;
 
-use super::columns::{Columns, Fighters};
-use super::parts::{draw_for_seats, keep};
+use super::columns::{Column, Columns, Fighters, GROUP};
+use super::masks::keep_masked;
+use super::parts::draw_for_seats;
 use super::strikes;
 use super::trials::Scratch;
-use crate::clauses::combat::exchange::{fight_on, fights_on};
+use crate::clauses::combat::exchange::{fight_on, fights_on, is_due};
 use crate::clauses::combat::link::other_end;
 use crate::clauses::death::Harming;
 use crate::clauses::hooks::finish_deed;
@@ -17,6 +18,8 @@ use crate::state::*;
 const FEW: usize = 8;
 /// How many seats have their luck drawn together.
 const BATCH: u32 = strikes::MOST as u32;
+/// How many seats ahead memory is asked for.
+const AHEAD: u32 = 128;
 
 /// Plays every link's exchange in a game too small to be worth more, and tells whether it is one.
 #[inline(always)]
@@ -33,19 +36,18 @@ pub fn fight_if_few(game: &mut View<impl Harming>) -> bool {
 
 /// Plays the exchange of every link that lies within the seats in view, and puts off the others.
 #[inline(never)]
-pub fn fight_all<P: Harming + Columns>(
+pub fn fight_all<P: Harming + Columns + Column<Link>>(
     game: &mut View<P>,
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,
 ) {
-    let (is_large, mut asked) = (game.seating.count() > 64 * BATCH as usize, game.seats.start);
+    let (is_large, mut asked) = (game.seating.count() > 32 * BATCH as usize, game.seats.start);
     each_batch(game, scratch, |game, scratch, word| {
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));
-        for (at, (&seat, (&first, &second))) in scratch.seats.iter().zip(luck).enumerate() {
-            if is_large && at % 4 == 3 {
-                let from =
-                    std::mem::replace(&mut asked, seat.0).max(seat.0.saturating_sub(BATCH / 4));
-                game.players.prefetch_run(from + BATCH..seat.0 + BATCH);
+        for (&seat, (&first, &second)) in scratch.seats.iter().zip(luck) {
+            if is_large && asked < seat.0 + AHEAD {
+                asked = asked.max(seat.0) + GROUP;
+                game.players.prefetch_group(Seat(asked));
             }
             if game.seats.contains(&other_end(game, seat).0) {
                 fight_one(game, seat, Some([first, second]));
@@ -60,30 +62,32 @@ pub fn fight_all<P: Harming + Columns>(
 #[inline(never)]
 pub fn strike_all(game: &mut View<Fighters<true>>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
     each_batch(game, scratch, |game, Scratch { seats, blocks, fallen, .. }, word| {
-        let (words, earlier) = ([blocks.column(word), blocks.column(word + 1)], put_off.len());
-        strikes::exchange(game, seats, words, fallen, put_off);
-        if put_off.len() > earlier {
-            for seat in put_off.split_off(earlier) {
-                match game.seats.contains(&other_end(game, seat).0) {
-                    true => fight_one(game, seat, None),
-                    false => put_off.push(seat),
+        let mut at = 0;
+        while at < seats.len() {
+            let words = [&blocks.column(word)[at..], &blocks.column(word + 1)[at..]];
+            at += strikes::exchange(game, &seats[at..], words, fallen);
+            match seats.get(at) {
+                Some(&seat) if game.seats.contains(&other_end(game, seat).0) => {
+                    fight_one(game, seat, None)
                 }
+                left => put_off.extend(left),
             }
+            at += 1;
         }
     });
 }
 
 /// Shows `fight` the Attackers of a few links at a time, with their luck and the first of its two words.
 #[inline(always)]
-fn each_batch<P: Harming + Columns>(
+fn each_batch<P: Harming + Columns + Column<Link>>(
     game: &mut View<P>,
     scratch: &mut Scratch,
     mut fight: impl FnMut(&mut View<P>, &mut Scratch, usize),
 ) {
     let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
     for start in game.seats.clone().step_by(BATCH as usize) {
-        let batch = (start..game.seats.end.min(start + BATCH)).map(Seat);
-        keep(batch.map(|seat| (seat, fights_on(game, seat))), &mut scratch.seats);
+        let links = game.players.run(&(start..game.seats.end.min(start + BATCH)));
+        keep_masked((links, start), |&link| is_due(link), &mut scratch.seats);
         if !scratch.seats.is_empty() {
             draw_for_seats(game, draw, scratch);
             fight(game, scratch, word);

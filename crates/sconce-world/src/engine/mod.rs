@@ -8,6 +8,7 @@ mod batches;
 pub mod columns;
 pub mod exchanges;
 mod lanes;
+pub mod masks;
 mod order;
 pub mod parts;
 pub mod picks;

@@ -75,11 +75,12 @@ impl Order {
         }
         keys[keys.len() - 1] = greatest;
         let rank = |key: u64| entries[key as u32 as usize].rank();
-        for mut at in 1..keys.len() {
-            while at > 0
-                && keys[at - 1] >> u32::BITS >= keys[at] >> u32::BITS
-                && rank(keys[at - 1]) > rank(keys[at])
-            {
+        let is_in_doubt = |pair: &[u64]| pair[0] | u64::from(u32::MAX) >= pair[1];
+        let mut sorted = 0;
+        while let Some(more) = keys[sorted..].windows(2).position(is_in_doubt) {
+            sorted += more + 1;
+            let mut at = sorted;
+            while at > 0 && rank(keys[at - 1]) > rank(keys[at]) {
                 keys.swap(at - 1, at);
                 at -= 1;
             }

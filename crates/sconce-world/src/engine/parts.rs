@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::columns::{Columns, Writable};
+use super::columns::Columns;
 use super::trials::{Scratch, Tools};
 use crate::state::*;
 
@@ -85,76 +85,6 @@ pub fn in_parallel<P: Storage, C: Send, T: Send>(
         },
     );
     journals.collect::<Vec<_>>().into_iter().for_each(|part| journal.absorb(part));
-}
-
-/// A bit for each of at most 64 `items`, which is set if it is `wanted`.
-#[inline(always)]
-pub fn mask<T>(
-    items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
-    wanted: impl Fn(T) -> bool,
-) -> u64 {
-    let items = items.into_iter();
-    let unused = u64::BITS - items.len() as u32;
-    let backwards = items.fold(0, |bits, item| 2 * bits + u64::from(wanted(item)));
-    backwards.reverse_bits().unbounded_shr(unused)
-}
-
-/// Has `play` take each seat that `mask` has set a bit for. It is asked for 64 at a time, so that
-/// no branch depends on one player's state.
-#[inline(always)]
-pub fn each_masked<C: Storage>(
-    game: &mut View<C>,
-    mask: impl Fn(&View<C>, Range<u32>) -> u64,
-    mut play: impl FnMut(&mut View<C>, Seat),
-) {
-    let (mut start, end) = (game.seats.start, game.seats.end);
-    while start < end {
-        let mut bits = mask(game, start..end.min(start + u64::BITS));
-        while bits != 0 {
-            play(game, Seat(start + bits.trailing_zeros()));
-            bits &= bits - 1;
-        }
-        start += u64::BITS;
-    }
-}
-
-/// The same where no turn bears on the bits of another. Each seat's memory is asked for a while before its turn.
-#[inline(always)]
-pub fn each_masked_ahead<const BARE: bool>(
-    game: &mut View<Writable<BARE>>,
-    mask: impl Fn(&View<Writable<BARE>>, Range<u32>) -> u64,
-    mut play: impl FnMut(&mut View<Writable<BARE>>, Seat),
-) {
-    const AHEAD: usize = 8;
-    let (mut waiting, mut count) = ([Seat(0); AHEAD], 0);
-    each_masked(game, mask, |game, seat| {
-        game.players.prefetch_player(seat);
-        let due = std::mem::replace(&mut waiting[count % AHEAD], seat);
-        count += 1;
-        if count > AHEAD {
-            play(game, due);
-        }
-    });
-    (count.saturating_sub(AHEAD)..count).for_each(|at| play(game, waiting[at % AHEAD]));
-}
-
-/// Fills `kept` with the seats that come with `true`. It takes no branch on them: who is In Combat or
-/// dead is as good as random, and a mispredicted branch costs more than an exchange.
-#[inline(always)]
-pub fn keep(seats: impl ExactSizeIterator<Item = (Seat, bool)>, kept: &mut Vec<Seat>) {
-    kept.resize(seats.len(), Seat(0));
-    let count = keep_in(seats, kept);
-    kept.truncate(count);
-}
-
-/// As an argument, `slots` is known to overlap nothing that `seats` reads, which can then stay in
-/// registers. Inlining this early would lose that.
-#[inline(never)]
-fn keep_in(seats: impl Iterator<Item = (Seat, bool)>, slots: &mut [Seat]) -> usize {
-    seats.fold(0, |count, (seat, is_wanted)| {
-        slots[count] = seat;
-        count + usize::from(is_wanted)
-    })
 }
 
 /// Draws one block of luck for each of the scratch's seats, in vector lanes.

@@ -8,9 +8,9 @@ use std::hint::select_unpredictable;
 use sconce_rules::luck::{NARROW, Purpose, scaled, word};
 use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
-use smallvec::SmallVec;
 
-use super::parts::mask;
+use super::columns::Readable;
+use super::masks::{mask, seats_of};
 use super::shapes::Outline;
 use crate::clauses::combat::{attack, link};
 use crate::clauses::dice;
@@ -62,13 +62,20 @@ fn draw_afresh(game: &View<impl Reads<Identity>>, seat: Seat, lot: u32, count: u
     luck.below(luck.lot(dice::draw(game, seat, Purpose::Action, lot), word::CHOICE), count)
 }
 
-/// A pool for each ranking, of the living and of sleepers.
+/// A ranking, and whether only sleepers are ranked.
+type Wanted = (Ranking, bool);
+
 #[derive(Default)]
-pub struct Pools([Pool; 6]);
+pub struct Pools {
+    /// One for each ranking, of the living and of sleepers.
+    kept: [Pool; 6],
+    /// For a search that leaves some players out.
+    spare: Pool,
+}
 
 #[derive(Default)]
 pub struct Pool {
-    wanted: Wanted,
+    room: Option<RoomId>,
     best: i32,
     /// The first `count` of these. It only grows, so that it is never cleared.
     members: Vec<Seat>,
@@ -79,58 +86,88 @@ pub struct Pool {
 /// Chooses targets for players who come in the order of the index.
 pub struct Pooled<'a> {
     pools: &'a mut Pools,
-    index: &'a RoomIndex,
-    place: usize,
+    mates: Mates<'a>,
     outlines: &'a [Outline],
 }
 
 impl<'a> Pooled<'a> {
     #[inline(always)]
-    pub fn new(
+    pub fn new<const BARE: bool>(
         pools: &'a mut Pools,
-        index: &'a RoomIndex,
-        place: usize,
+        &Readable { shift, vitals, location, .. }: &Readable<'a, BARE>,
+        (index, place): (&'a RoomIndex, usize),
         outlines: &'a [Outline],
     ) -> Self {
-        pools.0.iter_mut().for_each(|pool| pool.wanted.room = None);
-        Self { pools, index, place, outlines }
+        pools.kept.iter_mut().for_each(|pool| pool.room = None);
+        Self { pools, mates: Mates { shift, vitals, location, index, place }, outlines }
     }
 
-    /// The pool of the actor's room.
+    /// The pool of an actor's room.
     #[inline(always)]
-    pub fn pool(
-        &mut self,
-        game: &View<impl ReadsAll>,
-        actor: Seat,
-        (ranking, wants_sleeper): (Ranking, bool),
-    ) -> &Pool {
-        let (room, sign) = (game.room(actor), ranking as i32);
-        let pool = &mut self.pools.0[(sign + 1) as usize + 3 * usize::from(wants_sleeper)];
+    pub fn pool(&mut self, room: RoomId, wanted @ (ranking, sleepers): Wanted) -> &Pool {
+        let pool = &mut self.pools.kept[(ranking as i32 + 1) as usize + 3 * usize::from(sleepers)];
         if !pool.is_of(room) {
-            while self.index.is_sorted() && self.index.room_at(self.place) != room {
-                self.place += 1;
-            }
-            pool.wanted =
-                Wanted { room: Some(room), place: self.place, sign, is_asleep: wants_sleeper };
-            pool.find(game, self.index);
+            pool.find(&mut self.mates, room, wanted);
         }
         pool
     }
 
-    /// The target of an actor who may aim at anyone else. `wanted` also says if they must be Asleep.
+    /// The target of an actor who may aim at anyone else.
     #[inline(always)]
     pub fn choose(
         &mut self,
         game: &View<impl ReadsAll>,
         actor: Chooser,
-        wanted: (Ranking, bool),
+        wanted: Wanted,
     ) -> Option<Seat> {
-        let (index, health) = (self.index, game.get::<Vitals>(actor.seat).health.value);
-        let pool = self.pool(game, actor.seat, wanted);
-        match pool.others(health) {
-            0 => pool.search(game, index, actor, actor.seat),
+        let pool = self.pool(game.room(actor.seat), wanted);
+        match pool.others(game.get::<Vitals>(actor.seat).health.value, wanted) {
+            0 if pool.count == 0 => None,
+            0 => self.search(game, actor, actor.seat, wanted),
             others => Some(pool.member(actor.below(game, others), actor.seat)),
         }
+    }
+
+    /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
+    #[inline(never)]
+    fn choose_in_combat(
+        &mut self,
+        game: &View<impl ReadsAll>,
+        chooser: Chooser,
+        wanted: Wanted,
+    ) -> Option<Seat> {
+        let (actor, opponent) = (chooser.seat, link::other_end(game, chooser.seat));
+        let may_attack_opponent = attack::refusals_of_defender(game, actor, opponent).is_empty();
+        if !link::unless_free_to(game, actor, Permit::Attack, false).is_empty() {
+            return may_attack_opponent.then_some(opponent);
+        }
+        let members = self.pool(game.room(actor), wanted).members();
+        let barred = [Some(actor), (!may_attack_opponent).then_some(opponent)];
+        let mut skipped = barred.map(|seat| members.binary_search(&seat?).ok());
+        skipped.sort_unstable();
+        match members.len() - skipped.iter().flatten().count() {
+            0 => self.search(game, chooser, barred[1].unwrap_or(actor), wanted),
+            legal => {
+                let drawn = chooser.below(game, legal as u32) as usize;
+                let step_over = |at, &skip| at + usize::from(at >= skip);
+                Some(members[skipped.iter().flatten().fold(drawn, step_over)])
+            }
+        }
+    }
+
+    /// Looks through the whole room again, if everyone in its pool is the actor or their `barred`
+    /// opponent. No more than two players of a room can need that.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        game: &View<impl ReadsAll>,
+        actor: Chooser,
+        barred: Seat,
+        wanted: Wanted,
+    ) -> Option<Seat> {
+        let pool = &mut self.pools.spare;
+        pool.find_without(&self.mates, game.room(actor.seat), wanted, [actor.seat, barred]);
+        (pool.count > 0).then(|| pool.members[actor.below(game, pool.count as u32) as usize])
     }
 }
 
@@ -144,60 +181,68 @@ impl Targeting for Pooled<'_> {
         else {
             return None;
         };
-        let (actor, index) = (Chooser { seat, bits: luck?, lot: line.lot }, self.index);
+        let actor = Chooser { seat, bits: luck?, lot: line.lot };
         let wanted = (Ranking::of(rank), matches!(line.action, Some(Action::Wake(()))));
         if matches!(line.action, Some(Action::Attack(()))) && link::in_combat(game, seat) {
-            return Some(self.pool(game, seat, wanted).choose_in_combat(game, index, actor));
+            return Some(self.choose_in_combat(game, actor, wanted));
         }
         Some(self.choose(game, actor, wanted))
     }
 }
 
-/// Who can be in a pool.
-#[derive(Clone, Copy, Default)]
-struct Wanted {
-    room: Option<RoomId>,
-    /// That room's place in the index.
+/// The players of the room at one place in the index.
+struct Mates<'a> {
+    shift: u32,
+    vitals: &'a [Vitals],
+    location: &'a [Location],
+    index: &'a RoomIndex,
     place: usize,
-    /// A player's score is their Health times this.
-    sign: i32,
-    is_asleep: bool,
 }
 
-impl Wanted {
-    /// Shows `visit` everyone in the room, in the order of their seats.
+impl Mates<'_> {
     #[inline(always)]
-    fn each_mate(self, game: &View<impl ReadsAll>, index: &RoomIndex, mut visit: impl FnMut(Seat)) {
-        if index.is_sorted() {
-            return index.seats(self.place..self.place + 1).iter().copied().for_each(visit);
-        }
-        let mut mates = mask(game.seats.clone(), |seat| Some(game.room(Seat(seat))) == self.room);
-        while mates != 0 {
-            visit(Seat(game.seats.start + mates.trailing_zeros()));
-            mates &= mates - 1;
-        }
+    fn seats(&self) -> &[Seat] {
+        self.index.seats(self.place..self.place + 1)
     }
 
+    /// Shows `visit` everyone in the room, in the order of their seats.
     #[inline(always)]
-    fn score(self, game: &View<impl ReadsAll>, seat: Seat) -> i32 {
-        let Vitals { health, condition, .. } = *game.get::<Vitals>(seat);
-        let fits =
-            (condition == Condition::Asleep) | (!self.is_asleep & (condition == Condition::Awake));
-        select_unpredictable(fits, self.sign * health.value.0, UNFIT)
+    fn each(&self, room: RoomId, mut visit: impl FnMut(Seat, &Vitals)) {
+        let row = |seat: Seat| seat.0.wrapping_add(self.shift) as usize;
+        let Some(run) = self.index.run(self.place..self.place + 1) else {
+            return self.seats().iter().for_each(|&seat| visit(seat, &self.vitals[row(seat)]));
+        };
+        let rows = row(Seat(run.start))..row(Seat(run.end));
+        if self.index.is_sorted() {
+            let mates = self.vitals[rows].iter().zip(run.start..);
+            return mates.for_each(|(vitals, seat)| visit(Seat(seat), vitals));
+        }
+        for seat in seats_of(mask(&self.location[rows], |it| it.0 == room), run.start) {
+            visit(seat, &self.vitals[row(seat)]);
+        }
     }
+}
+
+#[inline(always)]
+fn score(vitals: &Vitals, (ranking, sleepers): Wanted) -> i32 {
+    let fits = vitals.is_alive() & !(sleepers & (vitals.condition == Condition::Awake));
+    select_unpredictable(fits, ranking as i32 * vitals.health.value.0, UNFIT)
 }
 
 impl Pool {
     #[inline(always)]
     pub fn is_of(&self, room: RoomId) -> bool {
-        self.wanted.room == Some(room)
+        self.room == Some(room)
+    }
+
+    fn members(&self) -> &[Seat] {
+        &self.members[..self.count]
     }
 
     /// How many members there are besides an awake actor with this Health.
     #[inline(always)]
-    pub fn others(&self, health: Halves) -> u32 {
-        self.count as u32
-            - u32::from(!self.wanted.is_asleep & (self.wanted.sign * health.0 == self.best))
+    pub fn others(&self, health: Halves, (ranking, sleepers): Wanted) -> u32 {
+        self.count as u32 - u32::from(!sleepers & (ranking as i32 * health.0 == self.best))
     }
 
     /// The member whom a lot has drawn. If it falls on the actor, the last of the pool stands in.
@@ -208,94 +253,57 @@ impl Pool {
     }
 
     #[inline(never)]
-    fn find(&mut self, game: &View<impl ReadsAll>, index: &RoomIndex) {
-        let wanted = self.wanted;
-        let most = index.seats(wanted.place..wanted.place + 1).len();
-        if self.members.len() < most {
-            self.members.resize(most, Seat(0));
+    fn find(&mut self, mates: &mut Mates, room: RoomId, wanted: Wanted) {
+        while mates.index.is_sorted() && mates.index.room_at(mates.place) != room {
+            mates.place += 1;
         }
-        let members = &mut self.members[..];
-        let (mut best, mut count) = (if wanted.sign == 0 { 0 } else { UNFIT + 1 }, 0);
-        if wanted.sign == 0 && !wanted.is_asleep {
-            wanted.each_mate(
-                game,
-                index,
+        if let (Ranking::Random, false) = wanted {
+            let (members, mut count) = (self.slots_for(mates), 0);
+            mates.each(
+                room,
                 #[inline(always)]
-                |seat| {
+                |seat, vitals| {
                     members[count] = seat;
-                    count += usize::from(game.get::<Vitals>(seat).is_alive());
+                    count += usize::from(vitals.is_alive());
                 },
             );
+            (self.best, self.count) = (0, count);
         } else {
-            // A better score starts the pool again.
-            wanted.each_mate(
-                game,
-                index,
-                #[inline(always)]
-                |seat| {
-                    let score = wanted.score(game, seat);
-                    (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
-                    members[count] = seat;
-                    count += usize::from(score == best);
-                },
-            );
+            self.rank(mates, room, |_, vitals| score(vitals, wanted));
         }
-        (self.last, self.best, self.count) = (members[count.saturating_sub(1)], best, count);
+        (self.room, self.last) = (Some(room), self.members[self.count.saturating_sub(1)]);
     }
 
-    /// In Combat the opponent may be the only legal target of an Attack, or the only illegal one.
     #[inline(never)]
-    fn choose_in_combat(
-        &self,
-        game: &View<impl ReadsAll>,
-        index: &RoomIndex,
-        chooser: Chooser,
-    ) -> Option<Seat> {
-        let (actor, opponent) = (chooser.seat, link::other_end(game, chooser.seat));
-        let may_attack_opponent = attack::refusals_of_defender(game, actor, opponent).is_empty();
-        if !link::unless_free_to(game, actor, Permit::Attack, false).is_empty() {
-            return may_attack_opponent.then_some(opponent);
-        }
-        let barred = [Some(actor), (!may_attack_opponent).then_some(opponent)];
-        let mut skipped = barred
-            .map(|seat| seat.and_then(|seat| self.members[..self.count].binary_search(&seat).ok()));
-        skipped.sort_unstable();
-        match self.count - skipped.iter().flatten().count() {
-            0 => self.search(game, index, chooser, barred[1].unwrap_or(actor)),
-            legal => {
-                let step_over = |at, &skip| at + usize::from(at >= skip);
-                Some(
-                    self.members[skipped
-                        .iter()
-                        .flatten()
-                        .fold(chooser.below(game, legal as u32) as usize, step_over)],
-                )
-            }
-        }
-    }
-
-    /// Looks through the whole room, if everyone in its pool is the actor or their `barred`
-    /// opponent. No more than two players of a room can need that.
-    #[inline(never)]
-    fn search(
-        &self,
-        game: &View<impl ReadsAll>,
-        index: &RoomIndex,
-        actor: Chooser,
-        barred: Seat,
-    ) -> Option<Seat> {
-        if self.count == 0 || self.wanted.sign == 0 {
-            return None;
-        }
-        let (mut ranked, mut best) = (SmallVec::<[(Seat, i32); 32]>::new(), UNFIT);
-        self.wanted.each_mate(game, index, |seat| {
-            let is_barred = (seat == actor.seat) | (seat == barred);
-            let score = select_unpredictable(is_barred, UNFIT, self.wanted.score(game, seat));
-            best = best.max(score);
-            ranked.push((seat, score));
+    fn find_without(&mut self, mates: &Mates, room: RoomId, wanted: Wanted, barred: [Seat; 2]) {
+        self.rank(mates, room, |seat, vitals| {
+            let is_barred = (seat == barred[0]) | (seat == barred[1]);
+            select_unpredictable(is_barred, UNFIT, score(vitals, wanted))
         });
-        let mut first = ranked.iter().filter(|mate| mate.1 == best && best != UNFIT);
-        let count = Some(first.clone().count() as u32).filter(|&count| count > 0)?;
-        first.nth(actor.below(game, count) as usize).map(|mate| mate.0)
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, mates: &Mates, room: RoomId, score: impl Fn(Seat, &Vitals) -> i32) {
+        let (members, mut best, mut count) = (self.slots_for(mates), UNFIT + 1, 0);
+        mates.each(
+            room,
+            #[inline(always)]
+            |seat, vitals| {
+                // A better score starts the pool again.
+                let score = score(seat, vitals);
+                (count, best) = (select_unpredictable(score > best, 0, count), best.max(score));
+                members[count] = seat;
+                count += usize::from(score == best);
+            },
+        );
+        (self.best, self.count) = (best, count);
+    }
+
+    #[inline(always)]
+    fn slots_for(&mut self, mates: &Mates) -> &mut [Seat] {
+        if self.members.len() < mates.seats().len() {
+            self.members.resize(mates.seats().len(), Seat(0));
+        }
+        &mut self.members
     }
 }

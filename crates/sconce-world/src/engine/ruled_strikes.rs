@@ -1,20 +1,26 @@
-//! An exchange that nobody attends, in a scenario with a [`SimpleCombat`].
+//! Attacks and exchanges that nobody attends, in a scenario with a [`SimpleCombat`].
 //!
 //! This restates `exchange` and `damage::deal` for those, and leaves any other to the clauses. The
-//! exchange is the last part of its deed, so a trigger that only changes stats need not be queued.
+//! exchange is the last part of its deed, so a trigger that it cannot notice need not be queued.
 
 use std::hint::select_unpredictable;
 
+use sconce_rules::combat::Edge;
 use sconce_rules::luck::Lot;
-use sconce_rules::{Halves, Trait, combat};
-use sconce_scenario::{CombatStep, SimpleChange, SimpleCombat, Steps, slot};
+use sconce_rules::{Halves, Trait, limits};
+use sconce_scenario::{
+    CombatStep, CombatTest, CombatTrait, Gauge, Hook, SimpleAmount, SimpleChange, SimpleCombat,
+    SimpleTest, SimpleValue, Steps, Verb, Watched,
+};
 
 use super::columns::Writable;
-use super::simple_steps::{self, holds, write_amount, write_stat};
-use super::strikes;
+use super::simple_steps::{self, give, write_stat};
+use super::strikes::{self, Rolling, Scene, Verdict};
+use super::turns::Entry;
+use crate::clauses::combat::attack;
 use crate::clauses::damage::halves;
 use crate::clauses::death;
-use crate::clauses::hooks::{Names, formula_traits};
+use crate::clauses::hooks::{self, Names, formula_traits};
 use crate::clauses::language::hosts::{self, held};
 use crate::state::*;
 
@@ -36,72 +42,184 @@ impl<const BARE: bool> Hastens for Writable<'_, BARE> {
         lots: [Lot; 2],
         opening: bool,
     ) -> bool {
-        let rules =
-            game.scenario.rulebook.simple_combat.as_ref().filter(|_| !BARE && is_usual(game, pair));
-        rules.is_some_and(
-            #[inline(always)]
-            |rules| exchange(game, rules, pair, [lots[0].bits, lots[1].bits], opening).is_some(),
-        )
+        let is_idle = |seat| game.get::<Activity>(seat).0.is_none();
+        let rules = simple_combat(game)
+            .filter(|_| game.journal.deed.lists == 0 && is_idle(pair[0]) && is_idle(pair[1]));
+        let words = [lots[0].bits, lots[1].bits];
+        rules.is_some_and(|rules| exchange(game, rules, pair, words, opening).is_some())
     }
 }
 
 #[inline(always)]
-fn is_usual<const BARE: bool>(game: &View<Writable<BARE>>, pair: [Seat; 2]) -> bool {
-    !game.journal.is_attended()
-        && game.journal.deed.lists == 0
-        && game.settings().roll.or(game.settings().damage).is_none()
-        && game.get::<Activity>(pair[0]).0.is_none()
-        && game.get::<Activity>(pair[1]).0.is_none()
+fn simple_combat<'a, P: Storage>(game: &View<'a, P>) -> Option<&'a SimpleCombat> {
+    let is_usual = P::HAS_RULES
+        && !game.journal.is_attended()
+        && game.settings().roll.or(game.settings().damage).is_none();
+    game.scenario.rulebook.simple_combat.as_ref().filter(|_| is_usual)
+}
+
+/// The rules of an Attack's exchange, if no rule has to do with the rest of it.
+#[inline(always)]
+pub fn rules_of_attacks<'a, P: Storage>(game: &View<'a, P>) -> Option<&'a SimpleCombat> {
+    let has = |hook| hooks::has(game, hook);
+    simple_combat(game)
+        .filter(|_| !(has(Hook::Action(Verb::Attack)) || has(Hook::Attacked) || has(Hook::Awaken)))
+}
+
+/// Carries out a pick to Attack, or changes nothing and returns `None`.
+#[inline(always)]
+pub fn attack<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    rules: &SimpleCombat,
+    entry: &Entry,
+) -> Option<()> {
+    let (scene, vitals, link) = Scene::of(&mut game.players);
+    match scene.judge(vitals, link, entry, game.globals.settings.reattack) {
+        Verdict::Unusual => return None,
+        Verdict::Dropped => game.journal.tally.dropped += 1,
+        Verdict::Usual(_) => {
+            scene.engage(vitals, link, entry.pair());
+            if exchange(game, rules, entry.pair(), entry.luck, true).is_none() {
+                exchange_plainly(game, entry);
+            }
+        }
+    }
+    game.journal.tally.picks += 1;
+    Some(())
+}
+
+#[inline(never)]
+fn exchange_plainly(game: &mut View<impl WritesAll>, entry: &Entry) {
+    attack::come_to_blows(game, entry.pair(), Some(entry.luck), true);
 }
 
 /// Makes the exchange, or changes nothing and returns `None`.
-#[inline(always)]
+#[inline(never)]
 fn exchange<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     rules: &SimpleCombat,
-    pair @ [first, second]: [Seat; 2],
+    [first, second]: [Seat; 2],
     words: [u32; 2],
     opening: bool,
 ) -> Option<()> {
-    let strengths = [
-        formula_traits(game, first, Trait::Strength),
-        formula_traits(game, second, Trait::Strength),
-    ];
-    let lead = strikes::lead(game, pair, strengths, words)?
-        + if opening { game.settings().opening_bonus } else { 0 }
-        + formula_traits(game, first, Trait::RollBonus)
-        - formula_traits(game, second, Trait::RollBonus);
-    let (winner, loser) = select_unpredictable(lead > 0, (first, second), (second, first));
-    let (mut amount, mut lists) = (Halves::ZERO, 0);
-    if lead != 0 {
-        let dealt = game.get::<Modifiers>(winner).edge.damage_dealt
-            + Halves(formula_traits(game, winner, Trait::DamageDealt));
-        let taken = game.get::<Modifiers>(loser).edge.damage_taken
-            + Halves(formula_traits(game, loser, Trait::DamageTaken));
-        amount = combat::damage(Halves::whole(lead.abs()), dealt, taken);
-        amount = replaced(game, &rules.would_deal, [winner, loser], amount, &mut lists)?;
-        amount = replaced(game, &rules.would_take, [loser, winner], amount, &mut lists)?;
+    let mut edges = [game.get::<Modifiers>(first).edge, game.get::<Modifiers>(second).edge];
+    for formula in &rules.formulas {
+        add_formula(game, first, formula, &mut edges[0]);
+        add_formula(game, second, formula, &mut edges[1]);
     }
+    let rolling = Rolling::under(game.settings());
+    let lead = rolling.total(&edges[0], game.get(first), words[0])?
+        + if opening { game.settings().opening_bonus } else { 0 }
+        - rolling.total(&edges[1], game.get(second), words[1])?;
+    let (winner, loser) = select_unpredictable(lead > 0, (first, second), (second, first));
+    let (amount, mut lists) = (strikes::loss(lead, edges.each_ref()), 0);
+    let amount = replaced(game, &rules.would_deal, [winner, loser], amount, &mut lists)?;
+    let amount = replaced(game, &rules.would_take, [loser, winner], amount, &mut lists)?;
     game.journal.tally.exchanges += 1;
-    game.journal.deed.lists = lists;
     if amount > Halves::ZERO {
-        raise(game, &rules.on_dealing, [winner, loser], amount);
-        raise(game, &rules.on_taking, [loser, winner], amount);
+        raise(game, &rules.on_dealing, Happening::of_damage([winner, loser], amount), &mut lists);
+        raise(game, &rules.on_taking, Happening::of_damage([loser, winner], amount), &mut lists);
         let health = &mut game.get_mut::<Vitals>(loser).health.value;
         *health = (*health - amount).max(Halves::ZERO);
         if *health == Halves::ZERO {
-            death::die(game, loser, Some(winner));
+            lists += die(game, rules, [loser, winner]);
         }
     }
-    if game.journal.deed.triggers.is_empty() {
-        game.journal.deed.lists = 0;
+    // The lists that were played at once count toward the limit of a deed that goes on.
+    if game.journal.deed.lists > 0 {
+        game.journal.deed.lists += lists;
     }
     Some(())
 }
 
 #[inline(always)]
-fn given(other: Seat, amount: Halves) -> Given {
-    Names::NONE.flag(true).other(other).amount(amount.to_f64()).0
+fn add_formula(game: &View<impl ReadsAll>, seat: Seat, formula: &CombatTrait, edge: &mut Edge) {
+    let CombatTrait { which, stat } = *formula;
+    let more = match stat {
+        Some((host, column)) => {
+            let value = game.get::<Stats>(seat).0[column].clamp(-limits::TRAIT, limits::TRAIT);
+            (value * which.parts()) as i32 * held(game, seat, host).unwrap_or(0) as i32
+        }
+        None => sum_formulas(game, seat, which),
+    };
+    match which {
+        Trait::Strength => edge.strength += more,
+        Trait::RollBonus => edge.roll_bonus += more,
+        Trait::DamageDealt => edge.damage_dealt.0 += more,
+        _ => edge.damage_taken.0 += more,
+    }
+}
+
+#[inline(never)]
+fn sum_formulas(game: &View<impl ReadsAll>, seat: Seat, which: Trait) -> i32 {
+    formula_traits(game, seat, which)
+}
+
+/// Returns how many lists were played at once.
+#[inline(never)]
+fn die<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    rules: &SimpleCombat,
+    [loser, winner]: [Seat; 2],
+) -> usize {
+    let mut lists = 0;
+    if hooks::has(game, Hook::Change(Watched::Gauge(Gauge::Points))) {
+        death::die(game, loser, Some(winner));
+    } else {
+        raise(
+            game,
+            &rules.on_dying,
+            Happening { own: loser, other: winner, amount: None },
+            &mut lists,
+        );
+        raise(
+            game,
+            &rules.on_killing,
+            Happening { own: winner, other: loser, amount: None },
+            &mut lists,
+        );
+        death::die(&mut game.through(Writable::fighters), loser, Some(winner));
+    }
+    lists
+}
+
+/// Damage, in halves, or a death, as it comes to the rules of one of the two players.
+#[derive(Clone, Copy)]
+struct Happening {
+    own: Seat,
+    other: Seat,
+    amount: Option<i64>,
+}
+
+impl Happening {
+    #[inline(always)]
+    fn of_damage([own, other]: [Seat; 2], amount: Halves) -> Self {
+        Self { own, other, amount: Some(amount.into()) }
+    }
+
+    #[inline(always)]
+    fn given(self, copies: u32) -> Given {
+        let names = Names::NONE.other(self.other).copies(copies);
+        let with = |amount| names.flag(true).amount(amount as f64 / f64::from(Halves::PARTS));
+        self.amount.map_or(names, with).0
+    }
+
+    #[inline(always)]
+    fn passes(self, game: &View<impl ReadsAll>, test: &CombatTest, copies: u32) -> bool {
+        match *test {
+            CombatTest::Always => true,
+            CombatTest::Stat(column, numbers) => {
+                numbers.contains(game.get::<Stats>(self.own).0[column])
+            }
+            CombatTest::Amount(numbers) => self.amount.is_some_and(|it| numbers.contains(it)),
+            CombatTest::Other(ref test) => holds(game, self.own, self.given(copies), test),
+        }
+    }
+}
+
+#[inline(never)]
+fn holds(game: &View<impl ReadsAll>, own: Seat, given: Given, test: &SimpleTest) -> bool {
+    simple_steps::holds(game, own, &given, test)
 }
 
 /// What a player's replacements leave of some damage. `None` if any does more than work that out.
@@ -116,21 +234,36 @@ fn replaced(
     if steps.is_empty() || amount <= Halves::ZERO {
         return Some(amount);
     }
-    let (mut given, mut is_changed) = (given(other, amount), false);
+    let mut left = i64::from(amount);
     for step in steps {
         let Some(copies) = held(game, own, step.host) else { continue };
-        given[slot::COPIES as usize] = copies.into();
         *lists += usize::from(step.begins_list);
-        if passes(game, own, &given, step) {
-            let SimpleChange::Amount { parts, write, ref amount } = step.change else {
-                return None;
-            };
-            write_amount(game, own, &mut given, (write, amount, parts))?;
-            is_changed = true;
-        }
+        let happening = Happening { own, other, amount: Some(left) };
+        let passes = happening.passes(game, &step.test, copies);
+        left = match step.change {
+            SimpleChange::Amount { write, amount: SimpleAmount::Fixed(amount), .. } => {
+                select_unpredictable(passes, write.apply(left, amount), left)
+            }
+            _ if !passes => left,
+            SimpleChange::Amount { write, amount: SimpleAmount::Worked(ref amount), parts } => {
+                let amount = worked(game, happening, copies, (amount, parts))?;
+                write.apply(left, amount)
+            }
+            _ => return None,
+        };
+        (left.abs() <= limits::WEALTH).then_some(())?;
     }
-    let left = given[slot::AMOUNT as usize] * f64::from(Halves::PARTS);
-    Some(if is_changed { halves(left as i64) } else { amount })
+    Some(halves(left))
+}
+
+#[inline(always)]
+fn worked(
+    game: &View<impl ReadsAll>,
+    happening: Happening,
+    copies: u32,
+    (amount, parts): (&SimpleValue, i64),
+) -> Option<i64> {
+    simple_steps::worked_units(game, happening.own, &happening.given(copies), amount, parts)
 }
 
 /// Plays a player's triggers at once, until one has to be queued. From then on they all are.
@@ -138,44 +271,40 @@ fn replaced(
 fn raise(
     game: &mut View<impl WritesAll>,
     steps: &[CombatStep],
-    [own, other]: [Seat; 2],
-    amount: Halves,
+    happening: Happening,
+    lists: &mut usize,
 ) {
-    let mut given = given(other, amount);
     for step in steps {
-        let Some(copies) = held(game, own, step.host) else { continue };
-        given[slot::COPIES as usize] = copies.into();
-        let is_settled = game.journal.deed.triggers.is_empty()
-            && (!passes(game, own, &given, step) || change_stat(game, own, &given, step).is_some());
-        if is_settled {
-            game.journal.deed.lists += usize::from(step.begins_list);
-        } else if step.begins_list || game.journal.deed.triggers.is_empty() {
-            queue(game, own, &given, step);
+        let Some(copies) = held(game, happening.own, step.host) else { continue };
+        let is_first = game.journal.deed.lists == 0;
+        if is_first
+            && (!happening.passes(game, &step.test, copies)
+                || play(game, happening, step).is_some())
+        {
+            *lists += usize::from(step.begins_list);
+        } else if step.begins_list || is_first {
+            queue(game, happening.own, happening.given(copies), step);
         }
     }
 }
 
+/// `None` if nothing was done.
 #[inline(always)]
-fn passes(game: &View<impl ReadsAll>, own: Seat, given: &Given, step: &CombatStep) -> bool {
-    match &step.test {
-        Some(test) => holds(game, own, given, test),
-        None => true,
+fn play(game: &mut View<impl WritesAll>, happening: Happening, step: &CombatStep) -> Option<()> {
+    match step.change {
+        SimpleChange::Stat { column, bounds, write, amount: SimpleAmount::Fixed(amount) } => {
+            write_stat(game, happening.own, (column, bounds), (write, amount))
+        }
+        SimpleChange::Give { to, thing, copies } => {
+            give(game, if to.is_some() { happening.other } else { happening.own }, thing, copies);
+            Some(())
+        }
+        _ => None,
     }
 }
 
-#[inline(always)]
-fn change_stat(
-    game: &mut View<impl WritesAll>,
-    own: Seat,
-    given: &Given,
-    step: &CombatStep,
-) -> Option<()> {
-    let SimpleChange::Stat { column, bounds, write, ref amount } = step.change else { return None };
-    write_stat(game, own, given, (column, bounds), (write, amount))
-}
-
 #[inline(never)]
-fn queue(game: &mut View<impl WritesAll>, seat: Seat, given: &Given, step: &CombatStep) {
+fn queue(game: &mut View<impl WritesAll>, seat: Seat, given: Given, step: &CombatStep) {
     let source = step.host.source(game.room(seat));
-    hosts::queue(game, Trigger { list: step.list, seat, source, given: *given });
+    hosts::queue(game, Trigger { list: step.list, seat, source, given });
 }

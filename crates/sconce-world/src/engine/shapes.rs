@@ -7,7 +7,7 @@ use sconce_rules::{PolicyId, RoomId};
 use sconce_scenario::*;
 
 use super::columns::Readable;
-use super::pools::{Chooser, Pool, Pooled, Ranking};
+use super::pools::{Chooser, Pooled, Ranking};
 use super::sieve::{self, Lines};
 use super::turns::Entry;
 use crate::clauses::combat::{attack, link};
@@ -191,56 +191,45 @@ pub fn aim_attacks<const BARE: bool>(
     game: &View<Readable<BARE>>,
     entries: &mut [Entry],
     (outline, kept): (&Outline, &[Lines]),
-    choosing: &mut Choosing,
+    pools: &mut Pooled,
 ) -> usize {
     match *outline {
         Outline { shape: Shape::Attack(ranking), test: Test::Never, lot: 0, number, .. } => {
-            let (first, mut aimed) = (entries[0].turn.seat, 0);
-            let alike = (game.get::<Identity>(first).policy, kept[first.index()]);
-            while let Some(next) = entries.get(aimed) {
-                let pool = choosing.pools.pool(game, next.turn.seat, (ranking, false));
-                match aim_in_room(&game.players, &mut entries[aimed..], (number, alike), kept, pool)
-                {
-                    (more, true) => aimed += more,
-                    (more, false) => return aimed + more,
-                }
-            }
-            aimed
+            aim_alike(&game.players, entries, (number, ranking), kept, pools)
         }
         _ => 0,
     }
 }
 
-/// Also tells whether it was the end of the pool's room that stopped it.
 #[inline(never)]
-fn aim_in_room<const BARE: bool>(
+fn aim_alike<const BARE: bool>(
     players: &Readable<BARE>,
     entries: &mut [Entry],
-    (line, alike): (u32, (PolicyId, Lines)),
+    (line, ranking): (u32, Ranking),
     kept: &[Lines],
-    pool: &Pool,
-) -> (usize, bool) {
+    pools: &mut Pooled,
+) -> usize {
     let Readable { identity, vitals, link, location, .. } = *players;
     let rows = identity.len();
     let (vitals, link, location) = (&vitals[..rows], &link[..rows], &location[..rows]);
+    let likeness = |seat: Seat| (identity[players.row(seat)].policy, kept[seat.index()]);
+    let first = likeness(entries[0].turn.seat);
+    let mut pool = pools.pool(location[players.row(entries[0].turn.seat)].0, (ranking, false));
     for (aimed, Entry { turn: Turn { seat, pick }, choice, .. }) in entries.iter_mut().enumerate() {
         let row = players.row(*seat);
-        if (identity[row].policy, kept[seat.index()]) != alike
-            || link[row].exists()
-            || vitals[row].has_attacked
-        {
-            return (aimed, false);
+        if likeness(*seat) != first || link[row].exists() || vitals[row].has_attacked {
+            return aimed;
         }
         if !pool.is_of(location[row].0) {
-            return (aimed, true);
+            pool = pools.pool(location[row].0, (ranking, false));
         }
-        let others = pool.others(vitals[row].health.value);
+        let others = pool.others(vitals[row].health.value, (ranking, false));
         if !(1..=NARROW).contains(&others) {
-            return (aimed, false);
+            return aimed;
         }
-        *pick = Pick { line, object: pool.member(scaled(*choice, others), *seat).0, amount: 0 };
+        (pick.line, pick.object) = (line, pool.member(scaled(*choice, others), *seat).0);
     }
-    (entries.len(), false)
+    entries.len()
 }
 
 #[inline(always)]

@@ -7,6 +7,7 @@ use super::shapes::{self, Outline};
 use super::sieve::Sieve;
 use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
+use crate::state::Modifiers;
 
 pub struct Shortcuts {
     business: Sieve,
@@ -68,6 +69,6 @@ impl Shortcuts {
 fn bits_of(scenario: &Scenario, mut hosts: impl Iterator<Item = Host>) -> Option<u8> {
     hosts.try_fold(0, |bits, host| {
         let Host::Thing(thing) = host else { return None };
-        Some(bits | 1_u8.checked_shl(thing.0.checked_sub(scenario.ability_count)?)?)
+        Some(bits | Modifiers::bit_of(thing, scenario)?)
     })
 }

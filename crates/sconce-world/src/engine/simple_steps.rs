@@ -1,16 +1,16 @@
 //! Plays the first steps of a list from their simple form, for as long as they have one.
 //!
-//! This restates `steps::write` for those, and leaves to it any number that is about to run away.
+//! This restates `steps::write` and `goods::give` for those, and leaves to them any number that is about to run away.
 
 use std::hint::select_unpredictable;
 
-use sconce_rules::limits;
+use sconce_rules::{ThingId, limits};
 use sconce_scenario::{
     Field, Operand, Property, SimpleAmount, SimpleChange, SimpleStep, SimpleTest, SimpleValue,
     Steps, Write, in_units, slot,
 };
 
-use crate::clauses::{effects, fields};
+use crate::clauses::{effects, fields, things};
 use crate::state::*;
 
 /// Plays the first steps of a list, and tells how far it came.
@@ -66,26 +66,37 @@ fn make(
 ) -> Option<()> {
     match *change {
         SimpleChange::Stat { column, bounds, write, ref amount } => {
-            write_stat(game, own, given, (column, bounds), (write, amount))?
+            write_stat(game, own, (column, bounds), (write, units(game, own, given, (amount, 1))?))?
         }
         SimpleChange::Amount { parts, write, ref amount } => {
             write_amount(game, own, given, (write, amount, parts))?
         }
         SimpleChange::Gauge(gauge, amount) => effects::apply(game, own, gauge, amount, cause),
+        SimpleChange::Give { to, thing, copies } => {
+            if let Some(to) = to.map_or(Some(own), |slot| fields::seat(given[slot as usize])) {
+                give(game, to, thing, copies)
+            }
+        }
         SimpleChange::Other => return None,
     }
     Some(())
+}
+
+#[inline(never)]
+pub fn give(game: &mut View<impl WritesAll>, to: Seat, thing: ThingId, copies: u32) {
+    if let copies @ 1.. = copies.min(things::room_for(game, to, thing)) {
+        things::gain(game, to, thing, copies);
+    }
+    things::wind_timer(game, to, thing);
 }
 
 #[inline(always)]
 pub fn write_stat(
     game: &mut View<impl WritesAll>,
     own: Seat,
-    given: &Given,
     (column, [least, most]): (usize, [i64; 2]),
-    (write, amount): (Write, &SimpleAmount),
+    (write, amount): (Write, i64),
 ) -> Option<()> {
-    let amount = units(game, own, given, (amount, 1))?;
     let held = &mut game.get_mut::<Stats>(own).0[column];
     let after = write.apply(*held, amount);
     // Whether a stat is at its bound is as good as random.
@@ -96,7 +107,7 @@ pub fn write_stat(
 }
 
 #[inline(always)]
-pub fn write_amount(
+fn write_amount(
     game: &View<impl ReadsAll>,
     own: Seat,
     given: &mut Given,
@@ -123,7 +134,7 @@ fn units(
 }
 
 #[inline(never)]
-fn worked_units(
+pub fn worked_units(
     game: &View<impl ReadsAll>,
     own: Seat,
     given: &Given,

@@ -7,227 +7,265 @@ use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
 use sconce_rules::combat::{Edge, damage};
-use sconce_rules::luck::Dice;
+use sconce_rules::luck::Sums;
 use sconce_rules::{Halves, Permit, Settings};
 
 use super::columns::{Fighters, Writable};
 use super::shapes::{Outline, Shape};
-use super::turns::Turns;
+use super::turns::{Entry, Turns};
 use crate::clauses::death::{self, Harming};
 use crate::state::*;
 
 /// The most exchanges that are made before the deaths in them are dealt with.
-pub const MOST: usize = 128;
+pub const MOST: usize = 256;
 
-/// The loser and the winner of each fatal exchange, by their rows.
+/// Each fatal exchange: its pair, and how far the first of them was ahead.
 pub struct Fallen {
-    pairs: [[u32; 2]; MOST],
-    count: usize,
+    exchanges: [([Seat; 2], i32); MOST],
 }
 
 impl Default for Fallen {
     fn default() -> Self {
-        Self { pairs: [[0; 2]; MOST], count: 0 }
+        Self { exchanges: [Default::default(); MOST] }
     }
 }
 
 impl Fallen {
+    /// Plays the rest of the first deaths, which no Attack or exchange in between can have noticed.
     #[inline(always)]
-    fn prefetch(&self, ledger: &[Ledger]) {
-        self.pairs[..self.count]
-            .as_flattened()
-            .iter()
-            .for_each(|&row| prefetch_index(ledger, row as usize));
-    }
-
-    /// Plays the rest of each death, which no Attack or exchange in between can have noticed.
-    #[inline(always)]
-    fn die(&mut self, game: &mut View<impl Harming>, shift: u32) {
-        for pair in &self.pairs[..std::mem::take(&mut self.count)] {
-            let [loser, winner] = pair.map(|row| Seat(row.wrapping_sub(shift)));
+    fn die(&self, game: &mut View<impl Harming>, count: usize) {
+        for &([first, second], lead) in &self.exchanges[..count] {
+            let (loser, winner) = select_unpredictable(lead > 0, (second, first), (first, second));
             death::die(game, loser, Some(winner));
         }
     }
-}
 
-/// The columns that an exchange needs. With one length, a row is checked once for all of them.
-struct Duellists<'a> {
-    vitals: &'a mut [Vitals],
-    modifiers: &'a [Modifiers],
-    settings: &'a Settings,
-}
-
-impl Duellists<'_> {
-    /// The dice of a player to whose Strength formulas add `more`.
     #[inline(always)]
-    fn dice(&self, row: usize, more: i32) -> Dice {
-        let edge = self.modifiers[row].edge;
-        Edge { strength: edge.strength + more, ..edge }.dice(self.vitals[row].health, self.settings)
-    }
-
-    /// How far the first player's roll is ahead, unless the dice need more luck than a word each.
-    #[inline(always)]
-    fn lead(&self, [first, second]: [usize; 2], more: [i32; 2], words: [u32; 2]) -> Option<i32> {
-        let dice = [self.dice(first, more[0]), self.dice(second, more[1])];
-        let largest = Dice { sides: dice[0].sides.max(dice[1].sides), ..dice[0] };
-        largest.is_narrow().then_some(())?;
-        let bonus = self.modifiers[first].edge.roll_bonus - self.modifiers[second].edge.roll_bonus;
-        Some(dice[0].read(words[0], drop) - dice[1].read(words[1], drop) + bonus)
-    }
-
-    /// The loser takes the damage, and is dead at once if that is the last of their Health.
-    #[inline(always)]
-    fn wound(&mut self, [first, second]: [usize; 2], lead: i32, fallen: &mut Fallen) {
-        let winner = select_unpredictable(lead > 0, first, second);
-        let loser = first + second - winner;
-        let traits =
-            [self.modifiers[winner].edge.damage_dealt, self.modifiers[loser].edge.damage_taken];
-        let lost = damage(Halves::whole(lead.abs()), traits[0], traits[1]);
-        let vitals = &mut self.vitals[loser];
-        let left = vitals.health.value - select_unpredictable(lead != 0, lost, Halves::ZERO);
-        let falls = left <= Halves::ZERO;
-        vitals.health.value = left.max(Halves::ZERO);
-        vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
-        fallen.pairs[fallen.count % MOST] = [loser as u32, winner as u32];
-        fallen.count += usize::from(falls);
-    }
-}
-
-/// Does `work` under the settings. It is compiled once more for the usual number of dice.
-macro_rules! under_settings {
-    ($of_game:expr, |$settings:ident| $work:expr) => {
-        match &$of_game {
-            settings @ Settings { dice: 3, .. } => {
-                let $settings = &Settings { dice: 3, ..*settings };
-                $work
-            }
-            $settings => $work,
+    fn prefetch(&self, count: usize, ledger: &[Ledger], shift: u32) {
+        for seat in self.exchanges[..count].iter().flat_map(|exchange| exchange.0) {
+            prefetch_index(ledger, seat.0.wrapping_add(shift) as usize);
         }
-    };
+    }
 }
 
-/// [`Duellists::lead`], for one pair of players, to whose Strength formulas add `more`.
+/// The dice of a game.
+#[derive(Clone, Copy)]
+pub struct Rolling<'a> {
+    settings: &'a Settings,
+    sums: &'static Sums,
+}
+
+impl<'a> Rolling<'a> {
+    #[inline(always)]
+    pub fn under(settings: &'a Settings) -> Self {
+        Self { settings, sums: Sums::of(settings.dice) }
+    }
+
+    /// A player's roll with their bonus, unless their dice are too large to look up.
+    #[inline(always)]
+    pub fn total(self, edge: &Edge, vitals: &Vitals, word: u32) -> Option<i32> {
+        Some(self.sums.read(edge.dice(vitals.health, self.settings).sides, word)? + edge.roll_bonus)
+    }
+}
+
+/// The damage to whoever is behind, and none after a tie.
 #[inline(always)]
-pub fn lead<const BARE: bool>(
-    game: &mut View<Writable<BARE>>,
-    pair: [Seat; 2],
-    more: [i32; 2],
-    words: [u32; 2],
-) -> Option<i32> {
-    let rows = [game.players.row(pair[0]), game.players.row(pair[1])];
-    let Writable { vitals, modifiers, .. } = &mut game.players;
-    let modifiers = &modifiers[..vitals.len()];
-    under_settings!(game.globals.settings, |settings| Duellists { vitals, modifiers, settings }
-        .lead(rows, more, words))
+pub fn loss(lead: i32, [first, second]: [&Edge; 2]) -> Halves {
+    let traits = select_unpredictable(
+        lead > 0,
+        first.damage_dealt + second.damage_taken,
+        second.damage_dealt + first.damage_taken,
+    );
+    let lost = damage(Halves::whole(lead.abs()), traits, Halves::ZERO);
+    select_unpredictable(lead != 0, lost, Halves::ZERO)
+}
+
+/// The loser takes the damage, and is dead at once if that is the last of their Health. Tells whether it is.
+#[inline(always)]
+fn wound([first, second]: [&mut Vitals; 2], edges: [&Edge; 2], lead: i32) -> bool {
+    let vitals = select_unpredictable(lead > 0, second, first);
+    let left = vitals.health.value - loss(lead, edges);
+    let falls = left <= Halves::ZERO;
+    vitals.health.value = left.max(Halves::ZERO);
+    vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
+    falls
+}
+
+/// What becomes of a pick to Attack.
+pub enum Verdict {
+    /// It starts a fight between these rows, and stops no Ordinance.
+    Usual([usize; 2]),
+    Dropped,
+    /// It is left to the clause.
+    Unusual,
+}
+
+/// The columns that an Attack only reads.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    shift: u32,
+    modifiers: &'a [Modifiers],
+    location: &'a [Location],
+    activity: &'a [Activity],
+}
+
+impl<'a> Scene<'a> {
+    /// Also gives the columns that an Attack writes.
+    #[inline(always)]
+    pub fn of<const BARE: bool>(
+        players: &'a mut Writable<BARE>,
+    ) -> (Self, &'a mut [Vitals], &'a mut [Link]) {
+        let Writable { shift, vitals, link, modifiers, location, activity, .. } = players;
+        (Self { shift: *shift, modifiers, location, activity }, vitals, link)
+    }
+
+    #[inline(always)]
+    fn row(self, seat: Seat) -> usize {
+        seat.0.wrapping_add(self.shift) as usize
+    }
+
+    #[inline(always)]
+    pub fn judge(self, vitals: &[Vitals], link: &[Link], entry: &Entry, reattack: bool) -> Verdict {
+        let [own, other] = entry.pair().map(|seat| self.row(seat));
+        if !link[own].exists()
+            && vitals[other].is_alive()
+            && vitals[own].condition == Condition::Awake
+            && !vitals[own].has_attacked
+            && self.location[own] == self.location[other]
+        {
+            let is_busy = !self.activity.is_empty()
+                && self.activity[own].0.or(self.activity[other].0).is_some();
+            if is_busy { Verdict::Unusual } else { Verdict::Usual([own, other]) }
+        } else if reattack || self.modifiers[own].permits.allow(Permit::Attack) {
+            Verdict::Unusual
+        } else {
+            Verdict::Dropped
+        }
+    }
+
+    /// All of a usual Attack but its exchange.
+    #[inline(always)]
+    pub fn engage(self, vitals: &mut [Vitals], link: &mut [Link], [attacker, defender]: [Seat; 2]) {
+        let (own, other) = (self.row(attacker), self.row(defender));
+        vitals[own].has_attacked = true;
+        vitals[other].condition = Condition::Awake;
+        link[self.row(link[other].other_end(defender))] = Link::NONE;
+        (link[own], link[other]) =
+            (Link::to(defender).with(Link::ATTACKER, true), Link::to(attacker));
+    }
 }
 
 /// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
 /// how many those are.
-#[inline(never)]
+#[inline(always)]
 pub fn attack<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     turns: Turns,
     outlines: &[Outline],
     fallen: &mut Fallen,
 ) -> usize {
-    let players = &mut game.players;
-    let [picks, dropped] = under_settings!(game.globals.settings, |settings| attack_under(
-        settings, players, turns, outlines, fallen
-    ));
+    let (scene, vitals, link) = Scene::of(&mut game.players);
+    let [picks, dropped, deaths] =
+        attack_each(vitals, link, &scene, &game.globals.settings, (turns, outlines), fallen);
     let tally = &mut game.journal.tally;
-    (tally.picks, tally.dropped) = (tally.picks + picks, tally.dropped + dropped);
-    tally.exchanges += picks - dropped;
-    fallen.prefetch(game.players.ledger);
-    fallen.die(game, game.players.shift);
-    picks as usize
+    (tally.picks, tally.dropped) = (tally.picks + picks as u64, tally.dropped + dropped as u64);
+    tally.exchanges += (picks - dropped) as u64;
+    fallen.prefetch(deaths, game.players.ledger, game.players.shift);
+    fallen.die(game, deaths);
+    picks
 }
 
-/// Returns how many picks it has dealt with, and how many of those it has dropped.
-#[inline(always)]
-fn attack_under<const BARE: bool>(
-    settings: &Settings,
-    players: &mut Writable<BARE>,
-    turns: Turns,
-    outlines: &[Outline],
-    fallen: &mut Fallen,
-) -> [u64; 2] {
-    let Writable { shift, vitals, link, modifiers, location, activity, .. } = players;
-    let (shift, rows) = (*shift, vitals.len());
-    let (link, location) = (&mut link[..rows], &location[..rows]);
-    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], settings };
-    let (mut picks, mut dropped) = (0, 0);
-    for entry in turns.iter() {
-        let (attacker, defender) = (entry.turn.seat, Seat(entry.turn.pick.object));
-        let pair @ [own, other] =
-            [attacker, defender].map(|seat| seat.0.wrapping_add(shift) as usize);
-        if !matches!(outlines[entry.turn.pick.line as usize].shape, Shape::Attack(_)) {
-            break;
-        }
-        let is_free = !link[own].exists();
-        let is_possible = (all.vitals[own].condition == Condition::Awake)
-            & !all.vitals[own].has_attacked
-            & all.vitals[other].is_alive()
-            & (location[own] == location[other]);
-        if is_free & is_possible {
-            let is_busy = !activity.is_empty() && activity[own].0.or(activity[other].0).is_some();
-            let Some(lead) = all.lead(pair, [0; 2], entry.luck).filter(|_| !is_busy) else { break };
-            all.vitals[own].has_attacked = true;
-            all.vitals[other].condition = Condition::Awake;
-            link[link[other].other_end(defender).0.wrapping_add(shift) as usize] = Link::NONE;
-            (link[own], link[other]) =
-                (Link::to(defender).with(Link::ATTACKER, true), Link::to(attacker));
-            all.wound(pair, lead + settings.opening_bonus, fallen);
-        } else if settings.reattack || all.modifiers[own].permits.allow(Permit::Attack) {
-            break;
-        } else {
-            dropped += 1;
-        }
-        picks += 1;
-    }
-    [picks, dropped]
-}
-
-/// Makes the exchanges of at most [`MOST`] `attackers`, each with two words of luck. Any that is not
-/// usual, or whose other end is out of view, is `left` undone.
+/// Returns how many picks it has dealt with, how many of those it has dropped, and how many were fatal.
+///
+/// What is written comes as arguments of its own, which the compiler knows to overlap nothing else.
 #[inline(never)]
+fn attack_each(
+    vitals: &mut [Vitals],
+    link: &mut [Link],
+    scene: &Scene,
+    settings: &Settings,
+    (turns, outlines): (Turns, &[Outline]),
+    fallen: &mut Fallen,
+) -> [usize; 3] {
+    // With one length, a row is checked once for all columns.
+    let (rows, rolling) = (vitals.len(), Rolling::under(settings));
+    let (link, modifiers) = (&mut link[..rows], &scene.modifiers[..rows]);
+    let scene = Scene { modifiers, location: &scene.location[..rows], ..*scene };
+    let (mut dropped, mut deaths) = (0, 0);
+    let stop = turns.iter().position(|entry| {
+        if !matches!(outlines[entry.turn.pick.line as usize].shape, Shape::Attack(_)) {
+            return true;
+        }
+        let [own, other] = match scene.judge(vitals, link, entry, settings.reattack) {
+            Verdict::Usual(rows) => rows,
+            Verdict::Unusual => return true,
+            Verdict::Dropped => {
+                dropped += 1;
+                return false;
+            }
+        };
+        let edges = [&modifiers[own].edge, &modifiers[other].edge];
+        let Some(first) = rolling.total(edges[0], &vitals[own], entry.luck[0]) else { return true };
+        let Some(second) = rolling.total(edges[1], &vitals[other], entry.luck[1]) else {
+            return true;
+        };
+        let lead = first + settings.opening_bonus - second;
+        scene.engage(vitals, link, entry.pair());
+        fallen.exchanges[deaths % MOST] = (entry.pair(), lead);
+        let pair = vitals.get_disjoint_mut([own, other]).expect("nobody Attacks themselves");
+        deaths += usize::from(wound(pair, edges, lead));
+        false
+    });
+    [stop.unwrap_or(turns.len()), dropped, deaths]
+}
+
+/// Makes the first exchanges of at most [`MOST`] `attackers`, each with two words of luck, for as long
+/// as they are usual and have both ends in view. Returns how many those are.
+#[inline(always)]
 pub fn exchange<const BARE: bool>(
     game: &mut View<Fighters<BARE>>,
     attackers: &[Seat],
     words: [&[u32]; 2],
     fallen: &mut Fallen,
-    left: &mut Vec<Seat>,
-) {
-    let (players, left_before) = (&mut game.players, left.len());
-    under_settings!(game.globals.settings, |settings| exchange_under(
-        settings, players, attackers, words, fallen, left
-    ));
-    game.journal.tally.exchanges += (attackers.len() + left_before - left.len()) as u64;
-    fallen.prefetch(game.players.ledger);
-    fallen.die(game, game.players.shift);
+) -> usize {
+    let Fighters { shift, vitals, link, modifiers, .. } = &mut game.players;
+    let (columns, settings) = ((*shift, &**link, *modifiers), &game.globals.settings);
+    let [made, deaths] = exchange_each(vitals, columns, settings, attackers, words, fallen);
+    game.journal.tally.exchanges += made as u64;
+    fallen.prefetch(deaths, game.players.ledger, game.players.shift);
+    fallen.die(game, deaths);
+    made
 }
 
-#[inline(always)]
-fn exchange_under<const BARE: bool>(
+/// Returns how many exchanges it has made, and how many were fatal.
+#[inline(never)]
+fn exchange_each(
+    vitals: &mut [Vitals],
+    (shift, link, modifiers): (u32, &[Link], &[Modifiers]),
     settings: &Settings,
-    Fighters { shift, vitals, link, modifiers, .. }: &mut Fighters<BARE>,
     attackers: &[Seat],
-    [first_words, second_words]: [&[u32]; 2],
+    words: [&[u32]; 2],
     fallen: &mut Fallen,
-    left: &mut Vec<Seat>,
-) {
-    let (shift, rows) = (*shift, vitals.len());
-    let link = &link[..rows];
-    let mut all = Duellists { vitals, modifiers: &modifiers[..rows], settings };
-    for (&seat, (&first, &second)) in attackers.iter().zip(first_words.iter().zip(second_words)) {
-        let own = seat.0.wrapping_add(shift) as usize;
-        let pair = [own, link[own].other_end(seat).0.wrapping_add(shift) as usize];
-        for row in pair {
-            prefetch_index(all.modifiers, row + 2 * MOST);
-            prefetch_index(&*all.vitals, row + 2 * MOST);
+) -> [usize; 2] {
+    let (rows, rolling, mut deaths) = (vitals.len(), Rolling::under(settings), 0);
+    let (link, modifiers) = (&link[..rows], &modifiers[..rows]);
+    let words = words.map(|words| &words[..attackers.len()]);
+    let mut make = |at: usize| {
+        let own = attackers[at].0.wrapping_add(shift) as usize;
+        let defender = link[own].opponent()?;
+        let other = defender.0.wrapping_add(shift) as usize;
+        for row in [own, other] {
+            prefetch_index(modifiers, row + MOST);
+            prefetch_index(&*vitals, row + MOST);
         }
-        match if pair[1] < rows { all.lead(pair, [0; 2], [first, second]) } else { None } {
-            Some(lead) => all.wound(pair, lead, fallen),
-            None => left.push(seat),
-        }
-    }
+        let pair = vitals.get_disjoint_mut([own, other]).ok()?;
+        let edges = [&modifiers[own].edge, &modifiers[other].edge];
+        let lead = rolling.total(edges[0], pair[0], words[0][at])?
+            - rolling.total(edges[1], pair[1], words[1][at])?;
+        fallen.exchanges[deaths % MOST] = ([attackers[at], defender], lead);
+        deaths += usize::from(wound(pair, edges, lead));
+        Some(())
+    };
+    let made = (0..attackers.len()).find(|&at| make(at).is_none()).unwrap_or(attackers.len());
+    [made, deaths]
 }

@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use sconce_rules::TurnOrder;
 
 use super::batches::BATCH;
-use super::columns::Writable;
+use super::columns::{GROUP, Writable};
 use super::strikes::Fallen;
 use super::trials::Scratch;
 use crate::clauses::period::Turn;
@@ -30,6 +30,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The actor and their target.
+    #[inline(always)]
+    pub fn pair(&self) -> [Seat; 2] {
+        [self.turn.seat, Seat(self.turn.pick.object)]
+    }
+
     pub fn rank(&self) -> (u32, u32, Seat) {
         (self.order, self.turn.pick.line, self.turn.seat)
     }
@@ -47,6 +53,11 @@ impl<'a> Turns<'a> {
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = &'a Entry> {
         self.keys.iter().map(|&key| &self.entries[key as u32 as usize])
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.keys.len()
     }
 
     #[inline(always)]
@@ -79,19 +90,16 @@ pub fn play_in_turn<const BARE: bool>(
     let keys = order.sort(entries, game.settings().order == TurnOrder::Drawn);
     let is_ahead_cold = entries.len() <= CACHED && game.seats.len() > CACHED;
     // Requests are lost if too many come at once, and with rules each player has far more memory.
-    let length = if is_ahead_cold && !BARE { RUN / 8 } else { RUN };
-    let share = if is_ahead_cold {
-        seats.len().min(2 * BATCH).div_ceil(keys.len().div_ceil(length).max(1))
-    } else {
-        0
-    };
+    let length = if is_ahead_cold && !BARE { RUN / 6 } else { RUN };
+    let ahead = seats.start + 2 * BATCH as u32;
+    let cold = if is_ahead_cold { seats.len().min(2 * BATCH) } else { 0 };
+    let mut groups = (ahead..ahead + cold as u32).step_by(GROUP as usize);
+    let share = if is_ahead_cold { (groups.len() * length).div_ceil(keys.len().max(1)) } else { 0 };
     for (number, run) in keys.chunks(length).enumerate() {
         if entries.len() > CACHED {
             prefetch_turns(game, Turns { entries, keys }.after(number * RUN));
-        } else if is_ahead_cold {
-            let first = seats.start + (2 * BATCH + number * share) as u32;
-            game.players.prefetch_deeds(first..first + share as u32);
         }
+        groups.by_ref().take(share).for_each(|first| game.players.prefetch_picks(Seat(first)));
         play(game, Turns { entries, keys: run }, fallen);
     }
 }

@@ -6,7 +6,7 @@ use sconce_rules::combat::Edge;
 use sconce_rules::{
     Halves, Meter, OrdinanceId, Permits, PlayerId, PolicyId, ProposalId, RoomId, ThingId,
 };
-use sconce_scenario::{Holdings, Usable};
+use sconce_scenario::{Holdings, Scenario, Usable};
 use smallvec::SmallVec;
 
 use super::Seat;
@@ -44,6 +44,14 @@ pub struct Modifiers {
     pub abilities: u16,
     /// A bit for each of the first eight other things that is among them.
     pub holds: u8,
+}
+
+impl Modifiers {
+    /// A thing's bit in `holds`, if it has one.
+    #[inline(always)]
+    pub fn bit_of(thing: ThingId, scenario: &Scenario) -> Option<u8> {
+        1_u8.checked_shl(thing.0.checked_sub(scenario.ability_count)?)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

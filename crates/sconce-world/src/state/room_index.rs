@@ -18,6 +18,8 @@ pub struct RoomIndex {
     /// Where each occupied room starts in `seats`, and where the last one ends.
     starts: Vec<u32>,
     counts: Vec<u32>,
+    /// Whether `seats` only counts upward, as it does until someone moves.
+    is_in_seat_order: bool,
 }
 
 impl RoomIndex {
@@ -51,6 +53,7 @@ impl RoomIndex {
             self.count(locations, rooms);
         }
         self.starts.push(locations.len() as u32);
+        self.is_in_seat_order = self.seats.is_sorted();
     }
 
     fn list_as_one(&mut self, locations: &[Location]) {
@@ -108,6 +111,12 @@ impl RoomIndex {
     #[inline(always)]
     pub fn seats(&self, places: Range<usize>) -> &[Seat] {
         &self.seats[self.starts[places.start] as usize..self.starts[places.end] as usize]
+    }
+
+    /// The same as a run, if that is known to be one.
+    #[inline(always)]
+    pub fn run(&self, places: Range<usize>) -> Option<Range<u32>> {
+        self.is_in_seat_order.then(|| self.starts[places.start]..self.starts[places.end])
     }
 
     #[inline(always)]

@@ -4,8 +4,11 @@ use bevy_ecs::prelude::*;
 use sconce_rules::Halves;
 
 use crate::clauses::{hooks, modifiers, period, recovery};
-use crate::engine::columns::{Allowances, Earners, Modified, Resting, WholePlayer, Writable};
-use crate::engine::parts::{each_masked, in_parts, mask};
+use crate::engine::columns::{
+    Allowances, Column, Earners, Modified, Resting, WholePlayer, Writable,
+};
+use crate::engine::masks::{each_masked, mask};
+use crate::engine::parts::in_parts;
 use crate::engine::trials::{Games, each};
 use crate::state::*;
 
@@ -39,7 +42,8 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
             let are_down = |part: &View<Writable<_>>, seats| {
-                mask(&part.players.vitals[part.players.rows(&seats)], is_down)
+                // Only `Awake` is 0.
+                mask(part.players.run(&seats), |it: &Vitals| it.condition as u8)
             };
             each_masked(part, are_down, |part, seat| {
                 recovery::sleep_on(part, seat);

@@ -272,7 +272,7 @@ const BRAWLS: &[(&str, &str)] = &[
         "$leaf $sign $leaf|rage $sign 2|alive|calm_now|rage > 0 and health > 9|rage / debt > 1|1d2 == 1",
     ),
     ("guard", "|| if $test| if $test"),
-    ("blow", "$guard| if amount $sign $leaf| if exchange"),
+    ("blow", "$guard| if amount $sign $leaf| if amount $sign 3.5| if exchange"),
     ("write", "=|+=|+=|-="),
     (
         "step",
@@ -282,7 +282,7 @@ const BRAWLS: &[(&str, &str)] = &[
     ("steps", "['$step$guard']|['$step$guard', '$step$guard']"),
     (
         "blows",
-        "['$step$blow']|['$step$blow']|['$step$blow', '$step$blow']|['rage += 1$blow', 'rage -= 2$blow']",
+        "['$step$blow']|['$step$blow']|['$step$blow', '$step$blow']|['give self Hexed$blow', 'rage += 1']|['rage += 1$blow', 'rage -= 2$blow']",
     ),
     (
         "amount",
@@ -290,12 +290,16 @@ const BRAWLS: &[(&str, &str)] = &[
     ),
     ("amounts", "['$amount$blow']|['$amount$blow', '$amount$blow']"),
     ("trait", "strength|roll_bonus|damage_dealt|damage_taken"),
-    ("dealing", "|on.deal_damage = $blows|would.deal_damage = $amounts"),
+    (
+        "dealing",
+        "|on.deal_damage = $blows|on.deal_damage = ['give victim Hexed$blow']|would.deal_damage = $amounts",
+    ),
     ("taking", "|on.take_damage = $blows|on.take_damage = $blows|would.take_damage = $amounts"),
     (
         "other",
         "||traits.$trait = '$leaf'|traits.$trait = 'rage'|on.die = $steps|on.kill = $steps|on.attacked = $steps\
-        |on.period_end = $steps|on.change.debt = ['points += 1']",
+        |on.period_end = $steps|on.change.debt = ['points += 1']|on.change.points = ['rage -= 1']\
+        |on.die = ['give killer 2 Hexed$guard']|on.gain = ['debt += rage']|traits.max_health = -8",
     ),
     ("host", "$dealing\n$taking\n$other"),
     (
@@ -303,7 +307,7 @@ const BRAWLS: &[(&str, &str)] = &[
         "|stats = { rage = { min = 0, max = 3 }, debt = {}, calm_now.start = false }\n\
         [statuses.Hexed]\nlasts = 2\nstacks = 2\n$host\n[laws.Custom]\n$host\n[rooms.Pit]\nexits = ['Cell']\n$host\
         |stats = { rage = { min = 0, max = 3 }, debt = {}, calm_now.start = false }\n\
-        statuses.Hexed.lasts = 1\n[laws.Custom]\n$host\n[laws.Habit]\n$host\n[rooms.Pit]",
+        [statuses.Hexed]\nlasts = 1\n$other\n[laws.Custom]\n$host\n[laws.Habit]\n$host\n[rooms.Pit]",
     ),
     ("aim", "random|random|weakest|strongest"),
     (

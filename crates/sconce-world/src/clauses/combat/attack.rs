@@ -61,6 +61,17 @@ pub fn attack(
         *game.get_mut::<Link>(attacker) = Link::to(defender).with(Link::ATTACKER, true);
         *game.get_mut::<Link>(defender) = Link::to(attacker);
     }
+    come_to_blows(game, [attacker, defender], luck, !again);
+}
+
+/// The exchange with which an Attack ends.
+#[inline(always)]
+pub fn come_to_blows(
+    game: &mut View<impl WritesAll>,
+    [attacker, defender]: [Seat; 2],
+    luck: Option<[u32; 2]>,
+    opening: bool,
+) {
     let draw = dice::draw(game, attacker, Purpose::Action, 0);
     let [first, second] = luck.unwrap_or_else(|| {
         let block = game.globals.luck.block(draw);
@@ -70,7 +81,7 @@ pub fn attack(
         Lot { draw, word: word::ATTACK, bits: first },
         Lot { draw, word: word::ATTACK + 1, bits: second },
     ];
-    exchange(game, [attacker, defender], lots, !again);
+    exchange(game, [attacker, defender], lots, opening);
     ongoing::interrupt(game, attacker);
     ongoing::interrupt(game, defender);
 }

@@ -16,7 +16,11 @@ use crate::state::*;
 /// Every link that is not broken makes an exchange as a period opens. It is its Attacker's deed (3.5).
 #[inline(always)]
 pub fn fights_on(game: &View<impl Reads<Link>>, seat: Seat) -> bool {
-    let link = *game.get::<Link>(seat);
+    is_due(*game.get::<Link>(seat))
+}
+
+#[inline(always)]
+pub fn is_due(link: Link) -> bool {
     link.has(Link::ATTACKER) & !link.has(Link::BROKEN)
 }
 

@@ -8,6 +8,7 @@ use crate::clauses::hooks::finish_deed;
 use crate::clauses::period::Turn;
 use crate::clauses::policy::{self, Pick};
 use crate::engine::columns::Writable;
+use crate::engine::ruled_strikes;
 use crate::engine::shapes::Shape;
 use crate::engine::shortcuts::Shortcuts;
 use crate::engine::strikes::{self, Fallen};
@@ -20,6 +21,7 @@ pub fn playing<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
     let (outlines, only_attacks_aim) = (&shortcuts.outlines[..], shortcuts.only_attacks_aim);
     #[inline(never)]
     move |game: &mut View<Writable<BARE>>, mut turns: Turns, fallen: &mut Fallen| {
+        let rules = ruled_strikes::rules_of_attacks(game);
         // Only a rule can end a game.
         while let Some(entry) = turns.iter().next().filter(|_| BARE || !game.is_over()) {
             let Entry { turn: Turn { seat, pick }, luck, .. } = *entry;
@@ -29,7 +31,10 @@ pub fn playing<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
                     0 => carry_out_other(game, seat, pick, Action::Attack(())),
                     played => turns = turns.after(played - 1),
                 },
-                Shape::Attack(_) => carry_out_attack(game, seat, pick, luck),
+                Shape::Attack(_) => match rules {
+                    Some(rules) if ruled_strikes::attack(game, rules, entry).is_some() => {}
+                    _ => carry_out_attack(game, seat, pick, luck),
+                },
                 Shape::AnyExit | Shape::Exit(_) => {
                     let is_sure = is_untouched(game, seat, only_attacks_aim)
                         && game.scenario.rooms.kind(game.room(seat)).openers.is_empty();

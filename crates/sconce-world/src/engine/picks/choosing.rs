@@ -1,5 +1,6 @@
 //! Lists the picks of the players in a few rooms, each with its luck.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use sconce_rules::PlayerId;
@@ -10,7 +11,8 @@ use crate::clauses::period::{Round, Turn};
 use crate::clauses::policy::Pick;
 use crate::engine::agenda::{Lister, order_words};
 use crate::engine::columns::Readable;
-use crate::engine::parts::{draw_for_seats, keep};
+use crate::engine::masks::{keep, keep_masked};
+use crate::engine::parts::draw_for_seats;
 use crate::engine::pools::Pooled;
 use crate::engine::shapes::{self, Choosing, Outline};
 use crate::engine::sieve::{self, Lines};
@@ -27,16 +29,27 @@ pub fn lister<'a, const BARE: bool>(
           places: Range<usize>,
           scratch: &mut Scratch,
           entries: &mut Vec<Entry>| {
-        let has_lines = move |&seat: &Seat| (seat, kept[seat.index()] != 0);
-        keep(index.seats(places.clone()).iter().map(has_lines), &mut scratch.seats);
+        if let Some(run) = index.run(places.clone()) {
+            let kept = &kept[run.start as usize..run.end as usize];
+            keep_masked((kept, run.start), |&lines| lines, &mut scratch.seats);
+        } else {
+            let has_lines = move |&seat: &Seat| (seat, kept[seat.index()] != 0);
+            keep(index.seats(places.clone()).iter().map(has_lines), &mut scratch.seats);
+        }
         let (draw, order_word) = Round::Picks.order_draw(PlayerId(0), game.globals.period);
         draw_for_seats(game, draw, scratch);
         let Scratch { seats, players, blocks, slots, pools, .. } = scratch;
         slots.resize(setup.plan.most_slots as usize, 0.0);
         let choosing = &mut Choosing {
             frame: Frame { figures, ..Frame::new(None, slots) },
-            pools: Pooled::new(pools, index, places.start, &setup.shortcuts.outlines),
+            pools: Pooled::new(
+                pools,
+                &game.players,
+                (index, places.start),
+                &setup.shortcuts.outlines,
+            ),
         };
+        let seats = &seats[..];
         let column = |word| &blocks.column(word)[..seats.len()];
         let (first, second, choice) =
             (column(word::ATTACK), column(word::ATTACK + 1), column(word::CHOICE));
@@ -64,7 +77,8 @@ fn pick_each<const BARE: bool>(
     (of_policies, kept): (&[Box<[Outline]>], &[Lines]),
     choosing: &mut Choosing,
 ) -> usize {
-    let (mut at, is_long) = (0, entries.len() > RoomIndex::UNSORTED);
+    let (is_long, mut at, mut first_gap) = (entries.len() > RoomIndex::UNSORTED, 0, entries.len());
+    let has_pick = |entry: &Entry| entry.turn.pick.line != NO_PICK.line;
     while at < entries.len() {
         let seat = entries[at].turn.seat;
         let (lines, own) =
@@ -73,7 +87,7 @@ fn pick_each<const BARE: bool>(
         if let Some(line) = lines.get(own.trailing_zeros() as usize) {
             if is_long
                 && let aimed @ 1.. =
-                    shapes::aim_attacks(game, &mut entries[at..], (line, kept), choosing)
+                    shapes::aim_attacks(game, &mut entries[at..], (line, kept), &mut choosing.pools)
             {
                 at += aimed;
                 continue;
@@ -82,10 +96,9 @@ fn pick_each<const BARE: bool>(
                 try_later_lines(game, &mut entries[at], (lines, own), choosing);
             }
         }
+        first_gap = select_unpredictable(has_pick(&entries[at]), first_gap, first_gap.min(at));
         at += 1;
     }
-    let has_pick = |entry: &Entry| entry.turn.pick.line != NO_PICK.line;
-    let first_gap = entries.iter().position(|entry| !has_pick(entry)).unwrap_or(entries.len());
     (first_gap..entries.len()).fold(first_gap, |count, at| {
         entries[count] = entries[at];
         count + usize::from(has_pick(&entries[at]))

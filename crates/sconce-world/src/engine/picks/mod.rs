@@ -3,11 +3,11 @@
 mod carrying_out;
 mod choosing;
 
-use std::ops::Range;
-
 use super::agenda;
 use super::columns::{Readable, Writable};
-use super::parts::{each_masked, in_parts, mask};
+use super::masks::each_masked;
+use super::parts::in_parts;
+use super::sieve;
 use super::trials::Tools;
 use crate::clauses::business;
 use crate::clauses::period::Round;
@@ -22,14 +22,15 @@ pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mu
     let (plan, kept) = (&tools.setup.plan, tools.lines);
     let earlier = &Earlier::of(game, &plan.figures[0], plan.business_reads_others);
     in_parts(game.through(Writable::lend), tools, move |part, _, _| {
-        let have_lines = |_: &View<Writable<BARE>>, seats: Range<u32>| {
-            mask(&kept[seats.start as usize..seats.end as usize], |&kept| kept != 0)
-        };
+        let have_lines = |_: &View<Writable<BARE>>, seats| sieve::have_lines(kept, seats);
         each_masked(part, have_lines, |part, seat| {
-            // What one line does can let any later one apply, so only the first ones are ruled out.
             let lines = policy::policy_of(part, seat).map_or(&[][..], |policy| &policy.business);
-            for line in &lines[kept[seat.index()].trailing_zeros() as usize..] {
-                business::do_line(part, seat, line, earlier);
+            let (kept, mut has_acted) = (kept[seat.index()], false);
+            for (at, line) in lines.iter().enumerate().skip(kept.trailing_zeros() as usize) {
+                // What one line does can let any later one apply.
+                if has_acted || kept >> at.min(sieve::LAST) & 1 == 1 {
+                    has_acted |= business::do_line(part, seat, line, earlier);
+                }
             }
         });
     });

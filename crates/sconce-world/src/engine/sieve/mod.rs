@@ -6,10 +6,13 @@
 
 mod tables;
 
+use std::ops::Range;
+
 use sconce_rules::{Permits, PolicyId};
 use sconce_scenario::*;
 
 use super::columns::Readable;
+use super::masks::mask;
 use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
 use crate::state::*;
@@ -52,6 +55,13 @@ impl Sieve {
     pub fn sift_neighbours(&self, players: Players, first: usize, kept: &mut [Lines]) {
         let (mut row, mut later) = (first, kept);
         let identities = &players.columns.identity[first..][..later.len()];
+        // Vectors find that all are alike far sooner than a search for the first who is not.
+        if let Some(&Identity { policy, .. }) = identities.first()
+            && identities.iter().fold(0, |differences, it| differences | it.policy.0 ^ policy.0)
+                == 0
+        {
+            return self.sift(players, policy, (first, 1), later);
+        }
         for run in identities.chunk_by(|a, b| a.policy == b.policy) {
             let kept = later.split_off_mut(..run.len()).unwrap_or_default();
             self.sift(players, run[0].policy, (row, 1), kept);
@@ -163,6 +173,12 @@ impl Pass<'_> {
             at += stride;
         }
     }
+}
+
+/// A bit for each of at most 64 seats that has any line left.
+#[inline(always)]
+pub fn have_lines(kept: &[Lines], seats: Range<u32>) -> u64 {
+    mask(&kept[seats.start as usize..seats.end as usize], |&lines| lines)
 }
 
 /// The `lines` that have a bit in `kept`.

@@ -3,6 +3,8 @@
 use sconce_rules::ThingId;
 use sconce_scenario::*;
 
+use crate::state::Modifiers;
+
 /// A bit for each line. The last stands for all the lines from there on.
 pub type Lines = u16;
 pub const LAST: usize = Lines::BITS as usize - 1;
@@ -121,8 +123,8 @@ impl Known<'_> {
     }
 
     fn holds(&self, thing: ThingId) -> Option<bool> {
-        let bit = thing.index().checked_sub(self.scenario.ability_count as usize)?;
-        (self.key == Key::Holds && bit < 8).then(|| self.flag(bit))
+        let bit = Modifiers::bit_of(thing, self.scenario).filter(|_| self.key == Key::Holds)?;
+        Some(self.value & usize::from(bit) != 0)
     }
 
     /// Only business is done by those who are not awake.
