@@ -8,6 +8,8 @@ mod avx2;
 mod dice;
 pub mod lanes;
 mod philox;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 mod sums;
 
 use std::convert::Infallible;
@@ -171,6 +173,9 @@ impl Luck {
     #[inline]
     fn scramble(&self, counter: Block) -> Block {
         match &self.seed {
+            #[cfg(target_arch = "x86_64")]
+            Seed::Open(key) => sse2::philox(*key, counter),
+            #[cfg(not(target_arch = "x86_64"))]
             Seed::Open(key) => philox::philox(*key, counter),
             Seed::Sealed(secret) => hashed(secret, counter),
         }

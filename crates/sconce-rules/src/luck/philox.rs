@@ -4,7 +4,7 @@ use super::Block;
 
 pub(super) const ROUNDS: usize = 10;
 pub(super) const MULTIPLIERS: [u64; 2] = [0xD251_1F53, 0xCD9E_8D57];
-const KEY_STEPS: [u32; 2] = [0x9E37_79B9, 0xBB67_AE85];
+pub(super) const KEY_STEPS: [u32; 2] = [0x9E37_79B9, 0xBB67_AE85];
 
 #[inline(always)]
 pub(super) fn round_key(key: u64, round: usize) -> [u32; 2] {

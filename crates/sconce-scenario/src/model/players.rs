@@ -64,6 +64,12 @@ impl Clone for Holdings {
     fn clone(&self) -> Self {
         Self(SmallVec::from_slice(&self.0))
     }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clear();
+        source.iter().for_each(|held| self.0.push(held));
+    }
 }
 
 impl Holdings {
@@ -82,14 +88,17 @@ impl Holdings {
         self.iter().map(|(_, copies)| i64::from(copies)).sum()
     }
 
+    #[inline]
     pub fn add(&mut self, thing: ThingId, copies: u32) {
         match self.0.binary_search_by_key(&thing, |held| held.0) {
             Ok(at) => self.0[at].1 = self.0[at].1.saturating_add(copies),
-            Err(at) if copies > 0 => self.0.insert(at, (thing, copies)),
-            Err(_) => {}
+            Err(_) if copies == 0 => {}
+            Err(at) if at == self.0.len() => self.0.push((thing, copies)),
+            Err(at) => self.0.insert(at, (thing, copies)),
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, thing: ThingId, copies: u32) {
         if let Ok(at) = self.0.binary_search_by_key(&thing, |held| held.0) {
             self.0[at].1 = self.0[at].1.saturating_sub(copies);

@@ -20,6 +20,8 @@ pub struct SimpleCombat {
 #[derive(Clone, Copy, Debug)]
 pub struct CombatTrait {
     pub which: Trait,
+    /// How many of its units make one.
+    pub parts: i32,
     /// One formula that is only a stat: its host and its column. `None` stands for all the trait's formulas.
     pub stat: Option<(Host, usize)>,
 }
@@ -92,14 +94,15 @@ impl SimpleCombat {
 }
 
 fn formulas(scenario: &Scenario, which: Trait) -> Vec<CombatTrait> {
+    let parts = which.parts() as i32;
     let of_stat = |(host, formula): &(Host, Formula)| match formula.expression {
         Expression::ReadOwn(Property::Stat(stat)) => {
-            Some(CombatTrait { which, stat: Some((*host, scenario.stat(stat).column)) })
+            Some(CombatTrait { which, parts, stat: Some((*host, scenario.stat(stat).column)) })
         }
         _ => None,
     };
     let of_stats: Option<_> = scenario.rulebook.formulas(which).iter().map(of_stat).collect();
-    of_stats.unwrap_or_else(|| vec![CombatTrait { which, stat: None }])
+    of_stats.unwrap_or_else(|| vec![CombatTrait { which, parts, stat: None }])
 }
 
 /// A replacement is laid out step by step if it only changes its `amount`. A trigger is if the rest

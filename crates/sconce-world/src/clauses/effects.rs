@@ -47,11 +47,16 @@ pub fn apply(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, amount: 
     let Some(amount) = replaced(game, seat, Watched::Gauge(gauge), amount) else { return };
     let before = gauges::value(game, seat, gauge);
     match gauge {
-        Gauge::Health => {
-            death::lose_health(game, seat, halves(-amount), (None, cause), |game, health| {
+        Gauge::Health => death::lose_health(
+            game,
+            seat,
+            halves(-amount),
+            (None, cause),
+            #[inline(always)]
+            |game, health| {
                 gauges::tell_change(game, seat, gauge, health.map(i64::from), cause);
-            })
-        }
+            },
+        ),
         Gauge::Calm | Gauge::Alertness => {
             let after = (before + amount).clamp(0, gauges::maximum(game, seat, gauge));
             gauges::tell_change(game, seat, gauge, [before, after], cause);
@@ -111,7 +116,7 @@ pub fn gain_health(game: &mut View<impl Healing>, seat: Seat, amount: Halves, ca
 
 /// What is left of a gain, or of a loss if negative, once replacements have run. Neither can
 /// become the other, and neither happens to a player who has died meanwhile (L7).
-#[inline]
+#[inline(always)]
 pub fn replaced(
     game: &mut View<impl Reads<Vitals> + Rules>,
     seat: Seat,
@@ -122,6 +127,15 @@ pub fn replaced(
     if !hooks::has(game, hook) {
         return Some(amount);
     }
+    run_replacements(game, seat, (what, hook), amount)
+}
+
+fn run_replacements(
+    game: &mut View<impl Reads<Vitals> + Rules>,
+    seat: Seat,
+    (what, hook): (Watched, Hook),
+    amount: i64,
+) -> Option<i64> {
     let parts = if let Watched::Gauge(gauge) = what { gauge.parts() } else { 1 };
     let was_alive = game.get::<Vitals>(seat).is_alive();
     let left = hooks::would(game, seat, hook, (amount.abs(), parts), Names::NONE)?;

@@ -41,9 +41,18 @@ pub fn any_exit(
     choose: impl FnOnce(u32) -> u32,
 ) -> Option<RoomId> {
     let kind = game.scenario.rooms.kind(game.room(seat));
-    if !kind.only_exits.is_empty() && ongoing::opened_exits(game, seat).next().is_none() {
+    if !kind.only_exits.is_empty() && kind.openers.is_empty() {
         return Some(kind.only_exits[choose(kind.only_exits.len() as u32) as usize]);
     }
+    any_open_exit(game, seat, choose)
+}
+
+#[inline(never)]
+fn any_open_exit(
+    game: &View<impl ReadsAll>,
+    seat: Seat,
+    choose: impl FnOnce(u32) -> u32,
+) -> Option<RoomId> {
     let exits = open_exits(game, seat);
     (exits.count() > 0).then(|| exits.nth(choose(exits.count() as u32)))
 }

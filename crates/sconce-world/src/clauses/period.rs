@@ -169,16 +169,19 @@ fn cool_down(marks: &mut Marks) {
 
 /// Fails the run if the period or the statement just played has passed a limit that is on all its
 /// deeds together, and starts their count afresh.
-#[inline]
+#[inline(always)]
 pub fn check_limits(journal: &Journal, globals: &Globals, players: usize) {
     let limit = limits::members_in_a_period(players);
     if journal.members_seen.take() > limit {
         journal.fail(evaluate::too_many_members(limit));
     }
     if globals.held.get() > limits::HELD {
-        journal.fail(
-            Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
-                .fix("`give` fewer, or count them in a stat"),
-        );
+        journal.fail(too_much_held());
     }
+}
+
+#[cold]
+fn too_much_held() -> Problem {
+    Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
+        .fix("`give` fewer, or count them in a stat")
 }

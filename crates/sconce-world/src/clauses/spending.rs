@@ -21,7 +21,7 @@ pub fn refusals_to_pay(game: &View<impl ReadsAll>, seat: Seat, macks: i64) -> Re
 }
 
 /// Makes a spend, and returns what it really cost.
-#[inline]
+#[inline(always)]
 pub fn pay(game: &mut View<impl WritesAll>, seat: Seat, macks: i64, cause: Cause) -> i64 {
     let paid = real_cost(game, seat, macks);
     gauges::earn(game, seat, Gauge::Macks, -paid, cause);

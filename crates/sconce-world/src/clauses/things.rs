@@ -21,6 +21,7 @@ pub fn holdings<'a>(game: &'a View<impl Reads<Belongings>>, keeper: Keeper<Seat>
 }
 
 /// How many more copies a player can hold, by its `stacks` and the limit on traits.
+#[inline]
 pub fn room_for(game: &View<impl Reads<Belongings>>, seat: Seat, id: ThingId) -> u32 {
     let (thing, held) = (game.scenario.thing(id), &game.get::<Belongings>(seat).0);
     let by_load = (thing.load > 0)

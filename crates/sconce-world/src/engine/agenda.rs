@@ -9,8 +9,9 @@ use sconce_rules::{PlayerId, TurnOrder};
 
 use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
 use super::columns::{Readable, Writable};
-use super::masks::{each_masked_ahead, keep, mask};
+use super::masks::{each_masked_ahead, keep, mask, mask_one_by_one};
 use super::parts::{draw_for_seats, in_parallel, in_parts, in_runs};
+use super::shortcuts::Shortcuts;
 use super::sieve::{self, Lines};
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
@@ -202,8 +203,10 @@ pub fn play_in_any_order<const BARE: bool>(
     round: Round,
     earlier: &Earlier,
 ) {
-    let (holds, kept) = (tools.setup.shortcuts.holds_needed(round), tools.lines);
-    if game.seats.len() <= 64 && may_have_deeds(game, (round, holds, kept), game.seats.clone()) == 0
+    let (shortcuts, kept) = (&tools.setup.shortcuts, tools.lines);
+    let is_whole = tools.parts == 1;
+    if game.seats.len() <= 64
+        && may_have_deeds(game, (round, shortcuts, kept), game.seats.clone()) == 0
     {
         return;
     }
@@ -214,12 +217,13 @@ pub fn play_in_any_order<const BARE: bool>(
         move |part, _, put_off| {
             each_masked_ahead(
                 part,
-                |part, seats| may_have_deeds(part, (round, holds, kept), seats),
+                |part, seats| may_have_deeds(part, (round, shortcuts, kept), seats),
+                |players, seat| players.prefetch_turn(seat, round),
                 #[inline(never)]
                 |part, seat| {
                     // A deed can break a link, which writes to both its ends.
                     match period::turn(part, round, seat)
-                        .filter(|_| part.seats.contains(&other_end(part, seat).0))
+                        .filter(|_| is_whole || part.seats.contains(&other_end(part, seat).0))
                     {
                         Some(turn) => period::play_turn(part, round, turn, earlier),
                         None => put_off.push(seat),
@@ -236,23 +240,21 @@ pub fn play_in_any_order<const BARE: bool>(
 }
 
 /// A bit for each of these seats whose turn may come to anything, where no turn bears on another.
-/// With `holds`, only that of a player who holds one of those things can. `kept` is from the sieve.
+/// `kept` is from the sieve.
 #[inline(always)]
 fn may_have_deeds<const BARE: bool>(
     game: &View<Writable<BARE>>,
-    (round, holds, kept): (Round, Option<u8>, &[Lines]),
+    (round, shortcuts, kept): (Round, &Shortcuts, &[Lines]),
     seats: Range<u32>,
 ) -> u64 {
-    let (rows, rooms) = (game.players.rows(&seats), &game.scenario.rooms);
-    match (round, holds) {
+    let rows = game.players.rows(&seats);
+    match (round, shortcuts.holds_needed(round)) {
         (_, Some(holds)) => mask(&game.players.modifiers[rows], |it| it.holds & holds),
         (Round::RoomEffects, _) => {
-            mask(&game.players.location[rows], |it| rooms.kind(it.0).has_effects)
+            mask_one_by_one(&game.players.location[rows], |it| shortcuts.has_effects[it.0.index()])
         }
         (Round::Business, _) => sieve::have_lines(kept, seats),
-        _ => seats.rfold(0, |bits, seat| {
-            2 * bits + u64::from(period::turn(game, round, Seat(seat)).is_some())
-        }),
+        _ => mask_one_by_one(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
     }
 }
 

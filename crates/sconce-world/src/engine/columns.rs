@@ -10,6 +10,7 @@ use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use crate::clauses::hooks::{Formulas, Rules};
+use crate::clauses::period::Round;
 use crate::state::*;
 
 pub trait Columns: Storage + Send {
@@ -18,9 +19,6 @@ pub trait Columns: Storage + Send {
 
     /// Takes the rows up to this seat away, as columns of their own.
     fn split_off(&mut self, end: Seat) -> Self;
-
-    /// Asks for the memory of all that a [`GROUP`] of seats has in the columns.
-    fn prefetch_group(&self, first: Seat);
 }
 
 /// One component, for a run of seats at a time.
@@ -111,14 +109,6 @@ macro_rules! columns {
             #[inline(always)]
             fn seek(&mut self, row: usize) {
                 self.shift = row as u32;
-            }
-
-            fn prefetch_group(&self, first: Seat) {
-                let row = self.row(first);
-                $(prefetch_rows(self.$read, row);)*
-                $(prefetch_rows(self.$write, row);)*
-                $(if !self.$glance.is_empty() { prefetch_rows(self.$glance, row) })*
-                $(if !self.$extra.is_empty() { prefetch_rows(self.$extra, row) })*
             }
 
             fn split_off(&mut self, end: Seat) -> Self {
@@ -259,29 +249,41 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.modifiers, row);
     }
 
-    /// Asks for all the memory that a deed of this player's alone is likely to touch.
+    /// Asks for the memory that this player's turn in a round is likely to touch.
     #[inline(always)]
-    pub fn prefetch_player(&self, seat: Seat) {
+    pub fn prefetch_turn(&self, seat: Seat, round: Round) {
         let row = self.row(seat);
-        self.prefetch_standing(seat);
-        prefetch_index(&*self.character, row);
+        prefetch_index(&*self.vitals, row);
+        prefetch_index(&*self.link, row);
         prefetch_index(&*self.belongings, row);
-        prefetch_index(&*self.activity, row);
+        if round == Round::Expiry {
+            return prefetch_index(&*self.timers, row);
+        }
+        prefetch_index(&*self.location, row);
         prefetch_index(&*self.stats, row);
-        prefetch_index(&*self.timers, row);
+        if round != Round::PeriodEnd {
+            prefetch_index(&*self.modifiers, row);
+            prefetch_index(&*self.character, row);
+        }
     }
 
-    /// Asks for the memory that the picks of a [`GROUP`] of players are likely to touch.
+    /// Asks for the memory that the fights and other picks of a [`GROUP`] of players are likely to touch.
     #[inline(always)]
-    pub fn prefetch_picks(&self, first: Seat) {
-        if !self.activity.is_empty() {
-            return self.prefetch_group(first);
-        }
+    pub fn prefetch_group(&self, first: Seat) {
         let row = self.row(first);
         prefetch_rows(self.modifiers, row);
         prefetch_rows(self.vitals, row);
         prefetch_rows(self.location, row);
         prefetch_rows(self.link, row);
+        if !self.stats.is_empty() {
+            prefetch_rows(self.ledger, row);
+            prefetch_rows(self.belongings, row);
+            prefetch_rows(self.stats, row);
+            prefetch_rows(self.timers, row);
+        }
+        if !self.activity.is_empty() {
+            prefetch_rows(self.activity, row);
+        }
     }
 
     /// The columns of an exchange in which no rule steps in.
@@ -299,8 +301,10 @@ impl<const BARE: bool> Writable<'_, BARE> {
         (self.vitals[row], self.location[row]) = (player.vitals, player.location);
         (self.link[row], self.ledger[row]) = (player.link, player.ledger);
         self.belongings[row].clone_from(&player.belongings);
-        if !self.activity.is_empty() {
-            self.activity[row] = player.activity;
+        if let Some(activity) = self.activity.get_mut(row) {
+            *activity = player.activity;
+        }
+        if !self.marks.is_empty() {
             copy(&mut self.marks[row].0, &player.marks.0);
             copy(&mut self.stats[row].0, &player.stats.0);
             copy(&mut self.timers[row].0, &player.timers.0);

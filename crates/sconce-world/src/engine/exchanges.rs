@@ -3,11 +3,11 @@
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Draw;
 
-use super::columns::{Column, Columns, Fighters, GROUP};
+use super::columns::{Column, Fighters, GROUP, Writable};
 use super::masks::keep_masked;
 use super::parts::draw_for_seats;
-use super::strikes;
 use super::trials::Scratch;
+use super::{ruled_strikes, strikes};
 use crate::clauses::combat::exchange::{fight_on, fights_on, is_due};
 use crate::clauses::combat::link::other_end;
 use crate::clauses::death::Harming;
@@ -36,23 +36,46 @@ pub fn fight_if_few(game: &mut View<impl Harming>) -> bool {
 
 /// Plays the exchange of every link that lies within the seats in view, and puts off the others.
 #[inline(never)]
-pub fn fight_all<P: Harming + Columns + Column<Link>>(
-    game: &mut View<P>,
+pub fn fight_all(game: &mut View<Fighters>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
+    each_in_view(game, scratch, put_off, |game, [seat, _], luck| fight_one(game, seat, Some(luck)));
+}
+
+/// The same where rules can step in.
+#[inline(never)]
+pub fn fight_all_under_rules(
+    game: &mut View<Writable>,
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,
 ) {
     let (is_large, mut asked) = (game.seating.count() > 32 * BATCH as usize, game.seats.start);
+    let rules = ruled_strikes::simple_combat(game);
+    each_in_view(game, scratch, put_off, |game, pair @ [seat, _], luck| {
+        if is_large && asked < seat.0 + AHEAD {
+            asked = asked.max(seat.0) + GROUP;
+            game.players.prefetch_group(Seat(asked));
+        }
+        match rules {
+            Some(rules) if ruled_strikes::fight_on(game, rules, pair, luck) => finish_deed(game),
+            _ => fight_one(game, seat, Some(luck)),
+        }
+    });
+}
+
+#[inline(always)]
+fn each_in_view<P: Harming + Column<Link>>(
+    game: &mut View<P>,
+    scratch: &mut Scratch,
+    put_off: &mut Vec<Seat>,
+    mut fight: impl FnMut(&mut View<P>, [Seat; 2], [u32; 2]),
+) {
     each_batch(game, scratch, |game, scratch, word| {
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));
         for (&seat, (&first, &second)) in scratch.seats.iter().zip(luck) {
-            if is_large && asked < seat.0 + AHEAD {
-                asked = asked.max(seat.0) + GROUP;
-                game.players.prefetch_group(Seat(asked));
-            }
-            if game.seats.contains(&other_end(game, seat).0) {
-                fight_one(game, seat, Some([first, second]));
-            } else {
-                put_off.push(seat);
+            match other_end(game, seat) {
+                other if game.seats.contains(&other.0) => {
+                    fight(game, [seat, other], [first, second])
+                }
+                _ => put_off.push(seat),
             }
         }
     });
@@ -79,7 +102,7 @@ pub fn strike_all(game: &mut View<Fighters<true>>, scratch: &mut Scratch, put_of
 
 /// Shows `fight` the Attackers of a few links at a time, with their luck and the first of its two words.
 #[inline(always)]
-fn each_batch<P: Harming + Columns + Column<Link>>(
+fn each_batch<P: Harming + Column<Link>>(
     game: &mut View<P>,
     scratch: &mut Scratch,
     mut fight: impl FnMut(&mut View<P>, &mut Scratch, usize),

@@ -6,14 +6,13 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
 
-use super::columns::Writable;
 use crate::state::*;
 
 /// A bit for each of at most 64 `items`, which is set if its `word` is true, or is not 0.
 #[inline(always)]
 pub fn mask<T, W: Into<u32>>(items: &[T], word: impl Fn(&T) -> W) -> u64 {
     let (sixteens, rest) = items.as_chunks::<16>();
-    let mut bits = rest.iter().rfold(0, |bits, item| 2 * bits + u64::from(word(item).into() != 0));
+    let mut bits = mask_one_by_one(rest, |item| word(item).into() != 0);
     for items in sixteens.iter().rev() {
         // Choosing a wider level would cost more than it saves.
         let more = dispatch!(Level::baseline(), simd => {
@@ -22,6 +21,15 @@ pub fn mask<T, W: Into<u32>>(items: &[T], word: impl Fn(&T) -> W) -> u64 {
         bits = bits << 16 | more;
     }
     bits
+}
+
+/// The same without vectors, which gain nothing if an item takes more than a look.
+#[inline(always)]
+pub fn mask_one_by_one<T>(
+    items: impl IntoIterator<Item = T, IntoIter: DoubleEndedIterator>,
+    is_wanted: impl Fn(T) -> bool,
+) -> u64 {
+    items.into_iter().rfold(0, |bits, item| 2 * bits + u64::from(is_wanted(item)))
 }
 
 /// The seats that have a bit set, where the lowest bit is for the `first`.
@@ -50,17 +58,18 @@ pub fn each_masked<C: Storage>(
     }
 }
 
-/// The same where no turn bears on the bits of another. Each seat's memory is asked for a while before its turn.
+/// The same where no turn bears on the bits of another. Each seat is shown to `prefetch` a while before its turn.
 #[inline(always)]
-pub fn each_masked_ahead<const BARE: bool>(
-    game: &mut View<Writable<BARE>>,
-    mask: impl Fn(&View<Writable<BARE>>, Range<u32>) -> u64,
-    mut play: impl FnMut(&mut View<Writable<BARE>>, Seat),
+pub fn each_masked_ahead<C: Storage>(
+    game: &mut View<C>,
+    mask: impl Fn(&View<C>, Range<u32>) -> u64,
+    prefetch: impl Fn(&C, Seat),
+    mut play: impl FnMut(&mut View<C>, Seat),
 ) {
     const AHEAD: usize = 8;
     let (mut waiting, mut count) = ([Seat(0); AHEAD], 0);
     each_masked(game, mask, |game, seat| {
-        game.players.prefetch_player(seat);
+        prefetch(&game.players, seat);
         let due = std::mem::replace(&mut waiting[count % AHEAD], seat);
         count += 1;
         if count > AHEAD {

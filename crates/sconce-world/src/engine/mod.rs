@@ -9,6 +9,7 @@ pub mod columns;
 pub mod exchanges;
 mod lanes;
 pub mod masks;
+mod mates;
 mod order;
 pub mod parts;
 pub mod picks;

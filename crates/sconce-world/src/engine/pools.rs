@@ -10,8 +10,7 @@ use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
 
 use super::columns::Readable;
-use super::masks::{mask, seats_of};
-use super::shapes::Outline;
+use super::mates::{Mates, Rooms};
 use crate::clauses::combat::{attack, link};
 use crate::clauses::dice;
 use crate::clauses::policy::{Attempt, Targeting};
@@ -86,8 +85,7 @@ pub struct Pool {
 /// Chooses targets for players who come in the order of the index.
 pub struct Pooled<'a> {
     pools: &'a mut Pools,
-    mates: Mates<'a>,
-    outlines: &'a [Outline],
+    rooms: Rooms<'a>,
 }
 
 impl<'a> Pooled<'a> {
@@ -96,10 +94,9 @@ impl<'a> Pooled<'a> {
         pools: &'a mut Pools,
         &Readable { shift, vitals, location, .. }: &Readable<'a, BARE>,
         (index, place): (&'a RoomIndex, usize),
-        outlines: &'a [Outline],
     ) -> Self {
         pools.kept.iter_mut().for_each(|pool| pool.room = None);
-        Self { pools, mates: Mates { shift, vitals, location, index, place }, outlines }
+        Self { pools, rooms: Rooms { shift, vitals, location, index, place } }
     }
 
     /// The pool of an actor's room.
@@ -107,7 +104,7 @@ impl<'a> Pooled<'a> {
     pub fn pool(&mut self, room: RoomId, wanted @ (ranking, sleepers): Wanted) -> &Pool {
         let pool = &mut self.pools.kept[(ranking as i32 + 1) as usize + 3 * usize::from(sleepers)];
         if !pool.is_of(room) {
-            pool.find(&mut self.mates, room, wanted);
+            pool.find(&mut self.rooms, room, wanted);
         }
         pool
     }
@@ -166,60 +163,25 @@ impl<'a> Pooled<'a> {
         wanted: Wanted,
     ) -> Option<Seat> {
         let pool = &mut self.pools.spare;
-        pool.find_without(&self.mates, game.room(actor.seat), wanted, [actor.seat, barred]);
+        pool.find_without(&mut self.rooms, game.room(actor.seat), wanted, [actor.seat, barred]);
         (pool.count > 0).then(|| pool.members[actor.below(game, pool.count as u32) as usize])
     }
 }
 
-impl Targeting for Pooled<'_> {
+/// `None` is for a line whose targets are not the usual ones.
+impl Targeting for Option<&mut Pooled<'_>> {
     fn shortcut(
         &mut self,
         game: &View<impl ReadsAll>,
         Attempt { seat, line, luck }: Attempt,
     ) -> Option<Option<Seat>> {
-        let (Aim::Ranked(rank), true) = (&line.aim, self.outlines[line.number as usize].is_pooled)
-        else {
-            return None;
-        };
+        let (Aim::Ranked(rank), Some(pools)) = (&line.aim, self) else { return None };
         let actor = Chooser { seat, bits: luck?, lot: line.lot };
         let wanted = (Ranking::of(rank), matches!(line.action, Some(Action::Wake(()))));
         if matches!(line.action, Some(Action::Attack(()))) && link::in_combat(game, seat) {
-            return Some(self.choose_in_combat(game, actor, wanted));
+            return Some(pools.choose_in_combat(game, actor, wanted));
         }
-        Some(self.choose(game, actor, wanted))
-    }
-}
-
-/// The players of the room at one place in the index.
-struct Mates<'a> {
-    shift: u32,
-    vitals: &'a [Vitals],
-    location: &'a [Location],
-    index: &'a RoomIndex,
-    place: usize,
-}
-
-impl Mates<'_> {
-    #[inline(always)]
-    fn seats(&self) -> &[Seat] {
-        self.index.seats(self.place..self.place + 1)
-    }
-
-    /// Shows `visit` everyone in the room, in the order of their seats.
-    #[inline(always)]
-    fn each(&self, room: RoomId, mut visit: impl FnMut(Seat, &Vitals)) {
-        let row = |seat: Seat| seat.0.wrapping_add(self.shift) as usize;
-        let Some(run) = self.index.run(self.place..self.place + 1) else {
-            return self.seats().iter().for_each(|&seat| visit(seat, &self.vitals[row(seat)]));
-        };
-        let rows = row(Seat(run.start))..row(Seat(run.end));
-        if self.index.is_sorted() {
-            let mates = self.vitals[rows].iter().zip(run.start..);
-            return mates.for_each(|(vitals, seat)| visit(Seat(seat), vitals));
-        }
-        for seat in seats_of(mask(&self.location[rows], |it| it.0 == room), run.start) {
-            visit(seat, &self.vitals[row(seat)]);
-        }
+        Some(pools.choose(game, actor, wanted))
     }
 }
 
@@ -253,14 +215,11 @@ impl Pool {
     }
 
     #[inline(never)]
-    fn find(&mut self, mates: &mut Mates, room: RoomId, wanted: Wanted) {
-        while mates.index.is_sorted() && mates.index.room_at(mates.place) != room {
-            mates.place += 1;
-        }
+    fn find(&mut self, rooms: &mut Rooms, room: RoomId, wanted: Wanted) {
+        let mates = rooms.mates_in(room);
         if let (Ranking::Random, false) = wanted {
-            let (members, mut count) = (self.slots_for(mates), 0);
+            let (members, mut count) = (self.slots_for(&mates), 0);
             mates.each(
-                room,
                 #[inline(always)]
                 |seat, vitals| {
                     members[count] = seat;
@@ -269,24 +228,23 @@ impl Pool {
             );
             (self.best, self.count) = (0, count);
         } else {
-            self.rank(mates, room, |_, vitals| score(vitals, wanted));
+            self.rank(mates, |_, vitals| score(vitals, wanted));
         }
         (self.room, self.last) = (Some(room), self.members[self.count.saturating_sub(1)]);
     }
 
     #[inline(never)]
-    fn find_without(&mut self, mates: &Mates, room: RoomId, wanted: Wanted, barred: [Seat; 2]) {
-        self.rank(mates, room, |seat, vitals| {
+    fn find_without(&mut self, rooms: &mut Rooms, room: RoomId, wanted: Wanted, barred: [Seat; 2]) {
+        self.rank(rooms.mates_in(room), |seat, vitals| {
             let is_barred = (seat == barred[0]) | (seat == barred[1]);
             select_unpredictable(is_barred, UNFIT, score(vitals, wanted))
         });
     }
 
     #[inline(always)]
-    fn rank(&mut self, mates: &Mates, room: RoomId, score: impl Fn(Seat, &Vitals) -> i32) {
-        let (members, mut best, mut count) = (self.slots_for(mates), UNFIT + 1, 0);
+    fn rank(&mut self, mates: Mates, score: impl Fn(Seat, &Vitals) -> i32) {
+        let (members, mut best, mut count) = (self.slots_for(&mates), UNFIT + 1, 0);
         mates.each(
-            room,
             #[inline(always)]
             |seat, vitals| {
                 // A better score starts the pool again.
@@ -301,8 +259,8 @@ impl Pool {
 
     #[inline(always)]
     fn slots_for(&mut self, mates: &Mates) -> &mut [Seat] {
-        if self.members.len() < mates.seats().len() {
-            self.members.resize(mates.seats().len(), Seat(0));
+        if self.members.len() < mates.most() {
+            self.members.resize(mates.most(), Seat(0));
         }
         &mut self.members
     }

@@ -42,16 +42,33 @@ impl<const BARE: bool> Hastens for Writable<'_, BARE> {
         lots: [Lot; 2],
         opening: bool,
     ) -> bool {
-        let is_idle = |seat| game.get::<Activity>(seat).0.is_none();
-        let rules = simple_combat(game)
-            .filter(|_| game.journal.deed.lists == 0 && is_idle(pair[0]) && is_idle(pair[1]));
         let words = [lots[0].bits, lots[1].bits];
-        rules.is_some_and(|rules| exchange(game, rules, pair, words, opening).is_some())
+        simple_combat(game).is_some_and(|rules| {
+            game.journal.deed.lists == 0
+                && are_idle(game, pair)
+                && exchange(game, rules, pair, words, opening).is_some()
+        })
     }
 }
 
 #[inline(always)]
-fn simple_combat<'a, P: Storage>(game: &View<'a, P>) -> Option<&'a SimpleCombat> {
+fn are_idle<const BARE: bool>(game: &View<Writable<BARE>>, pair: [Seat; 2]) -> bool {
+    game.players.activity.is_empty() || pair.iter().all(|&it| game.get::<Activity>(it).0.is_none())
+}
+
+/// Tells whether it has made the exchange of a link, as a period opens.
+#[inline(always)]
+pub fn fight_on(
+    game: &mut View<Writable>,
+    rules: &SimpleCombat,
+    pair: [Seat; 2],
+    words: [u32; 2],
+) -> bool {
+    are_idle(game, pair) && exchange(game, rules, pair, words, false).is_some()
+}
+
+#[inline(always)]
+pub fn simple_combat<'a, P: Storage>(game: &View<'a, P>) -> Option<&'a SimpleCombat> {
     let is_usual = P::HAS_RULES
         && !game.journal.is_attended()
         && game.settings().roll.or(game.settings().damage).is_none();
@@ -104,8 +121,10 @@ fn exchange<const BARE: bool>(
 ) -> Option<()> {
     let mut edges = [game.get::<Modifiers>(first).edge, game.get::<Modifiers>(second).edge];
     for formula in &rules.formulas {
-        add_formula(game, first, formula, &mut edges[0]);
-        add_formula(game, second, formula, &mut edges[1]);
+        let [own, other] = sums(game, [first, second], formula);
+        let [own_edge, other_edge] = &mut edges;
+        *trait_in(own_edge, formula.which) += own;
+        *trait_in(other_edge, formula.which) += other;
     }
     let rolling = Rolling::under(game.settings());
     let lead = rolling.total(&edges[0], game.get(first), words[0])?
@@ -132,21 +151,25 @@ fn exchange<const BARE: bool>(
     Some(())
 }
 
+/// What a formula adds to a trait of each player's.
 #[inline(always)]
-fn add_formula(game: &View<impl ReadsAll>, seat: Seat, formula: &CombatTrait, edge: &mut Edge) {
-    let CombatTrait { which, stat } = *formula;
-    let more = match stat {
-        Some((host, column)) => {
-            let value = game.get::<Stats>(seat).0[column].clamp(-limits::TRAIT, limits::TRAIT);
-            (value * which.parts()) as i32 * held(game, seat, host).unwrap_or(0) as i32
-        }
-        None => sum_formulas(game, seat, which),
+fn sums(game: &View<impl ReadsAll>, [first, second]: [Seat; 2], formula: &CombatTrait) -> [i32; 2] {
+    let CombatTrait { which, parts, stat } = *formula;
+    let Some((host, column)) = stat else {
+        return [sum_formulas(game, first, which), sum_formulas(game, second, which)];
     };
+    let copies = [held(game, first, host).unwrap_or(0), held(game, second, host).unwrap_or(0)];
+    let stat = |seat| game.get::<Stats>(seat).0[column].clamp(-limits::TRAIT, limits::TRAIT) as i32;
+    [stat(first) * parts * copies[0] as i32, stat(second) * parts * copies[1] as i32]
+}
+
+#[inline(always)]
+fn trait_in(edge: &mut Edge, which: Trait) -> &mut i32 {
     match which {
-        Trait::Strength => edge.strength += more,
-        Trait::RollBonus => edge.roll_bonus += more,
-        Trait::DamageDealt => edge.damage_dealt.0 += more,
-        _ => edge.damage_taken.0 += more,
+        Trait::Strength => &mut edge.strength,
+        Trait::RollBonus => &mut edge.roll_bonus,
+        Trait::DamageDealt => &mut edge.damage_dealt.0,
+        _ => &mut edge.damage_taken.0,
     }
 }
 
@@ -212,14 +235,14 @@ impl Happening {
                 numbers.contains(game.get::<Stats>(self.own).0[column])
             }
             CombatTest::Amount(numbers) => self.amount.is_some_and(|it| numbers.contains(it)),
-            CombatTest::Other(ref test) => holds(game, self.own, self.given(copies), test),
+            CombatTest::Other(ref test) => holds(game, self, copies, test),
         }
     }
 }
 
 #[inline(never)]
-fn holds(game: &View<impl ReadsAll>, own: Seat, given: Given, test: &SimpleTest) -> bool {
-    simple_steps::holds(game, own, &given, test)
+fn holds(game: &View<impl ReadsAll>, happening: Happening, copies: u32, test: &SimpleTest) -> bool {
+    simple_steps::holds(game, happening.own, &happening.given(copies), test)
 }
 
 /// What a player's replacements leave of some damage. `None` if any does more than work that out.
@@ -247,16 +270,15 @@ fn replaced(
             _ if !passes => left,
             SimpleChange::Amount { write, amount: SimpleAmount::Worked(ref amount), parts } => {
                 let amount = worked(game, happening, copies, (amount, parts))?;
-                write.apply(left, amount)
+                Some(write.apply(left, amount)).filter(|left| left.abs() <= limits::WEALTH)?
             }
             _ => return None,
         };
-        (left.abs() <= limits::WEALTH).then_some(())?;
     }
     Some(halves(left))
 }
 
-#[inline(always)]
+#[inline(never)]
 fn worked(
     game: &View<impl ReadsAll>,
     happening: Happening,
@@ -283,7 +305,7 @@ fn raise(
         {
             *lists += usize::from(step.begins_list);
         } else if step.begins_list || is_first {
-            queue(game, happening.own, happening.given(copies), step);
+            queue(game, happening, copies, step);
         }
     }
 }
@@ -304,7 +326,8 @@ fn play(game: &mut View<impl WritesAll>, happening: Happening, step: &CombatStep
 }
 
 #[inline(never)]
-fn queue(game: &mut View<impl WritesAll>, seat: Seat, given: Given, step: &CombatStep) {
+fn queue(game: &mut View<impl WritesAll>, happening: Happening, copies: u32, step: &CombatStep) {
+    let (seat, given) = (happening.own, happening.given(copies));
     let source = step.host.source(game.room(seat));
     hosts::queue(game, Trigger { list: step.list, seat, source, given });
 }

@@ -2,8 +2,8 @@
 //!
 //! A line of any other shape goes through `policy::try_line`, which these must agree with.
 
+use sconce_rules::RoomId;
 use sconce_rules::luck::{NARROW, scaled};
-use sconce_rules::{PolicyId, RoomId};
 use sconce_scenario::*;
 
 use super::columns::Readable;
@@ -15,11 +15,10 @@ use crate::clauses::language::evaluate::holds;
 use crate::clauses::language::frame::Frame;
 use crate::clauses::period::Turn;
 use crate::clauses::policy::{self, Attempt, Pick};
-use crate::clauses::reach::Plan;
 use crate::clauses::{moving, usage};
 use crate::state::*;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(u8)]
 pub enum Shape {
     Attack(Ranking),
@@ -29,25 +28,24 @@ pub enum Shape {
     /// With no target and no amount.
     Use(Usable),
     Wait,
-    #[default]
     Other,
 }
 
-/// When a line's condition must be worked out.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// When what is left of a line's condition must be worked out.
+#[derive(Clone, Copy, PartialEq)]
 enum Test {
     /// It has none, the sieve has settled it, or it is left to the plain clause.
-    #[default]
     Never,
     First,
     AfterAiming,
 }
 
-/// What can be known of a line beforehand.
-#[derive(Clone, Copy, Default)]
+/// What can be known of a pick's line beforehand.
 pub struct Outline {
     pub shape: Shape,
     test: Test,
+    /// The parts of its condition that the sieve does not settle.
+    conditions: Box<[Expression]>,
     /// Its place among the picks of its policy, its `number` and its `lot`.
     place: u32,
     number: u32,
@@ -56,26 +54,22 @@ pub struct Outline {
     pub is_pooled: bool,
 }
 
-/// An outline for every line, by its number.
-pub fn outlines(scenario: &Scenario, plan: &Plan) -> Vec<Outline> {
-    let mut outlines = vec![Outline::default(); scenario.line_actions.len()];
-    for (policy, _) in
-        scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)))
-    {
-        for (place, line) in policy.picks.iter().enumerate() {
-            let is_pooled = is_plain(scenario, line);
-            let shape = if is_pooled && place < sieve::LAST { shape(line) } else { Shape::Other };
-            let test = match line.condition {
-                _ if matches!(shape, Shape::Other) => Test::Never,
-                Some(_) if line.reads_target => Test::AfterAiming,
-                Some(_) if !sieve::settles(scenario, &policy.picks, place) => Test::First,
-                _ => Test::Never,
-            };
-            let (place, number, lot) = (place as u32, line.number, line.lot);
-            outlines[number as usize] = Outline { shape, test, place, number, lot, is_pooled };
-        }
+impl Outline {
+    pub fn of(scenario: &Scenario, picks: &[Line], place: usize) -> Self {
+        let line = &picks[place];
+        let is_pooled = is_plain(scenario, line);
+        let shape = if is_pooled && place < sieve::LAST { shape(line) } else { Shape::Other };
+        let condition = line.condition.iter().filter(|_| !matches!(shape, Shape::Other));
+        let conditions: Box<[_]> =
+            condition.flat_map(|condition| sieve::unsettled(scenario, picks, condition)).collect();
+        let test = match line.reads_target {
+            _ if conditions.is_empty() => Test::Never,
+            true => Test::AfterAiming,
+            false => Test::First,
+        };
+        let (place, number, lot) = (place as u32, line.number, line.lot);
+        Self { shape, test, conditions, place, number, lot, is_pooled }
     }
-    outlines
 }
 
 fn is_plain(scenario: &Scenario, line: &Line) -> bool {
@@ -232,15 +226,10 @@ fn aim_alike<const BARE: bool>(
     entries.len()
 }
 
-#[inline(always)]
-fn line<'a>(game: &View<'a, impl ReadsAll>, seat: Seat, outline: &Outline) -> &'a Line {
-    &game.scenario.policies[game.get::<Identity>(seat).policy.index()].picks[outline.place as usize]
-}
-
 #[inline(never)]
 fn is_wanted(game: &View<impl ReadsAll>, seat: Seat, outline: &Outline, frame: &mut Frame) -> bool {
     frame.own = Some(seat);
-    line(game, seat, outline).condition.as_ref().is_none_or(|it| holds(game, it, frame))
+    outline.conditions.iter().all(|condition| holds(game, condition, frame))
 }
 
 #[inline(never)]
@@ -267,8 +256,10 @@ fn try_plainly(
     Choosing { frame, pools }: &mut Choosing,
 ) -> bool {
     let seat = *frame.own.insert(entry.turn.seat);
-    let attempt = Attempt { seat, line: line(game, seat, outline), luck: Some(entry.choice) };
-    let tried = policy::try_line(game, attempt, frame, pools);
+    let policy = &game.scenario.policies[game.get::<Identity>(seat).policy.index()];
+    let line = &policy.picks[outline.place as usize];
+    let attempt = Attempt { seat, line, luck: Some(entry.choice) };
+    let tried = policy::try_line(game, attempt, frame, &mut outline.is_pooled.then_some(pools));
     entry.turn.pick = tried.flatten().unwrap_or(entry.turn.pick);
     tried.is_some()
 }

@@ -1,9 +1,9 @@
 //! What can be known of the policies and the rules beforehand, to save trying them.
 
 use sconce_rules::{PolicyId, ThingId};
-use sconce_scenario::{Action, Hook, Host, Line, Policy, Scenario};
+use sconce_scenario::{Action, Hook, Host, Policy, Scenario};
 
-use super::shapes::{self, Outline};
+use super::shapes::{self, Outline, Shape};
 use super::sieve::Sieve;
 use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
@@ -12,9 +12,12 @@ use crate::state::Modifiers;
 pub struct Shortcuts {
     business: Sieve,
     picks: Sieve,
-    /// By the number of their lines, and again by their policies.
-    pub outlines: Vec<Outline>,
-    pub of_policies: Vec<Box<[Outline]>>,
+    /// The picks of each policy that anyone follows.
+    pub outlines: Vec<Box<[Outline]>>,
+    /// Their shapes, by the number of their lines.
+    pub shapes: Vec<Shape>,
+    /// For each room, whether it has an `each_period`. It is empty if none has.
+    pub has_effects: Vec<bool>,
     /// Whether no line that is followed looks at anyone in another room.
     pub keep_to_rooms: bool,
     /// Whether nothing is used on a target, so that only an Attack can bar another player's pick.
@@ -27,21 +30,28 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     pub fn new(scenario: &Scenario, plan: &Plan) -> Self {
-        let outlines = shapes::outlines(scenario, plan);
-        let outline = |line: &Line| outlines[line.number as usize];
-        let followed =
-            scenario.policies.iter().zip(0..).filter(|&(_, id)| plan.follows(PolicyId(id)));
-        let lines = || followed.clone().flat_map(|(policy, _)| &policy.picks);
+        let outline = |(policy, id): (&Policy, u32)| {
+            let places = (0..policy.picks.len()).filter(|_| plan.follows(PolicyId(id)));
+            places.map(|place| Outline::of(scenario, &policy.picks, place)).collect()
+        };
+        let outlines: Vec<Box<[_]>> = scenario.policies.iter().zip(0..).map(outline).collect();
+        let lines = || {
+            let policies = scenario.policies.iter().zip(&outlines);
+            policies.flat_map(|(policy, outlines)| policy.picks.iter().zip(outlines))
+        };
+        let mut shapes = vec![Shape::Other; scenario.line_actions.len()];
+        lines().for_each(|(line, outline)| shapes[line.number as usize] = outline.shape);
         let timed = (0..).map(ThingId).zip(&scenario.things).filter(|it| it.1.lasts.is_some());
-        let of_policy = |policy: &Policy| policy.picks.iter().map(outline).collect();
+        let kinds = scenario.rooms.kinds.iter().filter(|_| plan.plays(Round::RoomEffects));
         Self {
             business: Sieve::new(scenario, plan, Round::Business),
             picks: Sieve::new(scenario, plan, Round::Picks),
-            of_policies: scenario.policies.iter().map(of_policy).collect(),
+            shapes,
+            has_effects: kinds.flat_map(|it| it.rooms.clone().map(|_| it.has_effects)).collect(),
             keep_to_rooms: lines()
-                .all(|line| outline(line).is_pooled && shapes::keeps_to_room(line)),
+                .all(|(line, outline)| outline.is_pooled && shapes::keeps_to_room(line)),
             only_attacks_aim: !lines()
-                .any(|line| matches!(line.action, Some(Action::Use(_, Some(()), _)))),
+                .any(|(line, _)| matches!(line.action, Some(Action::Use(_, Some(()), _)))),
             ending_periods: bits_of(
                 scenario,
                 scenario.rulebook.at(Hook::PeriodEnd).iter().map(|it| it.0),

@@ -133,7 +133,7 @@ fn units(
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn worked_units(
     game: &View<impl ReadsAll>,
     own: Seat,

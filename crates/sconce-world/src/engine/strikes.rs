@@ -11,7 +11,7 @@ use sconce_rules::luck::Sums;
 use sconce_rules::{Halves, Permit, Settings};
 
 use super::columns::{Fighters, Writable};
-use super::shapes::{Outline, Shape};
+use super::shapes::Shape;
 use super::turns::{Entry, Turns};
 use crate::clauses::death::{self, Harming};
 use crate::state::*;
@@ -161,12 +161,12 @@ impl<'a> Scene<'a> {
 pub fn attack<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
     turns: Turns,
-    outlines: &[Outline],
+    shapes: &[Shape],
     fallen: &mut Fallen,
 ) -> usize {
     let (scene, vitals, link) = Scene::of(&mut game.players);
     let [picks, dropped, deaths] =
-        attack_each(vitals, link, &scene, &game.globals.settings, (turns, outlines), fallen);
+        attack_each(vitals, link, &scene, &game.globals.settings, (turns, shapes), fallen);
     let tally = &mut game.journal.tally;
     (tally.picks, tally.dropped) = (tally.picks + picks as u64, tally.dropped + dropped as u64);
     tally.exchanges += (picks - dropped) as u64;
@@ -184,7 +184,7 @@ fn attack_each(
     link: &mut [Link],
     scene: &Scene,
     settings: &Settings,
-    (turns, outlines): (Turns, &[Outline]),
+    (turns, shapes): (Turns, &[Shape]),
     fallen: &mut Fallen,
 ) -> [usize; 3] {
     // With one length, a row is checked once for all columns.
@@ -193,7 +193,7 @@ fn attack_each(
     let scene = Scene { modifiers, location: &scene.location[..rows], ..*scene };
     let (mut dropped, mut deaths) = (0, 0);
     let stop = turns.iter().position(|entry| {
-        if !matches!(outlines[entry.turn.pick.line as usize].shape, Shape::Attack(_)) {
+        if !matches!(shapes[entry.turn.pick.line as usize], Shape::Attack(_)) {
             return true;
         }
         let [own, other] = match scene.judge(vitals, link, entry, settings.reattack) {

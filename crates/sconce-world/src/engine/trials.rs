@@ -140,6 +140,7 @@ fn among<'a>(
 pub struct Scratch {
     pub seats: Vec<Seat>,
     pub(super) entries: Vec<Entry>,
+    pub(super) gaps: Vec<usize>,
     pub(super) fallen: Fallen,
     pub players: Vec<u32>,
     pub blocks: Blocks,

@@ -99,7 +99,7 @@ pub fn play_in_turn<const BARE: bool>(
         if entries.len() > CACHED {
             prefetch_turns(game, Turns { entries, keys }.after(number * RUN));
         }
-        groups.by_ref().take(share).for_each(|first| game.players.prefetch_picks(Seat(first)));
+        groups.by_ref().take(share).for_each(|first| game.players.prefetch_group(Seat(first)));
         play(game, Turns { entries, keys: run }, fallen);
     }
 }

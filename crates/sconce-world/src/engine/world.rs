@@ -1,5 +1,6 @@
 //! The `bevy_ecs` world of a game: its players as entities, and its trials as a resource.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -35,11 +36,39 @@ fn essentials(player: Player) -> Essentials {
     (identity, character, modifiers, vitals, location, link, belongings, ledger)
 }
 
-/// Whether players need the [`Optional`] components too.
-fn needs_all_components(scenario: &Scenario) -> bool {
-    scenario.things.last().is_some_and(|thing| thing.kind != ThingKind::Ability)
-        || !(scenario.ordinances.is_empty() && scenario.proposals.is_empty())
-        || scenario.uses_rule_language()
+/// Those of a scenario with things or rules, but with no Ordinance to keep up.
+fn without_activity(mut player: Player) -> (Marks, Stats, Timers, Essentials) {
+    let Player { marks, stats, timers, .. } = &mut player;
+    (take(marks), take(stats), take(timers), essentials(player))
+}
+
+/// Which of the [`Optional`] components the players of a scenario need.
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    AllButActivity,
+    All,
+}
+
+impl Needs {
+    fn of(scenario: &Scenario) -> Self {
+        if !scenario.ordinances.is_empty() {
+            return Self::All;
+        }
+        let has_things = scenario.things.last().is_some_and(|it| it.kind != ThingKind::Ability);
+        match has_things || !scenario.proposals.is_empty() || scenario.uses_rule_language() {
+            true => Self::AllButActivity,
+            false => Self::Nothing,
+        }
+    }
+
+    fn spawn(self, ecs: &mut World, players: impl Iterator<Item = Player>) {
+        match self {
+            Self::Nothing => drop(ecs.spawn_batch(players.map(essentials))),
+            Self::AllButActivity => drop(ecs.spawn_batch(players.map(without_activity))),
+            Self::All => drop(ecs.spawn_batch(players)),
+        }
+    }
 }
 
 /// `bevy_ecs` doubles its list of entities when that is full, and writes all of it. Some unused
@@ -63,7 +92,7 @@ impl GameWorld {
         players: impl Iterator<Item = Player>,
     ) -> Self {
         let mut ecs = World::new();
-        let (needs_all, rows) = (needs_all_components(&scenario), seating.count() * trials.len());
+        let (needs, rows) = (Needs::of(&scenario), seating.count() * trials.len());
         let most_parts = seating.count() / SMALLEST_PART;
         let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
         // Several parts a thread, so that one slow part does not hold up the rest.
@@ -86,11 +115,7 @@ impl GameWorld {
         // Each resource that came after the players would take four bytes for every one of them.
         ecs.init_resource::<Schedules>();
         make_room_for_entities(&mut ecs, rows);
-        if needs_all {
-            ecs.spawn_batch(players);
-        } else {
-            ecs.spawn_batch(players.map(essentials));
-        }
+        needs.spawn(&mut ecs, players);
         Self { access: SystemState::new(&mut ecs), ecs, start: None }
     }
 
@@ -109,11 +134,11 @@ impl GameWorld {
         const TICKS: usize = 8;
         const ELSEWHERE: usize = 72;
         let stats = scenario.cohorts.first().map_or(0, |cohort| cohort.stats.len());
-        match needs_all_components(scenario) {
-            true => {
+        match Needs::of(scenario) {
+            Needs::Nothing => size_of::<Essentials>() + 8 * TICKS + ELSEWHERE,
+            _ => {
                 size_of::<Player>() + 12 * TICKS + ELSEWHERE + if stats > 2 { 8 * stats } else { 0 }
             }
-            false => size_of::<Essentials>() + 8 * TICKS + ELSEWHERE,
         }
     }
 
@@ -208,7 +233,7 @@ impl GameWorld {
     pub fn take_journals(&mut self) -> Vec<Journal> {
         let mut journals = Vec::new();
         self.trials().each_playing(|_, trial| {
-            journals.push(Journal { arrivals: None, ..std::mem::take(&mut trial.journal) })
+            journals.push(Journal { arrivals: None, ..take(&mut trial.journal) })
         });
         journals
     }
@@ -226,11 +251,7 @@ impl GameWorld {
 
     /// Seats one more player, in a world of one trial.
     pub fn add_player(&mut self, player: Player) {
-        if needs_all_components(&self.setup().scenario) {
-            self.ecs.spawn(player);
-        } else {
-            self.ecs.spawn(essentials(player));
-        }
+        Needs::of(&self.setup().scenario).spawn(&mut self.ecs, [player].into_iter());
         self.setup_mut().seating.add_one();
     }
 }

@@ -31,6 +31,11 @@ impl RoomIndex {
         self.seats.len() > Self::UNSORTED
     }
 
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        self.seats.len()
+    }
+
     pub fn forget(&mut self) {
         self.starts.clear();
     }

@@ -7,7 +7,9 @@ use crate::clauses::period::Round;
 use crate::clauses::reach::Spread;
 use crate::engine::agenda;
 use crate::engine::columns::{Fighters, Links, WholePlayer, Writable};
-use crate::engine::exchanges::{fight_all, fight_if_few, fight_these, strike_all};
+use crate::engine::exchanges::{
+    fight_all, fight_all_under_rules, fight_if_few, fight_these, strike_all,
+};
 use crate::engine::parts::in_parts;
 use crate::engine::trials::{Games, each};
 use crate::state::*;
@@ -51,7 +53,8 @@ pub fn resolve_exchanges_under_rules(mut games: Games, mut players: Query<WholeP
         match tools.setup.plan.spread(game, Round::Exchanges) {
             Spread::Alone => {
                 if !fight_if_few(game) {
-                    let put_off = in_parts(game.through(Writable::lend), tools, fight_all);
+                    let put_off =
+                        in_parts(game.through(Writable::lend), tools, fight_all_under_rules);
                     fight_these(game, put_off);
                 }
             }

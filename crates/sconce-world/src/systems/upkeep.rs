@@ -7,7 +7,7 @@ use crate::clauses::{hooks, modifiers, period, recovery};
 use crate::engine::columns::{
     Allowances, Column, Earners, Modified, Resting, WholePlayer, Writable,
 };
-use crate::engine::masks::{each_masked, mask};
+use crate::engine::masks::{each_masked, mask, mask_one_by_one};
 use crate::engine::parts::in_parts;
 use crate::engine::trials::{Games, each};
 use crate::state::*;
@@ -33,18 +33,15 @@ pub fn rest(mut games: Games, mut players: Query<(&Identity, &Modifiers, &Link, 
 /// Sleepers sleep on, and the dead respawn. That may move them, and so change their modifiers.
 pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
     let columns = Writable::of(&mut players);
-    if games.are_packed() && !columns.vitals.iter().any(is_down) {
+    if games.are_packed() && columns.vitals.chunks(64).all(|vitals| are_down(vitals) == 0) {
         return;
     }
     each!(games, None, columns, |game, tools| {
-        if !game.players.vitals[game.players.rows(&game.seats)].iter().any(is_down) {
+        if game.seats.len() <= 64 && are_down(game.players.run(&game.seats)) == 0 {
             return;
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            let are_down = |part: &View<Writable<_>>, seats| {
-                // Only `Awake` is 0.
-                mask(part.players.run(&seats), |it: &Vitals| it.condition as u8)
-            };
+            let are_down = |part: &View<Writable<_>>, seats| are_down(part.players.run(&seats));
             each_masked(part, are_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);
@@ -54,9 +51,10 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
     });
 }
 
+/// A bit for each player who is not `Awake`, which is the one condition that is 0.
 #[inline(always)]
-fn is_down(vitals: &Vitals) -> bool {
-    vitals.condition != Condition::Awake
+fn are_down(vitals: &[Vitals]) -> u64 {
+    mask(vitals, |it| it.condition as u8)
 }
 
 /// Everyone gets `points_income` and `macks_income`.
@@ -115,7 +113,8 @@ pub fn open_period(
                 part.players.vitals[rows].iter_mut().for_each(period::renew_allowances);
                 if has_marks && !part.players.marks.is_empty() {
                     let have_any = |part: &View<Allowances<_>>, seats| {
-                        mask(&part.players.marks[part.players.rows(&seats)], |it| !it.0.is_empty())
+                        let marks = &part.players.marks[part.players.rows(&seats)];
+                        mask_one_by_one(marks, |it| !it.0.is_empty())
                     };
                     each_masked(part, have_any, period::renew_uses);
                 }

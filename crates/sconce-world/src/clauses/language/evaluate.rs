@@ -202,6 +202,7 @@ pub fn may_look_at<P: Storage>(game: &View<P>, members: usize, frame: &Frame) ->
     !game.journal.has_failed()
 }
 
+#[cold]
 pub fn too_many_members(limit: i64) -> Problem {
     Problem::past_limit("members of sets for the rules to go through in one period", limit).fix(
         "go through `here` instead of `everyone`, or keep a running total in a stat of the game",

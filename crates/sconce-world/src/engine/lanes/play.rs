@@ -1,6 +1,8 @@
 //! Plays a [`Program`] for a few trials at a time, whose columns then fit the fastest cache.
 
-use fearless_simd::dispatch;
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*};
 use sconce_rules::PlayerId;
 use sconce_rules::luck::lanes::{self, Blocks};
 use sconce_rules::luck::{Dice, Draw, Luck, Purpose, Seed};
@@ -48,11 +50,11 @@ impl Program {
                 && globals.marks.get(mark).is_none();
             *number = is_in_step.then_some(globals.luck.trial as u32)?;
         }
-        dispatch!(lanes::level(), _simd => self.work_out(scenario, trials, (luck, period, &numbers), memory))?;
+        dispatch!(lanes::level(), simd => self.work_out(simd, scenario, trials, (luck, period, &numbers), memory))?;
         let columns = &memory.columns;
         for &(stat, column) in &self.stats {
             for (globals, &value) in trials.iter_mut().zip(&columns[column]) {
-                globals.stats[stat] = value as i64;
+                globals.stats[stat] = whole(value);
             }
         }
         if let Some(ended) = self.ended {
@@ -70,10 +72,11 @@ impl Program {
         Some(())
     }
 
-    /// Fills every other column. The compiler turns each of these loops into vectors.
+    /// Fills every other column.
     #[inline(always)]
-    fn work_out(
+    fn work_out<S: Simd>(
         &self,
+        simd: S,
         scenario: &Scenario,
         trials: &[&mut Globals],
         (luck, period, numbers): (Luck, u32, &[u32; WIDTH]),
@@ -95,7 +98,7 @@ impl Program {
                     binary(operator, out, &earlier[left], &earlier[right])
                 }
                 Operation::If(test, yes, no) => {
-                    choose(out, &earlier[test], &earlier[yes], &earlier[no])
+                    choose(simd, out, [&earlier[test], &earlier[yes], &earlier[no]])
                 }
                 Operation::Roll(dice, number) => {
                     if drawn.replace(number / 4) != Some(number / 4) {
@@ -109,7 +112,8 @@ impl Program {
                     roll(dice, out, blocks.column(number as usize % 4).first_chunk()?);
                 }
                 Operation::Write(stat, write, before, value) => {
-                    written(scenario.stat(stat), write, out, &earlier[before], &earlier[value])?
+                    let columns = [&earlier[before], &earlier[value]];
+                    written(simd, (scenario.stat(stat), write), out, columns)?
                 }
             }
         }
@@ -117,14 +121,36 @@ impl Program {
     }
 }
 
+/// `value as i64` for a whole number within the limits, without that cast's care for any other.
+#[inline(always)]
+fn whole(value: f64) -> i64 {
+    /// Beside this, the last bit of a float is worth 1.
+    const OFFSET: f64 = (3_u64 << 51) as f64;
+    (value + OFFSET).to_bits() as i64 - OFFSET.to_bits() as i64
+}
+
+/// Works out a few values before it writes any. The compiler then need not fear that `out` overlaps
+/// what is read, and uses vectors.
+#[inline(always)]
+fn fill(out: &mut Lanes, mut value: impl FnMut(usize) -> f64) {
+    const FEW: usize = 8;
+    for (group, out) in out.as_chunks_mut::<FEW>().0.iter_mut().enumerate() {
+        let mut values = [0.0; FEW];
+        for (at, slot) in values.iter_mut().enumerate() {
+            *slot = value(FEW * group + at);
+        }
+        *out = values;
+    }
+}
+
 /// Gives each of some variants a loop of its own.
 macro_rules! each_variant {
     ($value:ident is $Type:ident: $($Variant:ident)*, $out:ident[$at:ident] = $result:expr) => {
         match $value {
-            $($Type::$Variant => for $at in 0..WIDTH {
+            $($Type::$Variant => fill($out, #[inline(always)] |$at| {
                 let $value = $Type::$Variant;
-                $out[$at] = $result;
-            },)*
+                $result
+            }),)*
         }
     };
 }
@@ -143,42 +169,61 @@ fn binary(operator: Operator, out: &mut Lanes, left: &Lanes, right: &Lanes) {
     )
 }
 
+/// The places of each vector's lanes in a column.
 #[inline(always)]
-fn choose(out: &mut Lanes, test: &Lanes, yes: &Lanes, no: &Lanes) {
-    for at in 0..WIDTH {
-        let (yes, no) = (yes[at], no[at]);
-        out[at] = if test[at] == 1.0 { yes } else { no };
+fn vectors<S: Simd>() -> impl Iterator<Item = Range<usize>> {
+    (0..WIDTH / S::f64s::LEN).map(|at| at * S::f64s::LEN..(at + 1) * S::f64s::LEN)
+}
+
+#[inline(always)]
+fn choose<S: Simd>(simd: S, out: &mut Lanes, [test, yes, no]: [&Lanes; 3]) {
+    for lanes in vectors::<S>() {
+        let holds = S::f64s::from_slice(simd, &test[lanes.clone()]).simd_eq(1.0);
+        let yes = S::f64s::from_slice(simd, &yes[lanes.clone()]);
+        let no = S::f64s::from_slice(simd, &no[lanes.clone()]);
+        holds.select(yes, no).store_slice(&mut out[lanes]);
     }
 }
 
 #[inline(always)]
 fn roll(dice: Dice, out: &mut Lanes, words: &[u32; WIDTH]) {
-    let mut read =
-        |dice: Dice| (0..WIDTH).for_each(|at| out[at] = dice.read(words[at], drop).into());
-    if dice.count == 1 { read(Dice { count: 1, ..dice }) } else { read(dice) }
+    if dice.count > 1 {
+        return fill(out, |at| dice.read(words[at], drop).into());
+    }
+    // One face is the whole part of a product that a float holds exactly.
+    let scale = f64::from(dice.sides) / (1_u64 << u32::BITS) as f64;
+    fill(
+        out,
+        #[inline(always)]
+        |at| (f64::from(words[at]) * scale).floor() + 1.0,
+    );
 }
 
 /// A write without a value is skipped. `None` if any would run away.
 #[inline(always)]
-fn written(
-    stat: &Stat,
-    write: Write,
+fn written<S: Simd>(
+    simd: S,
+    (stat, write): (&Stat, Write),
     out: &mut Lanes,
-    before: &Lanes,
-    values: &Lanes,
+    [before, values]: [&Lanes; 2],
 ) -> Option<()> {
     let Values::Numbers { range, has_min, has_max } = &stat.values else {
         return None;
     };
-    let (least, most, mut runs_away) = (*range.start() as f64, *range.end() as f64, false);
+    let (least, most) = (*range.start() as f64, *range.end() as f64);
+    let lowest_safe = if *has_min { f64::MIN } else { least };
+    let highest_safe = if *has_max { f64::MAX } else { most };
     let kept = if write == Write::Set { 0.0 } else { 1.0 };
     let sign = if write == Write::Subtract { -1.0 } else { 1.0 };
-    for at in 0..WIDTH {
-        let (before, value) = (before[at], values[at]);
-        let after = kept * before + sign * (value + CLOSE.copysign(value)).trunc();
-        out[at] = if value.is_nan() { before } else { after.max(least).min(most) };
-        runs_away |=
-            value.is_infinite() | ((after < least) & !has_min) | ((after > most) & !has_max);
+    for lanes in vectors::<S>() {
+        let before = S::f64s::from_slice(simd, &before[lanes.clone()]);
+        let value = S::f64s::from_slice(simd, &values[lanes.clone()]);
+        let units = (value + S::f64s::splat(simd, CLOSE).copysign(value)).trunc();
+        let after = before * kept + units * sign;
+        if (after.simd_lt(lowest_safe) | after.simd_gt(highest_safe)).any_true() {
+            return None;
+        }
+        value.is_nan().select(before, after.max(least).min(most)).store_slice(&mut out[lanes]);
     }
-    (!runs_away).then_some(())
+    Some(())
 }

@@ -18,7 +18,7 @@ use crate::state::*;
 /// What plays a run of picks.
 #[inline(always)]
 pub fn playing<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
-    let (outlines, only_attacks_aim) = (&shortcuts.outlines[..], shortcuts.only_attacks_aim);
+    let (shapes, only_attacks_aim) = (&shortcuts.shapes[..], shortcuts.only_attacks_aim);
     #[inline(never)]
     move |game: &mut View<Writable<BARE>>, mut turns: Turns, fallen: &mut Fallen| {
         let rules = ruled_strikes::rules_of_attacks(game);
@@ -26,8 +26,8 @@ pub fn playing<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
         while let Some(entry) = turns.iter().next().filter(|_| BARE || !game.is_over()) {
             let Entry { turn: Turn { seat, pick }, luck, .. } = *entry;
             // Naming the common actions lets each be compiled by itself.
-            match outlines[pick.line as usize].shape {
-                Shape::Attack(_) if BARE => match strikes::attack(game, turns, outlines, fallen) {
+            match shapes[pick.line as usize] {
+                Shape::Attack(_) if BARE => match strikes::attack(game, turns, shapes, fallen) {
                     0 => carry_out_other(game, seat, pick, Action::Attack(())),
                     played => turns = turns.after(played - 1),
                 },

@@ -1,6 +1,5 @@
 //! Lists the picks of the players in a few rooms, each with its luck.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use sconce_rules::PlayerId;
@@ -38,16 +37,11 @@ pub fn lister<'a, const BARE: bool>(
         }
         let (draw, order_word) = Round::Picks.order_draw(PlayerId(0), game.globals.period);
         draw_for_seats(game, draw, scratch);
-        let Scratch { seats, players, blocks, slots, pools, .. } = scratch;
+        let Scratch { seats, players, blocks, slots, pools, gaps, .. } = scratch;
         slots.resize(setup.plan.most_slots as usize, 0.0);
         let choosing = &mut Choosing {
             frame: Frame { figures, ..Frame::new(None, slots) },
-            pools: Pooled::new(
-                pools,
-                &game.players,
-                (index, places.start),
-                &setup.shortcuts.outlines,
-            ),
+            pools: Pooled::new(pools, &game.players, (index, places.start)),
         };
         let seats = &seats[..];
         let column = |word| &blocks.column(word)[..seats.len()];
@@ -61,28 +55,30 @@ pub fn lister<'a, const BARE: bool>(
             luck: [first[at], second[at]],
             choice: choice[at],
         }));
-        let picks =
-            pick_each(game, &mut entries[listed..], (&setup.shortcuts.of_policies, kept), choosing);
-        entries.truncate(listed + picks);
+        pick_each(game, &mut entries[listed..], (&setup.shortcuts.outlines, kept), choosing, gaps);
+        // The order of the entries does not matter, since they will be sorted.
+        while let Some(gap) = gaps.pop() {
+            entries.swap_remove(listed + gap);
+        }
     }
 }
 
 const NO_PICK: Pick = Pick { line: u32::MAX, object: 0, amount: 0 };
 
-/// Gives each entry its player's pick, and closes up those that have one. Returns how many they are.
+/// Gives each entry its player's pick, and notes in `gaps` the places of those that have none.
 #[inline(never)]
 fn pick_each<const BARE: bool>(
     game: &View<Readable<BARE>>,
     entries: &mut [Entry],
-    (of_policies, kept): (&[Box<[Outline]>], &[Lines]),
+    (outlines, kept): (&[Box<[Outline]>], &[Lines]),
     choosing: &mut Choosing,
-) -> usize {
-    let (is_long, mut at, mut first_gap) = (entries.len() > RoomIndex::UNSORTED, 0, entries.len());
-    let has_pick = |entry: &Entry| entry.turn.pick.line != NO_PICK.line;
+    gaps: &mut Vec<usize>,
+) {
+    let (is_long, mut at) = (entries.len() > RoomIndex::UNSORTED, 0);
     while at < entries.len() {
         let seat = entries[at].turn.seat;
         let (lines, own) =
-            (&*of_policies[game.get::<Identity>(seat).policy.index()], kept[seat.index()]);
+            (&*outlines[game.get::<Identity>(seat).policy.index()], kept[seat.index()]);
         // The first line that is left nearly always decides.
         if let Some(line) = lines.get(own.trailing_zeros() as usize) {
             if is_long
@@ -96,13 +92,11 @@ fn pick_each<const BARE: bool>(
                 try_later_lines(game, &mut entries[at], (lines, own), choosing);
             }
         }
-        first_gap = select_unpredictable(has_pick(&entries[at]), first_gap, first_gap.min(at));
+        if entries[at].turn.pick.line == NO_PICK.line {
+            gaps.push(at);
+        }
         at += 1;
     }
-    (first_gap..entries.len()).fold(first_gap, |count, at| {
-        entries[count] = entries[at];
-        count + usize::from(has_pick(&entries[at]))
-    })
 }
 
 #[inline(never)]

@@ -1,7 +1,7 @@
 //! Rules out most lines of a policy with a few lookups, before any is tried.
 //!
 //! For each thing about a player, such as their Health or their room, a table gives the lines that
-//! might apply with each value. A table may leave too much, but for the conditions that it [`settles`]
+//! might apply with each value. A table may leave too much, but for the conditions that are not [`unsettled`]
 //! and for whether a player is awake and In Combat: `shapes` does not ask those again.
 
 mod tables;
@@ -17,7 +17,7 @@ use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
 use crate::state::*;
 use tables::{Key, LONGEST, table};
-pub use tables::{LAST, Lines, settles};
+pub use tables::{LAST, Lines, unsettled};
 
 /// The tables of every policy, for its business or for its picks.
 pub struct Sieve {

@@ -70,17 +70,14 @@ fn field_of(gauge: Gauge) -> Field {
     [Field::Health, Field::Calm, Field::Alertness, Field::Points, Field::Macks][gauge as usize]
 }
 
-/// Whether the tables leave the line at this place among the picks only where its condition holds.
-pub fn settles(scenario: &Scenario, lines: &[Line], place: usize) -> bool {
-    fn is_settled(scenario: &Scenario, lines: &[Line], condition: &Expression) -> bool {
-        if let Expression::Binary(Operator::And, sides) = condition {
-            return sides.iter().all(|side| is_settled(scenario, lines, side));
-        }
-        Key::all()
-            .any(|key| entries(scenario, key, lines).all(|known| known.truth(condition).is_some()))
+/// The parts of a line's condition that must still be worked out where the tables leave the line.
+/// It is one of these `lines`, before the [`LAST`].
+pub fn unsettled(scenario: &Scenario, lines: &[Line], condition: &Expression) -> Vec<Expression> {
+    if let Expression::Binary(Operator::And, sides) = condition {
+        return sides.iter().flat_map(|side| unsettled(scenario, lines, side)).collect();
     }
-    place < LAST
-        && lines[place].condition.as_ref().is_some_and(|it| is_settled(scenario, lines, it))
+    let settles = |key| entries(scenario, key, lines).all(|known| known.truth(condition).is_some());
+    if Key::all().any(settles) { Vec::new() } else { vec![condition.clone()] }
 }
 
 fn entries<'a>(
