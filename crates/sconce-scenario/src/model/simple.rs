@@ -79,6 +79,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    pub const ALL: Self = Self { first: 0, more: u64::MAX };
+
     #[inline(always)]
     pub fn contains(self, value: i64) -> bool {
         value.wrapping_sub(self.first) as u64 <= self.more

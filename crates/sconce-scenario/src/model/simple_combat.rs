@@ -40,17 +40,16 @@ pub struct CombatStep {
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub enum CombatTest {
-    Always,
     /// The stat in this column is one of these.
     Stat(usize, Numbers),
-    /// The damage, in halves, is one of these.
+    /// The damage in halves, if there is any, is one of these.
     Amount(Numbers),
     Other(SimpleTest),
 }
 
 impl CombatTest {
     fn of(test: Option<&SimpleTest>) -> Self {
-        let Some(test) = test else { return Self::Always };
+        let Some(test) = test else { return Self::Amount(Numbers::ALL) };
         let in_whole_numbers = match test.sides[0] {
             Operand::Stat(column) => test.numbers(1).map(|numbers| Self::Stat(column, numbers)),
             Operand::Given(slot::AMOUNT) => test.numbers(Halves::PARTS.into()).map(Self::Amount),

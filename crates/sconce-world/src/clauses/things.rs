@@ -48,7 +48,7 @@ pub fn gain(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies:
     let at_once = if is_ability || hooks::has(game, Hook::Gain) { 1 } else { copies.max(1) };
     for _ in 0..copies / at_once {
         game.get_mut::<Belongings>(seat).0.add(thing, at_once);
-        game.globals.held.add(at_once.into());
+        game.count_held(at_once.into());
         modifiers::refresh_for(game, seat, thing);
         hooks::raise(game, seat, Hook::Gain, Names::NONE.detail(thing.0));
         destroy_excess(game, seat);
@@ -64,7 +64,7 @@ pub fn lose(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies:
     for _ in 0..copies / at_once {
         hooks::raise(game, seat, Hook::Lose, Names::NONE.detail(thing.0));
         game.get_mut::<Belongings>(seat).0.remove(thing, at_once);
-        game.globals.held.add(-i64::from(at_once));
+        game.count_held(-i64::from(at_once));
         modifiers::refresh_for(game, seat, thing);
         if game.journal.has_failed() {
             break;

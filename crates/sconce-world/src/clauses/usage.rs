@@ -153,14 +153,14 @@ fn passes(
     } else {
         game.globals.luck.of_rule(0, earlier_uses.into())
     };
+    let lot = luck.lot(draw, 0);
     let dice = Dice {
         count: game.settings().dice,
         sides: modifiers::attribute(game, seat, check.attribute) as u32,
     };
     let told = dice::told(game);
-    let passed =
-        dice::roll(game, || game.id(seat), dice, (&luck, luck.lot(draw, 0)), Cause::Use(usable))
-            >= check.at_least;
+    let passed = dice::roll(game, || game.id(seat), dice, (&luck, lot), Cause::Use(usable))
+        >= check.at_least;
     game.tell(|| Event::Checked {
         roll: Box::new(dice::take_rolls(game, told).remove(0)),
         check,

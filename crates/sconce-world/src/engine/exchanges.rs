@@ -98,6 +98,7 @@ pub fn strike_all(game: &mut View<Fighters<true>>, scratch: &mut Scratch, put_of
             at += 1;
         }
     });
+    scratch.fallen.die(game);
 }
 
 /// Shows `fight` the Attackers of a few links at a time, with their luck and the first of its two words.

@@ -230,11 +230,10 @@ impl Happening {
     #[inline(always)]
     fn passes(self, game: &View<impl ReadsAll>, test: &CombatTest, copies: u32) -> bool {
         match *test {
-            CombatTest::Always => true,
             CombatTest::Stat(column, numbers) => {
                 numbers.contains(game.get::<Stats>(self.own).0[column])
             }
-            CombatTest::Amount(numbers) => self.amount.is_some_and(|it| numbers.contains(it)),
+            CombatTest::Amount(numbers) => self.amount.is_none_or(|it| numbers.contains(it)),
             CombatTest::Other(ref test) => holds(game, self, copies, test),
         }
     }

@@ -19,31 +19,42 @@ use crate::state::*;
 /// The most exchanges that are made before the deaths in them are dealt with.
 pub const MOST: usize = 256;
 
-/// Each fatal exchange: its pair, and how far the first of them was ahead.
+/// The fatal exchanges whose deaths are yet to be played in full. No usual Attack or exchange can
+/// notice that, and meanwhile their memory arrives.
 pub struct Fallen {
+    /// The pair of each, and how far the first of them was ahead.
     exchanges: [([Seat; 2], i32); MOST],
+    count: usize,
 }
 
 impl Default for Fallen {
     fn default() -> Self {
-        Self { exchanges: [Default::default(); MOST] }
+        Self { exchanges: [Default::default(); MOST], count: 0 }
     }
 }
 
 impl Fallen {
-    /// Plays the rest of the first deaths, which no Attack or exchange in between can have noticed.
     #[inline(always)]
-    fn die(&self, game: &mut View<impl Harming>, count: usize) {
-        for &([first, second], lead) in &self.exchanges[..count] {
+    pub fn die(&mut self, game: &mut View<impl Harming>) {
+        if self.count > 0 {
+            self.die_each(game);
+        }
+    }
+
+    #[inline(never)]
+    fn die_each(&mut self, game: &mut View<impl Harming>) {
+        for &([first, second], lead) in &self.exchanges[..std::mem::take(&mut self.count)] {
             let (loser, winner) = select_unpredictable(lead > 0, (second, first), (first, second));
             death::die(game, loser, Some(winner));
         }
     }
 
+    /// Counts some more, and asks for their memory.
     #[inline(always)]
-    fn prefetch(&self, count: usize, ledger: &[Ledger], shift: u32) {
-        for seat in self.exchanges[..count].iter().flat_map(|exchange| exchange.0) {
-            prefetch_index(ledger, seat.0.wrapping_add(shift) as usize);
+    fn grow_to(&mut self, count: usize, ledger: &[Ledger], shift: u32) {
+        for (pair, _) in &self.exchanges[std::mem::replace(&mut self.count, count)..count] {
+            pair.iter()
+                .for_each(|seat| prefetch_index(ledger, seat.0.wrapping_add(shift) as usize));
         }
     }
 }
@@ -164,18 +175,20 @@ pub fn attack<const BARE: bool>(
     shapes: &[Shape],
     fallen: &mut Fallen,
 ) -> usize {
+    if fallen.count + turns.len() > MOST {
+        fallen.die(game);
+    }
     let (scene, vitals, link) = Scene::of(&mut game.players);
     let [picks, dropped, deaths] =
         attack_each(vitals, link, &scene, &game.globals.settings, (turns, shapes), fallen);
     let tally = &mut game.journal.tally;
     (tally.picks, tally.dropped) = (tally.picks + picks as u64, tally.dropped + dropped as u64);
     tally.exchanges += (picks - dropped) as u64;
-    fallen.prefetch(deaths, game.players.ledger, game.players.shift);
-    fallen.die(game, deaths);
+    fallen.grow_to(deaths, game.players.ledger, game.players.shift);
     picks
 }
 
-/// Returns how many picks it has dealt with, how many of those it has dropped, and how many were fatal.
+/// Returns how many picks it has dealt with, how many of those it has dropped, and how many have now fallen.
 ///
 /// What is written comes as arguments of its own, which the compiler knows to overlap nothing else.
 #[inline(never)]
@@ -191,7 +204,7 @@ fn attack_each(
     let (rows, rolling) = (vitals.len(), Rolling::under(settings));
     let (link, modifiers) = (&mut link[..rows], &scene.modifiers[..rows]);
     let scene = Scene { modifiers, location: &scene.location[..rows], ..*scene };
-    let (mut dropped, mut deaths) = (0, 0);
+    let (mut dropped, mut deaths) = (0, fallen.count);
     let stop = turns.iter().position(|entry| {
         if !matches!(shapes[entry.turn.pick.line as usize], Shape::Attack(_)) {
             return true;
@@ -228,16 +241,16 @@ pub fn exchange<const BARE: bool>(
     words: [&[u32]; 2],
     fallen: &mut Fallen,
 ) -> usize {
+    fallen.die(game);
     let Fighters { shift, vitals, link, modifiers, .. } = &mut game.players;
     let (columns, settings) = ((*shift, &**link, *modifiers), &game.globals.settings);
     let [made, deaths] = exchange_each(vitals, columns, settings, attackers, words, fallen);
     game.journal.tally.exchanges += made as u64;
-    fallen.prefetch(deaths, game.players.ledger, game.players.shift);
-    fallen.die(game, deaths);
+    fallen.grow_to(deaths, game.players.ledger, game.players.shift);
     made
 }
 
-/// Returns how many exchanges it has made, and how many were fatal.
+/// Returns how many exchanges it has made, and how many have now fallen.
 #[inline(never)]
 fn exchange_each(
     vitals: &mut [Vitals],
@@ -247,7 +260,7 @@ fn exchange_each(
     words: [&[u32]; 2],
     fallen: &mut Fallen,
 ) -> [usize; 2] {
-    let (rows, rolling, mut deaths) = (vitals.len(), Rolling::under(settings), 0);
+    let (rows, rolling, mut deaths) = (vitals.len(), Rolling::under(settings), fallen.count);
     let (link, modifiers) = (&link[..rows], &modifiers[..rows]);
     let words = words.map(|words| &words[..attackers.len()]);
     let mut make = |at: usize| {

@@ -102,6 +102,9 @@ pub fn play_in_turn<const BARE: bool>(
         groups.by_ref().take(share).for_each(|first| game.players.prefetch_group(Seat(first)));
         play(game, Turns { entries, keys: run }, fallen);
     }
+    if BARE {
+        fallen.die(game);
+    }
 }
 
 /// Asks for the players of the run after this one, and for the entries of the run after that.

@@ -143,6 +143,17 @@ impl<P: Storage> View<'_, P> {
         }
     }
 
+    /// Counts copies that players have gained, or lost if negative.
+    #[inline(always)]
+    pub fn count_held(&self, more: i64) {
+        let held = &self.globals.held;
+        match self.globals {
+            GlobalsAccess::Shared(_) => held.add(more),
+            // An atomic sum would wait for every earlier write.
+            GlobalsAccess::Exclusive(_) => held.set(held.get() + more),
+        }
+    }
+
     #[inline(always)]
     pub fn settings(&self) -> &Settings {
         &self.globals.settings

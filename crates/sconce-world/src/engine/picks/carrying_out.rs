@@ -26,9 +26,16 @@ pub fn playing<const BARE: bool>(shortcuts: &Shortcuts) -> impl Playing<BARE> {
         while let Some(entry) = turns.iter().next().filter(|_| BARE || !game.is_over()) {
             let Entry { turn: Turn { seat, pick }, luck, .. } = *entry;
             // Naming the common actions lets each be compiled by itself.
-            match shapes[pick.line as usize] {
+            let shape = shapes[pick.line as usize];
+            if BARE && !matches!(shape, Shape::Attack(_)) {
+                fallen.die(game);
+            }
+            match shape {
                 Shape::Attack(_) if BARE => match strikes::attack(game, turns, shapes, fallen) {
-                    0 => carry_out_other(game, seat, pick, Action::Attack(())),
+                    0 => {
+                        fallen.die(game);
+                        carry_out_other(game, seat, pick, Action::Attack(()))
+                    }
                     played => turns = turns.after(played - 1),
                 },
                 Shape::Attack(_) => match rules {

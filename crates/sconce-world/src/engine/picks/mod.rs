@@ -41,7 +41,7 @@ pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mu
 fn goes_room_by_room<P: Storage>(game: &View<P>, tools: &Tools) -> bool {
     const LARGE: usize = 16_384;
     (tools.parts > 1 || game.seats.len() > LARGE)
-        && !(P::HAS_RULES || P::IS_ATTENDED)
+        && !(P::IS_ATTENDED && (game.journal.is_attended() || tools.setup.plan.looks_into_rooms))
         && tools.setup.shortcuts.keep_to_rooms
         && tools.setup.plan.spread(game, Round::Picks) == Spread::Room
 }
@@ -61,7 +61,7 @@ pub fn choose<const BARE: bool>(game: &mut View<Readable<BARE>>, tools: &mut Too
 pub fn carry_out<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mut Tools) {
     let setup = tools.setup;
     let play = &carrying_out::playing(&setup.shortcuts);
-    if !(BARE && goes_room_by_room(game, tools)) {
+    if !goes_room_by_room(game, tools) {
         return agenda::play(game, tools, setup.plan.spread(game, Round::Picks), play);
     }
     let earlier = Earlier::of(game, &setup.plan.figures[1], false);
