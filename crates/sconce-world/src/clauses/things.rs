@@ -45,13 +45,14 @@ pub fn refusals_to_make(
 pub fn gain(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies: u32) {
     game.book(seat, Account::Met(Usable::Thing(thing)), 1);
     let is_ability = game.scenario.thing(thing).is_ability();
-    let at_once = if is_ability || hooks::has(game, Hook::Gain) { 1 } else { copies.max(1) };
-    for _ in 0..copies / at_once {
+    for at_once in portions(copies, is_ability || hooks::has(game, Hook::Gain)) {
         game.get_mut::<Belongings>(seat).0.add(thing, at_once);
         game.count_held(at_once.into());
         modifiers::refresh_for(game, seat, thing);
         hooks::raise(game, seat, Hook::Gain, Names::NONE.detail(thing.0));
-        destroy_excess(game, seat);
+        if is_ability {
+            destroy_excess(game, seat);
+        }
         if game.journal.has_failed() {
             return;
         }
@@ -60,8 +61,7 @@ pub fn gain(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies:
 
 /// Copies leave a player, who holds them. They still have its host as the event is raised (L6).
 pub fn lose(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies: u32) {
-    let at_once = if hooks::has(game, Hook::Lose) { 1 } else { copies.max(1) };
-    for _ in 0..copies / at_once {
+    for at_once in portions(copies, hooks::has(game, Hook::Lose)) {
         hooks::raise(game, seat, Hook::Lose, Names::NONE.detail(thing.0));
         game.get_mut::<Belongings>(seat).0.remove(thing, at_once);
         game.count_held(-i64::from(at_once));
@@ -73,6 +73,13 @@ pub fn lose(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies:
     if game.scenario.thing(thing).lasts.is_some() && self::copies(game, seat, thing) == 0 {
         game.get_mut::<Timers>(seat).0.retain(|timer| timer.0 != thing);
     }
+}
+
+/// Some copies, all at once or `one_by_one`.
+#[inline(always)]
+fn portions(copies: u32, one_by_one: bool) -> impl Iterator<Item = u32> {
+    let (size, count) = if one_by_one { (1, copies) } else { (copies, copies.min(1)) };
+    std::iter::repeat_n(size, count as usize)
 }
 
 /// Each `give` of a status that `lasts` sets its time left (L2.4).

@@ -8,7 +8,7 @@ use std::ops::Range;
 use sconce_rules::{PlayerId, TurnOrder};
 
 use super::batches::{BATCH, RunOfRooms, first_seats, runs_of_rooms};
-use super::columns::{Readable, Writable};
+use super::columns::{Column, Readable, Writable};
 use super::masks::{each_masked_ahead, keep, mask, mask_one_by_one};
 use super::parts::{draw_for_seats, in_parallel, in_parts, in_runs};
 use super::shortcuts::Shortcuts;
@@ -247,12 +247,13 @@ fn may_have_deeds<const BARE: bool>(
     (round, shortcuts, kept): (Round, &Shortcuts, &[Lines]),
     seats: Range<u32>,
 ) -> u64 {
-    let rows = game.players.rows(&seats);
     match (round, shortcuts.holds_needed(round)) {
-        (_, Some(holds)) => mask(&game.players.modifiers[rows], |it| it.holds & holds),
-        (Round::RoomEffects, _) => {
-            mask_one_by_one(&game.players.location[rows], |it| shortcuts.has_effects[it.0.index()])
+        (_, Some(holds)) => {
+            mask(game.players.run_and_prefetch(&seats), |it: &Modifiers| it.holds & holds)
         }
+        (Round::RoomEffects, _) => mask_one_by_one(game.players.run(&seats), |it: &Location| {
+            shortcuts.has_effects[it.0.index()]
+        }),
         (Round::Business, _) => sieve::have_lines(kept, seats),
         _ => mask_one_by_one(seats, |seat| period::turn(game, round, Seat(seat)).is_some()),
     }

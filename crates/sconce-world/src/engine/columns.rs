@@ -24,6 +24,16 @@ pub trait Columns: Storage + Send {
 /// One component, for a run of seats at a time.
 pub trait Column<C> {
     fn run(&self, seats: &Range<u32>) -> &[C];
+
+    /// The same for a pass down a long column, which also asks for the memory of a later run.
+    #[inline(always)]
+    fn run_and_prefetch(&self, seats: &Range<u32>) -> &[C] {
+        const AHEAD: usize = 256;
+        let run = self.run(seats);
+        (0..run.len() / GROUP as usize)
+            .for_each(|at| prefetch_rows(run, AHEAD + at * GROUP as usize));
+        run
+    }
 }
 
 /// How many neighbours' memory is asked for at once.
@@ -256,10 +266,10 @@ impl<const BARE: bool> Writable<'_, BARE> {
         prefetch_index(&*self.vitals, row);
         prefetch_index(&*self.link, row);
         prefetch_index(&*self.belongings, row);
+        prefetch_index(&*self.location, row);
         if round == Round::Expiry {
             return prefetch_index(&*self.timers, row);
         }
-        prefetch_index(&*self.location, row);
         prefetch_index(&*self.stats, row);
         if round != Round::PeriodEnd {
             prefetch_index(&*self.modifiers, row);

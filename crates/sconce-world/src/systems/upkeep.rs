@@ -41,7 +41,8 @@ pub fn wake_and_respawn(mut games: Games, mut players: Query<WholePlayer>) {
             return;
         }
         in_parts(game.through(Writable::lend), tools, |part, _, _| {
-            let are_down = |part: &View<Writable<_>>, seats| are_down(part.players.run(&seats));
+            let are_down =
+                |part: &View<Writable<_>>, seats| are_down(part.players.run_and_prefetch(&seats));
             each_masked(part, are_down, |part, seat| {
                 recovery::sleep_on(part, seat);
                 recovery::respawn(part, seat);

@@ -1,30 +1,28 @@
-//! A `World` with its schedule, and the playing of statements in it.
+//! A `World` with its schedule: how it is set up, and how it is looked at.
 
-use std::ops::{ControlFlow, Range};
+mod changing;
+mod playing;
+
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_ecs::schedule::Schedule;
 use sconce_rules::luck::{Luck, Seed};
-use sconce_rules::{Keyword, grouped, limits};
-use sconce_scenario::{
-    Amendment, Command, Expression, Formula, Problem, Scenario, Statement, ensure_memory,
-};
+use sconce_rules::{Keyword, grouped};
+use sconce_scenario::{Problem, Scenario, ensure_memory};
 
-use crate::clauses::period::{self, Round};
+use crate::clauses::period::Round;
 use crate::engine::trials::Trial;
 use crate::engine::world::GameWorld;
-use crate::position::{newest_player, starting_players};
-use crate::script::{self, Failure, Fault, Strictness};
+use crate::position::starting_players;
 use crate::state::*;
 use crate::systems::schedule::{self, Clock, Phase, Stopwatch};
 use crate::{GameView, Position};
+pub use playing::Watcher;
 
 /// The `start` of a game with more players is not told.
 const MOST_TOLD_AT_START: usize = 10_000;
-
-/// Called each time a period has opened. It may take events, read the game, or stop it.
-pub type Watcher<'a> = &'a mut dyn FnMut(&mut Game) -> ControlFlow<()>;
 
 /// What the trials of a game begin from.
 #[derive(Clone)]
@@ -263,195 +261,5 @@ impl Game {
             .into_iter()
             .flat_map(|stopwatch| stopwatch.spent);
         Phase::ALL.iter().copied().zip(spent).collect()
-    }
-}
-
-/// Playing.
-impl Game {
-    /// Lets the policies act, ends the period and opens the next, in every trial still playing.
-    pub fn advance(&mut self) {
-        if let Some(mut stopwatch) = self.world.ecs().get_resource_mut::<Stopwatch>() {
-            stopwatch.lap(None);
-        }
-        let Some(sender) = self.outlet.clone() else { return self.world.run(&mut self.period) };
-        self.first_trial().journal.outlet = Some((sender, Arc::clone(self.scenario())));
-        self.world.run(&mut self.period);
-        self.first_trial().journal.outlet = None;
-    }
-
-    /// Plays one statement in every trial.
-    pub fn play(
-        &mut self,
-        statement: &Statement,
-        strictness: Strictness,
-        watcher: Watcher<'_>,
-    ) -> Result<(), Box<Failure>> {
-        let journal = &mut self.first_trial().journal;
-        if !journal.listening {
-            journal.events.get_mut().clear();
-        }
-        let played = match &statement.command {
-            Command::Next(periods) => self.next(*periods, watcher),
-            Command::Until(until, bound) => {
-                self.repeat(until.as_ref(), bound.unwrap_or(Command::USUAL_BOUND), watcher)
-            }
-            Command::Amend(amendment) => self.amend(amendment),
-            command => {
-                self.follow(command);
-                let mut played = Ok(());
-                self.world.write(|game, _| {
-                    if !game.journal.has_failed() {
-                        played = script::play_deed(game, statement, strictness);
-                    }
-                });
-                played
-            }
-        };
-        self.settle_accounts(strictness).map_err(|mut failure| {
-            failure.place.get_or_insert_with(|| statement.place.clone());
-            failure
-        })?;
-        played.map_err(|fault| fault.at(statement))
-    }
-
-    /// Fails if a rule has run away in any trial, as one can at the start or in a measure.
-    pub fn check(&mut self) -> Result<(), Box<Failure>> {
-        self.settle_accounts(Strictness::Lenient)
-    }
-
-    /// Fails as [`Game::check`] does, or if a forced roll is still waiting.
-    pub fn finish(&mut self) -> Result<(), Box<Failure>> {
-        self.check()?;
-        match self.first_trial().journal.forced.to_vec().into_iter().next() {
-            Some((player, Forced { faces, place })) => {
-                Err(Box::new(Failure { fault: Fault::Unused { player, faces }, place }))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn settle_accounts(&mut self, strictness: Strictness) -> Result<(), Box<Failure>> {
-        let (players, mut settled) = (self.world.setup().seating.count(), Ok(()));
-        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
-            if let (Ok(()), Err(failure)) =
-                (&settled, script::settle_accounts(journal, globals, players, strictness))
-            {
-                settled = Err(failure);
-            }
-        });
-        settled
-    }
-
-    fn periods_left(&mut self) -> u32 {
-        let mut latest = 0;
-        self.world.trials().each_playing(|_, trial| latest = latest.max(trial.globals.period));
-        limits::PERIODS - latest
-    }
-
-    fn next(&mut self, periods: u32, watcher: Watcher<'_>) -> Result<(), Fault> {
-        if periods > self.periods_left() {
-            return Err(Fault::TooManyPeriods);
-        }
-        for _ in 0..periods {
-            if !self.advance_watched(watcher)? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Plays a period, and tells whether it is worth playing another.
-    fn advance_watched(&mut self, watcher: Watcher<'_>) -> Result<bool, Fault> {
-        self.advance();
-        let (players, mut all_ended, mut any_failed) =
-            (self.world.setup().seating.count(), true, false);
-        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
-            period::check_limits(journal, globals, players);
-            all_ended &= globals.ended;
-            any_failed |= journal.has_failed();
-        });
-        if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(!all_ended && !any_failed) }
-    }
-
-    /// Repeats `next` in each trial until its condition holds, or without one until nobody is In Combat.
-    fn repeat(
-        &mut self,
-        until: Option<&Formula>,
-        bound: u32,
-        watcher: Watcher<'_>,
-    ) -> Result<(), Fault> {
-        let (bound, everyone) =
-            (bound.min(self.periods_left()), self.world.trials().playing.clone());
-        let (mut goes_on, mut periods) = (Ok(true), 0);
-        while matches!(goes_on, Ok(true)) && self.retain_unsettled(until) {
-            if periods == bound {
-                self.world.write(|game, _| script::give_up(game, bound, until.is_some()));
-                break;
-            }
-            goes_on = self.advance_watched(watcher);
-            periods += 1;
-        }
-        self.world.trials().playing = everyone;
-        goes_on.map(drop)
-    }
-
-    fn retain_unsettled(&mut self, until: Option<&Formula>) -> bool {
-        match until {
-            Some(Formula { expression: Expression::Ended, .. }) => {
-                self.world.trials().retain_unended()
-            }
-            _ => self.retain(|_, game| script::goes_on(game.0, until)),
-        }
-    }
-
-    /// Lets a player into the scenario, or out of it.
-    fn follow(&mut self, command: &Command) {
-        if !command.changes_scenario() {
-            return;
-        }
-        self.is_changed = true;
-        let setup = self.world.setup_mut();
-        Scenario::follow(&mut setup.scenario, command);
-        let Command::Join(newcomer) = command else { return };
-        let has_new_policy =
-            newcomer.cohort.policy.is_some_and(|policy| !setup.plan.follows(policy));
-        let scenario = Arc::clone(&setup.scenario);
-        if self.world.trials().all().len() == 1 && !has_new_policy {
-            let player = newest_player(&scenario, &self.first_trial().globals);
-            self.learn_cohorts();
-            return self.world.add_player(player);
-        }
-        let mut trials = self.world.take_trials();
-        for (position, _) in &mut trials {
-            position.players.push(newest_player(&scenario, &position.globals));
-            position.seating.add_one();
-        }
-        self.rebuild(trials);
-    }
-
-    fn amend(&mut self, amendment: &Amendment) -> Result<(), Fault> {
-        let playing = self.world.trials().playing.clone();
-        let amended =
-            playing.iter().map(|&trial| self.world.position(trial as usize).amended(amendment));
-        let amended: Vec<_> = amended.collect::<Result<_, _>>().map_err(Fault::Unamendable)?;
-        let changes = self.read(|game| amendment.changes_in(game.scenario(), game.settings()));
-        let journals = self.world.take_journals();
-        self.rebuild(amended.into_iter().zip(journals).collect());
-        self.world.write(|game, _| crate::amending::take_effect(game, &changes));
-        Ok(())
-    }
-
-    /// Moves the trials into a new world, since their scenario is no longer the one that it was made for.
-    fn rebuild(&mut self, trials: Vec<(Position, Journal)>) {
-        self.move_into(GameWorld::of_positions(trials));
-        self.is_changed = true;
-    }
-
-    fn move_into(&mut self, mut world: GameWorld) {
-        world.trials().books = self.world.trials().books.take();
-        self.world = world;
-        self.period = schedule::period(self.world.setup(), false);
-        self.parts.into_iter().for_each(|parts| self.set_parts(parts));
-        self.learn_cohorts();
     }
 }
