@@ -83,7 +83,8 @@ def processor() -> str:
 
 
 def has_avx512() -> bool:
-    return "avx512f" in processor()
+    """Whether Sconce can use AVX-512, which takes that of Ice Lake, Zen 4 or later."""
+    return "avx512_vbmi2" in processor()
 
 
 def build() -> None:

@@ -72,7 +72,7 @@ def phases(results: Results, scenarios: dict[str, Run]) -> str:
 
 def machine(rounds: int) -> str:
     model = re.search(r"model name\s*: (.*)", processor())
-    vectors = " with AVX-512" if has_avx512() else " without AVX-512"
+    vectors = ", with AVX-512" if has_avx512() else ", with vectors no wider than AVX2"
     rust = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
     return (
         f"Medians of {rounds} rounds on {os.cpu_count()} logical cores of "

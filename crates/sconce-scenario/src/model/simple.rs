@@ -139,7 +139,9 @@ impl SimpleStep {
 
 fn change(scenario: &Scenario, instruction: &Instruction) -> Option<SimpleChange> {
     match instruction {
-        Instruction::Write(variable, write, value) => written(scenario, variable, (*write, value)),
+        Instruction::Write(variable, write, value) => {
+            change_of(scenario, variable, (*write, value))
+        }
         &Instruction::Give {
             to: Holder::Player(ref to),
             copies: Expression::Constant(copies),
@@ -159,7 +161,7 @@ fn change(scenario: &Scenario, instruction: &Instruction) -> Option<SimpleChange
     }
 }
 
-fn written(
+fn change_of(
     scenario: &Scenario,
     variable: &Variable,
     (write, written): (Write, &Expression),

@@ -42,7 +42,7 @@ pub struct CombatStep {
 pub enum CombatTest {
     /// The stat in this column is one of these.
     Stat(usize, Numbers),
-    /// The damage in halves, if there is any, is one of these.
+    /// The damage in halves, if there is any, is one of these. With all numbers, it is no test.
     Amount(Numbers),
     Other(SimpleTest),
 }

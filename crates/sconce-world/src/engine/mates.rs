@@ -6,7 +6,7 @@ use super::masks::{mask, seats_of};
 use crate::state::*;
 
 /// The rooms of the index from one `place` on.
-pub struct Rooms<'a> {
+pub struct RoomCursor<'a> {
     /// What to add to a seat to get its row.
     pub shift: u32,
     pub vitals: &'a [Vitals],
@@ -24,7 +24,7 @@ pub enum Mates<'a> {
     Listed(&'a [Seat], u32, &'a [Vitals]),
 }
 
-impl<'a> Rooms<'a> {
+impl<'a> RoomCursor<'a> {
     /// `room` comes no earlier in the index than the last that was asked for.
     #[inline(always)]
     pub fn mates_in(&mut self, room: RoomId) -> Mates<'a> {

@@ -10,7 +10,7 @@ use sconce_rules::{Halves, Permit, RoomId};
 use sconce_scenario::{Action, Aim, Rank};
 
 use super::columns::Readable;
-use super::mates::{Mates, Rooms};
+use super::mates::{Mates, RoomCursor};
 use crate::clauses::combat::{attack, link};
 use crate::clauses::dice;
 use crate::clauses::policy::{Attempt, Targeting};
@@ -85,7 +85,7 @@ pub struct Pool {
 /// Chooses targets for players who come in the order of the index.
 pub struct Pooled<'a> {
     pools: &'a mut Pools,
-    rooms: Rooms<'a>,
+    rooms: RoomCursor<'a>,
 }
 
 impl<'a> Pooled<'a> {
@@ -96,7 +96,7 @@ impl<'a> Pooled<'a> {
         (index, place): (&'a RoomIndex, usize),
     ) -> Self {
         pools.kept.iter_mut().for_each(|pool| pool.room = None);
-        Self { pools, rooms: Rooms { shift, vitals, location, index, place } }
+        Self { pools, rooms: RoomCursor { shift, vitals, location, index, place } }
     }
 
     /// The pool of an actor's room.
@@ -215,7 +215,7 @@ impl Pool {
     }
 
     #[inline(never)]
-    fn find(&mut self, rooms: &mut Rooms, room: RoomId, wanted: Wanted) {
+    fn find(&mut self, rooms: &mut RoomCursor, room: RoomId, wanted: Wanted) {
         let mates = rooms.mates_in(room);
         if let (Ranking::Random, false) = wanted {
             let (members, mut count) = (self.slots_for(&mates), 0);
@@ -234,7 +234,13 @@ impl Pool {
     }
 
     #[inline(never)]
-    fn find_without(&mut self, rooms: &mut Rooms, room: RoomId, wanted: Wanted, barred: [Seat; 2]) {
+    fn find_without(
+        &mut self,
+        rooms: &mut RoomCursor,
+        room: RoomId,
+        wanted: Wanted,
+        barred: [Seat; 2],
+    ) {
         self.rank(rooms.mates_in(room), |seat, vitals| {
             let is_barred = (seat == barred[0]) | (seat == barred[1]);
             select_unpredictable(is_barred, UNFIT, score(vitals, wanted))

@@ -37,6 +37,7 @@ pub fn do_business<const BARE: bool>(game: &mut View<Writable<BARE>>, tools: &mu
 }
 
 /// Whether each room's picks are chosen only just before they are carried out, which no player can tell.
+/// A listener could, and so could a rule that asks who has come into a room.
 #[inline(always)]
 fn goes_room_by_room<P: Storage>(game: &View<P>, tools: &Tools) -> bool {
     const LARGE: usize = 16_384;

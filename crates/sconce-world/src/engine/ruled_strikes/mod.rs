@@ -168,7 +168,8 @@ fn trait_in(edge: &mut Edge, which: Trait) -> &mut i32 {
         Trait::Strength => &mut edge.strength,
         Trait::RollBonus => &mut edge.roll_bonus,
         Trait::DamageDealt => &mut edge.damage_dealt.0,
-        _ => &mut edge.damage_taken.0,
+        Trait::DamageTaken => &mut edge.damage_taken.0,
+        _ => unreachable!("no other trait bears on an exchange"),
     }
 }
 

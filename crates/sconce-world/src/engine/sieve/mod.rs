@@ -1,8 +1,8 @@
 //! Rules out most lines of a policy with a few lookups, before any is tried.
 //!
 //! For each thing about a player, such as their Health or their room, a table gives the lines that
-//! might apply with each value. A table may leave too much, but for the conditions that are not [`unsettled`]
-//! and for whether a player is awake and In Combat: `shapes` does not ask those again.
+//! might apply with each value. A table may leave too much. But `shapes` does not ask again whether a
+//! player is awake and In Combat, and of a condition it works out only what is [`unsettled`].
 
 mod tables;
 

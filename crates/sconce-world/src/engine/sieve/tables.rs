@@ -71,7 +71,7 @@ fn field_of(gauge: Gauge) -> Field {
 }
 
 /// The parts of a line's condition that must still be worked out where the tables leave the line.
-/// It is one of these `lines`, before the [`LAST`].
+/// That line is one of these `lines`, and comes before the [`LAST`].
 pub fn unsettled(scenario: &Scenario, lines: &[Line], condition: &Expression) -> Vec<Expression> {
     if let Expression::Binary(Operator::And, sides) = condition {
         return sides.iter().flat_map(|side| unsettled(scenario, lines, side)).collect();
