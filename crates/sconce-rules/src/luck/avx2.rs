@@ -11,13 +11,16 @@ use super::philox::{MULTIPLIERS, ROUNDS, round_key};
 type Words = u32x8<Avx2>;
 
 kernel!(
-    /// The high word of each product, in the order that [`swapped`] gives.
+    /// The low and the high word of each product, in the order that [`swapped`] gives. Multiplying
+    /// again for the low words would be far slower on Intel's processors and on early Zen.
     #[inline(always)]
-    fn high_words(simd: Avx2, words: Words, multiplier: Words) -> Words {
+    fn products(simd: Avx2, words: Words, multiplier: Words) -> [Words; 2] {
         let (words, multiplier) = (words.into(), multiplier.into());
         let even = _mm256_castsi256_ps(_mm256_mul_epu32(words, multiplier));
         let odd = _mm256_castsi256_ps(_mm256_mul_epu32(_mm256_srli_epi64::<32>(words), multiplier));
-        _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(even, odd)).simd_into(simd)
+        let low = _mm256_castps_si256(_mm256_shuffle_ps::<0b10_00_10_00>(even, odd));
+        let high = _mm256_castps_si256(_mm256_shuffle_ps::<0b11_01_11_01>(even, odd));
+        [low.simd_into(simd), high.simd_into(simd)]
     }
 );
 
@@ -29,16 +32,15 @@ kernel!(
     }
 );
 
-/// The second and the fourth word of a block lie [`swapped`] against the other two. A round swaps
-/// all four, so that holds on, and an even number of rounds brings them back.
+/// The last two words of a block lie [`swapped`] against the first two. Each half is made from the
+/// products of the other, so that holds on.
 #[inline(always)]
 fn round(simd: Avx2, blocks: &mut [[Words; 4]; 2], key: &[Words; 2]) {
-    let first = Words::splat(simd, MULTIPLIERS[0] as u32);
-    let second = Words::splat(simd, MULTIPLIERS[1] as u32);
     for block in blocks {
         let [a, b, c, d] = *block;
-        let high = [high_words(simd, a, first), high_words(simd, c, second)];
-        *block = [high[1] ^ (b ^ key[0]), c * second, high[0] ^ (d ^ key[1]), a * first];
+        let first = products(simd, a, Words::splat(simd, MULTIPLIERS[0] as u32));
+        let second = products(simd, c, Words::splat(simd, MULTIPLIERS[1] as u32));
+        *block = [second[1] ^ (b ^ key[0]), second[0], first[1] ^ (d ^ key[1]), first[0]];
     }
 }
 
@@ -50,6 +52,7 @@ pub fn scramble<const VARYING: usize>(
     counter: Block,
     columns: [&mut [u32]; 4],
 ) {
+    const { assert!(VARYING < 2, "the last two words would need swapping") };
     let mut keys = [[Words::splat(simd, 0); 2]; ROUNDS];
     for (round, words) in keys.iter_mut().enumerate() {
         let [first, second] = round_key(key, round);
@@ -64,8 +67,7 @@ pub fn scramble<const VARYING: usize>(
             Words::splat(simd, counter[3]),
         ]; 2];
         for (block, values) in blocks.iter_mut().zip(&*a) {
-            let values = Words::from_slice(simd, values);
-            block[VARYING] = if VARYING % 2 == 1 { swapped(simd, values) } else { values };
+            block[VARYING] = Words::from_slice(simd, values);
         }
         // Written out, the first rounds do only once what is the same in all blocks.
         round(simd, &mut blocks, &keys[0]);
@@ -78,8 +80,8 @@ pub fn scramble<const VARYING: usize>(
         }
         for (at, block) in blocks.iter().enumerate() {
             block[0].store_slice(&mut a[at]);
-            swapped(simd, block[1]).store_slice(&mut b[at]);
-            block[2].store_slice(&mut c[at]);
+            block[1].store_slice(&mut b[at]);
+            swapped(simd, block[2]).store_slice(&mut c[at]);
             swapped(simd, block[3]).store_slice(&mut d[at]);
         }
     }
