@@ -223,3 +223,12 @@ fn builds_that_tie_have_no_winner() {
         assert!(text.starts_with("There is no choice to make"), "{text}");
     }
 }
+
+#[test]
+fn trials_are_counted_only_if_some_measure_is_true_or_false() {
+    for (measure, is_counted) in [("Ann.alive", true), ("Ann.health", false)] {
+        let game = format!("script = 'next'\nplayers.Ann = {{}}\nmeasures.it = '{measure}'");
+        let text = Desk::with(&[("game.toml", &game)]).sh("sim game.toml --trials 10").ok();
+        assert_eq!(text.contains("True in"), is_counted, "{text}");
+    }
+}

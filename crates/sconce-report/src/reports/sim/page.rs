@@ -92,22 +92,24 @@ impl Study<'_> {
         }
         page.blocks.extend(self.places().filter_map(|measure| self.over_time(measure)));
         page.blocks.extend(self.places().filter_map(|measure| self.histogram(measure)));
-        let row = |measure: usize| {
-            let estimate = self.estimate(0, measure);
-            vec![
-                self.measures[measure].0.clone(),
-                estimate.value(),
-                estimate.range(),
-                self.count(0, measure),
-            ]
-        };
-        let table = Table::new("Estimates", 1, ["Measure", "Estimate", "95% interval", "True in"]);
-        page.blocks.push(Block::Table(Table { rows: self.places().map(row).collect(), ..table }));
+        page.blocks.push(Block::Table(self.estimates()));
         if let Some(table) = self.spreads() {
             page.blocks.push(Block::Table(table));
             page.notes.push(self.retelling());
         }
         page
+    }
+
+    fn estimates(&self) -> Table {
+        let has_flags = self.measures.iter().any(|it| it.1);
+        let row = |measure: usize| {
+            let (name, estimate) = (self.measures[measure].0.clone(), self.estimate(0, measure));
+            let count = has_flags.then(|| self.count(0, measure));
+            [name, estimate.value(), estimate.range()].into_iter().chain(count).collect()
+        };
+        let headings = ["Measure", "Estimate", "95% interval"];
+        let headings = headings.into_iter().chain(has_flags.then_some("True in"));
+        Table { rows: self.places().map(row).collect(), ..Table::new("Estimates", 1, headings) }
     }
 
     /// The command that plays a trial again. It needs every `--set` that the study had.
