@@ -12,7 +12,7 @@ type Words = u32x8<Avx2>;
 
 kernel!(
     /// The low and the high word of each product, in the order that [`swapped`] gives. Multiplying
-    /// again for the low words would be far slower on Intel's processors and on early Zen.
+    /// again for the low words would cost more than a shuffle on Intel's processors and early Zen.
     #[inline(always)]
     fn products(simd: Avx2, words: Words, multiplier: Words) -> [Words; 2] {
         let (words, multiplier) = (words.into(), multiplier.into());
