@@ -15,6 +15,7 @@ use super::shortcuts::Shortcuts;
 use super::sieve::{self, Lines};
 use super::trials::{Scratch, Tools};
 use super::turns::{Entry, Playing, Turns, play_in_turn};
+use super::waves;
 use crate::clauses::combat::link::other_end;
 use crate::clauses::period::{self, Round, Turn};
 use crate::clauses::policy::Earlier;
@@ -88,7 +89,7 @@ impl Part {
         self.entries.clear();
         self.batches.clear();
         self.put_off.clear();
-        for (places, is_own) in self.rooms.batches(index, game.seats.len()) {
+        for (places, is_own) in self.rooms.batches::<BARE>(index, game.seats.len()) {
             lister(
                 game,
                 places.clone(),
@@ -108,9 +109,15 @@ pub fn play<const BARE: bool>(
     spread: Spread,
     play: &impl Playing<BARE>,
 ) {
+    let shortcuts = &tools.setup.shortcuts;
     let by_batches = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, part: &mut Part| {
         part.batches.iter().fold(0, |start, (end, seats)| {
-            play_in_turn(game, scratch, (&part.entries[start..*end], seats.clone()), play);
+            play_batch(
+                game,
+                scratch,
+                (&part.entries[start..*end], seats.clone()),
+                (shortcuts, play),
+            );
             *end
         });
     };
@@ -147,18 +154,20 @@ pub fn list_and_play<const BARE: bool>(
     play: &impl Playing<BARE>,
 ) {
     let (index, players) = (tools.room_index, game.seats.len());
+    let shortcuts = &tools.setup.shortcuts;
     let play_rooms = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, places| {
-        let seats = first_seats(index, &places);
+        // In a bare round, the choosing has asked for all the memory that is needed.
+        let seats = if BARE { 0..0 } else { first_seats(index, &places) };
         let mut entries = std::mem::take(&mut scratch.entries);
         entries.clear();
         lister(&game.through(Writable::readable), places, scratch, &mut entries);
-        play_in_turn(game, scratch, (&entries, seats), play);
+        play_batch(game, scratch, (&entries, seats), (shortcuts, play));
         scratch.entries = entries;
     };
     let play_run = |game: &mut View<Writable<BARE>>,
                     scratch: &mut Scratch,
                     (rooms, put_off): &mut (RunOfRooms, Vec<_>)| {
-        for (places, is_own) in rooms.batches(index, players) {
+        for (places, is_own) in rooms.batches::<BARE>(index, players) {
             if is_own { play_rooms(game, scratch, places) } else { put_off.push(places) }
         }
     };
@@ -175,6 +184,19 @@ pub fn list_and_play<const BARE: bool>(
     runs.into_iter()
         .flat_map(|run| run.1)
         .for_each(|places| play_rooms(game, tools.scratch, places));
+}
+
+/// Plays the turns of a few rooms, where deeds keep to their rooms.
+#[inline(always)]
+fn play_batch<const BARE: bool>(
+    game: &mut View<Writable<BARE>>,
+    scratch: &mut Scratch,
+    (entries, seats): (&[Entry], Range<u32>),
+    (shortcuts, play): (&Shortcuts, &impl Playing<BARE>),
+) {
+    if !(BARE && waves::play(game, scratch, (entries, seats.clone()), (shortcuts, play))) {
+        play_in_turn(game, scratch, (entries, seats), play);
+    }
 }
 
 /// A turn's place in the order: its word of luck, or with `order = "listed"` its player's number.

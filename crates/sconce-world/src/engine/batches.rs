@@ -7,6 +7,11 @@ use crate::state::RoomIndex;
 /// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
 pub const BATCH: usize = 320;
 
+/// A bare round has larger batches, to fill its waves.
+pub const fn batch_size(is_bare: bool) -> usize {
+    if is_bare { 1_024 } else { BATCH }
+}
+
 /// Some rooms, by their places in the index, and the seats in which their players began.
 #[derive(Default)]
 pub struct RunOfRooms {
@@ -36,7 +41,7 @@ pub fn runs_of_rooms(
 impl RunOfRooms {
     /// Each batch, and whether all its players are in this run's seats. One that is not is a single room.
     #[inline(always)]
-    pub fn batches(
+    pub fn batches<const BARE: bool>(
         &self,
         index: &RoomIndex,
         players: usize,
@@ -48,7 +53,7 @@ impl RunOfRooms {
             ![seats[0], seats[seats.len() - 1]].iter().all(|seat| self.seats.contains(&seat.0))
         };
         std::iter::from_fn(move || {
-            let full = (start < last).then(|| index.players_before(start) + BATCH)?;
+            let full = (start < last).then(|| index.players_before(start) + batch_size(BARE))?;
             let is_last = |&place: &usize| {
                 index.players_before(place) >= full || (!is_whole && straddles(place))
             };

@@ -212,6 +212,14 @@ columns! {
     writes_if_there {}
 }
 
+impl<const BARE: bool> Readable<'_, BARE> {
+    /// Asks for the modifiers of a player who will be chosen for a little after this one.
+    #[inline(always)]
+    pub fn prefetch_modifiers(&self, seat: Seat) {
+        prefetch_index(self.modifiers, self.row(seat) + 4 * GROUP as usize);
+    }
+}
+
 impl<const BARE: bool> Writable<'_, BARE> {
     #[inline(always)]
     pub fn readable(&mut self) -> Readable<'_, BARE> {

@@ -16,8 +16,10 @@ use crate::state::*;
 
 /// Up to this many players have too few links to fill a vector with their luck.
 const FEW: usize = 8;
+/// So many links are quicker one by one than in vectors.
+const FEW_LINKS: usize = 2;
 /// How many seats have their luck drawn together.
-const BATCH: u32 = strikes::MOST as u32;
+const BATCH: u32 = 512;
 /// How many seats ahead memory is asked for.
 const AHEAD: u32 = 128;
 
@@ -47,7 +49,7 @@ pub fn fight_all_under_rules(
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,
 ) {
-    let (is_large, mut asked) = (game.seating.count() > 32 * BATCH as usize, game.seats.start);
+    let (is_large, mut asked) = (game.seating.count() > 16 * BATCH as usize, game.seats.start);
     let rules = ruled_strikes::simple_combat(game);
     each_in_view(game, scratch, put_off, |game, pair @ [seat, _], luck| {
         if is_large && asked < seat.0 + AHEAD {
@@ -68,7 +70,8 @@ fn each_in_view<P: Harming + Column<Link>>(
     put_off: &mut Vec<Seat>,
     mut fight: impl FnMut(&mut View<P>, [Seat; 2], [u32; 2]),
 ) {
-    each_batch(game, scratch, |game, scratch, word| {
+    each_batch(game, scratch, |game, scratch| {
+        let word = draw_luck(game, scratch);
         let luck = scratch.blocks.column(word).iter().zip(scratch.blocks.column(word + 1));
         for (&seat, (&first, &second)) in scratch.seats.iter().zip(luck) {
             match other_end(game, seat) {
@@ -84,39 +87,46 @@ fn each_in_view<P: Harming + Column<Link>>(
 /// The same where no rule steps in and nobody attends.
 #[inline(never)]
 pub fn strike_all(game: &mut View<Fighters<true>>, scratch: &mut Scratch, put_off: &mut Vec<Seat>) {
-    each_batch(game, scratch, |game, Scratch { seats, blocks, fallen, .. }, word| {
-        let mut at = 0;
-        while at < seats.len() {
-            let words = [&blocks.column(word)[at..], &blocks.column(word + 1)[at..]];
-            at += strikes::exchange(game, &seats[at..], words, fallen);
-            match seats.get(at) {
-                Some(&seat) if game.seats.contains(&other_end(game, seat).0) => {
-                    fight_one(game, seat, None)
-                }
-                left => put_off.extend(left),
+    each_batch(game, scratch, |game, scratch| {
+        if scratch.seats.len() <= FEW_LINKS {
+            scratch.strikes.unmade.extend(&scratch.seats);
+        } else {
+            let word = draw_luck(game, scratch);
+            let words = [scratch.blocks.column(word), scratch.blocks.column(word + 1)];
+            strikes::exchange(game, &scratch.seats, words, &mut scratch.strikes);
+        }
+        for seat in scratch.strikes.unmade.drain(..) {
+            match game.seats.contains(&other_end(game, seat).0) {
+                true => fight_one(game, seat, None),
+                false => put_off.push(seat),
             }
-            at += 1;
         }
     });
-    scratch.fallen.die(game);
+    scratch.strikes.fallen.die(game);
 }
 
-/// Shows `fight` the Attackers of a few links at a time, with their luck and the first of its two words.
+/// Shows `fight` the Attackers of a few links at a time, as the scratch's seats.
 #[inline(always)]
 fn each_batch<P: Harming + Column<Link>>(
     game: &mut View<P>,
     scratch: &mut Scratch,
-    mut fight: impl FnMut(&mut View<P>, &mut Scratch, usize),
+    mut fight: impl FnMut(&mut View<P>, &mut Scratch),
 ) {
-    let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
     for start in game.seats.clone().step_by(BATCH as usize) {
         let links = game.players.run(&(start..game.seats.end.min(start + BATCH)));
         keep_masked((links, start), |&link| is_due(link), &mut scratch.seats);
         if !scratch.seats.is_empty() {
-            draw_for_seats(game, draw, scratch);
-            fight(game, scratch, word);
+            fight(game, scratch);
         }
     }
+}
+
+/// Draws the luck of those Attackers, and returns the first of the two words that this period takes.
+#[inline(always)]
+fn draw_luck(game: &View<impl Reads<Identity>>, scratch: &mut Scratch) -> usize {
+    let (draw, word) = Draw::exchange(PlayerId(0), game.globals.period);
+    draw_for_seats(game, draw, scratch);
+    word
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x16};
+use sconce_rules::luck::lanes;
 
 use crate::state::*;
 
@@ -86,6 +87,9 @@ pub fn keep_masked<T, W: Into<u32>>(
     word: impl Fn(&T) -> W,
     kept: &mut Vec<Seat>,
 ) {
+    if items.len() > 2 * u64::BITS as usize {
+        return dispatch!(lanes::level(), simd => keep_in_lanes(simd, (items, first), &word, kept));
+    }
     kept.clear();
     for (items, at) in items.chunks(u64::BITS as usize).zip(0..) {
         let (mut bits, first) = (mask(items, &word), first + at * u64::BITS);
@@ -96,6 +100,34 @@ pub fn keep_masked<T, W: Into<u32>>(
             seat
         }));
     }
+}
+
+/// The same for so many items that the widest vectors are worth choosing.
+#[inline(always)]
+fn keep_in_lanes<S: Simd, T, W: Into<u32>>(
+    simd: S,
+    (items, first): (&[T], u32),
+    word: &impl Fn(&T) -> W,
+    kept: &mut Vec<Seat>,
+) {
+    kept.resize(items.len(), Seat(0));
+    let (width, slots, mut count) = (S::u32s::LEN, kept.as_mut_slice(), 0);
+    let (offsets, mut start) = (S::u32s::from_fn(simd, |at| at as u32), first);
+    let mut vectors = items.chunks_exact(width);
+    for items in &mut vectors {
+        let is_wanted = S::u32s::from_fn(simd, |at| word(&items[at]).into()).simd_ne(0);
+        let wanted = offsets.compress(is_wanted) + start;
+        for (slot, &seat) in slots[count..][..width].iter_mut().zip(wanted.as_slice()) {
+            *slot = Seat(seat);
+        }
+        count += is_wanted.to_bitmask().count_ones() as usize;
+        start += width as u32;
+    }
+    for (item, seat) in vectors.remainder().iter().zip(start..) {
+        slots[count] = Seat(seat);
+        count += usize::from(word(item).into() != 0);
+    }
+    kept.truncate(count);
 }
 
 /// Fills `kept` with the seats that come with `true`. Every seat is written, and only those are counted.
@@ -126,7 +158,12 @@ mod tests {
         for length in 0..items.len() {
             keep_masked((&items[..length], 5), |&item| item, &mut kept);
             let expected = (0..length).filter(|&at| items[at] != 0).map(|at| Seat(at as u32 + 5));
-            assert_eq!(kept, Vec::from_iter(expected));
+            let (expected, items) = (Vec::from_iter(expected), (&items[..length], 5));
+            assert_eq!(kept, expected);
+            for level in lanes::levels() {
+                dispatch!(level, simd => keep_in_lanes(simd, items, &|&item| item, &mut kept));
+                assert_eq!(kept, expected);
+            }
         }
     }
 }

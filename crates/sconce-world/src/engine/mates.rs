@@ -6,6 +6,7 @@ use super::masks::{mask, seats_of};
 use crate::state::*;
 
 /// The rooms of the index from one `place` on.
+#[derive(Clone, Copy)]
 pub struct RoomCursor<'a> {
     /// What to add to a seat to get its row.
     pub shift: u32,
@@ -34,12 +35,26 @@ impl<'a> RoomCursor<'a> {
             let rows = row(0)..row(0) + index.players();
             return Mates::Few(mask(&location[rows.clone()], |it| it.0 == room), &vitals[rows]);
         }
-        while index.room_at(self.place) != room {
+        self.go_to(room);
+        self.mates_at(self.place)
+    }
+
+    /// Moves on to a room, in an index that is sorted.
+    #[inline(always)]
+    pub fn go_to(&mut self, room: RoomId) {
+        while self.index.room_at(self.place) != room {
             self.place += 1;
         }
-        match index.run(self.place..self.place + 1) {
+    }
+
+    /// The players of the room at a place of such an index.
+    #[inline(always)]
+    pub fn mates_at(&self, place: usize) -> Mates<'a> {
+        let Self { shift, vitals, index, .. } = *self;
+        let row = |seat: u32| seat.wrapping_add(shift) as usize;
+        match index.run(place..place + 1) {
             Some(run) => Mates::Run(Seat(run.start), &vitals[row(run.start)..row(run.end)]),
-            None => Mates::Listed(index.seats(self.place..self.place + 1), shift, vitals),
+            None => Mates::Listed(index.seats(place..place + 1), shift, vitals),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! How the game is made fast: columns, packed trials, threads, and luck in vector lanes.
 //!
 //! No rule is stated here. What restates one for speed, as `lanes`, `pools`, `shapes`, `sieve`,
-//! `simple_steps`, `strikes` and `ruled_strikes` do, is held to the plain twin by a property test.
+//! `simple_steps`, `strikes`, `ruled_strikes` and `waves` do, is held to the plain twin by a
+//! property test.
 
 pub mod agenda;
 mod batches;
@@ -22,4 +23,5 @@ mod simple_steps;
 mod strikes;
 pub mod trials;
 mod turns;
+mod waves;
 pub mod world;

@@ -208,16 +208,16 @@ fn aim_alike<const BARE: bool>(
     let (vitals, link, location) = (&vitals[..rows], &link[..rows], &location[..rows]);
     let likeness = |seat: Seat| (identity[players.row(seat)].policy, kept[seat.index()]);
     let first = likeness(entries[0].turn.seat);
-    let mut pool = pools.pool(location[players.row(entries[0].turn.seat)].0, (ranking, false));
+    let wanted = (ranking, false);
+    let pools = pools.from_room(location[players.row(entries[0].turn.seat)].0, wanted);
     for (aimed, Entry { turn: Turn { seat, pick }, choice, .. }) in entries.iter_mut().enumerate() {
         let row = players.row(*seat);
         if likeness(*seat) != first || link[row].exists() || vitals[row].has_attacked {
             return aimed;
         }
-        if !pool.is_of(location[row].0) {
-            pool = pools.pool(location[row].0, (ranking, false));
-        }
-        let others = pool.others(vitals[row].health.value, (ranking, false));
+        players.prefetch_modifiers(*seat);
+        let Some(pool) = pools.get(location[row].0, wanted) else { return aimed };
+        let others = pool.others(vitals[row].health.value, wanted);
         if !(1..=NARROW).contains(&others) {
             return aimed;
         }

@@ -1,6 +1,6 @@
 //! What can be known of the policies and the rules beforehand, to save trying them.
 
-use sconce_rules::{PolicyId, ThingId};
+use sconce_rules::{Permits, PolicyId, ThingId};
 use sconce_scenario::{Action, Hook, Host, Policy, Scenario};
 
 use super::shapes::{self, Outline, Shape};
@@ -22,6 +22,8 @@ pub struct Shortcuts {
     pub keep_to_rooms: bool,
     /// Whether nothing is used on a target, so that only an Attack can bar another player's pick.
     pub only_attacks_aim: bool,
+    /// Whether any trait permits anything In Combat.
+    pub has_permits: bool,
     /// The bits of `Modifiers::holds` for the hosts of `on.period_end` and for the statuses that run
     /// down, where all of them have one.
     ending_periods: Option<u8>,
@@ -43,9 +45,14 @@ impl Shortcuts {
         lines().for_each(|(line, outline)| shapes[line.number as usize] = outline.shape);
         let timed = (0..).map(ThingId).zip(&scenario.things).filter(|it| it.1.lasts.is_some());
         let kinds = scenario.rooms.kinds.iter().filter(|_| plan.plays(Round::RoomEffects));
+        let mut traits = (scenario.things.iter().map(|it| &it.traits))
+            .chain(scenario.laws.iter().map(|it| &it.traits))
+            .chain(scenario.rooms.kinds.iter().map(|it| &it.traits));
+        let has_permits = traits.any(|it| it.permits != Permits::default());
         Self {
-            business: Sieve::new(scenario, plan, Round::Business),
-            picks: Sieve::new(scenario, plan, Round::Picks),
+            has_permits,
+            business: Sieve::new(scenario, plan, Round::Business, has_permits),
+            picks: Sieve::new(scenario, plan, Round::Picks, has_permits),
             shapes,
             has_effects: kinds.flat_map(|it| it.rooms.clone().map(|_| it.has_effects)).collect(),
             keep_to_rooms: lines()

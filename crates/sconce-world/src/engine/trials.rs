@@ -19,8 +19,9 @@ use super::order::Order;
 use super::pools::Pools;
 use super::shortcuts::Shortcuts;
 use super::sieve::{Lines, Players};
-use super::strikes::Fallen;
+use super::strikes::Strikes;
 use super::turns::Entry;
+use super::waves::Waves;
 use crate::clauses::period::Round;
 use crate::clauses::reach::Plan;
 use crate::state::*;
@@ -141,7 +142,8 @@ pub struct Scratch {
     pub seats: Vec<Seat>,
     pub(super) entries: Vec<Entry>,
     pub(super) gaps: Vec<usize>,
-    pub(super) fallen: Fallen,
+    pub(super) strikes: Strikes,
+    pub(super) waves: Waves,
     pub players: Vec<u32>,
     pub blocks: Blocks,
     pub slots: Vec<f64>,

@@ -1,13 +1,14 @@
 //! Turns with their luck, and the playing of some in their order.
 
+use std::iter::StepBy;
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 use sconce_rules::TurnOrder;
 
-use super::batches::BATCH;
+use super::batches::batch_size;
 use super::columns::{GROUP, Writable};
-use super::strikes::Fallen;
+use super::strikes::{Fallen, Strikes};
 use super::trials::Scratch;
 use crate::clauses::period::Turn;
 use crate::state::*;
@@ -50,6 +51,12 @@ pub struct Turns<'a> {
 }
 
 impl<'a> Turns<'a> {
+    /// `keys` are the places of the `entries` that are played.
+    #[inline(always)]
+    pub fn new(entries: &'a [Entry], keys: &'a [u64]) -> Self {
+        Self { entries, keys }
+    }
+
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = &'a Entry> {
         self.keys.iter().map(|&key| &self.entries[key as u32 as usize])
@@ -77,13 +84,42 @@ impl<F, const BARE: bool> Playing<BARE> for F where
 {
 }
 
+/// The memory of the players two batches on, which is asked for a share at a time.
+pub struct Ahead {
+    groups: StepBy<Range<u32>>,
+    share: usize,
+}
+
+impl Ahead {
+    /// For a batch whose players began in these `seats`, and which is played in so many `steps`.
+    #[inline(always)]
+    pub fn of<const BARE: bool>(
+        game: &View<Writable<BARE>>,
+        seats: Range<u32>,
+        steps: usize,
+    ) -> Self {
+        let distance = 2 * batch_size(BARE) as u32;
+        let cold = if game.seats.len() > CACHED { distance.min(seats.len() as u32) } else { 0 };
+        let groups =
+            (seats.start + distance..seats.start + distance + cold).step_by(GROUP as usize);
+        Self { share: if cold > 0 { groups.len().div_ceil(steps.max(1)) } else { 0 }, groups }
+    }
+
+    #[inline(always)]
+    pub fn prefetch<const BARE: bool>(&mut self, players: &Writable<BARE>) {
+        for _ in 0..self.share {
+            self.groups.next().into_iter().for_each(|first| players.prefetch_group(Seat(first)));
+        }
+    }
+}
+
 /// Plays some turns in their order, in which the processor cannot guess what memory comes next. So
-/// each run of turns asks for its share of the memory two batches on from `seats`, where these
-/// players began. In a batch too large for the cache, it asks for that of the next run.
+/// each run of turns asks for what is [`Ahead`] of `seats`, where these players began. In a batch too
+/// large for the cache, it asks for the memory of the next run.
 #[inline(always)]
 pub fn play_in_turn<const BARE: bool>(
     game: &mut View<Writable<BARE>>,
-    Scratch { order, fallen, .. }: &mut Scratch,
+    Scratch { order, strikes: Strikes { fallen, .. }, .. }: &mut Scratch,
     (entries, seats): (&[Entry], Range<u32>),
     play: &impl Playing<BARE>,
 ) {
@@ -91,15 +127,13 @@ pub fn play_in_turn<const BARE: bool>(
     let is_ahead_cold = entries.len() <= CACHED && game.seats.len() > CACHED;
     // Requests are lost if too many come at once, and with rules each player has far more memory.
     let length = if is_ahead_cold && !BARE { RUN / 6 } else { RUN };
-    let ahead = seats.start + 2 * BATCH as u32;
-    let cold = if is_ahead_cold { seats.len().min(2 * BATCH) } else { 0 };
-    let mut groups = (ahead..ahead + cold as u32).step_by(GROUP as usize);
-    let share = if is_ahead_cold { (groups.len() * length).div_ceil(keys.len().max(1)) } else { 0 };
+    let seats = if is_ahead_cold { seats } else { 0..0 };
+    let mut ahead = Ahead::of(game, seats, keys.len().div_ceil(length));
     for (number, run) in keys.chunks(length).enumerate() {
         if entries.len() > CACHED {
             prefetch_turns(game, Turns { entries, keys }.after(number * RUN));
         }
-        groups.by_ref().take(share).for_each(|first| game.players.prefetch_group(Seat(first)));
+        ahead.prefetch(&game.players);
         play(game, Turns { entries, keys: run }, fallen);
     }
     if BARE {

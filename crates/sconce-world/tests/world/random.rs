@@ -320,6 +320,36 @@ const BRAWLS: &[(&str, &str)] = &[
     ("strength", "6|6|6|20"),
 ];
 
+/// Many small rooms without rules of the language, whose picks the engine plays in waves.
+const CROWDS: &[(&str, &str)] = &[
+    ("small", "0|0|1|2|-1"),
+    ("halves", "0|0|0.5|2|-3"),
+    ("strength", "1|4|6|6|6|7|16|20"),
+    ("health", "health = 15|health = 4|health = 'max'|max_health = 900000, health = 'max'"),
+    ("permits", "|||, permits = ['attack']|, permits = ['move']"),
+    ("traits", "{ roll_bonus = $small, damage_dealt = $halves, damage_taken = $halves$permits }"),
+    (
+        "rules",
+        "dice = $dice, low_divisor = $divisor, low_penalty = $bonus, full_bonus = $bonus, \
+        opening_bonus = $bonus, reattack = $flag, kill_points = $bonus, death = '$death'",
+    ),
+    ("dice", "1|2|3|3|3|5|8"),
+    ("divisor", "1|2|5|5|1000000"),
+    ("bonus", "0|1|1|3"),
+    ("flag", "true|false|false|false"),
+    ("death", "respawn|respawn|permanent"),
+    ("aim", "random|random|weakest|strongest"),
+    (
+        "line",
+        "||'move random if health < 9', |'sleep if health < 5', |'stand-down', \
+        |'use Hook on weakest if health > 12', |'attack $aim where target.health < 9', ",
+    ),
+    ("lines", "$line$line'attack $aim'"),
+    ("rite", "||'perform Chant if activity == none and health < 14', "),
+    ("size", "400|700|1300"),
+    ("rooms", "30|70|70|200"),
+];
+
 pub struct Writer(Xoshiro256PlusPlus, Vec<(&'static str, &'static str)>);
 
 impl Writer {
@@ -420,6 +450,27 @@ pub fn cases_of_brawls(count: u64) -> impl Iterator<Item = Case> {
             players.Gang = {{ count = 6, room = '{room}', policy = 'second', strength = $strength }}\n"
         ));
         case(number, writer, format!("{text}{laws}\n[rooms.Cell]\ncount = 4\n"))
+    })
+}
+
+pub fn cases_of_crowds(count: u64) -> impl Iterator<Item = Case> {
+    numbers(count).map(|number| {
+        let mut writer = Writer(Xoshiro256PlusPlus::seed_from_u64(number), CROWDS.to_vec());
+        let rite = writer.write("$rite");
+        let chant = "ordinances.Chant = { room = 'Cell', ongoing = true }";
+        let text = writer.write(&format!(
+            "script = 'next 5'\nrules = {{ $rules }}\n{}\n\
+            rooms.Cell = {{ count = $rooms }}\n\
+            talismans.Sword.traits = $traits\ntalismans.Shield.traits = $traits\n\
+            talismans.Hook.target = {{ health = -2, move = 'Cell[3]' }}\n\
+            policies = {{ first = [$lines], second = [{rite}$lines] }}\n\
+            players.Mob = {{ count = $size, room = 'Cell', policy = 'first', \
+                strength = $strength, $health, talismans = ['Sword'] }}\n\
+            players.Gang = {{ count = 150, room = 'Cell', policy = 'second', \
+                strength = $strength, $health, talismans = ['Shield', 'Hook'] }}\n",
+            if rite.is_empty() { "" } else { chant }
+        ));
+        case(number, writer, text)
     })
 }
 

@@ -11,7 +11,9 @@ use sconce_scenario::Statement;
 use sconce_world::{Event, Game, Strictness, Twin};
 
 use crate::outcome;
-use crate::random::{Case, cases, cases_of_brawls, cases_of_sums, cases_with_rules};
+use crate::random::{
+    Case, cases, cases_of_brawls, cases_of_crowds, cases_of_sums, cases_with_rules,
+};
 
 const KINDS_OF_EVENT: usize = 42;
 
@@ -83,6 +85,12 @@ fn the_engine_plays_random_rules_as_the_twin_does() {
 #[test]
 fn the_engine_plays_brawls_as_the_twin_does() {
     let events: usize = cases_of_brawls(300).map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 100_000, "{events}");
+}
+
+#[test]
+fn the_engine_plays_crowds_as_the_twin_does() {
+    let events: usize = cases_of_crowds(60).map(|case| play_every_way(&case).len()).sum();
     assert!(events > 100_000, "{events}");
 }
 

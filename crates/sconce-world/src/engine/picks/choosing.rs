@@ -41,7 +41,7 @@ pub fn lister<'a, const BARE: bool>(
         slots.resize(setup.plan.most_slots as usize, 0.0);
         let choosing = &mut Choosing {
             frame: Frame { figures, ..Frame::new(None, slots) },
-            pools: Pooled::new(pools, &game.players, (index, places.start)),
+            pools: Pooled::new(pools, &game.players, (index, places)),
         };
         let seats = &seats[..];
         let column = |word| &blocks.column(word)[..seats.len()];
@@ -88,6 +88,7 @@ fn pick_each<const BARE: bool>(
                 at += aimed;
                 continue;
             }
+            game.players.prefetch_modifiers(seat);
             if !shapes::try_line(game, &mut entries[at], line, choosing) {
                 try_later_lines(game, &mut entries[at], (lines, own), choosing);
             }

@@ -27,7 +27,7 @@ pub struct Sieve {
 }
 
 impl Sieve {
-    pub fn new(scenario: &Scenario, plan: &Plan, round: Round) -> Self {
+    pub fn new(scenario: &Scenario, plan: &Plan, round: Round, has_permits: bool) -> Self {
         let tables_of = |(policy, id): (&Policy, u32)| {
             let lines = if round == Round::Business { &policy.business } else { &policy.picks };
             let keys = Key::all().filter(|_| plan.follows(PolicyId(id)) && !lines.is_empty());
@@ -44,10 +44,7 @@ impl Sieve {
             tables
         };
         let tables = scenario.policies.iter().zip(0..).map(tables_of).collect();
-        let traits = (scenario.things.iter().map(|it| &it.traits))
-            .chain(scenario.laws.iter().map(|it| &it.traits))
-            .chain(scenario.rooms.kinds.iter().map(|it| &it.traits));
-        Self { tables, has_permits: traits.into_iter().any(|it| it.permits != Permits::default()) }
+        Self { tables, has_permits }
     }
 
     /// Leaves in `kept` the lines that might apply in each row from the `first` on, taking together

@@ -1,76 +1,15 @@
-//! The strikes that start a fight.
+//! The strikes that start a fight, one after another.
 
-use sconce_rules::{Permit, Settings};
+use std::hint::select_unpredictable;
 
-use super::{Fallen, MOST, Rolling, wound};
+use sconce_rules::Settings;
+
+use super::fallen::MOST;
+use super::{Fallen, Rolling, Scene, Verdict, wound};
 use crate::engine::columns::Writable;
 use crate::engine::shapes::Shape;
-use crate::engine::turns::{Entry, Turns};
+use crate::engine::turns::Turns;
 use crate::state::*;
-
-/// What becomes of a pick to Attack.
-pub enum Verdict {
-    /// It starts a fight between these rows, and stops no Ordinance.
-    Usual([usize; 2]),
-    Dropped,
-    /// It is left to the clause.
-    Unusual,
-}
-
-/// The columns that an Attack only reads.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    shift: u32,
-    modifiers: &'a [Modifiers],
-    location: &'a [Location],
-    activity: &'a [Activity],
-}
-
-impl<'a> Scene<'a> {
-    /// Also gives the columns that an Attack writes.
-    #[inline(always)]
-    pub fn of<const BARE: bool>(
-        players: &'a mut Writable<BARE>,
-    ) -> (Self, &'a mut [Vitals], &'a mut [Link]) {
-        let Writable { shift, vitals, link, modifiers, location, activity, .. } = players;
-        (Self { shift: *shift, modifiers, location, activity }, vitals, link)
-    }
-
-    #[inline(always)]
-    fn row(self, seat: Seat) -> usize {
-        seat.0.wrapping_add(self.shift) as usize
-    }
-
-    #[inline(always)]
-    pub fn judge(self, vitals: &[Vitals], link: &[Link], entry: &Entry, reattack: bool) -> Verdict {
-        let [own, other] = entry.pair().map(|seat| self.row(seat));
-        if !link[own].exists()
-            && vitals[other].is_alive()
-            && vitals[own].condition == Condition::Awake
-            && !vitals[own].has_attacked
-            && self.location[own] == self.location[other]
-        {
-            let is_busy = !self.activity.is_empty()
-                && self.activity[own].0.or(self.activity[other].0).is_some();
-            if is_busy { Verdict::Unusual } else { Verdict::Usual([own, other]) }
-        } else if reattack || self.modifiers[own].permits.allow(Permit::Attack) {
-            Verdict::Unusual
-        } else {
-            Verdict::Dropped
-        }
-    }
-
-    /// All of a usual Attack but its exchange.
-    #[inline(always)]
-    pub fn engage(self, vitals: &mut [Vitals], link: &mut [Link], [attacker, defender]: [Seat; 2]) {
-        let (own, other) = (self.row(attacker), self.row(defender));
-        vitals[own].has_attacked = true;
-        vitals[other].condition = Condition::Awake;
-        link[self.row(link[other].other_end(defender))] = Link::NONE;
-        (link[own], link[other]) =
-            (Link::to(defender).with(Link::ATTACKER, true), Link::to(attacker));
-    }
-}
 
 /// Carries out the first of at most [`MOST`] picks, for as long as they are usual Attacks. Returns
 /// how many those are.
@@ -81,16 +20,15 @@ pub fn attack<const BARE: bool>(
     shapes: &[Shape],
     fallen: &mut Fallen,
 ) -> usize {
-    if fallen.count + turns.len() > MOST {
-        fallen.die(game);
-    }
+    fallen.make_room(game, turns.len());
     let (scene, vitals, link) = Scene::of(&mut game.players);
     let [picks, dropped, deaths] =
         attack_each(vitals, link, &scene, &game.globals.settings, (turns, shapes), fallen);
     let tally = &mut game.journal.tally;
     (tally.picks, tally.dropped) = (tally.picks + picks as u64, tally.dropped + dropped as u64);
     tally.exchanges += (picks - dropped) as u64;
-    fallen.grow_to(deaths, game.players.ledger, game.players.shift);
+    fallen.count = deaths;
+    fallen.mark_latest(game.players.vitals, game.players.ledger, game.players.shift);
     picks
 }
 
@@ -106,10 +44,8 @@ fn attack_each(
     (turns, shapes): (Turns, &[Shape]),
     fallen: &mut Fallen,
 ) -> [usize; 3] {
-    // With one length, a row is checked once for all columns.
-    let (rows, rolling) = (vitals.len(), Rolling::under(settings));
-    let (link, modifiers) = (&mut link[..rows], &scene.modifiers[..rows]);
-    let scene = Scene { modifiers, location: &scene.location[..rows], ..*scene };
+    let (link, scene) = (&mut link[..vitals.len()], scene.with_length(vitals.len()));
+    let rolling = Rolling::under(settings);
     let (mut dropped, mut deaths) = (0, fallen.count);
     let stop = turns.iter().position(|entry| {
         if !matches!(shapes[entry.turn.pick.line as usize], Shape::Attack(_)) {
@@ -123,14 +59,16 @@ fn attack_each(
                 return false;
             }
         };
-        let edges = [&modifiers[own].edge, &modifiers[other].edge];
+        let edges = [scene.edge(own), scene.edge(other)];
         let Some(first) = rolling.total(edges[0], &vitals[own], entry.luck[0]) else { return true };
         let Some(second) = rolling.total(edges[1], &vitals[other], entry.luck[1]) else {
             return true;
         };
         let lead = first + settings.opening_bonus - second;
         scene.engage(vitals, link, entry.pair());
-        fallen.exchanges[deaths % MOST] = (entry.pair(), lead);
+        let [attacker, defender] = entry.pair().map(|seat| seat.0);
+        (fallen.losers[deaths % MOST], fallen.winners[deaths % MOST]) =
+            select_unpredictable(lead > 0, (defender, attacker), (attacker, defender));
         let pair = vitals.get_disjoint_mut([own, other]).expect("nobody Attacks themselves");
         deaths += usize::from(wound(pair, edges, lead));
         false

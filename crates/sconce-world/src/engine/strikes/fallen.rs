@@ -1,26 +1,29 @@
 //! The deaths of some strikes, which are played together.
 
-use std::hint::select_unpredictable;
+use std::slice::from_ref;
 
 use prefetch_index::prefetch_index;
+use sconce_rules::luck::lanes::PADDING;
 
 use crate::clauses::death::{self, Harming};
 use crate::state::*;
 
-/// The most exchanges that are made before the deaths in them are dealt with.
+/// The most deaths that can wait.
 pub const MOST: usize = 256;
 
 /// The fatal exchanges whose deaths are yet to be played in full. No usual Attack or exchange can
 /// notice that, and meanwhile their memory arrives.
 pub struct Fallen {
-    /// The pair of each, and how far the first of them was ahead.
-    pub(super) exchanges: [([Seat; 2], i32); MOST],
+    pub(super) losers: [u32; MOST + PADDING],
+    pub(super) winners: [u32; MOST + PADDING],
     pub(super) count: usize,
+    /// How many have been marked.
+    marked: usize,
 }
 
 impl Default for Fallen {
     fn default() -> Self {
-        Self { exchanges: [Default::default(); MOST], count: 0 }
+        Self { losers: [0; _], winners: [0; _], count: 0, marked: 0 }
     }
 }
 
@@ -32,20 +35,33 @@ impl Fallen {
         }
     }
 
-    #[inline(never)]
-    fn die_each(&mut self, game: &mut View<impl Harming>) {
-        for &([first, second], lead) in &self.exchanges[..std::mem::take(&mut self.count)] {
-            let (loser, winner) = select_unpredictable(lead > 0, (second, first), (first, second));
-            death::die(game, loser, Some(winner));
+    /// Plays the deaths now if those of so many more `exchanges` might not fit.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, game: &mut View<impl Harming>, exchanges: usize) {
+        if self.count + exchanges > MOST {
+            self.die_each(game);
         }
     }
 
-    /// Counts some more, and asks for their memory.
+    #[inline(never)]
+    fn die_each(&mut self, game: &mut View<impl Harming>) {
+        for (&loser, &winner) in self.losers[..self.count].iter().zip(&self.winners) {
+            death::die(game, Seat(loser), Some(Seat(winner)));
+        }
+        (self.count, self.marked) = (0, 0);
+    }
+
+    /// Marks the latest losers as dead, and asks for the memory of their deaths.
     #[inline(always)]
-    pub(super) fn grow_to(&mut self, count: usize, ledger: &[Ledger], shift: u32) {
-        for (pair, _) in &self.exchanges[std::mem::replace(&mut self.count, count)..count] {
-            pair.iter()
-                .for_each(|seat| prefetch_index(ledger, seat.0.wrapping_add(shift) as usize));
+    pub(super) fn mark_latest(&mut self, vitals: &mut [Vitals], ledger: &[Ledger], shift: u32) {
+        let row = |seat: u32| seat.wrapping_add(shift) as usize;
+        let latest = std::mem::replace(&mut self.marked, self.count)..self.count;
+        for (&loser, &winner) in self.losers[latest.clone()].iter().zip(&self.winners[latest]) {
+            vitals[row(loser)].condition = Condition::Dead;
+            // A ledger can lie in two cache lines.
+            prefetch_index(from_ref(&ledger[row(loser)].deaths), 0);
+            prefetch_index(from_ref(&ledger[row(winner)].kills), 0);
+            prefetch_index(from_ref(&ledger[row(winner)].points), 0);
         }
     }
 }

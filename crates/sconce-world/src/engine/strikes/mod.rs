@@ -3,20 +3,36 @@
 //! This restates `attack` and `exchange` for the usual case, and leaves any other to those clauses.
 //! Who wins and who falls is as good as random, so no branch depends on either.
 
+mod at_once;
 mod attacks;
 mod fallen;
+mod links;
+mod pairs;
+mod scene;
 
 use std::hint::select_unpredictable;
 
-use prefetch_index::prefetch_index;
 use sconce_rules::combat::{Edge, damage};
 use sconce_rules::luck::Sums;
 use sconce_rules::{Halves, Settings};
 
-use super::columns::Fighters;
 use crate::state::*;
-pub use attacks::{Scene, Verdict, attack};
-pub use fallen::{Fallen, MOST};
+pub use at_once::attack_at_once;
+pub use attacks::attack;
+pub use fallen::Fallen;
+pub use links::exchange;
+pub use pairs::MOST as MOST_AT_ONCE;
+use pairs::Pairs;
+pub use scene::{Scene, Verdict};
+
+/// One thread's working memory for strikes.
+#[derive(Default)]
+pub struct Strikes {
+    pairs: Pairs,
+    pub fallen: Fallen,
+    /// The Attackers whose exchanges have been left to the clause.
+    pub unmade: Vec<Seat>,
+}
 
 /// The dice of a game.
 #[derive(Clone, Copy)]
@@ -59,55 +75,4 @@ fn wound([first, second]: [&mut Vitals; 2], edges: [&Edge; 2], lead: i32) -> boo
     vitals.health.value = left.max(Halves::ZERO);
     vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
     falls
-}
-
-/// Makes the first exchanges of at most [`MOST`] `attackers`, each with two words of luck, for as long
-/// as they are usual and have both ends in view. Returns how many those are.
-#[inline(always)]
-pub fn exchange<const BARE: bool>(
-    game: &mut View<Fighters<BARE>>,
-    attackers: &[Seat],
-    words: [&[u32]; 2],
-    fallen: &mut Fallen,
-) -> usize {
-    fallen.die(game);
-    let Fighters { shift, vitals, link, modifiers, .. } = &mut game.players;
-    let (columns, settings) = ((*shift, &**link, *modifiers), &game.globals.settings);
-    let [made, deaths] = exchange_each(vitals, columns, settings, attackers, words, fallen);
-    game.journal.tally.exchanges += made as u64;
-    fallen.grow_to(deaths, game.players.ledger, game.players.shift);
-    made
-}
-
-/// Returns how many exchanges it has made, and how many have now fallen.
-#[inline(never)]
-fn exchange_each(
-    vitals: &mut [Vitals],
-    (shift, link, modifiers): (u32, &[Link], &[Modifiers]),
-    settings: &Settings,
-    attackers: &[Seat],
-    words: [&[u32]; 2],
-    fallen: &mut Fallen,
-) -> [usize; 2] {
-    let (rows, rolling, mut deaths) = (vitals.len(), Rolling::under(settings), fallen.count);
-    let (link, modifiers) = (&link[..rows], &modifiers[..rows]);
-    let words = words.map(|words| &words[..attackers.len()]);
-    let mut make = |at: usize| {
-        let own = attackers[at].0.wrapping_add(shift) as usize;
-        let defender = link[own].opponent()?;
-        let other = defender.0.wrapping_add(shift) as usize;
-        for row in [own, other] {
-            prefetch_index(modifiers, row + MOST);
-            prefetch_index(&*vitals, row + MOST);
-        }
-        let pair = vitals.get_disjoint_mut([own, other]).ok()?;
-        let edges = [&modifiers[own].edge, &modifiers[other].edge];
-        let lead = rolling.total(edges[0], pair[0], words[0][at])?
-            - rolling.total(edges[1], pair[1], words[1][at])?;
-        fallen.exchanges[deaths % MOST] = ([attackers[at], defender], lead);
-        deaths += usize::from(wound(pair, edges, lead));
-        Some(())
-    };
-    let made = (0..attackers.len()).find(|&at| make(at).is_none()).unwrap_or(attackers.len());
-    [made, deaths]
 }
