@@ -104,7 +104,13 @@ impl Scenario {
     }
 
     pub fn cohort_number(&self, player: PlayerId) -> usize {
-        self.cohorts.partition_point(|cohort| cohort.players.end <= player.0)
+        // The rows of a roster come last, and mostly have one player each.
+        let from_the_end = self.players().wrapping_sub(player.index());
+        let guess = self.cohorts.len().wrapping_sub(from_the_end);
+        match self.cohorts.get(guess) {
+            Some(cohort) if cohort.players.contains(&player.0) => guess,
+            _ => self.cohorts.partition_point(|cohort| cohort.players.end <= player.0),
+        }
     }
 
     pub fn admit(&mut self, newcomer: &Newcomer) {
