@@ -334,7 +334,7 @@ const CROWDS: &[(&str, &str)] = &[
         opening_bonus = $bonus, reattack = $flag, kill_points = $bonus, death = '$death'",
     ),
     ("dice", "1|2|3|3|3|5|8"),
-    ("divisor", "1|2|5|5|1000000"),
+    ("divisor", "1|2|5|999983|1000000"),
     ("bonus", "0|1|1|3"),
     ("flag", "true|false|false|false"),
     ("death", "respawn|respawn|permanent"),
