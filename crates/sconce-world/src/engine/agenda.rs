@@ -156,7 +156,7 @@ pub fn list_and_play<const BARE: bool>(
     let (index, players) = (tools.room_index, game.seats.len());
     let shortcuts = &tools.setup.shortcuts;
     let play_rooms = |game: &mut View<Writable<BARE>>, scratch: &mut Scratch, places| {
-        // In a bare round, the choosing has asked for all the memory that is needed.
+        // In a bare round the choosing has just brought these players in, and more requests gain nothing.
         let seats = if BARE { 0..0 } else { first_seats(index, &places) };
         let mut entries = std::mem::take(&mut scratch.entries);
         entries.clear();

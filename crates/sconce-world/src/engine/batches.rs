@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::state::RoomIndex;
 
-/// A batch takes rooms until it has this many players, which keeps it in the fastest cache.
+/// So many players fit the fastest cache. A game with no more is not cut into batches.
 pub const BATCH: usize = 320;
 
-/// A bare round has larger batches, to fill its waves.
+/// A batch takes rooms until it has this many players. A bare round needs more, to fill its waves.
 pub const fn batch_size(is_bare: bool) -> usize {
     if is_bare { 1_024 } else { BATCH }
 }

@@ -213,7 +213,7 @@ columns! {
 }
 
 impl<const BARE: bool> Readable<'_, BARE> {
-    /// Asks for the modifiers of a player who will be chosen for a little after this one.
+    /// Asks for the modifiers of a player a few seats on. Unless they have moved, they are soon chosen for.
     #[inline(always)]
     pub fn prefetch_modifiers(&self, seat: Seat) {
         prefetch_index(self.modifiers, self.row(seat) + 4 * GROUP as usize);

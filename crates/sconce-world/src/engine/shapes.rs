@@ -209,7 +209,7 @@ fn aim_alike<const BARE: bool>(
     let likeness = |seat: Seat| (identity[players.row(seat)].policy, kept[seat.index()]);
     let first = likeness(entries[0].turn.seat);
     let wanted = (ranking, false);
-    let pools = pools.from_room(location[players.row(entries[0].turn.seat)].0, wanted);
+    let pools = pools.pools_from(location[players.row(entries[0].turn.seat)].0, wanted);
     for (aimed, Entry { turn: Turn { seat, pick }, choice, .. }) in entries.iter_mut().enumerate() {
         let row = players.row(*seat);
         if likeness(*seat) != first || link[row].exists() || vitals[row].has_attacked {

@@ -45,7 +45,8 @@ impl Default for Waves {
 }
 
 /// Plays the `entries` of some rooms whose players began in these `seats`, and tells whether it has.
-/// It does not if they are too few or too crowded to gain by it, or if their order is in doubt.
+/// It does not if they are too few or too crowded to gain by it, or if their order is not drawn or is
+/// left in doubt by their keys.
 #[inline(never)]
 pub fn play<const BARE: bool>(
     game: &mut View<Writable<BARE>>,

@@ -12,6 +12,8 @@ use crate::state::*;
 const UNFIT: i32 = i32::MIN;
 /// The pools of so many rooms with consecutive numbers are kept at once.
 const ROOMS: usize = 64;
+/// The pool of a room with more players than this is not found before it is wanted.
+const CROWDED: usize = 256;
 
 /// What Health is multiplied by, for the highest to rank first.
 #[derive(Clone, Copy)]
@@ -111,11 +113,11 @@ impl Pools {
         rooms.go_to(first);
         let rooms = *rooms;
         for place in rooms.place..end {
-            let room = rooms.index.room_at(place);
-            if room.index() >= first.index() + ROOMS {
+            let (room, mates) = (rooms.index.room_at(place), rooms.mates_at(place));
+            if room.index() >= first.index() + ROOMS || (mates.most() > CROWDED && room != first) {
                 break;
             }
-            self.keep(room, rooms.mates_at(place), wanted);
+            self.keep(room, mates, wanted);
         }
     }
 

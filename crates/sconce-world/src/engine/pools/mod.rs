@@ -73,7 +73,7 @@ impl<'a> Pooled<'a> {
     /// The pools, with that of an actor's room among them. Those of the next rooms are found with it,
     /// so that no branch need guess where one room's actors end. The index must be sorted.
     #[inline(always)]
-    pub fn from_room(&mut self, room: RoomId, wanted: Wanted) -> &Pools {
+    pub fn pools_from(&mut self, room: RoomId, wanted: Wanted) -> &Pools {
         if self.pools.get(room, wanted).is_none() {
             self.pools.find_many(&mut self.rooms, (room, self.end), wanted);
         }

@@ -71,9 +71,9 @@ fn engage_each(
     let (link, scene) = (&mut link[..vitals.len()], scene.with_length(vitals.len()));
     for (at, &place) in (0..MOST).zip(places) {
         let entry = entries[place as usize];
-        for (side, row) in scene.rows(&entry).into_iter().enumerate() {
-            let player = (entry.pair()[side], entry.luck[side]);
-            pairs.put((at, side), player, scene.edge(row), vitals[row].health);
+        for (party, row) in scene.rows(&entry).into_iter().enumerate() {
+            let player = (entry.pair()[party], entry.luck[party]);
+            pairs.put((at, party), player, scene.edge(row), vitals[row].health);
         }
         scene.engage(vitals, link, entry.pair());
     }

@@ -52,11 +52,11 @@ fn put_each(
         }
         prefetch_index(link, ends[0] + AHEAD);
         prefetch_index(players.identity, ends[0] + AHEAD);
-        for (side, player) in [(attacker, first), (defender, second)].into_iter().enumerate() {
-            let (row, vitals) = (ends[side], &*players.vitals);
+        for (party, player) in [(attacker, first), (defender, second)].into_iter().enumerate() {
+            let (row, vitals) = (ends[party], &*players.vitals);
             prefetch_index(modifiers, row + AHEAD);
             prefetch_index(vitals, row + AHEAD);
-            pairs.put((count % AT_ONCE, side), player, &modifiers[row].edge, vitals[row].health);
+            pairs.put((count % AT_ONCE, party), player, &modifiers[row].edge, vitals[row].health);
         }
         count += 1;
     }

@@ -2,6 +2,8 @@
 //!
 //! This restates `attack` and `exchange` for the usual case, and leaves any other to those clauses.
 //! Who wins and who falls is as good as random, so no branch depends on either.
+//!
+//! Strikes that share no player are made in vector lanes, by `pairs`. The others are made one by one.
 
 mod at_once;
 mod attacks;

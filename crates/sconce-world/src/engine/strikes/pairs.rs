@@ -15,28 +15,28 @@ use crate::state::*;
 pub const MOST: usize = 64;
 
 /// Two numbers for each exchange. Those that a component holds side by side are copied as one.
-type Column = [[i32; 2]; MOST];
+type Twos = [[i32; 2]; MOST];
 
-/// What both sides bring to some exchanges, and what comes of each.
+/// What both parties bring to some exchanges, and what comes of each.
 pub struct Pairs {
     /// The Attackers, and the Defenders.
-    sides: [Side; 2],
+    parties: [Party; 2],
     /// The seat of whoever is behind, or of the Attacker after a tie, and the Health that they have left.
-    outcomes: Column,
+    outcomes: Twos,
     /// The Attackers of the exchanges whose dice are too large for a lane.
     unmade: [i32; MOST + PADDING],
 }
 
 #[derive(Clone, Copy)]
-struct Side {
-    seat_and_word: Column,
-    health_and_maximum: Column,
-    strength_and_bonus: Column,
-    dealt_and_taken: Column,
+struct Party {
+    seat_and_word: Twos,
+    health_and_maximum: Twos,
+    strength_and_bonus: Twos,
+    dealt_and_taken: Twos,
 }
 
-/// Some players of one side, one in each lane.
-struct Fighters<S: Simd> {
+/// Some players of one party, one in each lane.
+struct Lanes<S: Simd> {
     seats: S::i32s,
     words: S::u32s,
     health: S::i32s,
@@ -49,31 +49,31 @@ struct Fighters<S: Simd> {
 impl Default for Pairs {
     fn default() -> Self {
         let empty = [[0; 2]; MOST];
-        let side = Side {
+        let party = Party {
             seat_and_word: empty,
             health_and_maximum: empty,
             strength_and_bonus: empty,
             dealt_and_taken: empty,
         };
-        Self { sides: [side; 2], outcomes: empty, unmade: [0; _] }
+        Self { parties: [party; 2], outcomes: empty, unmade: [0; _] }
     }
 }
 
 impl Pairs {
-    /// Puts a player on one `side` of the exchange that comes `at` this place.
+    /// Puts a player in one `party` to the exchange that comes `at` this place.
     #[inline(always)]
     pub fn put(
         &mut self,
-        (at, side): (usize, usize),
+        (at, party): (usize, usize),
         (seat, word): (Seat, u32),
         edge: &Edge,
         health: Meter<Halves>,
     ) {
-        let side = &mut self.sides[side];
-        side.seat_and_word[at] = [seat.0 as i32, word as i32];
-        side.health_and_maximum[at] = [health.value.0, health.maximum.0];
-        side.strength_and_bonus[at] = [edge.strength, edge.roll_bonus];
-        side.dealt_and_taken[at] = [edge.damage_dealt.0, edge.damage_taken.0];
+        let party = &mut self.parties[party];
+        party.seat_and_word[at] = [seat.0 as i32, word as i32];
+        party.health_and_maximum[at] = [health.value.0, health.maximum.0];
+        party.strength_and_bonus[at] = [edge.strength, edge.roll_bonus];
+        party.dealt_and_taken[at] = [edge.damage_dealt.0, edge.damage_taken.0];
     }
 
     /// Makes the first `count` exchanges, with a `bonus` for each Attacker. It adds to `unmade` the
@@ -109,8 +109,8 @@ impl Pairs {
         let most_sides = Dice::most_narrow_sides(settings.dice) as i32;
         let (mut deaths, mut unmade) = (fallen.count, 0);
         for start in (0..count.min(MOST).div_ceil(width)).map(|at| at * width) {
-            let first = self.sides[0].fighters(simd, start, &settings);
-            let second = self.sides[1].fighters(simd, start, &settings);
+            let first = self.parties[0].lanes(simd, start, &settings);
+            let second = self.parties[1].lanes(simd, start, &settings);
             let (words, sides) = ([first.words, second.words], [first.sides, second.sides]);
             let dice_lead = match settings.dice {
                 // The usual number of dice is unrolled.
@@ -151,10 +151,10 @@ impl Pairs {
     }
 }
 
-impl Side {
+impl Party {
     /// Those of the exchanges from `start` on.
     #[inline(always)]
-    fn fighters<S: Simd>(&self, simd: S, start: usize, settings: &Settings) -> Fighters<S> {
+    fn lanes<S: Simd>(&self, simd: S, start: usize, settings: &Settings) -> Lanes<S> {
         let zero = S::i32s::splat(simd, 0);
         let [seats, words] = load(simd, &self.seat_and_word, start);
         let [health, maximum] = load(simd, &self.health_and_maximum, start);
@@ -165,20 +165,20 @@ impl Side {
         let sway = health.simd_eq(maximum).select(zero + settings.full_bonus, zero)
             - multiple.simd_lt(maximum).select(zero + settings.low_penalty, zero);
         let (words, sides) = (words.bitcast(), (strength + sway).max(1).bitcast());
-        Fighters { seats, words, health, sides, roll_bonus, damage_dealt, damage_taken }
+        Lanes { seats, words, health, sides, roll_bonus, damage_dealt, damage_taken }
     }
 }
 
 /// A vector of the first numbers from `start` on, and one of the second.
 #[inline(always)]
-fn load<S: Simd>(simd: S, column: &Column, start: usize) -> [S::i32s; 2] {
-    let (early, late) = column[start..][..S::i32s::LEN].as_flattened().split_at(S::i32s::LEN);
+fn load<S: Simd>(simd: S, twos: &Twos, start: usize) -> [S::i32s; 2] {
+    let (early, late) = twos[start..][..S::i32s::LEN].as_flattened().split_at(S::i32s::LEN);
     transposed::<S>([S::i32s::from_slice(simd, early), S::i32s::from_slice(simd, late)])
 }
 
 #[inline(always)]
-fn store<S: Simd>(vectors: [S::i32s; 2], column: &mut Column, start: usize) {
-    let numbers = column[start..][..S::i32s::LEN].as_flattened_mut();
+fn store<S: Simd>(vectors: [S::i32s; 2], twos: &mut Twos, start: usize) {
+    let numbers = twos[start..][..S::i32s::LEN].as_flattened_mut();
     let ([early, late], places) = (transposed::<S>(vectors), numbers.split_at_mut(S::i32s::LEN));
     early.store_slice(places.0);
     late.store_slice(places.1);
