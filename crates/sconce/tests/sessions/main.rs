@@ -1,6 +1,6 @@
 //! Sessions, on the random games that the world is tested with.
 
-#[path = "../../../sconce-world/tests/world/random.rs"]
+#[path = "../../../sconce-world/tests/world/random/mod.rs"]
 #[allow(dead_code, reason = "these tests need only some of the kinds of game")]
 mod random;
 mod saves;
