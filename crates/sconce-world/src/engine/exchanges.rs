@@ -20,6 +20,8 @@ const FEW: usize = 8;
 const FEW_LINKS: usize = 2;
 /// How many seats have their luck drawn together.
 const BATCH: u32 = 512;
+/// With more players than this, their memory is asked for ahead of the exchanges under rules.
+const LARGE: usize = 8_192;
 /// How many seats ahead memory is asked for.
 const AHEAD: u32 = 128;
 
@@ -49,7 +51,7 @@ pub fn fight_all_under_rules(
     scratch: &mut Scratch,
     put_off: &mut Vec<Seat>,
 ) {
-    let (is_large, mut asked) = (game.seating.count() > 16 * BATCH as usize, game.seats.start);
+    let (is_large, mut asked) = (game.seating.count() > LARGE, game.seats.start);
     let rules = ruled_strikes::simple_combat(game);
     each_in_view(game, scratch, put_off, |game, pair @ [seat, _], luck| {
         if is_large && asked < seat.0 + AHEAD {

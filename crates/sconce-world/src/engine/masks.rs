@@ -123,10 +123,9 @@ fn keep_in_lanes<S: Simd, T, W: Into<u32>>(
         count += is_wanted.to_bitmask().count_ones() as usize;
         start += width as u32;
     }
-    for (item, seat) in vectors.remainder().iter().zip(start..) {
-        slots[count] = Seat(seat);
-        count += usize::from(word(item).into() != 0);
-    }
+    let rest = vectors.remainder().iter().zip(start..);
+    count +=
+        keep_in(rest.map(|(item, seat)| (Seat(seat), word(item).into() != 0)), &mut slots[count..]);
     kept.truncate(count);
 }
 

@@ -16,7 +16,6 @@ use super::columns::Writable;
 use super::simple_steps;
 use super::strikes::{self, Rolling, Scene, Verdict};
 use super::turns::Entry;
-use crate::clauses::combat::attack;
 use crate::clauses::death;
 use crate::clauses::hooks::{self, formula_traits};
 use crate::clauses::language::hosts::held;
@@ -96,17 +95,12 @@ pub fn attack<const BARE: bool>(
         Verdict::Usual(_) => {
             scene.engage(vitals, link, entry.pair());
             if exchange(game, rules, entry.pair(), entry.luck, true).is_none() {
-                exchange_plainly(game, entry);
+                strikes::exchange_plainly(game, entry.pair(), Some(entry.luck));
             }
         }
     }
     game.journal.tally.picks += 1;
     Some(())
-}
-
-#[inline(never)]
-fn exchange_plainly(game: &mut View<impl WritesAll>, entry: &Entry) {
-    attack::come_to_blows(game, entry.pair(), Some(entry.luck), true);
 }
 
 /// Makes the exchange, or changes nothing and returns `None`.

@@ -1,8 +1,7 @@
 //! The strikes that start fights in many rooms at once.
 
 use super::pairs::{MOST, Pairs};
-use super::{Scene, Strikes, Verdict};
-use crate::clauses::combat::attack::come_to_blows;
+use super::{Scene, Strikes, Verdict, exchange_plainly};
 use crate::clauses::combat::link::other_end;
 use crate::engine::columns::Writable;
 use crate::engine::turns::Entry;
@@ -39,7 +38,7 @@ pub fn attack_at_once<const BARE: bool>(
     tally.dropped += (picks - count) as u64;
     tally.exchanges += made as u64;
     while let Some(attacker) = unmade.pop() {
-        exchange_plainly(game, attacker);
+        exchange_plainly(game, [attacker, other_end(game, attacker)], None);
     }
 }
 
@@ -77,9 +76,4 @@ fn engage_each(
         }
         scene.engage(vitals, link, entry.pair());
     }
-}
-
-#[inline(never)]
-fn exchange_plainly(game: &mut View<impl WritesAll>, attacker: Seat) {
-    come_to_blows(game, [attacker, other_end(game, attacker)], None, true);
 }

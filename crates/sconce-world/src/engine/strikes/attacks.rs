@@ -27,8 +27,7 @@ pub fn attack<const BARE: bool>(
     let tally = &mut game.journal.tally;
     (tally.picks, tally.dropped) = (tally.picks + picks as u64, tally.dropped + dropped as u64);
     tally.exchanges += (picks - dropped) as u64;
-    fallen.count = deaths;
-    fallen.mark_latest(game.players.vitals, game.players.ledger, game.players.shift);
+    fallen.grow_to(deaths, game.players.vitals, game.players.ledger, game.players.shift);
     picks
 }
 

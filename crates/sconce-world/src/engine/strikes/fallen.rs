@@ -17,13 +17,11 @@ pub struct Fallen {
     pub(super) losers: [u32; MOST + PADDING],
     pub(super) winners: [u32; MOST + PADDING],
     pub(super) count: usize,
-    /// How many have been marked.
-    marked: usize,
 }
 
 impl Default for Fallen {
     fn default() -> Self {
-        Self { losers: [0; _], winners: [0; _], count: 0, marked: 0 }
+        Self { losers: [0; _], winners: [0; _], count: 0 }
     }
 }
 
@@ -48,14 +46,20 @@ impl Fallen {
         for (&loser, &winner) in self.losers[..self.count].iter().zip(&self.winners) {
             death::die(game, Seat(loser), Some(Seat(winner)));
         }
-        (self.count, self.marked) = (0, 0);
+        self.count = 0;
     }
 
-    /// Marks the latest losers as dead, and asks for the memory of their deaths.
+    /// Counts some more, marks their losers as dead, and asks for the memory of their deaths.
     #[inline(always)]
-    pub(super) fn mark_latest(&mut self, vitals: &mut [Vitals], ledger: &[Ledger], shift: u32) {
+    pub(super) fn grow_to(
+        &mut self,
+        count: usize,
+        vitals: &mut [Vitals],
+        ledger: &[Ledger],
+        shift: u32,
+    ) {
         let row = |seat: u32| seat.wrapping_add(shift) as usize;
-        let latest = std::mem::replace(&mut self.marked, self.count)..self.count;
+        let latest = std::mem::replace(&mut self.count, count)..count;
         for (&loser, &winner) in self.losers[latest.clone()].iter().zip(&self.winners[latest]) {
             vitals[row(loser)].condition = Condition::Dead;
             // A ledger can lie in two cache lines.

@@ -21,6 +21,7 @@ pub fn exchange(
     words: [&[u32]; 2],
     Strikes { pairs, fallen, unmade }: &mut Strikes,
 ) {
+    // The memory of the last batch's deaths has arrived by now.
     fallen.die(game);
     for (start, attackers) in (0..).step_by(AT_ONCE).zip(attackers.chunks(AT_ONCE)) {
         fallen.make_room(game, attackers.len());

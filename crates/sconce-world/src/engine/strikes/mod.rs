@@ -18,6 +18,7 @@ use sconce_rules::combat::{Edge, damage};
 use sconce_rules::luck::Sums;
 use sconce_rules::{Halves, Settings};
 
+use crate::clauses::combat::attack::come_to_blows;
 use crate::state::*;
 pub use at_once::attack_at_once;
 pub use attacks::attack;
@@ -77,4 +78,10 @@ fn wound([first, second]: [&mut Vitals; 2], edges: [&Edge; 2], lead: i32) -> boo
     vitals.health.value = left.max(Halves::ZERO);
     vitals.condition = select_unpredictable(falls, Condition::Dead, vitals.condition);
     falls
+}
+
+/// Leaves to the clause the exchange of a fight that has just been started.
+#[inline(never)]
+pub fn exchange_plainly(game: &mut View<impl WritesAll>, pair: [Seat; 2], luck: Option<[u32; 2]>) {
+    come_to_blows(game, pair, luck, true);
 }

@@ -86,16 +86,16 @@ impl Pairs {
         (settings, bonus): (&Settings, i32),
         (fallen, unmade): (&mut Fallen, &mut Vec<Seat>),
     ) -> usize {
-        let left_out = dispatch!(lanes::level(), simd => self.work_out(simd, count, (settings, bonus), fallen));
+        let [deaths, left_out] = dispatch!(lanes::level(), simd => self.work_out(simd, count, (settings, bonus), fallen));
         for &[loser, left] in &self.outcomes[..count] {
             vitals[(loser as u32).wrapping_add(shift) as usize].health.value = Halves(left);
         }
-        fallen.mark_latest(vitals, ledger, shift);
+        fallen.grow_to(deaths, vitals, ledger, shift);
         unmade.extend(self.unmade[..left_out].iter().map(|&seat| Seat(seat as u32)));
         count - left_out
     }
 
-    /// Fills in what comes of each exchange, and returns how many are unmade.
+    /// Fills in what comes of each exchange, and returns how many have now fallen and how many are unmade.
     #[inline(always)]
     fn work_out<S: Simd>(
         &mut self,
@@ -103,7 +103,7 @@ impl Pairs {
         count: usize,
         (&settings, bonus): (&Settings, i32),
         fallen: &mut Fallen,
-    ) -> usize {
+    ) -> [usize; 2] {
         let (width, zero) = (S::i32s::LEN, S::i32s::splat(simd, 0));
         let place = S::i32s::from_fn(simd, |lane| (lane / 2 + lane % 2 * width / 2) as i32);
         let most_sides = Dice::most_narrow_sides(settings.dice) as i32;
@@ -146,8 +146,7 @@ impl Pairs {
                 unmade += is_unmade.to_bitmask().count_ones() as usize;
             }
         }
-        fallen.count = deaths;
-        unmade
+        [deaths, unmade]
     }
 }
 
