@@ -3,6 +3,7 @@
 #[path = "../../../sconce-world/tests/world/random/mod.rs"]
 #[allow(dead_code, reason = "these tests need only some of the kinds of game")]
 mod random;
+mod pinned;
 mod saves;
 
 use std::ops::ControlFlow;
