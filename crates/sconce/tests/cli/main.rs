@@ -4,6 +4,7 @@ mod answers;
 mod changing;
 mod console;
 mod format_1;
+mod format_2;
 mod long_studies;
 mod looking_ahead;
 #[cfg(target_os = "linux")]
