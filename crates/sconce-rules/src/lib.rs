@@ -55,4 +55,16 @@ ids! {
 impl PlayerId {
     /// Stands for the game itself, which makes the rolls of steps that have no `self`.
     pub const GAME: Self = Self((1 << 25) - 1);
+    const LOTS: u32 = 1 << 25;
+
+    /// The number under which this player's forced lots wait, apart from their forced rolls.
+    #[must_use]
+    pub fn lots(self) -> Self {
+        Self(self.0 | Self::LOTS)
+    }
+
+    /// The player whose forced lots wait under this number, if it is such a number.
+    pub fn drawer(self) -> Option<Self> {
+        (self.0 & Self::LOTS != 0).then_some(Self(self.0 & !Self::LOTS))
+    }
 }

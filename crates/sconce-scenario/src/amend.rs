@@ -13,8 +13,8 @@ use crate::keys::{Keys, PlayerKeys};
 use crate::names::fold;
 use crate::place::Text;
 use crate::{
-    Amendment, Command, KeyChange, Newcomer, Override, Owner, Place, Problem, Problems, Restated,
-    Scenario, Setting, ThingKind, toml_key,
+    Amendment, KeyChange, Newcomer, Override, Owner, Place, Problem, Problems, Restated, Scenario,
+    Setting, ThingKind, toml_key,
 };
 
 /// The tables that make the rules and the House.
@@ -53,7 +53,11 @@ impl Patch {
         if keys.is_empty() { "rules={}".to_owned() } else { keys.join(", ") }
     }
 
-    pub(crate) fn apply(mut self, scenario: &Scenario, place: &Place) -> Result<Command, Problems> {
+    pub(crate) fn apply(
+        mut self,
+        scenario: &Scenario,
+        place: &Place,
+    ) -> Result<Amendment, Problems> {
         if scenario.history.amendments >= limits::AMENDMENTS {
             return Err(Problem::past_limit("amendments in one game", limits::AMENDMENTS)
                 .fix("give several keys in one `amend`, with commas between them")
@@ -76,17 +80,38 @@ impl Patch {
             });
         }
         problems.or(())?;
-        let mut document = rules_of(scenario, place);
-        let (mut changes, mut problems) = (Vec::new(), Problems::default());
-        lay_over(&mut document, &self.0, &mut Vec::new(), &mut changes, &mut problems);
-        remove_what_is_gone(&mut document, scenario);
-        let Built { scenario: mut amended, problems: faults, .. } =
-            build(&Arc::new(document), Players::Of(scenario))?;
-        problems.append(faults);
-        amended.measures = scenario.measures.clone();
+        let mut changes = Vec::new();
+        let Built { scenario: amended, problems, .. } =
+            self.build(scenario, place, &mut changes)?;
         problems.or(()).map(|()| {
-            let restates = restated(&self.0, &amended);
-            Command::Amend(Arc::new(Amendment { scenario: Arc::new(amended), changes, restates }))
+            let restates = restated(&self.0, &amended, place);
+            let (kept, place) = (Some(Arc::new(amended)), place.clone());
+            Amendment { kept, patch: self, place, changes, restates }
+        })
+    }
+
+    fn build(
+        &self,
+        scenario: &Scenario,
+        place: &Place,
+        changes: &mut Vec<KeyChange>,
+    ) -> Result<Built, Problems> {
+        let (mut document, mut problems) = (rules_of(scenario, place), Problems::default());
+        lay_over(&mut document, &self.0, &mut Vec::new(), changes, &mut problems);
+        remove_what_is_gone(&mut document, scenario);
+        let mut built = build(&Arc::new(document), Players::Of(scenario))?;
+        built.problems.append(problems);
+        built.scenario.measures = scenario.measures.clone();
+        Ok(built)
+    }
+}
+
+impl Amendment {
+    /// The scenario from then on. `earlier` is the one that it was read against.
+    pub fn applied_to(&self, earlier: &Scenario) -> Arc<Scenario> {
+        self.kept.clone().unwrap_or_else(|| {
+            let built = self.patch.build(earlier, &self.place, &mut Vec::new());
+            Arc::new(built.expect("it was built when it was read").scenario)
         })
     }
 }
@@ -239,7 +264,7 @@ fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
 }
 
 /// What the patch states that play can have changed.
-fn restated(patch: &Table, scenario: &Scenario) -> Vec<Restated> {
+fn restated(patch: &Table, scenario: &Scenario, place: &Place) -> Vec<Restated> {
     let entries = |key: &str| lookup(patch, &[key]).and_then(Node::table).into_iter().flatten();
     let keys = |entry: &Entry| {
         Vec::from_iter(entry.node.table().into_iter().flatten().map(|(key, _)| key.clone()))
@@ -273,10 +298,18 @@ fn restated(patch: &Table, scenario: &Scenario) -> Vec<Restated> {
         else {
             continue;
         };
-        restated.extend(keys(entry).iter().filter_map(|key| match names.stats.exactly(key) {
-            Some(stat) => Some(Restated::RoomStat(kind, StatId(stat))),
-            None => (key == "talismans").then_some(Restated::RoomTalismans(kind)),
-        }));
+        let stats = keys(entry).into_iter().filter_map(|key| names.stats.exactly(&key));
+        restated.extend(stats.map(|stat| Restated::RoomStat(kind, StatId(stat))));
+        match entry.node.table().and_then(|keys| keys.get("talismans")).map(|it| it.node.table()) {
+            Some(Some(counts)) if !place.is_of_format_2() => {
+                let things = counts.keys().filter_map(|name| names.things.find(name));
+                restated.extend(
+                    things.map(|(ids, _)| Restated::RoomTalisman(kind, ThingId(ids.start))),
+                );
+            }
+            Some(_) => restated.push(Restated::RoomTalismans(kind)),
+            None => {}
+        }
     }
     restated
 }

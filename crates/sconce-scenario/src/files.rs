@@ -55,17 +55,22 @@ impl Bundle {
         self.files.iter().map(|file| file.name.as_str())
     }
 
+    /// Whether a game of format 1 or 2 stored it first.
+    pub fn is_of_format_2(&self) -> bool {
+        self.files.first().is_some_and(|file| file.is_of_format_2)
+    }
+
+    pub fn from_stored(stored: format1::Bundle<'_>, is_of_format_2: bool) -> Self {
+        let format1::Bundle { files, links, overrides } = stored;
+        let files =
+            files.into_iter().map(|(name, text)| Source::stored(name, text, is_of_format_2));
+        Self { files: files.collect(), links, overrides }
+    }
+
     pub fn stored(&self) -> format1::Bundle<'_> {
         let files = self.files.iter().map(|file| ((&file.name).into(), (&file.text).into()));
         let (links, overrides) = (self.links.clone(), self.overrides.clone());
         format1::Bundle { files: files.collect(), links, overrides }
-    }
-}
-
-impl From<format1::Bundle<'_>> for Bundle {
-    fn from(format1::Bundle { files, links, overrides }: format1::Bundle<'_>) -> Self {
-        let files = files.into_iter().map(|(name, text)| Source::new(name, text)).collect();
-        Self { files, links, overrides }
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Source {
     pub name: String,
     pub text: String,
     first_line: usize,
+    /// Whether a game of format 1 or 2 stored it. It then keeps the meaning that it had there.
+    pub(crate) is_of_format_2: bool,
 }
 
 impl Source {
@@ -23,7 +25,16 @@ impl Source {
         first_line: usize,
         text: impl Into<String>,
     ) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), first_line })
+        Arc::new(Self { name: name.into(), text: text.into(), first_line, is_of_format_2: false })
+    }
+
+    /// Text from a save, which may first have been stored in format 1 or 2.
+    pub fn stored(
+        name: impl Into<String>,
+        text: impl Into<String>,
+        is_of_format_2: bool,
+    ) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), first_line: 1, is_of_format_2 })
     }
 }
 
@@ -64,6 +75,10 @@ impl Place {
 
     pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
+    }
+
+    pub(crate) fn is_of_format_2(&self) -> bool {
+        self.source.is_of_format_2
     }
 
     /// The whole line on which this place starts.
@@ -138,6 +153,10 @@ impl Locator {
             steps.push((decoded, start + at));
         }
         Self { source: Arc::clone(&text.place.source), steps }
+    }
+
+    pub fn is_of_format_2(&self) -> bool {
+        self.source.is_of_format_2
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {

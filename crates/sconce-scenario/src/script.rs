@@ -1,6 +1,5 @@
 //! Reads a script and the measures. A line may change the scenario that later lines are read against.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, limits};
@@ -16,9 +15,12 @@ use crate::{
 /// Finds the keys in the file that an `amend from` names.
 pub type Patches<'a> = &'a mut dyn FnMut(&str) -> Result<Patch, Problems>;
 
+/// How many definitions and cohorts the amendments of one script keep, over all their rules.
+const MOST_KEPT: usize = 10_000;
+
 /// Reads what is left to read of a scenario that has been built.
 pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, Problems> {
-    let Built { mut scenario, mut problems, measures, script } = built;
+    let Built { mut scenario, mut problems, measures, forced_at_start, script } = built;
     let warnings = Warnings::default();
     let mut readings: Vec<Vec<_>> = measures.iter().map(|_| Vec::new()).collect();
     let mut measure = |scenario: &Scenario| {
@@ -26,8 +28,17 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
             readings.push(read_measure(Reader { scenario, warnings: &warnings }, text));
         }
     };
+    if let Some(text) = &forced_at_start {
+        let forced = read(text, &scenario, &mut no_patches, None, &warnings, &mut problems);
+        for other in forced.iter().filter(|it| !matches!(it.command, Command::Dice(_))) {
+            let problem =
+                Problem::at(&other.place, "only `dice` and `lot` can come before the start");
+            problems.push(problem.fix("move this line to the script"));
+        }
+        scenario.forced_at_start = forced;
+    }
     let script = match &script {
-        Some(text) => read(text, &scenario, patches, &mut measure, &warnings, &mut problems),
+        Some(text) => read(text, &scenario, patches, Some(&mut measure), &warnings, &mut problems),
         None => {
             measure(&scenario);
             Vec::new()
@@ -68,38 +79,39 @@ fn read_measure(reader: Reader<'_>, text: &Text) -> Result<Term, Problem> {
 /// amendment, and at the end.
 fn read(
     text: &Text,
-    scenario: &Scenario,
+    first: &Scenario,
     patches: Patches<'_>,
-    each_stage: &mut dyn FnMut(&Scenario),
+    mut each_stage: Option<&mut dyn FnMut(&Scenario)>,
     warnings: &Warnings,
     problems: &mut Problems,
 ) -> Vec<Statement> {
-    let (locator, mut scenario) = (Locator::new(text), Cow::Borrowed(scenario));
+    let (locator, mut changed, mut kept) = (Locator::new(text), None::<Arc<Scenario>>, 0);
     let Some(mut statements) = problems.note(room_for_statements(text)) else { return Vec::new() };
     let (mut start, mut period) = (0, 1_u64);
     for line in text.text.split('\n') {
         let line = start..start + line.len();
         start = line.end + 1;
-        let reader = Reader { scenario: &scenario, warnings };
+        let scenario = changed.as_deref().unwrap_or(first);
+        let reader = Reader { scenario, warnings };
         let read = (!problems.is_full()).then(|| reader.statement(&text.text, line, &locator));
         let Some((wording, span)) = read.and_then(|read| problems.note(read)).flatten() else {
             continue;
         };
         let (mut said, place) = (text.text[span.clone()].to_owned(), locator.place(span));
-        let command = match wording {
+        let amend =
+            |patch: Patch| patch.apply(scenario, &place).map(|it| Command::Amend(it.into()));
+        let mut command = match wording {
             Wording::Command(command) => Ok(command),
             Wording::Join(name, keys) => {
-                amend::join(&scenario, &name, &keys).map(|new| Command::Join(new.into()))
+                amend::join(scenario, &name, &keys).map(|new| Command::Join(new.into()))
             }
-            Wording::Amend(keys) => {
-                Patch::of_keys(&keys).and_then(|patch| patch.apply(&scenario, &place))
-            }
+            Wording::Amend(keys) => Patch::of_keys(&keys).and_then(amend),
             Wording::AmendFrom(file) => patches(&file.text).and_then(|patch| {
                 said = format!("amend {}", patch.to_keys());
-                patch.apply(&scenario, &place)
+                amend(patch)
             }),
         };
-        match &command {
+        match &mut command {
             Ok(Command::Next(periods)) if period <= limits::PERIODS.into() => {
                 period += u64::from(*periods);
                 if period > limits::PERIODS.into() {
@@ -108,11 +120,21 @@ fn read(
                 }
             }
             Ok(Command::Amend(amendment)) => {
-                each_stage(&scenario);
-                scenario = Cow::Owned(Scenario::clone(&amendment.scenario));
+                each_stage.iter_mut().for_each(|show| show(scenario));
+                let amended = amendment.applied_to(scenario);
+                if kept > MOST_KEPT {
+                    Arc::make_mut(amendment).kept = None;
+                }
+                kept += amended.cohorts.len() + amended.definition_count();
+                changed = Some(amended);
             }
-            Ok(Command::Join(newcomer)) => scenario.to_mut().admit(newcomer),
-            Ok(Command::Leave(player)) => drop(scenario.to_mut().history.left.insert(*player)),
+            // A copy takes time for each player, so none is made after the last line.
+            Ok(command)
+                if command.changes_scenario()
+                    && (start < text.text.trim_end().len() || each_stage.is_some()) =>
+            {
+                Scenario::follow(changed.get_or_insert_with(|| Arc::new(first.clone())), command);
+            }
             _ => {}
         }
         match command {
@@ -127,7 +149,7 @@ fn read(
             }
         }
     }
-    each_stage(&scenario);
+    each_stage.into_iter().for_each(|show| show(changed.as_deref().unwrap_or(first)));
     statements
 }
 
@@ -190,8 +212,7 @@ impl Scenario {
         patches: Patches<'_>,
     ) -> Result<Vec<Statement>, Problems> {
         let mut problems = Problems::default();
-        let statements =
-            read(text, self, patches, &mut |_| {}, &Warnings::default(), &mut problems);
+        let statements = read(text, self, patches, None, &Warnings::default(), &mut problems);
         problems.or(statements)
     }
 
@@ -222,12 +243,28 @@ impl Scenario {
         read(Reader { scenario: self, warnings: &Warnings::default() })
     }
 
+    fn definition_count(&self) -> usize {
+        let tables = self.document.values().filter_map(|entry| entry.node.table());
+        tables.map(|table| table.len()).sum()
+    }
+
+    /// The scenario as each amendment of its script leaves it.
+    pub fn after_each_amendment(&self) -> Vec<Arc<Self>> {
+        let (mut present, mut amended) = (None, Vec::new());
+        for command in self.script.iter().map(|it| &it.command).filter(|it| it.changes_scenario()) {
+            let present = present.get_or_insert_with(|| Arc::new(self.clone()));
+            Self::follow(present, command);
+            amended.extend(matches!(command, Command::Amend(_)).then(|| Arc::clone(present)));
+        }
+        amended
+    }
+
     /// Makes `scenario` what it is after `command`.
     pub fn follow(scenario: &mut Arc<Self>, command: &Command) {
         match command {
             Command::Join(newcomer) => Arc::make_mut(scenario).admit(newcomer),
             Command::Leave(player) => drop(Arc::make_mut(scenario).history.left.insert(*player)),
-            Command::Amend(amendment) => *scenario = Arc::clone(&amendment.scenario),
+            Command::Amend(amendment) => *scenario = amendment.applied_to(scenario),
             _ => {}
         }
     }

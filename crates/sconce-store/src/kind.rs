@@ -30,9 +30,10 @@ impl Kind {
 pub enum Format {
     One = 1,
     Two = 2,
+    Three = 3,
 }
 
 impl Format {
     /// Oldest first.
-    pub(crate) const ALL: &[Self] = &[Self::One, Self::Two];
+    pub(crate) const ALL: &[Self] = &[Self::One, Self::Two, Self::Three];
 }

@@ -10,6 +10,7 @@ mod envelope;
 mod error;
 pub mod format1;
 pub mod format2;
+pub mod format3;
 mod kind;
 
 pub use envelope::{HEADER, Payload, encode_into, forge, open, pack, payload, stated_length};

@@ -1,5 +1,7 @@
 //! Carries a game over into amended rules, in which things may have other numbers.
 
+use std::sync::Arc;
+
 use sconce_rules::{
     FormulaId, LawId, OrdinanceId, PolicyId, ProposalId, RoomId, StatId, ThingId, limits,
 };
@@ -217,6 +219,14 @@ impl Renumbering<'_> {
                         new.rooms.stat(room, stat).set(start.rooms.stat(room, stat).get())
                     });
                 }
+                Restated::RoomTalisman(kind, thing) => {
+                    for room in rooms(kind) {
+                        let mut lying = new.rooms.lying_in(self.new, room).clone();
+                        lying.remove(thing, u32::MAX);
+                        lying.add(thing, self.new.rooms.kind(room).talismans.copies(thing));
+                        new.rooms.lay_out(self.new, room, lying);
+                    }
+                }
                 Restated::RoomTalismans(kind) => {
                     rooms(kind).for_each(|room| drop(new.rooms.talismans.remove(&room)))
                 }
@@ -275,8 +285,12 @@ impl Renumbering<'_> {
 
 impl Position {
     /// The same position under amended rules, before they [`take_effect`].
-    pub(crate) fn amended(self, amendment: &Amendment) -> Result<Self, Problem> {
-        let (old, new) = (&*self.scenario, &*amendment.scenario);
+    pub(crate) fn amended(
+        self,
+        scenario: &Arc<Scenario>,
+        amendment: &Amendment,
+    ) -> Result<Self, Problem> {
+        let (old, new) = (&*self.scenario, &**scenario);
         let is_alike = |a: &Values, b: &Values| match (a, b) {
             (Values::Names(a), Values::Names(b)) => a == b,
             _ => std::mem::discriminant(a) == std::mem::discriminant(b),
@@ -299,7 +313,7 @@ impl Position {
         let keepers =
             players.iter().filter_map(|player| globals.rooms.keepers(new, player.activity.0?));
         keepers.for_each(|keepers| keepers.add(1));
-        Ok(Self { scenario: amendment.scenario.clone(), seating: self.seating, globals, players })
+        Ok(Self { scenario: Arc::clone(scenario), seating: self.seating, globals, players })
     }
 }
 

@@ -117,12 +117,26 @@ impl<'a> GameView<'a> {
 
     /// The value of an expression that has no `self`. A player's value means nothing outside the game.
     pub fn value(&self, formula: &Formula) -> f64 {
-        evaluate::formula(self.0, formula, None, Names::NONE)
+        self.value_of(formula, None)
+    }
+
+    /// Each value has the whole limit on work to itself. One that passes it fails the trial.
+    #[inline]
+    fn value_of(&self, formula: &Formula, own: Option<Seat>) -> f64 {
+        let (value, failure) =
+            self.0.journal.aside(|| evaluate::formula(self.0, formula, own, Names::NONE));
+        failure.into_iter().for_each(|problem| self.0.journal.fail(*problem));
+        value
+    }
+
+    /// Reading a game changes nothing, whatever its rules have to work out for it.
+    fn aside<R>(&self, read: impl FnOnce() -> R) -> R {
+        self.0.journal.aside(read).0
     }
 
     /// The value of an expression whose bare fields are this player's.
     pub fn value_for(&self, player: PlayerId, formula: &Formula) -> f64 {
-        evaluate::formula(self.0, formula, Some(self.seat(player)), Names::NONE)
+        self.value_of(formula, Some(self.seat(player)))
     }
 
     pub fn reading(&self, formula: &Formula, kind: Type) -> Reading {
@@ -141,7 +155,7 @@ impl<'a> GameView<'a> {
 
     /// Names the first invariant that does not hold.
     pub fn check_invariants(&self) -> Result<(), String> {
-        invariants::check(self.0)
+        self.aside(|| invariants::check(self.0))
     }
 }
 
@@ -151,12 +165,13 @@ impl<'a> GameView<'a> {
         self.0.seating.seat(player)
     }
 
+    /// It has no value if one of the player's traits cannot be worked out within the limits.
     pub fn field(&self, player: PlayerId, field: Field) -> Reading {
-        Reading::of(
-            self.0,
-            fields::read(self.0, self.seat(player), Property::Field(field)),
-            field.kind(),
-        )
+        let read = || fields::read(self.0, self.seat(player), Property::Field(field));
+        match self.0.journal.aside(read) {
+            (value, None) => Reading::of(self.0, value, field.kind()),
+            (_, Some(_)) => Reading::Nothing,
+        }
     }
 
     pub fn stat(&self, player: PlayerId, stat: StatId) -> Reading {
@@ -194,7 +209,7 @@ impl<'a> GameView<'a> {
 
     /// What a voluntary spend of `macks` would really cost this player (5.5).
     pub fn real_cost(&self, player: PlayerId, macks: i64) -> i64 {
-        spending::real_cost(self.0, self.seat(player), macks)
+        self.aside(|| spending::real_cost(self.0, self.seat(player), macks))
     }
 
     pub fn open_exits(&self, player: PlayerId) -> Vec<RoomId> {
@@ -205,9 +220,8 @@ impl<'a> GameView<'a> {
     pub fn judge(&self, player: PlayerId, action: Action) -> Result<(), Reason> {
         let (seat, action) =
             (self.seat(player), action.map(|target| self.seat(target), |room| room));
-        actions::refusals(self.0, seat, action)
-            .check()
-            .map_err(|refusal| actions::explained(self.0, seat, action, refusal))
+        let judged = self.aside(|| actions::refusals(self.0, seat, action)).check();
+        judged.map_err(|refusal| self.aside(|| actions::explained(self.0, seat, action, refusal)))
     }
 
     /// Every action that a player may take now. `spend 1` stands for every spend, and of a range of
@@ -230,8 +244,8 @@ impl<'a> GameView<'a> {
             mates.iter().copied().map(Action::Attack).chain([Action::StandDown]).collect();
         all.extend(self.open_exits(player).into_iter().map(Action::Move));
         for usable in scenario.usables().filter(|&usable| {
-            actions::refusals_of_actor(game, seat, &Action::<(), ()>::Use(usable, None, None))
-                .is_empty()
+            let action = Action::<(), ()>::Use(usable, None, None);
+            self.aside(|| actions::refusals_of_actor(game, seat, &action)).is_empty()
         }) {
             let procedure = scenario.procedure(usable);
             let targets = procedure.targets.map_or(vec![None], |targets| {

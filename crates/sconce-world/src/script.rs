@@ -79,14 +79,7 @@ pub fn play_deed(
             return obey(game, player, order, is_strict.then_some(mark));
         }
         Command::Expect(condition, terms) if is_strict => return expect(game, condition, terms),
-        Command::Dice(rolls) => {
-            for (player, faces) in rolls {
-                game.journal.forced.push(
-                    *player,
-                    Forced { faces: faces.clone(), place: Some(statement.place.clone()) },
-                );
-            }
-        }
+        Command::Dice(_) => game.journal.forced.queue(statement),
         Command::Do(step) => {
             steps::run_for_the_game(game, step, Cause::RefereeStep);
             hooks::finish_deed(game);
@@ -168,7 +161,7 @@ pub fn settle_accounts(
     strictness: Strictness,
 ) -> Result<(), Box<Failure>> {
     period::check_limits(journal, globals, players);
-    if let Some(problem) = journal.failure.get() {
+    if let Some(problem) = journal.failure.get_mut() {
         return Err(Box::new(Failure {
             place: problem.place.clone(),
             fault: Fault::Runaway(Problem::clone(problem)),

@@ -68,8 +68,8 @@ impl Twin {
     }
 
     fn begin(scenario: Arc<Scenario>, luck: Luck, always_draws: bool) -> Self {
-        let (plan, journal) =
-            (Plan::new(&scenario), Journal { listening: true, ..Journal::default() });
+        let (plan, forced) = (Plan::new(&scenario), ForcedRolls::at_start(&scenario));
+        let journal = Journal { listening: true, forced, ..Journal::default() };
         let mut twin =
             Self { position: Position::at_start(scenario, luck), journal, plan, always_draws };
         twin.play_step(Step::Round(Round::Start));
@@ -199,7 +199,9 @@ pub fn play_statement(
 ) -> Result<(), Fault> {
     if let Command::Amend(amendment) = &statement.command {
         let changes = amendment.changes_in(&position.scenario, &position.globals.settings);
-        *position = position.clone().amended(amendment).map_err(Fault::Unamendable)?;
+        let amended =
+            position.clone().amended(&amendment.applied_to(&position.scenario), amendment);
+        *position = amended.map_err(Fault::Unamendable)?;
         amending::take_effect(&mut position.view(journal, oracle), &changes);
         return Ok(());
     }

@@ -26,7 +26,7 @@ impl Checkpoint {
                 let format1::Checkpoint { target_error, findings } = payload.decode()?;
                 (target_error, Findings::from_format_1(findings))
             }
-            Format::Two => {
+            Format::Two | Format::Three => {
                 let format2::Checkpoint { target_error, findings } = payload.decode()?;
                 (target_error, Findings::from_format_2(findings))
             }

@@ -2,7 +2,7 @@
 //!
 //! These pass between processes of one version of Sconce and are never stored.
 
-use sconce_scenario::{Draft, Problem, Problems, Sweep};
+use sconce_scenario::{Bundle, Draft, Problem, Problems, Sweep};
 use sconce_store::{self as store, Format, Kind, format1};
 
 use super::findings::Findings;
@@ -26,7 +26,8 @@ impl Study {
             bool,
             u64,
         ) = store::open(Kind::Shard, "the study", bytes)?.decode()?;
-        let (draft, sweep) = (Draft::from_bundle(bundle.into())?, Sweep::parse(&sweep)?);
+        let (draft, sweep) =
+            (Draft::from_bundle(Bundle::from_stored(bundle, false))?, Sweep::parse(&sweep)?);
         Ok(Self::new(draft, sweep, over_time, control, |_| Ok(seed))?.explaining(explains))
     }
 }

@@ -50,7 +50,7 @@ impl Shard {
                 let format1::Shard { index, count, trials, findings } = payload.decode()?;
                 (ShardNumber { index, count }, trials, Findings::from_format_1(findings))
             }
-            Format::Two => {
+            Format::Two | Format::Three => {
                 let format2::Shard { index, count, trials, findings } = payload.decode()?;
                 (ShardNumber { index, count }, trials, Findings::from_format_2(findings))
             }

@@ -32,6 +32,16 @@ pub fn explain(scenario: &Scenario, failure: &Failure) -> Problem {
         }
         Fault::WentThrough => Problem::new("this is marked as refused, but it went through")
             .fix("if that is meant, remove the mark"),
+        Fault::Misfit { player, faces, dice } if let Some(drawer) = player.drawer() => {
+            let (place, drawer) = (listed(faces), words.player(drawer));
+            Problem::new(format!("the forced lot {place} does not fit {drawer}'s draw"))
+                .fix(format!("give a place from 1 to {}", dice.sides))
+        }
+        Fault::Unused { player, faces } if let Some(drawer) = player.drawer() => {
+            let (place, drawer) = (listed(faces), words.player(drawer));
+            Problem::new(format!("{drawer}'s forced lot {place} was left unused"))
+                .fix("remove it, or add the rule that draws it")
+        }
         Fault::Misfit { player, faces, dice } => Problem::new(format!(
             "the forced roll {} does not fit {}'s {dice}",
             listed(faces),

@@ -36,6 +36,7 @@ pub(crate) struct Built {
     pub scenario: Scenario,
     pub problems: Problems,
     pub measures: Vec<(Text, Text)>,
+    pub forced_at_start: Option<Text>,
     pub script: Option<Text>,
 }
 
@@ -90,6 +91,7 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
         scenario,
         problems,
         measures: file.measures.unwrap_or_default().0,
+        forced_at_start: file.forced_at_start,
         script: file.script,
     })
 }

@@ -6,10 +6,13 @@ use sconce_rules::{Keyword, LawId, ProposalId, StatId};
 use crate::keys::{HostKeys, OrFormula, REPLACEMENTS, TRIGGERS, UsageKeys, verb_key};
 use crate::names::fold;
 use crate::place::Text;
-use crate::syntax::{AMOUNT, Given, Home, Powers, Reader, Scope, TARGET, Warnings, names_of};
+use crate::syntax::{
+    AMOUNT, Given, Home, Powers, Reader, Scope, TARGET, Warnings, format2, names_of,
+};
 use crate::{
-    CombatFormula, Expression, Formula, Gauge, Hook, Host, ListId, Owner, Problem, Problems,
-    Rulebook, Scenario, Setting, ThingKind, Type, Usable, Verb, Watched, slot,
+    CombatFormula, Expression, Formula, Gauge, Goods, Holder, Hook, Host, Instruction, ListId,
+    Owner, Problem, Problems, Rulebook, Scenario, Setting, ThingKind, Type, Usable, Verb, Watched,
+    slot,
 };
 
 /// Text that may use any name of the scenario, and so waits until all are defined.
@@ -142,6 +145,9 @@ impl Compiler<'_> {
             keys.failure.map(|steps| self.list("failure", &steps.value.0, scope(Home::Steps)));
         procedure.requires = (keys.requires)
             .and_then(|text| self.formula("requires", &text.0, scope(Home::Condition), Type::Flag));
+        if matches!(&keys.uses, Some(OrFormula::Formula(text)) if !text.place.is_of_format_2()) {
+            procedure.copies_used_up = self.copies_used_up(usable, procedure.steps);
+        }
         procedure.uses = keys.uses.and_then(|uses| match uses {
             OrFormula::Fixed(times) => Some(Formula {
                 expression: Expression::Constant(times.0 as f64),
@@ -154,13 +160,37 @@ impl Compiler<'_> {
         procedure
     }
 
+    /// The copy that is `consumed`, and those that the user's own steps always take from them.
+    fn copies_used_up(&self, usable: Usable, steps: Option<ListId>) -> u32 {
+        let Usable::Thing(used) = usable else { return 0 };
+        let steps = steps.iter().flat_map(|&list| &self.book.lists[list].steps);
+        let taken =
+            steps.filter(|step| step.condition.is_none()).map(|step| match step.instruction {
+                Instruction::Take {
+                    from: Holder::Player(Expression::Own),
+                    goods:
+                        Goods::Copies {
+                            copies: Expression::Constant(copies),
+                            thing: Expression::Constant(thing),
+                        },
+                    ..
+                } if thing == f64::from(used.0) => copies as u32,
+                _ => 0,
+            });
+        taken.fold(self.reader.scenario.thing(used).consumed.into(), u32::saturating_add)
+    }
+
     fn combat(&mut self, setting: Setting, text: &Text) {
         let lead = (setting == Setting::Damage).then_some(("lead", slot::AMOUNT, Type::Number));
         let given: Vec<_> = [ATTACKING, OPENING].into_iter().chain(lead).collect();
         let key = format!("rules.{}", setting.word());
-        if let Some(formula) =
+        if let Some(mut formula) =
             self.formula(&key, text, Scope::own(Home::Combat, &given), Type::Number)
         {
+            if text.place.is_of_format_2() {
+                let parts = if lead.is_some() { Gauge::Health.parts() } else { 1 };
+                formula.expression = format2::amount(formula.expression, parts);
+            }
             let (text, path) = (text.text.clone(), fold(self.path));
             self.book.combat.push(CombatFormula { formula, text, path, key: rule_key(&key) });
         }

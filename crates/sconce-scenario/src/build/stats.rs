@@ -10,7 +10,7 @@ use crate::place::Text;
 use crate::syntax::RESERVED;
 use crate::{
     ChoiceList, Field, Holds, NONE, Owner, Place, Problem, Problems, SETTING_WORDS, Scenario,
-    Source, Stat, Type, Values,
+    Source, Stat, Type, Values, ensure_memory,
 };
 
 impl Builder {
@@ -109,6 +109,11 @@ impl Builder {
         if !self.has_room_for(usual.len(), self.scenario.players()) {
             return;
         }
+        let bytes = size_of_val(&usual[..]) * self.scenario.cohorts.len();
+        if self.problems.note(ensure_memory(bytes, || "giving out the stats".to_owned())).is_none()
+        {
+            return;
+        }
         self.scenario.cohorts.iter_mut().for_each(|cohort| cohort.stats = usual[..].into());
         for (cohort, given) in own {
             let mut values = usual.clone();
@@ -118,12 +123,12 @@ impl Builder {
     }
 
     fn has_room_for(&mut self, stats: usize, owners: usize) -> bool {
-        let fits = stats * owners <= limits::STAT_VALUES;
-        if !fits {
+        if stats * owners > limits::STAT_VALUES {
             let problem = Problem::past_limit("values of stats", limits::STAT_VALUES);
             self.problems.push(problem.fix("declare fewer stats, or lower a `count`"));
+            return false;
         }
-        fits
+        true
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn parse(source: &Arc<Source>, repeats: &mut Problems) -> Result<Tabl
         && let Some(text) = with_plain_signs(&source.text)
     {
         drop(table);
-        return parse(&Source::new(&source.name, text), repeats);
+        return parse(&Source::stored(&source.name, text, source.is_of_format_2), repeats);
     }
     let mut converter = Converter { source, offset: 0, repeats: Problems::default() };
     for error in errors.iter().take(Problems::MOST) {
@@ -115,8 +115,8 @@ pub(crate) fn add_faulty_keys(table: &Table, problems: &mut Problems) {
 
 /// Reads the text at `place` as a TOML value, if need be in its plain form, or else as a bare string.
 pub(super) fn parse_value(place: &Place) -> Node {
-    let in_plain_form =
-        || toml_value(&Place::whole(&Source::new(&place.source.name, plain(place.text()))));
+    let plain = || Source::stored(&place.source.name, plain(place.text()), place.is_of_format_2());
+    let in_plain_form = || toml_value(&Place::whole(&plain()));
     let bare = || Node { value: Value::Text(place.text().to_owned()), place: place.clone() };
     toml_value(place).or_else(in_plain_form).unwrap_or_else(bare)
 }

@@ -16,7 +16,7 @@ use crate::files::{FileKind, FileSource, Files, decode};
 use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
-use crate::{Bundle, Override, Problem, Problems, Scenario, Source};
+use crate::{Bundle, Override, Place, Problem, Problems, Scenario, Source};
 use crate::{Patch, script};
 pub use variants::Change;
 
@@ -88,12 +88,15 @@ impl Draft {
         let root =
             files.bundle.files.first().ok_or_else(|| Problem::new("the scenario is missing"))?;
         let mut root = document::parse(root, problems)?;
-        let sets = files
-            .bundle
-            .overrides
-            .iter()
-            .enumerate()
-            .filter_map(|(at, set)| Some((at, problems.note(Override::parse("--set", set))?)));
+        let read = |set| {
+            Override::at(&Place::whole(&Source::stored(
+                "--set",
+                set,
+                files.bundle.is_of_format_2(),
+            )))
+        };
+        let sets = files.bundle.overrides.iter().enumerate();
+        let sets = sets.filter_map(|(at, set)| Some((at, problems.note(read(set))?)));
         let (early, late): (Vec<_>, Vec<_>) = sets.partition(|(_, set)| names_a_file(set));
         for (_, set) in &early {
             problems.note(set.write(&mut root, tables));

@@ -103,7 +103,7 @@ fn home_of<K: Keys>(key: &str) -> Option<String> {
         K::words().any(|word| word == key)
     }
     let inside = |table: &str| has::<K>(table).then(|| format!("write it as `{table}.{key}`"));
-    if ["title", "seed", "include", "roster", "script"].contains(&key) {
+    if ["title", "seed", "include", "roster", "forced_at_start", "script"].contains(&key) {
         return Some(
             "move it above the first `[table]`, or TOML takes it for a part of one".into(),
         );

@@ -27,6 +27,8 @@ keys! {
         include: OneOrMore<Text>,
         /// A CSV of more players: a `name` column, and any player keys as columns.
         roster: Text,
+        /// `dice` and `lot` statements, for the rolls and lots that rules make as the game starts.
+        forced_at_start: Text,
         /// What happens, one statement a line.
         script: Text,
         /// The settings of the rules.

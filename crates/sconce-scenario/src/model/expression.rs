@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use sconce_rules::{LawId, PlayerId, ProposalId, StatId, keywords};
 
+use super::tolerance::{
+    CLOSE, ceil_within, floor_within, quotient_to_round, remainder, tolerance, tolerance_between,
+};
 use super::{Setting, SourceKind};
 
 /// The type of a value. Every value is carried as an `f64`: a flag as 0 or 1, a name as its
@@ -104,32 +107,39 @@ keywords! {
         Remainder = "%",
         Min = "min",
         Max = "max",
+        /// A division whose result is rounded at once. The reader chooses it.
+        DivideToRound = "/, to round",
+        /// With the fixed tolerance of format 2, for the rules of stored games.
+        FixedRemainder = "%, as in format 2",
     }
 }
-
-/// Numbers this close are equal, so that 1.1 - 1 is 0.1 as it is on paper.
-pub const CLOSE: f64 = 1e-9;
 
 impl Operator {
     /// Every comparison with a value that does not exist is false, and arithmetic on one has none.
     #[inline(always)]
     pub fn apply(self, left: f64, right: f64) -> f64 {
-        let gap = left - right;
+        let (gap, close) = (left - right, || tolerance_between(left, right));
         match self {
             Self::Or => ((left == 1.0) | (right == 1.0)).into(),
             Self::And => ((left == 1.0) & (right == 1.0)).into(),
-            Self::Equal => (gap.abs() <= CLOSE).into(),
-            Self::Unequal => (gap.abs() > CLOSE).into(),
-            Self::AtMost => (gap <= CLOSE).into(),
-            Self::AtLeast => (gap >= -CLOSE).into(),
-            Self::Less => (gap < -CLOSE).into(),
-            Self::More => (gap > CLOSE).into(),
+            Self::Equal => (gap.abs() <= close()).into(),
+            Self::Unequal => (gap.abs() > close()).into(),
+            Self::AtMost => (gap <= close()).into(),
+            Self::AtLeast => (gap >= -close()).into(),
+            Self::Less => (gap < -close()).into(),
+            Self::More => (gap > close()).into(),
             Self::Add => left + right,
             Self::Subtract => gap,
             Self::Multiply => left * right,
-            Self::Divide | Self::Remainder if right == 0.0 => f64::NAN,
+            Self::Divide | Self::DivideToRound | Self::Remainder | Self::FixedRemainder
+                if right == 0.0 =>
+            {
+                f64::NAN
+            }
             Self::Divide => left / right,
-            Self::Remainder => left - right * Function::Floor.apply(left / right),
+            Self::DivideToRound => quotient_to_round(left, right),
+            Self::Remainder => remainder(left, right),
+            Self::FixedRemainder => left - right * floor_within(left / right, CLOSE),
             Self::Min | Self::Max if left.is_nan() | right.is_nan() => f64::NAN,
             Self::Min => left.min(right),
             Self::Max => left.max(right),
@@ -144,27 +154,25 @@ keywords! {
         Abs = "abs",
         Floor = "floor",
         Ceil = "ceil",
+        /// Down, and toward zero, with the fixed tolerance of format 2, for the rules of stored games.
+        FixedFloor = "floor, as in format 2",
+        FixedCut = "cut, as in format 2",
     }
 }
 
 impl Function {
-    /// A number that is [`CLOSE`] to a whole one rounds as that one.
+    /// A number that is equal to a whole one rounds as that one.
     #[inline]
     pub fn apply(self, value: f64) -> f64 {
         match self {
             Self::Not => (value != 1.0).into(),
             Self::Abs => value.abs(),
-            Self::Floor => (value + CLOSE).floor(),
-            // Adding 0 turns -0 into 0.
-            Self::Ceil => (value - CLOSE).ceil() + 0.0,
+            Self::Floor => floor_within(value, tolerance(value)),
+            Self::Ceil => ceil_within(value, tolerance(value)),
+            Self::FixedCut if value < 0.0 => ceil_within(value, CLOSE),
+            Self::FixedFloor | Self::FixedCut => floor_within(value, CLOSE),
         }
     }
-}
-
-/// An amount as a whole number of its units, of which `parts` make one. It is cut toward zero (L4).
-#[inline]
-pub fn in_units(amount: f64, parts: i64) -> i64 {
-    (amount * parts as f64 + CLOSE.copysign(amount)) as i64
 }
 
 /// A value that a list of steps or an expression has given a name.
@@ -192,8 +200,10 @@ pub enum Expression {
     Named(Slot),
     /// `self`.
     Own,
-    /// A player by name, who is `none` while not in the game.
+    /// A player by name, who is `none` while not in the game. See `History::now_called`.
     Player(PlayerId),
+    /// A player who is `none` for good once they have left, as the names of format 2 were.
+    PlayerUntilGone(PlayerId),
     Period,
     Ended,
     Passed(ProposalId),

@@ -244,6 +244,8 @@ pub struct Procedure {
     pub cooldown: Option<u32>,
     /// How many times a period. Without it, once.
     pub uses: Option<Formula>,
+    /// The copies that each use takes. `uses` still counts them among its `copies` for the period.
+    pub copies_used_up: u32,
 }
 
 impl Procedure {

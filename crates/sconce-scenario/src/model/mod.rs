@@ -12,8 +12,9 @@ mod simple;
 mod simple_combat;
 mod stats;
 mod steps;
+mod tolerance;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ pub use simple::*;
 pub use simple_combat::*;
 pub use stats::*;
 pub use steps::*;
+pub use tolerance::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -59,6 +61,8 @@ pub struct Scenario {
     pub figures: Vec<Formula>,
     /// After an amendment, only the numbers and the policies of the earlier ones still hold.
     pub cohorts: Vec<Cohort>,
+    /// The `dice` and `lot` statements that wait when the game starts.
+    pub forced_at_start: Vec<Statement>,
     pub script: Vec<Statement>,
     pub measures: Vec<Measure>,
     /// What is legal, but is unlikely to do what its writer meant.
@@ -74,9 +78,25 @@ pub struct History {
     pub joined: u32,
     pub left: BTreeSet<PlayerId>,
     pub amendments: usize,
+    /// The first number of each player who has come back, by each of their numbers.
+    first_numbers: BTreeMap<PlayerId, PlayerId>,
+    /// Their latest number, by the first.
+    latest_numbers: BTreeMap<PlayerId, PlayerId>,
 }
 
 impl History {
+    /// Who now has the name that `player` had. One who comes back takes a new number.
+    #[inline]
+    pub fn now_called(&self, player: PlayerId) -> PlayerId {
+        self.first_numbers.get(&player).map_or(player, |first| self.latest_numbers[first])
+    }
+
+    fn welcome_back(&mut self, earlier: PlayerId, now: PlayerId) {
+        let first = *self.first_numbers.entry(earlier).or_insert(earlier);
+        self.first_numbers.insert(now, first);
+        self.latest_numbers.insert(first, now);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.joined == 0 && self.left.is_empty() && self.amendments == 0
     }
@@ -114,6 +134,9 @@ impl Scenario {
     }
 
     pub fn admit(&mut self, newcomer: &Newcomer) {
+        if let Some(earlier) = self.names.players.exactly(&newcomer.name) {
+            self.history.welcome_back(PlayerId(earlier), PlayerId(self.names.players.count()));
+        }
         self.names.players.define_again(&newcomer.name);
         self.cohorts.push(newcomer.cohort.clone());
         self.history.joined += 1;
@@ -133,7 +156,8 @@ impl Scenario {
         for statement in &mut self.script {
             match &mut statement.command {
                 Command::Amend(amendment) => {
-                    Arc::make_mut(&mut Arc::make_mut(amendment).scenario).drop_policy(player);
+                    let kept = Arc::make_mut(amendment).kept.iter_mut();
+                    kept.for_each(|scenario| Arc::make_mut(scenario).drop_policy(player));
                 }
                 Command::Join(newcomer) if newcomer.cohort.players.contains(&player.0) => {
                     Arc::make_mut(newcomer).cohort.policy = None;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sconce_rules::{Keyword, LawId, PlayerId, Refusal, Settings, StatId, ThingId};
 
 use super::{Action, Cohort, Formula, Gauge, Scenario, Setting, Steps, Type, Writable};
-use crate::{Place, toml_key};
+use crate::{Patch, Place, toml_key};
 
 /// Anything that is done to or by one player, and can be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,7 @@ pub enum Command {
     Next(u32),
     /// `settle`, or `next until` with its condition, and the bound that the line gives it.
     Until(Option<Formula>, Option<u32>),
+    /// `dice`, or `lot`, whose players are their [`PlayerId::lots`].
     Dice(Vec<(PlayerId, Vec<u32>)>),
     /// A condition, and the parts of it whose values explain a failure.
     Expect(Formula, Vec<Term>),
@@ -60,8 +61,10 @@ pub struct Newcomer {
 /// A change to the rules or the House, already checked.
 #[derive(Clone, Debug)]
 pub struct Amendment {
-    /// The rules from then on.
-    pub scenario: Arc<Scenario>,
+    /// The rules from then on. A long script cannot keep them all, and builds them again in play.
+    pub(crate) kept: Option<Arc<Scenario>>,
+    pub(crate) patch: Patch,
+    pub(crate) place: Place,
     /// Each key that it changes.
     pub changes: Vec<KeyChange>,
     /// What it states that play can have changed, and so is set now. The numbers are the new rules'.
@@ -113,6 +116,7 @@ pub enum Restated {
     GameStat(StatId),
     /// Of the rooms at this place in `Rooms::kinds`.
     RoomStat(u32, StatId),
+    RoomTalisman(u32, ThingId),
     RoomTalismans(u32),
 }
 

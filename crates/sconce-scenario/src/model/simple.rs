@@ -23,12 +23,11 @@ pub enum Operand {
 #[derive(Clone, Copy, Debug)]
 pub struct SimpleValue(pub Operand, pub Operator, pub Operand);
 
-/// A comparison. It holds when the left side less the right lies within `gaps`, or if `is_negated` outside them.
+/// A comparison.
 #[derive(Clone, Copy, Debug)]
 pub struct SimpleTest {
     pub sides: [Operand; 2],
-    gaps: [f64; 2],
-    is_negated: bool,
+    operator: Operator,
 }
 
 impl SimpleTest {
@@ -39,14 +38,9 @@ impl SimpleTest {
                 SimpleValue(operand(scenario, condition)?, Operator::Equal, Operand::Constant(1.0))
             }
         };
-        let gaps = match operator {
-            Operator::Equal | Operator::Unequal => [-CLOSE, CLOSE],
-            Operator::AtMost | Operator::More => [f64::NEG_INFINITY, CLOSE],
-            Operator::AtLeast | Operator::Less => [-CLOSE, f64::INFINITY],
-            _ => return None,
-        };
-        let is_negated = matches!(operator, Operator::Unequal | Operator::More | Operator::Less);
-        Some(Self { sides: [left, right], gaps, is_negated })
+        use Operator::*;
+        matches!(operator, Equal | Unequal | AtMost | AtLeast | Less | More)
+            .then_some(Self { sides: [left, right], operator })
     }
 
     /// The values for which it holds, where the left side is a whole number of units of which
@@ -54,11 +48,13 @@ impl SimpleTest {
     pub(super) fn numbers(&self, parts: i64) -> Option<Numbers> {
         let Operand::Constant(bound) = self.sides[1] else { return None };
         let units = Some(bound * parts as f64).filter(|&it| it == f64::from(it as i32))? as i64;
-        let least = if self.gaps[0].is_finite() { units } else { i64::MIN };
-        let most = if self.gaps[1].is_finite() { units } else { i64::MAX };
-        let (first, last) = match self.is_negated {
-            true => (most.wrapping_add(1), least.wrapping_sub(1)),
-            false => (least, most),
+        let (first, last) = match self.operator {
+            Operator::Unequal => (units + 1, units - 1),
+            Operator::AtMost => (i64::MIN, units),
+            Operator::AtLeast => (units, i64::MAX),
+            Operator::Less => (i64::MIN, units - 1),
+            Operator::More => (units + 1, i64::MAX),
+            _ => (units, units),
         };
         Some(Numbers { first, more: last.wrapping_sub(first) as u64 })
     }
@@ -66,8 +62,7 @@ impl SimpleTest {
     /// Every comparison with a value that does not exist is false.
     #[inline(always)]
     pub fn holds(&self, left: f64, right: f64) -> bool {
-        let gap = left - right;
-        (((gap >= self.gaps[0]) & (gap <= self.gaps[1])) != self.is_negated) & !gap.is_nan()
+        self.operator.apply(left, right) == 1.0
     }
 }
 
@@ -146,6 +141,7 @@ fn change(scenario: &Scenario, instruction: &Instruction) -> Option<SimpleChange
             to: Holder::Player(ref to),
             copies: Expression::Constant(copies),
             thing: Expression::Constant(thing),
+            ..
         } if thing >= scenario.ability_count.into()
             && (1.0..limits::HELD as f64).contains(&copies) =>
         {

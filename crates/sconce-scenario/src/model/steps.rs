@@ -42,6 +42,8 @@ pub enum Instruction {
         to: Holder,
         copies: Expression,
         thing: Expression,
+        /// Whether it gives fewer at a limit of Sconce's, as in format 2, and does not fail.
+        stops_at_limit: bool,
     },
     /// `take`, or with a holder to receive the copies, `transfer`.
     Take {
@@ -140,7 +142,7 @@ impl Step {
             | Instruction::Redirect(one)
             | Instruction::Disengage { player: one, .. } => vec![one],
             Instruction::Damage { victim, amount } => vec![victim, amount],
-            Instruction::Give { to, copies, thing } => vec![to.expression(), copies, thing],
+            Instruction::Give { to, copies, thing, .. } => vec![to.expression(), copies, thing],
             Instruction::Take { from, goods, to } => {
                 let holders = [from].into_iter().chain(to).map(Holder::expression);
                 match goods {

@@ -8,7 +8,7 @@ use sconce_rules::{Keyword, PlayerId};
 
 use crate::place::Locator;
 use crate::problem::brief;
-use crate::{Names, Place, Problem, Scenario};
+use crate::{Expression, Names, Place, Problem, Scenario};
 
 /// Opening quotes with their closing ones. Word processors curl them.
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
@@ -77,6 +77,19 @@ impl<'a> Cursor<'a> {
         warnings: &'a Warnings,
     ) -> Self {
         Self { text, at, locator, scenario, warnings }
+    }
+
+    /// Whether the text keeps the meaning that it had in format 2.
+    pub fn is_of_format_2(&self) -> bool {
+        self.locator.is_of_format_2()
+    }
+
+    /// What the name of a player means in an expression.
+    pub fn named_player(&self, player: u32) -> Expression {
+        match self.is_of_format_2() {
+            true => Expression::PlayerUntilGone(PlayerId(player)),
+            false => Expression::Player(PlayerId(player)),
+        }
     }
 
     pub fn warn(&self, warning: Problem) {

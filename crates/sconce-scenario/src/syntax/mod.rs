@@ -3,6 +3,7 @@
 mod action;
 mod cursor;
 mod expression;
+pub(crate) mod format2;
 mod number;
 mod policy;
 mod scope;

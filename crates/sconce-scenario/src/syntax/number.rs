@@ -27,6 +27,9 @@ pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<Literal>, Proble
         !(c.is_alphanumeric() || matches!(c, '.' | '_') || signs_exponent)
     });
     let word = cursor.take(end.unwrap_or(rest.len()));
+    if let Some(problem) = misread(&word, cursor).filter(|_| !cursor.is_of_format_2()) {
+        return Err(problem);
+    }
     let whole = |digits: &str| digits.parse::<u64>().ok().map(|whole| whole as f64);
     if let Some((count, sides)) = word.text.split_once(['d', 'D'])
         && let (Some(count), Some(sides)) = (whole(count), whole(sides))
@@ -40,6 +43,39 @@ pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<Literal>, Proble
             .fix("write it like 7, 7.5 or 2d6; a name that starts with a digit needs quotes")
     })?;
     Ok(Some(Literal::Number(number)))
+}
+
+/// The error for a number that people mean otherwise than its signs would have it.
+fn misread(word: &Word, cursor: &Cursor<'_>) -> Option<Problem> {
+    let refuse = |cause: String, fix: String| Some(Problem::at(&word.place, cause).fix(fix));
+    let (text, rest, is_joined) = (brief(&word.text), cursor.rest(), cursor.start() == cursor.at);
+    if let Some((count, sides)) = text.split_once(['d', 'D']) {
+        let sides = if sides.is_empty() && rest.starts_with('%') { "00" } else { sides };
+        let is_percentile = sides.len() > 1 && sides.bytes().all(|digit| digit == b'0');
+        let cause = format!("`{text}` would be a die with no sides");
+        return refuse(cause, format!("write `{count}d1{sides}`")).filter(|_| is_percentile);
+    }
+    if let Some(group) = rest.strip_prefix(',').filter(|it| is_joined && it.starts_with('0'))
+        && group.bytes().take_while(u8::is_ascii_digit).count() == 3
+    {
+        let fix = format!("write `{text}{}` without the comma", &group[..3]);
+        return refuse(format!("`{text},{}` would be two numbers", &group[..3]), fix);
+    }
+    // `7%3`, `7 % 3` and `7 % -3` are remainders.
+    let starts_operand =
+        |text: &str| text.starts_with(|c: char| c.is_alphanumeric() || "(.'\"".contains(c));
+    let after = rest.strip_prefix('%')?;
+    let spaced = after.trim_start();
+    let unsigned =
+        spaced.strip_prefix(|c| c == '-' || c == '+' || DASHES.contains(&c)).unwrap_or(spaced);
+    if starts_operand(if is_joined { after } else { unsigned }) {
+        return None;
+    }
+    let share: f64 = format!("{text}e-2").parse().ok()?;
+    refuse(
+        format!("`{text}%` is not a percentage: `%` gives a remainder"),
+        format!("write `{share}`; for a remainder, put a space on each side of `%`"),
+    )
 }
 
 pub(super) fn count(

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sconce_rules::{Keyword, PlayerId};
+use sconce_rules::Keyword;
 
 use super::action::{DESTINATION, Objects, TARGET, action};
 use super::cursor::{Cursor, Warnings, Word};
@@ -185,7 +185,7 @@ impl Objects for Parts {
     }
 
     fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem> {
-        self.amount = Some(Parser::new(cursor, &mut self.scope).expression(Type::Number)?);
+        self.amount = Some(Parser::new(cursor, &mut self.scope).amount(1)?);
         Ok(0)
     }
 }
@@ -211,7 +211,7 @@ fn plain_target(cursor: &mut Cursor<'_>) -> Result<Aim, Problem> {
         of_opponent = true;
     }
     let keywords = aims.iter().map(|aim| aim.0).chain(["best by"]);
-    let player = Expression::Player(PlayerId(named(&word, "target", players, keywords)?));
+    let player = cursor.named_player(named(&word, "target", players, keywords)?);
     Ok(Aim::Named(if of_opponent { Expression::Read(player.into(), opponent) } else { player }))
 }
 

@@ -29,6 +29,7 @@ keywords! {
         Next = "next",
         Settle = "settle",
         Dice = "dice",
+        Lot = "lot",
         Expect = "expect",
         Do = "do",
         Join = "join",
@@ -64,7 +65,18 @@ fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
         Some(Opening::Next) if cursor.eat("until") => until(cursor)?,
         Some(Opening::Next) => Command::Next(periods(cursor)?.unwrap_or(1)),
         Some(Opening::Settle) => Command::Until(None, periods(cursor)?),
-        Some(Opening::Dice) => dice(cursor)?,
+        Some(Opening::Dice) => Command::Dice(numbers_of_players(
+            cursor,
+            "face of a die",
+            "dice Alice 3 4 5, Bob 1 2 3",
+        )?),
+        Some(Opening::Lot) => {
+            let lots = numbers_of_players(cursor, "place in a draw", "lot Alice 2, game 17")?;
+            let each = |(player, places): (PlayerId, Vec<u32>)| {
+                places.into_iter().map(move |place| (player.lots(), vec![place]))
+            };
+            Command::Dice(lots.into_iter().flat_map(each).collect())
+        }
         Some(Opening::Expect) => {
             let mut scope = Scope::without_self(Home::Script);
             let mut parser = Parser::new(cursor, &mut scope);
@@ -152,7 +164,11 @@ fn until(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
     Ok(Command::Until(Some(scope.formula(condition)), bound))
 }
 
-fn dice(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
+fn numbers_of_players(
+    cursor: &mut Cursor<'_>,
+    what: &str,
+    example: &str,
+) -> Result<Vec<(PlayerId, Vec<u32>)>, Problem> {
     let mut rolls = Vec::new();
     loop {
         let name = cursor.word("a player")?;
@@ -160,18 +176,18 @@ fn dice(cursor: &mut Cursor<'_>) -> Result<Command, Problem> {
         let player = if is_game { PlayerId::GAME } else { cursor.present_player(&name)? };
         let mut faces = Vec::new();
         while faces.is_empty() || cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
-            faces.push(count(cursor, "face of a die", 0..=u64::from(u32::MAX))? as u32);
+            faces.push(count(cursor, what, 0..=u64::from(u32::MAX))? as u32);
         }
         rolls.push((player, faces));
         if cursor.is_done() || cursor.rest().starts_with("=>") {
-            return Ok(Command::Dice(rolls));
+            return Ok(rolls);
         }
         let unexpected = cursor.clone();
         if !cursor.eat(",")
             || cursor.rest().starts_with(|c: char| c.is_ascii_digit())
                 && cursor.clone().player().is_err()
         {
-            return Err(unexpected.expected("").fix("write it like `dice Alice 3 4 5, Bob 1 2 3`"));
+            return Err(unexpected.expected("").fix(format!("write it like `{example}`")));
         }
     }
 }
@@ -261,7 +277,11 @@ fn assignments(cursor: &mut Cursor<'_>) -> Vec<Place> {
     let mut whole = cursor.take(line.len()).place;
     // Keys and values are read from their source, where a script in double quotes has escapes.
     if whole.text() != line {
-        whole = Place::whole(&Source::new(cursor.place(start..start).to_string(), line));
+        whole = Place::whole(&Source::stored(
+            cursor.place(start..start).to_string(),
+            line,
+            cursor.is_of_format_2(),
+        ));
     }
     let part = |span: std::ops::Range<usize>| {
         Place::new(&whole.source, whole.span.start + span.start..whole.span.start + span.end)

@@ -4,6 +4,7 @@ use sconce_rules::{Attribute, Keyword, LawId, keywords};
 
 use super::cursor::Word;
 use super::expression::Parser;
+use super::format2;
 use super::types::{Operand, Parsed, unknown_word};
 use crate::{
     Expression, Field, Gauge, Goods, Holder, Instruction, Problem, Property, Step, ThingKind, Type,
@@ -58,13 +59,14 @@ pub(super) fn step(parser: &mut Parser<'_, '_>, loops: usize) -> Read<Step> {
     let instruction = match opening {
         Opening::Let => return binding(parser, start),
         Opening::For => for_each(parser, loops)?,
-        Opening::Damage => {
-            Instruction::Damage { victim: who(parser)?, amount: parser.expression(Type::Number)? }
-        }
+        Opening::Damage => Instruction::Damage {
+            victim: who(parser)?,
+            amount: parser.amount(Gauge::Health.parts())?,
+        },
         Opening::Give => {
             let to = holder(parser)?;
             let (copies, thing) = copies(parser, &[&to], false)?;
-            Instruction::Give { to, copies, thing }
+            Instruction::Give { to, copies, thing, stops_at_limit: parser.cursor.is_of_format_2() }
         }
         Opening::Take | Opening::Transfer => taking(parser, opening == Opening::Transfer)?,
         Opening::Disengage => {
@@ -171,7 +173,10 @@ fn copies(
 ) -> Read<(Expression, Expression)> {
     let is_counted = parser.cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == '(');
     let copies = match is_counted {
-        true => parser.primary().and_then(|count| parser.typed(count, Type::Number))?,
+        true => {
+            let count = parser.primary()?;
+            parser.cut(parser.typed(count, Type::Number)?, 1)
+        }
         false => Expression::Constant(1.0),
     };
     let chain = simple(parser, "an Ability, a Talisman or a status")?;
@@ -234,7 +239,16 @@ fn assignment(parser: &mut Parser<'_, '_>) -> Read<Instruction> {
     if write != Write::Set && kind != Type::Number {
         return Err(Problem::at(&place, format!("`{text}` is not a number")).fix("set it with `=`"));
     }
-    Ok(Instruction::Write(variable, write, parser.expression(kind)?))
+    let mut value = match variable {
+        _ if kind != Type::Number => parser.expression(kind)?,
+        Variable::Amount(parts) => parser.amount(parts)?,
+        Variable::Player(_, field) => parser.amount(field.parts())?,
+        Variable::Room(..) | Variable::Game(_) => parser.amount(1)?,
+    };
+    if parser.cursor.is_of_format_2() {
+        value = format2::written(&variable, write, value);
+    }
+    Ok(Instruction::Write(variable, write, value))
 }
 
 /// What an expression reads, as something to write; or else how to get the effect.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sconce_rules::{Keyword, PlayerId};
+use sconce_rules::Keyword;
 
 use super::cursor::{Cursor, Word};
 use super::scope::Scope;
@@ -137,7 +137,7 @@ pub(super) fn typed(
             let side = |side| typed(cursor, scope, side, wanted);
             return Ok(Expression::If(Box::new([condition, side(yes)?, side(no)?])));
         }
-        (Operand::Name(name), _) if is_name => return named(scenario, scope, &name, wanted),
+        (Operand::Name(name), _) if is_name => return named(cursor, scope, &name, wanted),
         (Operand::Name(name), _) if natural.is_none() => {
             return Err(unknown_word(scenario, scope, &name));
         }
@@ -169,14 +169,14 @@ fn source_kind(kind: Type) -> Option<SourceKind> {
 }
 
 fn named(
-    scenario: &Scenario,
+    cursor: &Cursor<'_>,
     scope: &Scope,
     name: &Word,
     wanted: Type,
 ) -> Result<Expression, Problem> {
-    let names = &scenario.names;
+    let (scenario, names) = (cursor.scenario, &cursor.scenario.names);
     let found = match wanted {
-        Type::Player => name.among(&names.players).map(|id| Expression::Player(PlayerId(id))),
+        Type::Player => name.among(&names.players).map(|id| cursor.named_player(id)),
         Type::Choice(list) => choice_in(scenario, list, &name.text)
             .map(Expression::Constant)
             .ok_or_else(|| name.unknown("choice", choices(scenario, list).iter().map(|c| &**c))),

@@ -57,8 +57,8 @@ impl Moment {
     pub(super) fn first(scenario: Arc<Scenario>) -> Self {
         let mut moment = Self {
             plan: Arc::new(Plan::new(&scenario)),
+            forced: ForcedRolls::at_start(&scenario),
             position: Position::at_start(scenario, Luck { seed: Seed::Open(0), trial: 1 }),
-            forced: ForcedRolls::default(),
             statement: 0,
             periods: 0,
             stage: Stage::Script,

@@ -17,11 +17,8 @@ pub struct Unread {
 impl Unread {
     pub fn of(first: &Scenario) -> Self {
         let commands = || first.script.iter().map(|statement| &statement.command);
-        let amended = commands().filter_map(|command| match command {
-            Command::Amend(amendment) => Some(&*amendment.scenario),
-            _ => None,
-        });
-        let scenarios: Vec<_> = [first].into_iter().chain(amended).collect();
+        let amended = first.after_each_amendment();
+        let scenarios: Vec<_> = [first].into_iter().chain(amended.iter().map(|it| &**it)).collect();
         let in_play: Vec<_> = scenarios
             .iter()
             .copied()

@@ -20,6 +20,36 @@ pub fn choose(game: &View<impl Storage>, luck: &Luck, lot: Lot, count: u32) -> u
     }
 }
 
+/// A lot of a rule, or for an Ability to destroy: the next forced one of whoever draws, if there is one.
+#[inline(always)]
+pub fn draw_lot<P: Storage>(game: &View<P>, luck: &Luck, lot: Lot, count: u32) -> u32 {
+    match game.is_heard() || P::IS_ATTENDED && !game.journal.forced.is_empty() {
+        true => attended_lot(game, luck, lot, count),
+        false => choose(game, luck, lot, count),
+    }
+}
+
+#[cold]
+fn attended_lot(game: &View<impl Storage>, luck: &Luck, lot: Lot, count: u32) -> u32 {
+    let (player, dice) = (lot.draw.player, Dice { count: 1, sides: count });
+    let drawn = match forced_faces(game, player.lots(), dice) {
+        Some(place) => place[0] - 1,
+        None => choose(game, luck, lot, count),
+    };
+    game.journal.lots.borrow_mut().iter_mut().for_each(|lots| lots.push((player, drawn + 1)));
+    drawn
+}
+
+/// Takes the next forced roll of a queue. One that does not fit is noted, and is of no use.
+fn forced_faces(game: &View<impl Storage>, player: PlayerId, dice: Dice) -> Option<Vec<u32>> {
+    let forced = game.journal.forced.pop(player)?;
+    if dice.fit(&forced.faces) {
+        return Some(forced.faces);
+    }
+    game.journal.forced.misfits.borrow_mut().push(Misfit { player, forced, dice });
+    None
+}
+
 /// The sum of a roll: the next forced one of `player`'s if there is one, or else from `lot`.
 #[inline(always)]
 pub fn roll<P: Storage>(
@@ -45,16 +75,9 @@ fn roll_with_faces(
     cause: Cause,
 ) -> i32 {
     let mut roll = Roll { player, dice, faces: Default::default(), forced: false };
-    match game.journal.forced.pop(player) {
-        Some(forced) if dice.fit(&forced.faces) => {
-            (roll.faces, roll.forced) = (forced.faces.into(), true)
-        }
-        Some(forced) => {
-            game.journal.forced.misfits.borrow_mut().push(Misfit { player, forced, dice })
-        }
-        None => {}
-    }
-    if !roll.forced {
+    if let Some(faces) = forced_faces(game, player, dice) {
+        (roll.faces, roll.forced) = (faces.into(), true);
+    } else {
         if let Some(oracle) = game.players.oracle() {
             return oracle.roll(dice);
         }

@@ -38,7 +38,14 @@ pub fn apply_all(
 
 /// One effect, in the units of its gauge. None touches a dead player.
 pub fn apply(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, amount: i64, cause: Cause) {
-    if amount == 0 || !game.get::<Vitals>(seat).is_alive() {
+    if game.get::<Vitals>(seat).is_alive() {
+        add(game, seat, gauge, amount, cause);
+    }
+}
+
+/// A step's `+=` or `-=`. It is an effect that touches the dead too, except for their Health (L4).
+pub fn add(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, amount: i64, cause: Cause) {
+    if amount == 0 || gauge == Gauge::Health && !game.get::<Vitals>(seat).is_alive() {
         return;
     }
     if gauge == Gauge::Health && amount > 0 {

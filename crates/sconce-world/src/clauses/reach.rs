@@ -37,7 +37,7 @@ impl Footprint {
     fn read(&mut self, scenario: &Scenario, expression: &Expression, compared: bool) {
         let holds_player = |stat| scenario.stat(stat).kind == Type::Player;
         match *expression {
-            Expression::Player(_) => self.house |= !compared,
+            Expression::Player(_) | Expression::PlayerUntilGone(_) => self.house |= !compared,
             Expression::ReadOwn(property) | Expression::Read(_, property) if !compared => {
                 match property {
                     Property::Field(Field::Opponent) => self.opponent = true,

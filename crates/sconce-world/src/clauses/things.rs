@@ -30,6 +30,17 @@ pub fn room_for(game: &View<impl Reads<Belongings>>, seat: Seat, id: ThingId) ->
     by_stacks.min(by_load.unwrap_or(i64::MAX)).max(0) as u32
 }
 
+/// How many of some copies a player can be given by their `stacks` alone.
+#[inline]
+pub fn within_stacks(
+    game: &View<impl Reads<Belongings>>,
+    seat: Seat,
+    id: ThingId,
+    given: u32,
+) -> u32 {
+    given.min(game.scenario.thing(id).stacks.saturating_sub(copies(game, seat, id)))
+}
+
 /// A player cannot make a copy that would pass a limit.
 pub fn refusals_to_make(
     game: &View<impl Reads<Belongings>>,
@@ -124,7 +135,7 @@ fn destroy_one(game: &mut View<impl WritesAll>, seat: Seat) {
     let luck = &game.globals.luck;
     let lot = luck
         .lot(dice::draw(game, seat, Purpose::Destruction, game.globals.destructions), word::CHOICE);
-    let drawn = dice::choose(game, luck, lot, game.get::<Modifiers>(seat).abilities.into());
+    let drawn = dice::draw_lot(game, luck, lot, game.get::<Modifiers>(seat).abilities.into());
     // Abilities come first in a hand.
     let ability = copy_at(game.get::<Belongings>(seat).0.iter(), drawn);
     let destructions = &mut game.globals_mut().destructions;

@@ -71,10 +71,10 @@ fn make(
         SimpleChange::Amount { parts, write, ref amount } => {
             write_amount(game, own, given, (write, amount, parts))?
         }
-        SimpleChange::Gauge(gauge, amount) => effects::apply(game, own, gauge, amount, cause),
+        SimpleChange::Gauge(gauge, amount) => effects::add(game, own, gauge, amount, cause),
         SimpleChange::Give { to, thing, copies } => {
             if let Some(to) = to.map_or(Some(own), |slot| fields::seat(given[slot as usize])) {
-                give(game, to, thing, copies)
+                give(game, to, thing, copies)?
             }
         }
         SimpleChange::Other => return None,
@@ -83,11 +83,14 @@ fn make(
 }
 
 #[inline(never)]
-pub fn give(game: &mut View<impl WritesAll>, to: Seat, thing: ThingId, copies: u32) {
-    if let copies @ 1.. = copies.min(things::room_for(game, to, thing)) {
+pub fn give(game: &mut View<impl WritesAll>, to: Seat, thing: ThingId, copies: u32) -> Option<()> {
+    let copies = things::within_stacks(game, to, thing, copies);
+    (copies <= things::room_for(game, to, thing)).then_some(())?;
+    if copies > 0 {
         things::gain(game, to, thing, copies);
     }
     things::wind_timer(game, to, thing);
+    Some(())
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sconce_scenario::{Amendment, Command, Scenario};
+use sconce_scenario::{Amendment, Command, Scenario, ensure_memory};
 
 use super::Game;
 use crate::Position;
@@ -40,8 +40,12 @@ impl Game {
 
     pub(super) fn amend(&mut self, amendment: &Amendment) -> Result<(), Fault> {
         let playing = self.world.trials().playing.clone();
-        let amended =
-            playing.iter().map(|&trial| self.world.position(trial as usize).amended(amendment));
+        let scenario = amendment.applied_to(self.scenario());
+        // The state is held as a position, in the new world, and as it is stored.
+        let bytes = Self::memory_for(&scenario).saturating_mul(2 + playing.len());
+        ensure_memory(bytes, || "this amendment".to_owned()).map_err(Fault::Unamendable)?;
+        let positions = playing.iter().map(|&trial| self.world.position(trial as usize));
+        let amended = positions.map(|position| position.amended(&scenario, amendment));
         let amended: Vec<_> = amended.collect::<Result<_, _>>().map_err(Fault::Unamendable)?;
         let changes = self.read(|game| amendment.changes_in(game.scenario(), game.settings()));
         let journals = self.world.take_journals();

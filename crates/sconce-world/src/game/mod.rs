@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use bevy_ecs::schedule::Schedule;
 use sconce_rules::luck::{Luck, Seed};
-use sconce_rules::{Keyword, grouped};
+use sconce_rules::{Keyword, PlayerId, grouped};
 use sconce_scenario::{Problem, Scenario, ensure_memory};
 
 use crate::clauses::period::Round;
@@ -53,6 +53,15 @@ impl Game {
         game.listen(is_told);
         game.start();
         game.first_trial().journal.listening = false;
+        game
+    }
+
+    /// A single trial that is listened to from its start, however large, and whose lots are noted.
+    pub fn noted(scenario: Arc<Scenario>, seed: Seed, trial: u64) -> Self {
+        let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
+        game.listen(true);
+        *game.first_trial().journal.lots.get_mut() = Some(Vec::new());
+        game.start();
         game
     }
 
@@ -111,8 +120,11 @@ impl Game {
     }
 
     fn start(&mut self) {
-        if matches!(self.origin, Origin::Scenario(_)) && self.world.setup().plan.plays(Round::Start)
-        {
+        let Origin::Scenario(scenario) = &self.origin else { return };
+        if !scenario.forced_at_start.is_empty() {
+            self.world.write(|game, _| game.journal.forced = ForcedRolls::at_start(scenario));
+        }
+        if self.world.setup().plan.plays(Round::Start) {
             self.world.run(&mut schedule::start(self.world.setup()));
         }
     }
@@ -149,10 +161,15 @@ impl Game {
 
     /// Fails if the system will not grant the memory to seat this scenario's players.
     pub fn check_memory(scenario: &Scenario) -> Result<(), Problem> {
-        let (players, rooms) = (scenario.players(), scenario.names.rooms.count() as usize);
-        let bytes = players.saturating_mul(GameWorld::bytes_for_a_player(scenario))
-            + 8 * rooms * scenario.rooms.kinds[0].stats.len();
-        ensure_memory(bytes, || format!("a game of {} players", grouped(players)))
+        let players = grouped(scenario.players());
+        ensure_memory(Self::memory_for(scenario), || format!("a game of {players} players"))
+    }
+
+    /// About how many bytes one trial takes.
+    fn memory_for(scenario: &Scenario) -> usize {
+        let rooms = scenario.names.rooms.count() as usize;
+        let of_players = scenario.players().saturating_mul(GameWorld::bytes_for_a_player(scenario));
+        of_players.saturating_add(8 * rooms * scenario.rooms.kinds[0].stats.len())
     }
 
     /// Cuts every round into this many parts, however few the players. No result depends on it.
@@ -245,6 +262,16 @@ impl Game {
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         self.first_trial().journal.events.take()
+    }
+
+    /// Who has drawn each lot since the last call, and its place, in a game that is [noted](Self::noted).
+    pub fn take_lots(&mut self) -> Vec<(PlayerId, u32)> {
+        self.first_trial().journal.lots.get_mut().as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// How many forced rolls and lots are waiting.
+    pub fn forced_count(&mut self) -> usize {
+        self.first_trial().journal.forced.count()
     }
 
     /// Times the phases from now on, starting from zero.

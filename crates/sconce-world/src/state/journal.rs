@@ -1,6 +1,6 @@
 //! What one thread writes down as it plays, apart from the state of the game.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{Hash, Hasher};
 use std::ops::AddAssign;
@@ -10,7 +10,7 @@ use std::sync::mpsc::SyncSender;
 use hashbrown::HashMap;
 use sconce_rules::luck::Dice;
 use sconce_rules::{Keyword, PlayerId, Refusal, RoomId};
-use sconce_scenario::{ListId, Place, Problem, RuleSource, Scenario, slot};
+use sconce_scenario::{Command, ListId, Place, Problem, RuleSource, Scenario, Statement, slot};
 
 use super::{Account, Books, Event, Seat};
 
@@ -44,7 +44,9 @@ pub struct Journal {
     /// How many members of sets have been looked at in this period or statement.
     pub members_seen: Cell<i64>,
     /// The first rule that ran away. Nothing more is played after it.
-    pub failure: OnceCell<Box<Problem>>,
+    pub failure: RefCell<Option<Box<Problem>>>,
+    /// Who has drawn each lot and its place, from 1, if those are noted.
+    pub lots: RefCell<Option<Vec<(PlayerId, u32)>>>,
     /// Someone has changed room since the room index was built.
     pub moved: bool,
     /// Who has come into each room since then, if any rule looks into rooms.
@@ -107,7 +109,7 @@ impl Journal {
 
     #[inline(always)]
     pub fn has_failed(&self) -> bool {
-        self.failure.get().is_some()
+        self.failure.borrow().is_some()
     }
 
     /// Between two deeds, sends the events on if they are many and have somewhere to go.
@@ -134,7 +136,17 @@ impl Journal {
 
     #[cold]
     pub fn fail(&self, problem: Problem) {
-        self.failure.get_or_init(|| Box::new(problem));
+        self.failure.borrow_mut().get_or_insert_with(|| Box::new(problem));
+    }
+
+    /// Works something out for an onlooker, with limits of its own and without a trace. Returns
+    /// the rule that ran away meanwhile too, if one did.
+    #[inline]
+    pub fn aside<R>(&self, read: impl FnOnce() -> R) -> (R, Option<Box<Problem>>) {
+        let (seen, failure) = (self.members_seen.take(), self.failure.take());
+        let value = read();
+        self.members_seen.set(seen);
+        (value, self.failure.replace(failure))
     }
 
     #[inline(always)]
@@ -180,7 +192,7 @@ pub struct Misfit {
     pub dice: Dice,
 }
 
-/// Each player's queue of forced rolls.
+/// Each player's queue of forced rolls, and that of their forced lots: see [`PlayerId::lots`].
 #[derive(Clone, Default)]
 pub struct ForcedRolls {
     waiting: Cell<usize>,
@@ -193,6 +205,27 @@ impl ForcedRolls {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.waiting.get() == 0
+    }
+
+    pub fn count(&self) -> usize {
+        self.waiting.get()
+    }
+
+    pub fn at_start(scenario: &Scenario) -> Self {
+        let mut forced = Self::default();
+        scenario.forced_at_start.iter().for_each(|statement| forced.queue(statement));
+        forced
+    }
+
+    /// Adds what a `dice` or a `lot` statement forces.
+    pub fn queue(&mut self, statement: &Statement) {
+        let Command::Dice(rolls) = &statement.command else { return };
+        for (player, faces) in rolls {
+            self.push(
+                *player,
+                Forced { faces: faces.clone(), place: Some(statement.place.clone()) },
+            );
+        }
     }
 
     pub fn push(&mut self, player: PlayerId, forced: Forced) {

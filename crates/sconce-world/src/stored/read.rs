@@ -36,8 +36,9 @@ fn world(scenario: Arc<Scenario>, luck: Luck, state: format2::State) -> Option<G
         ..Journal::after_a_break()
     };
     for (player, faces) in game.forced.iter().cloned() {
-        let player = Some(PlayerId(player))
-            .filter(|&player| player == PlayerId::GAME || player.index() < scenario.players())?;
+        let player = PlayerId(player);
+        let whose = player.drawer().unwrap_or(player);
+        (whose == PlayerId::GAME || whose.index() < scenario.players()).then_some(())?;
         journal.forced.push(player, Forced { faces, place: None });
     }
     let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();

@@ -53,7 +53,7 @@ pub(super) fn write(
             final_state = Some(state(game));
         }
     };
-    session.play_afresh(&session.standing(), &mut attend, period == 1)?;
+    session.play_afresh(&mut attend, period == 1)?;
 
     let title = scenario.title.as_ref().map_or("Report".into(), |title| printable(title));
     let so_far = if period == present { ", so far" } else { "" };

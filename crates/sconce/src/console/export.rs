@@ -7,7 +7,7 @@ use crate::session::Session;
 use sconce_report::player_json;
 use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{Command, Draft, Mark, Place, Problems, Scenario, Source, Statement, quoted};
+use sconce_scenario::{Command, Draft, Mark, Problems, Scenario, Statement, quoted};
 use sconce_world::{Event, Game, Roll, Strictness};
 
 /// Returns the text, and each way in which it falls short of the game.
@@ -36,10 +36,12 @@ pub(super) fn write(session: &mut Session) -> Result<(String, Vec<&'static str>)
 }
 
 fn script(session: &Session, forces_all: bool) -> Result<Vec<String>, Problems> {
-    let (mut game, mut lines) = (session.play_afresh(&[], &mut |_| {}, true)?, Vec::new());
-    for text in session.standing() {
-        let record = Source::new("the record", text);
-        let Some(statement) = game.scenario().parse_script(&Place::whole(&record))?.pop() else {
+    let (mut game, mut lines) = (
+        Game::noted(Arc::clone(session.first_scenario()), session.seed(), session.trial()),
+        Vec::new(),
+    );
+    for place in session.standing_places() {
+        let Some(statement) = game.scenario().parse_script(&place)?.pop() else {
             continue;
         };
         let mut refusal = None;

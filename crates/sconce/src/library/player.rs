@@ -23,7 +23,8 @@ pub struct Player {
     pub max_calm: u32,
     pub alertness: u32,
     pub max_alertness: u32,
-    /// With traits and meters counted, as are `skill` and `acuity`.
+    /// With traits and meters counted, as are `skill` and `acuity`. It is 0 if a trait
+    /// cannot be worked out within the limits on rules.
     pub strength: u32,
     pub skill: u32,
     pub acuity: u32,
@@ -55,7 +56,7 @@ impl Player {
             ($($field:ident)*) => {
                 Self {
                     name: scenario.names.player(player).into_owned(),
-                    $($field: Deserialize::deserialize(&json[stringify!($field)]).expect("a field keeps its type")),*
+                    $($field: Deserialize::deserialize(&json[stringify!($field)]).unwrap_or_default()),*
                 }
             };
         }

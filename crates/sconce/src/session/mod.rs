@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use sconce_report::{RunReport, Seal, Verdict};
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Command, Draft, Problem, Problems, Scenario, Statement};
+use sconce_scenario::{Command, Draft, Place, Problem, Problems, Scenario, Statement};
 use sconce_world::{Failure, Game, Strictness, Watcher};
 use sha2::{Digest, Sha256};
 
@@ -139,6 +139,11 @@ impl Session {
         (0..self.record.standing()).map(|at| self.record.statement(at).0).collect()
     }
 
+    /// The same, to be read again.
+    pub fn standing_places(&self) -> impl DoubleEndedIterator<Item = Place> {
+        (0..self.record.standing()).map(|at| self.record.place(at))
+    }
+
     /// Plays a statement and records it. If it fails, [`Session::recover_from`] restores the game.
     pub fn play(
         &mut self,
@@ -189,17 +194,17 @@ impl Session {
         Ok(())
     }
 
-    /// A new game in which `statements` have been played. `attend` is called after each of them
+    /// A new game in which the statements that stand have been played. `attend` is called after each of them
     /// and each period, and can take the events if `listening`.
     pub fn play_afresh(
         &self,
-        statements: &[&str],
         attend: &mut dyn FnMut(&mut Game),
         listening: bool,
     ) -> Result<Game, Problems> {
         let mut game = self.start.game()?;
         game.listen(listening);
-        statements.iter().try_for_each(|text| play_recorded(&mut game, text, attend).map(drop))?;
+        self.standing_places()
+            .try_for_each(|place| play_recorded(&mut game, &place, attend).map(drop))?;
         Ok(game)
     }
 
@@ -209,7 +214,7 @@ impl Session {
         listening: bool,
         show: &mut dyn FnMut(Scene<'_>),
     ) -> Result<Verdict, Problems> {
-        replay::verify(&self.start, self.record.entries(), &mut self.game, listening, show)
+        replay::verify(&self.start, &self.record, &mut self.game, listening, show)
     }
 }
 

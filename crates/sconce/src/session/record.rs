@@ -1,5 +1,7 @@
 //! Every statement, undo and reveal of a game, in order.
 
+use sconce_scenario::{Place, Source};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
     /// A statement, and the hash of the state after it.
@@ -15,6 +17,8 @@ pub(super) struct Record {
     entries: Vec<Entry>,
     /// Where the statements that have not been undone are among the entries.
     standing: Vec<usize>,
+    /// How many of the entries were made in format 1 or 2, and keep the meanings that they had there.
+    pub earlier_entries: usize,
 }
 
 impl Record {
@@ -42,6 +46,12 @@ impl Record {
             Entry::Statement { text, hash } => (text, *hash),
             Entry::Undo | Entry::Reveal => unreachable!("only statements stand"),
         }
+    }
+
+    /// One of the statements that stand, to be read again.
+    pub fn place(&self, at: usize) -> Place {
+        let is_of_format_2 = self.standing[at] < self.earlier_entries;
+        Place::whole(&Source::stored("the record", self.statement(at).0, is_of_format_2))
     }
 }
 

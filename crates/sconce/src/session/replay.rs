@@ -18,7 +18,7 @@ pub enum Scene<'a> {
 /// Whether `entries` lead from `start` to the `saved` game.
 pub(super) fn verify(
     start: &Start,
-    entries: &[Entry],
+    record: &Record,
     saved: &mut Game,
     listening: bool,
     show: &mut dyn FnMut(Scene<'_>),
@@ -26,6 +26,8 @@ pub(super) fn verify(
     let period_of = |game: &mut Game| game.read(|house| house.period());
     let (mut game, mut verdict) = (start.game()?, Verdict::default());
     let (mut so_far, mut copies) = (Record::default(), Copies::default());
+    so_far.earlier_entries = record.earlier_entries;
+    let entries = record.entries();
     game.listen(listening);
     for (entry, step) in entries.iter().enumerate() {
         let period = period_of(&mut game);
@@ -43,7 +45,10 @@ pub(super) fn verify(
                 show(Scene::Undone { text, game: &mut game });
             }
             Entry::Statement { text, hash } => {
-                let played = play_recorded(&mut game, text, &mut |game| show(Scene::Played(game)))?;
+                so_far.push(step.clone());
+                let place = so_far.place(so_far.standing() - 1);
+                let played =
+                    play_recorded(&mut game, &place, &mut |game| show(Scene::Played(game)))?;
                 for statement in played {
                     if let Some(kind) = intervention(&statement) {
                         note(kind, period, &statement.text);
@@ -54,6 +59,7 @@ pub(super) fn verify(
                     verdict.difference = Some(Difference { entry, period, statement });
                     return Ok(verdict);
                 }
+                continue;
             }
         }
         so_far.push(step.clone());

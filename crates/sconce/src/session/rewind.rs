@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Place, Problem, Problems, Scenario, Source, Statement};
+use sconce_scenario::{Place, Problem, Problems, Scenario, Statement};
 use sconce_world::{Game, Strictness};
 
 use super::record::Record;
@@ -48,7 +48,7 @@ impl Copies {
             None => (0, start.game()?),
         };
         for played in from + 1..=count {
-            play_recorded(&mut game, record.statement(played - 1).0, &mut |_| {})?;
+            play_recorded(&mut game, &record.place(played - 1), &mut |_| {})?;
             if (count - played + 1).is_power_of_two() && game.scenario().players() <= MOST_COPIED {
                 self.0.push((played, game.copy()));
             }
@@ -61,11 +61,10 @@ impl Copies {
 /// Plays a statement from a record. Whether it did the same again is for the hashes to say.
 pub(super) fn play_recorded(
     game: &mut Game,
-    text: &str,
+    place: &Place,
     attend: &mut dyn FnMut(&mut Game),
 ) -> Result<Vec<Statement>, Problems> {
-    let statements =
-        game.scenario().parse_script(&Place::whole(&Source::new("the record", text)))?;
+    let statements = game.scenario().parse_script(place)?;
     for statement in &statements {
         // A lenient statement fails only at the limit on periods, and then does nothing.
         let _ = game.play(statement, Strictness::Lenient, &mut |game| {

@@ -37,7 +37,7 @@ fn a_save_with_sealed_dice() {
 }
 
 #[test]
-fn a_save_takes_changes_in_format_2_and_keeps_its_seal_and_its_hashes() {
+fn a_save_takes_changes_in_the_newest_format_and_keeps_its_seal_and_its_hashes() {
     let desk =
         Desk::with(&[("rule.toml", "stats.rage = {}\nlaws.Fury.on.period_end = ['rage += 1']")]);
     std::fs::copy(fixture("sealed.sconce"), desk.path("game.sconce")).unwrap();
@@ -49,7 +49,7 @@ fn a_save_takes_changes_in_format_2_and_keeps_its_seal_and_its_hashes() {
 
     console("join Zed\nleave Di\namend from rule.toml\ndo Zed.rage = 5\nnext 2");
     let after = replay();
-    assert_eq!((format(), &after["seal"]), (2, &before["seal"]));
+    assert_eq!((format(), &after["seal"]), (3, &before["seal"]));
     assert_eq!(after["players"]["Zed"]["stats"], json!({ "rage": 7 }));
     assert_eq!(console("report 2"), report);
 

@@ -48,6 +48,16 @@ fn a_save_takes_changes_and_keeps_its_reports_and_its_hashes() {
     assert_eq!(desk.sh("replay game.sconce --json").json()["state_hash"], OPEN_STATE);
 }
 
+#[test]
+fn what_is_added_to_a_save_has_the_meanings_of_today() {
+    let lines = "do Bo.macks = 0\ndo Bo.macks += 5\nexpect Bo.macks == 5\n\
+        do Bo.points = 0\nnext\nexpect Bo.points == 0\n\
+        amend laws.Pension.each_period=['Bo.points += 1']\nnext\nexpect Bo.points == 1";
+    let desk = desk_with_game(&[]);
+    desk.fed("play game.sconce --strict", lines).ok();
+    desk.sh("replay game.sconce").ok();
+}
+
 /// What the last cell of the stored study came to.
 fn figures(study: &Value) -> Value {
     let measures = &study["cells"][1]["measures"];

@@ -5,6 +5,7 @@ mod changing;
 mod console;
 mod format_1;
 mod format_2;
+mod large_amounts;
 mod long_studies;
 mod looking_ahead;
 #[cfg(target_os = "linux")]

@@ -85,7 +85,7 @@ fn a_rewritten_record_fails_at_the_statement_that_differs() {
     let mut payload = store::payload(&bytes).unwrap().to_vec();
     let at = payload.windows(8).rposition(|text| text == b"macks +7").unwrap();
     payload[at + 7] = b'8';
-    std::fs::write(desk.path("game"), store::forge(Kind::Save, Format::Two, &payload)).unwrap();
+    std::fs::write(desk.path("game"), store::forge(Kind::Save, Format::Three, &payload)).unwrap();
     desk.sh("replay game").fails(1, "at entry 2, `adjust Bob macks +8`, in period 1");
     assert!(desk.sh("replay game --json").out.contains(r#""ok":false"#));
     assert_eq!(into_closed_pipe(&desk, "replay game").status, 1);

@@ -1,9 +1,9 @@
 //! Sessions, on the random games that the world is tested with.
 
+mod pinned;
 #[path = "../../../sconce-world/tests/world/random/mod.rs"]
 #[allow(dead_code, reason = "these tests need only some of the kinds of game")]
 mod random;
-mod pinned;
 mod saves;
 
 use std::ops::ControlFlow;

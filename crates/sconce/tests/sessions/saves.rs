@@ -31,7 +31,7 @@ fn payload(session: &mut Session) -> Vec<u8> {
 }
 
 fn forged(payload: &[u8]) -> Result<Session, String> {
-    Session::from_bytes("save", &store::forge(Kind::Save, Format::Two, payload))
+    Session::from_bytes("save", &store::forge(Kind::Save, Format::Three, payload))
         .map_err(|why| why.to_string())
 }
 

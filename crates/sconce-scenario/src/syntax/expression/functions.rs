@@ -2,9 +2,10 @@
 
 use sconce_rules::{Keyword, LawId, ProposalId, limits};
 
-use super::{Parser, Read, fold};
+use super::{Parser, Read, fold, to_round};
 use crate::Operator::{Max, Min};
 use crate::syntax::cursor::Word;
+use crate::syntax::format2;
 use crate::syntax::scope::Home;
 use crate::syntax::types::{Operand, Parsed, common_type, describe};
 use crate::{
@@ -61,12 +62,12 @@ impl Parser<'_, '_> {
             name @ ("abs" | "floor" | "ceil") => {
                 let (mut one, height) = self.numbers(1..=1)?;
                 let function = Function::from_word(name).expect("these are functions");
-                self.node(
-                    Expression::Unary(function, one.remove(0).into()),
-                    Type::Number,
-                    start,
-                    height,
-                )?
+                let expression = match (function, one.remove(0)) {
+                    (_, inner) if self.cursor.is_of_format_2() => format2::unary(function, inner),
+                    (Function::Abs, inner) => Expression::Unary(function, inner.into()),
+                    (_, inner) => Expression::Unary(function, to_round(inner).into()),
+                };
+                self.node(expression, Type::Number, start, height)?
             }
             name @ ("min" | "max") if !self.sees_members() && !self.sees_group_field() => {
                 let (values, height) = self.numbers(2..=limits::NESTING)?;
@@ -137,7 +138,8 @@ impl Parser<'_, '_> {
                 return Err(Problem::past_limit(what, limit).placed(&place).fix("roll fewer"));
             }
         }
-        let roll = Expression::Roll(Box::new(dice), self.scope.next_draw());
+        let roll =
+            Expression::Roll(Box::new(dice.map(|part| self.cut(part, 1))), self.scope.next_draw());
         self.node(roll, Type::Number, start, height)
     }
 
@@ -164,7 +166,11 @@ impl Parser<'_, '_> {
         let (set, kind) = self.set()?;
         let slot = self.scope.bind(&name.text, Some(kind));
         let filter = self.cursor.eat("where").then(|| self.expression(Type::Flag)).transpose()?;
-        Ok((Members { set, slot, filter }, kind))
+        Ok((self.as_meant(Members { set, slot, filter }), kind))
+    }
+
+    fn as_meant(&self, members: Members) -> Members {
+        if self.cursor.is_of_format_2() { format2::members(members) } else { members }
     }
 
     fn set(&mut self) -> Read<(Set, Type)> {
@@ -240,7 +246,11 @@ impl Parser<'_, '_> {
             let slot = self.scope.bind("", Some(kind));
             self.cursor.sees(&["."]).then_some(()).ok_or_else(|| self.cursor.expected("`.`"))?;
             let field = self.fields_of(self.leaf(Expression::Named(slot), kind, start))?;
-            return Ok((Members { set, slot, filter: None }, kind, self.countable(field)?));
+            return Ok((
+                self.as_meant(Members { set, slot, filter: None }),
+                kind,
+                self.countable(field)?,
+            ));
         }
         let (members, kind) = self.members()?;
         let value = match function {

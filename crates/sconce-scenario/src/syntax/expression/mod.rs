@@ -6,12 +6,14 @@ mod words;
 use sconce_rules::{Keyword, limits};
 
 use super::cursor::Cursor;
+use super::format2;
 use super::number::{Literal, literal};
 use super::scope::{Home, Scope};
 use super::types::{self, Operand, Parsed, common_type};
 use crate::Operator::*;
 use crate::{Expression, Field, Function, Operator, Problem, Term, Type};
 pub(super) use functions::FUNCTIONS;
+pub(super) use words::read;
 
 /// From the loosest to the tightest. `not` binds just more loosely than the comparisons.
 const LEVELS: [&[Operator]; 5] = [
@@ -22,6 +24,8 @@ const LEVELS: [&[Operator]; 5] = [
     &[Multiply, Divide, Remainder],
 ];
 const COMPARISONS: usize = 2;
+/// With a smaller one, a quotient of whole numbers is a whole number or is well clear of one.
+const LARGE_DIVISOR: f64 = 1e8;
 
 pub(super) struct Parser<'c, 'a> {
     pub cursor: &'c mut Cursor<'a>,
@@ -43,6 +47,15 @@ impl<'c, 'a> Parser<'c, 'a> {
     pub fn expression(&mut self, wanted: Type) -> Read<Expression> {
         let parsed = self.whole()?;
         self.explained(parsed, wanted, false)
+    }
+
+    /// A number that is cut to its units, of which `parts` make one.
+    pub fn amount(&mut self, parts: i64) -> Read<Expression> {
+        self.expression(Type::Number).map(|amount| self.cut(amount, parts))
+    }
+
+    pub fn cut(&self, amount: Expression, parts: i64) -> Expression {
+        if self.cursor.is_of_format_2() { format2::amount(amount, parts) } else { to_round(amount) }
     }
 
     /// An expression of any type.
@@ -186,7 +199,11 @@ impl<'c, 'a> Parser<'c, 'a> {
         let compares = LEVELS[COMPARISONS].contains(&operator);
         let left = self.explained(left, sides, compares)?;
         let right = self.explained(right, sides, compares)?;
-        self.node(fold(operator, left, right), result, start, height)
+        let expression = match sides == Type::Number && self.cursor.is_of_format_2() {
+            true => format2::binary(operator, left, right),
+            false => fold(operator, left, right),
+        };
+        self.node(expression, result, start, height)
     }
 
     /// Like [`Self::typed`], and keeps the sides of comparisons and lone flags as terms.
@@ -202,11 +219,26 @@ impl<'c, 'a> Parser<'c, 'a> {
     }
 }
 
-fn fold(operator: Operator, left: Expression, right: Expression) -> Expression {
+pub(super) fn fold(operator: Operator, left: Expression, right: Expression) -> Expression {
     match (left, right) {
-        (Expression::Constant(left), Expression::Constant(right)) => {
+        // A quotient is left as it is written, where rounding it would take both sides.
+        (Expression::Constant(left), Expression::Constant(right))
+            if operator != Divide || right.abs() < LARGE_DIVISOR =>
+        {
             Expression::Constant(operator.apply(left, right))
         }
         (left, right) => Expression::Binary(operator, Box::new([left, right])),
+    }
+}
+
+/// An expression whose value is about to be rounded.
+fn to_round(expression: Expression) -> Expression {
+    let is_small =
+        |it: &Expression| matches!(it, Expression::Constant(it) if it.abs() < LARGE_DIVISOR);
+    match expression {
+        Expression::Binary(Divide, sides) if !is_small(&sides[1]) => {
+            Expression::Binary(DivideToRound, sides)
+        }
+        other => other,
     }
 }

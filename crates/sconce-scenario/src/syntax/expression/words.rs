@@ -247,7 +247,7 @@ impl Parser<'_, '_> {
     }
 }
 
-fn read(player: Expression, property: Property) -> Expression {
+pub fn read(player: Expression, property: Property) -> Expression {
     match player {
         Expression::Own => Expression::ReadOwn(property),
         other => Expression::Read(other.into(), property),

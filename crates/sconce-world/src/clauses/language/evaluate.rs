@@ -100,7 +100,8 @@ fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame)
         | Expression::Read(..)
         | Expression::GameStat(_)
         | Expression::Roll(..) => value(game, expression, frame),
-        Expression::Player(player) => fields::player(game, *player),
+        Expression::Player(player) => fields::player(game, scenario.history.now_called(*player)),
+        Expression::PlayerUntilGone(player) => fields::player(game, *player),
         Expression::Period => globals.period.into(),
         Expression::Ended => globals.ended.into(),
         Expression::Passed(proposal) => {
@@ -187,7 +188,7 @@ fn roll(
 /// A number below `count`, by the rule's lot with this number.
 pub fn draw_lot(game: &View<impl ReadsAll>, count: u32, number: u32, frame: &mut Frame) -> u32 {
     let (luck, lot) = frame.luck.lot(game, frame.own, number, count > NARROW);
-    dice::choose(game, &luck, lot, count)
+    dice::draw_lot(game, &luck, lot, count)
 }
 
 /// Counts `members` against the limit on work, and tells whether they may be looked at.
@@ -237,6 +238,10 @@ pub fn each_member<P: ReadsAll>(
     match &members.set {
         Set::Everyone => {
             go_through(&mut players(0..game.seating.count() as u32), game.seating.count())
+        }
+        Set::Group(one) if one.len() == 1 => {
+            let player = game.scenario.history.now_called(PlayerId(one.start)).0;
+            go_through(&mut players(player..player + 1), 1)
         }
         Set::Group(group) => go_through(&mut players(group.clone()), group.len()),
         Set::Rooms(ids) | Set::Things(ids) => {

@@ -1,7 +1,7 @@
 //! The steps `give`, `take` and `transfer` (L4).
 
 use sconce_rules::{ThingId, limits};
-use sconce_scenario::{Expression, Goods, Holder, ThingKind};
+use sconce_scenario::{Expression, Goods, Holder, Problem, ThingKind};
 use smallvec::{SmallVec, smallvec};
 
 use super::evaluate::{self, draw_lot, keeper, may_look_at};
@@ -16,7 +16,7 @@ fn counted(
     [copies, thing]: [&Expression; 2],
     frame: &mut Frame,
 ) -> Option<(ThingId, u32)> {
-    let copies = amount(game, copies, 1, frame)?.clamp(0, limits::HELD) as u32;
+    let copies = amount(game, copies, 1, frame)?.clamp(0, u32::MAX.into()) as u32;
     let thing = evaluate::value(game, thing, frame);
     (thing >= 0.0).then_some((ThingId(thing as u32), copies))
 }
@@ -37,11 +37,27 @@ pub(super) fn give(
     game: &mut View<impl WritesAll>,
     to: &Holder,
     goods: [&Expression; 2],
+    stops_at_limit: bool,
     frame: &mut Frame,
 ) -> Option<()> {
     let to = keeper(game, to, frame)?;
     let (thing, copies) = counted(game, goods, frame).filter(|goods| goods.1 > 0)?;
-    hand_over(game, (thing, copies.min(room_for(game, to, thing))), [None, Some(to)], frame);
+    let copies = match to {
+        Keeper::Player(seat) => things::within_stacks(game, seat, thing, copies),
+        Keeper::Room(_) if game.scenario.thing(thing).kind == ThingKind::Talisman => copies,
+        Keeper::Room(_) => 0,
+    };
+    let room = room_for(game, to, thing);
+    if copies > room && !stops_at_limit {
+        let most = i64::from(room) + i64::from(things::holdings(game, to).copies(thing));
+        let what = format!("copies of `{}` for one holder", game.scenario.names.thing(thing));
+        frame.fail(
+            game,
+            Problem::past_limit(&what, most).fix("`give` fewer, or count them in a stat"),
+        );
+        return None;
+    }
+    hand_over(game, (thing, copies.min(room)), [None, Some(to)], frame);
     if let Keeper::Player(seat) = to {
         things::wind_timer(game, seat, thing);
     }

@@ -2,8 +2,8 @@
 
 use sconce_rules::{FormulaId, Trait, limits};
 use sconce_scenario::{
-    Expression, Formula, Hook, Host, ListId, Problem, Property, RuleSource, Usable, Verb, in_units,
-    slot,
+    Expression, Formula, Hook, Host, ListId, Problem, Procedure, Property, RuleSource, Usable,
+    Verb, in_units, slot,
 };
 use smallvec::SmallVec;
 
@@ -66,10 +66,10 @@ impl<P: ReadsAll> Formulas for P {
     }
 
     fn uses_allowed(game: &View<P>, seat: Seat, usable: Usable) -> u32 {
-        let (uses, names) = (
-            &game.scenario.procedure(usable).uses,
-            Names::NONE.copies(copies_of(game, seat, usable)),
-        );
+        let Procedure { uses, copies_used_up, .. } = game.scenario.procedure(usable);
+        let earlier = game.get::<Marks>(seat).get(Mark::Used(usable)).unwrap_or(0);
+        let used_up = earlier.saturating_mul(*copies_used_up);
+        let names = Names::NONE.copies(copies_of(game, seat, usable).saturating_add(used_up));
         let uses =
             uses.as_ref().map_or(1.0, |uses| evaluate::formula(game, uses, Some(seat), names));
         in_units(uses, 1).clamp(0, limits::AMOUNT) as u32

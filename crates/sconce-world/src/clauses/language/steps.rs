@@ -119,7 +119,9 @@ fn run_step(
             self::write(game, variable, (*write, written), frame)?
         }
         Instruction::Damage { victim, amount } => deal_damage(game, victim, amount, frame)?,
-        Instruction::Give { to, copies, thing } => goods::give(game, to, [copies, thing], frame)?,
+        Instruction::Give { to, copies, thing, stops_at_limit } => {
+            goods::give(game, to, [copies, thing], *stops_at_limit, frame)?
+        }
         Instruction::Take { from, goods, to } => {
             goods::take(game, from, goods, to.as_ref(), frame)?
         }
@@ -265,7 +267,7 @@ fn write(
             };
             match field {
                 Writable::Gauge(gauge) if write != Write::Set => {
-                    effects::apply(game, seat, gauge, signed(new), cause);
+                    effects::add(game, seat, gauge, signed(new), cause);
                     return Some(());
                 }
                 Writable::Stat(stat) if write != Write::Set && new != 0 => {

@@ -157,14 +157,15 @@ macro_rules! each_variant {
 
 #[inline(always)]
 fn unary(function: Function, out: &mut Lanes, inner: &Lanes) {
-    each_variant!(function is Function: Not Abs Floor Ceil, out[at] = function.apply(inner[at]))
+    each_variant!(function is Function: Not Abs Floor Ceil FixedFloor FixedCut, out[at] = function.apply(inner[at]))
 }
 
 #[inline(always)]
 fn binary(operator: Operator, out: &mut Lanes, left: &Lanes, right: &Lanes) {
     each_variant!(
         operator is Operator:
-            Or And Equal Unequal AtMost AtLeast Less More Add Subtract Multiply Divide Remainder Min Max,
+            Or And Equal Unequal AtMost AtLeast Less More Add Subtract Multiply Divide Remainder Min Max
+            DivideToRound FixedRemainder,
         out[at] = operator.apply(left[at], right[at])
     )
 }
@@ -218,7 +219,8 @@ fn written<S: Simd>(
     for lanes in vectors::<S>() {
         let before = S::f64s::from_slice(simd, &before[lanes.clone()]);
         let value = S::f64s::from_slice(simd, &values[lanes.clone()]);
-        let units = (value + S::f64s::splat(simd, CLOSE).copysign(value)).trunc();
+        let tolerance = (value.abs() * CLOSE_SHARE).max(CLOSE).min(WIDEST_TOLERANCE);
+        let units = (value + tolerance.copysign(value)).trunc();
         let after = before * kept + units * sign;
         if (after.simd_lt(lowest_safe) | after.simd_gt(highest_safe)).any_true() {
             return None;

@@ -129,8 +129,7 @@ fn play(game: &mut View<impl WritesAll>, happening: Happening, step: &CombatStep
             write_stat(game, happening.own, (column, bounds), (write, amount))
         }
         SimpleChange::Give { to, thing, copies } => {
-            give(game, if to.is_some() { happening.other } else { happening.own }, thing, copies);
-            Some(())
+            give(game, if to.is_some() { happening.other } else { happening.own }, thing, copies)
         }
         _ => None,
     }
