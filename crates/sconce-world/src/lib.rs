@@ -28,7 +28,7 @@ mod stored;
 mod systems;
 mod twin;
 
-pub use chances::{Choice, Follower, Moment, Outcomes, TooMany};
+pub use chances::{Choice, Follower, Moment, Orders, Outcomes, TooMany};
 pub use game::{Game, Watcher};
 pub use inspect::{GameView, Reading};
 pub use position::Position;

@@ -118,7 +118,7 @@ impl Graph {
     }
 
     pub fn has_refusals(&self) -> bool {
-        self.follower.has_refused()
+        self.follower.orders().iter().any(|(_, refusal)| refusal.is_some())
     }
 
     pub fn is_whole(&self) -> bool {

@@ -1,11 +1,11 @@
 //! Follows a game through a period, merging equal moments after each deed.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
-use sconce_rules::PlayerId;
-use sconce_scenario::{Action, Measure, Scenario};
+use sconce_rules::{PlayerId, Refusal};
+use sconce_scenario::{Action, Command, Measure, Scenario};
 
 use super::branches::{Branches, TooMany};
 use super::moment::{Moment, Stage};
@@ -28,6 +28,9 @@ pub struct Choice {
     seat: Seat,
 }
 
+/// The place of an order in the script, with each reason for its refusal, or none if it went through.
+pub type Orders = BTreeSet<(usize, Option<Refusal>)>;
+
 /// What one thread needs to follow a scenario.
 pub struct Follower {
     scenario: Arc<Scenario>,
@@ -35,7 +38,7 @@ pub struct Follower {
     branches: Branches,
     most_moments: usize,
     /// Shared with its copies.
-    has_refused: Arc<AtomicBool>,
+    orders: Arc<Mutex<Orders>>,
     journal: Journal,
     description: Description,
 }
@@ -53,7 +56,7 @@ impl Follower {
             unread,
             branches: Branches::new(ways),
             most_moments,
-            has_refused: Arc::default(),
+            orders: Arc::default(),
             journal,
             description,
         }
@@ -62,16 +65,16 @@ impl Follower {
     /// A copy that may play this many deeds in all.
     pub fn allowed(&self, ways: u64) -> Self {
         let copy = Self::of(self.unread, Arc::clone(&self.scenario), self.most_moments, ways);
-        Self { has_refused: Arc::clone(&self.has_refused), ..copy }
+        Self { orders: Arc::clone(&self.orders), ..copy }
     }
 
     pub fn ways_left(&self) -> u64 {
         self.branches.ways_left()
     }
 
-    /// Whether an order of the script has been refused on any way.
-    pub fn has_refused(&self) -> bool {
-        self.has_refused.load(Relaxed)
+    /// All that has come of the script's orders, on any way.
+    pub fn orders(&self) -> Orders {
+        self.orders.lock().expect("no holder panics").clone()
     }
 
     pub fn keep_period(&mut self) {
@@ -175,8 +178,12 @@ impl Follower {
             if self.branches.has_joined() {
                 return Ok(None);
             }
-            if moment.stage == Stage::Script && self.journal.tally.refusals().next().is_some() {
-                self.has_refused.store(true, Relaxed);
+            if moment.stage == Stage::Script
+                && let Some(statement) = self.scenario.script.get(moment.statement)
+                && matches!(statement.command, Command::Order(..))
+            {
+                let refusal = self.journal.tally.refusals().next().map(|(reason, _)| reason);
+                self.orders.lock().expect("no holder panics").insert((moment.statement, refusal));
             }
             self.unread.forget(&mut playing.position);
             if self.unread.period && playing.stage == Stage::BeforePicks {

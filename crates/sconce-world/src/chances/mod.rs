@@ -8,5 +8,5 @@ mod moment;
 mod unread;
 
 pub use branches::TooMany;
-pub use follower::{Choice, Follower, Outcomes};
+pub use follower::{Choice, Follower, Orders, Outcomes};
 pub use moment::Moment;

@@ -43,8 +43,9 @@ pub struct Moment {
     plan: Arc<Plan>,
     forced: ForcedRolls,
     /// The statement at hand, and the periods that it has begun, if it has a bound.
-    statement: usize,
+    pub(super) statement: usize,
     periods: u32,
+    is_cut_short: bool,
     pub(super) stage: Stage,
     pub(super) turns: Vec<Turn>,
     /// The player whose pick has been made for them.
@@ -61,6 +62,7 @@ impl Moment {
             position: Position::at_start(scenario, Luck { seed: Seed::Open(0), trial: 1 }),
             statement: 0,
             periods: 0,
+            is_cut_short: false,
             stage: Stage::Script,
             turns: Vec::new(),
             decided: None,
@@ -79,6 +81,11 @@ impl Moment {
     /// Whether the script has run to its end, or to a [failure](Self::failure).
     pub fn is_over(&self) -> bool {
         self.stage == Stage::Over
+    }
+
+    /// Whether a `settle` or `next until` has hit its bound before its end had come.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
     }
 
     /// The rule that ran away, or the amendment that did not fit.
@@ -111,6 +118,7 @@ impl Moment {
             self;
         (&position.globals, &position.players, forced, statement, periods).hash(description);
         (stage, turns, decided, &earlier.players, self.failure.is_some()).hash(description);
+        self.is_cut_short.hash(description);
         description.numbers(earlier.figures.iter().copied());
         description.take_key()
     }
@@ -126,6 +134,7 @@ impl Moment {
         self.earlier.clone_from(&other.earlier);
         (self.forced, self.failure, self.decided) = (other.forced.clone(), None, other.decided);
         (self.statement, self.periods, self.stage) = (other.statement, other.periods, other.stage);
+        self.is_cut_short = other.is_cut_short;
     }
 
     /// Plays one stage. `journal` is only lent, for its memory.
@@ -180,6 +189,7 @@ impl Moment {
             self.periods += u32::from(bound.is_some());
             self.go_to(0);
         } else {
+            self.is_cut_short |= goes_on && matches!(statement.command, Command::Until(..));
             (self.statement, self.periods) = (self.statement + 1, 0);
         }
     }
