@@ -39,6 +39,16 @@ pub(crate) fn every_cell<T: Send>(
     if results.len() == cells { Ok(results) } else { Err(interrupted().into()) }
 }
 
+/// Adds to the warnings of some cells those of another that are new, while they are few.
+pub(crate) fn add_warnings(all: &mut Vec<String>, more: Vec<String>) {
+    const MOST: usize = 40;
+    for warning in more {
+        if all.len() < MOST && !all.contains(&warning) {
+            all.push(warning);
+        }
+    }
+}
+
 pub(crate) fn interrupted() -> Problem {
     Problem::new("interrupted before there was a result")
 }

@@ -27,7 +27,7 @@ impl Estimate {
 
     /// The paired change of a measure from the first cell, if this is the cell `cell`.
     pub fn of_change(measured: &Measured, cell: usize, trials: u64) -> Self {
-        let has_gaps = matches!(measured, Measured::Number(it) if it.differences.count < trials);
+        let has_gaps = measured.pairs() < trials;
         Self { interval: measured.difference(cell), has_gaps, ..Self::of(measured, trials) }
     }
 

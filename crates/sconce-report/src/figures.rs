@@ -13,6 +13,7 @@ pub fn chance(chance: f64, places: usize) -> String {
     let needed = if nearest_end < 1.0 { (-nearest_end.log10()).ceil() as usize } else { 0 };
     match places.max(needed) {
         places if needed <= MOST_PLACES => format!("{:.places$}%", 100.0 * chance),
+        _ if chance < 1e-102 => "under 1e-100%".to_owned(),
         _ if chance < 0.5 => format!("{:.1e}%", 100.0 * chance),
         _ => "over 99.9999999%".to_owned(),
     }

@@ -11,7 +11,7 @@ use super::order;
 use crate::Control;
 use crate::build::Build;
 use crate::cells::every_cell;
-use crate::duel::{Duel, LeftOut, held_things, solve};
+use crate::duel::{Caveat, Duel, held_things, solve};
 
 /// Builds that differ in a fight. The duels go with its square.
 const MOST_CLASSES: usize = 1_000;
@@ -34,7 +34,7 @@ pub struct Arena {
     /// cycle is in one of these.
     pub cycles: Vec<Vec<usize>>,
     pub bans: Vec<Ban>,
-    pub left_out: Vec<LeftOut>,
+    pub caveats: Vec<Caveat>,
 }
 
 /// Builds that fight alike.
@@ -112,7 +112,7 @@ impl Arena {
         in_play.extend(scenario.abilities().map(|it| scenario.names.thing(it).into_owned()));
         Ok(Self {
             level,
-            left_out: LeftOut::all(draft, |thing| in_play.iter().any(|known| known == thing))?,
+            caveats: Caveat::all(draft, |thing| in_play.iter().any(|known| known == thing))?,
             classes: classes.collect(),
             exploitability: exploitability(matrix, &mix),
             cycles: order::cycles(&chances),

@@ -5,7 +5,7 @@ use sconce_scenario::{Directory, Draft, Place, Problems, Source};
 use crate::build::Build;
 use crate::sampling::batches;
 use crate::sim::{Cell, Heading, Measured, Study, find_measure};
-use crate::stats::Interval;
+use crate::stats::{Interval, widening};
 use crate::{Control, Direction, Subject};
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub struct Season {
 pub struct Entrant {
     pub build: Build,
     pub interval: Interval,
-    /// Its paired difference from the best.
+    /// Its paired difference from the best, in an interval that allows for the number of builds.
     pub behind: Interval,
     pub cell: Cell,
 }
@@ -84,10 +84,14 @@ impl Season {
         order.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)));
         let is_flag = findings.heading.measures[measure].1;
         let paired = paired_with_first(&study, &order, is_flag, question.trials, control)?;
+        // Luck has a say in which build is the best, so every pair of builds is a comparison.
+        let pairs = (builds.len() * (builds.len() - 1) / 2) as u64;
+        let values = findings.sampled.cells.iter().map(|cell| cell.measures[measure].values());
+        let factor = widening(pairs, values.filter(|&values| values > 1).min().unwrap_or(0));
         let entrant = |(rank, (&build, paired)): (usize, (&usize, Measured))| Entrant {
             build: builds[build].clone(),
             interval: intervals[build],
-            behind: paired.difference(rank),
+            behind: paired.difference(rank).widened(factor),
             cell: findings.sampled.cells[build].clone(),
         };
         let entrants = order.iter().zip(paired).enumerate().map(entrant).collect();

@@ -44,21 +44,18 @@ impl Effect {
     fn new(cells: &[Cell], cell: usize, measure: usize) -> Self {
         let [before, after] = [0, cell].map(|cell| &cells[cell].measures[measure]);
         let (difference, trials) = (after.difference(cell), cells[cell].trials);
-        let (pairs, p_value, margin, is_identical) = match (before, after) {
-            (_, Measured::Flag(it)) => {
-                (trials, it.p_value(), CHANCE_MARGIN, it.gained + it.lost == 0)
-            }
+        let (p_value, margin) = match (before, after) {
+            (_, Measured::Flag(it)) => (it.p_value(), CHANCE_MARGIN),
             (Measured::Flag(_), _) => unreachable!("cells of one study have the same measures"),
             (Measured::Number(before), Measured::Number(it)) => {
-                let margin = SPREAD_MARGIN * before.moments.spread().max(it.moments.spread());
-                let is_identical = difference == Interval::exactly(0.0);
-                (it.differences.count, it.differences.p_value(), margin, is_identical)
+                (it.p_value(), SPREAD_MARGIN * before.moments.spread().max(it.moments.spread()))
             }
         };
+        let (values, is_identical) = (before.values().min(after.values()), after.is_unchanged());
         // By the rule of three, fewer trials could all miss something that happens more often.
         let fewest = 3.0 / CHANCE_MARGIN;
         let is_within = is_identical || (-margin <= difference.low && difference.high <= margin);
-        let is_none = is_within && pairs as f64 >= fewest;
+        let is_none = is_within && values as f64 >= fewest;
         Self {
             cell,
             measure,

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::measures::shared_subjects;
 use crate::exploit::{Exploit, Question, Search};
 use crate::sampling::batches;
+use crate::sim::Measured;
 use crate::stats::{Interval, Moments};
 use crate::{Control, Direction, Objective, Subject};
 
@@ -77,6 +78,16 @@ fn earnings(scenario: &Scenario, subject: &Subject) -> Objective {
     Objective { measure, direction: Direction::Maximize }
 }
 
+/// Stand-ins for some `values` of `measured`, one for every trial. Over all `trials` they have its
+/// mean, and that mean is as sure.
+fn without_gaps(mut values: Vec<f64>, measured: &Measured, trials: u64) -> Vec<f64> {
+    let (mean, weight) = (measured.interval().estimate, trials as f64 / measured.values() as f64);
+    for value in values.iter_mut().filter(|_| weight > 1.0) {
+        *value = if value.is_finite() { mean + weight * (*value - mean) } else { mean };
+    }
+    values
+}
+
 /// Runs one player's searches, one for each file.
 pub(super) fn judge(
     mut searches: Vec<Search<'_>>,
@@ -93,8 +104,11 @@ pub(super) fn judge(
     let mut changes = vec![Moments::default(); confirmed.len()];
     for run in batches(1..1 + trials, 1 << 20) {
         let gains = |cell: usize| {
-            let [before, after] =
-                [0, 1].map(|it| confirmed[cell].1.values(it, run.clone(), control));
+            let (exploit, study) = &confirmed[cell];
+            let [before, after] = [0, 1].map(|it| {
+                let values = study.values(it, run.clone(), control);
+                values.map(|values| without_gaps(values, exploit.measured()[it], trials))
+            });
             Ok::<Vec<f64>, Problems>(after?.iter().zip(before?).map(|(a, b)| a - b).collect())
         };
         let first = gains(0)?;

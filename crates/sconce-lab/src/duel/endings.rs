@@ -40,6 +40,8 @@ pub(super) struct Fights {
     pub may_be_shuffled: bool,
     /// Over all batches.
     pub lengths: LengthSums,
+    /// The fights that `settle` gave up on.
+    pub unsettled: u64,
 }
 
 impl Fights {

@@ -2,19 +2,85 @@
 
 use sconce_rules::combat::{Edge, Fighter, is_stalemate};
 use sconce_rules::luck::Dice;
-use sconce_rules::{Halves, Meter, Settings, keywords};
-use sconce_scenario::{Problem, Scenario};
+use sconce_rules::{Halves, LawId, Meter, RoomId, Settings, keywords};
+use sconce_scenario::{Draft, Problem, Problems, Scenario};
+
+use super::ruled::Ruled;
+use super::solver::{Odds, solve};
+use crate::Control;
 
 keywords! {
     pub enum Outcome {
         AttackerWins = "attacker_wins",
         DefenderWins = "defender_wins",
-        /// No exchange can do damage any more.
+        /// Nobody dies, as when no exchange can do damage any more.
         Stalemate = "stalemate",
     }
 }
 
-/// Everything that bears on a fight. Pairs are the Attacker's and then the Defender's.
+/// A duel, by what it takes to play it.
+pub enum Fight {
+    /// Only fixed traits bear on it.
+    Plain(Duel),
+    Ruled(Ruled),
+}
+
+impl Fight {
+    /// `draft` is one that `Draft::duel` began.
+    pub fn of(draft: &Draft) -> Result<Self, Problems> {
+        Self::in_scenario(draft, &draft.check()?)
+    }
+
+    /// `scenario` is `draft`, checked.
+    pub(super) fn in_scenario(draft: &Draft, scenario: &Scenario) -> Result<Self, Problems> {
+        check_fighters(scenario)?;
+        match bearing_rule(scenario) {
+            None => Ok(Self::Plain(Duel::of(scenario)?)),
+            Some(rule) if draft.has_blank_rules() => {
+                let cause = format!(
+                    "a duel cannot play `{rule}`, which bears on this fight, because some rule or stat \
+                     of the file names a player or a policy that a duel does not have"
+                );
+                Err(Problem::new(cause).fix(USE_A_SCENARIO).into())
+            }
+            Some(_) => Ok(Self::Ruled(Ruled::new(draft)?)),
+        }
+    }
+
+    /// The inner error is that the fight is too large to solve.
+    pub fn solve(&self, control: &Control) -> Result<Result<Odds, Problem>, Problem> {
+        match self {
+            Self::Plain(duel) => Ok(solve(duel)),
+            Self::Ruled(ruled) => ruled.solve(control),
+        }
+    }
+}
+
+const USE_A_SCENARIO: &str = "put the fight in a scenario, with `Alice attack Bob` and `settle` as its script: \
+    `sconce solve` gives its exact odds, `sconce sim` estimates them, and `sconce builds FILE` ranks builds";
+
+fn check_fighters(scenario: &Scenario) -> Result<(), Problem> {
+    for (side, name) in scenario.cohorts.iter().zip(["Attacker", "Defender"]) {
+        if side.health.is_empty() {
+            let cause = format!("the {name} has Health 0, and so is dead before the duel");
+            return Err(Problem::new(cause).fix("give a Health above 0"));
+        }
+    }
+    if scenario.cohorts[0].alertness.is_empty() {
+        let cause = "the Attacker has Alertness 0, and so is Asleep and cannot Attack";
+        return Err(Problem::new(cause).fix("give an Alertness above 0"));
+    }
+    Ok(())
+}
+
+fn bearing_rule(scenario: &Scenario) -> Option<String> {
+    let in_force = |law: LawId| scenario.laws[law.index()].in_force;
+    let holdings = [0, 1].map(|side| &scenario.cohorts[side].holdings);
+    let room = RoomId(scenario.cohorts[0].rooms.start);
+    scenario.rule_in_a_fight(&scenario.settings, &in_force, holdings, Some(room))
+}
+
+/// Everything that bears on a plain fight. Pairs are the Attacker's and then the Defender's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Duel {
     pub fighters: [Fighter; 2],
@@ -24,33 +90,17 @@ pub struct Duel {
 }
 
 impl Duel {
-    /// The duel in a scenario that `Draft::duel` began.
+    /// The duel in a scenario that `Draft::duel` began, if it is plain.
     pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
-        let sides = [&scenario.cohorts[0], &scenario.cohorts[1]];
-        for (side, name) in sides.iter().zip(["Attacker", "Defender"]) {
-            if side.health.is_empty() {
-                let cause = format!("the {name} has Health 0, and so is dead before the duel");
-                return Err(Problem::new(cause).fix("give a Health above 0"));
-            }
-        }
-        if sides[0].alertness.is_empty() {
-            let cause = "the Attacker has Alertness 0, and so is Asleep and cannot Attack";
-            return Err(Problem::new(cause).fix("give an Alertness above 0"));
-        }
-        let in_force = |law: sconce_rules::LawId| scenario.laws[law.index()].in_force;
-        if let Some(rule) = scenario.rule_in_a_fight(
-            &scenario.settings,
-            &in_force,
-            sides.map(|side| &side.holdings),
-        ) {
+        check_fighters(scenario)?;
+        if let Some(rule) = bearing_rule(scenario) {
             let cause = format!(
-                "a duel plays fixed traits alone, and cannot play `{rule}`, which bears on this fight"
+                "these duels play fixed traits alone, and cannot play `{rule}`, which bears on this fight"
             );
-            let fix = "put the fight in a scenario, with `Alice attack Bob` and `settle` as its script: \
-                `sconce solve` gives its exact odds, `sconce sim` estimates them, and `sconce builds FILE` ranks builds";
-            return Err(Problem::new(cause).fix(fix));
+            return Err(Problem::new(cause).fix(USE_A_SCENARIO));
         }
-        Ok(Self::between(sides.map(|side| scenario.fighter(side)), scenario.settings))
+        let fighters = [0, 1].map(|side| scenario.fighter(&scenario.cohorts[side]));
+        Ok(Self::between(fighters, scenario.settings))
     }
 
     pub fn between(fighters: [Fighter; 2], settings: Settings) -> Self {

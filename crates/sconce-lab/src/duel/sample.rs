@@ -11,6 +11,7 @@ use super::endings::{Fights, LengthSums};
 use super::fight::{Duel, Outcome};
 use super::in_world::WorldEngine;
 use super::kernel::{Kernel, fight_alone};
+use super::ruled::Ruled;
 use crate::sampling::{Experiment, Grain, Halt, Piece, Totals, batches};
 use crate::stats::{Interval, Proportion, mean_interval};
 use crate::{Control, Goal, Sampled};
@@ -40,6 +41,8 @@ pub struct Sampling {
 pub struct Sample {
     outcomes: [Proportion; 3],
     lengths: LengthSums,
+    /// The fights that `settle` gave up on, which count as stalemates.
+    pub unsettled: u64,
 }
 
 impl Sample {
@@ -81,6 +84,7 @@ impl Sample {
 impl Totals for Sample {
     fn merge(&mut self, other: &Self) {
         self.outcomes.iter_mut().zip(&other.outcomes).for_each(|(sum, more)| sum.merge(more));
+        self.unsettled += other.unsettled;
         self.lengths.fights += other.lengths.fights;
         self.lengths.sum += other.lengths.sum;
         self.lengths.squares += other.lengths.squares;
@@ -88,14 +92,18 @@ impl Totals for Sample {
 
     /// The error is that of the chances.
     fn trials_for(&self, error: f64) -> f64 {
-        self.outcomes.iter().map(|outcome| outcome.trials_for(error)).fold(0.0, f64::max)
+        self.outcomes
+            .iter()
+            .map(|outcome| outcome.trials_for(self.trials(), error))
+            .fold(0.0, f64::max)
     }
 }
 
 pub(super) struct Sampler<'a> {
     pub draft: &'a Draft,
     pub sweep: &'a Sweep,
-    pub duels: &'a [Duel],
+    /// Those of the cells that are plain.
+    pub duels: &'a [Option<Duel>],
     pub sampling: Sampling,
 }
 
@@ -104,7 +112,7 @@ impl Sampler<'_> {
     pub fn sample(&self, control: &Control) -> Result<(Sampled<Sample>, bool), Problems> {
         // One fight alone meets the limit in seconds, where a batch would take hours.
         let pilot = Luck { seed: Seed::Open(self.sampling.seed), trial: 1 };
-        for duel in self.duels {
+        for duel in self.duels.iter().flatten() {
             if let Err(Halt::Failed(problems)) = fight_alone(duel, pilot, control) {
                 return Err(problems);
             }
@@ -127,14 +135,19 @@ impl Experiment for Sampler<'_> {
     fn play(&self, cell: usize, piece: Piece<'_, u8>) -> Result<Sample, Halt> {
         let Piece { trials, baseline, mut records, control } = piece;
         let seed = self.sampling.seed;
-        type Fight<'a> = dyn FnMut(Range<u64>, &mut Fights) -> Result<(), Halt> + 'a;
-        let mut fight: Box<Fight<'_>> = match self.sampling.engine {
-            Engine::Kernel(level) => {
-                let mut kernel = Kernel::new(&self.duels[cell], seed, level);
+        type Play<'a> = dyn FnMut(Range<u64>, &mut Fights) -> Result<(), Halt> + 'a;
+        let draft = || self.draft.with(&self.sweep.settings(cell));
+        let mut fight: Box<Play<'_>> = match (&self.duels[cell], self.sampling.engine) {
+            (None, _) => {
+                let ruled = Ruled::new(&draft()?)?;
+                Box::new(move |batch, fights| ruled.fight((seed, batch), fights, control))
+            }
+            (Some(duel), Engine::Kernel(level)) => {
+                let mut kernel = Kernel::new(duel, seed, level);
                 Box::new(move |batch, fights| kernel.fight(batch, fights, control))
             }
-            Engine::Ecs => {
-                let scenario = self.draft.with(&self.sweep.settings(cell))?.check()?;
+            (Some(_), Engine::Ecs) => {
+                let scenario = draft()?.check()?;
                 let mut world =
                     WorldEngine::new(scenario, seed, Kernel::BATCH.min(trials.end - trials.start))?;
                 Box::new(move |batch, fights| world.fight(batch, fights, control))
@@ -148,8 +161,9 @@ impl Experiment for Sampler<'_> {
             fight(batch, &mut fights)?;
             sample.add(&fights.outcomes, baseline.map(|baseline| &baseline[skipped..]));
             records.iter_mut().for_each(|records| records.extend(&fights.outcomes));
-            control.advance(fights.outcomes.len() as u64);
+            // The trials of a scenario have counted themselves.
+            control.advance(self.duels[cell].map_or(0, |_| fights.outcomes.len() as u64));
         }
-        Ok(Sample { lengths: fights.lengths, ..sample })
+        Ok(Sample { lengths: fights.lengths, unsettled: fights.unsettled, ..sample })
     }
 }

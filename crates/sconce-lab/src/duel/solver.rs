@@ -17,6 +17,8 @@ pub struct Odds {
     pub attacker_wins: f64,
     pub defender_wins: f64,
     pub stalemate: f64,
+    /// The part of the Attacker's wins in which the Attacker dies too.
+    pub both_die: f64,
     /// Over the fights that end, if any do.
     pub mean_exchanges: Option<f64>,
     /// Each side's mean Health over the fights that it wins, if it wins any.
@@ -147,6 +149,7 @@ impl<'a> Pass<'a> {
             attacker_wins,
             defender_wins,
             stalemate,
+            both_die: 0.0,
             mean_exchanges: mean(
                 self.wins.iter().flatten().map(|flow| flow.exchanges).sum(),
                 wins[0] + wins[1],

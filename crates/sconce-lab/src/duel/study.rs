@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use sconce_scenario::{Draft, Problems, Sweep};
 
 use super::blows::Shape;
+use super::caveats::{Caveat, held_things};
 use super::endings::check_mean_length;
-use super::fight::Duel;
-use super::left_out::{LeftOut, held_things};
+use super::fight::Fight;
 use super::sample::{Sample, Sampler, Sampling};
 use super::solver::{Odds, Solution, solve, solve_fully};
 use super::weights::{Weight, weigh};
@@ -19,16 +19,15 @@ pub struct Duels {
     pub sweep: Sweep,
     /// If the work was stopped, only some first cells.
     pub cells: Vec<Cell>,
-    /// The whole solution, if there is one cell and it is not too large.
+    /// The whole solution, if there is one cell, and it is plain and not too large.
     pub solution: Option<Solution>,
     pub sampling: Option<Sampling>,
-    pub left_out: Vec<LeftOut>,
+    pub caveats: Vec<Caveat>,
     pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Cell {
-    pub duel: Duel,
     /// `None` if the duel is too large.
     pub exact: Option<Odds>,
     pub sampled: Option<Sample>,
@@ -46,25 +45,33 @@ impl Duels {
     ) -> Result<Self, Problems> {
         refuse_varied_seed(&sweep)?;
         let checked = every_cell(sweep.cells(), control, |cell| {
-            let scenario = draft.with(&sweep.settings(cell))?.check()?;
-            let duel = Duel::of(&scenario)?;
+            let draft = draft.with(&sweep.settings(cell))?;
+            let scenario = draft.check()?;
+            let held = held_things(&scenario);
+            let Fight::Plain(duel) = Fight::in_scenario(&draft, &scenario)? else {
+                return Ok((None, held));
+            };
             if sampling.is_none() || weights {
                 Shape::of(&duel)?;
             }
-            Ok((duel, held_things(&scenario)))
+            Ok((Some(duel), held))
         })?;
         let (duels, held): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
         let held: HashSet<String> = held.into_iter().flatten().collect();
-        let left_out = LeftOut::all(draft, |thing| weights || held.contains(thing))?;
-        let solution = if duels.len() == 1 { solve_fully(&duels[0]).ok() } else { None };
+        let caveats = Caveat::all(draft, |thing| weights || held.contains(thing))?;
+        let solution = if let [Some(duel)] = &duels[..] { solve_fully(duel).ok() } else { None };
         let mut cells = each_cell(duels.len(), control, |cell| {
-            let exact = solution
-                .as_ref()
-                .map(|solution| solution.odds)
-                .or_else(|| solve(&duels[cell]).ok());
-            let weights =
-                if weights { weigh(&draft.with(&sweep.settings(cell))?)? } else { Vec::new() };
-            Ok(Cell { duel: duels[cell], exact, sampled: None, weights })
+            let draft = || draft.with(&sweep.settings(cell));
+            let exact = match (&solution, &duels[cell]) {
+                (Some(solution), _) => Some(solution.odds),
+                (_, Some(duel)) => solve(duel).ok(),
+                (_, None) => match Fight::of(&draft()?)?.solve(control)? {
+                    Err(too_large) if sampling.is_none() => return Err(too_large.into()),
+                    odds => odds.ok(),
+                },
+            };
+            let weights = if weights { weigh(&draft()?, control)? } else { Vec::new() };
+            Ok(Cell { exact, sampled: None, weights })
         })?;
         let mut is_partial = cells.len() < duels.len();
         if let Some(sampling) = sampling.filter(|_| !is_partial) {
@@ -79,6 +86,6 @@ impl Duels {
             }
             is_partial = !finished;
         }
-        Ok(Self { sweep, cells, solution, sampling, left_out, is_partial })
+        Ok(Self { sweep, cells, solution, sampling, caveats, is_partial })
     }
 }

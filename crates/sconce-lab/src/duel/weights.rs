@@ -3,8 +3,8 @@
 use sconce_rules::{Keyword, ThingId};
 use sconce_scenario::{Cohort, Draft, Override, Problems, ThingKind};
 
-use super::fight::{Duel, Outcome};
-use super::solver::solve;
+use super::fight::{Fight, Outcome};
+use crate::Control;
 use crate::build::Build;
 
 #[derive(Clone, Debug)]
@@ -31,16 +31,18 @@ impl Increase {
     }
 }
 
-pub(super) fn weigh(draft: &Draft) -> Result<Vec<Weight>, Problems> {
+pub(super) fn weigh(draft: &Draft, control: &Control) -> Result<Vec<Weight>, Problems> {
     let scenario = draft.check()?;
-    let before = solve(&Duel::of(&scenario)?)?;
+    let before = Fight::of(draft)?.solve(control)??;
     let increase = |side: usize, sets: &[String], price| {
         let who = ["attacker", "defender"][side];
         let sets: Result<Vec<_>, _> =
             sets.iter().map(|set| Override::parse("--weights", &format!("{who}.{set}"))).collect();
-        let Ok(scenario) = draft.with(&sets?)?.check() else { return Ok::<_, Problems>(None) };
-        let wins = Outcome::ALL[side];
-        Ok(Some(Increase { gain: solve(&Duel::of(&scenario)?)?.of(wins) - before.of(wins), price }))
+        let draft = draft.with(&sets?)?;
+        let Ok(scenario) = draft.check() else { return Ok::<_, Problems>(None) };
+        let (after, wins) =
+            (Fight::in_scenario(&draft, &scenario)?.solve(control)??, Outcome::ALL[side]);
+        Ok(Some(Increase { gain: after.of(wins) - before.of(wins), price }))
     };
     let mut weights = Vec::new();
     let values = [0, 1].map(|side| Vec::from_iter(scenario.cohorts[side].attributes_and_meters()));

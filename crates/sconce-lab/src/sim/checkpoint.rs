@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sconce_rules::grouped;
 use sconce_scenario::{Problem, Problems};
-use sconce_store::{self as store, Format, Kind, format1, format2};
+use sconce_store::{self as store, Format, Kind, format1, format2, format3};
 
 use super::findings::Findings;
 use super::stored::{stored_findings, unsound};
@@ -24,14 +24,20 @@ impl Checkpoint {
         let (target_error, findings) = match payload.format {
             Format::One => {
                 let format1::Checkpoint { target_error, findings } = payload.decode()?;
-                (target_error, Findings::from_format_1(findings))
+                (target_error, findings.into())
             }
-            Format::Two | Format::Three => {
+            Format::Two => {
                 let format2::Checkpoint { target_error, findings } = payload.decode()?;
-                (target_error, Findings::from_format_2(findings))
+                (target_error, findings.into())
+            }
+            Format::Three => {
+                let format3::Checkpoint { target_error, findings } = payload.decode()?;
+                (target_error, findings)
             }
         };
-        let findings = findings.filter(Findings::is_sound).ok_or_else(|| unsound(name))?;
+        let findings = Findings::from_stored(findings)
+            .filter(Findings::is_sound)
+            .ok_or_else(|| unsound(name))?;
         Ok(Self { target_error, findings })
     }
 
@@ -77,8 +83,8 @@ impl Study {
         let target_error = if let Goal::Error(error) = goal { Some(error) } else { None };
         let write = |sampled: &_| {
             let findings = stored_findings(self.heading(), sampled);
-            let checkpoint = format2::Checkpoint { target_error, findings };
-            keep(&store::pack(Kind::Checkpoint, Format::Two, &checkpoint))
+            let checkpoint = format3::Checkpoint { target_error, findings };
+            keep(&store::pack(Kind::Checkpoint, Format::Three, &checkpoint))
         };
         let mut due = control.now();
         let finished = findings.sampled.play_on(self, goal, control, |sampled| {

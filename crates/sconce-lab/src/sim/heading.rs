@@ -18,6 +18,8 @@ pub struct Heading {
     pub explains: bool,
     /// The `--set` flags as they were typed. Files of format 1 do not have them.
     pub sets: Option<Vec<String>>,
+    /// What `check` says of the scenario in any of the cells.
+    pub warnings: Vec<String>,
 }
 
 impl Heading {

@@ -5,6 +5,7 @@ use sconce_world::Tally;
 use super::accounts::Accounts;
 use super::heading::Heading;
 use super::timeline::Timeline;
+use crate::RefusedLines;
 use crate::sampling::Totals;
 use crate::stats::{Interval, Proportion, Summary};
 
@@ -18,6 +19,8 @@ pub struct Cell {
     pub tally: Tally,
     /// Trials in which `settle` hit its bound.
     pub unsettled_trials: u64,
+    /// The lines of the script that every trial refused.
+    pub refused: RefusedLines,
     /// Empty unless the study explains itself.
     pub accounts: Accounts,
 }
@@ -37,7 +40,10 @@ impl Measured {
     #[inline]
     pub(crate) fn add(&mut self, trial: u64, value: f64, first: Option<f64>) {
         match self {
-            Self::Flag(proportion) => proportion.add(value == 1.0, first.unwrap_or(value) == 1.0),
+            Self::Flag(proportion) => {
+                let known = |value: f64| value.is_finite().then_some(value == 1.0);
+                proportion.add_known(known(value), known(first.unwrap_or(value)));
+            }
             Self::Number(summary) => summary.add(trial, value, first),
         }
     }
@@ -47,6 +53,22 @@ impl Measured {
         match self {
             Self::Flag(proportion) => proportion.trials,
             Self::Number(summary) => summary.moments.count,
+        }
+    }
+
+    /// How many trials gave a value both here and in the first cell, if this is a later one.
+    pub fn pairs(&self) -> u64 {
+        match self {
+            Self::Flag(proportion) => proportion.paired().trials,
+            Self::Number(summary) => summary.pairs.differences.count,
+        }
+    }
+
+    /// Whether every trial came out as it did in the first cell.
+    pub(crate) fn is_unchanged(&self) -> bool {
+        match self {
+            Self::Flag(it) => it.has_whole_pairs() && it.trials > 0 && it.gained + it.lost == 0,
+            Self::Number(it) => it.pairs.are_whole() && it.difference() == Interval::exactly(0.0),
         }
     }
 
@@ -68,12 +90,12 @@ impl Measured {
         }
     }
 
-    /// The paired change from the first cell, if this is the cell `cell`.
+    /// The estimate here less that in the first cell, if this is the cell `cell`.
     pub fn difference(&self, cell: usize) -> Interval {
         match self {
             _ if cell == 0 => Interval::exactly(0.0),
             Self::Flag(proportion) => proportion.difference(),
-            Self::Number(summary) => summary.differences.interval(),
+            Self::Number(summary) => summary.difference(),
         }
     }
 }
@@ -89,6 +111,7 @@ impl Cell {
             ],
             tally: Tally::default(),
             unsettled_trials: 0,
+            refused: RefusedLines::default(),
             accounts: Accounts::default(),
         }
     }
@@ -129,6 +152,7 @@ impl Totals for Cell {
         self.trials += other.trials;
         self.tally += &other.tally;
         self.unsettled_trials += other.unsettled_trials;
+        self.refused.merge(&other.refused);
         self.accounts.merge(&other.accounts);
         self.timelines.iter_mut().zip(&other.timelines).for_each(|(sum, more)| sum.merge(more));
         for pair in self.measures.iter_mut().zip(&other.measures) {
@@ -142,14 +166,8 @@ impl Totals for Cell {
 
     fn trials_for(&self, error: f64) -> f64 {
         let needs = |measured: &Measured| match measured {
-            Measured::Flag(proportion) => proportion.trials_for(error),
-            Measured::Number(summary) if summary.differences.count == 0 => {
-                summary.moments.trials_for(self.trials, error)
-            }
-            Measured::Number(summary) => summary
-                .moments
-                .trials_for(self.trials, error)
-                .max(summary.differences.trials_for(self.trials, error)),
+            Measured::Flag(proportion) => proportion.trials_for(self.trials, error),
+            Measured::Number(summary) => summary.trials_for(self.trials, error),
         };
         self.measures.iter().map(needs).fold(0.0, f64::max)
     }

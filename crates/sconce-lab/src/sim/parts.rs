@@ -34,12 +34,12 @@ impl Study {
 
 impl Findings {
     pub fn to_bytes(&self) -> Vec<u8> {
-        store::pack(Kind::Shard, Format::Two, &self.stored())
+        store::pack(Kind::Shard, Format::Three, &self.stored())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
         const NAME: &str = "a part of the study";
         let stored = store::open(Kind::Shard, NAME, bytes)?.decode()?;
-        Self::from_format_2(stored).ok_or_else(|| unsound(NAME))
+        Self::from_stored(stored).ok_or_else(|| unsound(NAME))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use sconce_rules::grouped;
 use sconce_scenario::Problem;
-use sconce_store::{self as store, Format, Kind, format1, format2};
+use sconce_store::{self as store, Format, Kind, format1, format2, format3};
 use serde::Serialize;
 
 use super::findings::Findings;
@@ -39,8 +39,8 @@ pub struct Shard {
 impl Shard {
     pub fn to_bytes(&self) -> Vec<u8> {
         let (ShardNumber { index, count }, findings) = (self.number, self.findings.stored());
-        let stored = format2::Shard { index, count, trials: self.trials, findings };
-        store::pack(Kind::Shard, Format::Two, &stored)
+        let stored = format3::Shard { index, count, trials: self.trials, findings };
+        store::pack(Kind::Shard, Format::Three, &stored)
     }
 
     fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problem> {
@@ -48,14 +48,19 @@ impl Shard {
         let (number, trials, findings) = match payload.format {
             Format::One => {
                 let format1::Shard { index, count, trials, findings } = payload.decode()?;
-                (ShardNumber { index, count }, trials, Findings::from_format_1(findings))
+                (ShardNumber { index, count }, trials, findings.into())
             }
-            Format::Two | Format::Three => {
+            Format::Two => {
                 let format2::Shard { index, count, trials, findings } = payload.decode()?;
-                (ShardNumber { index, count }, trials, Findings::from_format_2(findings))
+                (ShardNumber { index, count }, trials, findings.into())
+            }
+            Format::Three => {
+                let format3::Shard { index, count, trials, findings } = payload.decode()?;
+                (ShardNumber { index, count }, trials, findings)
             }
         };
-        let shard = findings.map(|findings| Self { number, trials, findings });
+        let shard =
+            Findings::from_stored(findings).map(|findings| Self { number, trials, findings });
         shard.filter(Self::is_sound).ok_or_else(|| unsound(name))
     }
 

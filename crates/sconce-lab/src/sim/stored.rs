@@ -1,7 +1,8 @@
 //! Findings to and from the types that files hold. Only the newest format is written.
 
+use sconce_rules::{Keyword, Refusal};
 use sconce_scenario::Problem;
-use sconce_store::{format1, format2};
+use sconce_store::{format1, format2, format3};
 use sconce_world::Tally;
 
 use super::accounts::{Accounts, Group};
@@ -9,8 +10,8 @@ use super::findings::Findings;
 use super::heading::Heading;
 use super::measured::{Cell, Measured};
 use super::timeline::Timeline;
-use crate::stats::{ExactSum, Extreme, Histogram, Moments, Proportion, Summary};
-use crate::{Round, Sampled};
+use crate::stats::{ExactSum, Extreme, Histogram, Moments, Pairs, Proportion, Summary};
+use crate::{RefusedLine, RefusedLines, Round, Sampled};
 
 /// The error for a file that decodes, and cannot be what Sconce wrote.
 pub(super) fn unsound(name: &str) -> Problem {
@@ -18,39 +19,48 @@ pub(super) fn unsound(name: &str) -> Problem {
 }
 
 impl Findings {
-    pub(super) fn from_format_1(stored: format1::Findings) -> Option<Self> {
-        let format1::Findings { heading, first_trial, trials, first_cell, cells } = stored;
-        let cells = read_cells(cells, |counts| Tally::from_stored(counts.into()))?;
-        let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished: None };
-        Some(Self { heading: read_heading(heading, None, false), sampled })
-    }
-
-    pub(super) fn from_format_2(stored: format2::Findings) -> Option<Self> {
-        let format2::Findings { first_trial, trials, first_cell, .. } = stored;
-        let cells = read_explained_cells(stored.cells)?;
+    pub(super) fn from_stored(stored: format3::Findings) -> Option<Self> {
+        let format3::Findings { sets, explains, warnings, first_trial, trials, first_cell, .. } =
+            stored;
+        let format1::Heading { title, fingerprint, seed, sweep, measures, over_time } =
+            stored.heading;
+        let heading = Heading {
+            title,
+            fingerprint,
+            seed,
+            sweep,
+            measures,
+            over_time,
+            explains,
+            sets,
+            warnings,
+        };
+        let read = |cells: Vec<_>| cells.into_iter().map(read_cell).collect::<Option<_>>();
         let unfinished = match stored.unfinished {
-            Some((trials, cells)) => Some(Round { trials, cells: read_explained_cells(cells)? }),
+            Some((trials, cells)) => Some(Round { trials, cells: read(cells)? }),
             None => None,
         };
-        let sampled = Sampled { first_trial, trials, first_cell, cells, unfinished };
-        Some(Self { heading: read_heading(stored.heading, stored.sets, stored.explains), sampled })
+        let cells = read(stored.cells)?;
+        Some(Self {
+            heading,
+            sampled: Sampled { first_trial, trials, first_cell, cells, unfinished },
+        })
     }
 
-    pub(super) fn stored(&self) -> format2::Findings {
+    pub(super) fn stored(&self) -> format3::Findings {
         stored_findings(&self.heading, &self.sampled)
     }
 }
 
-pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> format2::Findings {
-    let Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets } =
+pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> format3::Findings {
+    let Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets, warnings } =
         heading.clone();
-    let cells = |cells: &[Cell]| {
-        cells.iter().map(|cell| (stored_cell(cell), stored_accounts(&cell.accounts))).collect()
-    };
-    format2::Findings {
+    let cells = |cells: &[Cell]| cells.iter().map(stored_cell).collect();
+    format3::Findings {
         heading: format1::Heading { title, fingerprint, seed, sweep, measures, over_time },
         sets,
         explains,
+        warnings,
         first_trial: sampled.first_trial,
         trials: sampled.trials,
         first_cell: sampled.first_cell,
@@ -59,21 +69,11 @@ pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> for
     }
 }
 
-fn read_heading(stored: format1::Heading, sets: Option<Vec<String>>, explains: bool) -> Heading {
-    let format1::Heading { title, fingerprint, seed, sweep, measures, over_time } = stored;
-    Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets }
-}
-
-fn read_explained_cells(stored: Vec<(format2::Cell, format2::Accounts)>) -> Option<Vec<Cell>> {
-    let (cells, accounts): (Vec<_>, Vec<_>) = stored.into_iter().unzip();
+fn read_accounts(format2::Accounts { groups, fired, met }: format2::Accounts) -> Accounts {
     let group = |format2::Group { first, name, members, start, changes, periods, lines }| {
         (first, Group { name, members, start, changes, periods, lines })
     };
-    let explained = |(cell, format2::Accounts { groups, fired, met })| Cell {
-        accounts: Accounts { groups: groups.into_iter().map(group).collect(), fired, met },
-        ..cell
-    };
-    Some(read_cells(cells, Tally::from_stored)?.into_iter().zip(accounts).map(explained).collect())
+    Accounts { groups: groups.into_iter().map(group).collect(), fired, met }
 }
 
 fn stored_accounts(accounts: &Accounts) -> format2::Accounts {
@@ -90,67 +90,103 @@ fn stored_accounts(accounts: &Accounts) -> format2::Accounts {
     format2::Accounts { groups: groups.into_iter().map(group).collect(), fired, met }
 }
 
-fn read_cells<Counts>(
-    stored: Vec<format1::Cell<Counts>>,
-    tally: impl Fn(Counts) -> Option<Tally>,
-) -> Option<Vec<Cell>> {
+fn read_cell(format3::Cell { totals, accounts, pairings, refused }: format3::Cell) -> Option<Cell> {
     let timeline = |periods: Vec<[format1::Moments; 2]>| {
         Timeline(periods.into_iter().map(|period| period.map(read_moments)).collect())
     };
-    let cell = |stored: format1::Cell<Counts>| {
-        Some(Cell {
-            trials: stored.trials,
-            measures: stored.measures.into_iter().map(read_measured).collect(),
-            timelines: stored.timelines.into_iter().map(timeline).collect(),
-            tally: tally(stored.counts)?,
-            unsettled_trials: stored.unsettled_trials,
-            accounts: Accounts::default(),
-        })
+    let line = |format3::RefusedLine { statement, line, text, reasons }| {
+        let reasons = reasons.iter().map(|word| Refusal::from_word(word)).collect::<Option<_>>()?;
+        Some((statement, RefusedLine { line, text, reasons }))
     };
-    stored.into_iter().map(cell).collect()
+    let refused = match refused {
+        Some(lines) => Some(lines.into_iter().map(line).collect::<Option<_>>()?),
+        None => None,
+    };
+    Some(Cell {
+        trials: totals.trials,
+        measures: totals
+            .measures
+            .into_iter()
+            .zip(pairings)
+            .map(read_measured)
+            .collect::<Option<_>>()?,
+        timelines: totals.timelines.into_iter().map(timeline).collect(),
+        tally: Tally::from_stored(totals.counts)?,
+        unsettled_trials: totals.unsettled_trials,
+        refused: RefusedLines(refused),
+        accounts: read_accounts(accounts),
+    })
 }
 
-fn stored_cell(cell: &Cell) -> format2::Cell {
+fn stored_cell(cell: &Cell) -> format3::Cell {
     let timeline = |Timeline(periods): &Timeline| {
         periods.iter().map(|period| period.each_ref().map(stored_moments)).collect()
     };
-    format2::Cell {
-        trials: cell.trials,
-        measures: cell.measures.iter().map(stored_measured).collect(),
-        timelines: cell.timelines.iter().map(timeline).collect(),
-        counts: cell.tally.stored(),
-        unsettled_trials: cell.unsettled_trials,
-    }
-}
-
-fn read_measured(stored: format1::Measured) -> Measured {
-    match stored {
-        format1::Measured::Flag { trials, count, gained, lost } => {
-            Measured::Flag(Proportion { trials, count, gained, lost })
-        }
-        format1::Measured::Number { moments, differences, dropped_bits, buckets, extremes } => {
-            Measured::Number(Box::new(Summary {
-                moments: read_moments(moments),
-                differences: read_moments(differences),
-                histogram: Histogram { dropped_bits, buckets },
-                extremes: extremes.map(|ends| ends.map(|(value, trial)| Extreme { value, trial })),
-            }))
-        }
-    }
-}
-
-fn stored_measured(measured: &Measured) -> format1::Measured {
-    match measured {
-        &Measured::Flag(Proportion { trials, count, gained, lost }) => {
-            format1::Measured::Flag { trials, count, gained, lost }
-        }
-        Measured::Number(summary) => format1::Measured::Number {
-            moments: stored_moments(&summary.moments),
-            differences: stored_moments(&summary.differences),
-            dropped_bits: summary.histogram.dropped_bits,
-            buckets: summary.histogram.buckets.clone(),
-            extremes: summary.extremes.map(|ends| ends.map(|end| (end.value, end.trial))),
+    let line = |(&statement, refused): (&u64, &RefusedLine)| format3::RefusedLine {
+        statement,
+        line: refused.line,
+        text: refused.text.clone(),
+        reasons: refused.reasons.iter().map(|reason| reason.word().to_owned()).collect(),
+    };
+    let (measures, pairings) = cell.measures.iter().map(stored_measured).unzip();
+    format3::Cell {
+        totals: format2::Cell {
+            trials: cell.trials,
+            measures,
+            timelines: cell.timelines.iter().map(timeline).collect(),
+            counts: cell.tally.stored(),
+            unsettled_trials: cell.unsettled_trials,
         },
+        accounts: stored_accounts(&cell.accounts),
+        pairings,
+        refused: cell.refused.0.as_ref().map(|lines| lines.iter().map(line).collect()),
+    }
+}
+
+fn read_measured(stored: (format1::Measured, format3::Pairing)) -> Option<Measured> {
+    match stored {
+        (
+            format1::Measured::Flag { trials, count, gained, lost },
+            format3::Pairing::Flag { unpaired },
+        ) => Some(Measured::Flag(Proportion { trials, count, gained, lost, unpaired })),
+        (
+            format1::Measured::Number { moments, differences, dropped_bits, buckets, extremes },
+            format3::Pairing::Number { unpaired, firsts, range },
+        ) => Some(Measured::Number(Box::new(Summary {
+            moments: read_moments(moments),
+            pairs: Pairs {
+                differences: read_moments(differences),
+                firsts: read_moments(firsts),
+                range,
+                unpaired: unpaired.map(read_moments),
+            },
+            histogram: Histogram { dropped_bits, buckets },
+            extremes: extremes.map(|ends| ends.map(|(value, trial)| Extreme { value, trial })),
+        }))),
+        _ => None,
+    }
+}
+
+fn stored_measured(measured: &Measured) -> (format1::Measured, format3::Pairing) {
+    match measured {
+        &Measured::Flag(Proportion { trials, count, gained, lost, unpaired }) => (
+            format1::Measured::Flag { trials, count, gained, lost },
+            format3::Pairing::Flag { unpaired },
+        ),
+        Measured::Number(summary) => (
+            format1::Measured::Number {
+                moments: stored_moments(&summary.moments),
+                differences: stored_moments(&summary.pairs.differences),
+                dropped_bits: summary.histogram.dropped_bits,
+                buckets: summary.histogram.buckets.clone(),
+                extremes: summary.extremes.map(|ends| ends.map(|end| (end.value, end.trial))),
+            },
+            format3::Pairing::Number {
+                unpaired: summary.pairs.unpaired.each_ref().map(stored_moments),
+                firsts: stored_moments(&summary.pairs.firsts),
+                range: summary.pairs.range,
+            },
+        ),
     }
 }
 

@@ -14,7 +14,8 @@ use super::heading::{Heading, measures_of};
 use super::measured::Cell;
 use super::recall::Recall;
 use super::trials::{Extras, LARGE, Trials, grain, size_of};
-use crate::cells::{every_cell, interrupted, refuse_varied_seed};
+use crate::cells::{add_warnings, every_cell, interrupted, refuse_varied_seed};
+use crate::refused::Suspects;
 use crate::sampling::{Experiment, Grain, Halt, Piece, in_pieces};
 use crate::{Control, Goal, Sampled};
 
@@ -88,6 +89,7 @@ impl Study {
             over_time,
             explains: false,
             sets: Some(draft.sets().to_vec()),
+            warnings: first.warnings_in_brief(),
         };
         let kept_cells = KEPT_CELLS.min(LARGE.div_ceil(first.cohorts.len().max(1)));
         let (make, recall) = (Box::new(make), Recall::new(0..0));
@@ -96,10 +98,16 @@ impl Study {
         let checked = every_cell(cells, control, |cell| {
             let scenario = study.scenario(cell)?;
             study.check(&scenario)?;
-            Ok((size_of(&scenario), (cell < kept_cells).then_some(scenario)))
+            let mut warnings = scenario.warnings_in_brief();
+            warnings.retain(|warning| !study.heading.warnings.contains(warning));
+            Ok((size_of(&scenario), (cell < kept_cells).then_some(scenario), warnings))
         })?;
         study.size = checked.iter().map(|cell| cell.0).max().unwrap_or(0);
-        study.kept = checked.into_iter().filter_map(|cell| cell.1).collect();
+        study.kept.clear();
+        for (_, kept, warnings) in checked {
+            study.kept.extend(kept);
+            add_warnings(&mut study.heading.warnings, warnings);
+        }
         Ok(study)
     }
 
@@ -231,8 +239,9 @@ impl Experiment for Study {
         let mut totals = Cell::blank(&self.heading);
         let mut timelines = std::mem::take(&mut totals.timelines);
         let trials = Trials { scenario, seed: self.heading.seed, numbers, control };
-        let mut accounts = Accounts::default();
+        let (mut accounts, mut suspects) = (Accounts::default(), Suspects::new(&scenario.script));
         let extras = Extras {
+            suspects: Some(&mut suspects),
             start: self.start.as_ref(),
             timelines: &mut timelines,
             accounts: self.heading.explains.then_some(&mut accounts),
@@ -244,7 +253,7 @@ impl Experiment for Study {
             kept.iter_mut().for_each(|kept| kept.extend(&values[self.recall.measures.clone()]));
         })?;
         kept.into_iter().for_each(|kept| self.recall.keep(cell, first, kept));
-        Ok(Cell { timelines, accounts, ..totals })
+        Ok(Cell { timelines, accounts, refused: suspects.into_lines(&scenario.script), ..totals })
     }
 }
 

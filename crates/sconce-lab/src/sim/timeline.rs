@@ -49,11 +49,25 @@ impl Timeline {
     }
 }
 
+/// What has just been played.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum After {
+    Statement,
+    Period,
+}
+
+/// A trial as it was last seen.
+#[derive(Default)]
+struct Seen {
+    period: u32,
+    has_ended: bool,
+    values: Vec<f64>,
+}
+
 /// Follows the trials of one world.
 pub(super) struct Recorder<'a> {
     timelines: &'a mut [Timeline],
-    /// For each trial, the period in which it was last seen and its values then.
-    latest: Vec<(u32, Vec<f64>)>,
+    latest: Vec<Seen>,
 }
 
 impl<'a> Recorder<'a> {
@@ -62,24 +76,28 @@ impl<'a> Recorder<'a> {
     }
 
     /// Must be called at the start, and after every statement and period.
-    pub fn look(&mut self, game: &mut Game, measures: &[Measure]) {
+    pub fn look(&mut self, game: &mut Game, measures: &[Measure], after: After) {
         game.each_trial(|at, house| {
             self.latest.resize_with(self.latest.len().max(at + 1), Default::default);
-            let (period, values) = &mut self.latest[at];
-            if house.period() > *period {
+            let seen = &mut self.latest[at];
+            // A game that ends within a period opens no other, but what that period brought still
+            // belongs to the next point.
+            let has_played = after == After::Period && !seen.has_ended;
+            let period = house.period().max(seen.period + u32::from(has_played));
+            if period > seen.period {
                 self.timelines
                     .iter_mut()
-                    .zip(&*values)
-                    .for_each(|(timeline, &value)| timeline.add(*period, false, value));
+                    .zip(&seen.values)
+                    .for_each(|(timeline, &value)| timeline.add(seen.period, false, value));
             }
-            *period = house.period();
-            values.clear();
-            values.extend(measures.iter().map(|measure| house.measure(measure)));
+            (seen.period, seen.has_ended) = (period, house.has_ended());
+            seen.values.clear();
+            seen.values.extend(measures.iter().map(|measure| house.measure(measure)));
         });
     }
 
     pub fn finish(self) {
-        for (period, values) in self.latest {
+        for Seen { period, values, .. } in self.latest {
             self.timelines
                 .iter_mut()
                 .zip(values)

@@ -11,8 +11,9 @@ use sconce_scenario::{Problem, Problems, Scenario};
 use sconce_world::{Failure, Fault, Game, Position, Strictness, Tally};
 
 use super::accounts::Accounts;
-use super::timeline::{Recorder, Timeline};
+use super::timeline::{After, Recorder, Timeline};
 use crate::Control;
+use crate::refused::Suspects;
 use crate::sampling::{Grain, Halt, batches};
 
 /// A game with this many players is played alone, by all the threads.
@@ -48,6 +49,7 @@ pub(crate) struct Extras<'a> {
     /// One for each measure, or none.
     pub timelines: &'a mut [Timeline],
     pub accounts: Option<&'a mut Accounts>,
+    pub suspects: Option<&'a mut Suspects>,
 }
 
 impl Trials<'_> {
@@ -100,7 +102,7 @@ impl Trials<'_> {
 fn play_script(
     game: &mut Game,
     scenario: &Scenario,
-    Extras { timelines, accounts, .. }: &mut Extras<'_>,
+    Extras { timelines, accounts, suspects, .. }: &mut Extras<'_>,
     control: &Control,
 ) -> Result<(), Halt> {
     let mut recorder = (!timelines.is_empty()).then(|| Recorder::new(timelines));
@@ -110,19 +112,26 @@ fn play_script(
             accounts.enter(game.scenario(), &books);
         }
     };
-    let mut watch = |game: &mut Game| {
-        recorder.iter_mut().for_each(|recorder| recorder.look(game, &scenario.measures));
+    let mut watch = |game: &mut Game, after| {
+        recorder.iter_mut().for_each(|recorder| recorder.look(game, &scenario.measures, after));
         if control.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    if watch(game).is_break() {
+    if watch(game, After::Statement).is_break() {
         return Err(Halt::Stopped);
     }
-    for statement in &scenario.script {
+    for (at, statement) in scenario.script.iter().enumerate() {
         if statement.command.changes_scenario() {
             enter_books(game);
         }
-        game.play(statement, Strictness::Lenient, &mut watch).map_err(|failure| halt(*failure))?;
-        let _ = watch(game);
+        let mut play = |game: &mut Game| {
+            game.play(statement, Strictness::Lenient, &mut |game| watch(game, After::Period))
+        };
+        let played = match suspects {
+            Some(suspects) => suspects.watch(at, game, play),
+            None => play(game),
+        };
+        played.map_err(|failure| halt(*failure))?;
+        let _ = watch(game, After::Statement);
     }
     enter_books(game);
     recorder.into_iter().for_each(Recorder::finish);

@@ -51,6 +51,18 @@ impl<'a> Chain<'a> {
         self.class_of.iter().map(|&class| closed[class]).collect()
     }
 
+    /// For each state, whether it can follow `start`, with however small a chance.
+    pub fn reached_from(&self, start: &Row) -> Vec<bool> {
+        let (mut reached, mut waiting) = (vec![false; self.rows.len()], start.to_vec());
+        while let Some((state, _)) = waiting.pop() {
+            if !std::mem::replace(&mut reached[state as usize], true) {
+                waiting
+                    .extend(self.rows[state as usize].iter().filter(|to| !reached[to.0 as usize]));
+            }
+        }
+        reached
+    }
+
     /// For each state, the expected `figures` of the state that the game ends in. Where it goes
     /// round for ever, they are averaged over its periods.
     pub fn in_the_end(

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sconce_rules::PlayerId;
 use sconce_scenario::{Action, Scenario, Type};
-use sconce_world::{Follower, Moment, Outcomes, TooMany};
+use sconce_world::{Follower, Moment, Orders, Outcomes, TooMany};
 
 use super::chain::{Chain, Row};
 
@@ -24,6 +24,7 @@ pub struct State {
     /// The value of each measure if the game ends here, or never leaves.
     pub measures: Vec<f64>,
     pub is_over: bool,
+    pub is_cut_short: bool,
     /// Empty if it is over, or not yet explored.
     pub options: Vec<Pick>,
     /// Kept while it may be needed: to go on from, to be told to a player, or to be measured again.
@@ -117,8 +118,8 @@ impl Graph {
         Ok(())
     }
 
-    pub fn has_refusals(&self) -> bool {
-        self.follower.orders().iter().any(|(_, refusal)| refusal.is_some())
+    pub fn orders(&self) -> Orders {
+        self.follower.orders()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -242,6 +243,7 @@ impl Graph {
         self.states.push(State {
             measures,
             is_over,
+            is_cut_short: moment.is_cut_short(),
             options: Vec::new(),
             moment: is_needed.then(|| moment.into()),
         });

@@ -1,8 +1,9 @@
 //! What is asked of the solver, and what it answers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sconce_rules::{PlayerId, grouped};
+use sconce_rules::{PlayerId, Refusal, grouped};
 use sconce_scenario::{
     Action, Draft, Expression, Formula, Operator, Place, Problem, Problems, Scenario, Source,
     Sweep, Type,
@@ -15,8 +16,9 @@ use super::chain::expected;
 use super::facts::facts;
 use super::graph::{Graph, Strategy};
 use super::odds::{NEGLIGIBLE, Odds};
-use crate::cells::{interrupted, refuse_varied_seed};
-use crate::{Control, Direction, Objective, Subject};
+use crate::cells::{add_warnings, interrupted, refuse_varied_seed};
+use crate::refused::should_work;
+use crate::{Control, Direction, Objective, RefusedLine, Subject};
 
 /// A game with endless states is first tried as it stands once it has this many.
 const FIRST_TRY: usize = 4_096;
@@ -38,12 +40,14 @@ pub struct Solution {
     /// Each name, and whether it is true or false rather than a number.
     pub measures: Vec<(String, bool)>,
     pub cells: Vec<Solved>,
+    /// What `check` says of the scenario in any of the cells.
+    pub warnings: Vec<String>,
 }
 
 pub struct Solved {
     pub states: usize,
-    /// Whether an order of the script can be refused, and is then skipped.
-    pub has_refusals: bool,
+    /// The lines of the script that can be refused, each with whether it always is.
+    pub refused: Vec<(RefusedLine, bool)>,
     /// With the best play, if that was asked for.
     pub odds: Odds,
     pub best: Option<BestPlay>,
@@ -95,6 +99,7 @@ impl Solution {
     ) -> Result<Self, Problems> {
         refuse_varied_seed(&sweep)?;
         let (mut measures, mut title, mut cells) = (Vec::new(), None, Vec::new());
+        let mut warnings = Vec::new();
         for cell in 0..sweep.cells() {
             let (scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
             let own: Vec<_> = scenario
@@ -116,6 +121,7 @@ impl Solution {
                     .into());
             }
             (measures, title) = (own, scenario.title.clone());
+            add_warnings(&mut warnings, scenario.warnings_in_brief());
             let mut graph = Graph::new(
                 Arc::new(scenario),
                 aim.map(|aim| (aim.player, aim.measure)),
@@ -126,8 +132,31 @@ impl Solution {
                 Halt::Other(problem) => problem,
             })?);
         }
-        Ok(Self { title, sweep, measures, cells })
+        Ok(Self { title, sweep, measures, cells, warnings })
     }
+}
+
+impl Solved {
+    /// A game as it is written, unless it is too large.
+    pub(crate) fn of(scenario: Arc<Scenario>, control: &Control) -> Result<Option<Self>, Problem> {
+        match solve(&mut Graph::new(scenario, None, None), None, control) {
+            Ok(solved) => Ok(Some(solved)),
+            Err(Halt::TooMany) => Ok(None),
+            Err(Halt::Other(problem)) => Err(problem),
+        }
+    }
+}
+
+fn refused(graph: &Graph) -> Vec<(RefusedLine, bool)> {
+    let orders = Vec::from_iter(graph.orders());
+    let line = |outcomes: &[(usize, Option<Refusal>)]| {
+        let statement = &graph.scenario.script[outcomes[0].0];
+        let reasons: BTreeSet<_> = outcomes.iter().filter_map(|outcome| outcome.1).collect();
+        let is_always = reasons.len() == outcomes.len();
+        (should_work(statement) && !reasons.is_empty())
+            .then(|| (RefusedLine::new(statement, reasons), is_always))
+    };
+    orders.chunk_by(|a, b| a.0 == b.0).filter_map(line).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -199,7 +228,7 @@ fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solve
     let Some(aim) = aim else {
         return Ok(Solved {
             states: graph.states.len(),
-            has_refusals: graph.has_refusals(),
+            refused: refused(graph),
             odds: as_written,
             best: None,
         });
@@ -251,12 +280,7 @@ fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solve
         decisions: met.into_iter().map(decision).collect(),
         facts: facts.into_iter().map(|fact| (fact.text, fact.is_flag)).collect(),
     };
-    Ok(Solved {
-        states: graph.states.len(),
-        has_refusals: graph.has_refusals(),
-        odds,
-        best: Some(best),
-    })
+    Ok(Solved { states: graph.states.len(), refused: refused(graph), odds, best: Some(best) })
 }
 
 /// Grows the graph until it is whole, or until what is left cannot show in any result.

@@ -52,6 +52,10 @@ impl ExactSum {
         other.0.iter().for_each(|&(place, value)| self.add_digit(place, value));
     }
 
+    pub fn subtract(&mut self, other: &Self) {
+        other.0.iter().for_each(|&(place, value)| self.add_digit(place, value.wrapping_neg()));
+    }
+
     /// The sum times 2^[`SCALE`].
     pub fn scaled(&self) -> BigInt {
         self.0

@@ -4,13 +4,16 @@ mod exact_sum;
 mod histogram;
 mod interval;
 mod moments;
+mod pairs;
 mod proportion;
 mod summary;
 
 pub(crate) use exact_sum::ExactSum;
 pub(crate) use histogram::Histogram;
 pub use interval::Interval;
+pub(crate) use interval::widening;
 pub use moments::Moments;
 pub(crate) use moments::mean_interval;
+pub(crate) use pairs::Pairs;
 pub use proportion::Proportion;
 pub use summary::{Extreme, Summary};

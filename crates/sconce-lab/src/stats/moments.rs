@@ -29,6 +29,14 @@ impl Moments {
         self.squares.merge(&other.squares);
     }
 
+    /// What is left without a `part` of these values.
+    pub(super) fn without(&self, part: &Self) -> Self {
+        let mut rest = Self { count: self.count.saturating_sub(part.count), ..self.clone() };
+        rest.sum.subtract(&part.sum);
+        rest.squares.subtract(&part.squares);
+        rest
+    }
+
     pub fn mean(&self) -> f64 {
         if self.count == 0 {
             return f64::NAN;
@@ -52,31 +60,24 @@ impl Moments {
         mean_interval(self.mean(), self.spread(), self.count)
     }
 
-    /// The chance of a mean at least this far from 0, if the true mean were 0.
-    pub fn p_value(&self) -> f64 {
-        let count = self.count as f64;
-        let distance = self.mean().abs() * count.sqrt() / self.spread();
-        match StudentsT::new(0.0, 1.0, count - 1.0) {
-            // A few values can be equal by luck, so nothing is surer than their all sharing a sign.
-            Ok(t) if distance > 0.0 => (2.0 * t.sf(distance)).max(0.5_f64.powf(count - 1.0)),
-            _ => 1.0,
-        }
+    /// Whether the spread of these values, which lie in `range`, comes from many of them and not
+    /// from a few rare ones.
+    pub(super) fn is_steady(&self, [least, greatest]: [f64; 2]) -> bool {
+        /// The scatter must be that of so many values as far out as the farthest.
+        const FARTHEST_VALUES: f64 = 50.0;
+        let farthest = (greatest - self.mean()).max(self.mean() - least);
+        self.count as f64 * (self.spread() / farthest).powi(2) >= FARTHEST_VALUES
     }
+}
 
-    /// About how many trials would narrow the interval to `error`, if these came from `trials`.
-    pub fn trials_for(&self, trials: u64, error: f64) -> f64 {
-        // A value that has never varied says nothing of how it might. By the rule of three, this
-        // many equal trials bound the chance of another value by `error`.
-        const EQUAL_TRIALS: f64 = 10_000.0;
-        // A spread from a handful of values is too unsure to stop on.
-        const FEWEST_VALUES: u64 = 100;
-        let equal_trials = EQUAL_TRIALS.max(3.0 / error);
-        let interval = self.interval();
-        match interval.half_width() > 0.0 {
-            true if self.count >= FEWEST_VALUES => interval.trials_for(trials, error),
-            true => trials as f64 * FEWEST_VALUES as f64 / self.count as f64,
-            false => equal_trials,
-        }
+/// The chance of a mean at least this far from 0, if the true mean were 0.
+pub(super) fn mean_p_value(mean: f64, spread: f64, count: u64) -> f64 {
+    let count = count as f64;
+    let distance = mean.abs() * count.sqrt() / spread;
+    match StudentsT::new(0.0, 1.0, count - 1.0) {
+        // A few values can be equal by luck, so nothing is surer than their all sharing a sign.
+        Ok(t) if distance > 0.0 => (2.0 * t.sf(distance)).max(0.5_f64.powf(count - 1.0)),
+        _ => 1.0,
     }
 }
 

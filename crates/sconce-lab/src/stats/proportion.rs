@@ -1,17 +1,20 @@
 //! How often something is true.
 
-use statrs::distribution::{Binomial, DiscreteCDF};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::interval::{Interval, Z};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Proportion {
+    /// Those in which it has a value.
     pub trials: u64,
     pub count: u64,
     /// Trials in which it is true here and false in the first cell.
     pub(crate) gained: u64,
     /// Trials in which it is false here and true in the first cell.
     pub(crate) lost: u64,
+    /// The trials with a value only here, and only in the first cell: the false and then the true.
+    pub(crate) unpaired: [[u64; 2]; 2],
 }
 
 impl Proportion {
@@ -23,9 +26,23 @@ impl Proportion {
         self.lost += u64::from(!holds & in_first_cell);
     }
 
+    /// As [`Proportion::add`], where either may have no value.
+    #[inline(always)]
+    pub(crate) fn add_known(&mut self, holds: Option<bool>, in_first_cell: Option<bool>) {
+        match (holds, in_first_cell) {
+            (Some(holds), Some(first)) => self.add(holds, first),
+            (Some(holds), None) => {
+                self.add(holds, holds);
+                self.unpaired[0][usize::from(holds)] += 1;
+            }
+            (None, Some(first)) => self.unpaired[1][usize::from(first)] += 1,
+            (None, None) => {}
+        }
+    }
+
     /// Counts that are paired with nothing.
     pub fn of(count: u64, trials: u64) -> Self {
-        Self { trials, count, gained: 0, lost: 0 }
+        Self { trials, count, ..Self::default() }
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -33,10 +50,33 @@ impl Proportion {
         self.count += other.count;
         self.gained += other.gained;
         self.lost += other.lost;
+        let unpaired = self.unpaired.as_flattened_mut().iter_mut();
+        unpaired.zip(other.unpaired.as_flattened()).for_each(|(sum, more)| *sum += more);
+    }
+
+    /// Whether each trial has a value in both cells or in neither.
+    pub(crate) fn has_whole_pairs(&self) -> bool {
+        self.unpaired == [[0; 2]; 2]
+    }
+
+    /// The trials with a value in both cells, and those of them that are true here.
+    pub(crate) fn paired(&self) -> Self {
+        let [false_here, true_here] = self.unpaired[0];
+        Self::of(self.count - true_here, self.trials - false_here - true_here)
+    }
+
+    /// The counts of the first cell.
+    pub(crate) fn first(&self) -> Self {
+        let (paired, [false_there, true_there]) = (self.paired(), self.unpaired[1]);
+        let count = paired.count + self.lost - self.gained + true_there;
+        Self::of(count, paired.trials + false_there + true_there)
     }
 
     /// Wilson's score interval, which stays honest at 0 and at all of the trials.
     pub fn interval(&self) -> Interval {
+        if self.trials == 0 {
+            return Interval::exactly(f64::NAN);
+        }
         let (count, trials) = (self.count as f64, self.trials as f64);
         let centre = (count + Z * Z / 2.0) / (trials + Z * Z);
         let reach = Z * (count * (trials - count) / trials + Z * Z / 4.0).sqrt() / (trials + Z * Z);
@@ -50,6 +90,9 @@ impl Proportion {
     /// The paired change from the first cell, by Bonett and Price's adjusted Wald interval. It has
     /// a width even if no trial has differed yet.
     pub fn difference(&self) -> Interval {
+        if !self.has_whole_pairs() || self.trials == 0 {
+            return self.partly_paired_difference();
+        }
         let trials = self.trials as f64;
         let [gained, lost] =
             [self.gained, self.lost].map(|count| (count as f64 + 1.0) / (trials + 2.0));
@@ -61,28 +104,65 @@ impl Proportion {
         }
     }
 
+    /// Newcombe's interval, which joins those of the two chances by their correlation.
+    fn partly_paired_difference(&self) -> Interval {
+        let (first, paired) = (self.first(), self.paired());
+        let [before, after] = [first.interval(), self.interval()];
+        let [both, here, there] =
+            [paired.count - self.gained, paired.count, paired.count - self.gained + self.lost]
+                .map(|count| count as f64);
+        let (earlier, later) = (before.estimate, after.estimate);
+        let products =
+            both - earlier * here - later * there + earlier * later * paired.trials as f64;
+        let scatter = |it: &Self| it.count as f64 * (1.0 - it.count as f64 / it.trials as f64);
+        let scatters = (scatter(&first) * scatter(self)).sqrt();
+        // Taking off a half keeps a width where hardly any trial has differed.
+        let products = products - products.clamp(0.0, 0.5);
+        let correlation = if scatters > 0.0 { products / scatters } else { 0.0 };
+        let reach = |one: f64, other: f64| {
+            (one * one + other * other - 2.0 * correlation * one * other).sqrt()
+        };
+        Interval {
+            estimate: later - earlier,
+            low: later - earlier - reach(later - after.low, before.high - earlier),
+            high: later - earlier + reach(after.high - later, earlier - before.low),
+        }
+    }
+
     /// McNemar's exact test: the chance that the trials which differ from the first cell would
     /// be split so unevenly, if each were as likely to go either way.
+    /// Where some trials have no pair, it is read from the interval.
     pub fn p_value(&self) -> f64 {
+        if !self.has_whole_pairs() {
+            let Interval { estimate, low, high } = self.difference();
+            let distance = Z * estimate / (estimate - if estimate > 0.0 { low } else { high });
+            return if distance > 0.0 { 2.0 * Normal::standard().sf(distance) } else { 1.0 };
+        }
         let split = Binomial::new(0.5, self.gained + self.lost).expect("a half is a chance");
         (2.0 * split.cdf(self.gained.min(self.lost))).min(1.0)
     }
 
-    /// About how many trials would narrow both intervals to `error`.
-    pub fn trials_for(&self, error: f64) -> f64 {
-        // While all trials agree, an interval narrows with their number, not with its root.
-        let project = |interval: Interval, all_agree: bool| match all_agree {
-            true => self.trials as f64 * interval.half_width() / error,
-            false => interval.trials_for(self.trials, error),
-        };
-        let own = project(self.interval(), self.count == 0 || self.count == self.trials);
-        own.max(project(self.difference(), self.gained + self.lost == 0))
+    /// About how many trials would narrow both intervals to `error`, if these came from `trials`.
+    pub fn trials_for(&self, trials: u64, error: f64) -> f64 {
+        // With this many values, any count up to 25 meets `error`. So whether a rare event has
+        // been seen yet has no say in where a study stops, which would bias it.
+        let fewest = trials as f64 / self.trials as f64 * 10.0 / error;
+        let widths = [self.interval(), self.difference()].map(|it| it.trials_for(trials, error));
+        match self.trials {
+            0 => 10_000.0,
+            // Until then, an interval narrows with the number of trials, not with its root.
+            _ if fewest > trials as f64 && self.count.min(self.trials - self.count) < 25 => fewest,
+            _ => widths.into_iter().fold(fewest, f64::max),
+        }
     }
 
     pub(crate) fn is_of(&self, trials: u64) -> bool {
-        self.trials == trials
-            && self.count <= trials
-            && self.gained.saturating_add(self.lost) <= trials
+        let [[false_here, true_here], there] = self.unpaired.map(|it| it.map(u128::from));
+        let [values, count, gained, lost] =
+            [self.trials, self.count, self.gained, self.lost].map(u128::from);
+        values + there[0] + there[1] <= trials.into()
+            && true_here + gained <= count
+            && count + false_here + lost <= values
     }
 }
 

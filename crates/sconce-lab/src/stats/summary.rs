@@ -1,7 +1,9 @@
 //! Everything that is kept of a number over many trials.
 
 use super::histogram::Histogram;
-use super::moments::Moments;
+use super::interval::Interval;
+use super::moments::{Moments, mean_interval, mean_p_value};
+use super::pairs::Pairs;
 
 /// A value, and the first trial that gave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,8 +16,8 @@ pub struct Extreme {
 pub struct Summary {
     /// Of the trials in which the number exists.
     pub moments: Moments,
-    /// Of its change from the first cell, in the trials in which it exists in both.
-    pub differences: Moments,
+    /// Empty in the first cell.
+    pub(crate) pairs: Pairs,
     pub(crate) histogram: Histogram,
     /// The least and the greatest.
     pub extremes: Option<[Extreme; 2]>,
@@ -24,6 +26,9 @@ pub struct Summary {
 impl Summary {
     #[inline]
     pub fn add(&mut self, trial: u64, value: f64, in_first_cell: Option<f64>) {
+        if let Some(first) = in_first_cell {
+            self.pairs.add(value, first);
+        }
         if !value.is_finite() {
             return;
         }
@@ -32,14 +37,11 @@ impl Summary {
         self.moments.add(value);
         self.histogram.add(value);
         self.widen([Extreme { value, trial }; 2]);
-        if let Some(first) = in_first_cell {
-            self.differences.add(value - first);
-        }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.moments.merge(&other.moments);
-        self.differences.merge(&other.differences);
+        self.pairs.merge(&other.pairs);
         self.histogram.merge(&other.histogram);
         other.extremes.into_iter().for_each(|extremes| self.widen(extremes));
     }
@@ -53,6 +55,41 @@ impl Summary {
         if (-high.value, high.trial) < (-greatest.value, greatest.trial) {
             *greatest = high;
         }
+    }
+
+    /// The mean here less the mean in the first cell.
+    pub fn difference(&self) -> Interval {
+        let (mean, spread, count) = self.pairs.change(&self.moments);
+        mean_interval(mean, spread, count)
+    }
+
+    /// The chance of so large a difference, if there were none.
+    pub(crate) fn p_value(&self) -> f64 {
+        let (mean, spread, count) = self.pairs.change(&self.moments);
+        mean_p_value(mean, spread, count)
+    }
+
+    /// About how many trials would narrow both intervals to `error`, if these came from `trials`.
+    pub(crate) fn trials_for(&self, trials: u64, error: f64) -> f64 {
+        // A spread from a handful of values is too unsure to stop on.
+        const FEWEST_VALUES: f64 = 100.0;
+        // A value that has seldom varied says little of how it might, and to stop on seeing it vary
+        // would inflate it. By the rule of three, this many trials bound what is unseen by `error`.
+        let unsteady = 10_000_f64.max(3.0 / error);
+        let needs = |interval: Interval, values: &Moments, range: Option<[f64; 2]>| {
+            let is_steady = range.is_some_and(|range| values.is_steady(range));
+            interval.trials_for(trials, error).max(if is_steady { 0.0 } else { unsteady })
+        };
+        let range = self.extremes.map(|ends| ends.map(|end| end.value));
+        let (own, pairs) = (self.moments.interval(), &self.pairs);
+        let mut needed = needs(own, &self.moments, range);
+        if own.half_width() > 0.0 {
+            needed = needed.max(trials as f64 * FEWEST_VALUES / self.moments.count as f64);
+        }
+        if pairs.differences.count > 0 || !pairs.are_whole() {
+            needed = needed.max(needs(self.difference(), &pairs.differences, pairs.range));
+        }
+        needed
     }
 
     /// Whether [`Summary::values`] has every value as it was, not rounded towards zero.
@@ -77,7 +114,8 @@ impl Summary {
     }
 
     pub(crate) fn is_of(&self, trials: u64) -> bool {
-        self.moments.count.max(self.differences.count) <= trials
+        self.moments.count <= trials
+            && self.pairs.is_of(self.moments.count, trials)
             && self.histogram.is_of(self.moments.count)
     }
 }

@@ -8,7 +8,7 @@ use super::target::Target;
 use super::tuning::{Figure, Standing, Tuning, has_objective};
 use crate::Control;
 use crate::cells::every_cell;
-use crate::duel::{Duel, Outcome, solve};
+use crate::duel::{Caveat, Fight, Outcome, held_things};
 use crate::stats::Interval;
 
 const MOST_AT_ONCE: usize = 4_096;
@@ -31,9 +31,9 @@ impl Tuning {
         let places: Vec<usize> = targets.iter().map(find).collect::<Result<_, _>>()?;
         let amendments = Amendments::new(draft, sweep)?;
         let figures = |amendment: usize| {
-            let duel = Duel::of(&draft.with(&amendments.overrides(amendment))?.check()?)?;
-            let odds = solve(&duel).map_err(|problem| {
-                problem.fix("tune a scenario of this fight, which is sampled")
+            let fight = Fight::of(&draft.with(&amendments.overrides(amendment))?)?;
+            let odds = fight.solve(control)?.map_err(|too_large| {
+                too_large.fix("tune a scenario of this fight, which is sampled")
             })?;
             let exchanges = odds.mean_exchanges.unwrap_or(f64::NAN);
             let figure =
@@ -57,6 +57,10 @@ impl Tuning {
             difference: Interval::exactly(after[at] - before[at]),
             values: None,
         };
-        Ok(Self::new(&amendments, best, places.iter().enumerate().map(figure).collect(), None))
+        let mut held = held_things(&draft.check()?);
+        held.extend(held_things(&draft.with(&amendments.overrides(best.amendment))?.check()?));
+        let caveats = Caveat::all(draft, |thing| held.iter().any(|known| known == thing))?;
+        let figures = places.iter().enumerate().map(figure).collect();
+        Ok(Self { caveats, ..Self::new(&amendments, best, figures) })
     }
 }

@@ -8,10 +8,11 @@ use super::amendments::Amendments;
 use super::target::Target;
 use super::tuning::{Confirmation, Figure, Standing, Tuning, has_objective};
 use crate::Control;
-use crate::sim::{Cell, Study, find_measure};
+use crate::sim::{Cell, Findings, Measured, Study, find_measure};
+use crate::stats::widening;
 
-/// A winner is confirmed on this many times the trials of the search.
-const CONFIRMATION: u64 = 4;
+/// The fresh trials after which an amendment is looked at, as multiples of those of the search.
+const LOOKS: [u64; 4] = [4, 8, 16, 32];
 
 struct Search<'a> {
     draft: &'a Draft,
@@ -21,10 +22,12 @@ struct Search<'a> {
     places: Vec<usize>,
     sampling: Confirmation,
     control: &'a Control,
-    best: Standing,
-    /// The fresh trials without and with the amendment that has passed on them.
-    confirmed: Option<Vec<Cell>>,
+    /// No run of fresh trials is used twice, so a lucky one cannot pass a second amendment.
+    first_unused: u64,
 }
+
+/// An amendment, with some fresh trials without it and then with it.
+type Answer = (Standing, Findings);
 
 impl Tuning {
     /// Searches with `trials` trials of shared luck for each amendment.
@@ -40,21 +43,13 @@ impl Tuning {
         let places = targets.iter().map(|target| find_measure(heading, &target.name));
         let places = places.collect::<Result<_, _>>()?;
         let amendments = &Amendments::new(draft, sweep)?;
-        let sampling = Confirmation {
-            seed,
-            search_trials: trials,
-            trials: CONFIRMATION * trials,
-            turned_down: 0,
-            played: 0,
-        };
-        let (best, confirmed) = (Standing::WORST, None);
+        let sampling =
+            Confirmation { seed, search_trials: trials, trials: 0, turned_down: 0, played: 0 };
+        let first_unused = 1 + trials;
         let mut search =
-            Search { draft, amendments, targets, places, sampling, control, best, confirmed };
-        search.run()?;
-        let cells = match search.confirmed.take() {
-            Some(cells) => cells,
-            None => search.on_fresh_trials(search.best.amendment)?,
-        };
+            Search { draft, amendments, targets, places, sampling, control, first_unused };
+        let (best, findings) = search.run()?;
+        let cells = &findings.sampled.cells;
         let (before, after) = (&cells[0], &cells[cells.len() - 1]);
         let figure = |(target, &place): (&Target, &usize)| Figure {
             name: heading.measures[place].0.clone(),
@@ -66,60 +61,109 @@ impl Tuning {
             values: Some([before, after].map(|cell| cell.measures[place].values())),
         };
         let figures = targets.iter().zip(&search.places).map(figure).collect();
-        Ok(Self::new(amendments, search.best, figures, Some(search.sampling)))
+        let sampling = Some(Confirmation { trials: findings.sampled.trials, ..search.sampling });
+        Ok(Self { sampling, findings: Some(findings), ..Self::new(amendments, best, figures) })
     }
 }
 
 impl Search<'_> {
-    fn run(&mut self) -> Result<(), Problems> {
-        let mut passed = Vec::new();
+    fn run(&mut self) -> Result<Answer, Problems> {
+        let (mut nearest, mut hopeful) = (Standing::WORST, Vec::new());
         for amendment in 0..self.amendments.len() {
-            let cells = self.play(&[amendment], 1..1 + self.sampling.search_trials)?;
-            let standing = self.standing(amendment, &cells[0]);
-            if standing.miss != 0.0 {
-                self.best.offer(standing);
-            } else if has_objective(self.targets) {
-                passed.push(standing);
-            } else if self.confirm(amendment)? {
-                return Ok(());
+            let findings = self.play(&[amendment], 1..1 + self.sampling.search_trials)?;
+            let cell = &findings.sampled.cells[0];
+            let standing = self.standing(amendment, cell);
+            // Only fresh trials can show that the targets are met.
+            nearest.offer(Standing { miss: standing.miss.max(f64::MIN_POSITIVE), ..standing });
+            if !self.figures(cell).all(|(target, it)| target.is_reached_by(it.interval())) {
+                continue;
+            }
+            if has_objective(self.targets) {
+                hopeful.push(standing);
+            } else if let Some(answer) = self.confirm(amendment)? {
+                return Ok(answer);
             }
         }
-        passed.sort_by(|a, b| b.merit.total_cmp(&a.merit));
-        for standing in passed {
-            if self.confirm(standing.amendment)? {
+        hopeful.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        for (at, standing) in hopeful.iter().enumerate() {
+            let Some(answer) = self.confirm(standing.amendment)? else { continue };
+            let has_rival = hopeful[at + 1..].iter().any(|it| it.amendment == 0);
+            if has_rival && !self.gains(&answer.1) {
+                return Ok(self.confirm(0)?.unwrap_or(answer));
+            }
+            return Ok(answer);
+        }
+        let trials = self.first_unused..self.first_unused + LOOKS[0] * self.sampling.search_trials;
+        Ok((nearest, self.beside_no_change(nearest.amendment, trials)?))
+    }
+
+    /// Plays fresh trials until the amendment clearly meets every target, or seems not to.
+    fn confirm(&mut self, amendment: usize) -> Result<Option<Answer>, Problems> {
+        // These shares of the chance of a false answer add up to 1, however many are tried.
+        let tried = self.sampling.turned_down + 1;
+        let intervals = LOOKS.len() as u64 * tried * (tried + 1);
+        let (first, mut fresh) = (self.first_unused, None::<Findings>);
+        for look in LOOKS {
+            let trials = self.first_unused..first + look * self.sampling.search_trials;
+            self.first_unused = trials.end;
+            let more = self.play(&[amendment], trials)?;
+            match &mut fresh {
+                Some(fresh) => fresh.join(more)?,
+                None => fresh = Some(more),
+            }
+            let cell = &fresh.as_ref().expect("it has been played").sampled.cells[0];
+            let standing = self.standing(amendment, cell);
+            if standing.miss > 0.0 {
                 break;
             }
+            let is_clear = self.figures(cell).all(|(target, it)| {
+                let interval = it.interval().widened(widening(intervals, it.values()));
+                target.holds(interval, matches!(it, Measured::Flag(_)))
+            });
+            // The rules as they are get the benefit of the doubt.
+            if is_clear || (amendment == 0 && Some(&look) == LOOKS.last()) {
+                let findings = match fresh.filter(|_| amendment == 0) {
+                    Some(findings) => findings,
+                    None => self.beside_no_change(amendment, first..self.first_unused)?,
+                };
+                return Ok(Some((standing, findings)));
+            }
         }
-        Ok(())
+        self.sampling.turned_down += 1;
+        Ok(None)
     }
 
-    fn confirm(&mut self, amendment: usize) -> Result<bool, Problems> {
-        let cells = self.on_fresh_trials(amendment)?;
-        self.best.offer(self.standing(amendment, &cells[cells.len() - 1]));
-        let passes = self.best.miss == 0.0;
-        self.sampling.turned_down += u64::from(!passes);
-        self.confirmed = passes.then_some(cells);
-        Ok(passes)
+    /// Whether the objective is clearly better in the second cell than in the first.
+    fn gains(&self, findings: &Findings) -> bool {
+        self.figures(&findings.sampled.cells[1]).any(|(target, measured)| {
+            let change = measured.difference(1);
+            target.direction.is_some_and(|it| it.merit(change.low).min(it.merit(change.high)) > 0.0)
+        })
     }
 
-    /// A cell without the amendment, and one with it unless it changes nothing. No run of fresh
-    /// trials is used twice, so a lucky one cannot pass a second amendment.
-    fn on_fresh_trials(&mut self, amendment: usize) -> Result<Vec<Cell>, Problems> {
-        let Confirmation { search_trials, trials, turned_down, .. } = self.sampling;
-        let first = 1 + search_trials + turned_down * trials;
-        self.play(&[0, amendment][usize::from(amendment == 0)..], first..first + trials)
+    /// A cell without the amendment, and one with it unless it changes nothing.
+    fn beside_no_change(
+        &mut self,
+        amendment: usize,
+        trials: Range<u64>,
+    ) -> Result<Findings, Problems> {
+        self.play(&[0, amendment][usize::from(amendment == 0)..], trials)
     }
 
-    fn play(&mut self, amendments: &[usize], trials: Range<u64>) -> Result<Vec<Cell>, Problems> {
+    fn play(&mut self, amendments: &[usize], trials: Range<u64>) -> Result<Findings, Problems> {
         self.sampling.played += amendments.len() as u64 * (trials.end - trials.start);
         let drafts = amendments.iter().map(|&it| self.draft.with(&self.amendments.overrides(it)));
         let drafts = drafts.collect::<Result<_, _>>()?;
-        let study = Study::of_drafts(drafts, false, self.sampling.seed, self.control)?;
-        Ok(study.play(trials, self.control)?.sampled.cells)
+        Study::of_drafts(drafts, false, self.sampling.seed, self.control)?
+            .play(trials, self.control)
+    }
+
+    fn figures<'c>(&self, cell: &'c Cell) -> impl Iterator<Item = (&Target, &'c Measured)> {
+        self.targets.iter().zip(self.places.iter().map(|&place| &cell.measures[place]))
     }
 
     fn standing(&self, amendment: usize, cell: &Cell) -> Standing {
-        let figures = self.places.iter().map(|&place| cell.measures[place].interval().estimate);
+        let figures = self.figures(cell).map(|(_, measured)| measured.interval().estimate);
         Standing::of(amendment, self.targets, &figures.collect::<Vec<_>>())
     }
 }

@@ -2,6 +2,7 @@
 
 use sconce_scenario::{Place, Problem, Source};
 
+use crate::stats::Interval;
 use crate::{Direction, Objective, parse_figure};
 
 #[derive(Clone, Debug)]
@@ -58,6 +59,27 @@ impl Target {
                 direction,
             }),
         }
+    }
+
+    /// Whether some of `interval` lies within.
+    pub fn is_reached_by(&self, Interval { estimate, low, high }: Interval) -> bool {
+        self.miss(estimate) == 0.0 || (low <= self.high && self.low <= high)
+    }
+
+    /// Whether all of `interval` does. No number of trials proves a chance to be 0 or 1, so one
+    /// that was never seen, or always, counts as such.
+    pub fn holds(&self, Interval { estimate, low, high }: Interval, is_chance: bool) -> bool {
+        let ends = match is_chance {
+            true if self.low == 1.0 || self.high == 0.0 => [estimate; 2],
+            true => [low.max(0.0), high.min(1.0)],
+            false => [low, high],
+        };
+        !estimate.is_nan() && (self.is_open() || ends.into_iter().all(|end| self.miss(end) == 0.0))
+    }
+
+    /// Whether any value meets it.
+    pub fn is_open(&self) -> bool {
+        self.low.is_infinite() && self.high.is_infinite()
     }
 
     /// How far a value lies outside, as a share of the target's size, so that misses can be added.

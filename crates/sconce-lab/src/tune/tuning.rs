@@ -4,6 +4,8 @@ use sconce_scenario::Override;
 
 use super::amendments::Amendments;
 use super::target::Target;
+use crate::duel::Caveat;
+use crate::sim::Findings;
 use crate::stats::Interval;
 
 #[derive(Clone, Debug)]
@@ -16,6 +18,10 @@ pub struct Tuning {
     pub amendments: usize,
     pub tried: usize,
     pub sampling: Option<Confirmation>,
+    /// The trials that the figures come from, if they are sampled.
+    pub findings: Option<Findings>,
+    /// What the figures of a duel leave out.
+    pub caveats: Vec<Caveat>,
 }
 
 /// A target, and where its figure stands without and with the amendment.
@@ -38,7 +44,7 @@ pub struct Confirmation {
     pub search_trials: u64,
     /// The fresh trials that the figures come from.
     pub trials: u64,
-    /// Amendments that passed the search and then failed on fresh trials.
+    /// Amendments that the search left in doubt, and that fresh trials did not bear out.
     pub turned_down: u64,
     /// All the trials that were played.
     pub played: u64,
@@ -82,12 +88,7 @@ pub(super) fn has_objective(targets: &[Target]) -> bool {
 }
 
 impl Tuning {
-    pub(super) fn new(
-        amendments: &Amendments<'_>,
-        best: Standing,
-        figures: Vec<Figure>,
-        sampling: Option<Confirmation>,
-    ) -> Self {
+    pub(super) fn new(amendments: &Amendments<'_>, best: Standing, figures: Vec<Figure>) -> Self {
         let (found, count) = (best.miss == 0.0, amendments.len());
         let stopped_early = found && figures.iter().all(|it| it.target.direction.is_none());
         Self {
@@ -96,7 +97,9 @@ impl Tuning {
             figures,
             amendments: count,
             tried: if stopped_early { best.amendment + 1 } else { count },
-            sampling,
+            sampling: None,
+            findings: None,
+            caveats: Vec::new(),
         }
     }
 

@@ -71,3 +71,29 @@ fn a_build_goes_to_the_whole_group_or_to_one_member() {
     assert_eq!(best("guards", true, "all"), ("Guards[1]".to_owned(), 122.0));
     assert_eq!(best("Guards[3]", false, "own"), ("Guards[3]".to_owned(), 32.0));
 }
+
+#[test]
+fn equal_builds_are_seldom_called_worse_than_the_luckiest() {
+    use sconce_lab::builds::{Question, Season};
+    let gift = |it| format!("abilities.Gift{it}.on.period_end = ['points += 1d50']\n");
+    let draft = draft(
+        &format!("script = 'next'\nplayers.Alice = {{}}\n{}", String::from_iter((0..15).map(gift))),
+        "",
+    );
+    let is_wrong = |&seed: &u64| {
+        let (player, measure) = ("Alice".to_owned(), "Alice.points".to_owned());
+        let question = Question {
+            player,
+            measure,
+            alone: false,
+            lower_is_better: false,
+            level: 1,
+            trials: 200,
+        };
+        let season = Season::new(&draft, question, |_| seed, &Control::default()).unwrap();
+        let (gifts, others) = season.entrants.split_at(15);
+        assert!(!others.iter().any(|it| it.is_level_with_best()));
+        !gifts.iter().all(|it| it.is_level_with_best())
+    };
+    assert!((0..40).filter(is_wrong).count() <= 4);
+}

@@ -212,7 +212,7 @@ fn haste_is_solved_though_a_player_could_wait_for_ever() {
     "#;
     let solved = best(text, "Ann", Direction::Minimize, "turns");
     assert_values(&solved, &[3.0]);
-    assert!(solved.has_refusals && !exact(FIGHT, "").has_refusals);
+    assert!(!solved.refused.is_empty() && exact(FIGHT, "").refused.is_empty());
     let best = Some((
         "Ann".to_owned(),
         Objective { measure: "1 / 0".to_owned(), direction: Direction::Maximize },

@@ -46,3 +46,34 @@ fn a_search_that_ends_early_does_not_read_every_amendment() {
     let tuning = Tuning::of_duel(&duel(""), &vary, &targets, &Control::default()).unwrap();
     assert_eq!(changes(&tuning), ["attacker.strength=7"]);
 }
+
+/// Alice wins 58.15% of fights, and the cost of a Level has no bearing on that.
+#[test]
+fn luck_does_not_pass_one_of_many_amendments_that_do_nothing() {
+    let (draft, vary) = (draft(FIGHT, ""), sweep("rules.level_cost=11..30"));
+    let changed = |targets: &[Target], seed| {
+        let tuning = Tuning::of_scenario(&draft, &vary, targets, (seed, 100), &Control::default());
+        !tuning.unwrap().changes.is_empty()
+    };
+    assert!(!(1..=10).any(|seed| changed(&[Target::parse("wins=60%..").unwrap()], seed)));
+}
+
+#[test]
+fn no_amendment_is_best_among_those_that_differ_only_in_their_luck() {
+    let text = "script = 'do Alice.points = (1d20 + shift) % 20'\nstats.shift.of = 'game'\n\
+        players.Alice = {}\nmeasures.m = 'Alice.points'";
+    let (vary, targets) = (sweep("stats.shift.start=1..19"), targets("", "m", Direction::Maximize));
+    let tuned = |seed| {
+        Tuning::of_scenario(&draft(text, ""), &vary, &targets, (seed, 100), &Control::default())
+    };
+    assert!((1..=20).filter(|&seed| !tuned(seed).unwrap().changes.is_empty()).count() <= 2);
+}
+
+#[test]
+fn a_chance_that_never_fails_meets_a_target_of_certainty() {
+    let (vary, targets) =
+        (sweep("rules.opening_bonus=5,100"), [Target::parse("wins=100%..").unwrap()]);
+    let tuning =
+        Tuning::of_scenario(&draft(FIGHT, ""), &vary, &targets, (1, 100), &Control::default());
+    assert_eq!(changes(&tuning.unwrap()), ["rules.opening_bonus=100"]);
+}

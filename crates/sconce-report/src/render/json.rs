@@ -8,6 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 
+use crate::Report;
+
 /// The version of the JSON. Keys may be added within it.
 pub const FORMAT: u32 = 1;
 
@@ -54,11 +56,13 @@ pub(crate) struct Head {
     seed: Option<u64>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     partial: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 impl Head {
-    pub fn new(seed: Option<u64>, is_partial: bool) -> Self {
-        Self { format: FORMAT, seed, partial: is_partial }
+    pub fn new(report: &dyn Report, seed: Option<u64>, is_partial: bool) -> Self {
+        Self { format: FORMAT, seed, partial: is_partial, warnings: report.warnings() }
     }
 }
 

@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 use sconce_scenario::printable;
 
 use crate::estimate::Estimate;
-use crate::page::{Bar, Block, Chart, Page, Plot, Point, Table};
+use crate::page::{Bar, Block, Chart, Page, Plot, Point, Table, Unit};
 
 const BAR_WIDTH: f64 = 32.0;
 /// A longer series is thinned to this many columns.
@@ -75,7 +75,9 @@ fn chart(chart: &Chart) -> String {
     let value = |point: &Point| Estimate::at(point, &chart.unit).value();
     let rows: Vec<Vec<String>> = match &chart.plot {
         Plot::Bars(bars) => {
-            let longest = bars.iter().map(|bar| bar.value.abs()).fold(0.0, f64::max);
+            // There is no axis, so a whole bar must mean a certainty.
+            let least = if chart.unit == Unit::Chance { 1.0 } else { 0.0 };
+            let longest = bars.iter().map(|bar| bar.value.abs()).fold(least, f64::max);
             let row = |Bar { label, value, shown, .. }: &Bar| {
                 vec![label.clone(), shown.clone(), bar(*value, longest)]
             };
@@ -117,6 +119,7 @@ fn chart(chart: &Chart) -> String {
 
 fn bar(value: f64, longest: f64) -> String {
     let eighths = (value.abs() / longest * BAR_WIDTH * 8.0).round() as usize;
+    let eighths = eighths.max((value != 0.0).into());
     if value < 0.0 {
         return "░".repeat(eighths.div_ceil(8));
     }

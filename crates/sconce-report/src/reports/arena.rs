@@ -9,7 +9,7 @@ use sconce_scenario::Directory;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::left_out;
+use super::warnings;
 use crate::Report;
 use crate::figures::{chance, counted, fixed};
 use crate::game::listed;
@@ -44,8 +44,6 @@ struct ArenaJson<Matrix> {
     exploitability: f64,
     cycles: Vec<Vec<usize>>,
     bans: IndexMap<String, BanJson>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
     matrix: Matrix,
 }
 
@@ -76,11 +74,15 @@ impl Report for Arena {
         ];
         Page {
             title: format!("Builds of Level {}", self.level),
-            warnings: left_out::warnings(&self.left_out),
+            warnings: self.warnings(),
             blocks,
             notes: notes.map(str::to_owned).into(),
             ..Page::saying(finding(self))
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        warnings::of_duels(&self.caveats)
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -103,14 +105,13 @@ impl Report for Arena {
         let cycle = |cycle: &Vec<usize>| cycle.iter().copied().map(first_of).collect();
         let row = |own| Items(move || builds().map(move |other| self.chance(own, other)));
         let json = ArenaJson {
-            head: Head::new(None, false),
+            head: Head::new(self, None, false),
             level: self.level,
             builds: builds().map(build).collect(),
             equilibrium: builds().map(|build| self.share(build)).collect(),
             exploitability: self.exploitability,
             cycles: self.cycles.iter().map(cycle).collect(),
             bans: self.bans.iter().map(ban).collect(),
-            warnings: left_out::warnings(&self.left_out),
             matrix: Items(|| builds().map(row)),
         };
         json::line(out, &json)

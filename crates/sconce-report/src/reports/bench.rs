@@ -9,7 +9,7 @@ use sconce_rules::{Keyword, grouped};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::incidents::INTERRUPTED;
+use super::warnings;
 use crate::Report;
 use crate::figures::{counted, fixed, rough};
 use crate::json::{self, Head};
@@ -102,16 +102,20 @@ impl Report for Timing {
         Page {
             title: "The crowd, timed".to_owned(),
             finding,
-            warnings: self.is_partial.then(|| INTERRUPTED.to_owned()).into_iter().collect(),
+            warnings: self.warnings(),
             blocks: vec![Block::Chart(chart), Block::Table(table)],
             notes: vec![format!("State hash {}.", self.state_hash)],
             seed: Some(self.seed),
         }
     }
 
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(warnings::of_partial(self.is_partial))
+    }
+
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let phases = self.phases.iter().map(|(phase, time)| (phase.word(), time.as_secs_f64()));
-        let head = Head::new(None, self.is_partial);
+        let head = Head::new(self, None, self.is_partial);
         json::line(out, &TimingJson { head, figures: figures(self), phases: phases.collect() })
     }
 

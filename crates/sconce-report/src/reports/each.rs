@@ -45,8 +45,8 @@ impl<'a> EachTrial<'a> {
         let (sweep, width) = (heading.sweep()?, heading.measures.len());
         let file = self.versions.first().map(|_| "file".to_owned());
         let labels = file.into_iter().chain(sweeps::keys(&sweep)).chain(["trial".to_owned()]);
-        let names = labels.chain(heading.measures.iter().map(|measure| measure.0.clone()));
-        let mut written = write_row(&mut writer, &names.map(Value::from).collect::<Vec<_>>());
+        let names = headings(labels.collect(), &heading.measures).into_iter().map(Value::from);
+        let mut written = write_row(&mut writer, &names.collect::<Vec<_>>());
         let step = AT_ONCE.div_ceil(width.max(1));
         for cell in 0..self.study.cells() {
             let file = self.versions.get(cell).map(|version| version.file.as_str().into());
@@ -66,4 +66,17 @@ impl<'a> EachTrial<'a> {
         }
         Ok(written.and_then(|()| writer.flush()))
     }
+}
+
+/// A measure that is called what one of the `labels` is goes by its whole key, like `measures.trial`.
+fn headings(labels: Vec<String>, measures: &[(String, bool)]) -> Vec<String> {
+    let is_taken = |name: &String| labels.contains(name) || measures.iter().any(|it| it.0 == *name);
+    let heading = |(name, _): &(String, bool)| {
+        let mut heading = name.clone();
+        while labels.contains(name) && is_taken(&heading) {
+            heading.insert_str(0, "measures.");
+        }
+        heading
+    };
+    labels.iter().cloned().chain(measures.iter().map(heading)).collect()
 }

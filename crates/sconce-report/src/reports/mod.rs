@@ -10,7 +10,6 @@ mod effects;
 mod explain;
 mod exploit;
 mod incidents;
-mod left_out;
 mod replay;
 mod run;
 mod season;
@@ -18,6 +17,7 @@ mod sim;
 mod solve;
 mod sweeps;
 mod tune;
+mod warnings;
 mod what_if;
 
 pub use each::EachTrial;

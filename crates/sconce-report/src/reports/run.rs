@@ -26,6 +26,8 @@ pub struct RunReport {
     /// Whether the players are left out.
     pub summary: bool,
     pub chronicle: Chronicle,
+    /// What `check` says of the scenario.
+    pub warnings: Vec<String>,
 }
 
 /// The start of a game's story, and the Health of its first fighters, kept for a page.
@@ -115,6 +117,7 @@ impl RunReport {
             failure: None,
             summary: false,
             chronicle: Chronicle::default(),
+            warnings: Vec::new(),
         }
     }
 
@@ -134,6 +137,9 @@ impl RunReport {
                 "proposals": proposals(scenario, house).collect::<Value>(),
                 "stats": game_stats_json(house),
             });
+            if !self.warnings.is_empty() {
+                head["warnings"] = self.warnings.clone().into();
+            }
             if let Some(trial) = self.trial {
                 head["trial"] = trial.into();
             }
@@ -199,6 +205,7 @@ impl Report for RunReport {
             };
             page.warnings
                 .extend(self.failure.as_ref().map(|failure| format!("Cause: {}.", failure.cause)));
+            page.warnings.extend(self.warnings());
             page.blocks.extend(self.chronicle.blocks(scenario));
             if !self.summary && scenario.players_present() > 0 {
                 page.blocks.push(Block::Table(players_table(house, TABLE_PLAYERS)));
@@ -213,6 +220,10 @@ impl Report for RunReport {
             page.notes.push(format!("State hash {}.", house.state_hash()));
             page
         })
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::arena::{Copies, build_name, copies};
-use super::incidents;
+use super::{incidents, warnings};
 use crate::Report;
 use crate::estimate::Estimate;
 use crate::figures::counted;
@@ -62,12 +62,15 @@ fn asked(subject: &Subject) -> (String, Option<String>) {
     }
 }
 
+fn cells(season: &Season) -> Vec<Cell> {
+    season.entrants.iter().map(|entrant| entrant.cell.clone()).collect()
+}
+
 impl Report for Season {
     fn page(&self) -> Page {
         let (measure, is_chance) = self.heading.measures[self.measure].clone();
-        let cells: Vec<Cell> = self.entrants.iter().map(|entrant| entrant.cell.clone()).collect();
-        let missing = incidents::of_missing_in(&cells, self.measure, &measure);
-        let has_gaps = missing.is_some();
+        let cells = cells(self);
+        let has_gaps = cells.iter().any(|cell| cell.measures[self.measure].values() < cell.trials);
         let estimate = |interval| Estimate { interval, is_chance, has_gaps };
         let (taker, other_question) = asked(&self.subject);
         let name = |entrant: &Entrant| build_name(&entrant.build, &self.names);
@@ -107,14 +110,14 @@ impl Report for Season {
         let rows = self.entrants.iter().take(MOST_ROWS).enumerate().map(row).collect();
         let table = Table { rows, ..Table::new(top("Ranking", MOST_ROWS), 2, headings) };
         let method = format!(
-            "{} for each build, with shared luck; intervals are 95%. The best was picked on these \
-             trials, so a narrow lead may be luck: try another seed.",
+            "{} for each build, with shared luck; intervals are 95%. Those against the best are \
+             wider, so that the chance of any false \"worse\" is at most 5%.",
             counted(question.trials, "trial")
         );
         Page {
             title: format!("Builds of Level {} for {taker}", question.level),
             finding,
-            warnings: incidents::of_unsettled(&cells).into_iter().chain(missing).collect(),
+            warnings: self.warnings(),
             blocks: vec![Block::Chart(chart), Block::Table(table)],
             notes: [other_question, incidents::of_cells(&cells), Some(method)]
                 .into_iter()
@@ -122,6 +125,10 @@ impl Report for Season {
                 .collect(),
             seed: Some(self.heading.seed),
         }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        warnings::of_study(&self.heading, &cells(self))
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -133,7 +140,7 @@ impl Report for Season {
             values: entrant.cell.measures[self.measure].values(),
         };
         let json = SeasonJson {
-            head: Head::new(Some(self.heading.seed), false),
+            head: Head::new(self, Some(self.heading.seed), false),
             level: self.question.level,
             player: &self.subject.name,
             alone: self.subject.players.len() == 1,

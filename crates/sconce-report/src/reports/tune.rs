@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::exploit::most;
-use super::incidents;
 use super::sweeps::typed;
+use super::{incidents, warnings};
 use crate::Report;
 use crate::estimate::Estimate;
 use crate::figures::{counted, rough};
@@ -56,12 +56,14 @@ struct RangeJson {
     high: f64,
 }
 
-fn missing(tuning: &Tuning, figure: &Figure) -> Option<String> {
-    incidents::of_missing(&figure.name, figure.values?.iter().sum(), 2 * tuning.sampling?.trials)
+fn has_gaps(tuning: &Tuning, figure: &Figure) -> bool {
+    figure.values.zip(tuning.sampling).is_some_and(|(values, it)| values != [it.trials; 2])
 }
 
-fn has_gaps(tuning: &Tuning, figure: &Figure) -> bool {
-    missing(tuning, figure).is_some()
+/// Whether the trials leave it open that the target is met, and that it is not.
+fn is_close(figure: &Figure) -> bool {
+    let Figure { target, after, is_chance, .. } = figure;
+    target.is_reached_by(*after) && !target.holds(*after, *is_chance)
 }
 
 /// A warning if the fresh trials do not bear out that the best amendment is better than none.
@@ -102,13 +104,23 @@ impl Report for Tuning {
         let table =
             Table::new("Before and after", 1, ["Figure", "Target", "Before", "After", "Met"]);
         blocks.push(Block::Table(Table { rows: self.figures.iter().map(row).collect(), ..table }));
-        let is_close = |figure: &&Figure| {
-            let ends = [figure.after.low, figure.after.high];
-            self.found && ends.into_iter().any(|end| figure.target.miss(end) > 0.0)
-        };
+        let which = if self.objective().is_some() { "best" } else { "smallest" };
+        let incidents =
+            self.findings.as_ref().and_then(|it| incidents::of_cells(&it.sampled.cells));
+        Page {
+            title: format!("The {which} amendment"),
+            finding: finding(self),
+            warnings: self.warnings(),
+            blocks,
+            notes: incidents.into_iter().chain([method(self)]).collect(),
+            seed: self.sampling.map(|sampling| sampling.seed),
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
         let close_call = |figure: &Figure| {
             format!(
-                "The interval of {} reaches outside its target. More --trials would settle it.",
+                "The interval of {} lies partly outside its target. More --trials may settle it.",
                 figure.name
             )
         };
@@ -118,23 +130,16 @@ impl Report for Tuning {
                     .iter()
                     .any(|end| (1.0_f64.next_up()..f64::MAX).contains(end))
         };
-        let mut warnings: Vec<_> = self.figures.iter().filter(is_close).map(close_call).collect();
+        let mut warnings = warnings::of_duels(&self.caveats);
+        warnings.extend(self.findings.iter().flat_map(warnings::of_findings));
+        warnings.extend(self.figures.iter().filter(|it| is_close(it)).map(close_call));
         if self.figures.iter().any(is_past_certain) {
             warnings.push(
                 "A chance is at most 1. For a percentage, write a target like 45%..55%.".to_owned(),
             );
         }
-        warnings.extend(self.figures.iter().filter_map(|figure| missing(self, figure)));
         warnings.extend(unclear_gain(self));
-        let which = if self.objective().is_some() { "best" } else { "smallest" };
-        Page {
-            title: format!("The {which} amendment"),
-            finding: finding(self),
-            warnings,
-            blocks,
-            notes: vec![method(self)],
-            seed: self.sampling.map(|sampling| sampling.seed),
-        }
+        warnings
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -152,7 +157,7 @@ impl Report for Tuning {
             (figure.name.clone(), json)
         };
         let json = TuningJson {
-            head: Head::new(None, false),
+            head: Head::new(self, None, false),
             found: self.found,
             settings: self.changes.iter().map(|(set, _)| (set.key(), set.value())).collect(),
             figures: self.figures.iter().map(figure).collect(),
@@ -191,24 +196,29 @@ fn finding(tuning: &Tuning) -> String {
     let changes = tuning.changes.iter().map(change).collect::<Vec<_>>().join(" and ");
     let objective = tuning.objective().filter(|_| tuning.found);
     if let Some((figure, direction)) = objective.and_then(|it| Some((it, it.target.direction?))) {
-        let is_free = |it: &Figure| it.target.low.is_infinite() && it.target.high.is_infinite();
+        let is_free = |it: &Figure| it.target.is_open();
         let within = if tuning.figures.iter().all(is_free) { "" } else { " within every target" };
         let best = format!("the {} {}{within}", most(direction), figure.name);
         return match changes.is_empty() {
+            true if tuning.sampling.is_some() => format!(
+                "No amendment is needed: as far as these trials can tell, the rules as they are give {best}."
+            ),
             true => format!("No amendment is needed: the rules as they are give {best}."),
             false => format!("The amendment that gives {best} changes {changes}."),
         };
     }
+    let is_in_doubt = tuning.figures.iter().all(|it| it.target.is_reached_by(it.after));
+    let meets = if is_in_doubt { "clearly meets" } else { "meets" };
     match (tuning.found, changes.is_empty()) {
         (true, true) => "No amendment is needed: every target is met already.".to_owned(),
         (true, false) => {
             format!("The smallest amendment that meets every target changes {changes}.")
         }
         (false, true) => {
-            "No amendment meets every target, and none comes nearer than no change.".to_owned()
+            format!("No amendment {meets} every target, and none comes nearer than no change.")
         }
         (false, false) => {
-            format!("No amendment meets every target. The nearest changes {changes}.")
+            format!("No amendment {meets} every target. The nearest changes {changes}.")
         }
     }
 }
@@ -235,7 +245,7 @@ fn method(tuning: &Tuning) -> String {
     match tuning.sampling {
         None => format!("{tried}. These figures are exact, not sampled."),
         Some(sampling) => format!(
-            "{tried}, on {} each; {} passed there and then failed on fresh trials. \
+            "{tried}, on {} each; {} came near there, but did not clearly pass on fresh trials. \
              The figures are from {}; intervals are 95%.",
             counted(sampling.search_trials, "trial"),
             sampling.turned_down,

@@ -2,7 +2,7 @@
 
 use sconce_lab::compare::{Effect, Forecast};
 
-use super::{effects, incidents};
+use super::{effects, incidents, warnings};
 use crate::estimate::Estimate;
 use crate::figures::counted;
 use crate::page::{Block, Page, Table};
@@ -12,7 +12,7 @@ pub fn forecast_page(forecast: &Forecast, premise: &str) -> Page {
     let Forecast { findings, effects, has_idle_players } = forecast;
     let trials = counted(findings.sampled.trials, "trial");
     let mut page = Page::saying(format!("From the present state, {trials} of: {premise}"));
-    page.warnings.extend(incidents::warnings(findings));
+    page.warnings = warnings::of_findings(findings);
     if let [cell] = &findings.sampled.cells[..] {
         let row = |((name, _), measured): (&(String, bool), _)| {
             let estimate = Estimate::of(measured, cell.trials);

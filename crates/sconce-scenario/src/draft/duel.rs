@@ -1,14 +1,14 @@
-//! The scenario of a duel: two players, a file's rules, and nothing else.
+//! The scenario of a duel: two players, and a file's rules, defaults and rooms.
 
 use std::sync::Arc;
 
-use super::{BUILT_IN, Draft, unknown_table};
+use super::{Draft, unknown_table};
 use crate::document::{self, Node, Table, Value, find_key, lookup, merge, split_outside_quotes};
 use crate::keys::{Keys, PlayerKeys};
 use crate::{Override, Place, Problem, Problems, Source};
 
 const FIGHTERS: &str = "[players.Attacker]\n[players.Defender]";
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "attacker",
     "defender",
     "rules",
@@ -17,32 +17,62 @@ const TABLES: [&str; 10] = [
     "statuses",
     "laws",
     "stats",
+    "rooms",
     "defaults",
     "seed",
 ];
+/// Nobody acts on these in a duel, but a rule may name one.
+const NAMED_BY_RULES: [&str; 2] = ["ordinances", "proposals"];
 const FIGHTER_TABLES: [&str; 3] = ["attacker", "defender", "defaults"];
 const NOT_IN_A_DUEL: [&str; 3] = ["room", "policy", "count"];
 
 impl Draft {
-    /// A duel under the settings, Abilities and Talismans of `rules`.
+    /// A duel under all of `rules` but its players, its policies and its script.
     pub fn duel(rules: Option<Self>, sets: &[String]) -> Result<Self, Problems> {
         let mut draft = match rules {
             Some(rules) => rules,
             None => Self::from_text("duel", "", &[])?,
         };
         draft.check()?;
-        let mut kept = Arc::unwrap_or_clone(draft.document);
-        kept.retain(|key, _| TABLES[2..].contains(&key.as_str()) && key != "defaults");
-        keep_what_a_duel_can(&mut kept);
-        let (mut document, mut problems) = (BUILT_IN.clone(), Problems::default());
-        merge(&mut document, kept);
-        merge(&mut document, document::parse(&Source::new("duel", FIGHTERS), &mut problems)?);
-        draft.document = Arc::new(document);
-        (draft.roster, draft.is_duel) = (None, true);
+        let (mut kept, mut problems) = (Table::clone(&draft.document), Problems::default());
+        kept.retain(|key, _| TABLES[2..].iter().chain(&NAMED_BY_RULES).any(|kept| kept == key));
+        remove_defaults(&mut kept, |key| ["policy", "count"].contains(&key));
+        let fighters = document::parse(&Source::new("duel", FIGHTERS), &mut problems)?;
+        let with_fighters = |mut document: Table| {
+            merge(&mut document, fighters.clone());
+            Arc::new(document)
+        };
+        (draft.document, draft.roster, draft.is_duel) = (with_fighters(kept.clone()), None, true);
+        draft.roster_changes.clear();
+        if draft.check().is_err() {
+            keep_what_names_nobody(&mut kept);
+            (draft.document, draft.has_blank_rules) = (with_fighters(kept), true);
+        }
         for set in sets {
             problems.note(Override::parse("--set", set).and_then(|set| draft.set(&set)));
         }
         problems.or(draft)
+    }
+
+    /// Whether this is a duel whose rules have lost their text, since they name what it lacks.
+    pub fn has_blank_rules(&self) -> bool {
+        self.has_blank_rules
+    }
+
+    /// A copy with the tables of some `toml` laid over it.
+    pub fn with_tables(&self, toml: &str) -> Result<Self, Problems> {
+        let (mut draft, mut problems) = (self.clone(), Problems::default());
+        let tables = document::parse(&Source::new("duel", toml), &mut problems)?;
+        merge(Arc::make_mut(&mut draft.document), tables);
+        problems.or(draft)
+    }
+
+    /// The same rules, for players whose Abilities are to be chosen afresh.
+    #[must_use]
+    pub fn without_default_abilities(mut self) -> Self {
+        let document = Arc::make_mut(&mut self.document);
+        remove_defaults(document, |key| ["abilities", "level"].contains(&key));
+        self
     }
 
     /// Applies a `flag` like `strength=7,savage=2` to `attacker`, `defender` or `defaults`.
@@ -106,9 +136,15 @@ impl Draft {
     }
 }
 
-/// Takes out whatever can name a room or a player, which a duel does not have. A rule loses its
-/// text but keeps its key, so that a duel can still say that it cannot play it.
-fn keep_what_a_duel_can(document: &mut Table) {
+fn remove_defaults(document: &mut Table, is_unwanted: impl Fn(&str) -> bool) {
+    for defaults in tables(document.get_mut("defaults").map(|entry| &mut entry.node)) {
+        defaults.retain(|key, _| !is_unwanted(key));
+    }
+}
+
+/// Takes out whatever can name a player of the file. A rule loses its text but keeps its key, so
+/// that a duel can still say that it cannot play it.
+fn keep_what_names_nobody(document: &mut Table) {
     fn blank(node: &mut Node, with: &Value) {
         match &mut node.value {
             Value::Table(table) => {
@@ -119,10 +155,15 @@ fn keep_what_a_duel_can(document: &mut Table) {
         }
     }
     let (no_steps, zero) = (Value::List(Vec::new()), Value::Text("0".to_owned()));
-    for (table, entry) in document {
+    let stats = lookup(document, &["stats"]).and_then(Node::table).into_iter().flatten();
+    let holds_a_name = |node: &Node| node.table().is_some_and(|keys| keys.contains_key("holds"));
+    let naming: Vec<_> =
+        stats.filter(|it| holds_a_name(&it.1.node)).map(|it| it.0.clone()).collect();
+    remove_defaults(document, |key| naming.iter().any(|stat| stat == key));
+    document.retain(|key, _| !NAMED_BY_RULES.contains(&key.as_str()));
+    for (table, entry) in document.iter_mut().filter(|(table, _)| *table != "defaults") {
         for named in tables([&mut entry.node]) {
             if table == "rules" {
-                named.shift_remove("respawn_room");
                 let formulas =
                     named.iter_mut().filter(|(key, _)| ["roll", "damage"].contains(&key.as_str()));
                 formulas.for_each(|(_, entry)| blank(&mut entry.node, &zero));
@@ -133,6 +174,7 @@ fn keep_what_a_duel_can(document: &mut Table) {
                 keys.retain(|key, entry| {
                     match (table.as_str(), key.as_str()) {
                         ("stats", key) => return key != "start" || !holds_a_name,
+                        ("rooms", "count" | "each_period") => {}
                         (_, "on" | "would" | "each_period") => blank(&mut entry.node, &no_steps),
                         (_, "forbid") => blank(&mut entry.node, &Value::Flag(true)),
                         (_, "traits") => tables([&mut entry.node])

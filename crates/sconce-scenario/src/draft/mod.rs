@@ -45,6 +45,7 @@ pub struct Draft {
     roster_changes: Table,
     bundle: Arc<Bundle>,
     is_duel: bool,
+    has_blank_rules: bool,
     is_from_files: bool,
 }
 
@@ -129,6 +130,7 @@ impl Draft {
             roster_changes: Table::new(),
             bundle,
             is_duel: false,
+            has_blank_rules: false,
             is_from_files,
         };
         for (at, set) in &late {

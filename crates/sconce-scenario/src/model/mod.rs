@@ -340,19 +340,33 @@ impl Scenario {
         }
     }
 
+    /// Its first warnings, a line each, as the reports of all jobs give them.
+    pub fn warnings_in_brief(&self) -> Vec<String> {
+        const MOST: usize = 20;
+        let line = |Problem { cause, fix, place }: &Problem| {
+            let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+            let fix = fix.as_ref().map(|fix| format!("; {fix}")).unwrap_or_default();
+            format!("Warning{place}: {cause}{fix}")
+        };
+        let more = (self.warnings.len() > MOST).then_some("`sconce check` lists more warnings.");
+        self.warnings.iter().take(MOST).map(line).chain(more.map(str::to_owned)).collect()
+    }
+
     /// The first rule that bears on a fight between players with these holdings, by its path in the
-    /// file. A duel plays fixed traits alone, so it would ignore that rule (L10).
+    /// file. It is more than a fixed trait, so only the whole game can play it (L10). Without their
+    /// `room`, the steps of every room count.
     pub fn rule_in_a_fight(
         &self,
         settings: &Settings,
         in_force: &dyn Fn(LawId) -> bool,
         holdings: [&Holdings; 2],
+        room: Option<RoomId>,
     ) -> Option<String> {
         let book = &self.rulebook;
         let has = |host: &Host| match *host {
             Host::Law(law) => in_force(law),
             Host::Thing(thing) => holdings.iter().any(|holdings| holdings.copies(thing) > 0),
-            Host::Rooms(_) => true,
+            Host::Rooms(kind) => room.is_none_or(|room| self.rooms.kind_number(room) == kind),
         };
         let name = |host: Host| match host {
             Host::Law(law) => self.names.law(law),
@@ -386,13 +400,20 @@ impl Scenario {
             .into_iter()
             .flat_map(|which| book.formulas(which))
             .chain(book.forbids(Verb::Attack));
+        let has_steps = |id| book.hooks.iter().any(|filed| filed.1 == Host::Thing(id));
         let timed = (0..)
             .map(ThingId)
             .zip(&self.things)
-            .filter(|(_, thing)| thing.lasts.is_some() && thing.load > 0);
+            .filter(|(id, thing)| thing.lasts.is_some() && (thing.load > 0 || has_steps(*id)));
         let hosts =
             conditions.map(|filed| filed.0).chain(timed.map(|(id, _)| Host::Thing(id))).filter(has);
+        let effects = room.filter(|&room| {
+            let effects = &self.rooms.kind(room).each_period;
+            let meters = [Gauge::Health, Gauge::Calm, Gauge::Alertness];
+            effects.move_to.is_some() || meters.iter().any(|&it| effects.amounts[it as usize] != 0)
+        });
         formulas
+            .chain(effects.map(|room| format!("rooms.{}.each_period", self.names.room(room))))
             .chain(hooks.chain(laws).map(|list| book.lists[list].name.clone()))
             .chain(hosts.map(|host| name(host).into()))
             .next()

@@ -110,6 +110,10 @@ impl Report for AnyReport {
         self.0.page()
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         self.0.json(out)
     }

@@ -110,7 +110,7 @@ pub struct Fighters {
     #[cfg_attr(feature = "cli", arg(long, value_name = "KEYS"))]
     #[serde(deserialize_with = "settings::values")]
     pub defender: Vec<String>,
-    /// Take the settings, Abilities and Talismans of this scenario
+    /// Take the rules, the defaults and the first room of this scenario
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub rules: Option<Input>,
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sconce_report::{Report, csv, text};
-use sconce_scenario::Problem;
+use sconce_scenario::{Problem, printable};
 
 use super::terminal::Terminal;
 use super::threads::ThreadsFlag;
@@ -26,7 +26,7 @@ pub(super) struct Output {
     /// Also write the result as one self-contained page
     #[arg(long, value_name = "F")]
     html: Option<PathBuf>,
-    /// Show no progress and no remarks
+    /// Show no progress and no remarks. Warnings are still shown
     #[arg(long, short)]
     quiet: bool,
 }
@@ -59,6 +59,9 @@ impl Output {
             answer => answer?,
         };
         self.deliver(&answer, &command_line(arguments), &host, terminal)?;
+        if !self.prints_text() {
+            answer.report.warnings().iter().for_each(|it| terminal.complain(printable(it)));
+        }
         answer.faults.iter().for_each(|fault| terminal.complain(fault));
         if answer.status == Status::Interrupted {
             terminal.remark("Interrupted: the result is partial.");

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use sconce_lab::duel;
 
 use crate::Error;
-use crate::api::{Host, Input, duel_draft};
+use crate::api::{Control, Host, Input, duel_draft};
 
 /// One Attack, fought to the death. The methods are the flags of `sconce duel`.
 ///
@@ -29,9 +29,9 @@ pub struct Duel {
 pub struct Odds {
     /// The chance that the Defender dies.
     pub attacker_wins: f64,
-    /// The chance that the Attacker dies.
+    /// The chance that the Attacker alone dies.
     pub defender_wins: f64,
-    /// The chance of reaching a state in which no exchange can do damage.
+    /// The chance that nobody dies, as when no exchange can do damage any more.
     pub stalemate: f64,
     /// Over the fights that end, if any do.
     pub mean_exchanges: Option<f64>,
@@ -55,7 +55,7 @@ impl Duel {
         self
     }
 
-    /// Takes the settings, Abilities and Talismans of a scenario file.
+    /// Takes the rules, the defaults and the first room of a scenario file.
     pub fn rules(mut self, path: impl Into<PathBuf>) -> Self {
         self.rules = Some(path.into());
         self
@@ -67,7 +67,7 @@ impl Duel {
         self
     }
 
-    /// Solves the duel exactly. One that is too large is refused at once.
+    /// Solves the duel exactly. One that is too large is refused.
     pub fn solve(&self) -> Result<Odds, Error> {
         let duel::Odds { attacker_wins, defender_wins, stalemate, mean_exchanges, .. } =
             self.odds()?;
@@ -78,6 +78,6 @@ impl Duel {
         let rules = self.rules.as_ref().map(Input::path);
         let mut draft = duel_draft(&rules, &Host::native(), &self.sets)?;
         self.fighters.iter().try_for_each(|(who, keys)| draft.describe_fighter(who, who, keys))?;
-        Ok(duel::solve(&duel::Duel::of(&draft.check()?)?)?)
+        Ok(duel::Fight::of(&draft)?.solve(&Control::default())??)
     }
 }

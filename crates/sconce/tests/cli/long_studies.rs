@@ -118,7 +118,7 @@ fn a_signal_leaves_the_result_so_far_a_checkpoint_and_nothing_else() {
         let ran = Ran::from(child.wait_with_output().unwrap());
         let partial: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
         assert_eq!((ran.status, &partial["partial"]), (130, &true.into()));
-        assert_eq!(ran.err, "Interrupted: the result is partial.\n");
+        assert!(ran.err.ends_with("Interrupted: the result is partial.\n"), "{}", ran.err);
         assert_eq!(files(&desk), ["fight.toml", "kept"]);
         let plain = desk.sh(&format!("{STUDY} --trials {}", partial["cells"][0]["trials"])).json();
         assert_eq!(partial["cells"], plain["cells"]);

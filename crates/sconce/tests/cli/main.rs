@@ -3,6 +3,7 @@
 mod answers;
 mod changing;
 mod console;
+mod duel_rules;
 mod format_1;
 mod format_2;
 mod large_amounts;
@@ -17,6 +18,8 @@ mod proposals;
 mod runaways;
 mod saves;
 mod shipped;
+mod statistics;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -21,8 +21,6 @@ use crate::{Page, Report};
 struct ComparisonJson<'a> {
     #[serde(flatten)]
     head: Head,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    warnings: &'a [String],
     cells: Vec<VersionJson<'a>>,
 }
 
@@ -69,10 +67,14 @@ impl Report for Comparison {
         page::of(self)
     }
 
+    fn warnings(&self) -> Vec<String> {
+        page::warnings(self)
+    }
+
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let head = Head::new(Some(self.findings.heading.seed), self.is_partial);
+        let head = Head::new(self, Some(self.findings.heading.seed), self.is_partial);
         let cells = (0..self.versions.len()).map(|at| version_json(self, at)).collect();
-        json::line(out, &ComparisonJson { head, warnings: &self.warnings, cells })
+        json::line(out, &ComparisonJson { head, cells })
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {

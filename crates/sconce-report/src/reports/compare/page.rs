@@ -9,9 +9,9 @@ use crate::figures::{counted, fixed, in_a_list};
 use crate::page::{Block, Page, Table};
 use crate::reports::effects::{self, estimates, name};
 use crate::reports::explain;
-use crate::reports::incidents::{self, INTERRUPTED};
 use crate::reports::sim::over_time;
 use crate::reports::sweeps::typed;
+use crate::reports::{incidents, warnings};
 
 const MOST_CHANGES: usize = 200;
 /// How many of the measures that move most are drawn over time.
@@ -78,8 +78,8 @@ fn finding(comparison: &Comparison) -> String {
     }
 }
 
-fn warnings(comparison: &Comparison) -> Vec<String> {
-    let mut warnings = Vec::from_iter(comparison.is_partial.then(|| INTERRUPTED.to_owned()));
+pub(super) fn warnings(comparison: &Comparison) -> Vec<String> {
+    let mut warnings = Vec::from_iter(warnings::of_partial(comparison.is_partial));
     warnings.extend(comparison.warnings.iter().cloned());
     for version in comparison.versions.iter().filter(|version| version.has_other_measures) {
         let (file, first) = (&version.name, &comparison.versions[0].name);
@@ -87,7 +87,7 @@ fn warnings(comparison: &Comparison) -> Vec<String> {
             "{file} has measures of its own, which are not used. Put them in {first}."
         ));
     }
-    warnings.extend(incidents::warnings(&comparison.findings));
+    warnings.extend(warnings::of_findings(&comparison.findings));
     warnings
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::{self, Head, Items, interval_cells};
-use crate::reports::{left_out, sweeps};
+use crate::reports::sweeps;
 
 const SIDES: [&str; 2] = ["attacker", "defender"];
 
@@ -17,8 +17,6 @@ const SIDES: [&str; 2] = ["attacker", "defender"];
 struct DuelsJson<Cells> {
     #[serde(flatten)]
     head: Head,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
     cells: Cells,
 }
 
@@ -109,10 +107,10 @@ enum IncreaseJson {
 }
 
 pub(super) fn json(duels: &Duels, out: &mut dyn Write) -> io::Result<()> {
-    let head = Head::new(duels.sampling.map(|sampling| sampling.seed), duels.is_partial);
+    let head = Head::new(duels, duels.sampling.map(|sampling| sampling.seed), duels.is_partial);
     let cells =
         Items(|| duels.cells.iter().enumerate().map(|(at, cell)| cell_json(duels, at, cell)));
-    json::line(out, &DuelsJson { head, warnings: left_out::warnings(&duels.left_out), cells })
+    json::line(out, &DuelsJson { head, cells })
 }
 
 fn cell_json<'a>(duels: &'a Duels, at: usize, cell: &'a Cell) -> CellJson<'a> {

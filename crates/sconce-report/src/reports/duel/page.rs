@@ -9,8 +9,7 @@ use super::weights;
 use crate::estimate::Estimate;
 use crate::figures::{chance, counted, rough};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
-use crate::reports::incidents::INTERRUPTED;
-use crate::reports::{bins, left_out, sweeps};
+use crate::reports::{bins, sweeps};
 
 const LABELS: [&str; 3] = ["Attacker wins", "Defender wins", "Stalemate"];
 const ATTACKER_WINS: Outcome = Outcome::AttackerWins;
@@ -28,8 +27,6 @@ pub(super) fn of(duels: &Duels) -> Page {
     };
     page.title = "A duel".to_owned();
     page.seed = duels.sampling.map(|sampling| sampling.seed);
-    page.warnings.extend(duels.is_partial.then(|| INTERRUPTED.to_owned()));
-    page.warnings.extend(left_out::warnings(&duels.left_out));
     let first = duels.cells.first();
     if first.is_some_and(|cell| !cell.weights.is_empty()) {
         page.blocks.extend(weights::blocks(duels));
@@ -54,7 +51,6 @@ fn exact(odds: &Odds, outcome: Outcome, places: usize) -> String {
     let is_only = Outcome::ALL.iter().all(|&other| other == outcome || odds.of(other) == 0.0);
     match odds.of(outcome) {
         _ if is_only => chance(1.0, places),
-        tiny if tiny > 0.0 && tiny < 1e-102 => "under 1e-100%".to_owned(),
         value => chance(value.min(1.0_f64.next_down()), places),
     }
 }

@@ -33,6 +33,9 @@ pub(in crate::reports) struct MeasureJson {
     pub verdict: Option<Verdict>,
     #[serde(flatten)]
     detail: Detail,
+    /// Of a measure that is true or false, and sometimes neither.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     over_time: Option<Vec<Interval>>,
 }
@@ -74,6 +77,7 @@ impl<'a> CellJson<'a> {
                     Measured::Flag(proportion) => Detail::Count(proportion.count),
                     Measured::Number(summary) => Detail::Summary(summary_json(summary).into()),
                 },
+                values: Some(measured.values()).filter(|&values| *is_flag && values < cell.trials),
                 over_time: cell.timelines.get(place).map(|it| it.curve(*is_flag).collect()),
             };
             (name.as_str(), json)

@@ -11,8 +11,7 @@ use sconce_scenario::{Problem, Sweep};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::incidents::INTERRUPTED;
-use super::sweeps;
+use super::{sweeps, warnings};
 use crate::json::{self, Head, Items};
 use crate::{Page, Report};
 use data::CellJson;
@@ -41,19 +40,21 @@ impl SimReport {
 
 impl Report for SimReport {
     fn page(&self) -> Page {
-        let mut page = page::of(&self.findings, &self.sweep);
+        Page { warnings: self.warnings(), ..page::of(&self.findings, &self.sweep) }
+    }
+
+    fn warnings(&self) -> Vec<String> {
         let shard = self.shard.map(|ShardNumber { index, count }| {
             format!("This is shard {index} of {count} alone. `sconce merge` joins them.")
         });
-        let partial = self.is_partial.then(|| INTERRUPTED.to_owned());
-        page.warnings.splice(0..0, partial.into_iter().chain(shard));
-        page
+        let partial = warnings::of_partial(self.is_partial).into_iter();
+        partial.chain(shard).chain(warnings::of_findings(&self.findings)).collect()
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let cell = |at| CellJson::new(&self.findings, at, sweeps::settings(&self.sweep, at));
         let cells = Items(|| (0..self.findings.sampled.cells.len()).map(cell));
-        let head = Head::new(Some(self.findings.heading.seed), self.is_partial);
+        let head = Head::new(self, Some(self.findings.heading.seed), self.is_partial);
         json::line(out, &StudyJson { head, shard: self.shard, cells })
     }
 

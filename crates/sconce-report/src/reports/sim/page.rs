@@ -33,7 +33,6 @@ pub(super) fn of(findings: &Findings, sweep: &Sweep) -> Page {
     };
     page.title = heading.title.clone().unwrap_or("A study".to_owned());
     page.seed = Some(heading.seed);
-    page.warnings.extend(incidents::warnings(findings));
     if heading.explains && sampled.trials > 0 {
         page.blocks.extend(study.explanation());
         page.notes.push(explain::NOTE.to_owned());

@@ -28,6 +28,7 @@ struct CellJson<'a> {
     settings: Settings,
     states: usize,
     never_ends: f64,
+    cut_short: f64,
     measures: IndexMap<&'a str, MeasureJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     best: Option<BestJson<'a>>,
@@ -116,6 +117,7 @@ fn cell_json(solution: &Solution, at: usize) -> CellJson<'_> {
         settings: sweeps::settings(&solution.sweep, at),
         states: cell.states,
         never_ends: cell.odds.never_ends,
+        cut_short: cell.odds.cut_short,
         measures: names.zip(measures).collect(),
         best,
     }
@@ -126,15 +128,20 @@ impl Report for Solution {
         page::of(self)
     }
 
+    fn warnings(&self) -> Vec<String> {
+        page::warnings(self)
+    }
+
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let states = self.cells.iter().map(|cell| cell.states).sum();
         let cells = (0..self.cells.len()).map(|at| cell_json(self, at)).collect();
-        json::line(out, &SolutionJson { head: Head::new(None, false), states, cells })
+        json::line(out, &SolutionJson { head: Head::new(self, None, false), states, cells })
     }
 
     /// A row for each cell and measure.
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
-        let headings = ["measure", "exact", "defined", "as_written", "never_ends", "states"];
+        let headings =
+            ["measure", "exact", "defined", "as_written", "never_ends", "states", "cut_short"];
         row(sweeps::keys(&self.sweep).map(Value::from).chain(headings.map(Value::from)).collect());
         for (at, cell) in self.cells.iter().enumerate() {
             for (measure, (name, _)) in self.measures.iter().enumerate() {
@@ -147,6 +154,7 @@ impl Report for Solution {
                     as_written.value,
                     cell.odds.never_ends,
                     cell.states as f64,
+                    cell.odds.cut_short,
                 ];
                 let labels =
                     sweeps::values(&self.sweep, at).into_iter().chain([name.as_str().into()]);

@@ -1,7 +1,7 @@
 //! Exact odds as a page.
 
 use sconce_lab::Direction;
-use sconce_lab::solve::{BestPlay, Solution, Solved};
+use sconce_lab::solve::{BestPlay, Exact, Solution, Solved};
 use sconce_lab::stats::Interval;
 use serde_json::Value;
 
@@ -9,10 +9,12 @@ use super::{facts, gain, line, pick};
 use crate::estimate::{Estimate, signed};
 use crate::figures::{chance, counted, fixed, rough};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
-use crate::reports::sweeps;
+use crate::reports::{sweeps, warnings};
 
 /// A chance or a difference below this is only rounding.
 const ROUNDING: f64 = 1e-10;
+/// A smaller chance than this may owe its digits to what the solver leaves unfollowed.
+const FAINTEST: f64 = 1e-13;
 const MOST_DECISIONS: usize = 12;
 /// With more facts than this, a table of decisions is too wide to read.
 const MOST_FACTS: usize = 8;
@@ -23,13 +25,7 @@ pub(super) fn of(solution: &Solution) -> Page {
         _ => swept(solution),
     };
     page.title = solution.title.clone().unwrap_or("Exact odds".to_owned());
-    for (at, cell) in solution.cells.iter().enumerate() {
-        let within = match sweeps::name(&solution.sweep, at) {
-            none if none.is_empty() => none,
-            settings => format!(" with {settings}"),
-        };
-        page.warnings.extend(warnings(solution, cell, &within));
-    }
+    page.warnings = warnings(solution);
     let states = solution.cells.iter().map(|cell| cell.states as u64).sum();
     page.notes.push(format!(
         "Every roll and lot was followed, through {}. The figures are exact to 1e-9.",
@@ -38,7 +34,23 @@ pub(super) fn of(solution: &Solution) -> Page {
     page
 }
 
-fn warnings<'a>(
+pub(super) fn warnings(solution: &Solution) -> Vec<String> {
+    let (mut all, cells) = (solution.warnings.clone(), &solution.cells);
+    for (is_always, fate) in [(true, "is refused in every game"), (false, "can be refused")] {
+        let lines = cells.iter().flat_map(|cell| &cell.refused).filter(|it| it.1 == is_always);
+        all.extend(warnings::of_refused(lines.map(|it| &it.0), fate, cells.len()));
+    }
+    for (at, cell) in cells.iter().enumerate() {
+        let within = match sweeps::name(&solution.sweep, at) {
+            none if none.is_empty() => none,
+            settings => format!(" with {settings}"),
+        };
+        all.extend(warnings_of_cell(solution, cell, &within));
+    }
+    all
+}
+
+fn warnings_of_cell<'a>(
     solution: &'a Solution,
     cell: &'a Solved,
     within: &'a str,
@@ -46,7 +58,7 @@ fn warnings<'a>(
     let endless = (cell.odds.never_ends > ROUNDING).then(|| {
         format!(
             "The game{within} never ends, with a chance of {}. There a measure counts with its average over the periods.",
-            chance(cell.odds.never_ends, 2)
+            roughly(cell.odds.never_ends)
         )
     });
     let gaps = solution
@@ -54,12 +66,29 @@ fn warnings<'a>(
         .iter()
         .zip(&cell.odds.measures)
         .filter(|(_, exact)| exact.defined < 1.0 - ROUNDING);
-    let refusals = cell.has_refusals.then(|| {
-        format!("An order of the script can be refused{within}, and is then skipped. `sconce sim` says why, and how often.")
+    let cut_short = (cell.odds.cut_short > ROUNDING).then(|| {
+        format!(
+            "With a chance of {}, `settle` or `next until` hits its bound before its end has come{within}. Those games count as they then stand.",
+            roughly(cell.odds.cut_short)
+        )
     });
-    endless.into_iter().chain(refusals).chain(gaps.map(move |((name, _), exact)| {
-        format!("With a chance of {}, {name} has no value{within}. Those games are left out of its mean.", chance(1.0 - exact.defined, 2))
+    endless.into_iter().chain(cut_short).chain(gaps.map(move |((name, _), exact)| {
+        format!("With a chance of {}, {name} has no value{within}. Those games are left out of its mean.", roughly(1.0 - exact.defined))
     }))
+}
+
+/// A chance that is well above 0, and may be 1 but for its rounding.
+fn roughly(value: f64) -> String {
+    chance(if value > 1.0 - 1e-15 { 1.0 } else { value }, 2)
+}
+
+/// A measure's value. A chance is 0 or 1 only if that is certain.
+fn value_of(exact: Exact, is_flag: bool) -> f64 {
+    match exact.value {
+        value if !is_flag => value,
+        value if exact.is_certain => value.round(),
+        value => value.clamp(FAINTEST, 1.0 - FAINTEST),
+    }
 }
 
 /// A value to nine places.
@@ -67,6 +96,7 @@ fn in_full(value: f64, is_flag: bool) -> String {
     let places = if is_flag { fixed(100.0 * value, 7) } else { fixed(value, 9) };
     match places.trim_end_matches('0').trim_end_matches('.') {
         _ if value.is_nan() => "none".to_owned(),
+        "0" | "100" if is_flag => briefly(value, is_flag),
         digits if is_flag => format!("{digits}%"),
         digits => digits.to_owned(),
     }
@@ -75,7 +105,8 @@ fn in_full(value: f64, is_flag: bool) -> String {
 fn briefly(value: f64, is_flag: bool) -> String {
     match is_flag {
         _ if value.is_nan() => "none".to_owned(),
-        true => chance((value / ROUNDING).round() * ROUNDING, 2),
+        true if value == FAINTEST => format!("under {:.0e}%", 100.0 * FAINTEST),
+        true => chance(value, 2),
         false => rough(value),
     }
 }
@@ -99,11 +130,11 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
             let what = if *is_flag { "chance" } else { "mean" };
             let mut page = Page::saying(format!(
                 "The {what} of {name} is {}.",
-                in_full(first.value, *is_flag)
+                in_full(value_of(first, *is_flag), *is_flag)
             ));
             let bars: Vec<_> = all()
                 .filter(|it| it.0.1)
-                .map(|((name, _), exact)| bar(name, exact.value, true))
+                .map(|((name, _), exact)| bar(name, value_of(*exact, true), true))
                 .collect();
             let chart = |bars| Chart {
                 title: "How often each is true".to_owned(),
@@ -114,13 +145,14 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
             page
         }
     };
-    let row =
-        |(at, ((name, is_flag), exact)): (usize, (&(String, bool), &sconce_lab::solve::Exact))| {
-            let as_written = cell.best.as_ref().map(|best| best.as_written.measures[at].value);
-            let values =
-                as_written.into_iter().chain([exact.value]).map(|value| in_full(value, *is_flag));
-            [name.clone()].into_iter().chain(values).collect()
-        };
+    let row = |(at, ((name, is_flag), exact)): (usize, (&(String, bool), &Exact))| {
+        let as_written = cell.best.as_ref().map(|best| best.as_written.measures[at]);
+        let values = as_written
+            .into_iter()
+            .chain([*exact])
+            .map(|it| in_full(value_of(it, *is_flag), *is_flag));
+        [name.clone()].into_iter().chain(values).collect()
+    };
     let headings: &[&str] = if cell.best.is_some() {
         &["Measure", "As written", "With the best play"]
     } else {
@@ -134,7 +166,7 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
 fn best_play(solution: &Solution, cell: &Solved, best: &BestPlay) -> Page {
     let ((name, is_flag), who) = (&solution.measures[best.measure], &best.player);
     let [before, after] =
-        [&best.as_written, &cell.odds].map(|odds| odds.measures[best.measure].value);
+        [&best.as_written, &cell.odds].map(|odds| value_of(odds.measures[best.measure], *is_flag));
     let shown = |value| briefly(value, *is_flag);
     if gain(best, &cell.odds).abs() < ROUNDING {
         return Page::saying(format!(
@@ -192,7 +224,10 @@ fn decisions(best: &BestPlay, measure: &str, is_flag: bool) -> Option<Table> {
         [pick(best, decision.action)]
             .into_iter()
             .chain(when)
-            .chain([briefly(decision.value, is_flag)])
+            .chain([briefly(
+                if is_flag { decision.value.clamp(0.0, 1.0) } else { decision.value },
+                is_flag,
+            )])
             .collect()
     };
     let when = shown.iter().map(|&at| best.facts[at].0.clone());
@@ -205,7 +240,9 @@ fn decisions(best: &BestPlay, measure: &str, is_flag: bool) -> Option<Table> {
 
 fn swept(solution: &Solution) -> Page {
     let (sweep, cells) = (&solution.sweep, &solution.cells);
-    let value = |cell: usize, measure: usize| cells[cell].odds.measures[measure].value;
+    let value = |cell: usize, measure: usize| {
+        value_of(cells[cell].odds.measures[measure], solution.measures[measure].1)
+    };
     let ends = |measure| sweeps::extremes(cells.len(), |cell| value(cell, measure));
     let moved = |measure: usize| {
         let [least, most] =

@@ -2,7 +2,7 @@
 
 use sconce_lab::builds::{Arena, Question, Season};
 use sconce_rules::limits;
-use sconce_scenario::Problem;
+use sconce_scenario::{Draft, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -11,7 +11,7 @@ use crate::api::host::Host;
 use crate::api::input::Input;
 use crate::api::job::{Job, exclusive, requires};
 use crate::api::settings;
-use crate::api::shared::{Playing, duel_draft, trials_or_default};
+use crate::api::shared::{Playing, trials_or_default};
 use crate::api::values::{Count, Trials};
 
 /// Rank every mix of Abilities: in exact duels, or by a measure of a scenario
@@ -31,7 +31,7 @@ pub struct Builds {
     /// How many Abilities each build has
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", required = true))]
     pub level: Option<Count<0, { limits::LEVEL as u64 }>>,
-    /// Take the settings, Abilities and Talismans of this scenario
+    /// Take the rules, the defaults and the first room of this scenario
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub rules: Option<Input>,
     /// Player keys for both fighters, like health=max,strength=7
@@ -84,7 +84,9 @@ impl Job for Builds {
                 AnyReport::new(Season::new(&draft, question, seed, &host.control)?)
             }
             _ => {
-                let mut draft = duel_draft(&self.rules, host, &self.playing.set)?;
+                let rules = self.rules.as_ref().map(|rules| rules.draft(host, &[])).transpose()?;
+                let rules = rules.map(Draft::without_default_abilities);
+                let mut draft = Draft::duel(rules, &self.playing.set)?;
                 draft.describe_fighter("defaults", "--start", &self.start.join(","))?;
                 host.guard_reports(&draft)?;
                 host.remark_on_exact(&[("--seed", self.playing.seed.is_some())]);

@@ -94,7 +94,7 @@ impl Run {
         mut session: Session,
         script: &[Statement],
     ) -> Result<Answer<RunReport>, Error> {
-        let period = session.period();
+        let (period, warnings) = (session.period(), session.game.scenario().warnings_in_brief());
         let mut audience = Audience::new(host, session.game.scenario(), period, self.summary);
         if let Some(path) = &self.events {
             audience.write_events_to(path)?;
@@ -139,7 +139,8 @@ impl Run {
         let failure = played.err().map(|failure| explain(session.game.scenario(), &failure));
         let faults = failure.iter().map(|it| Error::new(ErrorKind::Failed, it.clone())).collect();
         let (trial, summary) = (self.trial.map(Trials::get), self.summary);
-        let report = RunReport { trial, failure, summary, chronicle, ..session.into_report() };
+        let report =
+            RunReport { trial, failure, summary, chronicle, warnings, ..session.into_report() };
         Ok(Answer::unless(faults, report))
     }
 }

@@ -1,10 +1,16 @@
-//! What a fighter holds that a duel has no use for.
+//! What a reader must know of the file that a duel is fought under.
 
 use sconce_scenario::{Draft, Problems, Scenario};
 
-/// The name of a thing that does something when it is used. In a duel, nobody takes an action.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LeftOut(pub String);
+pub enum Caveat {
+    /// A thing that does something when it is used. In a duel, nobody takes an action.
+    Unused(String),
+    /// The policy that the file gives to everyone.
+    Unfollowed(String),
+    /// A warning that `check` gives too.
+    Checked(String),
+}
 
 /// The names of the things that either fighter holds.
 pub(crate) fn held_things(scenario: &Scenario) -> Vec<String> {
@@ -12,17 +18,22 @@ pub(crate) fn held_things(scenario: &Scenario) -> Vec<String> {
     held.map(|(thing, _)| scenario.names.thing(thing).into_owned()).collect()
 }
 
-impl LeftOut {
+impl Caveat {
     /// `duel` is the draft of a duel, and `in_play` tells the things that matter by their names.
     pub(crate) fn all(duel: &Draft, in_play: impl Fn(&str) -> bool) -> Result<Vec<Self>, Problems> {
-        let (file, mut all) = (Draft::from_bundle((**duel.bundle()).clone())?, Vec::new());
+        let file = Draft::from_bundle((**duel.bundle()).clone())?;
+        let mut all =
+            Vec::from_iter(file.check()?.warnings_in_brief().into_iter().map(Self::Checked));
+        let policy =
+            file.entries("defaults").into_iter().find(|it| it.0.eq_ignore_ascii_case("policy"));
+        all.extend(policy.and_then(|(_, name)| Some(Self::Unfollowed(name.as_str()?.to_owned()))));
         for draft in [&file, duel] {
             for (name, keys) in
                 ["abilities", "talismans"].into_iter().flat_map(|it| draft.entries(it))
             {
                 let is_used = ["target", "user", "steps"].iter().any(|key| keys.get(key).is_some());
-                if is_used && in_play(&name) && !all.contains(&Self(name.clone())) {
-                    all.push(Self(name));
+                if is_used && in_play(&name) && !all.contains(&Self::Unused(name.clone())) {
+                    all.push(Self::Unused(name));
                 }
             }
         }
