@@ -7,7 +7,8 @@ use sconce_rules::{Keyword, LawId, PlayerId, RoomId, StatId, ThingId, limits};
 use crate::build::{self, Built, Players, build, default_setting};
 use crate::definitions::key_lines;
 use crate::document::{
-    BUILT_IN, Entry, Node, Table, Tables, Value, counted, inline, lookup, merge,
+    BUILT_IN, Entry, HOLDINGS, Node, Table, Tables, Value, counted, holds_copies, inline, lookup,
+    merge, names_some,
 };
 use crate::keys::{Keys, PlayerKeys};
 use crate::names::fold;
@@ -34,7 +35,7 @@ pub(crate) const AMENDABLE: [&str; 11] = [
 
 /// Keys to lay over a scenario's. A key whose value is `none` is removed.
 #[derive(Clone, Debug, Default)]
-pub struct Patch(pub(crate) Table);
+pub(crate) struct Patch(pub Table);
 
 impl Patch {
     pub(crate) fn of_keys(keys: &[Place]) -> Result<Self, Problems> {
@@ -86,7 +87,7 @@ impl Patch {
         problems.or(()).map(|()| {
             let restates = restated(&self.0, &amended, place);
             let (kept, place) = (Some(Arc::new(amended)), place.clone());
-            Amendment { kept, patch: self, place, changes, restates }
+            Amendment { kept, patch: self, place, adopts: Vec::new(), changes, restates }
         })
     }
 
@@ -122,15 +123,8 @@ fn entry(name: &str, value: Value, place: &Place) -> (String, Entry) {
 }
 
 fn tables_in<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Table> {
-    fn table_of(entry: &mut Entry) -> Option<&mut Table> {
-        if let Value::Table(table) = &mut entry.node.value { Some(table) } else { None }
-    }
-    table
-        .get_mut(key)
-        .and_then(table_of)
-        .into_iter()
-        .flat_map(|named| named.values_mut())
-        .filter_map(table_of)
+    let named = table.get_mut(key).and_then(|entry| entry.node.table_mut());
+    named.into_iter().flat_map(|named| named.values_mut()).filter_map(|it| it.node.table_mut())
 }
 
 /// The keys that can be amended. What goes without saying in a House of one room is spelt out,
@@ -175,7 +169,15 @@ fn lay_over(
             _ => None,
         };
         let before = table.get(folded).map(|old| inline(&old.node)).or(usual.clone());
-        let old = table.get_mut(folded).map(|old| &mut old.node);
+        let mut old = table.get_mut(folded).map(|old| &mut old.node);
+        if holds_copies(&folded_path)
+            && names_some(new)
+            && !new.key.place.is_of_format_2()
+            && let Some(old) = &mut old
+            && let Some(counts) = counted(old)
+        {
+            old.value = Value::Table(counts);
+        }
         match (old, &new.node.value) {
             (old, Value::Text(none)) if none.eq_ignore_ascii_case("none") => {
                 if old.is_none() && usual.is_none() {
@@ -229,27 +231,17 @@ fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
     let is_gone = |tables: &[&str], name: &str| {
         tables.iter().all(|table| lookup(document, &[table, name]).is_none())
     };
-    const THINGS: [&str; 3] = ["abilities", "talismans", "statuses"];
     let things: Vec<_> =
-        earlier.names.things.defined().map(fold).filter(|name| is_gone(&THINGS, name)).collect();
+        earlier.names.things.defined().map(fold).filter(|name| is_gone(&HOLDINGS, name)).collect();
     let stats: Vec<_> =
         earlier.names.stats.defined().map(fold).filter(|name| is_gone(&["stats"], name)).collect();
     let prune = |keys: &mut Table| {
         keys.retain(|key, _| !stats.contains(key));
-        for (_, held) in
-            keys.iter_mut().filter(|(key, _)| !things.is_empty() && THINGS.contains(&key.as_str()))
+        for (_, held) in keys
+            .iter_mut()
+            .filter(|(key, _)| !things.is_empty() && HOLDINGS.contains(&key.as_str()))
         {
-            let list = Node {
-                value: Value::List(vec![held.node.clone()]),
-                place: held.node.place.clone(),
-            };
-            let counts = held
-                .node
-                .table()
-                .cloned()
-                .or_else(|| counted(&held.node))
-                .or_else(|| counted(&list));
-            if let Some(mut counts) = counts {
+            if let Some(mut counts) = counted(&held.node) {
                 counts.retain(|name, _| !things.contains(name));
                 held.node.value = Value::Table(counts);
             }
@@ -328,6 +320,7 @@ pub(crate) fn join(scenario: &Scenario, name: &Text, keys: &[Place]) -> Result<N
         problems.push(Problem::past_limit("players", limits::PLAYERS).placed(&name.place));
     }
     let (mut table, mut given) = (Table::new(), Vec::new());
+    let defaults = lookup(&scenario.document, &["defaults"]).and_then(Node::table);
     for place in keys {
         problems.note(Override::at(place).and_then(|mut set| {
             let key = set.folded().remove(0);
@@ -357,14 +350,18 @@ pub(crate) fn join(scenario: &Scenario, name: &Text, keys: &[Place]) -> Result<N
                     .fix("give each key once; two copies are like `Savage=2`"));
             }
             given.push(set.folded());
+            if let [kind, _] = &set.folded()[..]
+                && let Some(usual) = defaults.and_then(|defaults| defaults.get(kind))
+                && !place.is_of_format_2()
+            {
+                table.entry(kind.clone()).or_insert_with(|| usual.clone());
+            }
             set.write(&mut table, Tables::Merge)
         }));
     }
-    let (mut own, mut defaults) = (PlayerKeys::default(), PlayerKeys::default());
+    let (mut own, mut usual) = (PlayerKeys::default(), PlayerKeys::default());
     own.absorb(&table, &mut problems);
-    if let Some(table) = lookup(&scenario.document, &["defaults"]).and_then(Node::table) {
-        defaults.absorb(table, &mut problems);
-    }
-    let cohort = build::newcomer(scenario, name, [&own, &defaults], &mut problems);
+    defaults.into_iter().for_each(|defaults| usual.absorb(defaults, &mut problems));
+    let cohort = build::newcomer(scenario, name, [&own, &usual], &mut problems);
     problems.or(Newcomer { name: name.text.clone(), cohort })
 }

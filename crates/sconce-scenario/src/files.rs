@@ -6,12 +6,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use sconce_rules::limits;
 use sconce_store::format1;
 
 use crate::place::Text;
-use crate::{Problem, Source, ensure_memory};
+use crate::{Place, Problem, Source, ensure_memory};
 
 /// Where files are read from.
 pub trait FileSource {
@@ -133,8 +132,10 @@ impl<'a> Files<'a> {
             });
         };
         let whole = self.paths[from].parent().unwrap_or(Path::new("")).join(&path.text);
-        let file =
-            self.fetch(source, &whole, kind).map_err(|problem| problem.placed(&path.place))?;
+        let file = self.fetch(source, &whole, kind).map_err(|problem| Problem {
+            place: problem.place.or(Some(path.place.clone())),
+            ..problem
+        })?;
         self.bundle.links.push((from as u32, path.text.clone(), file as u32));
         Ok(file)
     }
@@ -194,8 +195,18 @@ fn read(source: &dyn FileSource, path: &Path, kind: FileKind) -> Result<Arc<Sour
         return Err(Problem::new(format!("`{name}` is a spreadsheet, not text"))
             .fix("save the sheet as CSV, and name that file"));
     }
-    ensure_memory(memory_to_decode(&bytes), reading)?;
-    Ok(Source::new(name, decode(bytes)))
+    // A byte of another encoding can become three.
+    ensure_memory(if bytes.is_ascii() { 2 } else { 3 } * bytes.len(), reading)?;
+    let (text, is_sound) = decode(&bytes);
+    let source = Source::new(&name, with_plain_line_ends(text.into_owned()));
+    match source.text.find(|c| c == '\0' || c == char::REPLACEMENT_CHARACTER && !is_sound) {
+        Some(at) => Err(Problem::at(
+            &Place::new(&source, at..at),
+            format!("`{name}` cannot be read as text"),
+        )
+        .fix("save it in the encoding UTF-8")),
+        None => Ok(source),
+    }
 }
 
 /// A pipe or a device has no size, so the buffer grows as it fills, but never past `most`.
@@ -221,31 +232,29 @@ fn is_spreadsheet(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
 
-/// What [`decode`] takes besides the bytes themselves.
-fn memory_to_decode(bytes: &[u8]) -> usize {
-    let is_plain = Encoding::for_bom(bytes).is_none() && bare_utf16(bytes).is_none();
-    match str::from_utf8(bytes) {
-        Ok(text) if is_plain && is_tidy(text) => 0,
-        Ok(_) if is_plain => bytes.len(),
-        // A byte of another encoding can become three.
-        _ => 3 * bytes.len(),
-    }
+/// Text in whichever encoding an editor or a spreadsheet chose, and whether every byte fitted that.
+#[cfg(not(target_family = "wasm"))]
+fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+    /// Enough to tell by. The detector is slow, once it has passed the ASCII at the start.
+    const SAMPLE: usize = 1 << 20;
+    /// A few names are little to go by, so it is told what to expect, in terms of a country's domain.
+    const WESTERN: &[u8] = b"uk";
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE);
+    detector.feed(&bytes[..end], end == bytes.len());
+    let (text, _, had_errors) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
+    (text, !had_errors)
 }
 
-fn is_tidy(text: &str) -> bool {
-    !text.contains('\r') && !text.starts_with('\u{feff}') && !text.ends_with('\u{1a}')
+/// A browser has decoded its files already, and need not download the tables.
+#[cfg(target_family = "wasm")]
+fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    (String::from_utf8_lossy(bytes), str::from_utf8(bytes).is_ok())
 }
 
-/// Text in whichever encoding an editor or a spreadsheet chose, with plain line ends.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let text = match Encoding::for_bom(&bytes).map(|found| found.0).or_else(|| bare_utf16(&bytes)) {
-        // A browser has decoded its files already, and need not download the tables.
-        _ if cfg!(target_family = "wasm") => String::from_utf8_lossy(&bytes).into_owned(),
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
-    if is_tidy(&text) {
+pub(crate) fn with_plain_line_ends(text: String) -> String {
+    if !text.contains('\r') && !text.starts_with('\u{feff}') && !text.ends_with('\u{1a}') {
         return text;
     }
     // Some tools write the byte-order mark twice, and old ones end a file with Ctrl-Z.
@@ -258,16 +267,4 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
         tidy.push_str(piece);
     }
     tidy
-}
-
-/// UTF-16 without a byte-order mark shows in the zero halves of its Latin letters.
-fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
-    let mostly_zero =
-        |half: usize| 2 * pairs.iter().filter(|pair| pair[half] == 0).count() > pairs.len();
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => Some(UTF_16LE),
-        (true, false) => Some(UTF_16BE),
-        _ => None,
-    }
 }

@@ -5,6 +5,7 @@
 //!
 //! This crate is a part of `sconce`, not a public API.
 
+mod adopt;
 mod amend;
 mod build;
 mod count;
@@ -25,7 +26,7 @@ mod sweep;
 mod syntax;
 mod typography;
 
-pub use amend::Patch;
+pub use adopt::{Adoption, Laid};
 pub use count::parse_count;
 pub use definitions::Definition;
 pub use document::{Override, toml_key};

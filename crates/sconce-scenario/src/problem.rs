@@ -69,13 +69,34 @@ fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Strin
         let name = brief(name).to_lowercase();
         strsim::normalized_damerau_levenshtein(&word, &name) + strsim::jaro_winkler(&word, &name)
     };
-    let scored = known.iter().rev().map(|name| (likeness(name), name));
+    let scored = likeliest(&word, &known).into_iter().rev().map(|name| (likeness(name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         None => "none is defined: define it first".to_owned(),
         Some((score, name)) if score >= 1.2 => format!("did you mean `{name}`?"),
         Some((_, name)) if known.len() > 32 => format!("the nearest is `{name}`"),
         Some(_) => format!("use one of `{}`", known.join("`, `")),
     }
+}
+
+/// Those few of many names that share most of their two ends with `word`. To measure the likeness
+/// of them all, for each of many errors, would take long.
+fn likeliest<'a>(word: &str, known: &[&'a str]) -> Vec<&'a str> {
+    const FEW: usize = 40;
+    let unshared = |name: &&str| {
+        let (one, other) = (word.as_bytes(), name.as_bytes());
+        let is_alike = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
+        let start = one.iter().zip(other).take_while(is_alike).count();
+        let end =
+            one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(is_alike).count();
+        one.len().max(other.len()) - start - end
+    };
+    let mut ranked: Vec<_> = known.iter().map(unshared).zip(0..).collect();
+    if ranked.len() > FEW {
+        ranked.select_nth_unstable(FEW);
+        ranked.truncate(FEW);
+        ranked.sort_unstable_by_key(|&(_, at)| at);
+    }
+    ranked.into_iter().map(|(_, at): (_, usize)| known[at]).collect()
 }
 
 /// The start of a text that may be megabytes long.

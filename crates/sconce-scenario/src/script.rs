@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use sconce_rules::{PlayerId, limits};
+use sconce_rules::{PlayerId, grouped, limits};
 
 use crate::amend::{self, Patch};
 use crate::build::Built;
 use crate::place::{Locator, Text};
 use crate::syntax::{Home, Reader, Scope, Warnings, Wording};
 use crate::{
-    Command, Measure, Place, Problem, Problems, Scenario, Statement, Term, Type, ensure_memory,
+    Adoption, Amendment, Command, Measure, Place, Problem, Problems, Scenario, Statement, Term,
+    Type, ensure_memory,
 };
 
 /// Finds the keys in the file that an `amend from` names.
-pub type Patches<'a> = &'a mut dyn FnMut(&str) -> Result<Patch, Problems>;
+pub type Patches<'a> = &'a mut dyn FnMut(&str) -> Result<Adoption, Problems>;
 
 /// How many definitions and cohorts the amendments of one script keep, over all their rules.
 const MOST_KEPT: usize = 10_000;
@@ -63,6 +64,10 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
     }
     scenario.script = script;
     scenario.warnings.extend(warnings.into_inner());
+    if let Some(more @ 1..) = scenario.warnings.len().checked_sub(Problems::MOST) {
+        scenario.warnings.truncate(Problems::MOST);
+        scenario.warnings.push(Problem::new(format!("{} more are not shown", grouped(more))));
+    }
     problems.or(scenario)
 }
 
@@ -98,17 +103,22 @@ fn read(
             continue;
         };
         let (mut said, place) = (text.text[span.clone()].to_owned(), locator.place(span));
-        let amend =
-            |patch: Patch| patch.apply(scenario, &place).map(|it| Command::Amend(it.into()));
+        let amend = |patch: Patch, adopts| {
+            let amendment = patch.apply(scenario, &place)?;
+            Ok(Command::Amend(Arc::new(Amendment { adopts, ..amendment })))
+        };
         let mut command = match wording {
             Wording::Command(command) => Ok(command),
             Wording::Join(name, keys) => {
                 amend::join(scenario, &name, &keys).map(|new| Command::Join(new.into()))
             }
-            Wording::Amend(keys) => Patch::of_keys(&keys).and_then(amend),
-            Wording::AmendFrom(file) => patches(&file.text).and_then(|patch| {
+            Wording::Amend(keys) => {
+                Patch::of_keys(&keys).and_then(|patch| amend(patch, Vec::new()))
+            }
+            Wording::AmendFrom(file) => patches(&file.text).and_then(|file| {
+                let (marks, patch) = (file.marks(), file.into_patch(scenario));
                 said = format!("amend {}", patch.to_keys());
-                amend(patch)
+                amend(patch, marks)
             }),
         };
         match &mut command {
@@ -181,7 +191,7 @@ pub(crate) fn patch_files(script: &Text) -> Vec<Text> {
     files.collect()
 }
 
-pub(crate) fn no_patches(file: &str) -> Result<Patch, Problems> {
+pub(crate) fn no_patches(file: &str) -> Result<Adoption, Problems> {
     Err(Problem::new(format!("there is no way to read `{file}` from here"))
         .fix("give its keys on the line, like `amend rules.dice=2, talismans.Lamp={price=5}`")
         .into())

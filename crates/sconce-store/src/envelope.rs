@@ -14,7 +14,8 @@ use crate::{Error, Flaw, Format, Kind};
 
 /// The length of the header.
 pub const HEADER: usize = 24;
-const CHECKSUM: usize = 32;
+/// The length of the checksum, which ends a file.
+pub const CHECKSUM: usize = 32;
 
 /// Appends `value` as a payload would hold it. State hashes are taken of these bytes.
 pub fn encode_into(value: &impl Serialize, bytes: &mut Vec<u8>) {

@@ -13,6 +13,8 @@ pub mod format2;
 pub mod format3;
 mod kind;
 
-pub use envelope::{HEADER, Payload, encode_into, forge, open, pack, payload, stated_length};
+pub use envelope::{
+    CHECKSUM, HEADER, Payload, encode_into, forge, open, pack, payload, stated_length,
+};
 pub use error::{Error, Flaw};
 pub use kind::{Format, Kind};

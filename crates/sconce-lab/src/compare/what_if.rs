@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sconce_rules::PlayerId;
-use sconce_scenario::{Draft, Owner, Place, Problems, Scenario, Source, Statement, Type};
+use sconce_scenario::{Draft, Measure, Owner, Place, Problems, Scenario, Source, Statement, Type};
 use sconce_world::Position;
 
 use super::effects::Effect;
@@ -37,21 +37,29 @@ impl WhatIf {
     /// `draft` is what the game began from.
     pub fn answer(self, draft: &Draft, control: &Control) -> Result<Forecast, Problems> {
         let present = Arc::clone(self.start.scenario());
-        let scripts: Vec<_> = self.baseline.into_iter().chain([self.script]).collect();
-        let ends: Vec<_> = scripts.iter().map(|script| after(&present, script)).collect();
+        let mut scripts: Vec<_> = self.baseline.into_iter().chain([self.script]).collect();
+        let mut ends: Vec<_> = scripts.iter().map(|script| after(&present, script)).collect();
         let measures = match self.measures.is_empty() {
             true => usual_measures(draft, &ends),
             false => self.measures.into_iter().map(|it| (it.text().to_owned(), it)).collect(),
         };
+        let read = |(name, text): &(String, Place)| ends[ends.len() - 1].parse_measure(name, text);
+        let supposed: Vec<_> = measures.iter().map(read).collect::<Result<_, _>>()?;
+        // What only the supposition brings in has no value without it, and nothing to compare with.
+        if ends.len() > 1 && measures.iter().all(|it| ends[0].parse_measure("", &it.1).is_err()) {
+            drop((scripts.remove(0), ends.remove(0)));
+        }
         let cell = |(script, end): (Vec<Statement>, &Arc<Scenario>)| {
-            let read = |(name, text): &(String, Place)| end.parse_measure(name, text);
+            let read = |((name, text), supposed): (&(String, Place), &Measure)| {
+                let read = end.parse_measure(name, text).ok().filter(|it| it.kind == supposed.kind);
+                read.unwrap_or_else(|| Measure { expressions: Vec::new(), ..supposed.clone() })
+            };
             let mut scenario = Scenario::clone(&present);
-            scenario.measures = measures.iter().map(read).collect::<Result<_, _>>()?;
+            scenario.measures = measures.iter().zip(&supposed).map(read).collect();
             scenario.script = script;
-            Ok(scenario)
+            scenario
         };
-        let cells: Vec<_> =
-            scripts.into_iter().zip(&ends).map(cell).collect::<Result<_, Problems>>()?;
+        let cells: Vec<_> = scripts.into_iter().zip(&ends).map(cell).collect();
         let (count, make) = (cells.len(), move |cell: usize| Ok(cells[cell].clone()));
         let mut study =
             Study::of_variants(draft.clone(), count, make, false, control, |_| Ok(self.seed))?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sconce_rules::grouped;
 use sconce_scenario::{Problem, Problems};
 use sconce_store::{self as store, Format, Kind, format1, format2, format3};
+use sha2::{Digest, Sha256};
 
 use super::findings::Findings;
 use super::stored::{stored_findings, unsound};
@@ -72,6 +73,15 @@ impl Checkpoint {
 }
 
 impl Study {
+    /// Formats 1 and 2 left the files of `amend from` out of a fingerprint. Gives a checkpoint that
+    /// differs only in this the fingerprint of today, and tells whether it had to.
+    pub fn migrate(&self, checkpoint: &mut Checkpoint) -> bool {
+        let (mut hasher, stored) = (Sha256::new(), &mut checkpoint.findings.heading.fingerprint);
+        self.draft.describe_as_in_format_2(&mut |bytes| hasher.update(bytes));
+        let present = self.heading().fingerprint;
+        hasher.finalize().as_slice() == stored && std::mem::replace(stored, present) != present
+    }
+
     /// As [`Study::play_on`], giving `keep` a checkpoint of the findings as they grow.
     pub fn play_on_storing(
         &self,

@@ -56,6 +56,8 @@ impl<'a> Choice<'a> {
 impl<'a> Amendments<'a> {
     pub fn new(draft: &Draft, sweep: &'a Sweep) -> Result<Self, Problems> {
         refuse_varied_seed(sweep)?;
+        // The search may end before it has tried two spellings of one key together.
+        draft.with(&sweep.settings(0))?;
         let scenario = draft.check()?;
         let key =
             |axis: &'a Axis| Choice::new(draft.present_value(&scenario, &axis.setting(0)), axis);

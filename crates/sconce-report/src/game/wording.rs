@@ -55,7 +55,11 @@ pub(super) fn plain(value: Value) -> String {
 /// Names.
 impl<'a> Wording<'a> {
     pub fn player(self, player: PlayerId) -> Cow<'a, str> {
-        if player == PlayerId::GAME { "game".into() } else { self.0.names.player(player) }
+        match player {
+            PlayerId::GAME => "game".into(),
+            _ if player.index() == self.0.players() => "newcomer".into(),
+            _ => self.0.names.player(player),
+        }
     }
 
     /// `the Conservatory`, but `Cell[3]` and `The Attic`.

@@ -1,13 +1,16 @@
 //! Rooms, things, Ordinances, laws and proposals, as data. `rules.rs` then compiles their steps.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use sconce_rules::{LawId, OrdinanceId, ProposalId, ThingId, Traits, limits};
 
 use super::players::PlayerReader;
 use super::rules::Uncompiled;
 use super::{Builder, define_each, or_zero};
+use crate::document::{BUILT_IN, Table, inline, lookup};
 use crate::keys::*;
+use crate::names::fold;
 use crate::place::Text;
 use crate::{
     Check, Effects, Host, Law, Ordinance, Place, Problem, Problems, Procedure, Proposal, Reach,
@@ -204,6 +207,7 @@ impl Builder {
         for (name, keys) in
             define_each(abilities, &mut self.scenario.names.things, &mut self.problems)
         {
+            self.scenario.warnings.extend(kept_trait(&self.scenario.document, &name));
             let id = self.thing(ThingKind::Ability, "abilities", &name, keys.host);
             if keys.usage.steps.is_some() {
                 let procedure =
@@ -346,6 +350,26 @@ impl Builder {
             .map(LawId)
             .collect()
     }
+}
+
+/// The warning for an Ability with rules of its own that has the name, and so the trait, of a built-in one.
+fn kept_trait(document: &Table, name: &Text) -> Option<Problem> {
+    let ability = fold(&name.text);
+    let (key, built_in) =
+        lookup(&BUILT_IN, &["abilities", &ability, "traits"])?.table()?.first()?;
+    let keys = lookup(document, &["abilities", &ability])?.table()?;
+    let traits = keys.get("traits")?.node.table()?;
+    let is_unstated = Arc::ptr_eq(&traits.get(key)?.node.place.source, &built_in.node.place.source);
+    let (_, own) = keys
+        .iter()
+        .chain(traits)
+        .find(|(it, _)| !["traits", "tags", key].contains(&it.as_str()))?;
+    let kept = format!("traits.{key} = {}", inline(&built_in.node));
+    let cause = format!("`{}` is a built-in Ability, so it also has `{kept}`", name.text);
+    let fix = format!("rename yours, or write `traits.{key} = 0`; to keep the trait, state it");
+    // A flag can only change an Ability that exists, so it means the built-in one.
+    let is_from_a_flag = own.key.place.source.name.starts_with("--");
+    (is_unstated && !is_from_a_flag).then(|| Problem::at(&own.key.place, cause).fix(fix))
 }
 
 fn path(table: &str, name: &Text) -> String {

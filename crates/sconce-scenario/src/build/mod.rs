@@ -86,7 +86,7 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
     (scenario.figures, scenario.policies) = (reader.figures.list, policies);
     scenario.line_actions =
         scenario.policies.iter().flat_map(Policy::lines).map(|line| line.action).collect();
-    scenario.warnings = warnings.into_inner();
+    scenario.warnings.extend(warnings.into_inner());
     Ok(Built {
         scenario,
         problems,

@@ -10,7 +10,7 @@ use crate::document::Table;
 use crate::keys::{Copies, Keys, Named, PlayerKeys, Reading, StatValues};
 use crate::names::fold;
 use crate::place::Text;
-use crate::roster::{Row, Rows};
+use crate::roster::Rows;
 use crate::{
     Cohort, Holdings, Names, Owner, Problem, Problems, Scenario, Source, ThingKind, ensure_memory,
 };
@@ -68,23 +68,29 @@ impl Builder {
             Ok(rows) => rows,
             Err(problem) => return self.give_up(problem),
         };
+        self.scenario.warnings.append(&mut rows.warnings);
         let mut changes: Table = changes.clone();
         while !self.problems.is_full() {
             let known = self.problems.as_slice().len();
             let Some(row) = rows.next(&self.scenario.names.things, &mut self.problems) else {
                 break;
             };
-            if let Some(Row { name, values, stats }) = row {
-                let mut keys = PlayerKeys { stats: StatValues(stats), ..PlayerKeys::default() };
-                for (key, node) in &values {
-                    keys.set(key, node, &mut self.problems);
-                }
-                if !changes.is_empty()
-                    && let Some(change) = changes.shift_remove(&fold(&name.text))
-                    && let Some(table) = change.node.table()
-                {
-                    keys.absorb(table, &mut self.problems);
-                }
+            if let Some(row) = row {
+                let mut keys = PlayerKeys::default();
+                let change =
+                    (!changes.is_empty()).then(|| changes.swap_remove(&fold(&row.name.text)));
+                let name = if let Some(change) = change.flatten() {
+                    let name = row.name.clone();
+                    let changed = row.into_keys(Some(&change), &self.scenario.document);
+                    keys.absorb(&changed, &mut self.problems);
+                    name
+                } else {
+                    keys.stats = StatValues(row.stats);
+                    for (key, node) in &row.values {
+                        keys.set(key, node, &mut self.problems);
+                    }
+                    row.name
+                };
                 self.cohort(&name, keys, cast)?;
             }
             rows.claim(&mut self.problems.as_mut_slice()[known..]);

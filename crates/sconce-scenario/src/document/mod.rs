@@ -1,5 +1,6 @@
 //! TOML as a tree in which every key and value knows its place, and keys match in any case.
 
+mod copies;
 mod include;
 mod overrides;
 mod parse;
@@ -12,9 +13,12 @@ use serde_json::Value as Json;
 
 use crate::place::Text;
 use crate::{Place, Problems, Source};
-pub(crate) use include::{included, with_includes};
+pub(crate) use copies::{
+    HOLDINGS, Heirs, count_lists, counted, holds_copies, names_some, on_top_of,
+};
+pub(crate) use include::{Layer, Stack, included, with_includes};
 pub use overrides::Override;
-pub(crate) use overrides::{Tables, counted, find_key, split_outside_quotes};
+pub(crate) use overrides::{Tables, find_key, split_outside_quotes};
 use parse::parse_value;
 pub(crate) use parse::{add_faulty_keys, parse};
 pub use write::key as toml_key;
@@ -54,6 +58,13 @@ pub(crate) type Table = IndexMap<String, Entry>;
 impl Node {
     pub fn table(&self) -> Option<&Table> {
         match &self.value {
+            Value::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    pub fn table_mut(&mut self) -> Option<&mut Table> {
+        match &mut self.value {
             Value::Table(table) => Some(table),
             _ => None,
         }

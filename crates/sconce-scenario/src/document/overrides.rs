@@ -5,7 +5,7 @@ use std::ops::Range;
 use sconce_rules::limits;
 use serde_json::Value as Json;
 
-use super::{Entry, Node, Table, Value, inline, merge, parse_value};
+use super::{Entry, HOLDINGS, Node, Table, Value, counted, merge, parse_value};
 use crate::names::fold;
 use crate::place::Text;
 use crate::{Place, Problem, Source, plain};
@@ -15,7 +15,7 @@ use crate::{Place, Problem, Source, plain};
 pub(crate) enum Tables {
     /// As an include does. This is what users get.
     Merge,
-    /// The overrides of a stored bundle each hold the whole value of their key.
+    /// The overrides of a game of format 1 or 2 each hold the whole value of their key.
     Replace,
 }
 
@@ -108,29 +108,28 @@ impl Override {
         self
     }
 
-    /// Writes the value, making the tables on the way to it. If it merged with a table, returns
-    /// the override that does the same with [`Tables::Replace`].
-    pub(crate) fn write(
-        &self,
-        mut table: &mut Table,
-        tables: Tables,
-    ) -> Result<Option<String>, Problem> {
+    /// The keys of a file that says only this.
+    pub(crate) fn as_table(&self) -> Table {
+        let mut table = Table::new();
+        self.write(&mut table, Tables::Replace).expect("nothing is in its way");
+        table
+    }
+
+    /// Writes the value, making the tables on the way to it.
+    pub(crate) fn write(&self, mut table: &mut Table, tables: Tables) -> Result<(), Problem> {
         for (at, key) in self.path.iter().enumerate() {
             let folded = fold(&key.text);
-            let holds_copies =
-                at > 0 && matches!(folded.as_str(), "abilities" | "talismans" | "statuses");
+            let holds_copies = at > 0 && HOLDINGS.contains(&folded.as_str());
             let empty = Node { value: Value::Table(Table::new()), place: key.place.clone() };
             let node =
                 &mut table.entry(folded).or_insert(Entry { key: key.clone(), node: empty }).node;
             if at + 1 == self.path.len() {
-                if let (Value::Table(under), Some(over)) = (&mut node.value, self.node.table())
-                    && tables == Tables::Merge
-                    && !under.is_empty()
-                {
-                    merge(under, over.clone());
-                    return Ok(Some(format!("{}={}", self.key, inline(node))));
+                match (node.table_mut(), self.node.table()) {
+                    (Some(under), Some(over)) if tables == Tables::Merge && !under.is_empty() => {
+                        merge(under, over.clone())
+                    }
+                    _ => *node = self.node.clone(),
                 }
-                *node = self.node.clone();
                 break;
             }
             if holds_copies && let Some(counts) = counted(node) {
@@ -142,7 +141,7 @@ impl Override {
             };
             table = inner;
         }
-        Ok(None)
+        Ok(())
     }
 }
 
@@ -153,23 +152,6 @@ pub(crate) fn find_key<'a>(table: &'a Table, key: &str) -> Option<&'a Entry> {
         let mut alike = table.iter().filter(|(known, _)| plain(known) == plain(&folded));
         alike.next().filter(|_| alike.next().is_none()).map(|(_, entry)| entry)
     })
-}
-
-/// A list of names with repeats, as a table of counts.
-pub(crate) fn counted(node: &Node) -> Option<Table> {
-    let Value::List(names) = &node.value else { return None };
-    let mut counts = Table::new();
-    for Node { value, place } in names {
-        let Value::Text(name) = value else { return None };
-        let entry = counts.entry(fold(name)).or_insert_with(|| Entry {
-            key: Text { text: name.clone(), place: place.clone() },
-            node: Node { value: Value::Whole(0), place: place.clone() },
-        });
-        if let Value::Whole(copies) = &mut entry.node.value {
-            *copies += 1;
-        }
-    }
-    Some(counts)
 }
 
 /// The stretches of `text` between separators, leaving quotes and brackets whole.

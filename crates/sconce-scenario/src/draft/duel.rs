@@ -43,7 +43,7 @@ impl Draft {
             Arc::new(document)
         };
         (draft.document, draft.roster, draft.is_duel) = (with_fighters(kept.clone()), None, true);
-        draft.roster_changes.clear();
+        (draft.roster_changes, draft.heirs) = Default::default();
         if draft.check().is_err() {
             keep_what_names_nobody(&mut kept);
             (draft.document, draft.has_blank_rules) = (with_fighters(kept), true);

@@ -5,25 +5,27 @@ use crate::document::{Entry, Node, Table, Value, inline, merge, string, toml_key
 use crate::names::fold;
 use crate::place::Text;
 use crate::problem::steers_terminal;
-use crate::roster::{Row, Rows};
+use crate::roster::Rows;
 use crate::{Directory, Place, Problems};
 
 impl Draft {
-    /// One TOML file with all that this draft says, another script and another seed.
+    /// One TOML file with all that this draft says, but another seed, script and `forced_at_start`.
     /// The players of a roster become tables of their own.
-    pub fn to_toml(&self, names: &Directory, seed: Option<u64>, script: &[String]) -> String {
+    pub fn to_toml(
+        &self,
+        names: &Directory,
+        seed: u64,
+        [forced, script]: [&[String]; 2],
+    ) -> String {
         let mut text = String::new();
         if let Some(title) = self.document.get("title") {
             text += &format!("title = {}\n", inline(&title.node));
         }
-        if let Some(seed) = seed {
-            text += &format!("seed = {seed}\n");
+        text += &format!("seed = {seed}\n");
+        if !forced.is_empty() {
+            text += &format!("\nforced_at_start = {}\n", statements(forced));
         }
-        let lines: String = script.iter().map(|line| format!("{line}\n")).collect();
-        let is_plain =
-            !lines.contains("'''") && !lines.contains(|c: char| steers_terminal(c) && c != '\n');
-        let script = if is_plain { format!("'''\n{lines}'''") } else { string(&lines) };
-        text += &format!("\nscript = {script}\n");
+        text += &format!("\nscript = {}\n", statements(script));
         let mut document = Table::clone(&self.document);
         merge(&mut document, self.roster_as_tables(names));
         for (key, entry) in &document {
@@ -55,18 +57,20 @@ impl Draft {
         let (mut players, mut none) = (Table::new(), Problems::default());
         let mut rows = Rows::new(roster, &names.stats, &mut none).ok();
         while let Some(row) = rows.as_mut().and_then(|rows| rows.next(&names.things, &mut none)) {
-            let Some(Row { name, values, stats }) = row else { continue };
-            let mut keys: Table =
-                values.into_iter().map(|(key, node)| entry(key, node.value)).collect();
-            keys.extend(stats.into_iter().map(|stat| (fold(&stat.key.text), stat)));
-            let changes = self.roster_changes.get(&fold(&name.text));
-            keys.extend(
-                changes.and_then(|changes| changes.node.table()).cloned().unwrap_or_default(),
-            );
-            players.extend([entry(&name.text, Value::Table(keys))]);
+            let Some(row) = row else { continue };
+            let (name, changes) =
+                (row.name.text.clone(), self.roster_changes.get(&fold(&row.name.text)));
+            players.extend([entry(&name, Value::Table(row.into_keys(changes, &self.document)))]);
         }
         Table::from_iter([entry("players", Value::Table(players))])
     }
+}
+
+fn statements(lines: &[String]) -> String {
+    let lines: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    let is_plain =
+        !lines.contains("'''") && !lines.contains(|c: char| steers_terminal(c) && c != '\n');
+    if is_plain { format!("'''\n{lines}'''") } else { string(&lines) }
 }
 
 /// Writes a top-level table, without the entries that are built in.

@@ -2,22 +2,26 @@
 
 mod duel;
 mod export;
+mod overlap;
 mod present;
 mod resume;
 mod variants;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::build::{Players, build};
-use crate::document::{self, BUILT_IN, Node, Table, Tables, Value, lookup, merge, with_includes};
-use crate::files::{FileKind, FileSource, Files, decode};
+use crate::document::{
+    self, BUILT_IN, Heirs, Node, Stack, Table, Tables, Value, lookup, with_includes,
+};
+use crate::files::{FileKind, FileSource, Files, with_plain_line_ends};
 use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
+use crate::{Adoption, Laid, roster, script};
 use crate::{Bundle, Override, Place, Problem, Problems, Scenario, Source};
-use crate::{Patch, script};
 pub use variants::Change;
 
 /// Tables of named things, with what each is called. An override can change one but not add one,
@@ -39,7 +43,11 @@ const NAMED: [(&str, &str); 10] = [
 pub struct Draft {
     document: Arc<Table>,
     /// The files that its script amends from, by their paths as it writes them.
-    patches: HashMap<String, Patch>,
+    patches: Arc<IndexMap<String, Stack>>,
+    laid: Laid,
+    heirs: Heirs,
+    /// Whether its own file has no keys at all.
+    is_blank: bool,
     roster: Option<Arc<Source>>,
     /// Overrides for players that only the roster can define.
     roster_changes: Table,
@@ -54,24 +62,24 @@ impl Draft {
     pub fn open(source: &dyn FileSource, path: &Path, sets: &[String]) -> Result<Self, Problems> {
         let mut files = Files::from_source(source, path)?;
         files.bundle.overrides = sets.to_vec();
-        Self::load(files, Tables::Merge)
+        Self::load(files)
     }
 
     /// Reads a scenario that stands alone, without includes or a roster.
     pub fn from_text(name: &str, text: &str, sets: &[String]) -> Result<Self, Problems> {
         let mut bundle = Bundle::default();
-        bundle.files.push(Source::new(name, decode(text.into())));
+        bundle.files.push(Source::new(name, with_plain_line_ends(text.to_owned())));
         bundle.overrides = sets.to_vec();
-        Self::load(Files::in_bundle(bundle), Tables::Merge)
+        Self::load(Files::in_bundle(bundle))
     }
 
     pub fn from_bundle(bundle: Bundle) -> Result<Self, Problems> {
-        Self::load(Files::in_bundle(bundle), Tables::Replace)
+        Self::load(Files::in_bundle(bundle))
     }
 
-    fn load(files: Files<'_>, tables: Tables) -> Result<Self, Problems> {
+    fn load(files: Files<'_>) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let draft = Self::assemble(files, tables, &mut problems);
+        let draft = Self::assemble(files, &mut problems);
         match &draft {
             Ok(_) if problems.as_slice().is_empty() => {}
             Ok(draft) => problems.append(draft.check().err().unwrap_or_default()),
@@ -81,11 +89,7 @@ impl Draft {
     }
 
     /// Errors that leave the rest readable go to `problems`.
-    fn assemble(
-        mut files: Files<'_>,
-        tables: Tables,
-        problems: &mut Problems,
-    ) -> Result<Self, Problems> {
+    fn assemble(mut files: Files<'_>, problems: &mut Problems) -> Result<Self, Problems> {
         let root =
             files.bundle.files.first().ok_or_else(|| Problem::new("the scenario is missing"))?;
         let mut root = document::parse(root, problems)?;
@@ -96,14 +100,14 @@ impl Draft {
                 files.bundle.is_of_format_2(),
             )))
         };
-        let sets = files.bundle.overrides.iter().enumerate();
-        let sets = sets.filter_map(|(at, set)| Some((at, problems.note(read(set))?)));
-        let (early, late): (Vec<_>, Vec<_>) = sets.partition(|(_, set)| names_a_file(set));
-        for (_, set) in &early {
-            problems.note(set.write(&mut root, tables));
+        let sets = files.bundle.overrides.iter().filter_map(|set| problems.note(read(set)));
+        let (early, late): (Vec<_>, Vec<_>) = sets.partition(names_a_file);
+        let is_blank = root.is_empty();
+        for set in &early {
+            problems.note(set.write(&mut root, Tables::Merge));
         }
-        let mut document = BUILT_IN.clone();
-        merge(&mut document, with_includes(root, &mut files, problems)?);
+        let (stack, mut document) = (with_includes(root, &mut files, problems)?, BUILT_IN.clone());
+        let (laid, heirs) = (Laid::of(&stack), stack.lay_over(&mut document));
         let roster = match lookup(&document, &["roster"]) {
             Some(Node { value: Value::Text(path), place }) => {
                 let path = Text { text: path.clone(), place: place.clone() };
@@ -116,16 +120,19 @@ impl Draft {
             }
             _ => None,
         };
-        let mut patches = HashMap::new();
+        let mut patches = IndexMap::new();
         if let Some(Node { value: Value::Text(script), place }) = lookup(&document, &["script"]) {
             for path in script::patch_files(&Text { text: script.clone(), place: place.clone() }) {
-                patches.insert(path.text.clone(), Patch(document::included(&path, &mut files)?));
+                patches.insert(path.text.clone(), document::included(&path, &mut files)?);
             }
         }
         let (is_from_files, bundle) = (files.has_source(), Arc::new(files.bundle));
         let mut draft = Self {
             document: Arc::new(document),
-            patches,
+            patches: Arc::new(patches),
+            laid,
+            heirs,
+            is_blank,
             roster,
             roster_changes: Table::new(),
             bundle,
@@ -133,10 +140,8 @@ impl Draft {
             has_blank_rules: false,
             is_from_files,
         };
-        for (at, set) in &late {
-            if let Some(Some(whole)) = problems.note(draft.write(set, tables)) {
-                Arc::make_mut(&mut draft.bundle).overrides[*at] = whole;
-            }
+        for set in &late {
+            problems.note(draft.write(set));
         }
         Ok(draft)
     }
@@ -156,15 +161,33 @@ impl Draft {
             &self.document,
             Players::Defined(self.roster.as_ref().map(|roster| (roster, &self.roster_changes))),
         )?;
-        script::complete(built, &mut |path| self.patch(path))
+        let mut laid = self.laid();
+        script::complete(built, &mut |path| self.adoption(path, &mut laid))
     }
 
-    fn patch(&self, path: &str) -> Result<Patch, Problems> {
-        self.patches.get(path).cloned().map_or_else(|| script::no_patches(path), Ok)
+    /// Fails if its file says nothing, as one does that was never filled in or was cut short.
+    pub fn refuse_blank(&self) -> Result<&Self, Problem> {
+        let start = || Place::new(&self.bundle.files[0], 0..0);
+        let blank = || {
+            Problem::at(&start(), "this file is empty")
+                .fix("write a scenario in it; `sconce new` makes a first one")
+        };
+        if self.is_blank { Err(blank()) } else { Ok(self) }
     }
 
-    /// A copy with more overrides.
+    /// Its own file and those that it includes.
+    pub fn laid(&self) -> Laid {
+        self.laid.clone()
+    }
+
+    fn adoption(&self, path: &str, laid: &mut Laid) -> Result<Adoption, Problems> {
+        let Some(stack) = self.patches.get(path) else { return script::no_patches(path) };
+        Ok(laid.adopt(stack.clone(), |one, other| one == other))
+    }
+
+    /// A copy with more overrides, no two of which may set one key.
     pub fn with(&self, overrides: &[Override]) -> Result<Self, Problem> {
+        self.refuse_overlaps(overrides)?;
         let mut draft = self.clone();
         overrides.iter().try_for_each(|set| draft.set(set))?;
         Ok(draft)
@@ -175,8 +198,8 @@ impl Draft {
     pub fn with_sets(&self, flag: &str, sets: &[String]) -> Result<Self, Problem> {
         let mut draft = self.clone();
         for set in sets {
-            let whole = draft.write(&Override::parse(flag, set)?, Tables::Merge)?;
-            Arc::make_mut(&mut draft.bundle).overrides.push(whole.unwrap_or_else(|| set.clone()));
+            draft.write(&Override::parse(flag, set)?)?;
+            Arc::make_mut(&mut draft.bundle).overrides.push(set.clone());
         }
         Ok(draft)
     }
@@ -184,12 +207,12 @@ impl Draft {
     fn set(&mut self, set: &Override) -> Result<(), Problem> {
         match set.entries().filter(|_| self.is_duel && duel::names_a_fighter(set)) {
             Some(mut keys) => keys.try_for_each(|key| self.set(&key)),
-            None => self.write(set, Tables::Merge).map(drop),
+            None => self.write(set),
         }
     }
 
-    /// Returns what [`Override::write`] does.
-    fn write(&mut self, set: &Override, tables: Tables) -> Result<Option<String>, Problem> {
+    fn write(&mut self, set: &Override) -> Result<(), Problem> {
+        let is_of_format_2 = set.node.place.is_of_format_2();
         let set = self.in_full(set)?.spelt_as_in(&self.document);
         let (table, path) = (&set.path[0], set.folded());
         let is_table = FileKeys::words().any(|key| key == path[0]);
@@ -225,16 +248,29 @@ impl Draft {
                     )
                     .fix(format!("set it for all of `{group}`, or use `set` in the script")));
                 }
-                if key == "players" && self.roster.is_some() && path.len() > 2 {
+                if key == "players"
+                    && self.roster.is_some()
+                    && (path.len() > 2 || set.node.table().is_some())
+                {
                     let mut change = set.clone();
                     change.path.remove(0);
-                    return change.write(&mut self.roster_changes, tables);
+                    return match is_of_format_2 {
+                        true => change.write(&mut self.roster_changes, Tables::Replace),
+                        false => roster::change(&mut self.roster_changes, &change),
+                    };
                 }
                 let known = defined.into_iter().flatten().map(|(_, entry)| entry.key.text.as_str());
                 return Err(Problem::unknown(&name.place, what, &name.text, known));
             }
         }
-        set.write(Arc::make_mut(&mut self.document), tables)
+        let document = Arc::make_mut(&mut self.document);
+        if is_of_format_2 {
+            return set.write(document, Tables::Replace);
+        }
+        self.heirs.prepare(document, &set.as_table());
+        set.write(document, Tables::Merge)?;
+        self.heirs.settle(document);
+        Ok(())
     }
 
     /// The override with the whole path that a file would use.
@@ -244,6 +280,14 @@ impl Draft {
 
     /// Shows `digest` everything that bears on play, but no comments and no paths.
     pub fn describe(&self, digest: &mut dyn FnMut(&[u8])) {
+        self.describe_as_in_format_2(digest);
+        for path in self.patches.keys() {
+            digest(self.adopted_keys(path).to_string().as_bytes());
+        }
+    }
+
+    /// The same without the files that the script amends from.
+    pub fn describe_as_in_format_2(&self, digest: &mut dyn FnMut(&[u8])) {
         for (key, entry) in
             self.document.iter().filter(|(key, _)| !["roster", "seed"].contains(&key.as_str()))
         {
@@ -251,6 +295,26 @@ impl Draft {
         }
         digest(document::table_to_json(&self.roster_changes).to_string().as_bytes());
         digest(self.roster.as_ref().map_or("", |roster| &roster.text).as_bytes());
+    }
+
+    /// The keys of a file that the script amends from, or null if it does not.
+    fn adopted_keys(&self, path: &str) -> serde_json::Value {
+        let keys = self.patches.get(path).map(|stack| stack.clone().merged());
+        keys.as_ref().map(document::table_to_json).unwrap_or_default()
+    }
+
+    /// Whether a game that began from `saved` is a game of this scenario.
+    pub fn is_same_game(&self, saved: &Self) -> bool {
+        let described = |draft: &Self| {
+            let mut bytes = Vec::new();
+            draft.describe(&mut |more| bytes.extend_from_slice(more));
+            bytes
+        };
+        // Equal files may have been merged in another way when an earlier format stored them.
+        let texts =
+            |draft: &Self| Vec::from_iter(draft.bundle.files.iter().map(|it| it.text.clone()));
+        described(self) == described(saved)
+            || (texts(self), self.sets()) == (texts(saved), saved.sets())
     }
 }
 
@@ -264,15 +328,5 @@ fn unknown_table<'a>(key: &Text, known: impl IntoIterator<Item = &'a str>) -> Pr
     match crate::keys::RuleKeys::words().find(|setting| setting.eq_ignore_ascii_case(&key.text)) {
         Some(setting) => problem.fix(format!("did you mean `rules.{setting}`?")),
         None => problem,
-    }
-}
-
-impl Patch {
-    /// Reads the file that an `amend from` names, with its includes.
-    pub fn open(source: &dyn FileSource, path: &Path) -> Result<Self, Problems> {
-        let (mut files, mut problems) = (Files::from_source(source, path)?, Problems::default());
-        let root = document::parse(&files.bundle.files[0], &mut problems)?;
-        let table = with_includes(root, &mut files, &mut problems)?;
-        problems.or(Self(table))
     }
 }

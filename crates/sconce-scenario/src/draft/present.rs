@@ -24,7 +24,7 @@ impl Draft {
             | ["rooms", _, "talismans", thing] => {
                 let listed = lookup(&self.document, &path[..path.len() - 1]).and_then(counted);
                 let listed = listed.and_then(|counts| Some(counts.get(thing)?.node.to_json()));
-                listed.or_else(|| self.stated(&path)).or(Some(0.into()))
+                listed.or(Some(0.into()))
             }
             ["defaults", meter @ ("health" | "calm" | "alertness")] => {
                 match lookup(&self.document, &path)?.value {

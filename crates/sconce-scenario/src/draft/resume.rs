@@ -6,7 +6,7 @@ use super::{BUILT_IN, Draft};
 use crate::amend::AMENDABLE;
 use crate::document::Entry;
 use crate::keys::{FileKeys, Keys};
-use crate::{Place, Problem, Problems, Scenario, Statement};
+use crate::{Laid, Place, Problem, Problems, Scenario, Statement};
 
 /// Keys that do not describe the game itself, so a sequel is free to differ in them.
 const FREE: [&str; 5] = ["script", "title", "measures", "roster", "seed"];
@@ -18,6 +18,7 @@ impl Draft {
         &self,
         saved: &Draft,
         scenario: &Scenario,
+        mut laid: Laid,
     ) -> Result<(Vec<Statement>, Option<u64>), Problems> {
         let mut problems = Problems::default();
         let mut file = FileKeys::default();
@@ -37,9 +38,9 @@ impl Draft {
         self.roster_changes.iter().for_each(|(key, entry)| {
             agree(entry, saved.roster_changes.get(key), None, &mut problems);
         });
-        let script = file
-            .script
-            .map(|script| scenario.more_statements(&script, &mut |path| self.patch(path)));
+        let script = file.script.map(|script| {
+            scenario.more_statements(&script, &mut |path| self.adoption(path, &mut laid))
+        });
         let script = script.and_then(|read| read.map_err(|found| problems.append(found)).ok());
         problems.or((script.unwrap_or_default(), file.seed.map(|seed| seed.0)))
     }

@@ -81,6 +81,14 @@ impl Draft {
                 [self, other].map(|it| it.roster.as_ref().map(|file| file.name.clone()).into());
             changes.push(Change { key: "roster".to_owned(), before, after });
         }
+        for path in self.patches.keys().filter(|path| other.patches.contains_key(*path)) {
+            let [before, after] = [self, other].map(|it| it.adopted_keys(path));
+            changes.extend((before != after).then(|| Change {
+                key: format!("amend from {path}"),
+                before,
+                after,
+            }));
+        }
         Ok(changes)
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use sconce_rules::{Keyword, LawId, PlayerId, Refusal, Settings, StatId, ThingId};
 
 use super::{Action, Cohort, Formula, Gauge, Scenario, Setting, Steps, Type, Writable};
-use crate::{Patch, Place, toml_key};
+use crate::amend::Patch;
+use crate::{Place, toml_key};
 
 /// Anything that is done to or by one player, and can be refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub struct Amendment {
     pub(crate) kept: Option<Arc<Scenario>>,
     pub(crate) patch: Patch,
     pub(crate) place: Place,
+    /// The marks of the files that an `amend from` lays down.
+    pub adopts: Vec<u64>,
     /// Each key that it changes.
     pub changes: Vec<KeyChange>,
     /// What it states that play can have changed, and so is set now. The numbers are the new rules'.

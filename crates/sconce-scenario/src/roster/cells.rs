@@ -5,11 +5,16 @@ use crate::names::fold;
 use crate::place::Text;
 use crate::{Names, Place, Problem, plain};
 
-pub(super) fn read(key: &str, cell: &str, place: Place, things: &Names) -> Result<Node, Problem> {
+pub(super) fn read(
+    key: &str,
+    cell: &str,
+    place: Place,
+    (things, decimal_mark): (&Names, char),
+) -> Result<Node, Problem> {
     let value = match key {
         "room" | "policy" => Value::Text(cell.to_owned()),
         "abilities" | "talismans" | "statuses" => Value::Table(copies(cell, &place, things)),
-        _ => number(cell).ok_or_else(|| {
+        _ => number(cell, key.ends_with("health"), decimal_mark).ok_or_else(|| {
             let cause = format!("`{cell}` is ambiguous: its mark may part thousands or decimals");
             Problem::at(&place, cause).fix("format the column without a thousands separator")
         })?,
@@ -18,7 +23,10 @@ pub(super) fn read(key: &str, cell: &str, place: Place, things: &Names) -> Resul
 }
 
 /// A number in any locale's spelling, other text as it is, and `None` if it is ambiguous.
-fn number(cell: &str) -> Option<Value> {
+///
+/// One mark before three digits parts thousands, unless it could as well part decimals: where the
+/// key `has_halves`, or where it is the file's `decimal_mark` and the decimals would all be 0.
+fn number(cell: &str, has_halves: bool, decimal_mark: char) -> Option<Value> {
     if let Ok(whole) = cell.parse() {
         return Some(Value::Whole(whole));
     }
@@ -30,8 +38,13 @@ fn number(cell: &str) -> Option<Value> {
     let marks: Vec<char> = digits.chars().filter(|&c| is_mark(c)).collect();
     let mut groups: Vec<&str> = digits.split(is_mark).collect();
     let has_fraction = match marks[..] {
-        ['.' | ','] if groups[1].len() == 3 && matches!(groups[0].parse(), Ok(1..=999)) => {
-            return None;
+        [mark @ ('.' | ',')]
+            if groups[1].len() == 3 && matches!(groups[0].parse(), Ok(-999..=-1 | 1..=999)) =>
+        {
+            if has_halves || mark == decimal_mark && groups[1] == "000" {
+                return None;
+            }
+            false
         }
         ['.' | ','] => true,
         [first, .., last @ ('.' | ',')] => first != last,
@@ -79,7 +92,7 @@ mod tests {
     use super::*;
 
     fn value(cell: &str) -> Option<f64> {
-        match number(cell)? {
+        match number(cell, true, '.')? {
             Value::Whole(whole) => Some(whole as f64),
             Value::Fraction(fraction) => Some(fraction),
             _ => Some(f64::MIN),
@@ -97,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn one_mark_before_three_digits_is_ambiguous() {
+    fn one_mark_before_three_digits_is_ambiguous_where_halves_fit() {
         assert_eq!(value("1,000"), None);
         assert_eq!(value("7.500"), None);
         assert_eq!(value("0.500"), Some(0.5));

@@ -1,6 +1,7 @@
 //! A roster: a CSV of players, as a spreadsheet saves it.
 
 mod cells;
+mod changes;
 
 use std::io::{Read, Take};
 use std::sync::Arc;
@@ -12,7 +13,9 @@ use sconce_rules::{grouped, limits};
 use crate::document::{Entry, Node, Value};
 use crate::keys::{Keys, PlayerKeys};
 use crate::place::Text;
+use crate::problem::brief;
 use crate::{Names, Place, Problem, Problems, Source};
+pub(crate) use changes::change;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How far down the header is looked for.
@@ -25,8 +28,8 @@ enum Column {
     /// A place among the scenario's stats.
     Stat(usize),
     Unnamed,
-    /// Its heading has been reported as wrong.
-    Faulty,
+    /// Its heading has had an error or a warning.
+    LeftOut,
 }
 
 /// One player or group: a name, and the player keys that have a value.
@@ -53,6 +56,10 @@ pub(crate) struct Rows<'a> {
     start: usize,
     /// Whether the reading ended at a row past the limit.
     is_overlong: bool,
+    /// The mark before decimals that usually goes with the delimiter.
+    decimal_mark: char,
+    /// One for each column that is left out.
+    pub warnings: Vec<Problem>,
 }
 
 impl<'a> Rows<'a> {
@@ -77,7 +84,7 @@ impl<'a> Rows<'a> {
         };
         let known = problems.as_slice().len();
         rows.header = rows.record.clone();
-        rows.columns = rows.read_header(problems);
+        (rows.columns, rows.warnings) = rows.read_header(problems);
         rows.claim(&mut problems.as_mut_slice()[known..]);
         Ok(rows)
     }
@@ -96,6 +103,8 @@ impl<'a> Rows<'a> {
             row: 0,
             start: 0,
             is_overlong: false,
+            decimal_mark: if delimiter == b';' { ',' } else { '.' },
+            warnings: Vec::new(),
         };
         for _ in 0..TITLE_ROWS {
             if !rows.advance() {
@@ -157,31 +166,43 @@ impl<'a> Rows<'a> {
         })
     }
 
-    fn read_header(&self, problems: &mut Problems) -> Vec<Column> {
+    fn read_header(&self, problems: &mut Problems) -> (Vec<Column>, Vec<Problem>) {
         let keys = || [NAME].into_iter().chain(PlayerKeys::words());
-        let mut columns = Vec::new();
+        let known =
+            || self.stats.iter().map(String::as_str).chain(keys().map(|key| -> &str { key }));
+        let (mut columns, mut warnings) = (Vec::new(), Vec::new());
         for (cell, place) in self.cells() {
-            let column = match keys()
-                .find(|key| *key == heading(cell))
-                .map(Column::Key)
-                .or(self.stat(cell))
-            {
+            let key = keys().find(|key| *key == heading(cell));
+            let column = match key.map(Column::Key).or(self.stat(cell)) {
                 None if cell.is_empty() => Ok(Column::Unnamed),
-                None => Err(Problem::unknown(
-                    &place,
-                    "column",
-                    cell,
-                    self.stats.iter().map(String::as_str).chain(keys().map(|key| -> &str { key })),
-                )),
+                None if problems.is_full() || warnings.len() >= Problems::MOST => {
+                    Ok(Column::LeftOut)
+                }
+                None => match known().find(|key| is_near(&heading(cell), &heading(key))) {
+                    Some(near) => Err(Problem::at(&place, format!("unknown column `{cell}`")).fix(
+                        format!("did you mean `{near}`? If not, give it a name that is less alike"),
+                    )),
+                    None => {
+                        let cause = format!(
+                            "the column `{}` is no key of a player, so it is left out",
+                            brief(cell)
+                        );
+                        warnings.push(
+                            Problem::at(&place, cause)
+                                .fix("to read it, name it after a key or a stat"),
+                        );
+                        Ok(Column::LeftOut)
+                    }
+                },
                 Some(column) if columns.contains(&column) => {
                     Err(Problem::at(&place, format!("the column `{cell}` appears twice"))
                         .fix("remove one"))
                 }
                 Some(column) => Ok(column),
             };
-            columns.push(problems.note(column).unwrap_or(Column::Faulty));
+            columns.push(problems.note(column).unwrap_or(Column::LeftOut));
         }
-        columns
+        (columns, warnings)
     }
 
     /// The next row, which is `Some(None)` if it holds no player.
@@ -207,19 +228,21 @@ impl<'a> Rows<'a> {
                 ),
                 Column::Key(NAME) => name = Some(Text { text: cell.to_owned(), place }),
                 Column::Key(key) => {
-                    let node = problems.note(cells::read(key, cell, place, things));
+                    let node =
+                        problems.note(cells::read(key, cell, place, (things, self.decimal_mark)));
                     values.extend(node.map(|node| (key, node)));
                 }
                 Column::Stat(stat) => {
                     let key = Text { text: self.stats[stat].clone(), place: place.clone() };
-                    let node = problems.note(cells::read("", cell, place, things));
+                    let node =
+                        problems.note(cells::read("", cell, place, (things, self.decimal_mark)));
                     stats.extend(node.map(|node| Entry { key, node }));
                 }
                 Column::Unnamed => problems.push(
                     Problem::at(&place, format!("`{cell}` is in a column without a heading"))
                         .fix("name the column or empty it; a cell with a comma in it needs quotes"),
                 ),
-                Column::Faulty => {}
+                Column::LeftOut => {}
             }
         }
         if let (None, Some(first)) =
@@ -289,4 +312,13 @@ fn heading(cell: &str) -> String {
     let words =
         trim(cell).split(|c: char| c.is_whitespace() || c == '-').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+/// Whether a heading is likely a slip for `key`, its singular or an abbreviation of it.
+fn is_near(heading: &str, key: &str) -> bool {
+    let slips = if heading.len().min(key.len()) < 6 { 1 } else { 2 };
+    let stem = heading.trim_end_matches(['.', ':', 'y']);
+    stem.len() >= 3 && key.starts_with(stem)
+        || heading.len().abs_diff(key.len()) <= 2 * slips
+            && strsim::osa_distance(heading, key) <= slips
 }

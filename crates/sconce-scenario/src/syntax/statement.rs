@@ -172,8 +172,12 @@ fn numbers_of_players(
     let mut rolls = Vec::new();
     loop {
         let name = cursor.word("a player")?;
-        let is_game = name.is("game") && cursor.scenario.names.players.find("game").is_none();
-        let player = if is_game { PlayerId::GAME } else { cursor.present_player(&name)? };
+        let players = &cursor.scenario.names.players;
+        let player = match players.find(&name.text) {
+            None if name.is("game") => PlayerId::GAME,
+            None if name.is("newcomer") => PlayerId(players.count()),
+            _ => cursor.present_player(&name)?,
+        };
         let mut faces = Vec::new();
         while faces.is_empty() || cursor.rest().starts_with(|c: char| c.is_ascii_digit()) {
             faces.push(count(cursor, what, 0..=u64::from(u32::MAX))? as u32);

@@ -165,3 +165,10 @@ fn one_error_does_not_hide_the_next() {
     );
     assert_eq!(count("[players.A]\nhealth = 31\nlevel = 0\nabilities = ['Savage']"), 2);
 }
+
+#[test]
+fn the_nearest_of_many_names_is_suggested() {
+    let players: String = (0..3_000).map(|number| format!("[players.Player{number}]\n")).collect();
+    let read = read(&format!("script = 'Playr2718 sleep'\n{players}"));
+    assert_errors(read, &[(":1:11", "did you mean `Player2718`?")]);
+}

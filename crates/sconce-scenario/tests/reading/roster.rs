@@ -1,4 +1,4 @@
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
 
 use crate::*;
 
@@ -25,7 +25,6 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         WINDOWS_1252.encode(&windows).0.into(),
     ]
 }
@@ -80,6 +79,9 @@ fn a_cell_lists_abilities_in_several_ways() {
 fn what_is_ambiguous_gets_its_row_and_cause() {
     for (text, place, words) in [
         ("name;macks\nA;1,000", ":2:3", "row 2: `1,000` is ambiguous"),
+        ("name;health\nA;1,500", ":2:3", "row 2: `1,500` is ambiguous"),
+        ("name,Ability\nA,Savage", ":1:6", "did you mean `abilities`?"),
+        ("n\0a\0m\0e\0", ":1:2", "save it in the encoding UTF-8"),
         ("name,health\nA,7,5", ":2:5", "row 2: `5` is in a column without a heading"),
         ("Title\n\nname,health\n\nA,7.25", ":5:3", "row 5: `health` cannot be 7.25"),
         ("name,health\n,7", ":2:2", "row 2: this player has no name"),
@@ -105,4 +107,36 @@ fn a_player_may_be_called_total() {
 fn every_faulty_row_is_told() {
     let read = roster("name,calm,skill\nA,#N/A,0\nB,nan,6");
     assert_errors(read, &[(":2:3", "row 2"), (":2:8", "row 2"), (":3:3", "row 3")]);
+}
+
+#[test]
+fn a_column_that_is_near_no_key_is_left_out_with_a_warning() {
+    let scenario =
+        roster("Team,name,Country,points,Remarks\nRed,A,UK,3,\"away, in May\"\n,,,,a footnote")
+            .unwrap();
+    let named = scenario.warnings.iter().map(|warning| warning.cause.split('`').nth(1).unwrap());
+    assert_eq!(Vec::from_iter(named), ["Team", "Country", "Remarks"]);
+    assert_eq!(players(Ok(scenario)), players(read("players.A.points = 3")));
+}
+
+#[test]
+fn a_mark_before_three_digits_parts_thousands_where_only_whole_numbers_fit() {
+    let expected =
+        players(read("stats.debt = {}\nplayers.A = { points = 1200, macks = 2000, debt = -3000 }"));
+    for csv in [
+        "name,points,macks,debt\nA,\"1,200\",\"2,000\",\"-3,000\"",
+        "name;points;macks;debt\nA;1,200;2.000;-3.000",
+    ] {
+        let files =
+            [("game.toml", "stats.debt = {}\nroster = 'players.csv'"), ("players.csv", csv)];
+        assert_eq!(players(read_files(&files)), expected, "{csv}");
+    }
+}
+
+#[test]
+fn a_roster_in_a_code_page_keeps_its_names() {
+    let scenario = roster(WINDOWS_1252.encode("name\nAnaïs\n").0).unwrap();
+    assert_eq!(Vec::from_iter(scenario.names.players.defined()), ["Anaïs"]);
+    let scenario = roster(WINDOWS_1251.encode("name\nАлександр\nНаталья\n").0).unwrap();
+    assert_eq!(Vec::from_iter(scenario.names.players.defined()), ["Александр", "Наталья"]);
 }

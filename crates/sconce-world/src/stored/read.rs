@@ -38,7 +38,8 @@ fn world(scenario: Arc<Scenario>, luck: Luck, state: format2::State) -> Option<G
     for (player, faces) in game.forced.iter().cloned() {
         let player = PlayerId(player);
         let whose = player.drawer().unwrap_or(player);
-        (whose == PlayerId::GAME || whose.index() < scenario.players()).then_some(())?;
+        // A roll may wait for the next player to join.
+        (whose == PlayerId::GAME || whose.index() <= scenario.players()).then_some(())?;
         journal.forced.push(player, Forced { faces, place: None });
     }
     let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();

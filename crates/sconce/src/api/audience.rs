@@ -52,8 +52,7 @@ impl<'a> Audience<'a> {
     }
 
     pub fn write_events_to(&mut self, path: &'a Path) -> Result<(), Problem> {
-        let file = self.host.files.create(path, Access::Usual);
-        self.events = Some((path, file.map_err(|error| unwritable(path, &error))?));
+        self.events = Some((path, self.host.files.begin(path, Access::Usual)?));
         Ok(())
     }
 

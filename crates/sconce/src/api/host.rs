@@ -8,7 +8,7 @@ use std::time::Duration;
 use sconce_lab::Control;
 use sconce_report::EachTrial;
 use sconce_scenario::{Draft, Problem, Problems};
-use sconce_store::Kind;
+use sconce_store::{CHECKSUM, Kind};
 
 use super::storage::{Access, Destination, Lock, Storage, unwritable};
 use crate::session::Session;
@@ -93,11 +93,21 @@ impl Host {
     }
 
     /// Makes sure, before the work starts, that the reports and the job's own `outputs` can be
-    /// written, and that none of them would replace one of the `inputs` or another of them.
+    /// written, and that none of them would replace a save, one of the `inputs` or another of them.
     pub(crate) fn guard_outputs<'a>(
         &'a self,
         inputs: impl IntoIterator<Item = &'a Path>,
         outputs: &[&'a Option<PathBuf>],
+    ) -> Result<(), Problem> {
+        self.guard_outputs_of_game(inputs, outputs, None)
+    }
+
+    /// The same for a game, whose `own_save` may be among the outputs.
+    pub(crate) fn guard_outputs_of_game<'a>(
+        &'a self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+        outputs: &[&'a Option<PathBuf>],
+        own_save: Option<&Path>,
     ) -> Result<(), Problem> {
         let mut needed: Vec<&Path> = inputs.into_iter().collect();
         for path in self.report_files.iter().chain(outputs.iter().copied().flatten()) {
@@ -111,6 +121,9 @@ impl Host {
                 let cause =
                     format!("`{name}` would be overwritten while this command still needs it");
                 return Err(Problem::new(cause).fix("give each output a path of its own"));
+            }
+            if own_save.is_none_or(|own| !self.files.is_same(path, own)) {
+                self.files.refuse_save(path)?;
             }
             needed.extend((destination == Destination::File).then_some(path.as_path()));
         }
@@ -153,17 +166,46 @@ impl Host {
             return Ok(());
         }
         let failed = |error| unwritable(path, &error);
-        let mut output = self.files.create(path, Access::Usual).map_err(failed)?;
+        let mut output = self.files.begin(path, Access::Usual)?;
         rows.write(&mut output, &self.control)?.map_err(failed)?;
         Ok(output.finish().map_err(failed)?)
     }
 
     pub(crate) fn open_save(&self, path: &Path) -> Result<Session, Problems> {
-        Session::from_bytes(&path.to_string_lossy(), &self.files.read_stored(Kind::Save, path)?)
+        let bytes = self.files.read_stored(Kind::Save, path)?;
+        let mut session = Session::from_bytes(&path.to_string_lossy(), &bytes)?;
+        session.stored_as = Some(checksum(&bytes));
+        Ok(session)
     }
 
-    pub(crate) fn write_save(&self, session: &mut Session, path: &Path) -> Result<(), Problem> {
-        let access = if session.seal().is_some() { Access::Private } else { Access::Usual };
-        self.files.write(path, access, &session.to_bytes())
+    /// Fails if `path` holds anything but the save that `session` was last read from or written to.
+    pub(crate) fn refuse_changed(&self, session: &Session, path: &Path) -> Result<(), Problem> {
+        let present = self.files.checksum_of(path).map_err(|error| unwritable(path, &error))?;
+        if present.is_some() && present != session.stored_as {
+            let cause =
+                format!("something else has changed `{}`, so it was not written", path.display());
+            return Err(Problem::new(cause).fix("open it again, and repeat what has had no answer"));
+        }
+        Ok(())
     }
+
+    /// Writes a save that replaces no other game, and returns its checksum.
+    pub(crate) fn write_save(
+        &self,
+        session: &mut Session,
+        path: &Path,
+    ) -> Result<Vec<u8>, Problem> {
+        let access = if session.seal().is_some() { Access::Private } else { Access::Usual };
+        let (bytes, failed) = (session.to_bytes(), |error| unwritable(path, &error));
+        let mut output = self.files.create(path, access).map_err(failed)?;
+        if self.files.kind_of(path) == Some(Kind::Save) {
+            self.refuse_changed(session, path)?;
+        }
+        output.write_all(&bytes).and_then(|()| output.finish()).map_err(failed)?;
+        Ok(checksum(&bytes))
+    }
+}
+
+fn checksum(save: &[u8]) -> Vec<u8> {
+    save[save.len() - CHECKSUM..].to_vec()
 }

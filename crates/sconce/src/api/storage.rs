@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sconce_scenario::{FileSource, OpenFile, Problem, ensure_memory};
-use sconce_store::{HEADER, Kind, stated_length};
+use sconce_store::{CHECKSUM, HEADER, Kind, stated_length};
 
 /// Files that can be written as well as read: a disk, or [`InMemory`](super::InMemory).
 pub trait Storage: FileSource + Send + Sync {
@@ -72,12 +72,38 @@ impl dyn Storage {
         access: Access,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Problem> {
-        let attempt = || {
-            let mut output = self.create(path, access)?;
-            fill(&mut output)?;
-            output.finish()
-        };
-        attempt().map_err(|error| unwritable(path, &error))
+        let mut output = self.begin(path, access)?;
+        fill(&mut output).and_then(|()| output.finish()).map_err(|error| unwritable(path, &error))
+    }
+
+    /// Begins to write anything but a save.
+    pub(crate) fn begin(&self, path: &Path, access: Access) -> Result<Box<dyn Output>, Problem> {
+        self.refuse_save(path)?;
+        self.create(path, access).map_err(|error| unwritable(path, &error))
+    }
+
+    /// A save may be the only copy of a game and its secret, so no output replaces one.
+    pub(crate) fn refuse_save(&self, path: &Path) -> Result<(), Problem> {
+        if self.kind_of(path) == Some(Kind::Save) {
+            return Err(Problem::new(format!(
+                "`{}` holds a saved game, which would be lost",
+                path.display()
+            ))
+            .fix("give another path, go on with that game by --resume, or remove it first"));
+        }
+        Ok(())
+    }
+
+    /// The last bytes of a file, where a save has its checksum. An empty file has none.
+    pub(crate) fn checksum_of(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+        let Some(length) = self.length(path).filter(|&length| length > 0) else { return Ok(None) };
+        let (mut reader, mut end) = (self.open(path)?.reader, Vec::new());
+        io::copy(
+            &mut reader.by_ref().take(length.saturating_sub(CHECKSUM as u64)),
+            &mut io::sink(),
+        )?;
+        reader.take(CHECKSUM as u64).read_to_end(&mut end)?;
+        Ok(Some(end))
     }
 
     /// Reads a save, a checkpoint or a shard, no further than its header says that it goes.

@@ -61,6 +61,12 @@ impl Input {
         matches!(self, Self::Keyboard { .. })
     }
 
+    /// Forgets the lines that were pasted and have not been read, and tells how many there were.
+    pub fn drop_pasted(&mut self) -> usize {
+        let Self::Keyboard { waiting, .. } = self else { return 0 };
+        waiting.drain(..).filter(|line| !line.trim().is_empty()).count()
+    }
+
     /// Whether the next line can be had without waiting.
     pub fn has_more_at_hand(&self) -> bool {
         match self {

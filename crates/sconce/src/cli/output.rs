@@ -1,16 +1,17 @@
 //! Runs a job, and sends its report where the flags say.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sconce_report::{Report, csv, text};
-use sconce_scenario::{Problem, printable};
+use sconce_scenario::{Problem, Problems, printable};
 
 use super::terminal::Terminal;
 use super::threads::ThreadsFlag;
 use super::{progress, signals};
-use crate::api::{Access, Answer, Host, Listener, Request, Status, shell_word};
+use crate::api::{Access, Answer, Host, Request, Status, shell_word};
 use crate::{Error, ErrorKind};
 
 #[derive(Args)]
@@ -58,15 +59,15 @@ impl Output {
             }
             answer => answer?,
         };
-        self.deliver(&answer, &command_line(arguments), &host, terminal)?;
+        let unwritten = self.deliver(&answer, &command_line(arguments), &host, terminal);
         if !self.prints_text() {
             answer.report.warnings().iter().for_each(|it| terminal.complain(printable(it)));
         }
         answer.faults.iter().for_each(|fault| terminal.complain(fault));
         if answer.status == Status::Interrupted {
-            terminal.remark("Interrupted: the result is partial.");
+            terminal.complain("Interrupted: the result is partial.");
         }
-        Ok(answer.status)
+        Ok(unwritten.or(answer.status)?)
     }
 
     fn prints_csv(&self) -> bool {
@@ -82,28 +83,54 @@ impl Output {
         !self.json && !self.prints_csv()
     }
 
-    /// Files come first, so that a closed pipe does not cost them.
+    /// Files come first, so that a closed pipe does not cost them. One that cannot be written costs
+    /// nothing else, and is among the problems that are returned.
     fn deliver(
         &self,
         answer: &Answer,
         command: &str,
         host: &Host,
         terminal: &Terminal,
-    ) -> Result<(), Problem> {
+    ) -> Problems {
+        let (mut problems, is_partial) =
+            (Problems::default(), answer.status == Status::Interrupted);
         let report = &answer.report;
         terminal.flush();
-        if let Some(path) = self.csv_file() {
-            host.files.write_with(path, Access::Usual, |out| csv::write(out, report))?;
+        let skip = |path: &Path| {
+            let name = path.to_string_lossy();
+            terminal.complain(format!(
+                "The work is unfinished, so `{}` was not written.",
+                printable(&name)
+            ));
+        };
+        // A table cannot say that it is partial. A page does, but must not replace a finished one.
+        match self.csv_file() {
+            Some(path) if is_partial => skip(path),
+            Some(path) => {
+                let fill = |out: &mut dyn Write| csv::write(out, report);
+                problems.note(host.files.write_with(path, Access::Usual, fill));
+            }
+            None => {}
         }
-        if let Some(path) = &self.html {
-            host.files.write(path, Access::Usual, answer.html(command).as_bytes())?;
+        match &self.html {
+            Some(path) if is_partial && host.files.length(path).is_some_and(|it| it > 0) => {
+                skip(path)
+            }
+            Some(path) => {
+                problems.note(host.files.write(
+                    path,
+                    Access::Usual,
+                    answer.html(command).as_bytes(),
+                ));
+            }
+            None => {}
         }
         terminal.write(|out| match (self.json, self.prints_csv()) {
             (true, _) => report.json(out),
             (_, true) => csv::write(out, report),
             _ => out.write_all(text::page(&report.page()).as_bytes()),
         });
-        Ok(())
+        problems
     }
 }
 

@@ -15,12 +15,12 @@ use crate::console::{self, Console, Speech};
 /// Referee a game line by line, saving after every statement
 #[derive(Args)]
 #[group(skip)]
-#[command(after_help = "Examples:\n  sconce play house.toml --save game.sconce --sealed\n  \
+#[command(after_help = "Examples:\n  sconce play house.toml --save game.sconce\n  \
     echo 'Alice attack Bob' | sconce play game.sconce")]
 pub(super) struct Play {
     #[command(flatten)]
     game: console::Play,
-    /// Stop at the first line that is not accepted, with status 1
+    /// Stop at the first line that is not accepted, with status 1, as a pipe always does
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -53,22 +53,26 @@ impl Play {
 
     /// Every order is taken, even when nobody reads the answers any more.
     fn converse(&self, console: &mut Console<'_>, terminal: &Terminal) -> Result<Status, Error> {
-        let (mut input, mut rejected) = (Input::open(&console.session.standing())?, 0);
+        let mut input = Input::open(&console.session.standing())?;
         while !console.has_quit
             && let Some(line) = input.next(&mut console.session)?
         {
-            rejected += u64::from(!console.obey(&line)?);
-            if self.strict && rejected > 0 {
-                return Ok(Status::Failed);
+            if !console.obey(&line)? {
+                self.speak(console, terminal)?;
+                if self.strict || !input.is_typed() {
+                    terminal.remark("Stopped at this line. Those before it have been played.");
+                    return Ok(Status::Failed);
+                }
+                if let dropped @ 1.. = input.drop_pasted() {
+                    terminal.complain(format!(
+                        "Left out {} pasted after it.",
+                        counted(dropped as u64, "line")
+                    ));
+                }
             }
             if console.is_full() || !input.has_more_at_hand() {
                 self.speak(console, terminal)?;
             }
-        }
-        self.speak(console, terminal)?;
-        if rejected > 0 && !input.is_typed() {
-            let lines = counted(rejected, "line");
-            terminal.remark(&format!("Skipped {lines}. --strict stops at the first."));
         }
         Ok(Status::Done)
     }
@@ -82,6 +86,7 @@ impl Play {
                 }
                 Speech::Text(text) => drop(terminal.write(|out| out.write_all(text.as_bytes()))),
                 Speech::Remark(remark) => terminal.remark(&remark),
+                Speech::Warning(warning) => terminal.complain(warning),
                 Speech::Rejection(error) => terminal.complain(error),
             }
         }

@@ -1,11 +1,11 @@
 //! A period's report, as text to post to the players. It never holds the seed or the secret.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
 use crate::session::{Session, Story};
 use sconce_report::Seal;
 use sconce_report::{changes_to_the_game, interventions_table, lookup, players_table, text};
-use sconce_scenario::{Place, Problem, Problems, Source, printable};
+use sconce_scenario::{Place, Problem, Problems, printable};
 use sconce_world::Game;
 
 const TABLE_PLAYERS: usize = 1_000;
@@ -19,13 +19,8 @@ pub(super) fn write(
     period: Option<u32>,
     place: &Place,
 ) -> Result<String, Problems> {
-    let scenario = Arc::clone(session.game.scenario());
-    let present = session.game.read(|house| house.period());
-    // An amendment or a leaving may have made the last statement unreadable, but not a `next`.
-    let last = Source::new("the record", session.standing().pop().unwrap_or_default());
-    let last = scenario.parse_script(&Place::whole(&last)).unwrap_or_default();
-    let has_ended = last.iter().any(|last| last.most_periods() > 0);
-    let period = period.unwrap_or(if has_ended { (present - 1).max(1) } else { present });
+    let (title, present) = (session.game.scenario().title.clone(), session.period());
+    let period = period.map_or_else(|| session.last_period(), Ok)?;
     if !(1..=present).contains(&period) {
         let problem = Problem::at(place, format!("there is no period {period} to report"));
         return Err(problem.fix(format!("give one from 1 to {present}")).into());
@@ -52,16 +47,16 @@ pub(super) fn write(
         if reached > period && final_state.is_none() {
             final_state = Some(state(game));
         }
+        if reached > period { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    session.play_afresh(&mut attend, period == 1)?;
+    let interventions = session.play_again(period, &mut attend)?;
 
-    let title = scenario.title.as_ref().map_or("Report".into(), |title| printable(title));
+    let title = title.as_ref().map_or("Report".into(), |title| printable(title));
     let so_far = if period == present { ", so far" } else { "" };
     let mut parts = vec![format!("{title}: period {period}{so_far}\n")];
     parts.extend((!changes.is_empty()).then(|| format!("What changed in the game\n{changes}")));
     parts.push(if story.is_empty() { "Nothing happened.\n".to_owned() } else { story });
-    let interventions = session.replay(false, &mut |_| {})?.interventions;
-    let table = interventions_table(interventions.iter().filter(|made| made.period == period));
+    let table = interventions_table(interventions.iter());
     parts.extend((!table.rows.is_empty()).then(|| text::table(&table)));
     parts.push(final_state.unwrap_or_else(|| state(&mut session.game)));
     let seal = session

@@ -11,8 +11,9 @@ use super::word::Word;
 
 /// A roster can bring millions of names.
 const MOST_OFFERED: usize = 200;
-const OPENINGS: [&str; 11] = [
-    "set", "adjust", "transfer", "next", "settle", "dice", "expect", "do", "join", "leave", "amend",
+const OPENINGS: [&str; 12] = [
+    "set", "adjust", "transfer", "next", "settle", "dice", "lot", "expect", "do", "join", "leave",
+    "amend",
 ];
 
 /// The words and names of a game.
@@ -67,7 +68,7 @@ impl Vocabulary {
             ["amend", ..] | ["join", .., _] if words[words.len() - 1].ends_with('=') => {
                 self.values_of(words[words.len() - 1].trim_end_matches('='))
             }
-            ["join"] | ["try" | "amend", ..] => (vec![], vec![]),
+            ["join"] | ["try" | "orders" | "amend", ..] => (vec![], vec![]),
             ["join", ..] => {
                 (Scenario::keys_under(&["defaults"]), vec![&names.stats, &names.things])
             }

@@ -4,88 +4,101 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::session::Session;
-use sconce_report::player_json;
+use sconce_report::{game_stats_json, player_json, room_json};
 use sconce_rules::luck::Seed;
-use sconce_rules::{Keyword, PlayerId};
-use sconce_scenario::{Command, Draft, Mark, Problems, Scenario, Statement, quoted};
-use sconce_world::{Event, Game, Roll, Strictness};
+use sconce_rules::{Keyword, PlayerId, RoomId};
+use sconce_scenario::{Command, Draft, Mark, Problems, Statement, quoted};
+use sconce_world::{Event, Game, GameView, Roll, Strictness};
+use sha2::{Digest, Sha256};
 
-/// Returns the text, and each way in which it falls short of the game.
+const WAITING: &str = "Forced rolls that are still waiting are left out.";
+const LIVE_SEED: &str = "This scenario holds the game's seed, from which anyone can foresee its dice. \
+    Keep it from the players until the game is over.";
+const DIFFERENT: &str = "This scenario plays differently from the game, since a script cannot force \
+    the lots of policies or the order of turns. Only the save replays it.";
+const OF_FORMAT_2: &str = "This scenario plays differently from the game, whose rules keep the \
+    meanings of an earlier Sconce. Only the save replays it.";
+
+/// Returns the text, and each warning about it.
 ///
-/// A file cannot hold a secret or a trial number. In such a game every roll is forced instead.
+/// Every roll and lot is forced, so that the file tells nothing of the dice to come. Only where that
+/// is not enough does a game with open dice give its seed.
 pub(super) fn write(session: &mut Session) -> Result<(String, Vec<&'static str>), Problems> {
-    let seed = match session.seed() {
-        Seed::Open(seed) if session.trial() == 1 => Some(seed),
-        _ => None,
-    };
-    let script = script(session, seed.is_none())?;
-    let (names, seed) = (&session.first_scenario().names, seed.unwrap_or(1));
-    let text = session.draft().to_toml(names, Some(seed), &script);
-    let caveats = [
-        session
-            .game
-            .finish()
-            .is_err()
-            .then_some("Forced rolls that are still waiting are left out."),
-        (!reaches(&text, seed, &mut session.game)?).then_some(
-            "This scenario plays differently from the game, since a script cannot force the lots \
-            of policies or of destroyed Abilities. Only the save replays it.",
-        ),
-    ];
-    Ok((text, caveats.into_iter().flatten().collect()))
+    let open_seed = if let Seed::Open(seed) = session.seed() { Some(seed) } else { None };
+    let other_seed = if open_seed == Some(1) { 2 } else { 1 };
+    let mut warnings = Vec::from_iter((session.game.forced_count() > 0).then_some(WAITING));
+    let forced = scenario(session, other_seed, true)?;
+    if reaches(&forced, &mut session.game)? {
+        return Ok((forced, warnings));
+    }
+    if let Some(seed) = open_seed.filter(|_| session.trial() == 1) {
+        let seeded = scenario(session, seed, false)?;
+        if reaches(&seeded, &mut session.game)? {
+            warnings.push(LIVE_SEED);
+            return Ok((seeded, warnings));
+        }
+    }
+    warnings.push(if session.draft().bundle().is_of_format_2() { OF_FORMAT_2 } else { DIFFERENT });
+    Ok((forced, warnings))
 }
 
-fn script(session: &Session, forces_all: bool) -> Result<Vec<String>, Problems> {
-    let (mut game, mut lines) = (
-        Game::noted(Arc::clone(session.first_scenario()), session.seed(), session.trial()),
-        Vec::new(),
-    );
+fn scenario(session: &Session, seed: u64, forces_all: bool) -> Result<String, Problems> {
+    let first = session.first_scenario();
+    Game::check_memory(first)?;
+    let mut game = Game::noted(Arc::clone(first), session.seed(), session.trial());
+    let (mut at_start, mut script) = (Vec::new(), Vec::new());
+    write_luck(&mut game, (first.players(), forces_all), &mut at_start);
     for place in session.standing_places() {
-        let Some(statement) = game.scenario().parse_script(&place)?.pop() else {
-            continue;
-        };
-        let mut refusal = None;
+        let Some(statement) = game.scenario().parse_script(&place)?.pop() else { continue };
+        let (players, mut refusal) = (game.scenario().players(), None);
         let mut attend = |game: &mut Game| {
-            for event in game.take_events() {
-                let rolls = match &event {
-                    Event::Exchanged(exchange) => {
-                        exchange.sides.iter().flat_map(|side| &side.rolls).collect()
-                    }
-                    Event::Checked { roll, .. } | Event::Rolled { roll, .. } => vec![&**roll],
-                    Event::Refused { reason, .. } => {
-                        refusal = Some(reason.refusal.word());
-                        continue;
-                    }
-                    _ => continue,
-                };
-                lines.extend(dice(game.scenario(), &rolls, forces_all));
-            }
+            refusal = write_luck(game, (players, forces_all), &mut script).or(refusal);
             ControlFlow::Continue(())
         };
         // It was played once, so it cannot fail now.
         let _ = game.play(&statement, Strictness::Lenient, &mut attend);
         let _ = attend(&mut game);
-        lines.extend(marked(&statement, refusal));
+        script.extend(marked(&statement, refusal));
     }
-    Ok(lines)
+    Ok(session.draft().to_toml(&first.names, seed, [&at_start, &script]))
 }
 
-/// Forced rolls are written where they are used, so none is left over at the end.
-fn dice(scenario: &Scenario, rolls: &[&Roll], forces_all: bool) -> Option<String> {
-    let written = |roll: &&Roll| {
-        let faces: String = roll.faces.iter().map(|face| format!(" {face}")).collect();
-        format!(
-            "{}{faces}",
-            if roll.player == PlayerId::GAME {
-                "game".into()
-            } else {
-                quoted(&scenario.names.player(roll.player)).into_owned()
-            }
-        )
+/// Adds the lines that force the game's latest rolls and lots, for a point at which it had so many
+/// `players`. Returns the reason of a refusal, if there was one.
+fn write_luck(
+    game: &mut Game,
+    (players, forces_all): (usize, bool),
+    lines: &mut Vec<String>,
+) -> Option<&'static str> {
+    let (events, lots, mut refusal) = (game.take_events(), game.take_lots(), None);
+    let name = |player: PlayerId| match player {
+        PlayerId::GAME => "game".to_owned(),
+        _ if player.index() >= players => "newcomer".to_owned(),
+        _ => quoted(&game.scenario().names.player(player)).into_owned(),
     };
-    let rolls: Vec<_> =
-        rolls.iter().filter(|roll| roll.forced || forces_all).map(written).collect();
-    (!rolls.is_empty()).then(|| format!("dice {}", rolls.join(", ")))
+    for event in &events {
+        let rolls = match event {
+            Event::Exchanged(exchange) => {
+                exchange.sides.iter().flat_map(|side| &side.rolls).collect()
+            }
+            Event::Checked { roll, .. } | Event::Rolled { roll, .. } => vec![&**roll],
+            Event::Refused { reason, .. } => {
+                refusal = Some(reason.refusal.word());
+                continue;
+            }
+            _ => continue,
+        };
+        let written = |roll: &Roll| {
+            let faces: String = roll.faces.iter().map(|face| format!(" {face}")).collect();
+            name(roll.player) + &faces
+        };
+        // Forced rolls are written where they are used, so none is left over at the end.
+        let rolls: Vec<_> =
+            rolls.into_iter().filter(|roll| roll.forced || forces_all).map(written).collect();
+        lines.extend((!rolls.is_empty()).then(|| format!("dice {}", rolls.join(", "))));
+    }
+    lines.extend(lots.into_iter().map(|(player, place)| format!("lot {} {place}", name(player))));
+    refusal
 }
 
 /// The statement, marked with what became of it.
@@ -98,20 +111,30 @@ fn marked(statement: &Statement, refusal: Option<&str>) -> Option<String> {
     Some(refusal.map_or_else(|| text.to_owned(), |reason| format!("{text} => refused {reason}")))
 }
 
-/// Whether the scenario in `text` passes, and leaves every player as they are in `game`.
-fn reaches(text: &str, seed: u64, game: &mut Game) -> Result<bool, Problems> {
-    let scenario = Arc::new(Draft::from_text("the export", text, &[])?.check()?);
+/// Whether the scenario in `text` passes, and leaves the players, the rooms and the stats as they
+/// are in `game`.
+fn reaches(text: &str, game: &mut Game) -> Result<bool, Problems> {
+    // What an earlier format stored may not be legal in a file of today.
+    let Ok(scenario) = Draft::from_text("the export", text, &[]).and_then(|it| it.check()) else {
+        return Ok(false);
+    };
     Game::check_memory(&scenario)?;
-    let mut copy = Game::new(Arc::clone(&scenario), Seed::Open(seed), 1);
+    let (seed, scenario) = (Seed::Open(scenario.seed.unwrap_or_default()), Arc::new(scenario));
+    let mut copy = Game::new(Arc::clone(&scenario), seed, 1);
     let played = scenario.script.iter().try_for_each(|statement| {
         copy.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()))
     });
-    let (scenario, original) = (Arc::clone(copy.scenario()), Arc::clone(game.scenario()));
-    let agrees = |player| {
-        copy.read(|house| player_json(house, player))
-            == game.read(|house| player_json(house, player))
-    };
-    let all_agree =
-        scenario.players() == original.players() && scenario.present_players().all(agrees);
-    Ok(all_agree && played.and_then(|()| copy.finish()).is_ok())
+    Ok(played.and_then(|()| copy.finish()).is_ok() && copy.read(outline) == game.read(outline))
+}
+
+/// A digest of what the JSON of a game shows.
+fn outline(house: &GameView<'_>) -> impl PartialEq + use<> {
+    let (scenario, mut digest) = (house.scenario(), Sha256::new());
+    let players = scenario.present_players().map(|player| player_json(house, player).into());
+    let rooms = (0..scenario.names.rooms.count()).map(|room| room_json(house, RoomId(room)));
+    players
+        .chain(rooms)
+        .chain([game_stats_json(house)])
+        .for_each(|it| digest.update(it.to_string()));
+    (house.period(), house.has_ended(), digest.finalize())
 }

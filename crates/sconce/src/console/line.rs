@@ -1,12 +1,9 @@
 //! One line for the console, with a place for its errors to point at.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use sconce_scenario::{Patch, Place, Problems, Scenario, Source, Statement};
-
-use crate::api::Host;
+use sconce_scenario::{Place, Source};
 
 pub struct Line(Arc<Source>);
 
@@ -32,13 +29,4 @@ impl Line {
     pub(super) fn place(&self, span: Range<usize>) -> Place {
         Place::new(&self.0, span)
     }
-}
-
-/// Reads statements, whose `amend from` names a file of the `host`.
-pub(super) fn read_statements(
-    scenario: &Scenario,
-    host: &Host,
-    place: &Place,
-) -> Result<Vec<Statement>, Problems> {
-    scenario.parse_script_with(place, &mut |path| Patch::open(&*host.files, Path::new(path)))
 }

@@ -23,11 +23,10 @@ use sconce_scenario::{Command, Problem, Problems, Statement, printable, statemen
 use sconce_world::{Fault, Game, Strictness};
 
 use crate::api::{Access, Host};
-use crate::session::{Entry, Session, Story};
+use crate::session::{Session, Story};
 use crate::{Error, ErrorKind};
 pub use completion::Vocabulary;
 pub use line::Line;
-use line::read_statements;
 pub use opening::Play;
 use word::Word;
 
@@ -40,6 +39,8 @@ pub enum Speech {
     /// A story or an answer, with its line ends.
     Text(String),
     Remark(String),
+    /// Something that must be shown even where remarks are not.
+    Warning(String),
     /// Why a line was not accepted. It changed nothing.
     Rejection(Error),
 }
@@ -76,7 +77,7 @@ pub struct Console<'a> {
 impl<'a> Console<'a> {
     /// Opens a game and plays the scenario's own script, whose failure is [`ErrorKind::Failed`].
     pub fn open(request: &Play, host: &'a Host) -> Result<Self, Error> {
-        let opening::Opened { mut session, script, path, lock } = request.open(host)?;
+        let opening::Opened { mut session, script, path, is_saved, lock } = request.open(host)?;
         let verb = if session.record().is_empty() { "Beginning" } else { "Going on with" };
         let mut console = Self {
             story: Story::new(session.period()),
@@ -85,7 +86,7 @@ impl<'a> Console<'a> {
             host,
             path,
             _lock: lock,
-            is_saved: false,
+            is_saved,
             unspoken: Vec::new(),
             unspoken_bytes: 0,
         };
@@ -94,6 +95,11 @@ impl<'a> Console<'a> {
             Halt::Fatal(problems) => problems.into(),
         })?;
         console.greet(verb);
+        if !is_saved {
+            let warnings =
+                console.session.first_scenario().warnings.iter().map(Problem::as_warning);
+            console.unspoken.extend(warnings.map(Speech::Warning));
+        }
         console.say(story);
         Ok(console)
     }
@@ -105,7 +111,9 @@ impl<'a> Console<'a> {
             "{verb} \"{title}\", saved in `{path}`. It is period {period}. Type `help` for the statements."
         ));
         if let Seed::Open(seed) = self.session.seed() {
-            self.remark(format!("Seed {seed}."));
+            self.remark(format!(
+                "Seed {seed}. Anyone who knows or guesses it can foresee the dice."
+            ));
         }
         if let Some(Seal { hash, .. }) = self.session.seal() {
             self.say(format!("The dice are sealed under the hash {hash}.\n"));
@@ -141,9 +149,11 @@ impl<'a> Console<'a> {
 
     /// Returns what to say.
     fn carry_out(&mut self, line: &Line) -> Result<String, Halt> {
-        let (word, scenario) = (line.first_word(), Arc::clone(self.session.game.scenario()));
+        let (word, scenario) = (line.first_word(), self.session.game.scenario());
+        let read = scenario
+            .parse_script_with(&line.whole(), &mut self.session.adoptions(&*self.host.files));
         // A statement comes first, since a player may be called Report.
-        let problems = match read_statements(&scenario, self.host, &line.whole()) {
+        let problems = match read {
             Ok(statements) => {
                 let story = self.play(&statements)?;
                 let is_check =
@@ -168,6 +178,7 @@ impl<'a> Console<'a> {
 
     /// Returns the story. A statement that fails leaves the game as it found it.
     fn play(&mut self, statements: &[Statement]) -> Result<String, Halt> {
+        self.session.admit(statements)?;
         let (mut told, mut lines, entries) = (String::new(), 0, self.session.record().len());
         for statement in statements {
             self.session.game.listen(lines < LONGEST_STORY);
@@ -233,9 +244,16 @@ impl<'a> Console<'a> {
             Word::Prices => session.game.read(|house| lookup::prices(house, &place))?,
             Word::Actions => session.game.read(|house| lookup::actions(house, &place))?,
             Word::What => what_if::tell(session, self.host, &place)?,
-            Word::Try if rest.is_empty() => {
-                let problem = Problem::at(&place, "`try` takes a file of statements");
-                return Err(problem.fix("name one, like `try orders.txt`").into());
+            Word::Try | Word::Orders if rest.is_empty() => {
+                let problem = Problem::at(&place, format!("`{}` takes a file", command.word()));
+                return Err(problem
+                    .fix(format!("name one, like `{} mail.txt`", command.word()))
+                    .into());
+            }
+            Word::Orders => {
+                let actions = orders::read(session, self.host, Path::new(lookup::unquoted(rest)))?;
+                self.play(&actions)?
+                    + &format!("Played {}.\n", counted(actions.len() as u64, "order"))
             }
             Word::Try => orders::try_file(session, self.host, Path::new(lookup::unquoted(rest)))?,
             Word::Odds => session.game.read(|house| odds::tell(&scenario, house, &place))?,
@@ -247,12 +265,19 @@ impl<'a> Console<'a> {
                 self.print_or_write(text, file)?
             }
             Word::Export => {
-                let (text, caveats) = export::write(session)?;
-                caveats.into_iter().for_each(|caveat| self.remark(caveat));
-                self.print_or_write(text, rest)?
+                let (text, warnings) = export::write(session)?;
+                let told = self.print_or_write(text, rest)?;
+                self.unspoken.extend(
+                    warnings.into_iter().map(|it| Speech::Warning(format!("warning: {it}"))),
+                );
+                told
+            }
+            Word::Save if rest.is_empty() => {
+                self.is_saved = false;
+                format!("Saved in `{}`.\n", printable(&self.path.to_string_lossy()))
             }
             Word::Save => {
-                let path = if rest.is_empty() { self.path.clone() } else { self.new_file(rest)? };
+                let path = self.new_file(rest)?;
                 self.host.write_save(&mut self.session, &path)?;
                 format!("Saved in `{}`.\n", printable(&path.to_string_lossy()))
             }
@@ -268,12 +293,10 @@ impl<'a> Console<'a> {
 
     fn reveal(&mut self) -> Result<String, Problem> {
         let Seal { secret, hash } = self.session.seal().ok_or_else(|| {
-            Problem::new("this game's dice are not sealed").fix("begin a game with --sealed")
+            Problem::new("this game's dice are not sealed")
+                .fix("a game is sealed if it begins without a seed")
         })?;
-        if !self.session.record().contains(&Entry::Reveal) {
-            self.session.note_reveal();
-            self.is_saved = false;
-        }
+        self.is_saved &= !self.session.note_reveal();
         Ok(format!(
             "The secret is {secret}.\nPublish the save. Anyone can then check it:\n  \
             sconce replay {} --hash {hash}\n",
@@ -306,7 +329,8 @@ impl<'a> Console<'a> {
 
     fn save(&mut self) -> Result<(), Problem> {
         if !self.is_saved {
-            self.host.write_save(&mut self.session, &self.path)?;
+            self.host.refuse_changed(&self.session, &self.path)?;
+            self.session.stored_as = Some(self.host.write_save(&mut self.session, &self.path)?);
             self.is_saved = true;
         }
         Ok(())

@@ -6,7 +6,7 @@ use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problem, Problems, Statement};
 use sconce_store::Kind;
 
-use crate::api::{Host, Input, Playing};
+use crate::api::{Host, Input, Playing, shell_word};
 use crate::session::Session;
 
 const EXTENSION: &str = "sconce";
@@ -27,7 +27,7 @@ pub struct Play {
     /// Go on from a saved game. FILE then needs only a script
     #[cfg_attr(feature = "cli", arg(long, value_name = "F"))]
     pub resume: Option<PathBuf>,
-    /// Draw the dice from a secret, and print its hash to publish
+    /// Draw the dice from a secret even if the scenario has a seed. Without a seed, they always are
     #[cfg_attr(feature = "cli", arg(long))]
     pub sealed: bool,
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -40,6 +40,8 @@ pub(super) struct Opened {
     /// What to play before the first line is read.
     pub script: Vec<Statement>,
     pub path: PathBuf,
+    /// Whether `path` holds the game as it is.
+    pub is_saved: bool,
     pub lock: Box<dyn Send>,
 }
 
@@ -68,11 +70,24 @@ impl Play {
         };
         let path = match self.save.as_deref().or(resumed) {
             Some(path) => path.to_owned(),
-            None => unused_path(host, named.unwrap_or(Path::new("practice"))),
+            None => {
+                named.map_or_else(|| Ok(practice_path(host)), |named| default_path(host, named))?
+            }
         };
         let is_own_file = !has_contents(&path) && scenario.is_some();
-        host.guard_outputs(draft.paths().filter(|_| is_own_file), &[&Some(path.clone())])?;
-        let lock = host.lock(&path)?;
+        let is_saved = has_contents(&path);
+        // A save that cannot be written can still be read, until a line changes the game.
+        let lock = if is_saved && host.files.probe(&path).is_err() {
+            host.remark(&format!(
+                "`{}` cannot be written, so its game can only be read.",
+                path.display()
+            ));
+            Box::new(())
+        } else {
+            let inputs = draft.paths().filter(|_| is_own_file);
+            host.guard_outputs_of_game(inputs, &[&Some(path.clone())], Some(&path))?;
+            host.lock(&path)?
+        };
         let (session, script) = match resumed {
             Some(resumed) if has_contents(&path) && !host.files.is_same(&path, resumed) => {
                 return Err(taken(&path, "something"));
@@ -90,13 +105,13 @@ impl Play {
             let problem = Problem::new("this game has begun with open dice, and cannot be sealed");
             return Err(problem.fix("leave out --sealed, or begin a new game").into());
         }
-        Ok(Opened { session, script, path, lock })
+        Ok(Opened { session, script, path, is_saved, lock })
     }
 
     fn begin(&self, host: &Host, draft: Draft) -> Result<(Session, Vec<Statement>), Problems> {
         let (session, script) = Session::begin(draft, 1, |in_file| {
-            if !self.sealed {
-                return Ok(Seed::Open(self.playing.seed_or(in_file, host)));
+            if let Some(seed) = self.playing.seed().or(in_file).filter(|_| !self.sealed) {
+                return Ok(Seed::Open(seed));
             }
             if in_file.is_some() {
                 host.remark("The dice are sealed, so the scenario's seed is not used.");
@@ -111,13 +126,8 @@ impl Play {
 
     /// Lets the command that began a game be the one that goes on with it.
     fn take_up(&self, host: &Host, draft: &Draft, path: &Path) -> Result<Session, Problems> {
-        let described = |draft: &Draft| {
-            let mut bytes = Vec::new();
-            draft.describe(&mut |more| bytes.extend_from_slice(more));
-            bytes
-        };
         let session = host.open_save(path)?;
-        if described(draft) != described(session.draft()) {
+        if !draft.is_same_game(session.draft()) {
             return Err(taken(path, "a game of another scenario"));
         }
         session.check_seed(&path.to_string_lossy(), self.playing.seed())?;
@@ -132,17 +142,29 @@ fn taken(path: &Path, by: &str) -> Problems {
         .into()
 }
 
-/// `house.sconce` for `house.toml`, in the present folder; then `house-2.sconce`, and so on.
-fn unused_path(host: &Host, scenario: &Path) -> PathBuf {
+/// `house.sconce` for `house.toml`, in the present folder. If that is taken, the save was probably meant.
+fn default_path(host: &Host, scenario: &Path) -> Result<PathBuf, Problem> {
     let scenario = host.files.locate(scenario);
-    let stem = scenario.file_stem().unwrap_or_default().display();
+    let name = format!("{}.{EXTENSION}", scenario.file_stem().unwrap_or_default().display());
+    if host.files.real_path(Path::new(&name)).is_some() {
+        return Err(Problem::new(format!("`{name}` exists already, so no new game was begun"))
+            .fix(format!(
+                "go on with `sconce play {}`, or give --save a new file",
+                shell_word(&name)
+            )));
+    }
+    Ok(name.into())
+}
+
+/// `practice.sconce`, then `practice-2.sconce`, and so on.
+fn practice_path(host: &Host) -> PathBuf {
     let is_free = |path: &PathBuf| host.files.real_path(path).is_none();
-    let first = PathBuf::from(format!("{stem}.{EXTENSION}"));
+    let first = PathBuf::from(format!("practice.{EXTENSION}"));
     if is_free(&first) {
         return first;
     }
     let name = first.display();
     host.remark(&format!("This is a new game. To go on with the earlier one, play `{name}`."));
-    let mut later = (2_u64..).map(|number| PathBuf::from(format!("{stem}-{number}.{EXTENSION}")));
+    let mut later = (2_u64..).map(|number| PathBuf::from(format!("practice-{number}.{EXTENSION}")));
     later.find(is_free).expect("no folder holds every name")
 }

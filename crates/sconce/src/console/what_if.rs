@@ -6,7 +6,6 @@ use sconce_lab::compare::WhatIf;
 use sconce_report::{forecast_page, text};
 use sconce_scenario::{Command, Place, Problem, Problems, Scenario, Source, Statement};
 
-use super::line::read_statements;
 use crate::api::{Control, Host, Trials};
 use crate::session::Session;
 
@@ -26,8 +25,9 @@ pub(super) fn tell(session: &mut Session, host: &Host, place: &Place) -> Result<
     let mut trials = (MOST_PLAYERS / players).clamp(FEWEST_TRIALS, USUAL_TRIALS);
     let (mut script, mut measures, mut premise) = (Vec::new(), Vec::new(), Vec::new());
     let mut scenario = Arc::clone(&present);
+    let mut adoptions = session.adoptions(&*host.files);
     for part in question.split(';').into_iter().filter(|part| !part.text().is_empty()) {
-        let read = read_statements(&scenario, host, &in_full(&part));
+        let read = scenario.parse_script_with(&in_full(&part), &mut adoptions);
         match (read, after_word(&part, "measure"), after_word(&part, "trials")) {
             (Ok(statements), ..) => {
                 statements.iter().for_each(|it| Scenario::follow(&mut scenario, &it.command));
@@ -42,6 +42,7 @@ pub(super) fn tell(session: &mut Session, host: &Host, place: &Place) -> Result<
             (Err(problems), ..) => return Err(problems),
         }
     }
+    drop(adoptions);
     if let Some(check) = script.iter().find(|it| matches!(it.command, Command::Expect(..))) {
         let problem = Problem::at(&check.place, "a study cannot `expect` anything");
         return Err(problem.fix("write `measure` for `expect`, to get its chance").into());

@@ -14,6 +14,7 @@ keywords! {
         Odds = "odds",
         What = "what",
         Try = "try",
+        Orders = "orders",
         Undo = "undo",
         Report = "report",
         Export = "export",

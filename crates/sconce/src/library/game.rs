@@ -1,11 +1,10 @@
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 
 use sconce_report::{Report, RunReport, event_json, explain, lookup};
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Patch, Place, Problem, Source, Statement};
+use sconce_scenario::{Place, Problem, Source, Statement};
 use sconce_world::{Event, Strictness};
 use serde_json::Value;
 
@@ -167,8 +166,11 @@ impl Game {
 
     fn parse(&self, statements: &str) -> Result<Vec<Statement>, Error> {
         let place = Place::whole(&Source::new("statements", statements));
-        let mut patches = |path: &str| Patch::open(&Disk, Path::new(path));
-        Ok(self.session.game.scenario().parse_script_with(&place, &mut patches)?)
+        Ok(self
+            .session
+            .game
+            .scenario()
+            .parse_script_with(&place, &mut self.session.adoptions(&Disk))?)
     }
 
     fn perform(
@@ -177,6 +179,7 @@ impl Game {
         mut keeping: Keeping<'_>,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Result<(), Error> {
+        self.session.admit(statements)?;
         let mut period = self.period();
         let mut story = Story::new(period);
         for statement in statements {

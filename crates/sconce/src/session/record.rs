@@ -19,6 +19,9 @@ pub(super) struct Record {
     standing: Vec<usize>,
     /// How many of the entries were made in format 1 or 2, and keep the meanings that they had there.
     pub earlier_entries: usize,
+    /// The place of an `amend from` among the entries, and the mark of a file that it laid down.
+    pub adopted: Vec<(u64, u64)>,
+    is_revealed: bool,
 }
 
 impl Record {
@@ -26,13 +29,23 @@ impl Record {
         match entry {
             Entry::Statement { .. } => self.standing.push(self.entries.len()),
             Entry::Undo => drop(self.standing.pop()),
-            Entry::Reveal => {}
+            Entry::Reveal => self.is_revealed = true,
         }
         self.entries.push(entry);
     }
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    pub fn is_revealed(&self) -> bool {
+        self.is_revealed
+    }
+
+    /// The marks of the files that the statements which stand have laid down.
+    pub fn adopted_marks(&self) -> impl Iterator<Item = u64> {
+        let stands = |entry: u64| self.standing.binary_search(&(entry as usize)).is_ok();
+        self.adopted.iter().filter(move |it| stands(it.0)).map(|it| it.1)
     }
 
     /// How many statements stand.

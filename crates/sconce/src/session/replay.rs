@@ -1,5 +1,8 @@
 //! Plays a record again, and holds it to its hashes.
 
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
 use sconce_report::{Difference, Intervention, InterventionKind, Verdict};
 use sconce_scenario::{Command, Order, Problems, Statement};
 use sconce_world::Game;
@@ -15,7 +18,81 @@ pub enum Scene<'a> {
     Undone { text: &'a str, game: &'a mut Game },
 }
 
-/// Whether `entries` lead from `start` to the `saved` game.
+/// A game that follows a record, entry by entry.
+pub(super) struct Replayer {
+    game: Game,
+    so_far: Record,
+    copies: Copies,
+    /// By the period in which each was made.
+    pub interventions: BTreeMap<u32, Vec<Intervention>>,
+    /// The period after each of the statements that stand.
+    pub periods: Vec<u32>,
+}
+
+impl Replayer {
+    pub fn new(start: &Start, record: &Record) -> Result<Self, Problems> {
+        let (game, mut so_far) = (start.game()?, Record::default());
+        so_far.earlier_entries = record.earlier_entries;
+        let (copies, interventions, periods) = Default::default();
+        Ok(Self { game, so_far, copies, interventions, periods })
+    }
+
+    /// Follows the entries that have been made since it last did.
+    pub fn catch_up(&mut self, start: &Start, record: &Record) -> Result<(), Problems> {
+        let unread = &record.entries()[self.so_far.entries().len()..];
+        unread.iter().try_for_each(|step| self.follow(start, step, false, &mut |_| {}))
+    }
+
+    fn follow(
+        &mut self,
+        start: &Start,
+        step: &Entry,
+        listening: bool,
+        show: &mut dyn FnMut(Scene<'_>),
+    ) -> Result<(), Problems> {
+        let Self { game, so_far, copies, interventions, periods } = self;
+        let (entry, period) = (so_far.entries().len(), period_of(game));
+        let mut note = |kind, period, text: &str| {
+            let made = Intervention { entry, period, kind, text: text.to_owned() };
+            interventions.entry(period).or_default().push(made);
+        };
+        let last = so_far.standing().checked_sub(1);
+        let undone =
+            last.filter(|_| *step == Entry::Undo).map(|last| so_far.statement(last).0.to_owned());
+        so_far.push(step.clone());
+        match step {
+            Entry::Reveal => note(InterventionKind::Reveal, period, ""),
+            Entry::Undo => {
+                let text = &undone.unwrap_or_default();
+                *game = copies.game_after(start, so_far, so_far.standing())?;
+                periods.pop();
+                note(InterventionKind::Undo, period_of(game), text);
+                show(Scene::Undone { text, game });
+            }
+            Entry::Statement { .. } => {
+                game.listen(listening);
+                let played =
+                    play_recorded(game, &so_far.place(so_far.standing() - 1), &mut |game| {
+                        show(Scene::Played(game));
+                        ControlFlow::Continue(())
+                    })?;
+                periods.push(period_of(game));
+                for statement in played {
+                    intervention(&statement)
+                        .into_iter()
+                        .for_each(|kind| note(kind, period, &statement.text));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn period_of(game: &mut Game) -> u32 {
+    game.read(|house| house.period())
+}
+
+/// Whether a `record` leads from `start` to the `saved` game.
 pub(super) fn verify(
     start: &Start,
     record: &Record,
@@ -23,54 +100,26 @@ pub(super) fn verify(
     listening: bool,
     show: &mut dyn FnMut(Scene<'_>),
 ) -> Result<Verdict, Problems> {
-    let period_of = |game: &mut Game| game.read(|house| house.period());
-    let (mut game, mut verdict) = (start.game()?, Verdict::default());
-    let (mut so_far, mut copies) = (Record::default(), Copies::default());
-    so_far.earlier_entries = record.earlier_entries;
-    let entries = record.entries();
-    game.listen(listening);
-    for (entry, step) in entries.iter().enumerate() {
-        let period = period_of(&mut game);
-        let mut note = |kind, period, text: &str| {
-            verdict.interventions.push(Intervention { entry, period, kind, text: text.to_owned() });
-        };
-        match step {
-            Entry::Reveal => note(InterventionKind::Reveal, period, ""),
-            Entry::Undo => {
-                let last = so_far.standing().checked_sub(1);
-                let text = last.map_or("", |last| so_far.statement(last).0);
-                game = copies.game_after(start, &so_far, last.unwrap_or(0))?;
-                game.listen(listening);
-                note(InterventionKind::Undo, period_of(&mut game), text);
-                show(Scene::Undone { text, game: &mut game });
-            }
-            Entry::Statement { text, hash } => {
-                so_far.push(step.clone());
-                let place = so_far.place(so_far.standing() - 1);
-                let played =
-                    play_recorded(&mut game, &place, &mut |game| show(Scene::Played(game)))?;
-                for statement in played {
-                    if let Some(kind) = intervention(&statement) {
-                        note(kind, period, &statement.text);
-                    }
-                }
-                if hash.is_some_and(|hash| hash != game.read(|house| house.state_hash().0)) {
-                    let statement = Some(text.clone());
-                    verdict.difference = Some(Difference { entry, period, statement });
-                    return Ok(verdict);
-                }
-                continue;
-            }
+    let (mut replayer, mut difference) = (Replayer::new(start, record)?, None);
+    for (entry, step) in record.entries().iter().enumerate() {
+        let period = period_of(&mut replayer.game);
+        replayer.follow(start, step, listening, show)?;
+        if let Entry::Statement { text, hash: Some(hash) } = step
+            && *hash != replayer.game.read(|house| house.state_hash().0)
+        {
+            difference = Some(Difference { entry, period, statement: Some(text.clone()) });
+            break;
         }
-        so_far.push(step.clone());
     }
     let outcome = |game: &mut Game| game.read(|house| (house.state_hash(), house.tally().clone()));
-    let ((hash, tally), (saved_hash, saved_tally)) = (outcome(&mut game), outcome(saved));
-    if hash != saved_hash || !tally.agrees_with(&saved_tally) {
-        let (entry, period) = (entries.len(), period_of(&mut game));
-        verdict.difference = Some(Difference { entry, period, statement: None });
+    let ((hash, tally), (saved_hash, saved_tally)) = (outcome(&mut replayer.game), outcome(saved));
+    if difference.is_none() && (hash != saved_hash || !tally.agrees_with(&saved_tally)) {
+        let (entry, period) = (record.entries().len(), period_of(&mut replayer.game));
+        difference = Some(Difference { entry, period, statement: None });
     }
-    Ok(verdict)
+    let mut interventions: Vec<_> = replayer.interventions.into_values().flatten().collect();
+    interventions.sort_by_key(|made| made.entry);
+    Ok(Verdict { interventions, difference })
 }
 
 /// What a statement counts as, unless it is left to the players and the dice.

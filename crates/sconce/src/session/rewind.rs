@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Place, Problem, Problems, Scenario, Statement};
-use sconce_world::{Game, Strictness};
+use sconce_world::{Game, Strictness, Watcher};
 
 use super::record::Record;
 
-/// No copies are kept of a game with more players, for the memory that they would take.
+/// Of a game with more players only the latest copy is kept, for the memory that they would take,
 const MOST_COPIED: usize = 10_000;
+/// and of one with more than this, none.
+pub(super) const MOST_COPIED_ONCE: usize = 1_000_000;
 
 /// How a game began. Play may since have changed its scenario.
 #[derive(Clone)]
@@ -48,9 +50,16 @@ impl Copies {
             None => (0, start.game()?),
         };
         for played in from + 1..=count {
-            play_recorded(&mut game, &record.place(played - 1), &mut |_| {})?;
-            if (count - played + 1).is_power_of_two() && game.scenario().players() <= MOST_COPIED {
+            play_recorded(
+                &mut game,
+                &record.place(played - 1),
+                &mut |_| ControlFlow::Continue(()),
+            )?;
+            let players = game.scenario().players();
+            if (count - played + 1).is_power_of_two() && players <= MOST_COPIED {
                 self.0.push((played, game.copy()));
+            } else if played == count && players <= MOST_COPIED_ONCE {
+                self.0 = vec![(played, game.copy())];
             }
         }
         self.0.dedup_by_key(|(played, _)| (count - *played).checked_ilog2());
@@ -62,16 +71,13 @@ impl Copies {
 pub(super) fn play_recorded(
     game: &mut Game,
     place: &Place,
-    attend: &mut dyn FnMut(&mut Game),
+    attend: Watcher<'_>,
 ) -> Result<Vec<Statement>, Problems> {
     let statements = game.scenario().parse_script(place)?;
     for statement in &statements {
         // A lenient statement fails only at the limit on periods, and then does nothing.
-        let _ = game.play(statement, Strictness::Lenient, &mut |game| {
-            attend(game);
-            ControlFlow::Continue(())
-        });
-        attend(game);
+        let _ = game.play(statement, Strictness::Lenient, attend);
+        let _ = attend(game);
     }
     Ok(statements)
 }

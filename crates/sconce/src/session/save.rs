@@ -24,7 +24,7 @@ pub(super) fn write(draft: &Draft, start: &Start, record: &Record, game: &mut Ga
         Seed::Sealed(secret) => format1::Seed::Sealed(secret),
     };
     let earlier_entries = draft.bundle().is_of_format_2().then_some(record.earlier_entries as u64);
-    let adopted = Vec::new();
+    let adopted = record.adopted.clone();
     let record = record.entries().iter().map(|entry| match entry {
         &Entry::Statement { ref text, hash } => {
             format1::Entry::Statement { text: text.into(), hash }
@@ -41,7 +41,7 @@ pub(super) fn write(draft: &Draft, start: &Start, record: &Record, game: &mut Ga
 
 pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Saved, Problems> {
     let payload = sconce_store::open(Kind::Save, name, bytes)?;
-    let format3::Save { bundle, seed, trial, record, earlier_entries, adopted: _, state } =
+    let format3::Save { bundle, seed, trial, record, earlier_entries, adopted, state } =
         match payload.format {
             Format::One => format2::Save::from(payload.decode::<format1::Save>()?).into(),
             Format::Two => payload.decode::<format2::Save>()?.into(),
@@ -68,6 +68,7 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Saved, Problems> {
     let mut record: Record = record.collect();
     record.earlier_entries =
         earlier_entries.unwrap_or(0).min(record.entries().len() as u64) as usize;
+    record.adopted = adopted;
     let present = scenario_after(&scenario, &record)?;
     Game::check_memory(&present)?;
     let game =

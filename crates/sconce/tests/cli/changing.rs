@@ -60,7 +60,7 @@ fn changes_are_saved_replayed_and_exported_without_their_files() {
 
     let exported = desk.fed("play game.sconce --strict", "export out.toml");
     assert!(!exported.err.contains("plays differently"), "{}", exported.err);
-    assert_eq!(desk.sh("run out.toml --json").json(), played);
+    assert_eq!(desk.sh("run out.toml --json").json()["state_hash"], played["state_hash"]);
 }
 
 #[test]

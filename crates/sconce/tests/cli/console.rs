@@ -19,7 +19,7 @@ fn desk() -> Desk {
 }
 
 impl Desk {
-    fn console(&self, line: &str) -> Child {
+    pub fn console(&self, line: &str) -> Child {
         let mut command = self.command(&line.split_whitespace().collect::<Vec<_>>());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
@@ -79,8 +79,8 @@ fn a_line_that_is_not_accepted_changes_nothing() {
         ("reveal", "not sealed"),
     ] {
         let ran = desk.fed("play game.sconce --json", line);
-        assert!(ran.err.contains(saying), "{line}: {}", ran.err);
-        assert_eq!(ran.json()["state_hash"], state, "{line}");
+        assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["state_hash"], state, "{line}");
+        ran.fails(1, saying);
         assert!(desk.bytes() == before, "{line}");
     }
     desk.fed("play game.sconce --strict", "nxet\nnext").fails(1, "did you mean `next`?");
@@ -114,7 +114,7 @@ fn a_console_keeps_other_writers_out_and_loses_nothing_when_killed() {
     assert!(story.any(|line| line.unwrap().contains("Bob loses 8 Health")));
 
     desk.fed("play game.sconce", "next").fails(2, "in use");
-    desk.sh("run house.toml --save game.sconce").fails(2, "in use");
+    desk.sh("run house.toml --resume game.sconce --save game.sconce").fails(2, "in use");
     first.kill().unwrap();
     first.wait().unwrap();
     assert_eq!(desk.fed("play game.sconce --json", "").json()["players"]["Bob"]["health"], 7);
@@ -130,7 +130,7 @@ fn no_game_is_written_over_by_another() {
     desk.fed(&format!("{PLAY} --sealed"), "next").fails(2, "cannot be sealed");
     desk.fed("play game.sconce --set rules.dice=2", "next").fails(2, "differs from the saved game");
     desk.fed("play house.toml --save house.toml", "next").fails(2, "not a Sconce save");
-    assert!(desk.fed("play game.toml", "next").err.contains("saved in `game-2.sconce`"));
+    desk.fed("play game.toml --save game-2.sconce", "next").ok();
     desk.fed("play game-2.sconce --save game.sconce", "next").fails(2, "already holds");
     assert!(desk.bytes() == before);
 }
@@ -243,12 +243,12 @@ fn control_characters_in_names_never_reach_the_terminal() {
     let desk = Desk::with(&[("house.toml", house)]);
     let (first, second) = ("\"A\u{1b}[31m\u{9b}\"", "\"B\u{202e}\"");
     let lines = format!(
-        "odds {first} {second}\n{first} attack {second}\n{first} sleep\nset {second} calm 1\nundo\n\
+        "odds {first} {second}\n{first} attack {second}\n{first} sleep => refused\nset {second} calm 1\nundo\n\
         players\nplayers {first}\nreport\nexport\n\u{1b}[2J"
     );
     let commands = ["replay game.sconce", "replay game.sconce --json", "run house.toml"];
     for ran in [desk.fed(PLAY, lines)].into_iter().chain(commands.map(|line| desk.sh(line))) {
-        let shown = ran.err.clone() + &ran.ok();
+        let shown = ran.err + &ran.out;
         assert!(shown.contains("[31m"));
         assert!(
             !shown.contains(|c: char| c != '\n' && c.is_control() || c == '\u{202e}'),

@@ -81,6 +81,16 @@ fn a_checkpoint() {
 }
 
 #[test]
+fn a_checkpoint_of_a_study_that_amends_from_a_file() {
+    let desk = Desk::with(&[]);
+    std::fs::copy(fixture("adopting.checkpoint"), desk.path("kept")).unwrap();
+    let study = ["sim", &fixture("adopting.toml"), "--json", "--trials"];
+    desk.run(&[&study[..], &["39", "--checkpoint", "kept"]].concat()).fails(2, "already holds 40");
+    let resumed = desk.run(&[&study[..], &["100", "--checkpoint", "kept"]].concat()).json();
+    assert_eq!(resumed["cells"], desk.run(&[&study[..], &["100"]].concat()).json()["cells"]);
+}
+
+#[test]
 fn two_shards() {
     let merged =
         Desk::with(&[]).run(&["merge", &fixture("2.shard"), &fixture("1.shard"), "--json"]);

@@ -138,3 +138,17 @@ fn a_run_ignores_what_was_ignored_and_leaves_no_temporary_file() {
     assert_eq!(child.wait().unwrap().signal(), Some(15));
     assert_eq!(files(&desk), ["long.toml"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_partial_result_replaces_no_finished_one() {
+    let (desk, line) = (desk(), format!("{STUDY} -q --csv table --html page"));
+    desk.sh(&format!("{line} --trials 10")).ok();
+    let finished = ["table", "page"].map(|name| desk.read(name));
+    let child =
+        start_with("--default-signal", &desk, &format!("{line} --trials 1e9 --checkpoint kept"));
+    wait_for(|| desk.path("kept").exists());
+    send("TERM", &child);
+    Ran::from(child.wait_with_output().unwrap()).fails(130, "`table` was not written");
+    assert_eq!(["table", "page"].map(|name| desk.read(name)), finished);
+}

@@ -6,7 +6,10 @@ mod console;
 mod duel_rules;
 mod format_1;
 mod format_2;
+#[cfg(target_os = "linux")]
+mod growth;
 mod large_amounts;
+mod layers;
 mod long_studies;
 mod looking_ahead;
 #[cfg(target_os = "linux")]
@@ -15,6 +18,7 @@ mod memory;
 mod outputs;
 mod pasted;
 mod proposals;
+mod refereeing;
 mod runaways;
 mod saves;
 mod shipped;

@@ -53,6 +53,7 @@ fn a_read_only_save_is_not_replaced() {
     fs::set_permissions(desk.path("kept"), Permissions::from_mode(0o444)).unwrap();
     desk.sh("run game.toml --save kept").fails(2, "read-only");
     desk.fed("play kept", "next").fails(2, "read-only");
+    assert!(desk.fed("play kept", "report").ok().contains("Ann attacks Ben"));
     assert_eq!(desk.sh("replay kept --json").json()["period"], 1);
 }
 
@@ -65,8 +66,20 @@ fn a_sealed_save_is_private_however_it_is_reached() {
     assert_eq!(mode(&desk, "later.sconce"), 0o600);
 
     fs::set_permissions(desk.path("old"), Permissions::from_mode(0o664)).unwrap();
-    desk.sh("run game.toml --save old").ok();
+    desk.sh("run game.toml --csv old").ok();
     assert_eq!(mode(&desk, "old"), 0o664);
     desk.sh("run nothing.toml --resume link --save old").ok();
     assert_eq!(mode(&desk, "old"), 0o600);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_costs_no_other_output() {
+    let desk = desk();
+    let mut shell = std::process::Command::new("sh");
+    let script = "trap '' XFSZ && ulimit -f 0 && exec \"$0\" duel --csv old";
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_sconce")]).current_dir(desk.path(""));
+    let ran = crate::Ran::from(shell.output().unwrap());
+    assert!(ran.out.contains("58.1"), "{}", ran.out);
+    ran.fails(2, "cannot write `old`");
+    assert_eq!(desk.read("old"), "earlier\n");
 }

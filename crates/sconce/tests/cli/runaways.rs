@@ -26,9 +26,10 @@ fn run_and_sim_fail_and_the_console_goes_back() {
         ran.fails(1, cause);
         desk.sh("sim game.toml --trials 1").fails(2, cause);
 
-        let orders = "next\nexpect period == 1 and P[1].n == 2\namend laws.A=none\nnext";
-        let console = desk.fed("play game.toml --set script='' --json", orders);
-        assert!(console.err.contains(cause) && console.err.contains("True."), "{}", console.err);
-        assert_eq!(console.json()["period"], 2);
+        let console = desk.fed("play game.toml --set script='' --json", "next");
+        assert!(console.out.contains(r#""period":1,"#) && !console.out.contains(r#""n":3"#));
+        console.fails(1, cause);
+        let orders = "expect P[1].n == 2\namend laws.A=none\nnext";
+        assert_eq!(desk.fed("play game.sconce --json", orders).json()["period"], 2);
     }
 }

@@ -42,9 +42,9 @@ fn stopping_and_resuming_prints_what_playing_straight_through_does() {
 fn replay_tells_the_story_of_the_run() {
     let desk = desk_with_save();
     let story = |text: String| text.split("\n\n").next().unwrap().to_owned();
-    let told = story(desk.sh("run whole.toml --save game").ok());
+    let told = story(desk.sh("run whole.toml --save whole").ok());
     assert!(told.contains("Period 6"));
-    assert_eq!(story(desk.sh("replay game").ok()), told);
+    assert_eq!(story(desk.sh("replay whole").ok()), told);
 }
 
 #[test]
@@ -94,11 +94,11 @@ fn a_rewritten_record_fails_at_the_statement_that_differs() {
 #[test]
 fn run_prints_and_saves_equal_bytes_on_1_2_and_7_threads() {
     let desk = desk_with_save();
-    let crowd =
-        "run whole.toml --set players.Mob.count=25000 --set rooms.Cell.count=3000 --save game";
+    let crowd = "run whole.toml --set players.Mob.count=25000 --set rooms.Cell.count=3000";
     let results = [1, 2, 7].map(|threads| {
-        let printed = desk.sh(&format!("{crowd} --json --summary --threads {threads}")).ok();
-        (printed, std::fs::read(desk.path("game")).unwrap())
+        let printed =
+            desk.sh(&format!("{crowd} --json --summary --threads {threads} --save {threads}")).ok();
+        (printed, std::fs::read(desk.path(&threads.to_string())).unwrap())
     });
     assert!(results[0] == results[1] && results[0] == results[2]);
 }

@@ -75,7 +75,8 @@ impl Job for Check {
 
 impl Check {
     fn check(&self, host: &Host, path: &Path) -> CheckedFile {
-        let checked = Draft::open(&*host.files, path, &self.set).and_then(|draft| draft.check());
+        let checked = Draft::open(&*host.files, path, &self.set)
+            .and_then(|draft| draft.refuse_blank()?.check());
         let found = checked.as_ref().map_or(&[][..], |scenario| &scenario.warnings);
         let warnings = found.iter().map(Diagnostic::of).collect();
         let shown_warnings = found.iter().map(Problem::as_warning).collect();

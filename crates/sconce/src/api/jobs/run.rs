@@ -61,7 +61,11 @@ impl Job for Run {
         let resumed = self.resume.as_deref().filter(|resumed| {
             self.save.as_ref().is_none_or(|save| !host.files.is_same(save, resumed))
         });
-        host.guard_outputs(draft.paths().chain(resumed), &[&self.events, &self.save])?;
+        host.guard_outputs_of_game(
+            draft.paths().chain(resumed),
+            &[&self.events, &self.save],
+            self.resume.as_deref(),
+        )?;
         let _lock = self.save.as_deref().map(|path| host.lock(path)).transpose()?;
         let (session, script) = match &self.resume {
             Some(save) => {
@@ -125,7 +129,7 @@ impl Run {
         }
         let chronicle = audience.finish()?;
         match &self.save {
-            Some(path) if played.is_ok() => host.write_save(&mut session, path)?,
+            Some(path) if played.is_ok() => drop(host.write_save(&mut session, path)?),
             Some(path) => {
                 host.remark(&format!("The run failed, so `{}` was not written.", path.display()));
             }

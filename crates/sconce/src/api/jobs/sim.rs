@@ -98,7 +98,10 @@ impl Sim {
         let mut findings = study.blank(own.map_or(1, |own| own.start), 0..study.cells());
         let finished = match &self.checkpoint {
             Some(path) => {
-                if let Some(checkpoint) = checkpoint {
+                if let Some(mut checkpoint) = checkpoint {
+                    if study.migrate(&mut checkpoint) {
+                        host.remark("This checkpoint is too old to say what `amend from` read. If that has changed, remove it.");
+                    }
                     findings = checkpoint.take_up(&path.to_string_lossy(), &findings, goal)?;
                 }
                 let keep = |bytes: &[u8]| host.files.write(path, Access::Usual, bytes);

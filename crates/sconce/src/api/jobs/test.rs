@@ -93,6 +93,7 @@ impl Test {
 
     fn play(&self, host: &Host, path: &Path, seed: &mut Option<u64>) -> Result<(), Error> {
         let draft = Draft::open(&*host.files, path, &self.playing.set)?;
+        draft.refuse_blank()?;
         let choose = |in_file| Ok(Seed::Open(*seed.insert(self.playing.seed_or(in_file, host))));
         let (Session { mut game, .. }, script) = Session::begin(draft, 1, choose)?;
         let played = script.iter().try_for_each(|statement| {
