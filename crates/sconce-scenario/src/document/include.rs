@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sconce_rules::limits;
 use sconce_rules::luck::rule_key;
 
-use super::{Heirs, Table, add_faulty_keys, merge, parse, table_to_json};
+use super::{Entry, Heirs, Table, add_faulty_keys, lookup, merge, parse, table_to_json};
 use crate::files::{FileKind, Files};
 use crate::keys::{OneOrMore, Shape};
 use crate::place::Text;
@@ -29,6 +29,18 @@ impl Stack {
         let mut heirs = Heirs::default();
         self.0.into_iter().for_each(|layer| heirs.lay(document, layer.keys));
         heirs
+    }
+
+    /// The entries, in order, of the players who first appear in a file that is laid over a roster.
+    pub fn players_over_roster(&self) -> Vec<Entry> {
+        let Some(at) = self.0.iter().rposition(|it| it.keys.contains_key("roster")) else {
+            return Vec::new();
+        };
+        let (below, above) = self.0.split_at(at + 1);
+        let players = above.iter().filter_map(|layer| lookup(&layer.keys, &["players"])?.table());
+        let is_new =
+            |name: &str| below.iter().all(|it| lookup(&it.keys, &["players", name]).is_none());
+        players.flatten().filter(|(name, _)| is_new(name)).map(|(_, entry)| entry.clone()).collect()
     }
 
     pub fn merged(self) -> Table {

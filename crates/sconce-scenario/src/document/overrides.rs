@@ -62,6 +62,10 @@ impl Override {
         Ok(Self { key: text[..equals].trim().to_owned(), path: path.collect(), node })
     }
 
+    pub(crate) fn of(Entry { key, node }: Entry) -> Self {
+        Self { key: key.text.clone(), path: vec![key], node }
+    }
+
     /// The dotted path, as it was typed.
     pub fn key(&self) -> &str {
         &self.key

@@ -1,5 +1,6 @@
 //! Writes a draft out again, as one file.
 
+use super::respell::respell_keys;
 use super::{BUILT_IN, Draft};
 use crate::document::{Entry, Node, Table, Value, inline, merge, string, toml_key as key};
 use crate::names::fold;
@@ -28,6 +29,7 @@ impl Draft {
         text += &format!("\nscript = {}\n", statements(script));
         let mut document = Table::clone(&self.document);
         merge(&mut document, self.roster_as_tables(names));
+        respell_keys(&mut document);
         for (key, entry) in &document {
             if let Some(table) = entry.node.table() {
                 write_table(

@@ -4,6 +4,7 @@ mod duel;
 mod export;
 mod overlap;
 mod present;
+mod respell;
 mod resume;
 mod variants;
 
@@ -107,6 +108,7 @@ impl Draft {
             problems.note(set.write(&mut root, Tables::Merge));
         }
         let (stack, mut document) = (with_includes(root, &mut files, problems)?, BUILT_IN.clone());
+        let later_players = stack.players_over_roster();
         let (laid, heirs) = (Laid::of(&stack), stack.lay_over(&mut document));
         let roster = match lookup(&document, &["roster"]) {
             Some(Node { value: Value::Text(path), place }) => {
@@ -120,6 +122,9 @@ impl Draft {
             }
             _ => None,
         };
+        let changes =
+            roster.as_ref().map(|it| roster::take_changes(&mut document, later_players, it));
+        let roster_changes = changes.and_then(|changes| problems.note(changes)).unwrap_or_default();
         let mut patches = IndexMap::new();
         if let Some(Node { value: Value::Text(script), place }) = lookup(&document, &["script"]) {
             for path in script::patch_files(&Text { text: script.clone(), place: place.clone() }) {
@@ -134,7 +139,7 @@ impl Draft {
             heirs,
             is_blank,
             roster,
-            roster_changes: Table::new(),
+            roster_changes,
             bundle,
             is_duel: false,
             has_blank_rules: false,

@@ -8,7 +8,7 @@ use super::Draft;
 use crate::document::{Entry, Node, Table, Value, lookup, toml_key};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Override, Place, Problems, Scenario, Source};
+use crate::{Override, Place, Problems, Scenario, Source, roster};
 
 /// Keys that say what to call a game, where it is or how to study it, and not how it is played.
 const NOT_PLAYED: [&str; 5] = ["title", "seed", "include", "roster", "measures"];
@@ -81,6 +81,8 @@ impl Draft {
                 [self, other].map(|it| it.roster.as_ref().map(|file| file.name.clone()).into());
             changes.push(Change { key: "roster".to_owned(), before, after });
         }
+        let [before, after] = [self, other].map(|it| roster::as_players(&it.roster_changes));
+        find_changes(sides, [before.as_ref(), after.as_ref()], &[], &mut changes);
         for path in self.patches.keys().filter(|path| other.patches.contains_key(*path)) {
             let [before, after] = [self, other].map(|it| it.adopted_keys(path));
             changes.extend((before != after).then(|| Change {
@@ -94,7 +96,10 @@ impl Draft {
 
     /// The value at a path that this draft does not state, unless it is of something undefined.
     fn implied(&self, scenario: &Scenario, path: &[&Entry]) -> Option<Json> {
-        if let [table, name, _, ..] = path {
+        if let [table, name, _, ..] = path
+            && (fold(&table.key.text) != "players"
+                || scenario.names.players.find(&name.key.text).is_none())
+        {
             lookup(&self.document, &[&fold(&table.key.text), &fold(&name.key.text)])?;
         }
         self.present_value(scenario, &Override::parse("", &format!("{}=0", dotted(path))).ok()?)

@@ -1,10 +1,15 @@
-//! What `--set` says of players that only a roster defines. It is kept until their rows are read.
+//! What `--set` and later files say of players that only a roster defines. It is kept until their rows are read.
 
-use super::Row;
-use crate::document::{Entry, HOLDINGS, Table, Tables, count_lists, lookup, names_some, on_top_of};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Row, Rows};
+use crate::document::{
+    Entry, HOLDINGS, Node, Table, Tables, Value, count_lists, lookup, names_some, on_top_of,
+};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Override, Problem};
+use crate::{Directory, Override, Problem, Problems, Source};
 
 /// The key of the counts that go on top of the copies that a player has from their row or the defaults.
 fn on_top(holding: &str) -> String {
@@ -31,10 +36,59 @@ pub(crate) fn change(changes: &mut Table, set: &Override) -> Result<(), Problem>
     set.write(changes, Tables::Merge)
 }
 
+/// Those of some `players` of the `document` who have a row in the `roster` are changes to it, and
+/// are taken out of the document.
+pub(crate) fn take_changes(
+    document: &mut Table,
+    players: Vec<Entry>,
+    roster: &Arc<Source>,
+) -> Result<Table, Problem> {
+    // The roster's own faults are found when its players are built.
+    let (no_names, mut faults, mut changes) =
+        (Directory::default(), Problems::default(), Table::new());
+    let mut absent: HashSet<_> = players.iter().map(|player| fold(&player.key.text)).collect();
+    let Ok(mut rows) = Rows::new(roster, &no_names.stats, &mut faults) else { return Ok(changes) };
+    while !absent.is_empty()
+        && let Some(row) = rows.next(&no_names.things, &mut faults)
+    {
+        row.into_iter().for_each(|row| _ = absent.remove(&fold(&row.name.text)));
+    }
+    let is_change = |it: &Entry| it.node.table().is_some() && !absent.contains(&fold(&it.key.text));
+    for player in players.into_iter().filter(is_change) {
+        if let Some(defined) = document.get_mut("players").and_then(|it| it.node.table_mut()) {
+            defined.shift_remove(&fold(&player.key.text));
+        }
+        change(&mut changes, &Override::of(player))?;
+    }
+    Ok(changes)
+}
+
+/// The `changes`, if there are any, as the keys of a file would name them.
+pub(crate) fn as_players(changes: &Table) -> Option<Table> {
+    let (place, mut players) = (changes.first()?.1.key.place.clone(), changes.clone());
+    for keys in players.values_mut().filter_map(|player| player.node.table_mut()) {
+        for key in HOLDINGS {
+            let moved = take_on_top(keys, key);
+            keys.extend(moved.map(|entry| (key.to_owned(), entry)));
+        }
+    }
+    let key = Text { text: "players".to_owned(), place: place.clone() };
+    Some(Table::from([(
+        key.text.clone(),
+        Entry { key, node: Node { value: Value::Table(players), place } },
+    )]))
+}
+
+fn take_on_top(keys: &mut Table, holding: &str) -> Option<Entry> {
+    let mut own = keys.shift_remove(&on_top(holding))?;
+    holding.clone_into(&mut own.key.text);
+    Some(own)
+}
+
 impl Row {
     /// The keys that a file would give this player, with their `changes` made.
     pub(crate) fn into_keys(self, changes: Option<&Entry>, document: &Table) -> Table {
-        let entry = |(key, node): (&str, crate::document::Node)| Entry {
+        let entry = |(key, node): (&str, Node)| Entry {
             key: Text { text: key.to_owned(), place: node.place.clone() },
             node,
         };
@@ -42,8 +96,7 @@ impl Row {
         let mut keys: Table = entries.map(|entry| (fold(&entry.key.text), entry)).collect();
         keys.extend(changes.and_then(|changes| changes.node.table()).cloned().unwrap_or_default());
         for key in HOLDINGS {
-            let Some(mut own) = keys.shift_remove(&on_top(key)) else { continue };
-            key.clone_into(&mut own.key.text);
+            let Some(own) = take_on_top(&mut keys, key) else { continue };
             let inherited = lookup(&keys, &[key]).or(lookup(document, &["defaults", key]));
             keys.insert(key.to_owned(), on_top_of(inherited, &own));
         }

@@ -15,7 +15,7 @@ use crate::keys::{Keys, PlayerKeys};
 use crate::place::Text;
 use crate::problem::brief;
 use crate::{Names, Place, Problem, Problems, Source};
-pub(crate) use changes::change;
+pub(crate) use changes::{as_players, change, take_changes};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How far down the header is looked for.

@@ -105,10 +105,12 @@ fn write_luck(
 fn marked(statement: &Statement, refusal: Option<&str>) -> Option<String> {
     let text = match statement.command {
         Command::Dice(_) => return None,
-        Command::Order(.., Mark::Refused(_)) => statement.text.rsplit_once("=>")?.0.trim_end(),
-        _ => &statement.text,
+        Command::Order(.., Mark::Refused(_)) => {
+            statement.text.rsplit_once("=>")?.0.trim_end().to_owned()
+        }
+        _ => statement.text_of_today(),
     };
-    Some(refusal.map_or_else(|| text.to_owned(), |reason| format!("{text} => refused {reason}")))
+    Some(text + &refusal.map(|reason| format!(" => refused {reason}")).unwrap_or_default())
 }
 
 /// Whether the scenario in `text` passes, and leaves the players, the rooms and the stats as they

@@ -58,6 +58,16 @@ fn what_is_added_to_a_save_has_the_meanings_of_today() {
     desk.sh("replay game.sconce").ok();
 }
 
+#[test]
+fn an_export_spells_out_that_the_steps_of_a_save_leave_the_dead_alone() {
+    let desk = desk_with_game(&[]);
+    desk.fed("play game.sconce", "export other.toml").fails(0, "meanings of an earlier Sconce");
+    std::fs::copy(fixture("spoils.sconce"), desk.path("game.sconce")).unwrap();
+    assert_eq!(desk.fed("play game.sconce -q", "export out.toml").err, "");
+    let players = &desk.sh("run out.toml --json").json()["players"];
+    assert_eq!((&players["Ann"]["macks"], &players["Bo"]["macks"]), (&75.into(), &50.into()));
+}
+
 /// What the last cell of the stored study came to.
 fn figures(study: &Value) -> Value {
     let measures = &study["cells"][1]["measures"];

@@ -34,9 +34,9 @@ fn setting_one_ability_keeps_the_others_wherever_they_came_from() {
                 "{game}"
             );
         }
-        if !game.contains("roster") {
-            assert_eq!(abilities_of_ann(&desk, "over.toml"), both, "{game}");
-        }
+        assert_eq!(abilities_of_ann(&desk, "over.toml"), both, "{game}");
+        let compared = desk.sh("compare game.toml over.toml --trials 2").ok();
+        assert!(compared.contains("players.Ann.abilities"), "{compared}");
         let afresh = "game.toml --set players.Ann.abilities.Negotiation=1 --set players.Ann.abilities=[] \
             --set players.Ann.abilities.Diplomacy=1";
         assert_eq!(abilities_of_ann(&desk, afresh), json!({ "Diplomacy": 1 }), "{game}");
