@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use sconce_report::figures::shell_word;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Problem, Problems, Statement};
 use sconce_store::Kind;
 
-use crate::api::{Host, Input, Playing, shell_word};
+use crate::api::{Host, Input, Playing};
 use crate::session::Session;
 
 const EXTENSION: &str = "sconce";

@@ -6,8 +6,6 @@ mod console;
 mod duel_rules;
 mod format_1;
 mod format_2;
-#[cfg(target_os = "linux")]
-mod growth;
 mod large_amounts;
 mod layers;
 mod long_studies;

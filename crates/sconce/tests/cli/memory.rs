@@ -42,3 +42,21 @@ fn an_error_does_not_repeat_a_long_input() {
     let ran = Desk::with(&[("a.toml", &script)]).sh("run a.toml");
     assert!(ran.status == 1 && ran.out.len() + ran.err.len() < 20_000);
 }
+
+#[test]
+fn a_long_script_does_not_keep_the_rules_of_every_amendment() {
+    let amendments: String = (0..700)
+        .map(|law| format!("amend laws.L{law}={{on={{sleep=['points += 1']}}}}\n"))
+        .collect();
+    let game =
+        format!("script = '''\njoin Ann\n{amendments}Ann sleep\nexpect Ann.points == 700'''");
+    in_400_mib(&Desk::with(&[("game.toml", &game)]), "test game.toml").ok();
+}
+
+#[test]
+fn an_amendment_that_the_memory_cannot_hold_is_refused() {
+    let stats: String = (0..100).map(|stat| format!("stats.s{stat}.of = 'room'\n")).collect();
+    let desk = Desk::with(&[("game.toml", &stats), ("lines", "amend rooms.X={count=1900000}")]);
+    in_400_mib(&desk, "play game.toml < lines").fails(1, "past the limit on memory");
+    desk.sh("replay game.sconce").ok();
+}
