@@ -20,7 +20,11 @@ def client():
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False},
     }
-    with LocalCluster(**options, **quiet) as cluster, Client(cluster) as client:
+    # Nothing may fall back on a default client, which a user need not have.
+    with (
+        LocalCluster(**options, **quiet) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
         yield client
 
 
@@ -81,9 +85,9 @@ def after_the_first_shard(monkeypatch, action):
     """Has the next study do `action` once it has heard of a finished shard."""
     completed = _cluster.as_completed
 
-    def watched(parts):
+    def watched(parts, loop):
         monkeypatch.setattr(_cluster, "as_completed", completed)
-        for number, part in enumerate(completed(parts)):
+        for number, part in enumerate(completed(parts, loop=loop)):
             if number == 0:
                 action(part)
             yield part
@@ -112,7 +116,7 @@ def test_ctrl_c_stops_our_shards_and_spares_the_users_futures(client, monkeypatc
     def executing():
         return sum(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
 
-    def interrupt(parts):
+    def interrupt(parts, loop):
         wait_until(executing)
         raise KeyboardInterrupt
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import pickle
 import random
 import signal
@@ -192,3 +193,30 @@ def test_the_example_agent_learns_to_beat_the_shipped_policy():
     ran = subprocess.run(example, capture_output=True, text=True, timeout=600)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert "beats the policy" in ran.stdout
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
+def test_a_large_game_plays_on_in_a_forked_child(tmp_path):
+    crowd = tmp_path / "crowd.toml"
+    crowd.write_text(
+        "policies.wild = ['attack random']\nrooms.Cell.count = 10000\n"
+        "players.Crowd = { count = 200000, room = 'Cell', policy = 'wild' }"
+    )
+    program = f"""
+import os, signal, sconce
+
+def played(game):
+    game.play("next 2")
+    return game.state()["state_hash"]
+
+game = sconce.Game({str(crowd)!r}, seed=1)
+copy, expected = game.copy(), played(game)
+for generation in range(2):
+    if os.fork():
+        os._exit(os.waitstatus_to_exitcode(os.wait()[1]) != 0)
+    # This only ends a hang.
+    signal.alarm(200)
+    assert played(copy.copy()) == expected
+"""
+    threads = {**os.environ, "RAYON_NUM_THREADS": "2"}
+    assert subprocess.run([sys.executable, "-c", program], env=threads).returncode == 0

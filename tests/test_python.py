@@ -69,6 +69,12 @@ def test_bad_input_raises_the_commands_message(starter):
             sconce.sim(starter, **bad)
 
 
+def test_a_quiet_study_still_warns(starter):
+    with pytest.warns(UserWarning, match="refused in every trial") as caught:
+        sconce.sim(starter, trials=9, set={"players.Alice.health": 0}, quiet=True).to_pandas()
+    assert caught[0].filename == __file__
+
+
 def test_a_failed_run_warns_and_says_so(starter):
     with pytest.warns(UserWarning, match="Bob.health"):
         result = sconce.run(starter, set={"players.Bob.health": 3})

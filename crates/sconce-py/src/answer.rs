@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
-use sconce::api::{self, Host, Listener, Request};
+use sconce::api::{self, Host, Listener, Report, Request};
+use sconce_scenario::printable;
 
 use crate::waiting::{self, bad_input, wait_for};
 
@@ -31,6 +32,7 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(answer: api::Answer, request: &Request, mut remarks: Vec<String>) -> Self {
+        remarks.extend(answer.report.warnings().iter().map(|it| printable(it).into_owned()));
         remarks.extend(answer.faults.iter().map(ToString::to_string));
         Self { answer: answer.into(), command: request.command(), remarks: remarks.join("\n") }
     }

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
+use crate::forking::detached;
 use crate::game::scenario;
 use crate::waiting::bad_input;
 
@@ -31,7 +32,7 @@ impl Environment {
         py: Python<'_>,
         work: impl FnOnce(&mut sconce::Environment) -> R + Send,
     ) -> R {
-        py.detach(|| work(&mut self.inner.lock().expect("play does not panic")))
+        detached(py, || work(&mut self.inner.lock().expect("play does not panic")))
     }
 }
 
@@ -47,7 +48,7 @@ impl Environment {
         features: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let (scenario, seed) = scenario(py, fields)?;
-        let made = py.detach(|| {
+        let made = detached(py, || {
             let usual = sconce::Environment::new(&scenario, &agents, reward, periods)?;
             if let Some(features) = features { usual.observing(&features) } else { Ok(usual) }
         });

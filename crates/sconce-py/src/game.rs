@@ -9,12 +9,13 @@ use sconce::api::Request;
 use serde_json::Value;
 
 use crate::answer::request;
+use crate::forking::detached;
 use crate::waiting::bad_input;
 
 /// The scenario and the seed that the `fields` of a `run` give.
 pub fn scenario(py: Python<'_>, fields: &str) -> PyResult<(Scenario, u64)> {
     let Request::Run(run) = request("run", fields)? else { unreachable!("`run` is a Run") };
-    py.detach(|| Scenario::of_request(&run)).map_err(bad_input)
+    detached(py, || Scenario::of_request(&run)).map_err(bad_input)
 }
 
 /// Raises `InputError` unless the scenario of a `run` is sound.
@@ -28,7 +29,7 @@ pub struct Game(Mutex<sconce::Game>);
 
 impl Game {
     fn with<R: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut sconce::Game) -> R + Send) -> R {
-        py.detach(|| work(&mut self.0.lock().expect("play does not panic")))
+        detached(py, || work(&mut self.0.lock().expect("play does not panic")))
     }
 }
 
@@ -38,12 +39,12 @@ impl Game {
     #[new]
     fn new(py: Python<'_>, fields: &str) -> PyResult<Self> {
         let (scenario, seed) = scenario(py, fields)?;
-        Ok(Self(py.detach(|| sconce::Game::new(&scenario, seed)).into()))
+        Ok(Self(detached(py, || sconce::Game::new(&scenario, seed)).into()))
     }
 
     #[staticmethod]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        Ok(Self(py.detach(|| sconce::Game::from_bytes(bytes)).map_err(bad_input)?.into()))
+        Ok(Self(detached(py, || sconce::Game::from_bytes(bytes)).map_err(bad_input)?.into()))
     }
 
     /// Plays statements, or else the script, and returns the JSON of any events that are wanted.

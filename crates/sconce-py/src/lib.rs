@@ -5,6 +5,7 @@
 mod answer;
 mod cluster;
 mod environment;
+mod forking;
 mod game;
 mod waiting;
 
@@ -19,6 +20,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule(name = "_native")]
 mod native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::answer::Answer;
     #[pymodule_export]
@@ -34,4 +37,10 @@ mod native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn note_the_process(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        std::sync::LazyLock::force(&super::forking::FIRST_PROCESS);
+        Ok(())
+    }
 }

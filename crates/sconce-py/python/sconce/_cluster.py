@@ -107,7 +107,7 @@ def _play_round(
                 sizes[part] = _length(run) * _length(cells)
             columns.append(_tree(submit, version, parts))
         whole = _tree(submit, version, columns)
-        for part in as_completed(sizes):
+        for part in as_completed(sizes, loop=client.loop):
             if part.status in ("error", "cancelled"):
                 part.result()
             advance(sizes[part])

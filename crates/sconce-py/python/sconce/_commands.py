@@ -17,8 +17,12 @@ def _ask(job: str, arguments: Mapping[str, object]) -> Result:
     fields = dict(arguments)
     threads, quiet = fields.pop("threads"), bool(fields.pop("quiet", False))
     answer = Answer(job, request(fields), None if threads is None else str(threads), quiet)
+    return _result(answer, stacklevel=4)
+
+
+def _result(answer: Answer, stacklevel: int) -> Result:
     if remarks := answer.remarks():
-        warnings.warn(remarks, stacklevel=3)
+        warnings.warn(remarks, stacklevel=stacklevel)
     return Result(answer)
 
 
@@ -84,7 +88,7 @@ def sim(
     from sconce._cluster import distribute
 
     del fields["threads"], fields["quiet"]
-    return Result(distribute(client, request(fields), int(threads or 1), quiet))
+    return _result(distribute(client, request(fields), int(threads or 1), quiet), stacklevel=3)
 
 
 def builds(
