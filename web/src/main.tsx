@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { loadVocabulary } from "./editor/checking";
 import { App } from "./views/App";
-import { openLocation } from "./work/store";
+import { openLocation } from "./work/visiting";
 
 async function start(root: HTMLElement): Promise<void> {
   await openLocation();

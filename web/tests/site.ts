@@ -59,6 +59,24 @@ export class Site {
     }
   }
 
+  /** Types into each box key by key, in place of what it holds. */
+  async type(values: Record<string, string>, within = this.page.locator("form")) {
+    for (const [label, value] of Object.entries(values)) {
+      const box = within.getByLabel(label, { exact: true });
+      if (!(await box.isVisible())) await this.page.getByText("More options").click();
+      await box.selectText();
+      await box.pressSequentially(value);
+    }
+  }
+
+  /** Types at the end of the editor, key by key. */
+  async append(text: string) {
+    await this.editor.click();
+    await this.page.keyboard.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press("Escape");
+  }
+
   async write(text: string) {
     await this.editor.click();
     await this.page.keyboard.press("ControlOrMeta+a");

@@ -1,9 +1,13 @@
 //! An answer in every form that the page shows or offers to download.
 
 use sconce::api::{Answer, Request};
+use sconce_scenario::{Override, Sweep};
 use serde_json::json;
 
 use crate::host::Hearing;
+
+/// As many as a report's tables show.
+const MOST_CELLS: usize = 500;
 
 pub fn json(answer: &Answer, request: &Request, hearing: &Hearing) -> String {
     let (heard, mut csv) = (hearing.heard(), Vec::new());
@@ -16,6 +20,16 @@ pub fn json(answer: &Answer, request: &Request, hearing: &Hearing) -> String {
         "remarks": heard.remarks,
         "faults": answer.faults.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "game": heard.scenes,
+        "cells": cells(request),
     });
     reply.to_string()
+}
+
+/// For each first cell of a study, the `--set` flags that play it.
+fn cells(request: &Request) -> Vec<Vec<String>> {
+    let Request::Sim(sim) = request else { return Vec::new() };
+    let sweep = Sweep::parse(&sim.vary).unwrap_or_default();
+    let flag = |set: &Override| format!("{}={}", set.key(), set.to_toml());
+    let cell = |cell| sweep.settings(cell).iter().map(flag).collect();
+    (0..sweep.cells().min(MOST_CELLS)).map(cell).collect()
 }

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
@@ -36,6 +36,15 @@ function diagnostic(mark: Mark, path: string, text: Text): Diagnostic[] {
       .join("").length;
   const to = Math.min(from + mark.place.length, text.length);
   return [{ from, to, severity: mark.severity, message: wordingOf(mark) }];
+}
+
+/** One change from `old` to `text`, which leaves alone the start and the end that they share. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const shortest = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && old[start] === text[start]) start++;
+  while (start + end < shortest && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }
 
 function extensions(latest: { current: Props }): Extension {
@@ -80,17 +89,27 @@ export function Editor(props: Props): JSX.Element {
   const latest = useRef(props);
   latest.current = props;
 
-  // The highlighting depends on the vocabulary, which may come after the first text.
   useLayoutEffect(() => {
     const state = EditorState.create({ doc: text, extensions: extensions(latest) });
     view.current = new EditorView({ state, parent: parent.current ?? undefined });
     return () => view.current?.destroy();
-  }, [path, vocabulary.value]);
+  }, [path]);
+
+  // The highlighting depends on the vocabulary, which may come while the first keys are typed.
+  useLayoutEffect(() => {
+    if (!view.current) return;
+    const { doc, selection } = view.current.state;
+    view.current.setState(EditorState.create({ doc, selection, extensions: extensions(latest) }));
+  }, [vocabulary.value]);
 
   useLayoutEffect(() => {
     const state = view.current?.state;
     if (!state || state.doc.eq(state.toText(text))) return;
-    view.current?.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });
+    // What another tab has typed is not for this one to undo.
+    view.current?.dispatch({
+      changes: difference(state.doc.toString(), state.toText(text).toString()),
+      annotations: Transaction.addToHistory.of(false),
+    });
   }, [text]);
 
   useEffect(() => {

@@ -1,8 +1,7 @@
 // The engine's view of the text in the editor.
 import { signal } from "@preact/signals";
 import { Engine, messageOf } from "../engine/client";
-import type { Contents, Outline, Vocabulary } from "../engine/types";
-import { allFiles } from "../work/store";
+import type { Contents, Files, Outline, Vocabulary } from "../engine/types";
 
 const MOST_MS = 15_000;
 
@@ -43,9 +42,9 @@ export async function loadVocabulary(): Promise<void> {
   );
 }
 
-export async function outlineOf(path: string): Promise<Outline> {
+export async function outlineOf(files: Files, path: string): Promise<Outline> {
   try {
-    return await withChecker((engine) => engine.call("outline", allFiles.value, path));
+    return await withChecker((engine) => engine.call("outline", files, path));
   } catch (thrown) {
     return {
       paths: [path],

@@ -44,6 +44,11 @@ export class SharedStudy {
       if (mark === undefined) break;
       await Promise.all(this.players.map((player) => this.playUpTo(mark, player)));
     }
+    // A comparison goes on to search, which may take long, and a stop must not cost it the trials.
+    if (request.job === "compare") {
+      this.watcher.partial(await this.joiner.call("reply", true));
+      this.watcher.progress(0, 0);
+    }
     return this.joiner.call("reply", false);
   }
 

@@ -17,6 +17,8 @@ export interface Reply {
   remarks: string[];
   faults: string[];
   game: Game | null;
+  /** For each first cell of a study, the overrides that play it. */
+  cells: string[][];
 }
 
 export interface Game {

@@ -1,56 +1,91 @@
-// Asks and shares the questions of the forms.
+// Asks and shares the questions of the forms. It never writes into one.
 import { outlineOf } from "../editor/checking";
-import type { Request } from "../engine/types";
 import { encodeLink } from "../work/link";
-import { allFiles, change, setValue, valuesOf, work } from "../work/store";
-import { type Asked, inquiryOf } from "./inquiry";
-import { needsSeed, requestOf, scenariosOf } from "./request";
+import { only, type Texts, withAllNamed } from "../work/paths";
+import { allFiles, inquiryOf, valuesOf, work } from "../work/store";
+import type { Values } from "./fields";
+import { type Asked, freshSeed, Inquiry } from "./inquiry";
+import { flawIn, nameOf, needsSeed, overridesName, requestOf, scenariosOf } from "./request";
 import { type Question, STORY } from "./table";
 
-/** Puts a seed in the form, so that every worker and every reader of a link has the same one. */
-async function settleSeed(question: Question): Promise<void> {
-  const values = valuesOf(question);
-  if (!needsSeed(question, values)) return;
-  const [scenario] = scenariosOf(question, values, work.value.scenario);
-  const inFile = scenario && (await outlineOf(scenario)).contents?.seed;
-  setValue(question, "seed", inFile || String(crypto.getRandomValues(new Uint32Array(1))[0]));
+/** The files that a form reads, with their includes and rosters, and the seed of the first. */
+export async function readBy(
+  question: Question,
+  values: Values,
+): Promise<{ files: Texts; seed?: string | null }> {
+  const [all, open] = [allFiles.value, work.value.scenario];
+  const scenarios = scenariosOf(question, values, open);
+  const outlines = await Promise.all(scenarios.map((path) => outlineOf(all, path)));
+  const read = [...scenarios, ...outlines.flatMap((outline) => outline.paths)];
+  // The engine stops reading at an error, and knows nothing of the form.
+  const broken = outlines.some((outline) => !outline.contents) ? read : [];
+  const inForm = scenarios.flatMap((path) => overridesName(values, path));
+  const named = withAllNamed(all, [...broken, ...inForm]);
+  return { files: only(all, [...read, ...named]), seed: outlines[0]?.contents?.seed };
 }
 
-export function askedNow(question: Question): Asked {
-  const request = requestOf(question, valuesOf(question), work.value.scenario);
-  return { files: question.scenarioIn ? allFiles.value : {}, request, isStudy: question.isStudy };
-}
-
-export async function ask(question: Question): Promise<void> {
-  await settleSeed(question);
-  await inquiryOf(question.id).ask(askedNow(question), !question.scenarioIn);
-}
-
-/** Opens a trial of a `study` as a story. `cell` has the settings of its cell of a sweep. */
-export function watchTrial({ fields }: Request, trial: string, cell: string[]): void {
-  const values = {
-    seed: String(fields.seed),
-    trial,
-    set: [fields.set ?? [], cell].flat().join("\n"),
+/** The form with a seed, so that every worker and every reader of a link has the same one. */
+async function settled(question: Question): Promise<{ values: Values; files: Texts }> {
+  const [values, drawn] = [valuesOf(question), inquiryOf(question).drawnSeed.value];
+  const { files, seed } = await readBy(question, values);
+  return {
+    values: needsSeed(question, values) ? { ...values, seed: seed ?? drawn } : values,
+    files,
   };
-  change({ question: STORY.id, values: { ...work.value.values, [STORY.id]: values } });
-  void ask(STORY);
 }
 
-/** The scenarios of a question, with their includes and rosters. */
-export async function filesOf(question: Question): Promise<Record<string, string>> {
-  const scenarios = scenariosOf(question, valuesOf(question), work.value.scenario);
-  const outlines = await Promise.all(scenarios.map(outlineOf));
-  const paths = new Set([...scenarios, ...outlines.flatMap((outline) => outline.paths)]);
-  return Object.fromEntries(Object.entries(allFiles.value).filter(([path]) => paths.has(path)));
+/** Whether the form or a file is no longer what an answer was worked out from. */
+export function isOutdated({ inputs }: Asked, question: Question): boolean {
+  const request = requestOf(question, valuesOf(question), work.value.scenario);
+  return (
+    JSON.stringify(request) !== JSON.stringify(inputs?.request) ||
+    Object.entries(inputs?.files ?? {}).some(([path, text]) => allFiles.value[path] !== text)
+  );
+}
+
+function firstFlaw(question: Question): string | undefined {
+  const values = valuesOf(question);
+  const field = question.fields.find((it) => flawIn(it, values[it.key]));
+  return field && `${nameOf(field)} cannot be read. ${flawIn(field, values[field.key]) ?? ""}`;
+}
+
+/** With `keepsResult`, the last result stays in view until the new one comes. */
+export async function ask(question: Question, keepsResult = false): Promise<void> {
+  const [inquiry, flaw] = [inquiryOf(question), firstFlaw(question)];
+  if (flaw) {
+    inquiry.refuse({ message: flaw });
+    return;
+  }
+  // To ask the very same again is to ask for other luck.
+  const last = inquiry.result.value?.asked;
+  if (last && needsSeed(question, valuesOf(question)) && !isOutdated(last, question))
+    inquiry.drawnSeed.value = freshSeed();
+  const [all, open] = [allFiles.value, work.value.scenario];
+  const request = requestOf(question, valuesOf(question), open);
+  const asking = settled(question).then(({ values, files }) => ({
+    files: question.scenarioIn ? all : {},
+    request: requestOf(question, values, open),
+    isStudy: question.isStudy,
+    inputs: { request, files },
+  }));
+  await inquiry.ask(asking, keepsResult);
+}
+
+/** Tells a trial of a `study`, from the files that it had. `cell` has the settings of its cell. */
+export function watchTrial(study: Inquiry, asked: Asked, trial: string, cell: string[]): void {
+  const { file = "", seed = "", set = [] } = asked.request.fields;
+  const fields = { file, seed, trial, set: [set, cell].flat().map(String) };
+  const story = new Inquiry();
+  study.trial.value = { name: [`Trial ${trial}`, ...cell].join(", with "), story };
+  void story.ask({ files: asked.files, request: { job: STORY.job, fields } });
 }
 
 export async function linkTo(question: Question): Promise<string> {
-  await settleSeed(question);
+  const flaw = firstFlaw(question);
+  if (flaw) throw new Error(flaw);
   const [scenario] = scenariosOf(question, valuesOf(question), work.value.scenario);
-  const values = Object.fromEntries(
-    Object.entries(valuesOf(question)).filter(([key, value]) => value && key !== "file"),
-  );
-  const link = { question: question.id, values, scenario, files: await filesOf(question) };
+  const { values, files } = await settled(question);
+  const given = Object.entries(values).filter(([key, value]) => value && key !== "file");
+  const link = { question: question.id, values: Object.fromEntries(given), scenario, files };
   return new URL(`#${await encodeLink(link)}`, location.href).href;
 }

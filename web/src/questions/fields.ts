@@ -9,6 +9,8 @@ export interface Field {
   initial?: string;
   example?: string;
   step?: number;
+  /** A word that a "number" may hold instead. */
+  word?: string;
   /** The greatest value with which an exact duel is sure to be quick. */
   quickUpTo?: number;
   choices?: Record<string, string>;
@@ -97,7 +99,12 @@ function setting(
 export function fighter(group: string, list: string): Field[] {
   return [
     setting(group, list, "strength", "Strength", { initial: "6" }),
-    setting(group, list, "health", "Health", { example: "half", step: 0.5, quickUpTo: 100 }),
+    setting(group, list, "health", "Health", {
+      example: "15",
+      word: "max",
+      step: 0.5,
+      quickUpTo: 100,
+    }),
     setting(group, list, "savage", "Savage", { initial: "0" }),
     setting(group, list, "resiliance", "Resiliance", { initial: "0" }),
   ];

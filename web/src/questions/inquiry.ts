@@ -8,6 +8,8 @@ export interface Asked {
   files: Files;
   request: Request;
   isStudy?: boolean;
+  /** The request as the form had it, without a seed that the page chose, and the files that it read. */
+  inputs?: { request: Request; files: Record<string, string> };
 }
 
 export interface Trouble {
@@ -16,21 +18,30 @@ export interface Trouble {
   command?: string;
 }
 
+export function freshSeed(): string {
+  return String(crypto.getRandomValues(new Uint32Array(1))[0]);
+}
+
 export class Inquiry {
   readonly state = signal<"idle" | "working" | "stopped" | "ended">("idle");
   readonly progress = signal<{ done: number; total: number } | undefined>(undefined);
   readonly result = signal<{ reply: Reply; asked: Asked } | undefined>(undefined);
   readonly trouble = signal<Trouble | undefined>(undefined);
+  /** The seed for a form and a file that have none. */
+  readonly drawnSeed = signal(freshSeed());
+  /** One of this study's trials, while it is being watched. */
+  readonly trial = signal<{ name: string; story: Inquiry } | undefined>(undefined);
   private work = new AbortController();
 
   /** With `keepsResult`, the last result stays in view until the new one comes. */
-  async ask(asked: Asked, keepsResult = false): Promise<void> {
+  async ask(asking: Asked | Promise<Asked>, keepsResult = false): Promise<void> {
     this.clear(keepsResult);
     const work = (this.work = new AbortController());
     const engine = new Engine(work.signal);
     this.state.value = "working";
     let command: string | undefined;
     try {
+      const asked = await asking;
       command = await engine.call("command", asked.request);
       const reply = await this.answer(asked, engine, work.signal);
       this.end(work, { reply, asked }, undefined);
@@ -57,8 +68,14 @@ export class Inquiry {
     this.end((this.work = new AbortController()), undefined, trouble);
   }
 
+  leaveTrial(): void {
+    this.trial.value?.story.clear();
+    this.trial.value = undefined;
+  }
+
   clear(keepsResult = false): void {
     this.work.abort();
+    this.leaveTrial();
     batch(() => {
       this.state.value = "idle";
       this.progress.value = this.trouble.value = undefined;
@@ -94,9 +111,16 @@ export class Inquiry {
 
 const inquiries = new Map<string, Inquiry>();
 
-/** Each question keeps its own answer, so that one can be read while another is asked. */
-export function inquiryOf(id: string): Inquiry {
-  const inquiry = inquiries.get(id) ?? new Inquiry();
-  inquiries.set(id, inquiry);
+/** Each address keeps its own answer, so that one can be read while another is asked. */
+export function inquiryAt(address: string[]): Inquiry {
+  const key = address.join("\n");
+  const inquiry = inquiries.get(key) ?? new Inquiry();
+  inquiries.set(key, inquiry);
   return inquiry;
+}
+
+/** Ends the work and drops the answers at every address that begins so. */
+export function forgetInquiries(start: string[]): void {
+  for (const [key, inquiry] of inquiries)
+    if (key.startsWith(`${start.join("\n")}\n`)) inquiry.clear();
 }

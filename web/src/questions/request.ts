@@ -1,5 +1,6 @@
 // Turns a form into a request of the API.
 import type { Request } from "../engine/types";
+import { namedBy } from "../work/paths";
 import type { Field, Values } from "./fields";
 import type { Question } from "./table";
 
@@ -20,6 +21,28 @@ export function filledIn(question: Question, typed: Values = {}): Values {
   );
 }
 
+/** What a box of the kind "number" holds, as the engine reads it, unless it holds something else. */
+export function numberIn({ word }: Field, typed: string): string | undefined {
+  const text = typed.trim().replace("−", "-").toLowerCase();
+  if (!text || text === word) return text;
+  return /^[+-]?(\d+\.?\d*|\.\d+)$/.test(text) ? String(Number(text)) : undefined;
+}
+
+/** Why a box cannot hold what is in it. */
+export function flawIn(field: Field, typed = ""): string | undefined {
+  if (field.kind !== "number" || numberIn(field, typed) !== undefined) return undefined;
+  return field.word ? `Give one number, or ${field.word}.` : "Give one number.";
+}
+
+export function nameOf({ group, label }: Field): string {
+  return group ? `“${label}” under ${group}` : `“${label}”`;
+}
+
+/** The paths that a form's overrides of a `scenario` may mean. */
+export function overridesName({ set = "" }: Values, scenario: string): string[] {
+  return [...namedBy(scenario, set)];
+}
+
 export function needsSeed(question: Question, values: Values): boolean {
   return "seed" in values && !values.seed.trim() && !question.isExact?.(values);
 }
@@ -38,7 +61,10 @@ export function requestOf(question: Question, values: Values, open: string): Req
       ? scenarios
       : (scenarios[0] ?? open);
   }
-  for (const field of question.fields) add(fields, field, values[field.key]?.trim() ?? "");
+  for (const field of question.fields) {
+    const typed = values[field.key]?.trim() ?? "";
+    add(fields, field, field.kind === "number" ? (numberIn(field, typed) ?? typed) : typed);
+  }
   if (values.aim?.trim()) fields[values.direction || "maximize"] = values.aim.trim();
   return { job: question.job, fields };
 }

@@ -19,7 +19,8 @@ export interface Question {
   isStudy?: boolean;
 }
 
-const isUnsampled = (values: Values): boolean => !values.trials && !values.target_error;
+const isUnsampled = (values: Values): boolean =>
+  !values.trials?.trim() && !values.target_error?.trim();
 const isInDuels = (values: Values): boolean => Boolean(values.in_duels);
 const SAMPLING = f.minor(
   f.text("trials", "Sample this many fights", "none: it is exact"),
@@ -56,6 +57,17 @@ export const STORY: Question = {
     ...f.minor({ key: "file", label: "Play another file", kind: "file" }, f.SET),
   ],
   scenarioIn: "file",
+};
+
+export const ODDS: Question = {
+  id: "duel-under-rules",
+  job: "duel",
+  name: "Odds",
+  about: "Work out one duel under this scenario's rules and defaults, in its first room.",
+  verb: "Work out the odds",
+  fields: [...f.FIGHTERS, f.VARY, f.WEIGHTS, ...SAMPLING],
+  scenarioIn: "rules",
+  isExact: isUnsampled,
 };
 
 export const OF_A_SCENARIO: Question[] = [
@@ -160,16 +172,7 @@ export const OF_A_SCENARIO: Question[] = [
     scenarioIn: "file",
     isExact: isInDuels,
   },
-  {
-    id: "duel-under-rules",
-    job: "duel",
-    name: "Odds",
-    about: "Work out one duel under this scenario's settings, Abilities and Talismans.",
-    verb: "Work out the odds",
-    fields: [...f.FIGHTERS, f.VARY, f.WEIGHTS, ...SAMPLING],
-    scenarioIn: "rules",
-    isExact: isUnsampled,
-  },
+  ODDS,
 ];
 
 export function findQuestion(id: string): Question | undefined {

@@ -2,10 +2,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
-import { askedNow, watchTrial } from "../questions/asking";
-import type { Field } from "../questions/fields";
-import { type Asked, type Inquiry, inquiryOf, type Trouble } from "../questions/inquiry";
+import { isOutdated, watchTrial } from "../questions/asking";
+import { boxesNamed } from "../questions/blame";
+import type { Inquiry, Trouble } from "../questions/inquiry";
 import type { Question } from "../questions/table";
+import { valuesOf } from "../work/store";
 import { download } from "../work/transfer";
 import { Report } from "./Report";
 
@@ -26,20 +27,8 @@ function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
   );
 }
 
-/** The engine's errors name the command's flags. This tells which box each of them is. */
-function boxesNamed(message: string, question: Question | undefined): string {
-  const flags = message.match(/--[a-z-]+/g) ?? ([] as string[]);
-  const flagsOf = ({ key }: Field): string[] =>
-    key === "aim" ? ["--maximize", "--minimize"] : [`--${key.replaceAll("_", "-")}`];
-  const boxes = (question?.fields ?? []).flatMap((field) => {
-    const named = flagsOf(field).filter((flag) => flags.includes(flag));
-    return named.length > 0 ? [`${named.join(" or ")} is “${field.label}”`] : [];
-  });
-  return boxes.length > 0 ? `In the form, ${boxes.join("; ")}.` : "";
-}
-
 function Refusal({ message, command, question }: Trouble & { question?: Question }): JSX.Element {
-  const boxes = boxesNamed(message, question);
+  const boxes = question && boxesNamed(message, question, valuesOf(question));
   return (
     <div class="trouble" role="alert">
       {command && (
@@ -74,14 +63,6 @@ function Downloads({ reply, job }: { reply: Reply; job: string }): JSX.Element {
   );
 }
 
-function isOutdated(asked: Asked, question: Question): boolean {
-  const now = askedNow(question);
-  return (
-    JSON.stringify(now.request) !== JSON.stringify(asked.request) ||
-    (Boolean(question.scenarioIn) && now.files !== asked.files)
-  );
-}
-
 /** On a small screen the answer starts below the form, out of sight. */
 export function revealAnswer(): void {
   const top = document.querySelector(".answer")?.getBoundingClientRect().top ?? 0;
@@ -91,24 +72,36 @@ export function revealAnswer(): void {
 const SPOKEN = { idle: "", working: "Working.", stopped: "Stopped.", ended: "Done." };
 
 export function Answer({
-  id,
+  inquiry,
   question,
+  banner,
   children,
 }: {
-  id: string;
+  inquiry: Inquiry;
   question?: Question;
+  banner?: ComponentChildren;
   children?: ComponentChildren;
 }): JSX.Element {
-  const inquiry = inquiryOf(id);
+  const trial = inquiry.trial.value;
+  if (trial) {
+    const way = (
+      <div class="banner">
+        <p>{trial.name}, as the study played it.</p>
+        <button onClick={() => inquiry.leaveTrial()}>Back to the study</button>
+      </div>
+    );
+    return <Answer inquiry={trial.story} banner={way} />;
+  }
   const [state, trouble] = [inquiry.state.value, inquiry.trouble.value];
   const { reply, asked } = inquiry.result.value ?? {};
   const isWorking = state === "working";
-  const isOld = !isWorking && asked && question && isOutdated(asked, question);
+  const isOld = (!isWorking || asked?.isStudy) && asked && question && isOutdated(asked, question);
   return (
     <section class="card answer" aria-label="Answer" data-state={state}>
       <p class="unseen" role="status">
         {SPOKEN[state]}
       </p>
+      {banner}
       {isWorking && <Progress inquiry={inquiry} />}
       {state === "stopped" && <p class="remark">You stopped the work.</p>}
       {state === "idle" && (
@@ -140,8 +133,9 @@ export function Answer({
             onTrial={
               asked.isStudy
                 ? (trial, cell) => {
-                    watchTrial(asked.request, trial, cell);
+                    watchTrial(inquiry, asked, trial, reply.cells[cell] ?? []);
                     scrollTo(0, 0);
+                    revealAnswer();
                   }
                 : undefined
             }

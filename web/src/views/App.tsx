@@ -1,16 +1,7 @@
 import type { JSX } from "preact";
-import { filesOf } from "../questions/asking";
-import {
-  change,
-  keepLink,
-  leaveLink,
-  notice,
-  openLink,
-  scenarioQuestion,
-  visits,
-  work,
-  type Work,
-} from "../work/store";
+import type { Work } from "../work/storage";
+import { change, isLinkChanged, notice, openLink, visits, work } from "../work/store";
+import { keepLink, leaveLink, showAsSent } from "../work/visiting";
 import { DuelView } from "./DuelView";
 import { RefereeView } from "./RefereeView";
 import { ScenarioView } from "./ScenarioView";
@@ -22,12 +13,20 @@ const VIEWS: Record<Work["view"], { name: string; View: () => JSX.Element }> = {
 };
 
 function LinkBanner(): JSX.Element {
-  const keep = async (): Promise<void> => keepLink(await filesOf(scenarioQuestion.value));
+  const isChanged = isLinkChanged.value;
   return (
     <div class="banner">
-      <p>You are reading a shared link. Your own work is untouched.</p>
-      <button onClick={() => void keep()}>Keep a copy</button>
-      <button onClick={() => void leaveLink()}>Back to my work</button>
+      <p>
+        You are reading a shared link.{" "}
+        {isChanged ? (
+          <b>You have changed it, so its numbers may not be the sender's.</b>
+        ) : (
+          "Your own work is untouched."
+        )}
+      </p>
+      {isChanged && <button onClick={showAsSent}>Show it as sent</button>}
+      <button onClick={keepLink}>Keep a copy</button>
+      <button onClick={leaveLink}>Back to my work</button>
     </div>
   );
 }
@@ -57,8 +56,11 @@ export function App(): JSX.Element {
       </header>
       <main>
         {notice.value && (
-          <div class="banner bad" role="alert">
-            <p>{notice.value}</p>
+          <div
+            class={notice.value.isBad ? "banner bad" : "banner"}
+            role={notice.value.isBad ? "alert" : "status"}
+          >
+            <p>{notice.value.text}</p>
             <button onClick={() => (notice.value = undefined)}>Dismiss</button>
           </div>
         )}

@@ -2,11 +2,12 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import { contents } from "../editor/checking";
+import { settingsAt } from "../questions/blame";
 import type { Field } from "../questions/fields";
-import { linesOf } from "../questions/request";
+import { flawIn, linesOf } from "../questions/request";
 import type { Question } from "../questions/table";
 import { startProposal } from "../work/files";
-import { allFiles, setValue, valuesOf, work } from "../work/store";
+import { allFiles, inquiryOf, setValue, valuesOf, work } from "../work/store";
 
 interface Props {
   field: Field;
@@ -65,7 +66,22 @@ function offered({ offers }: Field): string[] {
   return offers ? names.filter(({ kind }) => kind === "player").map(({ name }) => name) : [];
 }
 
-function Control({ field, value, set, id }: Props & { id: string }): JSX.Element {
+/** The arrow keys count up and down. */
+function stepBy(event: KeyboardEvent, { field, value, set }: Props): void {
+  const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  const number = Number(value || field.initial || field.example);
+  if (!sign || Number.isNaN(number)) return;
+  event.preventDefault();
+  set(String(number + sign * (field.step ?? 1)));
+}
+
+function Control({
+  field,
+  value,
+  set,
+  id,
+  isWrong,
+}: Props & { id: string; isWrong: boolean }): JSX.Element {
   const shared = { id, value, onInput: (event: Typed) => set(event.currentTarget.value) };
   const typed = {
     ...shared,
@@ -75,7 +91,18 @@ function Control({ field, value, set, id }: Props & { id: string }): JSX.Element
   };
   if (field.kind === "lines")
     return <textarea class="code" rows={Math.min(6, value.split("\n").length)} {...typed} />;
-  if (field.kind === "number") return <input type="number" step={field.step} {...typed} />;
+  // A box of the type "number" would drop some keys, and pass off what it cannot read as empty.
+  if (field.kind === "number") {
+    return (
+      <input
+        autocomplete="off"
+        aria-invalid={isWrong}
+        aria-describedby={isWrong ? `${id}-flaw` : undefined}
+        onKeyDown={(event) => stepBy(event, { field, value, set })}
+        {...typed}
+      />
+    );
+  }
   if (field.kind === "text") {
     return (
       <>
@@ -121,10 +148,20 @@ export function Box({ question, field }: { question: Question; field: Field }): 
       </label>
     );
   }
+  const refusal = inquiryOf(question).trouble.value?.message ?? "";
+  const isRefused = settingsAt(refusal, question).includes(field);
+  const flaw = flawIn(field, value) ?? (isRefused ? "The rules do not allow this." : undefined);
   return (
-    <div class={`field ${field.kind === "lines" ? "whole" : field.kind}`}>
-      <label for={id}>{field.label}</label>
-      <Control {...{ field, value, set, id }} />
-    </div>
+    <>
+      <div class={`field ${field.kind === "lines" ? "whole" : field.kind}`}>
+        <label for={id}>{field.label}</label>
+        <Control {...{ field, value, set, id }} isWrong={Boolean(flaw)} />
+      </div>
+      {flaw && (
+        <p class="flaw" id={`${id}-flaw`}>
+          {field.label}: {flaw}
+        </p>
+      )}
+    </>
   );
 }

@@ -1,8 +1,9 @@
 // The list of the visitor's files, the examples and the library.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { openScenario, work } from "../work/store";
-import { baseName } from "../work/transfer";
+import { useMemo, useState } from "preact/hooks";
+import { baseName, isScenario } from "../work/paths";
+import { changedLinks, shared } from "../work/storage";
+import { change, openLink, openScenario, visits, work } from "../work/store";
 
 const SHELVES = { examples: "Examples", library: "Real rules", studies: "Studies" };
 
@@ -28,9 +29,7 @@ function summaryOf(path: string): string | undefined {
 }
 
 function shelves(): [name: string, paths: string[]][] {
-  const own = Object.keys(work.value.files).filter(
-    (path) => path.endsWith(".toml") && !(path in SHIPPED_FILES),
-  );
+  const own = Object.keys(work.value.files).filter((path) => !(path in SHIPPED_FILES));
   const shipped = Object.entries(SHELVES).map(([folder, name]): [string, string[]] => [
     name,
     Object.keys(SHIPPED_FILES).filter(
@@ -40,11 +39,35 @@ function shelves(): [name: string, paths: string[]][] {
   return own.length > 0 ? [["Your files", own.sort()], ...shipped] : shipped;
 }
 
+/** The way back to a link that was changed and left, for a visitor who no longer has it. */
+function ChangedLinks(): JSX.Element | null {
+  const links = useMemo(() => {
+    const others = changedLinks().filter((it) => it !== openLink.value?.fragment);
+    return others.map((fragment) => ({ fragment, left: shared(fragment) }));
+  }, [visits.value]);
+  if (links.length === 0) return null;
+  return (
+    <section>
+      <h2>Links you changed</h2>
+      <ul>
+        {links.map(({ fragment, left }) => (
+          <li key={fragment}>
+            <button onClick={() => (location.hash = fragment)}>
+              {left?.view === "scenario" ? baseName(left.scenario) : "A duel"}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 export function Catalogue(): JSX.Element {
   // On a wide screen the list is always in view.
   const [isOpen, setOpen] = useState(false);
   const open = (path: string): void => {
-    openScenario(playedBy(path), path);
+    if (isScenario(path)) openScenario(playedBy(path), path);
+    else change({ shown: path });
     setOpen(false);
   };
   return (
@@ -52,6 +75,7 @@ export function Catalogue(): JSX.Element {
       <button class="unfold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         Examples and real rules
       </button>
+      <ChangedLinks />
       {shelves().map(([name, paths]) => (
         <section key={name}>
           <h2>{name}</h2>

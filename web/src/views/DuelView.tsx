@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { ask } from "../questions/asking";
+import { numberIn } from "../questions/request";
 import { DUEL } from "../questions/table";
-import { valuesOf } from "../work/store";
+import { inquiryOf, valuesOf } from "../work/store";
 import { Answer } from "./Answer";
 import { QuestionForm } from "./QuestionForm";
 
@@ -11,17 +12,28 @@ const TYPING_MS = 150;
 /** Only a duel that is sure to be quick starts by itself, since its values may be a stranger's. */
 function isQuick(): boolean {
   const values = valuesOf(DUEL);
-  return DUEL.fields.every(
-    ({ key, quickUpTo }) => !values[key] || Math.abs(Number(values[key])) <= (quickUpTo ?? -1),
-  );
+  return DUEL.fields.every((field) => {
+    const typed = values[field.key]?.trim() ?? "";
+    if (field.kind !== "number") return !typed || field.key === "seed";
+    // A word is a number of the rules' own, and anything else is refused at once.
+    return !(Math.abs(Number(numberIn(field, typed))) > (field.quickUpTo ?? 0));
+  });
 }
 
 export function DuelView(): JSX.Element {
+  const inquiry = inquiryOf(DUEL);
+  const typed = JSON.stringify(valuesOf(DUEL));
+  const answered = useRef(typed);
   useEffect(() => {
-    if (!isQuick()) return undefined;
-    const timer = setTimeout(() => void ask(DUEL), TYPING_MS);
+    const isNew = answered.current !== typed;
+    answered.current = typed;
+    if (!isQuick()) {
+      if (isNew) inquiry.clear();
+      return undefined;
+    }
+    const timer = setTimeout(() => void ask(DUEL, true), TYPING_MS);
     return () => clearTimeout(timer);
-  }, [JSON.stringify(valuesOf(DUEL))]);
+  }, [typed]);
 
   return (
     <div class="form-and-answer">
@@ -29,7 +41,7 @@ export function DuelView(): JSX.Element {
         <h2>Who wins a fight?</h2>
         <QuestionForm question={DUEL} />
       </section>
-      <Answer id={DUEL.id} question={DUEL} />
+      <Answer inquiry={inquiry} question={DUEL} />
     </div>
   );
 }

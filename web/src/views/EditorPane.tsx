@@ -4,11 +4,12 @@ import { useEffect, useState } from "preact/hooks";
 import { contents, outlineOf } from "../editor/checking";
 import { Editor, wordingOf } from "../editor/Editor";
 import type { Mark } from "../engine/types";
-import { ask, filesOf } from "../questions/asking";
+import { ask, readBy } from "../questions/asking";
 import { scenariosOf } from "../questions/request";
 import { discard, openChosen, startScenario } from "../work/files";
+import { baseName, only, withAllNamed } from "../work/paths";
 import { allFiles, change, scenarioQuestion, valuesOf, work, writeFiles } from "../work/store";
-import { baseName, downloadScenario } from "../work/transfer";
+import { downloadScenario } from "../work/transfer";
 import { FileButton } from "./choosing";
 
 const TYPING_MS = 250;
@@ -28,7 +29,7 @@ function useChecked(roots: string[]): Checked | undefined {
   useEffect(() => {
     const latest = new AbortController();
     const check = async (): Promise<void> => {
-      const outlines = await Promise.all(roots.map(outlineOf));
+      const outlines = await Promise.all(roots.map((path) => outlineOf(allFiles.value, path)));
       if (latest.signal.aborted) return;
       // A file that two scenarios include has its errors found twice.
       const marks = new Map(
@@ -36,8 +37,9 @@ function useChecked(roots: string[]): Checked | undefined {
       );
       contents.value = outlines[0]?.contents ?? contents.value;
       // An error may hide a file's includes, whose tabs must not come and go as it is typed.
-      const hidden =
-        checked?.roots === key && outlines.some((it) => !it.contents) ? checked.paths : [];
+      const earlier = checked?.roots === key ? checked.paths : [];
+      const isBroken = outlines.some((it) => !it.contents);
+      const hidden = isBroken ? [...earlier, ...withAllNamed(allFiles.value, roots)] : [];
       const paths = [...new Set([...hidden, ...outlines.flatMap((it) => it.paths)])];
       setChecked({ roots: key, paths, marks: [...marks.values()].slice(0, MOST_MARKS) });
     };
@@ -90,7 +92,15 @@ export function EditorPane(): JSX.Element {
     change({ shown: mark.place?.file ?? path });
     setSought({ mark });
   };
-  const save = async (): Promise<void> => downloadScenario(scenario, await filesOf(question));
+  const save = async (): Promise<void> => {
+    const read = await readBy(question, { ...valuesOf(question), file: "" });
+    // No file of the visitor's that has a tab is left behind.
+    const inTabs = withAllNamed(
+      allFiles.value,
+      paths.filter((it) => it in files && !(it in read.files)),
+    );
+    await downloadScenario(scenario, { ...read.files, ...only(allFiles.value, inTabs) });
+  };
 
   return (
     <section class="card editing" aria-label="Editor">

@@ -4,13 +4,13 @@ import { messageOf } from "../engine/client";
 import { ask, linkTo } from "../questions/asking";
 import type { Field } from "../questions/fields";
 import type { Question } from "../questions/table";
-import { allFiles, valuesOf } from "../work/store";
+import { allFiles, inquiryOf, valuesOf, work } from "../work/store";
 import { revealAnswer } from "./Answer";
 import { Box } from "./Box";
 
 interface Shared {
-  /** What the form and the files held when the link was made. */
-  of: [values: string, files: unknown];
+  /** The inputs when the link was made. */
+  of: unknown[];
   link?: string;
   message: string;
 }
@@ -37,7 +37,9 @@ export function QuestionForm({ question }: { question: Question }): JSX.Element 
   const [isOpen, setOpen] = useState(false);
   const [shared, setShared] = useState<Shared>();
   const inUse = minor.filter(({ key, initial = "" }) => values[key] !== initial).length;
-  const isShared = shared?.of[0] === JSON.stringify(values) && shared.of[1] === allFiles.value;
+  const seed = inquiryOf(question).drawnSeed.value;
+  const inputs = [JSON.stringify(values), allFiles.value, work.value.scenario, seed];
+  const isShared = shared?.of.every((input, at) => input === inputs[at]);
 
   const boxes = (fields: Field[]): JSX.Element => (
     <div class="fields">
@@ -53,7 +55,7 @@ export function QuestionForm({ question }: { question: Question }): JSX.Element 
   };
   const makeLink = async (): Promise<void> => {
     const made = await share(question);
-    setShared({ ...made, of: [JSON.stringify(valuesOf(question)), allFiles.value] });
+    setShared({ ...made, of: inputs });
   };
 
   return (
@@ -81,8 +83,8 @@ export function QuestionForm({ question }: { question: Question }): JSX.Element 
         </button>
       </div>
       <div class="shared" role="status">
-        {isShared && <p>{shared.message}</p>}
-        {isShared && shared.link && (
+        {isShared && <p>{shared?.message}</p>}
+        {isShared && shared?.link && (
           <input
             class="code"
             readOnly

@@ -1,17 +1,17 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { inquiryOf } from "../questions/inquiry";
+import { Inquiry } from "../questions/inquiry";
 import { Answer } from "./Answer";
 import { acceptingDrops, FileButton } from "./choosing";
 
-const ID = "replay";
 const MOST_BYTES = 32 << 20;
 
+const inquiry = new Inquiry();
 const save = signal<File | undefined>(undefined);
 const hash = signal("");
 
 async function check(): Promise<void> {
-  const [file, inquiry] = [save.value, inquiryOf(ID)];
+  const file = save.value;
   if (!file) {
     inquiry.refuse({ message: "Choose the save that the referee published." });
   } else if (file.size > MOST_BYTES) {
@@ -25,7 +25,7 @@ async function check(): Promise<void> {
     if (bytes)
       await inquiry.ask({
         files: { [file.name]: new Uint8Array(bytes) },
-        request: { job: ID, fields },
+        request: { job: "replay", fields },
       });
     else inquiry.refuse({ message: `${file.name} could not be read. Choose it again.` });
   }
@@ -37,7 +37,7 @@ function take([file]: File[]): void {
 }
 
 function Verdict(): JSX.Element | null {
-  const result = inquiryOf(ID).result.value;
+  const result = inquiry.result.value;
   if (!result) return null;
   if (result.reply.status !== "done")
     return <p class="verdict bad">✕ This game does not check out.</p>;
@@ -54,7 +54,7 @@ export function RefereeView(): JSX.Element {
   // A verdict must never stand beside a hash that it did not check.
   const type = (typed: string): void => {
     hash.value = typed;
-    inquiryOf(ID).clear();
+    inquiry.clear();
   };
   return (
     <div class="form-and-answer" {...acceptingDrops(take)}>
@@ -84,7 +84,7 @@ export function RefereeView(): JSX.Element {
           </div>
         </form>
       </section>
-      <Answer id={ID}>
+      <Answer inquiry={inquiry}>
         <Verdict />
       </Answer>
     </div>

@@ -11,8 +11,8 @@ interface Props {
   /** Whether more trials are on their way. */
   isGrowing: boolean;
   hidesStory: boolean;
-  /** `cell` has a `KEY=VALUE` for each key of a sweep. */
-  onTrial?: (trial: string, cell: string[]) => void;
+  /** `cell` is the trial's row in its table, which in a sweep has a row for each cell. */
+  onTrial?: (trial: string, cell: number) => void;
   /** These go under the finding. */
   children?: ComponentChildren;
 }
@@ -27,15 +27,6 @@ function element<K extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** The keys of a sweep head the columns before the figures, in a table that has a row for each cell. */
-function cellOf(row: HTMLTableRowElement): string[] {
-  const headings = [...(row.closest("table")?.querySelectorAll("th") ?? [])].map(
-    (it) => it.textContent,
-  );
-  const keys = headings.slice(0, Math.max(0, headings.indexOf("Estimate")));
-  return keys.map((key, column) => `${key}=${row.cells[column]?.textContent ?? ""}`);
-}
-
 function linkTrials(page: Document, onTrial: NonNullable<Props["onTrial"]>): void {
   for (const figure of page.querySelectorAll("td.figure span")) {
     const [, trial] = /^\(trial (\d+)\)$/.exec(figure.textContent) ?? [];
@@ -43,20 +34,23 @@ function linkTrials(page: Document, onTrial: NonNullable<Props["onTrial"]>): voi
     if (!trial || !row) continue;
     const button = element("button", "trial", `trial ${trial}`);
     button.title = "Watch this game";
-    button.onclick = () => onTrial(trial, cellOf(row));
+    button.onclick = () => onTrial(trial, row.sectionRowIndex);
     figure.replaceChildren("(", button, ")");
   }
 }
 
+/** A page's finding and its warnings, which come straight after it. */
+function headOf(html: string): string {
+  const last = Math.max(html.indexOf("</p>"), html.lastIndexOf('<p class="warning">'));
+  return html.slice(0, Math.min(html.indexOf("</p>", last), MOST_CHARACTERS));
+}
+
 function fitted({ html, isGrowing, hidesStory, onTrial }: Props): Node[] {
   const isLong = html.length > MOST_CHARACTERS;
-  const page = new DOMParser().parseFromString(
-    isLong ? html.slice(0, html.indexOf("</p>")) : html,
-    "text/html",
-  );
+  const page = new DOMParser().parseFromString(isLong ? headOf(html) : html, "text/html");
   const finding = page.querySelector(".finding");
   if (isLong)
-    finding?.after(
+    finding?.parentElement?.append(
       element(
         "p",
         "warning",

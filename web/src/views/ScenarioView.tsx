@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { OF_A_SCENARIO } from "../questions/table";
 import { openChosen } from "../work/files";
-import { change, scenarioQuestion } from "../work/store";
+import { change, inquiryOf, scenarioQuestion } from "../work/store";
 import { Answer } from "./Answer";
 import { Catalogue } from "./Catalogue";
 import { acceptingDrops } from "./choosing";
@@ -37,7 +37,7 @@ export function ScenarioView(): JSX.Element {
           </nav>
           <QuestionForm key={question.id} question={question} />
         </section>
-        <Answer key={question.id} id={question.id} question={question} />
+        <Answer key={question.id} inquiry={inquiryOf(question)} question={question} />
       </div>
     </div>
   );

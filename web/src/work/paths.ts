@@ -1,0 +1,57 @@
+// Paths, and which files name which.
+
+export type Texts = Record<string, string>;
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** With its last slash, if it has one. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** The deepest folder that holds all of `paths`. */
+export function sharedFolder(paths: string[]): string {
+  let folder = folderOf(paths[0] ?? "");
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
+
+export function isScenario(path: string): boolean {
+  return /\.toml$/i.test(path);
+}
+
+function resolved(folder: string, written: string): string {
+  const parts: string[] = [];
+  for (const part of `${folder}${written.trim()}`.split(/[/\\]/)) {
+    if (part === "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** Every path that some `text` of the file at `path` may mean. The text need not be valid. */
+export function namedBy(path: string, text: string): Set<string> {
+  const lines = text.split("\n").filter((line) => !/^\s*#/.test(line));
+  const pieces = lines.flatMap((line) =>
+    [/"/, /'/, /=|\bfrom\s|\s#|"|\\n/].flatMap((separator) => line.split(separator)),
+  );
+  return new Set(pieces.map((piece) => resolved(folderOf(path), piece)));
+}
+
+/** Those of `roots` that exist, and every file that they name, however indirectly. */
+export function withAllNamed(files: Texts, roots: Iterable<string>): string[] {
+  const exists = (path: string): boolean => Object.hasOwn(files, path);
+  const found = new Set([...roots].filter(exists));
+  for (const path of found) {
+    if (!isScenario(path)) continue;
+    for (const named of namedBy(path, files[path] ?? "")) if (exists(named)) found.add(named);
+  }
+  return [...found];
+}
+
+export function only(files: Texts, paths: string[]): Texts {
+  const wanted = new Set(paths);
+  return Object.fromEntries(Object.entries(files).filter(([path]) => wanted.has(path)));
+}
