@@ -80,7 +80,8 @@ fn mean_exchanges(cell: &Cell) -> String {
 
 fn single(cell: &Cell, solution: Option<&Solution>) -> Page {
     let [attacker, defender, stalemate] = [0, 1, 2].map(|at| said(cell, Outcome::ALL[at]));
-    let stalls = figure(cell, Outcome::Stalemate).is_some_and(|it| it.interval.estimate > 0.0);
+    // A smaller chance may be only that of the fights which the solver has left unfollowed.
+    let stalls = figure(cell, Outcome::Stalemate).is_some_and(|it| it.interval.estimate > 1e-13);
     let finding = match stalls {
         true => format!(
             "The Attacker wins {attacker} of fights and the Defender {defender}; {stalemate} are stalemates."
