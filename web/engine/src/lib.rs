@@ -8,7 +8,8 @@ mod reply;
 mod scenes;
 mod study;
 
-use sconce::api::{InMemory, Request};
+use sconce::api::{Answer, Host, InMemory, Job, Request};
+use sconce_scenario::Problem;
 use wasm_bindgen::prelude::*;
 
 use crate::failure::Failure;
@@ -34,7 +35,7 @@ impl Folder {
     pub fn answer(&self, job: &str, fields: &str) -> Result<String, Failure> {
         let request = request(job, fields)?;
         let hearing = Hearing::new(&self.0, matches!(job, "run" | "replay"));
-        let answer = request.answer(&hearing.host)?;
+        let answer = answer(&request, &hearing.host)?;
         Ok(reply::json(&answer, &request, &hearing))
     }
 
@@ -50,8 +51,21 @@ pub fn command(job: &str, fields: &str) -> Result<String, Failure> {
     Ok(request(job, fields)?.command())
 }
 
+/// Only the jobs that the page asks for whole, so that the others are no part of its download.
+fn answer(request: &Request, host: &Host) -> Result<Answer, Failure> {
+    Ok(match request {
+        Request::Run(job) => job.answer(host)?.into_any(),
+        Request::Replay(job) => job.answer(host)?.into_any(),
+        Request::Duel(job) => job.answer(host)?.into_any(),
+        Request::Solve(job) => job.answer(host)?.into_any(),
+        Request::Exploit(job) => job.answer(host)?.into_any(),
+        Request::Builds(job) => job.answer(host)?.into_any(),
+        Request::Tune(job) => job.answer(host)?.into_any(),
+        _ => return Err(Problem::new("the page does not do this job in one piece").into()),
+    })
+}
+
 fn request(job: &str, fields: &str) -> Result<Request, Failure> {
-    let fields = serde_json::from_str(fields)
-        .map_err(|error| sconce_scenario::Problem::new(error.to_string()))?;
+    let fields = serde_json::from_str(fields).map_err(|error| Problem::new(error.to_string()))?;
     Ok(Request::from_json(job, fields)?)
 }
