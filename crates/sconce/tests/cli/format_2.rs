@@ -106,3 +106,18 @@ fn two_shards() {
         Desk::with(&[]).run(&["merge", &fixture("2.shard"), &fixture("1.shard"), "--json"]);
     assert_eq!(figures(&merged.json()), json!([12, [-19_925, -14_700]]));
 }
+
+#[test]
+fn a_shard_whose_values_lack_their_pairs() {
+    let change = |study: crate::Ran| {
+        let difference = &study.json()["cells"][1]["measures"]["length"]["difference"];
+        ["low", "estimate", "high"].map(|end| difference[end].as_f64().unwrap())
+    };
+    let desk = Desk::with(&[]);
+    std::fs::copy(fixture("gaps.toml"), desk.path("gaps.toml")).unwrap();
+    let stored = change(desk.run(&["merge", &fixture("gaps.shard"), "--json"]));
+    let fresh =
+        change(desk.sh("sim gaps.toml --vary players.Ivy.health=15,30 --trials 500 --json"));
+    assert_eq!(stored[1], fresh[1]);
+    assert!(stored[0] < fresh[0] && fresh[2] < stored[2], "{stored:?} against {fresh:?}");
+}
