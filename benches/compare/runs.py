@@ -23,6 +23,7 @@ ATTACKER_WINS = 0.58146
 CONQUESTS = 0.56759
 # The mean Level of each group of the season, and then its mean deaths.
 SEASON_MEANS = (3.92, 3, 3, 5.03, 4.18, 0.05, 0.32, 0.20)
+AMENDED_MEANS = (3.79, 3, 3, 5.02, 3.55, 0.07, 0.56, 0.25)
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,20 @@ class Run:
     """A program that prints its figures as JSON."""
 
     command: tuple[str, ...]
-    game: Literal["crowd", "duel", "risk", "season", "other"] = "other"
+    game: Literal["crowd", "duel", "risk", "season", "amended", "other"] = "other"
     # Player-periods or trials, or 0 for an exact answer.
     size: int = 0
     # The widest vectors that Sconce may use, if not the machine's.
     vectors: str = ""
+    # When Sconce compiles its rules, if not as it sees fit.
+    compiling: str = ""
+
+    def environment(self) -> dict[str, str]:
+        return {"SCONCE_VECTORS": self.vectors, "SCONCE_COMPILE": self.compiling}
 
     def __str__(self) -> str:
-        limit = [f"SCONCE_VECTORS={self.vectors}"] if self.vectors else []
-        return " ".join(limit + [Path(word).name for word in self.command])
+        settings = [f"{name}={value}" for name, value in self.environment().items() if value]
+        return " ".join(settings + [Path(word).name for word in self.command])
 
 
 Heat = tuple[Run, ...]
@@ -95,7 +101,7 @@ def build() -> None:
 def measure(run: Run) -> dict[str, Any]:
     """The figures that a run prints, and the seconds and peak bytes of its whole process."""
     start = time.perf_counter()
-    environment = os.environ | {"SCONCE_VECTORS": run.vectors}
+    environment = os.environ | run.environment()
     with subprocess.Popen(run.command, stdout=subprocess.PIPE, env=environment) as process:
         assert process.stdout is not None
         printed = process.stdout.read()
@@ -119,9 +125,10 @@ def check(run: Run, figures: dict[str, Any]) -> None:
     elif run.game in ("duel", "risk"):
         chance = figures["wins"] / run.size if "wins" in figures else figures["chance"]
         found = [("wins", chance, ATTACKER_WINS if run.game == "duel" else CONQUESTS, 1e-5)]
-    elif run.game == "season":
+    elif run.game in ("season", "amended"):
         means = figures.get("means") or figures["levels"] + figures["deaths"]
-        found = [("a mean", *pair, 0.05) for pair in zip(means, SEASON_MEANS, strict=False)]
+        known = SEASON_MEANS if run.game == "season" else AMENDED_MEANS
+        found = [("a mean", *pair, 0.05) for pair in zip(means, known, strict=False)]
     for key, rate, expected, rounding in found:
         if abs(rate - expected) > rounding + noise:
             sys.exit(f"`{run}` plays another game: its rate of {key} is {rate}, not {expected}")
@@ -132,7 +139,8 @@ def words(*parts: object) -> tuple[str, ...]:
 
 
 def scenario(name: str) -> Path:
-    return BENCHES / "scenarios" / f"{name}.toml"
+    shipped = BENCHES.parent / "scenarios" / "examples"
+    return (shipped if name == "risk" else BENCHES / "scenarios") / f"{name}.toml"
 
 
 def resized(players: int) -> tuple[str, ...]:
@@ -185,7 +193,7 @@ def sim(name: str, trials: int, threads: int = 1) -> Run:
     return Run(stopwatch("sim", scenario(name), trials, "--threads", threads))
 
 
-def by_hand(game: Literal["risk", "season"], trials: int) -> Run:
+def by_hand(game: Literal["risk", "season", "amended"], trials: int) -> Run:
     return Run(words(BUILT / "yardstick", game, trials), game, trials)
 
 

@@ -19,6 +19,8 @@ SEASONS = 20_000
 SEASON = replace(runs.sim("season", SEASONS), game="season", size=SEASONS)
 # The yardstick times a player-period, and a season has 16 players.
 SEASON_BY_HAND = Figure(runs.by_hand("season", 2 * SEASONS), scale=16 * runs.PERIODS)
+AMENDED = replace(runs.sim("amended", SEASONS), game="amended", size=SEASONS)
+AMENDED_BY_HAND = Figure(runs.by_hand("amended", SEASONS), scale=16 * runs.PERIODS)
 RICHER = ("skirmish", "levels", "factions")
 
 
@@ -90,8 +92,8 @@ def of_play() -> list[Target]:
     small, large = runs.whole_command(MILLION), runs.whole_command(10 * MILLION)
     return [
         *at_both_levels(
-            slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1, 0.7),
-            slower("`lively.toml`, against `yardstick arrays`", play("lively"), ARRAYS, 4, 2),
+            slower("The crowd, against `yardstick arrays`", CROWD, ARRAYS, 1.2, 0.7),
+            slower("`lively.toml`, against `yardstick arrays`", play("lively"), ARRAYS, 2, 1.2),
         ),
         faster("The crowd, against `yardstick bevy`", CROWD, BEVY, 4, None),
         *(
@@ -129,7 +131,7 @@ def of_play() -> list[Target]:
 def memory(millions: int) -> Target:
     peak = Figure(runs.whole_command(millions * MILLION), "peak_bytes")
     work = f"Peak memory at {millions}M players, a player"
-    return Target(work, peak, millions * MILLION, 260, 160, " bytes")
+    return Target(work, peak, millions * MILLION, 254, 160, " bytes")
 
 
 def of_studies() -> list[Target]:
@@ -141,17 +143,26 @@ def of_studies() -> list[Target]:
         "compare": runs.stopwatch("compare", SEASONS // 2, season, proposed),
     }
     other = Figure(runs.sim("other-season", SEASONS))
+    interpreted = replace(runs.sim("amended", SEASONS // 8), compiling="never")
     explained = Run(runs.stopwatch("sim", season, SEASONS, "--explain"))
     risk = replace(runs.sim("risk", MILLION), game="risk", size=MILLION)
     return at_both_levels(
-        Target("The season, against `yardstick season`", Figure(SEASON), SEASON_BY_HAND, 2.5, 1),
+        Target(
+            "The amended season, against `yardstick amended`",
+            Figure(AMENDED),
+            AMENDED_BY_HAND,
+            1.5,
+            1,
+        ),
+        Target("The same, interpreted", Figure(interpreted), AMENDED_BY_HAND),
+        Target("The season, against `yardstick season`", Figure(SEASON), SEASON_BY_HAND, 1.5, 1),
         Target("Another season, against `yardstick season`", other, SEASON_BY_HAND, 3.5, 1.5),
         *(
-            slower(f"A trial of `{name}`, against one of `sim`", Run(command), SEASON, 1.2, 1)
+            slower(f"A trial of `{name}`, against one of `sim`", Run(command), SEASON, 1.3, 1)
             for name, command in searches.items()
         ),
         Target("`sim --explain`, against `sim`", Figure(explained), Figure(SEASON), 2),
-        slower("Risk, against `yardstick risk`", risk, runs.by_hand("risk", 5 * MILLION), 5, 1),
+        slower("Risk, against `yardstick risk`", risk, runs.by_hand("risk", 5 * MILLION), 5, 1.5),
         Target(
             "`sim` on two threads, as a share of what the machine alone gains",
             Figure(SEASON),

@@ -11,7 +11,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(payload) = store::payload(bytes) else { return };
     let open =
         |format| accepted(Session::from_bytes("input", &store::forge(Kind::Save, format, payload)));
-    let Some(mut session) = [Format::One, Format::Two, Format::Three].into_iter().find_map(open) else { return };
+    let Some(mut session) = [Format::One, Format::Two, Format::Three].into_iter().find_map(open)
+    else {
+        return;
+    };
     let scenario = session.game.scenario().clone();
     if scenario.players() > MOST_PLAYERS {
         return;

@@ -9,6 +9,7 @@ pub mod combat;
 pub mod limits;
 pub mod luck;
 mod meter;
+pub mod number;
 mod quantity;
 mod refusal;
 mod settings;

@@ -1,5 +1,6 @@
 use std::ops::BitOr;
 
+use crate::number::{Flag, Int, Word};
 use crate::{Keyword, keywords};
 
 keywords! {
@@ -27,48 +28,50 @@ keywords! {
 
 impl Refusal {
     #[inline(always)]
-    pub fn when(self, applies: bool) -> Refusals {
-        Refusals(u32::from(applies) << self as u32)
+    pub fn when<W: Word>(self, applies: Flag<W>) -> Refusals<W> {
+        Refusals { any: applies, bits: applies.count() << self as u32 }
     }
 }
 
 /// Every reason to refuse an action.
 ///
-/// A set rather than an early return: precedence is then stated once, by the order of
-/// [`Refusal`], and testing a million players takes no branch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A set rather than an early return: precedence is then stated once, by the order of [`Refusal`].
+#[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Refusals(u32);
+pub struct Refusals<W> {
+    any: Flag<W>,
+    /// A bit for each. Code that only asks whether there are any never works them out.
+    bits: Int<W>,
+}
 
-impl Refusals {
-    pub const NONE: Refusals = Refusals(0);
-
+impl<W: Word> Refusals<W> {
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
+    pub fn none() -> Self {
+        Refusal::Ended.when(false.into())
     }
 
-    /// These, or if there are none those that `later` finds, which all rank after these.
     #[inline(always)]
-    pub fn or_else(self, later: impl FnOnce() -> Refusals) -> Refusals {
-        if self.is_empty() { later() } else { self }
+    pub fn is_empty(self) -> Flag<W> {
+        !self.any
     }
 
-    /// Fails with the first reason that applies.
+    /// The same reasons, with a simpler way to tell whether there are `any`.
     #[inline(always)]
-    pub fn check(self) -> Result<(), Refusal> {
-        if self.is_empty() {
-            return Ok(());
-        }
-        Err(Refusal::ALL[self.0.trailing_zeros() as usize])
+    pub fn which_is(self, any: Flag<W>) -> Self {
+        Self { any, ..self }
+    }
+
+    /// The first reason that applies, in code that is only ever interpreted.
+    pub fn first(self) -> Option<Refusal> {
+        Refusal::ALL.get(self.bits.get().trailing_zeros() as usize).copied()
     }
 }
 
-impl BitOr for Refusals {
-    type Output = Refusals;
+impl<W: Word> BitOr for Refusals<W> {
+    type Output = Self;
 
     #[inline(always)]
-    fn bitor(self, other: Refusals) -> Refusals {
-        Refusals(self.0 | other.0)
+    fn bitor(self, other: Self) -> Self {
+        Self { any: self.any | other.any, bits: self.bits | other.bits }
     }
 }

@@ -120,18 +120,6 @@ impl Traits {
         }
     }
 
-    /// Whether these are all traits that are looked up when needed, and not kept as sums.
-    #[inline]
-    pub fn are_read_afresh(&self) -> bool {
-        let (strength, none) = (self.attributes[Attribute::Strength as usize], Self::default());
-        Self {
-            attributes: [strength, 0, 0],
-            vote_power: none.vote_power,
-            spend_discount: 0,
-            ..*self
-        } == none
-    }
-
     /// The size of the largest trait, rounded up. See [`crate::limits::TRAIT_LOAD`].
     pub fn load(&self) -> i64 {
         let whole = [self.roll_bonus, self.spend_discount];

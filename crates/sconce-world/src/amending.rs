@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use sconce_rules::{
-    FormulaId, LawId, OrdinanceId, PolicyId, ProposalId, RoomId, StatId, ThingId, limits,
-};
+use sconce_rules::{FormulaId, LawId, OrdinanceId, ProposalId, RoomId, StatId, ThingId, limits};
 use sconce_scenario::{
     Amendment, Holdings, Holds, KeyChange, Names, Owner, Problem, Restated, Scenario, Setting,
     Usable, Values,
 };
 
-use crate::Position;
 use crate::clauses::{hooks, modifiers};
+use crate::machine::{Now, View};
 use crate::state::*;
 
 /// Finds what has the same name under the new rules.
@@ -97,19 +95,19 @@ impl Renumbering<'_> {
     }
 
     fn player(&self, old: Player, starts: &[i64]) -> Result<Player, Problem> {
-        let name = || self.old.names.player(old.identity.player);
-        let room = match self.room(old.location.0) {
-            None if old.vitals.condition != Condition::Gone => {
+        let name = || self.old.names.player(old.id());
+        let room = match self.room(RoomId(old.location.room)) {
+            None if !old.is(condition::GONE) => {
                 let cause = format!(
                     "the room `{}` cannot go, since {} is in it",
-                    self.old.names.room(old.location.0),
+                    self.old.names.room(RoomId(old.location.room)),
                     name()
                 );
                 return Err(Problem::new(cause).fix("move them first, with `set`"));
             }
             room => room.unwrap_or_default(),
         };
-        let holdings = self.holdings(&old.belongings.0);
+        let holdings = self.holdings(&old.holdings);
         if self.new.trait_load(&holdings) > limits::TRAIT_LOAD {
             return Err(Problem::past_limit(
                 &format!("points of traits on {}", name()),
@@ -119,7 +117,7 @@ impl Renumbering<'_> {
         }
         let timer = |(old_thing, _)| {
             let (thing, left) =
-                (self.thing(old_thing)?, old.timers.0.iter().find(|timer| timer.0 == old_thing));
+                (self.thing(old_thing)?, old.timers.iter().find(|timer| timer.0 == old_thing));
             Some((thing, left.map_or(self.new.thing(thing).lasts?, |timer| timer.1)))
                 .filter(|_| self.new.thing(thing).lasts.is_some())
         };
@@ -136,33 +134,30 @@ impl Renumbering<'_> {
             self.new.ordinances[id.index()].ongoing
                 && self.new.ordinances[id.index()].rooms.contains(&room.0)
         };
-        let policy: Option<PolicyId> = self.new.cohort_of(old.identity.player).policy;
+        let activity = u32::try_from(old.activity.ordinance)
+            .ok()
+            .and_then(|id| self.ordinance(OrdinanceId(id)));
         let mut new = Player {
-            identity: Identity { policy: policy.unwrap_or(Identity::SCRIPTED), ..old.identity },
-            location: Location(room),
-            activity: Activity(
-                old.activity
-                    .0
-                    .and_then(|(id, _)| self.ordinance(id))
-                    .filter(can_go_on)
-                    .map(|id| (id, room)),
-            ),
-            marks: Marks(old.marks.0.iter().filter_map(mark).collect()),
-            stats: Stats(
-                self.stats(Owner::Player, |column| old.stats.0[column], |column| starts[column])
-                    .collect(),
-            ),
-            timers: Timers(old.belongings.0.iter().filter_map(timer).collect()),
-            belongings: Belongings(holdings),
+            identity: Identity::of(self.new.cohort_of(old.id()), old.id()),
+            location: Location { room: room.0 },
+            activity: activity
+                .filter(can_go_on)
+                .map_or(Activity::NONE, |id| Activity { ordinance: id.0 as i32, room: room.0 }),
+            marks: old.marks.iter().filter_map(mark).collect(),
+            stats: self
+                .stats(Owner::Player, |column| old.stats[column], |column| starts[column])
+                .collect(),
+            timers: old.holdings.iter().filter_map(timer).collect(),
+            holdings,
             ..old
         };
-        new.marks.0.sort_unstable();
-        new.timers.0.sort_unstable();
+        new.marks.sort_unstable();
+        new.timers.sort_unstable();
         Ok(new)
     }
 
     fn globals(&self, old: &Globals, restates: &[Restated]) -> Result<Globals, Problem> {
-        let start = Globals::at_start(self.new, old.luck);
+        let start = Globals::at_start(self.new);
         let mut new = Globals {
             period: old.period,
             ended: old.ended,
@@ -192,18 +187,17 @@ impl Renumbering<'_> {
             let Some(to) = self.room(from) else { continue };
             let values = self.stats(
                 Owner::Room,
-                |column| old.rooms.stat(from, old_stats[column].1).get(),
+                |column| old.room_stats[Globals::place_of(self.old, from, old_stats[column].1)],
                 |column| self.new.rooms.kind(to).stats[column],
             );
-            new_stats
-                .iter()
-                .zip(values)
-                .for_each(|((_, stat), value)| new.rooms.stat(to, stat).set(value));
+            new_stats.iter().zip(values).for_each(|((_, stat), value)| {
+                new.room_stats[Globals::place_of(self.new, to, stat)] = value
+            });
         }
         for (room, lying) in
-            old.rooms.talismans.iter().filter_map(|(&room, lying)| Some((self.room(room)?, lying)))
+            old.lying.iter().filter_map(|(&room, lying)| Some((self.room(room)?, lying)))
         {
-            new.rooms.lay_out(self.new, room, self.holdings(lying));
+            new.lay_out(self.new, room, self.holdings(lying));
         }
         let rooms = |kind: u32| self.new.rooms.kinds[kind as usize].rooms.clone().map(RoomId);
         for &restated in restates {
@@ -215,24 +209,22 @@ impl Renumbering<'_> {
                 }
                 Restated::RoomStat(kind, stat) => {
                     let stat = self.new.stat(stat);
-                    rooms(kind).for_each(|room| {
-                        new.rooms.stat(room, stat).set(start.rooms.stat(room, stat).get())
-                    });
+                    let places = rooms(kind).map(|room| Globals::place_of(self.new, room, stat));
+                    places.for_each(|place| new.room_stats[place] = start.room_stats[place]);
                 }
                 Restated::RoomTalisman(kind, thing) => {
                     for room in rooms(kind) {
-                        let mut lying = new.rooms.lying_in(self.new, room).clone();
+                        let mut lying = new.lying_in(self.new, room).clone();
                         lying.remove(thing, u32::MAX);
                         lying.add(thing, self.new.rooms.kind(room).talismans.copies(thing));
-                        new.rooms.lay_out(self.new, room, lying);
+                        new.lay_out(self.new, room, lying);
                     }
                 }
                 Restated::RoomTalismans(kind) => {
-                    rooms(kind).for_each(|room| drop(new.rooms.talismans.remove(&room)))
+                    rooms(kind).for_each(|room| drop(new.lying.remove(&room)))
                 }
             }
         }
-        new.traits_of_laws = self.new.traits_of_laws(new.in_force.iter().copied());
         Ok(new)
     }
 
@@ -309,16 +301,12 @@ impl Position {
             .into_iter()
             .map(|player| renumbering.player(player, &starts))
             .collect::<Result<_, _>>()?;
-        globals.held.set(players.iter().map(|player| player.belongings.0.total()).sum());
-        let keepers =
-            players.iter().filter_map(|player| globals.rooms.keepers(new, player.activity.0?));
-        keepers.for_each(|keepers| keepers.add(1));
         Ok(Self { scenario: Arc::clone(scenario), seating: self.seating, globals, players })
     }
 }
 
 /// Everyone's modifiers follow the new rules at once, and meters their maxima (1.8).
-pub fn take_effect(game: &mut View<impl WritesAll>, changes: &[KeyChange]) {
+pub fn take_effect(game: &View<Now>, changes: &[KeyChange]) {
     game.tell(|| Event::Amended(changes.to_vec()));
     modifiers::refresh_everyone(game);
     hooks::finish_deed(game);

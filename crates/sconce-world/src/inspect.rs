@@ -1,16 +1,20 @@
 //! Reading a game from outside: fields, expressions and legal actions.
 
-use sconce_rules::combat::Fighter;
-use sconce_rules::{LawId, OrdinanceId, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId};
+use sconce_rules::combat::{Edge, Fighter};
+use sconce_rules::{
+    Halves, LawId, Meter, OrdinanceId, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId,
+};
 use sconce_scenario::{
-    Action, Field, Formula, Holdings, Measure, Property, Reach, RuleSource, Scenario, ThingKind,
-    Type,
+    Action, Field, Formula, Holdings, Measure, Property, Reach, RuleSource, Scenario, Type,
 };
 
+use crate::clauses::actions::{self, Deed};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
-use crate::clauses::{actions, fields, moving, spending, targets, things};
-use crate::engine::columns::Readable;
+use crate::clauses::rooms::{self, By, Near};
+use crate::clauses::{counts, exits, fields, players, spending, statutes};
+use crate::engine::columns::rows_of;
+use crate::machine::*;
 use crate::state::*;
 use crate::{StateHash, invariants, stored};
 
@@ -28,9 +32,9 @@ pub enum Reading {
 }
 
 impl Reading {
-    pub(crate) fn of(game: &View<impl Reads<Identity>>, value: f64, kind: Type) -> Self {
-        match (kind, fields::seat(value)) {
-            (Type::Player, Some(seat)) => Self::Player(game.id(seat)),
+    pub(crate) fn of(game: &View<Now>, value: f64, kind: Type) -> Self {
+        match kind {
+            Type::Player if value >= 0.0 => Self::Player(game.id((value as u32).into())),
             _ => Self::stored(value, kind),
         }
     }
@@ -54,7 +58,7 @@ impl Reading {
 }
 
 /// One trial of a game, to be read.
-pub struct GameView<'a>(pub(crate) &'a View<'a, Readable<'a>>);
+pub struct GameView<'a>(pub(crate) &'a View<'a, Now>);
 
 /// The game as a whole.
 impl<'a> GameView<'a> {
@@ -64,11 +68,11 @@ impl<'a> GameView<'a> {
     }
 
     pub fn period(&self) -> u32 {
-        self.0.globals.period
+        self.0.own(Progress::PERIOD).get() as u32
     }
 
     pub fn has_ended(&self) -> bool {
-        self.0.globals.ended
+        self.0.has_ended().get()
     }
 
     /// Whether `next until` has yet to see its condition hold, or `settle` everyone out of combat.
@@ -76,42 +80,46 @@ impl<'a> GameView<'a> {
         crate::script::goes_on(self.0, until)
     }
 
-    pub fn settings(&self) -> &'a Settings {
-        self.0.settings()
+    pub fn settings(&self) -> Settings {
+        statutes::settings(self.0)
     }
 
     pub fn tally(&self) -> &'a Tally {
-        &self.0.journal.tally
+        &rows_of(self.0.memory().fixed(Tally::COLUMN))[self.0.trial.get() as usize]
     }
 
     pub fn standing(&self, proposal: ProposalId) -> Standing {
-        self.0.globals.standings[proposal.index()]
+        statutes::standing(self.0, proposal)
     }
 
     pub fn is_in_force(&self, law: LawId) -> bool {
-        self.0.globals.in_force[law.index()]
+        statutes::is_in_force(self.0, law).get()
     }
 
     pub fn game_stat(&self, stat: StatId) -> Reading {
         let stat = self.scenario().stat(stat);
-        Reading::stored(self.0.globals.stats[stat.column] as f64, stat.kind)
+        Reading::stored(self.0.own(self.0.plan.layout.stat(stat)).get() as f64, stat.kind)
     }
 
     pub fn room_stat(&self, room: RoomId, stat: StatId) -> Reading {
         let stat = self.scenario().stat(stat);
-        Reading::stored(self.0.globals.rooms.stat(room, stat).get() as f64, stat.kind)
+        let (field, row) = rooms::stat(self.0, room.0.into(), stat);
+        Reading::stored(self.0.load(field, row).get() as f64, stat.kind)
     }
 
     /// The Talismans that lie in a room.
-    pub fn lying_in(&self, room: RoomId) -> &'a Holdings {
-        things::holdings(self.0, Keeper::Room(room))
+    pub fn lying_in(&self, room: RoomId) -> Holdings {
+        counts::holdings(self.0, Keeper::Room(room.0.into()))
     }
 
     /// Everyone in a room, the dead too, in the order of their definition.
     pub fn players_in(&self, room: RoomId) -> Vec<PlayerId> {
-        let mut players: Vec<_> =
-            targets::players_in(self.0, room).into_iter().map(|seat| self.0.id(seat)).collect();
-        players.sort_unstable();
+        let (game, room, mut players) = (self.0, room.0.into(), Vec::new());
+        Near::with(game, room, (Reach::Room, By::Definition), |near| {
+            near.each(game, |seat| {
+                players.extend(rooms::is_in(game, seat, room).get().then(|| game.id(seat)))
+            });
+        });
         players
     }
 
@@ -121,17 +129,16 @@ impl<'a> GameView<'a> {
     }
 
     /// Each value has the whole limit on work to itself. One that passes it fails the trial.
-    #[inline]
-    fn value_of(&self, formula: &Formula, own: Option<Seat>) -> f64 {
+    fn value_of(&self, formula: &Formula, own: Option<Int<Now>>) -> f64 {
         let (value, failure) =
-            self.0.journal.aside(|| evaluate::formula(self.0, formula, own, Names::NONE));
-        failure.into_iter().for_each(|problem| self.0.journal.fail(*problem));
+            self.0.aside(|| evaluate::formula(self.0, formula, own, Names::none()).get());
+        failure.into_iter().for_each(|problem| self.0.fail_now(problem));
         value
     }
 
     /// Reading a game changes nothing, whatever its rules have to work out for it.
     fn aside<R>(&self, read: impl FnOnce() -> R) -> R {
-        self.0.journal.aside(read).0
+        self.0.aside(read).0
     }
 
     /// The value of an expression whose bare fields are this player's.
@@ -144,7 +151,6 @@ impl<'a> GameView<'a> {
     }
 
     /// A measure's value. It has none while its names do not exist.
-    #[inline]
     pub fn measure(&self, measure: &Measure) -> f64 {
         measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula))
     }
@@ -161,14 +167,14 @@ impl<'a> GameView<'a> {
 
 /// One player.
 impl<'a> GameView<'a> {
-    fn seat(&self, player: PlayerId) -> Seat {
-        self.0.seating.seat(player)
+    fn seat(&self, player: PlayerId) -> Int<Now> {
+        self.0.plan.seating.seat(player).into()
     }
 
     /// It has no value if one of the player's traits cannot be worked out within the limits.
     pub fn field(&self, player: PlayerId, field: Field) -> Reading {
-        let read = || fields::read(self.0, self.seat(player), Property::Field(field));
-        match self.0.journal.aside(read) {
+        let read = || fields::read(self.0, self.seat(player), Property::Field(field)).get();
+        match self.0.aside(read) {
             (value, None) => Reading::of(self.0, value, field.kind()),
             (_, Some(_)) => Reading::Nothing,
         }
@@ -177,98 +183,67 @@ impl<'a> GameView<'a> {
     pub fn stat(&self, player: PlayerId, stat: StatId) -> Reading {
         Reading::of(
             self.0,
-            fields::read(self.0, self.seat(player), Property::Stat(stat)),
+            fields::read(self.0, self.seat(player), Property::Stat(stat)).get(),
             self.scenario().stat(stat).kind,
         )
     }
 
-    pub fn holdings(&self, player: PlayerId) -> &'a Holdings {
-        &self.0.get::<Belongings>(self.seat(player)).0
+    pub fn holdings(&self, player: PlayerId) -> Holdings {
+        counts::holdings(self.0, Keeper::Player(self.seat(player)))
     }
 
     /// The periods that a status has left, or 0.
     pub fn remaining(&self, player: PlayerId, status: ThingId) -> u32 {
-        things::remaining(self.0, self.seat(player), status)
+        counts::remaining(self.0, self.seat(player), status.0.into()).get() as u32
     }
 
     /// What a player would bring to an exchange now, apart from any rule.
-    #[inline]
     pub fn fighter(&self, player: PlayerId) -> Fighter {
-        let seat = self.seat(player);
+        let row = self.0.row(self.seat(player));
+        let (Vitals { health, max_health, .. }, sums) =
+            (self.0.load_row(row), self.0.load_row(row));
+        let Modifiers { strength, roll_bonus, damage_dealt, damage_taken, .. } = sums;
         Fighter {
-            health: self.0.get::<Vitals>(seat).health,
-            edge: self.0.get::<Modifiers>(seat).edge,
+            health: Meter { value: Halves(health), maximum: Halves(max_health) },
+            edge: Edge {
+                strength,
+                roll_bonus,
+                damage_dealt: Halves(damage_dealt),
+                damage_taken: Halves(damage_taken),
+            },
         }
     }
 
     /// A player's opponent, unless their link is broken.
     pub fn fights_on_with(&self, player: PlayerId) -> Option<PlayerId> {
-        let link = self.0.get::<Link>(self.seat(player));
-        link.opponent().filter(|_| !link.has(Link::BROKEN)).map(|opponent| self.0.id(opponent))
+        let link: Link = self.0.load_row(self.0.row(self.seat(player)));
+        link.opponent()
+            .filter(|_| !link.has(Link::BROKEN))
+            .map(|opponent| self.0.id(opponent.into()))
     }
 
     /// What a voluntary spend of `macks` would really cost this player (5.5).
     pub fn real_cost(&self, player: PlayerId, macks: i64) -> i64 {
-        self.aside(|| spending::real_cost(self.0, self.seat(player), macks))
+        self.aside(|| spending::real_cost(self.0, self.seat(player), macks).get())
     }
 
     pub fn open_exits(&self, player: PlayerId) -> Vec<RoomId> {
-        moving::open_exits(self.0, self.seat(player)).iter().collect()
+        exits::all_open(self.0, self.seat(player)).iter().collect()
     }
 
     /// Whether a player may take an action now.
     pub fn judge(&self, player: PlayerId, action: Action) -> Result<(), Reason> {
-        let (seat, action) =
-            (self.seat(player), action.map(|target| self.seat(target), |room| room));
-        let judged = self.aside(|| actions::refusals(self.0, seat, action)).check();
-        judged.map_err(|refusal| self.aside(|| actions::explained(self.0, seat, action, refusal)))
+        self.aside(|| actions::judge(self.0, self.seat(player), Deed::of(self.0, action)))
     }
 
     /// Every action that a player may take now. `spend 1` stands for every spend, and of a range of
     /// more than a hundred amounts only the first 99 and the last are listed.
     pub fn legal_actions(&self, player: PlayerId) -> Vec<Action> {
-        let (game, scenario, seat) = (self.0, self.scenario(), self.seat(player));
-        if game.get::<Vitals>(seat).condition == Condition::Gone {
-            return Vec::new();
+        let seat = self.seat(player);
+        if players::is_present(self.0, seat).get() {
+            actions::legal(self.0, seat)
+        } else {
+            Vec::new()
         }
-        let within = |reach| {
-            let mut players: Vec<_> = targets::candidates(game, seat, reach)
-                .into_iter()
-                .map(|seat| game.id(seat))
-                .collect();
-            players.sort_unstable();
-            players
-        };
-        let (mates, things) = (within(Reach::Room), |kind| scenario.things_of(kind).map(ThingId));
-        let mut all: Vec<Action> =
-            mates.iter().copied().map(Action::Attack).chain([Action::StandDown]).collect();
-        all.extend(self.open_exits(player).into_iter().map(Action::Move));
-        for usable in scenario.usables().filter(|&usable| {
-            let action = Action::<(), ()>::Use(usable, None, None);
-            self.aside(|| actions::refusals_of_actor(game, seat, &action)).is_empty()
-        }) {
-            let procedure = scenario.procedure(usable);
-            let targets = procedure.targets.map_or(vec![None], |targets| {
-                within(targets.reach).into_iter().map(Some).collect()
-            });
-            all.extend(targets.into_iter().flat_map(|target| {
-                procedure.listed_amounts().map(move |amount| Action::Use(usable, target, amount))
-            }));
-        }
-        all.extend(
-            [Action::Stop, Action::Sleep].into_iter().chain(mates.into_iter().map(Action::Wake)),
-        );
-        all.extend(
-            [Action::LevelUp].into_iter().chain(things(ThingKind::Ability).map(Action::Create)),
-        );
-        all.extend(
-            [Action::Spend(1)].into_iter().chain(things(ThingKind::Talisman).map(Action::Buy)),
-        );
-        all.extend(
-            (0..scenario.proposals.len() as u32)
-                .flat_map(|id| [true, false].map(|side| Action::Vote(ProposalId(id), side))),
-        );
-        all.retain(|&action| self.judge(player, action).is_ok());
-        all
     }
 }

@@ -1,58 +1,60 @@
 //! What is true between any two statements. Tests check it after each, and so does opening a save.
 
-use sconce_rules::{Keyword, Meter, limits};
-use sconce_scenario::{Holds, Owner, Scenario, Stat, Values, Writable};
+use sconce_machine::Field;
+use sconce_rules::limits;
+use sconce_scenario::{Holds, Owner, Scenario, Stat, Values};
 
-use crate::clauses::{modifiers, ongoing, things, writing};
+use crate::clauses::{modifiers, ongoing};
+use crate::engine::records;
+use crate::machine::*;
 use crate::state::*;
 
-fn require(holds: bool, invariant: &'static str) -> Result<(), &'static str> {
+type Checked = Result<(), &'static str>;
+
+fn require(holds: bool, invariant: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(invariant) }
 }
 
+pub fn untrue_of(scenario: &Scenario, player: &Player, invariant: &str) -> String {
+    format!("it is not true of {} that {invariant}", scenario.names.player(player.id()))
+}
+
 /// Names the first invariant that does not hold.
-pub fn check(game: &View<impl ReadsAll>) -> Result<(), String> {
-    let (scenario, globals) = (game.scenario, &*game.globals);
-    let (mut held, recounted) = (0, RoomContents::new(scenario));
-    for seat in game.seats() {
-        check_numbers(game, seat)
-            .and_then(|()| check_things(game, seat))
-            .and_then(|()| check_link(game, seat))
-            .map_err(|invariant| {
-                format!(
-                    "it is not true of {} that {invariant}",
-                    scenario.names.player(game.id(seat))
-                )
-            })?;
-        held += game.get::<Belongings>(seat).0.total();
-        game.get::<Activity>(seat)
-            .0
-            .and_then(|activity| recounted.keepers(scenario, activity))
-            .into_iter()
-            .for_each(|keepers| keepers.add(1));
+pub fn check(game: &View<Now>) -> Result<(), String> {
+    let (scenario, layout) = (game.scenario, &game.plan.layout);
+    let (mut held, mut keepers) = (0, vec![0; layout.width(Keepers::COLUMN) as usize]);
+    for seat in (0..game.plan.players()).map(Int::from) {
+        let player = records::player(game, seat);
+        check_record(scenario, &player)
+            .and_then(|()| check_in_play(game, seat, &player))
+            .and_then(|()| check_link(game, seat, &player))
+            .map_err(|invariant| untrue_of(scenario, &player, invariant))?;
+        held += player.holdings.total();
+        let Activity { ordinance, room } = player.activity;
+        if let Some(kept) =
+            scenario.ordinances.get(ordinance as usize).filter(|it| it.opens.is_some())
+        {
+            keepers[(layout.first_keeper(sconce_rules::OrdinanceId(ordinance as u32)) + room
+                - kept.rooms.start) as usize] += 1;
+        }
     }
-    require(held == globals.held.get(), "the count of holdings is stale")?;
+    require(held == game.own(Notes::HELD).get(), "the count of holdings is stale")?;
     require(held <= limits::HELD, "too much is held")?;
+    let mut counted = (0..)
+        .zip(keepers)
+        .map(|(place, count)| game.own(layout.count(Keepers::COLUMN, place)).get() - count);
+    require(counted.all(|difference| difference == 0), "the count of open exits is stale")?;
+    Ok(check_globals(scenario, &records::globals(game))?)
+}
+
+pub fn check_globals(scenario: &Scenario, globals: &Globals) -> Checked {
+    let of_rooms: Vec<_> = scenario.stats_of(Owner::Room).collect();
+    let of_rooms = of_rooms.into_iter().cycle().zip(&globals.room_stats);
+    let mut stats = scenario.stats_of(Owner::Game).zip(&globals.stats).chain(of_rooms);
     require(
-        recounted.all_keepers().eq(globals.rooms.all_keepers()),
-        "the count of open exits is stale",
-    )?;
-    require(
-        globals.traits_of_laws == scenario.traits_of_laws(globals.in_force.iter().copied()),
-        "the traits of laws are stale",
-    )?;
-    let of_rooms = scenario
-        .stats_of(Owner::Room)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .cycle()
-        .zip(globals.rooms.stats.iter().map(SharedNumber::get));
-    let mut stats =
-        scenario.stats_of(Owner::Game).zip(globals.stats.iter().copied()).chain(of_rooms);
-    Ok(require(
-        stats.all(|((_, stat), value)| can_hold(scenario, stat, value)),
+        stats.all(|((_, stat), &value)| can_hold(scenario, stat, value)),
         "a stat cannot hold its value",
-    )?)
+    )
 }
 
 fn can_hold(scenario: &Scenario, stat: &Stat, value: i64) -> bool {
@@ -64,71 +66,48 @@ fn can_hold(scenario: &Scenario, stat: &Stat, value: i64) -> bool {
         Values::Names(Holds::Player) => is_below(scenario.names.players.count()),
         Values::Names(Holds::Room) => is_below(scenario.names.rooms.count()),
         Values::Names(holds) => {
-            value == -1
-                || usize::try_from(value)
-                    .ok()
-                    .and_then(|id| scenario.things.get(id))
-                    .map(|thing| thing.kind)
-                    == holds.thing_kind()
+            let thing = usize::try_from(value).ok().and_then(|id| scenario.things.get(id));
+            value == -1 || thing.map(|thing| thing.kind) == holds.thing_kind()
         }
     }
 }
 
-fn check_numbers(game: &View<impl ReadsAll>, seat: Seat) -> Result<(), &'static str> {
-    let (character, vitals, ledger) =
-        (game.get::<Character>(seat), game.get::<Vitals>(seat), game.get::<Ledger>(seat));
-    let in_range = |meter: Meter| meter.holds(meter.value);
+/// What can be told of a player alone. Clauses rely on it, so a save is held to it before any is run.
+pub fn check_record(scenario: &Scenario, player: &Player) -> Checked {
+    let Player { character, vitals, ledger, holdings, timers, .. } = player;
+    let fits = |(field, value): (Field, i64)| (field.range[0]..=field.range[1]).contains(&value);
+    let meters =
+        [(character.calm, character.max_calm), (character.alertness, character.max_alertness)];
     require(
-        vitals.health.holds(vitals.health.value)
-            && in_range(character.calm)
-            && in_range(character.alertness),
+        vitals.health >= 0 && meters.iter().all(|&(value, most)| (0..=most).contains(&value)),
         "meters are in range",
     )?;
-    require(vitals.health.is_empty() != vitals.is_alive(), "death is Health 0")?;
-    let has_left = game.scenario.history.left.contains(&game.id(seat));
     require(
-        has_left == (vitals.condition == Condition::Gone),
+        (vitals.health == 0) == (i32::from(vitals.condition) >= condition::DEAD),
+        "death is Health 0",
+    )?;
+    require(
+        scenario.history.left.contains(&player.id()) == player.is(condition::GONE),
         "only those who have left are gone",
     )?;
-    let fields = sconce_rules::Attribute::ALL
-        .iter()
-        .copied()
-        .map(Writable::Attribute)
-        .chain(sconce_scenario::Gauge::ALL.iter().copied().map(Writable::Gauge));
-    let mut fields = fields.chain([
-        Writable::Level,
-        Writable::BaseMaxHealth,
-        Writable::MaxCalm,
-        Writable::MaxAlertness,
-    ]);
+    let numbers = [
+        (Character::LEVEL, character.level.into()),
+        (Character::BASE_MAX_HEALTH, character.base_max_health.into()),
+        (Character::MAX_CALM, character.max_calm.into()),
+        (Character::MAX_ALERTNESS, character.max_alertness.into()),
+        (Ledger::POINTS, ledger.points),
+        (Ledger::MACKS, ledger.macks),
+    ];
+    let attributes = character.attributes.map(|value| (Character::ATTRIBUTES, value.into()));
+    require(numbers.into_iter().chain(attributes).all(fits), "every number is in range")?;
+    let mut stats = scenario.stats_of(Owner::Player).zip(&player.stats);
     require(
-        fields.all(|field| {
-            writing::range(game, seat, field).contains(&writing::value(game, seat, field))
-        }),
-        "every number is in range",
-    )?;
-    let stats = &game.get::<Stats>(seat).0;
-    require(
-        game.scenario
-            .stats_of(Owner::Player)
-            .zip(stats)
-            .all(|((_, stat), &value)| can_hold(game.scenario, stat, value)),
+        stats.all(|((_, stat), &value)| can_hold(scenario, stat, value)),
         "stats are in range",
     )?;
+    require(fits((Vitals::MOVES, vitals.moves.into())), "moves are within the limit")?;
     require(
-        u64::from(ledger.kills.max(ledger.deaths)) <= game.journal.tally.deaths,
-        "each kill and death was counted",
-    )?;
-    require(i64::from(vitals.moves) <= limits::MOVES, "moves are within the limit")?;
-    let fresh =
-        modifiers::sum(game.scenario, &game.globals, character, game.get(seat), game.room(seat));
-    require(fresh == (*game.get(seat), vitals.health.maximum), "modifiers are fresh")
-}
-
-fn check_things(game: &View<impl ReadsAll>, seat: Seat) -> Result<(), &'static str> {
-    let (scenario, holdings) = (game.scenario, &game.get::<Belongings>(seat).0);
-    require(
-        scenario.abilities_held(holdings) <= game.get::<Character>(seat).level.into(),
+        scenario.abilities_held(holdings) <= character.level.into(),
         "the Level covers the Abilities",
     )?;
     require(
@@ -137,26 +116,42 @@ fn check_things(game: &View<impl ReadsAll>, seat: Seat) -> Result<(), &'static s
     )?;
     let timed =
         holdings.iter().map(|held| held.0).filter(|&thing| scenario.thing(thing).lasts.is_some());
+    require(timed.eq(timers.iter().map(|timer| timer.0)), "each timed status has a timer")?;
     require(
-        timed.clone().eq(game.get::<Timers>(seat).0.iter().map(|timer| timer.0)),
-        "each timed status has a timer",
-    )?;
-    require(
-        timed.into_iter().all(|status| things::remaining(game, seat, status) > 0),
+        timers.iter().all(|timer| (1..=limits::AMOUNT).contains(&timer.1.into())),
         "no status has run out",
     )?;
+    let Activity { ordinance, room } = player.activity;
+    let activity = scenario.ordinances.get(ordinance as usize);
     require(
-        game.get::<Activity>(seat)
-            .0
-            .is_none_or(|activity| ongoing::can_keep_up(game, seat, activity)),
+        activity.is_none_or(|it| it.ongoing && it.rooms.contains(&room)),
         "the activity can go on",
     )
 }
 
-fn check_link(game: &View<impl ReadsAll>, seat: Seat) -> Result<(), &'static str> {
-    let own = *game.get::<Link>(seat);
+fn check_in_play(
+    game: &View<Now>,
+    seat: Int<Now>,
+    Player { vitals, ledger, activity, .. }: &Player,
+) -> Checked {
+    require(vitals.health <= vitals.max_health, "meters are in range")?;
+    require(
+        i64::from(ledger.kills.max(ledger.deaths)) <= game.own(Tally::DEATHS).get(),
+        "each kill and death was counted",
+    )?;
+    let mut is_fresh = true;
+    modifiers::each_sum(game, seat, |field, sum| is_fresh &= game.get(field, seat).is(sum).get());
+    require(is_fresh, "modifiers are fresh")?;
+    require(
+        activity.ordinance < 0 || ongoing::can_keep_up(game, seat).get(),
+        "the activity can go on",
+    )
+}
+
+fn check_link(game: &View<Now>, seat: Int<Now>, player: &Player) -> Checked {
+    let (own, seat) = (player.link, seat.get() as u32);
     let Some(opponent) = own.opponent() else { return Ok(()) };
-    let other = *game.get::<Link>(opponent);
+    let other: Link = game.load_row(game.row(opponent.into()));
     require(opponent != seat && other.opponent() == Some(seat), "the link is mutual")?;
     require(own.has(Link::ATTACKER) != other.has(Link::ATTACKER), "one end of the link attacked")?;
     require(own.has(Link::BROKEN) == other.has(Link::BROKEN), "both ends know of a break")?;
@@ -164,10 +159,10 @@ fn check_link(game: &View<impl ReadsAll>, seat: Seat) -> Result<(), &'static str
         own.has(Link::STOOD_DOWN) == other.has(Link::OPPONENT_STOOD_DOWN),
         "both ends know of a Stand Down",
     )?;
-    let together = game.room(seat) == game.room(opponent);
-    require(together || game.journal.links_span, "a link across rooms is known")?;
+    let together = player.location == game.load_row(game.row(opponent.into()));
+    require(together || game.own(Notes::LINKS_SPAN).get() != 0, "a link across rooms is known")?;
     require(
-        own.has(Link::BROKEN) || together && game.get::<Vitals>(seat).condition == Condition::Awake,
+        own.has(Link::BROKEN) || together && player.is(condition::AWAKE),
         "a whole link can fight",
     )
 }

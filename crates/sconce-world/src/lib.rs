@@ -1,16 +1,18 @@
 //! The game on `bevy_ecs`: a player is an entity, and a period is a schedule.
 //!
-//! There are four layers, and each imports only from those below it:
+//! Each layer imports only from those below it:
 //!
 //! | Layer | What it holds |
 //! |---|---|
-//! | `systems` | the systems of a period, and in `schedule.rs` their order |
-//! | `engine` | how it is made fast: columns, threads, batches of luck |
+//! | `game` | a world with its schedule, and what can be asked of it |
+//! | `systems` | the systems of a period |
+//! | `engine` | how clauses are run: columns, threads and batches |
 //! | `clauses` | what happens: a function for each clause of the rules |
+//! | `machine` | what a clause is written against: the interpreter and the compiler |
+//! | `plan` | what is worked out from a scenario before it is played |
 //! | `state` | components and resources: data alone |
 //!
-//! A [`Game`] runs the schedule. A [`Twin`] plays the same clauses one deed at a time, with no
-//! engine, for the tests that hold the engine to it and for the exact solver.
+//! `chances` plays the same clauses one deed at a time, for the exact solver.
 //!
 //! This crate is a part of `sconce`, not a public API.
 
@@ -21,22 +23,23 @@ mod engine;
 mod game;
 mod inspect;
 mod invariants;
-mod position;
+mod machine;
+mod plan;
+mod routines;
 mod script;
 mod state;
 mod stored;
 mod systems;
-mod twin;
 
 pub use chances::{Choice, Follower, Moment, Orders, Outcomes, TooMany};
+pub use engine::trials::set_compiling;
 pub use game::{Game, Watcher};
 pub use inspect::{GameView, Reading};
-pub use position::Position;
+pub use sconce_machine::{CAN_COMPILE, Compiling};
 pub use script::{Failure, Fault, Strictness};
 pub use state::{
-    Account, Books, Cause, Detail, Event, Exchange, Keeper, Reason, Roll, Side, Standing, Tally,
-    Unfit, Written,
+    Account, Books, Cause, Detail, Event, Exchange, Keeper, Position, Reason, Roll, Side, Standing,
+    Tally, Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};
-pub use twin::Twin;

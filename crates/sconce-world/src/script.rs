@@ -6,9 +6,10 @@ use sconce_scenario::{Command, Formula, Mark, Order, Place, Problem, Statement, 
 
 use crate::Reading;
 use crate::clauses::hooks::{self, Names};
-use crate::clauses::language::{evaluate, steps};
+use crate::clauses::language::{evaluate, lists};
 use crate::clauses::{membership, period, referee};
-use crate::state::{self, *};
+use crate::machine::*;
+use crate::state::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -69,7 +70,7 @@ impl Fault {
 /// Plays a statement that is one deed, or none. A player who joins has been seated already.
 #[inline]
 pub fn play_deed(
-    game: &mut View<impl WritesAll>,
+    game: &View<Now>,
     statement: &Statement,
     strictness: Strictness,
 ) -> Result<(), Fault> {
@@ -79,13 +80,13 @@ pub fn play_deed(
             return obey(game, player, order, is_strict.then_some(mark));
         }
         Command::Expect(condition, terms) if is_strict => return expect(game, condition, terms),
-        Command::Dice(_) => game.journal.forced.queue(statement),
-        Command::Do(step) => {
-            steps::run_for_the_game(game, step, Cause::RefereeStep);
+        Command::Dice(_) => game.journal().lock().forced.queue(statement),
+        Command::Do(steps) => {
+            lists::run(game, steps, None, Cause::RefereeStep.code(), Names::none());
             hooks::finish_deed(game);
         }
-        Command::Join(_) => membership::join(game, Seat(game.seats.end - 1)),
-        Command::Leave(player) => membership::leave(game, game.seating.seat(*player)),
+        Command::Join(_) => membership::join(game, (game.plan.players() - 1).into()),
+        Command::Leave(player) => membership::leave(game, game.plan.seating.seat(*player).into()),
         Command::Expect(..) | Command::Next(_) | Command::Until(..) | Command::Amend(_) => {}
     }
     Ok(())
@@ -93,13 +94,8 @@ pub fn play_deed(
 
 /// Carries out an order, and holds it to its `mark` if there is one.
 #[inline]
-fn obey(
-    game: &mut View<impl WritesAll>,
-    player: PlayerId,
-    order: Order,
-    mark: Option<Mark>,
-) -> Result<(), Fault> {
-    let Err(reason) = referee::obey(game, game.seating.seat(player), order) else {
+fn obey(game: &View<Now>, player: PlayerId, order: Order, mark: Option<Mark>) -> Result<(), Fault> {
+    let Err(reason) = referee::obey(game, game.plan.seating.seat(player).into(), order) else {
         return if matches!(mark, Some(Mark::Refused(_))) {
             Err(Fault::WentThrough)
         } else {
@@ -110,7 +106,7 @@ fn obey(
         Some(Mark::GoesThrough) => None,
         Some(Mark::Refused(Some(marked))) if marked != reason.refusal => Some(marked),
         _ => {
-            game.journal.tally.refuse(reason.refusal, 1);
+            game.add_to_own(nth(Tally::REFUSED, reason.refusal as u32), 1);
             game.tell(|| Event::Refused { player, order, reason });
             return Ok(());
         }
@@ -118,17 +114,17 @@ fn obey(
     Err(Fault::Refused { player, order, reason, marked })
 }
 
-fn expect(game: &View<impl ReadsAll>, condition: &Formula, terms: &[Term]) -> Result<(), Fault> {
-    let value = |formula| evaluate::formula(game, formula, None, Names::NONE);
+fn expect(game: &View<Now>, condition: &Formula, terms: &[Term]) -> Result<(), Fault> {
+    let value = |formula| evaluate::formula(game, formula, None, Names::none()).get();
     if value(condition) == 1.0 {
         return Ok(());
     }
-    let read = |term: &'_ Term| {
+    let read = |term: &Term| {
         (
             term.text.clone(),
             Reading::of(
                 game,
-                evaluate::formula(game, &term.expression, None, Names::NONE),
+                evaluate::formula(game, &term.expression, None, Names::none()).get(),
                 term.kind,
             ),
         )
@@ -138,16 +134,12 @@ fn expect(game: &View<impl ReadsAll>, condition: &Formula, terms: &[Term]) -> Re
 
 /// Whether `next until` has yet to see its condition hold, or `settle` everyone out of combat.
 #[inline(always)]
-pub fn goes_on(game: &View<impl ReadsAll>, until: Option<&Formula>) -> bool {
-    !game.is_over()
-        && match until {
-            Some(condition) => evaluate::formula(game, condition, None, Names::NONE) != 1.0,
-            None => game.seats().any(|seat| game.get::<Link>(seat).exists()),
-        }
+pub fn goes_on(game: &View<Now>, until: Option<&Formula>) -> bool {
+    !game.is_over().get() && period::is_unsettled(game, until).get()
 }
 
-pub fn give_up<P: Storage>(game: &mut View<P>, periods: u32, until: bool) {
-    game.journal.tally.unsettled += 1;
+pub fn give_up(game: &View<Now>, periods: u32, until: bool) {
+    game.add_to_own(Tally::UNSETTLED, 1);
     game.tell(|| Event::Unsettled { periods, until });
 }
 
@@ -155,23 +147,21 @@ pub fn give_up<P: Storage>(game: &mut View<P>, periods: u32, until: bool) {
 /// roll that did not fit.
 #[inline]
 pub fn settle_accounts(
-    journal: &mut Journal,
-    globals: &state::Globals,
-    players: usize,
+    journal: &mut Entries,
+    tally: &mut Tally,
     strictness: Strictness,
 ) -> Result<(), Box<Failure>> {
-    period::check_limits(journal, globals, players);
-    if let Some(problem) = journal.failure.get_mut() {
+    if let Some(problem) = journal.failure() {
         return Err(Box::new(Failure {
             place: problem.place.clone(),
-            fault: Fault::Runaway(Problem::clone(problem)),
+            fault: Fault::Runaway(problem.clone()),
         }));
     }
-    let misfits = journal.forced.misfits.get_mut();
+    let misfits = &mut journal.forced.misfits;
     if misfits.is_empty() {
         return Ok(());
     }
-    journal.tally.misfits += misfits.len() as u64;
+    tally.misfits += misfits.len() as u64;
     let Misfit { player, forced: Forced { faces, place }, dice } =
         std::mem::take(misfits).swap_remove(0);
     match strictness {

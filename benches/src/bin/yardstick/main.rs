@@ -3,10 +3,12 @@
 //!     yardstick bevy|arrays PLAYERS PERIODS    the game in crowd.toml, in idiomatic bevy_ecs or on plain arrays
 //!     yardstick duel TRIALS                    the default duel, with rand's StdRng
 //!     yardstick season TRIALS                  the game in season.toml, on one array of players
-//!     yardstick risk TRIALS                    the game in risk.toml, with rand's SmallRng
+//!     yardstick amended TRIALS                 the game in amended.toml, likewise
+//!     yardstick risk TRIALS                    the example risk.toml, with rand's SmallRng
 //!
 //! It prints nanoseconds per player-period or per fight. Leave its logic as it is.
 
+mod amended;
 mod risk;
 mod season;
 
@@ -215,6 +217,7 @@ fn main() {
         "bevy" => crowd(bevy(number(1)), number(1), number(2)),
         "arrays" => crowd(arrays(number(1)), number(1), number(2)),
         "season" => season::seasons(number(1)),
+        "amended" => amended::seasons(number(1)),
         "risk" => risk::battles(number(1)),
         _ => duels(number(1)),
     }

@@ -41,7 +41,7 @@ impl WorldEngine {
             let goes_on = self.game.retain(|at, house| {
                 let duel = Duel::between(
                     [0, 1].map(|player| house.fighter(PlayerId(player))),
-                    *house.settings(),
+                    house.settings(),
                 );
                 let outcome = duel.outcome_at(duel.health());
                 outcome.inspect(|&outcome| fights.end(at, outcome, period)).is_none()

@@ -117,7 +117,7 @@ impl Kernel {
         while left > 0 {
             check_length(period, control)?;
             let counter = draw(period).0.counter(trials.start);
-            self.blocks.fill_at(self.level, self.seed, counter, 0, &self.trials[..left]);
+            self.blocks.fill(self.level, self.seed, counter, &self.trials[..left]);
             // The lanes after the last fight hold the dead, whom nothing more can befall.
             self.health[0][left..left + PADDING].fill(0);
             for _ in 0..period.min(2) {

@@ -46,7 +46,7 @@ pub fn rules(game: &GameView<'_>, topic: Option<&str>) -> String {
     let (scenario, topic) = (game.scenario(), topic.map(str::to_lowercase));
     let is_asked = |name: &str| topic.as_ref().is_some_and(|topic| *topic == name.to_lowercase());
     let setting = |&setting: &Setting| {
-        let [value, usual] = [game.settings(), &Settings::default()]
+        let [value, usual] = [&game.settings(), &Settings::default()]
             .map(|settings| scenario.setting_as_toml(setting, settings));
         let note = if value == usual { String::new() } else { format!("   # usually {usual}") };
         format!("  {} = {value}{note}", setting.word())

@@ -24,7 +24,7 @@ pub fn player_json(game: &GameView<'_>, player: PlayerId) -> Map<String, Value> 
         ("statuses", ThingKind::Status),
     ];
     let holdings =
-        kinds.map(|(key, kind)| (key, holdings_json(scenario, game.holdings(player), kind)));
+        kinds.map(|(key, kind)| (key, holdings_json(scenario, &game.holdings(player), kind)));
     let stats = stats_json(scenario, Owner::Player, |stat| game.stat(player, stat));
     fields
         .chain(holdings)
@@ -35,7 +35,7 @@ pub fn player_json(game: &GameView<'_>, player: PlayerId) -> Map<String, Value> 
 
 pub fn room_json(game: &GameView<'_>, room: RoomId) -> Value {
     let stats = stats_json(game.scenario(), Owner::Room, |stat| game.room_stat(room, stat));
-    json!({ "stats": stats, "talismans": holdings_json(game.scenario(), game.lying_in(room), ThingKind::Talisman) })
+    json!({ "stats": stats, "talismans": holdings_json(game.scenario(), &game.lying_in(room), ThingKind::Talisman) })
 }
 
 pub fn game_stats_json(game: &GameView<'_>) -> Value {

@@ -44,7 +44,7 @@ fn round(simd: Avx2, blocks: &mut [[Words; 4]; 2], key: &[Words; 2]) {
     }
 }
 
-/// The first column brings the word that varies, and all four take the blocks.
+/// The first `VARYING` columns bring their words of the counters, and all four take the blocks.
 #[inline(always)]
 pub fn scramble<const VARYING: usize>(
     simd: Avx2,
@@ -52,7 +52,6 @@ pub fn scramble<const VARYING: usize>(
     counter: Block,
     columns: [&mut [u32]; 4],
 ) {
-    const { assert!(VARYING < 2, "the last two words would need swapping") };
     let mut keys = [[Words::splat(simd, 0); 2]; ROUNDS];
     for (round, words) in keys.iter_mut().enumerate() {
         let [first, second] = round_key(key, round);
@@ -66,8 +65,13 @@ pub fn scramble<const VARYING: usize>(
             Words::splat(simd, counter[2]),
             Words::splat(simd, counter[3]),
         ]; 2];
-        for (block, values) in blocks.iter_mut().zip(&*a) {
-            block[VARYING] = Words::from_slice(simd, values);
+        for (at, block) in blocks.iter_mut().enumerate() {
+            block[0] = Words::from_slice(simd, &a[at]);
+            if VARYING > 1 {
+                block[1] = Words::from_slice(simd, &b[at]);
+                block[2] = swapped(simd, Words::from_slice(simd, &c[at]));
+                block[3] = swapped(simd, Words::from_slice(simd, &d[at]));
+            }
         }
         // Written out, the first rounds do only once what is the same in all blocks.
         round(simd, &mut blocks, &keys[0]);

@@ -17,10 +17,10 @@ impl Dice {
         Self::NARROW_SIDES.get(self.count as usize).is_some_and(|&most| self.sides <= most)
     }
 
-    /// The most sides with which so many dice are narrow, if they are no more than a player can roll.
+    /// The most sides with which so many dice are narrow.
     #[inline(always)]
     pub fn most_narrow_sides(count: u32) -> u32 {
-        Self::NARROW_SIDES[count as usize]
+        Self::NARROW_SIDES.get(count as usize).copied().unwrap_or(0)
     }
 
     /// The sum of narrow dice, whose faces are shown to `see`. The word `bits` is read as a

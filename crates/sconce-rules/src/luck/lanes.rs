@@ -183,36 +183,12 @@ impl Blocks {
         &self.words[word]
     }
 
-    /// The blocks of `counter`, with its player replaced by each of `players` in turn.
-    pub(super) fn fill(&mut self, key: u64, counter: Block, players: &[u32]) {
-        self.fill_at(level(), key, counter, 1, players);
-    }
-
-    /// The blocks of `counter`, with its word `varying` replaced by each of `values` in turn.
-    pub fn fill_at(
-        &mut self,
-        level: Level,
-        key: u64,
-        counter: Block,
-        varying: usize,
-        values: &[u32],
-    ) {
-        let padded = self.make_room(values.len());
-        self.words[0][..values.len()].copy_from_slice(values);
+    /// The blocks of `counter`, with its first word replaced by each of `trials` in turn.
+    pub fn fill(&mut self, level: Level, key: u64, counter: Block, trials: &[u32]) {
+        let padded = self.make_room(trials.len());
+        self.words[0][..trials.len()].copy_from_slice(trials);
         let columns = self.words.each_mut().map(|column| &mut column[..padded]);
-        match varying {
-            0 => dispatch!(level, simd => scramble::<_, 0>(simd, key, counter, columns)),
-            _ => dispatch!(level, simd => scramble::<_, 1>(simd, key, counter, columns)),
-        }
-    }
-
-    pub(super) fn fill_with(&mut self, players: &[u32], block_of: impl Fn(u32) -> Block) {
-        self.make_room(players.len());
-        for (at, &player) in players.iter().enumerate() {
-            for (column, bits) in self.words.iter_mut().zip(block_of(player)) {
-                column[at] = bits;
-            }
-        }
+        dispatch!(level, simd => scramble::<_, 1>(simd, key, counter, columns))
     }
 
     fn make_room(&mut self, blocks: usize) -> usize {
@@ -224,7 +200,12 @@ impl Blocks {
     }
 }
 
-/// The first column brings the word that varies, and all four take the blocks.
+/// Turns counters into their blocks. Both are stored a word to a column, of a [padded](PADDING) length.
+pub fn scramble_in_place(level: Level, key: u64, columns: [&mut [u32]; 4]) {
+    dispatch!(level, simd => scramble::<_, 4>(simd, key, Block::default(), columns))
+}
+
+/// The first `VARYING` columns bring their words of the counters, and all four take the blocks.
 #[inline(always)]
 fn scramble<S: Simd, const VARYING: usize>(
     simd: S,
@@ -249,7 +230,9 @@ fn scramble<S: Simd, const VARYING: usize>(
             S::u32s::splat(simd, counter[2]),
             S::u32s::splat(simd, counter[3]),
         ];
-        counters[VARYING] = S::u32s::from_slice(simd, a);
+        for (word, column) in counters.iter_mut().zip([&*a, b, c, d]).take(VARYING) {
+            *word = S::u32s::from_slice(simd, column);
+        }
         let words = philox::<S>(&keys, counters);
         words[0].store_slice(a);
         words[1].store_slice(b);
@@ -267,14 +250,19 @@ mod tests {
         let values: Vec<u32> = (0..37_u32).map(|n| n.wrapping_mul(0x9e37_79b9)).collect();
         let (key, mut blocks) = (0x0123_4567_89ab_cdef, Blocks::default());
         for level in levels() {
-            for varying in 0..2 {
-                let mut counter = [u32::MAX, 2, 0x8000_0003, 4];
-                blocks.fill_at(level, key, counter, varying, &values);
-                for (at, &value) in values.iter().enumerate() {
-                    counter[varying] = value;
-                    let block = [0, 1, 2, 3].map(|word| blocks.column(word)[at]);
-                    assert_eq!(block, crate::luck::philox::philox(key, counter));
-                }
+            let mut counter = [u32::MAX, 2, 0x8000_0003, 4];
+            blocks.fill(level, key, counter, &values);
+            for (at, &value) in values.iter().enumerate() {
+                counter[0] = value;
+                let block = [0, 1, 2, 3].map(|word| blocks.column(word)[at]);
+                assert_eq!(block, crate::luck::philox::philox(key, counter));
+            }
+            let counters = blocks.words.clone();
+            scramble_in_place(level, key, blocks.words.each_mut().map(|words| &mut words[..]));
+            for at in 0..values.len() {
+                let [counter, block] =
+                    [&counters, &blocks.words].map(|all| all.each_ref().map(|it| it[at]));
+                assert_eq!(block, crate::luck::philox::philox(key, counter));
             }
         }
     }

@@ -10,7 +10,6 @@ pub mod lanes;
 mod philox;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
-mod sums;
 
 use std::convert::Infallible;
 
@@ -19,7 +18,6 @@ use sha2::{Digest, Sha256};
 
 use crate::PlayerId;
 pub use dice::Dice;
-pub use sums::Sums;
 
 /// The version of the mapping from seeds to outcomes, which stored files name.
 pub const VERSION: u32 = 1;
@@ -39,6 +37,8 @@ pub fn scaled(bits: u32, bound: u32) -> u32 {
 
 /// Where a game's luck comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// With its bytes at a whole word, a copy does not stall the processor.
+#[repr(u64)]
 pub enum Seed {
     /// A key for Philox4x32-10.
     Open(u64),
@@ -139,17 +139,6 @@ impl Luck {
             Seed::Sealed(secret) => Seed::Sealed(salted(secret, salt)),
         };
         Luck { seed, trial: self.trial }
-    }
-
-    /// The block of `draw` for each of `players`, computed in SIMD lanes.
-    pub fn blocks(&self, draw: Draw, players: &[u32], blocks: &mut lanes::Blocks) {
-        match self.seed {
-            Seed::Open(key) if players.len() > 2 => {
-                blocks.fill(key, draw.counter(self.trial), players);
-            }
-            _ => blocks
-                .fill_with(players, |player| self.block(Draw { player: PlayerId(player), ..draw })),
-        }
     }
 
     /// A number below `bound`, each as likely.

@@ -57,12 +57,10 @@ impl Builder {
                 listed_so_far: listed_so_far.collect(),
                 exits,
                 traits,
-                traits_number: if traits.are_read_afresh() { 0 } else { kind + 1 },
                 tags,
                 each_period: self.effects(&keys.each_period.unwrap_or_default()),
                 ..RoomKind::default()
-            }
-            .with_lookups();
+            };
             self.scenario.rooms.kinds.push(kind);
             contents.push((keys.talismans, keys.stats));
         }

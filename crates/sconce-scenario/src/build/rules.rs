@@ -71,7 +71,6 @@ pub(super) fn compile(
         }
     }
     scenario.rulebook = book;
-    scenario.simplify_steps();
 }
 
 struct Compiler<'a> {

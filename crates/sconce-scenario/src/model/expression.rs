@@ -4,9 +4,6 @@ use std::ops::Range;
 
 use sconce_rules::{LawId, PlayerId, ProposalId, StatId, keywords};
 
-use super::tolerance::{
-    CLOSE, ceil_within, floor_within, quotient_to_round, remainder, tolerance, tolerance_between,
-};
 use super::{Setting, SourceKind};
 
 /// The type of a value. Every value is carried as an `f64`: a flag as 0 or 1, a name as its
@@ -91,6 +88,7 @@ pub enum Property {
 }
 
 keywords! {
+    /// The tests come first.
     pub enum Operator {
         Or = "or",
         And = "and",
@@ -114,39 +112,6 @@ keywords! {
     }
 }
 
-impl Operator {
-    /// Every comparison with a value that does not exist is false, and arithmetic on one has none.
-    #[inline(always)]
-    pub fn apply(self, left: f64, right: f64) -> f64 {
-        let (gap, close) = (left - right, || tolerance_between(left, right));
-        match self {
-            Self::Or => ((left == 1.0) | (right == 1.0)).into(),
-            Self::And => ((left == 1.0) & (right == 1.0)).into(),
-            Self::Equal => (gap.abs() <= close()).into(),
-            Self::Unequal => (gap.abs() > close()).into(),
-            Self::AtMost => (gap <= close()).into(),
-            Self::AtLeast => (gap >= -close()).into(),
-            Self::Less => (gap < -close()).into(),
-            Self::More => (gap > close()).into(),
-            Self::Add => left + right,
-            Self::Subtract => gap,
-            Self::Multiply => left * right,
-            Self::Divide | Self::DivideToRound | Self::Remainder | Self::FixedRemainder
-                if right == 0.0 =>
-            {
-                f64::NAN
-            }
-            Self::Divide => left / right,
-            Self::DivideToRound => quotient_to_round(left, right),
-            Self::Remainder => remainder(left, right),
-            Self::FixedRemainder => left - right * floor_within(left / right, CLOSE),
-            Self::Min | Self::Max if left.is_nan() | right.is_nan() => f64::NAN,
-            Self::Min => left.min(right),
-            Self::Max => left.max(right),
-        }
-    }
-}
-
 keywords! {
     /// A function of one value.
     pub enum Function {
@@ -157,21 +122,6 @@ keywords! {
         /// Down, and toward zero, with the fixed tolerance of format 2, for the rules of stored games.
         FixedFloor = "floor, as in format 2",
         FixedCut = "cut, as in format 2",
-    }
-}
-
-impl Function {
-    /// A number that is equal to a whole one rounds as that one.
-    #[inline]
-    pub fn apply(self, value: f64) -> f64 {
-        match self {
-            Self::Not => (value != 1.0).into(),
-            Self::Abs => value.abs(),
-            Self::Floor => floor_within(value, tolerance(value)),
-            Self::Ceil => ceil_within(value, tolerance(value)),
-            Self::FixedCut if value < 0.0 => ceil_within(value, CLOSE),
-            Self::FixedFloor | Self::FixedCut => floor_within(value, CLOSE),
-        }
     }
 }
 
@@ -298,7 +248,19 @@ impl Expression {
             }
             Self::If(three) => three.iter().collect(),
             Self::Search(search) => search.members.filter.iter().chain([&search.value]).collect(),
-            _ => Vec::new(),
+            Self::Constant(_)
+            | Self::Named(_)
+            | Self::Own
+            | Self::Player(_)
+            | Self::PlayerUntilGone(_)
+            | Self::Period
+            | Self::Ended
+            | Self::Passed(_)
+            | Self::InForce(_)
+            | Self::Setting(_)
+            | Self::GameStat(_)
+            | Self::ReadOwn(_)
+            | Self::Figure(_) => Vec::new(),
         }
     }
 

@@ -25,14 +25,7 @@ pub struct RoomKind {
     pub exits: Vec<Range<u32>>,
     /// How many rooms are in each of those runs and the ones before it.
     pub(crate) listed_so_far: Vec<u32>,
-    /// The same one by one, for a room that is in no ring and has few. Otherwise it is empty.
-    pub only_exits: Vec<RoomId>,
-    /// A bit for each of the first 64 rooms that is listed.
-    pub(crate) first_exits: u64,
-    pub has_effects: bool,
     pub traits: Traits,
-    /// 0 for a room with no fixed trait that is kept as a sum, and otherwise a number of this kind's own.
-    pub(crate) traits_number: u32,
     pub each_period: Effects,
     /// The Ordinances that open an exit from here.
     pub openers: Vec<OrdinanceId>,
@@ -53,26 +46,13 @@ impl Rooms {
         self.kind_of.get(room.index()).copied().unwrap_or(0)
     }
 
-    /// Whether going from one room to the other may change the sums of a player's traits.
-    #[inline]
-    pub fn traits_differ(&self, from: RoomId, to: RoomId) -> bool {
-        self.kind(from).traits_number != self.kind(to).traits_number
+    /// For each room, its place in `kinds`. It is empty while there is one kind.
+    pub fn kind_numbers(&self) -> &[u32] {
+        &self.kind_of
     }
 }
 
 impl RoomKind {
-    /// Works out what is kept only to be looked up quickly.
-    pub(crate) fn with_lookups(self) -> Self {
-        let listed = || self.exits.iter().cloned().flatten();
-        let is_small = self.rooms.len() == 1 && listed().nth(64).is_none();
-        Self {
-            only_exits: if is_small { listed().map(RoomId).collect() } else { Vec::new() },
-            first_exits: listed().take_while(|&room| room < u64::BITS).map(|room| 1 << room).sum(),
-            has_effects: !self.each_period.is_empty(),
-            ..self
-        }
-    }
-
     /// The rooms before and after `room` in the ring, and how many of those are distinct exits.
     #[inline]
     pub fn neighbours(&self, RoomId(room): RoomId) -> ([RoomId; 2], usize) {
@@ -84,9 +64,6 @@ impl RoomKind {
 
     #[inline]
     pub fn lists_exit(&self, RoomId(to): RoomId) -> bool {
-        if let Some(bits) = self.first_exits.checked_shr(to) {
-            return bits & 1 == 1;
-        }
         let candidate = self.exits.partition_point(|exits| exits.end <= to);
         self.exits.get(candidate).is_some_and(|exits| exits.contains(&to))
     }

@@ -1,18 +1,18 @@
 //! A checked scenario: plain data in which every name has become a number.
 
 mod action;
+mod arithmetic;
 mod expression;
+mod footprint;
 mod house;
+mod narrowing;
 mod players;
 mod policy;
 mod rulebook;
 mod script;
 mod settings;
-mod simple;
-mod simple_combat;
 mod stats;
 mod steps;
-mod tolerance;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -26,18 +26,17 @@ use sconce_rules::{
 use crate::document::Table;
 use crate::{Directory, Names, Place, Problem};
 pub use action::*;
+pub use arithmetic::*;
 pub use expression::*;
+pub use footprint::*;
 pub use house::*;
 pub use players::*;
 pub use policy::*;
 pub use rulebook::*;
 pub use script::*;
 pub use settings::*;
-pub use simple::*;
-pub use simple_combat::*;
 pub use stats::*;
 pub use steps::*;
-pub use tolerance::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -322,15 +321,6 @@ impl Scenario {
         }
     }
 
-    /// Gives each list its simple form, once every rule has been filed.
-    pub(crate) fn simplify_steps(&mut self) {
-        for list in 0..self.rulebook.lists.len() {
-            self.rulebook.lists[list].simple =
-                SimpleStep::of_list(self, &self.rulebook.lists[list]);
-        }
-        self.rulebook.simple_combat = SimpleCombat::of(self);
-    }
-
     pub fn tags(&self, source: RuleSource) -> &[u32] {
         match source {
             RuleSource::Thing(id) => &self.thing(id).tags,
@@ -417,19 +407,6 @@ impl Scenario {
             .chain(hooks.chain(laws).map(|list| book.lists[list].name.clone()))
             .chain(hosts.map(|host| name(host).into()))
             .next()
-    }
-
-    /// Whether a game of this scenario can have state that format 1 has no place for.
-    pub fn uses_rule_language(&self) -> bool {
-        let has_limits = |usable| {
-            let procedure = self.procedure(usable);
-            procedure.cooldown.is_some() || procedure.uses.is_some()
-        };
-        !(self.rulebook.is_empty()
-            && self.stats.is_empty()
-            && self.laws.is_empty()
-            && self.things_of(ThingKind::Status).is_empty()
-            && !self.usables().any(has_limits))
     }
 }
 

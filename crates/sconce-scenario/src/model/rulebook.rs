@@ -1,8 +1,9 @@
 //! The rules that hosts carry, filed under the moments at which they apply (L2, L6, L7).
 
+use sconce_rules::number::{Int, Now, Word};
 use sconce_rules::{Keyword, LawId, OrdinanceId, RoomId, StatId, ThingId, Trait};
 
-use super::{Formula, Gauge, SimpleCombat, Steps, Verb};
+use super::{Formula, Gauge, Steps, Verb};
 
 /// What carries a rule. The order of the variants is not that of L2.2; a [`Rulebook`]'s lists are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,18 +12,6 @@ pub enum Host {
     /// A room, or every room of a ring: a place in `Rooms::kinds`.
     Rooms(u32),
     Thing(ThingId),
-}
-
-impl Host {
-    /// What the host is called for a player in this room.
-    #[inline(always)]
-    pub fn source(self, room: RoomId) -> RuleSource {
-        match self {
-            Self::Law(law) => RuleSource::Law(law),
-            Self::Rooms(_) => RuleSource::Room(room),
-            Self::Thing(thing) => RuleSource::Thing(thing),
-        }
-    }
 }
 
 /// The kinds of name that `source` can be. They share one series of numbers.
@@ -44,22 +33,26 @@ pub enum RuleSource {
 }
 
 impl SourceKind {
-    /// The value, as a source, of the name with this number. `none` stays `none`.
+    /// The value, as a source, of the name with this number.
     #[inline]
-    pub fn value(self, number: f64) -> f64 {
-        if number >= 0.0 { 4.0 * number + f64::from(self as u8) } else { number }
+    pub fn of<W: Word>(self, number: Int<W>) -> Int<W> {
+        number * 4 + self as u32
     }
 }
 
 impl RuleSource {
-    #[inline]
-    pub fn value(self) -> f64 {
+    pub fn kind_and_number(self) -> (SourceKind, u32) {
         match self {
-            Self::Thing(id) => SourceKind::Thing.value(id.0.into()),
-            Self::Law(id) => SourceKind::Law.value(id.0.into()),
-            Self::Room(id) => SourceKind::Room.value(id.0.into()),
-            Self::Ordinance(id) => SourceKind::Ordinance.value(id.0.into()),
+            Self::Thing(id) => (SourceKind::Thing, id.0),
+            Self::Law(id) => (SourceKind::Law, id.0),
+            Self::Room(id) => (SourceKind::Room, id.0),
+            Self::Ordinance(id) => (SourceKind::Ordinance, id.0),
         }
+    }
+
+    pub fn value(self) -> f64 {
+        let (kind, number) = self.kind_and_number();
+        kind.of::<Now>(number.into()).get() as f64
     }
 
     pub fn from_value(value: f64) -> Option<Self> {
@@ -109,6 +102,28 @@ pub enum Hook {
 }
 
 impl Hook {
+    /// How many units make one of the `amount` or the `before` that it brings.
+    pub fn parts(self) -> i64 {
+        match self {
+            Self::DealDamage | Self::TakeDamage | Self::WouldDealDamage | Self::WouldTakeDamage => {
+                Gauge::Health.parts()
+            }
+            Self::Change(Watched::Gauge(gauge))
+            | Self::WouldGain(Watched::Gauge(gauge))
+            | Self::WouldLose(Watched::Gauge(gauge)) => gauge.parts(),
+            _ => 1,
+        }
+    }
+
+    /// Whether its steps run before their event, and can replace it.
+    pub fn is_replacement(self) -> bool {
+        use Hook::*;
+        matches!(
+            self,
+            WouldRoll | WouldDealDamage | WouldTakeDamage | WouldDie | WouldGain(_) | WouldLose(_)
+        )
+    }
+
     /// A small number of its own, which the compiler works out wherever the hook is named.
     #[inline(always)]
     fn index(self) -> usize {
@@ -168,21 +183,15 @@ pub struct Rulebook {
     /// Every trigger and replacement, in the order of its filing.
     pub hooks: Vec<(Hook, Host, ListId)>,
     by_hook: Vec<Vec<(Host, ListId)>>,
-    /// A bit for each of the first 64 of those that is not empty.
-    first_hooks: u64,
     traits: [Vec<(Host, Formula)>; Trait::ALL.len()],
     forbids: [Vec<(Host, Formula)>; Verb::ALL.len()],
     pub combat: Vec<CombatFormula>,
-    pub simple_combat: Option<SimpleCombat>,
 }
 
 impl Rulebook {
     #[inline(always)]
     pub fn has(&self, hook: Hook) -> bool {
-        match 1_u64.checked_shl(hook.index() as u32) {
-            Some(bit) => self.first_hooks & bit != 0,
-            None => !self.at(hook).is_empty(),
-        }
+        !self.at(hook).is_empty()
     }
 
     #[inline(always)]
@@ -224,7 +233,6 @@ impl Rulebook {
         let list = self.add_list(steps);
         self.by_hook.resize(self.by_hook.len().max(hook.index() + 1), Vec::new());
         self.by_hook[hook.index()].push((host, list));
-        self.first_hooks |= 1_u64.checked_shl(hook.index() as u32).unwrap_or(0);
         self.hooks.push((hook, host, list));
     }
 

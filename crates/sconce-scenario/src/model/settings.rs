@@ -1,5 +1,6 @@
 //! The settings by name, so that expressions can read them and amendments can change them.
 
+use sconce_rules::number::{Int, Real, Word};
 use sconce_rules::{
     Death, FormulaId, Halves, Keyword, RoomId, Settings, StandDownLasts, TurnOrder, keywords,
     limits,
@@ -97,42 +98,63 @@ impl Setting {
         }
     }
 
+    /// The least and the most that a save can hold for it.
+    pub fn stored_range(self) -> [i64; 2] {
+        match self {
+            Self::Dice => [1, limits::DICE],
+            Self::OpeningBonus => [-limits::METER, limits::METER],
+            Self::LowDivisor => [1, limits::METER],
+            Self::LowPenalty | Self::FullBonus => [0, limits::ATTRIBUTE],
+            Self::Reattack | Self::StandDownLasts | Self::Death | Self::Order => [0, 1],
+            Self::LevelCost | Self::PointsIncome | Self::MacksIncome | Self::KillPoints => {
+                [0, limits::WEALTH]
+            }
+            Self::RespawnRoom | Self::Roll | Self::Damage => [-1, limits::ROOMS],
+            Self::RespawnHealth => [1, 2 * limits::METER],
+            Self::RestHeal => [0, 2 * limits::METER],
+            Self::SleepGain | Self::WakeAt => [0, limits::METER],
+            Self::MovesPerPeriod => [0, limits::MOVES],
+        }
+    }
+
+    /// Its value in an expression, from the value that a save would hold.
+    pub fn value<W: Word>(self, stored: Int<W>) -> Real<W> {
+        let first_word = |words: Self| words.read(&Settings::default()) as i64 & !1;
+        match self {
+            Self::RespawnHealth | Self::RestHeal => stored.over(Halves::PARTS.into()),
+            Self::StandDownLasts | Self::Death | Self::Order => (stored + first_word(self)).over(1),
+            _ => stored.over(1),
+        }
+    }
+
     /// Takes a value from a save, unless no scenario could have given it.
     pub fn restore(self, value: i64, settings: &mut Settings, scenario: &Scenario) -> Option<()> {
-        fn within<T: TryFrom<i64>>(value: i64, low: i64, high: i64) -> Option<T> {
-            (low..=high).contains(&value).then(|| value.try_into().ok())?
-        }
-        fn word<K: Keyword>(value: i64) -> Option<K> {
-            K::ALL.get(usize::try_from(value).ok()?).copied()
-        }
-        let id = |count: usize| {
-            within::<i64>(value, -1, count as i64 - 1).map(|id| u32::try_from(id).ok())
-        };
-        let (meter, wealth) =
-            (|low| within::<i32>(value, low, limits::METER), || within(value, 0, limits::WEALTH));
-        let halves = |low| within(value, low, 2 * limits::METER).map(Halves);
+        let [low, high] = self.stored_range();
+        (low..=high).contains(&value).then_some(())?;
+        let id = |count: usize| (value < count as i64).then(|| u32::try_from(value).ok());
+        let (small, word) = (value as i32, value as usize);
         match self {
-            Self::Dice => settings.dice = within(value, 1, limits::DICE)?,
-            Self::OpeningBonus => settings.opening_bonus = meter(-limits::METER)?,
-            Self::LowDivisor => settings.low_divisor = meter(1)?,
-            Self::LowPenalty => settings.low_penalty = within(value, 0, limits::ATTRIBUTE)?,
-            Self::FullBonus => settings.full_bonus = within(value, 0, limits::ATTRIBUTE)?,
-            Self::Reattack => settings.reattack = within::<i64>(value, 0, 1)? == 1,
-            Self::StandDownLasts => settings.stand_down_lasts = word(value)?,
-            Self::LevelCost => settings.level_cost = wealth()?,
-            Self::Death => settings.death = word(value)?,
+            Self::Dice => settings.dice = value as u32,
+            Self::OpeningBonus => settings.opening_bonus = small,
+            Self::LowDivisor => settings.low_divisor = small,
+            Self::LowPenalty => settings.low_penalty = small,
+            Self::FullBonus => settings.full_bonus = small,
+            Self::Reattack => settings.reattack = value == 1,
+            Self::StandDownLasts => settings.stand_down_lasts = StandDownLasts::ALL[word],
+            Self::LevelCost => settings.level_cost = value,
+            Self::Death => settings.death = Death::ALL[word],
             Self::RespawnRoom => {
                 settings.respawn_room = id(scenario.names.rooms.count() as usize)?.map(RoomId)
             }
-            Self::RespawnHealth => settings.respawn_health = halves(1)?,
-            Self::RestHeal => settings.rest_heal = halves(0)?,
-            Self::SleepGain => settings.sleep_gain = meter(0)?,
-            Self::WakeAt => settings.wake_at = meter(0)?,
-            Self::MovesPerPeriod => settings.moves_per_period = within(value, 0, limits::MOVES)?,
-            Self::PointsIncome => settings.points_income = wealth()?,
-            Self::MacksIncome => settings.macks_income = wealth()?,
-            Self::KillPoints => settings.kill_points = wealth()?,
-            Self::Order => settings.order = word(value)?,
+            Self::RespawnHealth => settings.respawn_health = Halves(small),
+            Self::RestHeal => settings.rest_heal = Halves(small),
+            Self::SleepGain => settings.sleep_gain = small,
+            Self::WakeAt => settings.wake_at = small,
+            Self::MovesPerPeriod => settings.moves_per_period = value as u16,
+            Self::PointsIncome => settings.points_income = value,
+            Self::MacksIncome => settings.macks_income = value,
+            Self::KillPoints => settings.kill_points = value,
+            Self::Order => settings.order = TurnOrder::ALL[word],
             Self::Roll => settings.roll = id(scenario.rulebook.combat.len())?.map(FormulaId),
             Self::Damage => settings.damage = id(scenario.rulebook.combat.len())?.map(FormulaId),
         }

@@ -1,16 +1,15 @@
 //! Lists of steps, compiled (L4).
 
+use sconce_rules::number::{Int, Word};
 use sconce_rules::{Attribute, LawId, StatId};
 
-use super::{Expression, Gauge, Holder, Members, SimpleStep, Slot};
+use super::{Expression, Gauge, Holder, Members, Slot};
 use crate::Place;
 
 /// One list of steps: a trigger, a replacement, or what a thing, a law or a proposal does.
 #[derive(Clone, Debug)]
 pub struct Steps {
     pub steps: Vec<Step>,
-    /// The first of those again, in a form that is quicker to play.
-    pub simple: Vec<SimpleStep>,
     /// How many slots it needs.
     pub slots: Slot,
     /// Its path in the file, like `laws.Fury.on.die`.
@@ -74,7 +73,7 @@ pub enum Write {
 
 impl Write {
     #[inline(always)]
-    pub fn apply(self, before: i64, amount: i64) -> i64 {
+    pub fn apply<W: Word>(self, before: Int<W>, amount: Int<W>) -> Int<W> {
         match self {
             Self::Set => amount,
             Self::Add => before + amount,
@@ -182,7 +181,7 @@ impl Steps {
         }
         // A replacement's `amount` is read once its list has run.
         read_until[super::slot::AMOUNT as usize] = usize::MAX;
-        Self { steps, simple: Vec::new(), slots, name, key, number: None, read_until }
+        Self { steps, slots, name, key, number: None, read_until }
     }
 
     /// Every step, those inside a `for each` too.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use sconce_rules::Keyword;
+use sconce_rules::number::Now;
 
 use super::cursor::{Cursor, Word};
 use super::scope::Scope;
@@ -187,8 +188,9 @@ fn named(
                 (SourceKind::Ordinance, &names.ordinances),
                 (SourceKind::Room, &names.rooms),
             ];
-            let find =
-                |(kind, names): (SourceKind, _)| Some(kind.value(name.among(names).ok()?.into()));
+            let find = |(kind, names): (SourceKind, _)| {
+                Some(kind.of::<Now>(name.among(names).ok()?.into()).get() as f64)
+            };
             let known = kinds.iter().flat_map(|kind| kind.1.defined());
             (kinds.into_iter().find_map(find).map(Expression::Constant))
                 .ok_or_else(|| name.unknown("host or Ordinance", known))

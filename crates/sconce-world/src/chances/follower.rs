@@ -5,15 +5,15 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 use sconce_rules::{PlayerId, Refusal};
-use sconce_scenario::{Action, Command, Measure, Scenario};
+use sconce_scenario::{Action, Command, Effect, Measure, Scenario};
 
 use super::branches::{Branches, TooMany};
 use super::moment::{Moment, Stage};
-use super::unread::{Unread, reads_period};
-use crate::clauses::period::{Round, Turn};
-use crate::clauses::{fields, policy};
+use super::table::{Table, Turn};
+use super::unread::{Unread, of_measure};
+use crate::clauses::players;
+use crate::clauses::policies::picks;
 use crate::state::*;
-use crate::twin;
 
 /// Moments with their chances, under keys that are equal where the moments are.
 pub type Outcomes = IndexMap<u128, (Moment, f64)>;
@@ -39,7 +39,7 @@ pub struct Follower {
     most_moments: usize,
     /// Shared with its copies.
     orders: Arc<Mutex<Orders>>,
-    journal: Journal,
+    table: Table,
     description: Description,
 }
 
@@ -50,14 +50,14 @@ impl Follower {
     }
 
     fn of(unread: Unread, scenario: Arc<Scenario>, most_moments: usize, ways: u64) -> Self {
-        let (journal, description) = Default::default();
+        let (table, description) = Default::default();
         Self {
             scenario,
             unread,
             branches: Branches::new(ways),
             most_moments,
             orders: Arc::default(),
-            journal,
+            table,
             description,
         }
     }
@@ -84,13 +84,13 @@ impl Follower {
     /// Whether a measure reads a period that moments do not keep. Each that is not over is then in
     /// period 1, and one that is over counts from the moment before it.
     pub fn loses_period_of(&self, measure: &Measure) -> bool {
-        self.unread.period
-            && measure.expressions.iter().flatten().any(|it| reads_period(&it.expression))
+        self.unread.period && of_measure(&self.scenario, measure).has(Effect::ReadsPeriod)
     }
 
     /// The game as its policies first pick, or as it ends before that.
     pub fn start(&mut self) -> Result<Outcomes, TooMany> {
-        self.follow(Moment::first(Arc::clone(&self.scenario)))
+        let first = Moment::first(Arc::clone(&self.scenario), &mut self.table);
+        self.follow(first)
     }
 
     /// The game once the picks have been carried out. One player's may be made for them.
@@ -111,32 +111,29 @@ impl Follower {
         moment: &mut Moment,
         player: PlayerId,
     ) -> Result<Vec<Choice>, TooMany> {
-        let Some(seat) = moment.read(|game| fields::seat(fields::player(game, player))) else {
-            return Ok(Vec::new());
-        };
-        self.journal = Journal::default();
-        let game = &moment.position.view(&mut self.journal, Some(&self.branches));
-        let (earlier, mut choices) = (twin::look(game, Round::Picks), Vec::<Choice>::new());
-        let mut place_of = |turn: Option<Turn>| {
-            let action = turn.and_then(|Turn { pick, .. }| {
-                let action = pick.action(game.scenario.line_actions[pick.line as usize]?);
-                Some(action.map(|target| game.id(target), |room| room))
-            });
-            choices.iter().position(|choice| choice.action == action).unwrap_or_else(|| {
-                choices.push(Choice { action, as_written: 0.0, turn, seat });
-                choices.len() - 1
-            })
-        };
-        let as_written = self
-            .branches
-            .follow(|| Ok(Some(place_of(twin::turn(game, Round::Picks, seat, &earlier)))))?;
-        for pick in
-            twin::with_frame(game, seat, &earlier, |frame| policy::allowed_picks(game, seat, frame))
-        {
-            place_of(pick.map(|pick| Turn { seat, pick }));
-        }
-        as_written.into_iter().for_each(|(at, chance)| choices[at].as_written += chance);
-        Ok(choices)
+        self.table.begin(ForcedRolls::default());
+        moment.lend(&mut self.table, Some(&self.branches), |game| {
+            let Ok(seat) =
+                u32::try_from(players::with_number(game, player.0.into()).get()).map(Seat)
+            else {
+                return Ok(Vec::new());
+            };
+            let mut choices = Vec::<Choice>::new();
+            let mut place_of = |turn: Option<Turn>| {
+                let action = turn.map(|turn| turn.deed(game).told(game));
+                choices.iter().position(|choice| choice.action == action).unwrap_or_else(|| {
+                    choices.push(Choice { action, as_written: 0.0, turn, seat });
+                    choices.len() - 1
+                })
+            };
+            let as_written =
+                self.branches.follow(|| Ok(Some(place_of(Turn::picked(game, seat)))))?;
+            for pick in picks::allowed(game, seat.into()) {
+                place_of(pick.map(|(line, deed)| Turn::of_pick(game, seat, line, deed)));
+            }
+            as_written.into_iter().for_each(|(at, chance)| choices[at].as_written += chance);
+            Ok(choices)
+        })
     }
 
     /// The game as the next picks are to be made or have been carried out, or as it ends.
@@ -174,7 +171,7 @@ impl Follower {
     ) -> Result<Vec<(usize, f64)>, TooMany> {
         self.branches.follow(|| {
             playing.restore(moment);
-            playing.play_stage(&self.scenario.script, &mut self.journal, &self.branches);
+            playing.play_stage(&self.scenario.script, &mut self.table, &self.branches);
             if self.branches.has_joined() {
                 return Ok(None);
             }
@@ -182,10 +179,10 @@ impl Follower {
                 && let Some(statement) = self.scenario.script.get(moment.statement)
                 && matches!(statement.command, Command::Order(..))
             {
-                let refusal = self.journal.tally.refusals().next().map(|(reason, _)| reason);
+                let refusal = self.table.tally[0].refusals().next().map(|(reason, _)| reason);
                 self.orders.lock().expect("no holder panics").insert((moment.statement, refusal));
             }
-            self.unread.forget(&mut playing.position);
+            self.unread.forget(playing.rows_mut());
             if self.unread.period && playing.stage == Stage::BeforePicks {
                 *playing.period() = 1;
             }

@@ -2,7 +2,7 @@
 
 use sconce_scenario::*;
 
-use crate::Position;
+use crate::state::Ledger;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Unread {
@@ -19,20 +19,14 @@ impl Unread {
         let commands = || first.script.iter().map(|statement| &statement.command);
         let amended = first.after_each_amendment();
         let scenarios: Vec<_> = [first].into_iter().chain(amended.iter().map(|it| &**it)).collect();
-        let in_play: Vec<_> = scenarios
-            .iter()
-            .copied()
-            .flat_map(rules_and_policies)
-            .chain(commands().flat_map(of_command))
-            .collect();
-        let measures =
-            first.measures.iter().flat_map(|measure| measure.expressions.iter().flatten());
-        let all =
-            || in_play.iter().copied().chain(measures.clone().map(|formula| &formula.expression));
-        let is_read = |field| {
-            let reads = |part: &Expression| matches!(*part, Expression::ReadOwn(property) | Expression::Read(_, property) if property == Property::Field(field));
-            all().any(|expression| expression.any(&reads))
-        };
+        let mut in_play = Footprint::default();
+        for scenario in &scenarios {
+            in_play.add_all(&scenario.footprint());
+        }
+        commands().for_each(|command| in_play.add_command(first, command));
+        let mut all = in_play.clone();
+        first.measures.iter().for_each(|measure| all.add_all(&of_measure(first, measure)));
+        let is_read = |field| all.has(Effect::Reads(field));
         let ordered = commands().filter_map(|command| match command {
             Command::Order(_, Order::Act(action), _) => Some(action.verb()),
             _ => None,
@@ -52,7 +46,7 @@ impl Unread {
         };
         Self {
             period: commands().any(|command| matches!(command, Command::Until(_, None)))
-                && !in_play.iter().any(|expression| reads_period(expression)),
+                && !in_play.has(Effect::ReadsPeriod),
             kills: !is_read(Field::Kills),
             deaths: !is_read(Field::Deaths),
             points: is_unread(Gauge::Points, Field::Points),
@@ -61,8 +55,8 @@ impl Unread {
     }
 
     /// Forgets all but the period.
-    pub fn forget(self, position: &mut Position) {
-        for ledger in position.players.iter_mut().map(|player| &mut player.ledger) {
+    pub fn forget(self, ledgers: &mut [Ledger]) {
+        for ledger in ledgers {
             ledger.kills *= u32::from(!self.kills);
             ledger.deaths *= u32::from(!self.deaths);
             ledger.points *= i64::from(!self.points);
@@ -82,26 +76,12 @@ fn spends(verb: Verb, has_costs: bool) -> Option<Gauge> {
     }
 }
 
-pub fn reads_period(expression: &Expression) -> bool {
-    expression.any(&|part| *part == Expression::Period)
-}
-
-fn rules_and_policies(scenario: &Scenario) -> Vec<&Expression> {
-    let book = &scenario.rulebook;
-    let of_things = scenario.usables().map(|usable| scenario.procedure(usable));
-    let formulas = (book.all_formulas().chain(book.all_forbids()).map(|filed| &filed.1))
-        .chain(book.combat.iter().map(|combat| &combat.formula))
-        .chain(of_things.flat_map(|procedure| procedure.requires.iter().chain(&procedure.uses)))
-        .chain(&scenario.figures);
-    let steps = book.lists.iter().flat_map(Steps::all).flat_map(Step::expressions);
-    let lines = scenario.policies.iter().flat_map(Policy::lines).flat_map(Line::expressions);
-    formulas.map(|formula| &formula.expression).chain(steps).chain(lines).collect()
-}
-
-fn of_command(command: &Command) -> Vec<&Expression> {
-    match command {
-        Command::Until(Some(condition), _) => vec![&condition.expression],
-        Command::Do(steps) => steps.all().flat_map(Step::expressions).collect(),
-        _ => Vec::new(),
-    }
+pub fn of_measure(scenario: &Scenario, measure: &Measure) -> Footprint {
+    let mut footprint = Footprint::default();
+    measure
+        .expressions
+        .iter()
+        .flatten()
+        .for_each(|formula| footprint.add_expression(scenario, &formula.expression));
+    footprint
 }

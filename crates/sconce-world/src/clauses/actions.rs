@@ -1,108 +1,178 @@
 //! The one way in which an action is judged and taken, for scripts and policies alike.
 
-use sconce_rules::{Refusal, Refusals};
-use sconce_scenario::{Action, Hook, Targets, Usable};
+use sconce_rules::{OrdinanceId, ProposalId, Refusal, Refusals, RoomId, ThingId};
+use sconce_scenario::{Action, Hook, Reach, Targets, ThingKind, Usable};
 
 use super::combat::{attack, disengage, link};
 use super::hooks::{self, Names};
-use super::{levels, moving, ongoing, sleep, spending, targets, usage, votes};
+use super::language::hosts;
+use super::rooms::{By, Near};
+use super::{
+    counts, exits, levels, moving, ongoing, players, sleep, spending, statutes, targets, usage,
+    votes,
+};
+use crate::machine::*;
 use crate::state::*;
+
+/// An action, with what it is aimed at.
+#[derive(Clone, Copy)]
+pub struct Deed<M> {
+    pub action: Action<(), ()>,
+    /// The seat of its target or the number of its room, and its `with`. Each is 0 if it has none.
+    pub object: Int<M>,
+    pub amount: Int<M>,
+}
+
+impl<M: Machine> Deed<M> {
+    #[inline(always)]
+    pub fn new(action: Action<(), ()>) -> Self {
+        Self { action, object: 0.into(), amount: 0.into() }
+    }
+
+    /// Who can be its target, if it has one.
+    #[inline(always)]
+    pub fn targets(self, game: &View<M>) -> Option<Targets> {
+        match self.action {
+            Action::Attack(()) | Action::Wake(()) => Some(Targets::USUAL),
+            Action::Use(usable, ..) => game.scenario.procedure(usable).targets,
+            _ => None,
+        }
+    }
+
+    /// What it brings to rules: `target`, `destination`, `thing` and `amount`.
+    #[inline(always)]
+    fn names(self) -> Names<M> {
+        let other = self.action.target().map_or(NOBODY.into(), |()| self.object);
+        match self.action {
+            Action::Move(()) => Names::detail(self.object),
+            Action::Use(
+                Usable::Thing(ThingId(id)) | Usable::Ordinance(OrdinanceId(id)),
+                _,
+                amount,
+            ) => Names {
+                other,
+                amount: self.amount.over(1).only_if(amount.is_some().into()),
+                ..Names::detail(id.into())
+            },
+            Action::Create(thing) | Action::Buy(thing) => Names::detail(thing.0.into()),
+            Action::Spend(macks) => Names::amount(Int::from(macks).over(1)),
+            _ => Names::other(other),
+        }
+    }
+
+    /// It as events name it, in code that is only ever interpreted.
+    pub fn told(self, game: &View<M>) -> Action {
+        match self.action.map(|()| game.id(self.object), |()| RoomId(self.object.get() as u32)) {
+            Action::Use(usable, target, amount) => {
+                Action::Use(usable, target, amount.map(|_| self.amount.get() as i32))
+            }
+            action => action,
+        }
+    }
+}
+
+impl Deed<Now> {
+    pub fn of(game: &View<Now>, action: Action) -> Self {
+        let (mut seat, mut room) = (0, 0);
+        let action = action.map(|target| seat = game.plan.seating.seat(target).0, |to| room = to.0);
+        let amount = if let Action::Use(.., Some(amount)) = action { amount } else { 0 };
+        Self { action, object: seat.max(room).into(), amount: amount.into() }
+    }
+}
 
 /// Why a player may not take this kind of action, whatever its target or its exit.
 #[inline(always)]
-pub fn refusals_of_actor<T: Copy, R: Copy>(
-    game: &View<impl ReadsAll>,
-    seat: Seat,
-    action: &Action<T, R>,
-) -> Refusals {
-    match *action {
-        Action::Attack(_) => attack::refusals(game, seat),
+pub fn refusals_of_actor<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    action: Action<(), ()>,
+) -> Refusals<M> {
+    match action {
+        Action::Attack(()) => attack::refusals(game, seat),
         Action::StandDown => disengage::refusals(game, seat),
-        Action::Move(_) => moving::refusals(game, seat),
+        Action::Move(()) => moving::refusals(game, seat),
         Action::Use(usable, ..) => usage::refusals(game, seat, usable),
         Action::Stop => {
             sleep::unless_awake(game, seat)
-                | Refusal::NoActivity.when(game.get::<Activity>(seat).0.is_none())
+                | Refusal::NoActivity.when(ongoing::activity(game, seat).is(NOBODY))
         }
         Action::Sleep => {
             sleep::unless_awake(game, seat) | Refusal::InCombat.when(link::in_combat(game, seat))
         }
-        Action::Wake(_) => sleep::unless_awake(game, seat),
+        Action::Wake(()) => sleep::unless_awake(game, seat),
         Action::LevelUp => levels::refusals_to_level_up(game, seat),
         Action::Create(ability) => levels::refusals_to_create(game, seat, ability),
         Action::Spend(macks) => spending::refusals_to_pay(game, seat, macks),
         Action::Buy(talisman) => spending::refusals_to_buy(game, seat, talisman),
-        Action::Vote(proposal, _) => votes::refusals(game, proposal),
+        Action::Vote(proposal, _) => Refusal::Closed.when(!statutes::is_open(game, proposal)),
     }
 }
 
-/// Why they may not take it with this target, exit or amount, or because a host forbids it (L2.6).
+/// Why they may not take it against this target, for who that is to them: themselves, their opponent,
+/// or a third player.
 #[inline(always)]
-pub fn refusals_of_object(
-    game: &View<impl ReadsAll>,
-    seat: Seat,
-    action: Action<Seat>,
-) -> Refusals {
-    let built_in = match action {
-        Action::Attack(defender) => attack::refusals_of_defender(game, seat, defender),
-        Action::Move(to) => moving::refusals_of_exit(game, seat, to),
-        Action::Use(usable, target, amount) => {
-            usage::refusals_of_objects(game, seat, usable, (target, amount), names(action))
+pub fn refusals_of_relation<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    deed: Deed<M>,
+) -> Refusals<M> {
+    let of_oneself = deed
+        .targets(game)
+        .map_or(Refusals::none(), |it| targets::refusals_of_oneself(seat, deed.object, it));
+    match deed.action {
+        Action::Attack(()) => of_oneself | attack::refusals_in_combat(game, seat, deed.object),
+        _ => of_oneself,
+    }
+}
+
+/// Why they may not take it with this target, exit or amount, whoever a target is to them, or because
+/// a host forbids it (L2.6).
+#[inline(always)]
+pub fn refusals_of_object<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Refusals<M> {
+    let of_target = deed
+        .targets(game)
+        .map_or(Refusals::none(), |it| targets::refusals(game, seat, deed.object, it));
+    let built_in = match deed.action {
+        Action::Move(()) => Refusal::NoExit.when(!exits::is_open(game, seat, deed.object)),
+        Action::Wake(()) => {
+            of_target | Refusal::BadTarget.when(!players::is(game, deed.object, condition::ASLEEP))
         }
-        Action::Wake(sleeper) => {
-            targets::refusals(game, seat, sleeper, Targets::USUAL)
-                | Refusal::BadTarget
-                    .when(game.get::<Vitals>(sleeper).condition != Condition::Asleep)
-        }
-        _ => Refusals::NONE,
+        Action::Use(usable, ..) => game
+            .first_of(of_target | usage::refusals_of_amount(game, usable, deed.amount), || {
+                usage::refusals_of_requirement(game, seat, usable, deed.names())
+            }),
+        _ => of_target,
     };
-    built_in | Refusal::Forbidden.when(is_forbidden(game, seat, action))
+    built_in | Refusal::Forbidden.when(is_forbidden(game, seat, deed))
 }
 
 #[inline(always)]
-pub fn is_forbidden(game: &View<impl ReadsAll>, seat: Seat, action: Action<Seat>) -> bool {
-    hooks::forbidding_host(game, seat, action.verb(), names(action)).is_some()
+pub fn is_forbidden<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Flag<M> {
+    match game.scenario.rulebook.forbids(deed.action.verb()).is_empty() {
+        true => false.into(),
+        false => hosts::forbidding(game, seat, deed.action.verb(), deed.names()).at_least(0),
+    }
 }
 
-#[inline(always)]
-pub fn refusals(game: &View<impl ReadsAll>, seat: Seat, action: Action<Seat>) -> Refusals {
-    Refusal::Ended.when(game.globals.ended)
-        | refusals_of_actor(game, seat, &action)
-        | refusals_of_object(game, seat, action)
-}
-
-/// Takes an action, or refuses it and changes nothing. `luck` is as for an Attack.
-#[inline(always)]
-pub fn act(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    action: Action<Seat>,
-    luck: Option<[u32; 2]>,
-) -> Result<(), Refusal> {
-    refusals(game, seat, action).check()?;
-    take(game, seat, action, luck);
-    Ok(())
+#[inline]
+pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Refusals<M> {
+    Refusal::Ended.when(game.has_ended())
+        | refusals_of_actor(game, seat, deed.action)
+        | refusals_of_relation(game, seat, deed)
+        | refusals_of_object(game, seat, deed)
 }
 
 /// Takes an action that is legal.
-#[inline(always)]
-pub fn take(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    action: Action<Seat>,
-    luck: Option<[u32; 2]>,
-) {
-    hooks::raise(game, seat, Hook::Action(action.verb()), names(action));
-    match action {
-        Action::Attack(defender) => attack::attack(game, seat, defender, luck),
+pub fn take<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
+    hooks::raise(game, seat, Hook::Action(deed.action.verb()), || deed.names());
+    match deed.action {
+        Action::Attack(()) => attack::attack(game, seat, deed.object),
         Action::StandDown => disengage::stand_down(game, seat),
-        Action::Move(to) => moving::take_exit(game, seat, to),
-        Action::Use(usable, target, amount) => {
-            usage::employ(game, seat, usable, (target, amount), names(action))
-        }
+        Action::Move(()) => moving::take_exit(game, seat, deed.object),
+        Action::Use(usable, ..) => usage::employ(game, seat, usable, deed.names()),
         Action::Stop => ongoing::stop(game, seat, false),
         Action::Sleep => sleep::fall_asleep(game, seat, None),
-        Action::Wake(sleeper) => sleep::wake(game, sleeper, Some(seat), None),
+        Action::Wake(()) => sleep::wake(game, deed.object, Some(seat), None),
         Action::LevelUp => levels::level_up(game, seat),
         Action::Create(ability) => levels::create(game, seat, ability),
         Action::Spend(macks) => spending::spend(game, seat, macks),
@@ -111,70 +181,84 @@ pub fn take(
     }
 }
 
-/// The same as [`act`], compiled once for the callers that need no copy of their own.
-#[inline(never)]
-pub fn act_slowly(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    action: Action<Seat>,
-) -> Result<(), Refusal> {
-    refusals(game, seat, action).check()?;
-    take_slowly(game, seat, action);
-    Ok(())
-}
-
-/// The same for [`take`].
-#[inline(never)]
-pub fn take_slowly(game: &mut View<impl WritesAll>, seat: Seat, action: Action<Seat>) {
-    take(game, seat, action, None);
-}
-
-/// What an action brings to rules: `target`, `destination`, `thing` and `amount`.
-#[inline(always)]
-fn names(action: Action<Seat>) -> Names {
-    let names = Names::NONE.other(action.target());
-    match action {
-        Action::Move(to) => names.detail(to.0),
-        Action::Use(usable, _, amount) => {
-            let (Usable::Thing(sconce_rules::ThingId(id))
-            | Usable::Ordinance(sconce_rules::OrdinanceId(id))) = usable;
-            names.detail(id).amount(amount.map_or(f64::NAN, f64::from))
-        }
-        Action::Create(thing) | Action::Buy(thing) => names.detail(thing.0),
-        Action::Spend(macks) => names.amount(macks as f64),
-        _ => names,
-    }
-}
-
-/// A refusal, with what a player would want to know of it.
-#[cold]
-pub fn explained(
-    game: &View<impl ReadsAll>,
-    seat: Seat,
-    action: Action<Seat>,
-    refusal: Refusal,
-) -> Reason {
-    let detail = match (refusal, action) {
+/// Whether a player may take an action now. A refusal comes with what they would want to know of it.
+pub fn judge(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> Result<(), Reason> {
+    let Some(refusal) = refusals(game, seat, deed).first() else { return Ok(()) };
+    let detail = match (refusal, deed.action) {
         (Refusal::InCombat, _) => {
-            game.get::<Link>(seat).opponent().map(|opponent| Detail::Opponent(game.id(opponent)))
+            game.id_if_any(link::opponent_or(game, seat, NOBODY)).map(Detail::Opponent)
         }
-        (Refusal::BadTarget, _) => action.target().map(|target| {
-            let own = if let Action::Use(usable, ..) = action {
-                game.scenario.procedure(usable).targets
-            } else {
-                None
-            };
-            let unfit = targets::unfitness(game, seat, target, own.unwrap_or(Targets::USUAL));
-            Detail::Target(game.id(target), unfit.unwrap_or(Unfit::Awake))
+        (Refusal::BadTarget, _) => deed.targets(game).map(|targets| {
+            let unfit = targets::unfitness(game, seat, deed.object, targets);
+            Detail::Target(game.id(deed.object), unfit.unwrap_or(Unfit::Awake))
         }),
-        (Refusal::Forbidden, _) => Some(
-            hooks::forbidding_host(game, seat, action.verb(), names(action))
-                .map_or(Detail::Requirement, Detail::ForbiddenBy),
-        ),
+        (Refusal::Forbidden, action) => {
+            let cause = hosts::forbidding(game, seat, action.verb(), deed.names());
+            Some(match (cause.get() >= 0).then(|| Cause::of(cause)) {
+                Some(Cause::Rule(source)) => Detail::ForbiddenBy(source),
+                _ => Detail::Requirement,
+            })
+        }
         (Refusal::Already, Action::Use(usable, ..)) => {
-            game.get::<Marks>(seat).get(Mark::Cooling(usable)).map(Detail::Cooling)
+            (counts::mark(game, Some(seat), Mark::Cooling(usable)).get() as u32)
+                .checked_sub(1)
+                .map(Detail::Cooling)
         }
         _ => None,
     };
-    Reason { refusal, detail }
+    Err(Reason { refusal, detail })
+}
+
+/// Every action that a player may take now. `spend 1` stands for every spend, and of a range of more
+/// than a hundred amounts only the first 99 and the last are listed.
+pub fn legal(game: &View<Now>, seat: Int<Now>) -> Vec<Action> {
+    let scenario = game.scenario;
+    let things = |kind| scenario.things_of(kind).map(ThingId);
+    let votes = (0..scenario.proposals.len() as u32)
+        .flat_map(|id| [true, false].map(|side| Action::Vote(ProposalId(id), side)));
+    let (built_in, using) = game
+        .plan
+        .lines
+        .actions
+        .split_at(game.plan.lines.actions.len() - scenario.usables().count());
+    let kinds = (built_in[..3].iter().chain(using).chain(&built_in[3..]).copied())
+        .chain([Action::LevelUp].into_iter().chain(things(ThingKind::Ability).map(Action::Create)))
+        .chain([Action::Spend(1)].into_iter().chain(things(ThingKind::Talisman).map(Action::Buy)))
+        .chain(votes);
+    let mut legal = Vec::new();
+    for action in
+        kinds.filter(|&it| game.aside(|| refusals_of_actor(game, seat, it).is_empty().get()).0)
+    {
+        let amounts: Vec<_> = match action {
+            Action::Use(usable, ..) => scenario.procedure(usable).listed_amounts().collect(),
+            _ => vec![None],
+        };
+        for object in objects(game, seat, action, By::Definition) {
+            let deeds = amounts.iter().map(|amount| Deed {
+                action,
+                object,
+                amount: amount.unwrap_or(0).into(),
+            });
+            let is_legal =
+                |&deed: &Deed<Now>| game.aside(|| refusals(game, seat, deed).is_empty().get()).0;
+            legal.extend(deeds.filter(is_legal).map(|deed| deed.told(game)));
+        }
+    }
+    legal
+}
+
+/// All that an action could be aimed at, and perhaps more.
+pub fn objects(game: &View<Now>, seat: Int<Now>, action: Action<(), ()>, by: By) -> Vec<Int<Now>> {
+    let reach: Reach = match (action, Deed::new(action).targets(game)) {
+        (Action::Move(()), _) => {
+            return exits::all_open(game, seat).iter().map(|exit| exit.0.into()).collect();
+        }
+        (_, None) => return vec![0.into()],
+        (_, Some(targets)) => targets.reach,
+    };
+    let mut near = Vec::new();
+    Near::with(game, players::room(game, seat), (reach, by), |all| {
+        all.each(game, |seat| near.push(seat))
+    });
+    near
 }

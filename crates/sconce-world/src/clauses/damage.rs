@@ -1,25 +1,26 @@
 //! Damage: Health that one player takes from another (3.4, L4, L7).
 
-use sconce_rules::{Halves, Trait, combat, limits};
-use sconce_scenario::{Gauge, Hook, NONE, RuleSource};
+use std::cell::Cell;
 
-use super::death::{Harming, lose_health};
-use super::hooks::{self, Fate, Names, formula_traits};
-use super::{dice, gauges};
+use sconce_rules::{Halves, Trait, limits};
+use sconce_scenario::{Gauge, Hook};
+
+use super::hooks::{self, Names, fate};
+use super::{death, gauges, modifiers, players};
+use crate::machine::*;
 use crate::state::*;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Blow {
-    pub dealer: Option<Seat>,
-    pub victim: Seat,
-    /// The damage before traits.
-    pub difference: Halves,
-    /// What dealt it. An exchange has no source.
-    pub source: Option<RuleSource>,
-    pub cause: Cause,
+#[derive(Clone, Copy)]
+pub struct Blow<M> {
+    /// It may be [`NOBODY`].
+    pub dealer: Int<M>,
+    pub victim: Int<M>,
+    /// The damage before traits, in halves.
+    pub difference: Int<M>,
+    pub cause: Int<M>,
 }
 
-/// What came of a blow, for the exchange that tells of it.
+/// What came of a blow, for the exchange that tells of it. It is empty if nobody listens.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
     /// The damage with traits, and what the victim took of it after replacements.
@@ -30,104 +31,106 @@ pub struct Outcome {
     pub is_replaced: bool,
 }
 
-/// An amount of Health, in halves. Any larger does the same to a meter, whatever the traits.
+/// A total, or an amount of Health in halves. Any larger does the same to a meter, whatever the traits.
 #[inline(always)]
-pub fn halves(amount: i64) -> Halves {
-    Halves(amount.clamp(-16 * limits::TRAIT_LOAD, 16 * limits::TRAIT_LOAD) as i32)
+pub fn bounded<M: Machine>(amount: Int<M>) -> Int<M> {
+    amount.clamp(-16 * limits::TRAIT_LOAD, 16 * limits::TRAIT_LOAD)
 }
 
-/// The victim takes the difference, plus the dealer's `damage_dealt`, plus their own
-/// `damage_taken`, and at least 0 (3.4).
-#[inline(always)]
-pub fn deal<P: Harming>(game: &mut View<P>, blow: Blow) -> Outcome {
-    let dealt = blow.dealer.map_or(Halves::ZERO, |dealer| {
-        game.get::<Modifiers>(dealer).edge.damage_dealt
-            + Halves(formula_traits(game, dealer, Trait::DamageDealt))
+/// [`deal`], for all but an exchange.
+#[inline]
+pub fn strike<M: Machine>(game: &View<M>, blow: Blow<M>) {
+    game.call(Family::Deal, &[blow.dealer, blow.victim, blow.difference, blow.cause]);
+}
+
+/// The victim takes the difference, plus the dealer's `damage_dealt`, plus their own `damage_taken`,
+/// and at least 0 (3.4).
+#[inline]
+pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
+    let (has_dealer, dealer) = (blow.dealer.at_least(0), players::seated(game, blow.dealer));
+    let dealt = game.either(
+        has_dealer,
+        || modifiers::trait_of(game, dealer, Trait::DamageDealt),
+        || 0.into(),
+    );
+    let offered =
+        (blow.difference + dealt + modifiers::trait_of(game, blow.victim, Trait::DamageTaken))
+            .max(0);
+    let (outcome, told, halves) =
+        (Cell::new(Outcome::default()), game.told(), |it: Int<M>| Halves(it.get() as i32));
+    let is_dealt = offered.above(0) & players::is_alive(game, blow.victim);
+    game.attempt(|| {
+        game.require(is_dealt)?;
+        let (victim, amount) = replaced(game, blow, offered)?;
+        let names =
+            |other| Names { other, amount: amount.over(Gauge::Health.parts()), ..names(blow) };
+        game.when(has_dealer, || hooks::raise(game, dealer, Hook::DealDamage, || names(victim)));
+        hooks::raise(game, victim, Hook::TakeDamage, || names(blow.dealer));
+        death::lose_health(game, victim, amount, (blow.dealer, blow.cause), |health| {
+            // An exchange tells of its own damage, unless a replacement has had something to tell.
+            let is_replaced = game.told() > told;
+            if is_replaced || !names(victim).flag.get() {
+                gauges::tell_change(game, victim, Gauge::Health, health, blow.cause);
+            }
+            outcome.set(match victim.is(blow.victim).get() {
+                true => Outcome {
+                    taken: halves(amount),
+                    health: Some(health.map(halves)),
+                    is_replaced,
+                    ..outcome.get()
+                },
+                false => Outcome { is_replaced, ..outcome.get() },
+            });
+        });
+        Ok(())
     });
-    let taken = game.get::<Modifiers>(blow.victim).edge.damage_taken
-        + Halves(formula_traits(game, blow.victim, Trait::DamageTaken));
-    let offered = combat::damage(blow.difference, dealt, taken);
-    let mut outcome = Outcome { offered, ..Outcome::default() };
-    if offered == Halves::ZERO || !game.get::<Vitals>(blow.victim).is_alive() {
-        return outcome;
-    }
-    let told = dice::told(game);
-    if let Some((victim, amount)) = replaced(game, blow, offered) {
-        let names = names(blow).amount(amount.to_f64());
-        if let Some(dealer) = blow.dealer {
-            hooks::raise(game, dealer, Hook::DealDamage, names.other(victim));
-        }
-        hooks::raise(game, victim, Hook::TakeDamage, names.other(blow.dealer));
-        lose_health(
-            game,
-            victim,
-            amount,
-            (blow.dealer, blow.cause),
-            #[inline(always)]
-            |game, health| {
-                // An exchange tells of its own damage, unless a replacement has had something to tell.
-                outcome.is_replaced = dice::told(game) > told;
-                if outcome.is_replaced || !blow.cause.is_exchange() {
-                    gauges::tell_change(
-                        game,
-                        victim,
-                        Gauge::Health,
-                        health.map(i64::from),
-                        blow.cause,
-                    );
-                }
-                if victim == blow.victim {
-                    (outcome.taken, outcome.health) = (amount, Some(health));
-                }
-            },
-        );
-    }
-    outcome.is_replaced |= outcome.health.is_none();
-    outcome
+    let outcome = outcome.get();
+    game.listener().map_or(outcome, |_| {
+        let is_replaced = outcome.is_replaced || (is_dealt.get() && outcome.health.is_none());
+        Outcome { offered: halves(offered), is_replaced, ..outcome }
+    })
 }
 
 #[inline(always)]
-fn names(blow: Blow) -> Names {
-    Names::NONE.flag(blow.cause.is_exchange()).detail(blow.source.map_or(NONE, RuleSource::value))
+fn names<M: Machine>(blow: Blow<M>) -> Names<M> {
+    Names {
+        flag: blow.cause.is(Cause::Combat.code()),
+        ..Names::detail(Cause::source_of(blow.cause))
+    }
 }
 
 /// Who takes how much once the dealer's replacements have run, and then the victim's (L7).
 #[inline(always)]
-fn replaced<P: Harming>(
-    game: &mut View<P>,
-    blow: Blow,
-    mut amount: Halves,
-) -> Option<(Seat, Halves)> {
-    let mut victim = blow.victim;
-    let stands = |game: &View<P>, victim, amount| {
-        amount > Halves::ZERO && game.get::<Vitals>(victim).is_alive()
+fn replaced<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>) -> Flow<(Int<M>, Int<M>)> {
+    let (victim, amount) = (game.variable(blow.victim), game.variable(offered));
+    let stands = |left: Int<M>| {
+        amount.set(bounded(left));
+        game.require(left.above(0) & players::is_alive(game, victim.get()))
     };
-    if let Some(dealer) = blow.dealer.filter(|_| hooks::has(game, Hook::WouldDealDamage)) {
-        let offer = (amount.into(), Gauge::Health.parts());
-        amount = halves(hooks::would(
-            game,
-            dealer,
-            Hook::WouldDealDamage,
-            offer,
-            names(blow).other(victim),
-        )?);
-        stands(game, victim, amount).then_some(())?;
+    if hooks::has(game, Hook::WouldDealDamage) {
+        game.when(blow.dealer.at_least(0), || {
+            let (dealer, names) =
+                (players::seated(game, blow.dealer), Names { other: blow.victim, ..names(blow) });
+            let replaced = hooks::would(game, dealer, Hook::WouldDealDamage, offered, names);
+            game.require(replaced.happens())?;
+            stands(replaced.amount)
+        })?;
     }
-    while hooks::has(game, Hook::WouldTakeDamage) {
-        // Damage is redirected once at most (L7.3).
-        let (names, may_redirect) =
-            (names(blow).other(blow.dealer).amount(amount.to_f64()), victim == blow.victim);
-        let (next, left) =
-            match P::run_replacements(game, victim, Hook::WouldTakeDamage, names, may_redirect) {
-                Fate::Happens(left) => (victim, left),
-                Fate::Redirected(guard, left) => (guard, left),
-                Fate::Cancelled => return None,
-            };
-        amount = halves((left * f64::from(Halves::PARTS)) as i64);
-        stands(game, next, amount).then_some(())?;
-        if std::mem::replace(&mut victim, next) == next {
-            break;
+    let taking = |may_redirect: bool| {
+        let (taker, offer) =
+            (victim.get(), (amount.get(), Names { other: blow.dealer, ..names(blow) }));
+        let replaced =
+            hooks::run_replacements(game, taker, Hook::WouldTakeDamage, offer, may_redirect.into());
+        game.require(replaced.fate.is_not(fate::CANCELLED))?;
+        if game.plan.damage_is_redirected {
+            victim.set(replaced.happens().select(taker, players::seated(game, replaced.fate)));
         }
+        stands(replaced.amount)
+    };
+    if hooks::has(game, Hook::WouldTakeDamage) {
+        taking(true)?;
+        // Damage is redirected once at most (L7.3).
+        game.rarely(victim.get().is_not(blow.victim), || taking(false))?;
     }
-    Some((victim, amount))
+    Ok((victim.get(), amount.get()))
 }

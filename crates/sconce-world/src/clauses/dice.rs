@@ -1,106 +1,120 @@
-//! Rolls and lots: from luck, or from the rolls that a script has forced.
+//! Rolls and lots: from luck, from what a script has forced, or from the solver.
 
-use sconce_rules::PlayerId;
-use sconce_rules::luck::{Dice, Draw, Lot, Luck, Purpose};
+use sconce_rules::luck::{Dice, NARROW};
+use sconce_rules::{PlayerId, limits};
 
-use crate::state::{Cause, Event, Identity, Misfit, Reads, Roll, Seat, Storage, View};
+use super::luck::{Lot, Use, is_attended};
+use crate::machine::*;
+use crate::state::*;
 
-/// The address of a player's luck for one purpose in this period.
+/// The sum of a roll by the owner of a lot.
 #[inline(always)]
-pub fn draw(game: &View<impl Reads<Identity>>, seat: Seat, purpose: Purpose, index: u32) -> Draw {
-    Draw::new(game.id(seat), game.globals.period, purpose, index)
+pub fn roll<M: Machine>(game: &View<M>, lot: Lot<M>, dice: [Int<M>; 2], cause: Int<M>) -> Int<M> {
+    roll_for(game, lot.parts()[0], lot, dice, cause)
 }
 
-/// A number below `count`, each as likely.
+/// The sum of a roll: the next forced one of the roller's if there is one, or else from `lot`.
 #[inline(always)]
-pub fn choose(game: &View<impl Storage>, luck: &Luck, lot: Lot, count: u32) -> u32 {
-    match game.players.oracle() {
-        Some(oracle) => oracle.choose(count),
-        None => luck.below(lot, count),
-    }
-}
-
-/// A lot of a rule, or for an Ability to destroy: the next forced one of whoever draws, if there is one.
-#[inline(always)]
-pub fn draw_lot<P: Storage>(game: &View<P>, luck: &Luck, lot: Lot, count: u32) -> u32 {
-    match game.is_heard() || P::IS_ATTENDED && !game.journal.forced.is_empty() {
-        true => attended_lot(game, luck, lot, count),
-        false => choose(game, luck, lot, count),
-    }
-}
-
-#[cold]
-fn attended_lot(game: &View<impl Storage>, luck: &Luck, lot: Lot, count: u32) -> u32 {
-    let (player, dice) = (lot.draw.player, Dice { count: 1, sides: count });
-    let drawn = match forced_faces(game, player.lots(), dice) {
-        Some(place) => place[0] - 1,
-        None => choose(game, luck, lot, count),
+pub fn roll_for<M: Machine>(
+    game: &View<M>,
+    roller: Int<M>,
+    lot: Lot<M>,
+    [count, sides]: [Int<M>; 2],
+    cause: Int<M>,
+) -> Int<M> {
+    let most = game
+        .look_up(count, limits::DICE as usize + 2, |count| Dice::most_narrow_sides(count).into());
+    let plainly = |bits| {
+        // The word is read as a fraction, and the faces are its first digits in base `sides`.
+        let (fraction, total) = (game.variable(bits), game.variable(count));
+        game.repeat(0, count, |_| {
+            let scaled = fraction.get() * sides;
+            fraction.set(scaled & u32::MAX);
+            total.set(total.get() + (scaled >> 32));
+        });
+        total.get()
     };
-    game.journal.lots.borrow_mut().iter_mut().for_each(|lots| lots.push((player, drawn + 1)));
-    drawn
-}
-
-/// Takes the next forced roll of a queue. One that does not fit is noted, and is of no use.
-fn forced_faces(game: &View<impl Storage>, player: PlayerId, dice: Dice) -> Option<Vec<u32>> {
-    let forced = game.journal.forced.pop(player)?;
-    if dice.fit(&forced.faces) {
-        return Some(forced.faces);
+    let by_rust = |game: &View<Now>, lot: Lot<Now>, [count, sides, roller, cause]: [i64; 4]| {
+        let dice = Dice { count: count as u32, sides: sides as u32 };
+        match dice.is_narrow() && !is_attended(game) {
+            true => dice.read(lot.fetch(game), drop).into(),
+            false => roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into(),
+        }
+    };
+    let total =
+        lot.read(game, (sides.at_most(most), plainly), ([count, sides, roller, cause], by_rust));
+    let highest = (count * sides).range()[1];
+    match highest <= i32::MAX.into() {
+        true => total.within(count.range()[0], highest),
+        false => total.within(i32::MIN.into(), i32::MAX.into()),
     }
-    game.journal.forced.misfits.borrow_mut().push(Misfit { player, forced, dice });
-    None
 }
 
-/// The sum of a roll: the next forced one of `player`'s if there is one, or else from `lot`.
-#[inline(always)]
-pub fn roll<P: Storage>(
-    game: &View<P>,
-    player: impl FnOnce() -> PlayerId,
-    dice: Dice,
-    (luck, lot): (&Luck, Lot),
-    cause: Cause,
-) -> i32 {
-    let is_forced = P::IS_ATTENDED && !game.journal.forced.is_empty();
-    if game.is_heard() | is_forced || game.players.oracle().is_some() {
-        return roll_with_faces(game, player(), dice, (luck, lot), cause);
-    }
-    luck.roll(lot, dice, drop)
-}
-
-#[cold]
 fn roll_with_faces(
-    game: &View<impl Storage>,
+    game: &View<Now>,
     player: PlayerId,
+    lot: Lot<Now>,
     dice: Dice,
-    (luck, lot): (&Luck, Lot),
-    cause: Cause,
+    cause: Int<Now>,
 ) -> i32 {
-    let mut roll = Roll { player, dice, faces: Default::default(), forced: false };
-    if let Some(faces) = forced_faces(game, player, dice) {
-        (roll.faces, roll.forced) = (faces.into(), true);
-    } else {
-        if let Some(oracle) = game.players.oracle() {
+    let forced = game
+        .lent()
+        .attendance
+        .may_be_forced
+        .then(|| game.journal().lock().forced.take(player, dice))
+        .flatten();
+    let mut roll =
+        Roll { player, dice, forced: forced.is_some(), faces: forced.unwrap_or_default().into() };
+    if !roll.forced {
+        if let Some(oracle) = game.lent().oracle {
             return oracle.roll(dice);
         }
+        let (luck, lot) = lot.drawn(game, !dice.is_narrow());
         luck.roll(lot, dice, |face| roll.faces.push(face));
     }
     let total = roll.total();
-    game.tell(|| Event::Rolled { roll: Box::new(roll), cause });
+    game.tell(|| Event::Rolled { roll: Box::new(roll), cause: Cause::of(cause) });
     total
 }
 
-/// How many events have been told.
+/// A number below `count`, each as likely. A script can force a rule's lot, and that for an Ability to destroy.
 #[inline(always)]
-pub fn told<P: Storage>(game: &View<P>) -> usize {
-    if game.is_heard() { game.journal.events.borrow().len() } else { 0 }
+pub fn choose<M: Machine>(game: &View<M>, lot: Lot<M>, count: Int<M>) -> Int<M> {
+    let by_rust = |game: &View<Now>, lot: Lot<Now>, [count]: [i64; 1]| match count <= NARROW.into()
+        && !is_attended(game)
+    {
+        true => (i64::from(lot.fetch(game)) * count) >> 32,
+        false => choose_attended(game, lot, count as u32).into(),
+    };
+    let drawn =
+        lot.read(game, (count.at_most(NARROW), |bits| (bits * count) >> 32), ([count], by_rust));
+    drawn.within(0, count.range()[1] - 1)
+}
+
+fn choose_attended(game: &View<Now>, lot: Lot<Now>, count: u32) -> u32 {
+    let (player, attendance) = (game.id(lot.parts()[0]), game.lent().attendance);
+    let by_luck = || match game.lent().oracle {
+        Some(oracle) => oracle.choose(count),
+        None => {
+            let (luck, lot) = lot.drawn(game, count > NARROW);
+            luck.below(lot, count)
+        }
+    };
+    if matches!(lot.purpose, Use::Action(_)) || !(attendance.may_be_forced || attendance.is_heard) {
+        return by_luck();
+    }
+    let forced = game.journal().lock().forced.take(player.lots(), Dice { count: 1, sides: count });
+    let drawn = forced.map_or_else(by_luck, |place| place[0] - 1);
+    game.journal().lock().lots.iter_mut().for_each(|lots| lots.push((player, drawn + 1)));
+    drawn
 }
 
 /// Takes back the rolls told since `told`, for an event that tells them as a part of itself.
-#[cold]
-pub fn take_rolls<P: Storage>(game: &View<P>, told: usize) -> Vec<Roll> {
-    let mut events = game.journal.events.borrow_mut();
-    let rolls = events.drain(told..).map(|event| match event {
+pub fn take_rolls(game: &View<Now>, told: usize) -> Vec<Roll> {
+    let events = game.journal().lock().events.split_off(told);
+    let roll = |event| match event {
         Event::Rolled { roll, .. } => *roll,
         _ => unreachable!("a formula can do nothing but roll"),
-    });
-    rolls.collect()
+    };
+    events.into_iter().map(roll).collect()
 }

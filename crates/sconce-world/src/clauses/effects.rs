@@ -1,151 +1,119 @@
 //! Effects: gains and plain losses (4.6), and what replacements make of them (L7).
 
-use sconce_rules::combat::health_gained;
-use sconce_rules::{Halves, Keyword, Trait};
-use sconce_scenario::{Effects, Gauge, Hook, RuleSource, Watched};
+use sconce_rules::{Keyword, Trait};
+use sconce_scenario::{Effects, Gauge, Hook, Watched};
 
-use super::damage::{self, Blow, halves};
-use super::hooks::{self, Names, Rules, formula_traits};
-use super::{death, gauges, modifiers, moving, sleep};
-use crate::state::*;
+use super::damage::{self, Blow, bounded};
+use super::hooks::{self, Names};
+use super::{death, gauges, modifiers, moving, players, sleep};
+use crate::machine::*;
 
-/// Effects apply in their order. Health that another player's `aim` takes is damage.
+/// Effects apply in their order. Health that a `dealer` takes from a target is damage.
 #[inline]
-pub fn apply_all(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
+pub fn apply_all<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     effects: &Effects,
-    cause: Cause,
-    aim: Option<(Seat, RuleSource)>,
+    cause: Int<M>,
+    dealer: Option<Int<M>>,
 ) {
-    for (&gauge, amount) in Gauge::ALL.iter().zip(effects.amounts) {
-        match aim {
-            _ if amount == 0 => {}
-            Some((dealer, source)) if gauge == Gauge::Health && amount < 0 => {
-                let (dealer, source) = (Some(dealer), Some(source));
-                damage::deal(
-                    game,
-                    Blow { dealer, victim: seat, difference: halves(-amount), source, cause },
-                );
-            }
-            _ => apply(game, seat, gauge, amount, cause),
+    for (&gauge, amount) in Gauge::ALL.iter().zip(effects.amounts).filter(|effect| effect.1 != 0) {
+        match dealer {
+            Some(dealer) if gauge == Gauge::Health && amount < 0 => damage::strike(
+                game,
+                Blow { dealer, victim: seat, difference: bounded((-amount).into()), cause },
+            ),
+            _ => apply(game, seat, gauge, amount.into(), cause),
         }
     }
-    if let Some(room) = effects.move_to.filter(|_| game.get::<Vitals>(seat).is_alive()) {
-        moving::relocate(game, seat, room, Some(cause));
+    if let Some(room) = effects.move_to {
+        game.when(players::is_alive(game, seat), || {
+            moving::relocate(game, seat, room.0.into(), Some(cause))
+        });
     }
 }
 
 /// One effect, in the units of its gauge. None touches a dead player.
-pub fn apply(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, amount: i64, cause: Cause) {
-    if game.get::<Vitals>(seat).is_alive() {
-        add(game, seat, gauge, amount, cause);
-    }
+#[inline]
+pub fn apply<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    gauge: Gauge,
+    amount: Int<M>,
+    cause: Int<M>,
+) {
+    game.when(players::is_alive(game, seat), || add(game, seat, gauge, amount, cause));
 }
 
 /// A step's `+=` or `-=`. It is an effect that touches the dead too, except for their Health (L4).
-pub fn add(game: &mut View<impl WritesAll>, seat: Seat, gauge: Gauge, amount: i64, cause: Cause) {
-    if amount == 0 || gauge == Gauge::Health && !game.get::<Vitals>(seat).is_alive() {
-        return;
+pub fn add<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge, amount: Int<M>, cause: Int<M>) {
+    if gauge == Gauge::Health {
+        return game.when(players::is_alive(game, seat), || add_health(game, seat, amount, cause));
     }
-    if gauge == Gauge::Health && amount > 0 {
-        return gain_health(game, seat, halves(amount), cause);
-    }
-    let Some(amount) = replaced(game, seat, Watched::Gauge(gauge), amount) else { return };
-    let before = gauges::value(game, seat, gauge);
+    let amount = replaced(game, seat, Watched::Gauge(gauge), amount);
+    let change @ [_, after] =
+        [gauges::value(game, seat, gauge), gauges::with_added(game, seat, gauge, amount)];
+    gauges::tell_change(game, seat, gauge, change, amount.is(0).pick(0, cause));
     match gauge {
-        Gauge::Health => death::lose_health(
-            game,
-            seat,
-            halves(-amount),
-            (None, cause),
-            #[inline(always)]
-            |game, health| {
-                gauges::tell_change(game, seat, gauge, health.map(i64::from), cause);
-            },
-        ),
         Gauge::Calm | Gauge::Alertness => {
-            let after = (before + amount).clamp(0, gauges::maximum(game, seat, gauge));
-            gauges::tell_change(game, seat, gauge, [before, after], cause);
-            change_mind(game, seat, gauge, (after as i32, amount < 0), cause);
+            change_mind(game, seat, gauge, (after, amount.below(0)), cause)
         }
-        Gauge::Points | Gauge::Macks => {
-            gauges::earn(game, seat, gauge, amount, cause);
-            gauges::tell_change(
-                game,
-                seat,
-                gauge,
-                [before, gauges::value(game, seat, gauge)],
-                cause,
-            );
-        }
+        _ => gauges::set(game, seat, gauge, after, cause),
     }
+}
+
+fn add_health<M: Machine>(game: &View<M>, seat: Int<M>, amount: Int<M>, cause: Int<M>) {
+    game.when(amount.above(0), || gain_health(game, seat, bounded(amount), cause));
+    game.when(amount.below(0), || {
+        let loss = -replaced(game, seat, Watched::Gauge(Gauge::Health), amount.min(0));
+        game.when(loss.above(0), || {
+            let tell = |health| gauges::tell_change(game, seat, Gauge::Health, health, cause);
+            death::lose_health(game, seat, bounded(loss), (NOBODY.into(), cause), tell);
+        });
+    });
 }
 
 /// Writes Calm or Alertness. A player falls Asleep when a loss or the referee leaves Alertness at 0 (1.10).
-pub fn change_mind(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
+pub fn change_mind<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     gauge: Gauge,
-    (value, can_tire): (i32, bool),
-    cause: Cause,
+    (value, can_tire): (Int<M>, Flag<M>),
+    cause: Int<M>,
 ) {
-    let before = modifiers::sway(game.get(seat), &game.globals);
-    gauges::set_mind(game, seat, gauge, value, cause);
-    if modifiers::sway(game.get(seat), &game.globals) != before {
-        modifiers::refresh(game, seat);
-    }
-    if gauge == Gauge::Alertness && value == 0 && can_tire {
-        sleep::fall_asleep(game, seat, None);
-    }
+    let before = modifiers::sway(game, seat, gauge);
+    gauges::set(game, seat, gauge, value, cause);
+    game.when(modifiers::sway(game, seat, gauge).is_not(before), || modifiers::refresh(game, seat));
+    game.when(value.is(0) & can_tire & (gauge == Gauge::Alertness), || {
+        sleep::fall_asleep(game, seat, None)
+    });
 }
 
-access! {
-    /// What it takes to give a player Health.
-    Healing: Reads<Identity> + Reads<Modifiers> + Writes<Vitals> + Rules
-}
-
-/// A living player gains Health. `health_gain` adds to each gain above 0, which is never negative.
+/// A living player gains Health above 0. `health_gain` adds to each gain, which is never negative.
 #[inline(always)]
-pub fn gain_health(game: &mut View<impl Healing>, seat: Seat, amount: Halves, cause: Cause) {
-    const HEALTH: Watched = Watched::Gauge(Gauge::Health);
-    let extra = game.get::<Modifiers>(seat).health_gain
-        + Halves(formula_traits(game, seat, Trait::HealthGain));
-    let mut gain = health_gained(amount, extra);
-    if hooks::has(game, Hook::WouldGain(HEALTH)) && gain > Halves::ZERO {
-        gain = halves(replaced(game, seat, HEALTH, gain.into()).unwrap_or(0));
-    }
-    let health = game.get::<Vitals>(seat).health;
-    let after = health.after_gaining(gain);
-    gauges::tell_change(game, seat, Gauge::Health, [health.value.into(), after.into()], cause);
-    gauges::set_health(game, seat, after, cause);
+pub fn gain_health<M: Machine>(game: &View<M>, seat: Int<M>, amount: Int<M>, cause: Int<M>) {
+    let offered = (amount + modifiers::trait_of(game, seat, Trait::HealthGain)).max(0);
+    let gain = replaced(game, seat, Watched::Gauge(Gauge::Health), offered);
+    let change = [
+        gauges::value(game, seat, Gauge::Health),
+        gauges::with_added(game, seat, Gauge::Health, gain),
+    ];
+    gauges::tell_change(game, seat, Gauge::Health, change, cause);
+    gauges::set(game, seat, Gauge::Health, change[1], cause);
 }
 
-/// What is left of a gain, or of a loss if negative, once replacements have run. Neither can
-/// become the other, and neither happens to a player who has died meanwhile (L7).
+/// What is left of a gain, or of a loss if negative, once replacements have run. Neither can become
+/// the other, and neither happens to a player who has died meanwhile (L7).
 #[inline(always)]
-pub fn replaced(
-    game: &mut View<impl Reads<Vitals> + Rules>,
-    seat: Seat,
-    what: Watched,
-    amount: i64,
-) -> Option<i64> {
-    let hook = if amount > 0 { Hook::WouldGain(what) } else { Hook::WouldLose(what) };
-    if !hooks::has(game, hook) {
-        return Some(amount);
-    }
-    run_replacements(game, seat, (what, hook), amount)
-}
-
-fn run_replacements(
-    game: &mut View<impl Reads<Vitals> + Rules>,
-    seat: Seat,
-    (what, hook): (Watched, Hook),
-    amount: i64,
-) -> Option<i64> {
-    let parts = if let Watched::Gauge(gauge) = what { gauge.parts() } else { 1 };
-    let was_alive = game.get::<Vitals>(seat).is_alive();
-    let left = hooks::would(game, seat, hook, (amount.abs(), parts), Names::NONE)?;
-    (left > 0 && (game.get::<Vitals>(seat).is_alive() || !was_alive))
-        .then_some(left * amount.signum())
+pub fn replaced<M: Machine>(game: &View<M>, seat: Int<M>, what: Watched, amount: Int<M>) -> Int<M> {
+    let hooks = [(Hook::WouldGain(what), 1), (Hook::WouldLose(what), -1)];
+    hooks.into_iter().filter(|it| hooks::has(game, it.0)).fold(amount, |left, (hook, sign)| {
+        let offer = || {
+            let was_alive = players::is_alive(game, seat);
+            let replaced = hooks::would(game, seat, hook, amount * sign, Names::none());
+            let stands = replaced.happens() & (players::is_alive(game, seat) | !was_alive);
+            stands.pick(replaced.amount.max(0), 0) * sign
+        };
+        game.either((amount * sign).above(0), offer, || left)
+    })
 }

@@ -1,75 +1,68 @@
 //! Reading a player's fields as the values of expressions. A player's value is their seat.
 
-use sconce_rules::{Attribute, PlayerId};
-use sconce_scenario::{Field, NONE, Property, Stat, Type};
+use sconce_rules::{Attribute, Halves, Tenths};
+use sconce_scenario::{Field, Gauge, Property, Stat, Type};
 
-use super::modifiers;
+use super::combat::link;
+use super::{gauges, modifiers, ongoing, players};
+use crate::machine::*;
 use crate::state::*;
 
-#[inline(always)]
-pub fn read(game: &View<impl ReadsAll>, seat: Seat, property: Property) -> f64 {
-    let (vitals, character) = (|| game.get::<Vitals>(seat), || game.get::<Character>(seat));
-    let (ledger, link) = (|| game.get::<Ledger>(seat), || *game.get::<Link>(seat));
-    let field = match property {
-        Property::Field(field) => field,
-        Property::BaseMaxHealth => return character().base_max_health.to_f64(),
+#[inline]
+pub fn read<M: Machine>(game: &View<M>, seat: Int<M>, property: Property) -> Real<M> {
+    let in_halves = |units: Int<M>| units.over(Halves::PARTS.into());
+    let base = |attribute| modifiers::base(game, seat, attribute);
+    let whole = match property {
+        Property::BaseMaxHealth => return in_halves(game.get(Character::BASE_MAX_HEALTH, seat)),
         Property::Stat(stat) => {
             let stat = game.scenario.stat(stat);
-            return from_stored(game, stat, game.get::<Stats>(seat).0[stat.column]);
+            from_stored(game, stat, game.get(game.plan.layout.stat(stat), seat))
         }
+        Property::Field(field) => match field {
+            Field::Health => return in_halves(gauges::value(game, seat, Gauge::Health)),
+            Field::MaxHealth => return in_halves(gauges::maximum(game, seat, Gauge::Health)),
+            Field::VotePower => {
+                return modifiers::vote_power(game, seat).to_real() / f64::from(Tenths::PARTS);
+            }
+            Field::Room => players::room(game, seat),
+            Field::Alive => players::is_alive(game, seat).count(),
+            Field::Asleep => players::is(game, seat, condition::ASLEEP).count(),
+            Field::Activity => ongoing::activity(game, seat),
+            Field::Calm => gauges::value(game, seat, Gauge::Calm),
+            Field::MaxCalm => gauges::maximum(game, seat, Gauge::Calm),
+            Field::Alertness => gauges::value(game, seat, Gauge::Alertness),
+            Field::MaxAlertness => gauges::maximum(game, seat, Gauge::Alertness),
+            Field::Strength => modifiers::strength(game, seat),
+            Field::Skill => modifiers::attribute(game, seat, Attribute::Skill),
+            Field::Acuity => modifiers::attribute(game, seat, Attribute::Acuity),
+            Field::BaseStrength => base(Attribute::Strength),
+            Field::BaseSkill => base(Attribute::Skill),
+            Field::BaseAcuity => base(Attribute::Acuity),
+            Field::InCombat => link::in_combat(game, seat).count(),
+            Field::Opponent => link::opponent_or(game, seat, NOBODY),
+            Field::StoodDown => link::has(game, seat, Link::STOOD_DOWN).count(),
+            Field::Kills => game.get(Ledger::KILLS, seat),
+            Field::Deaths => game.get(Ledger::DEATHS, seat),
+            Field::Level => game.get(Character::LEVEL, seat),
+            Field::Points => gauges::value(game, seat, Gauge::Points),
+            Field::Macks => gauges::value(game, seat, Gauge::Macks),
+        },
     };
-    let base = |attribute: Attribute| character().attributes[attribute as usize].into();
-    match field {
-        Field::Room => game.room(seat).0.into(),
-        Field::Alive => vitals().is_alive().into(),
-        Field::Asleep => (vitals().condition == Condition::Asleep).into(),
-        Field::Activity => {
-            game.get::<Activity>(seat).0.map_or(NONE, |(ordinance, _)| ordinance.0.into())
-        }
-        Field::Health => vitals().health.value.to_f64(),
-        Field::MaxHealth => vitals().health.maximum.to_f64(),
-        Field::Calm => character().calm.value.into(),
-        Field::MaxCalm => character().calm.maximum.into(),
-        Field::Alertness => character().alertness.value.into(),
-        Field::MaxAlertness => character().alertness.maximum.into(),
-        Field::Strength => modifiers::strength(game, seat).into(),
-        Field::Skill => modifiers::attribute(game, seat, Attribute::Skill).into(),
-        Field::Acuity => modifiers::attribute(game, seat, Attribute::Acuity).into(),
-        Field::BaseStrength => base(Attribute::Strength),
-        Field::BaseSkill => base(Attribute::Skill),
-        Field::BaseAcuity => base(Attribute::Acuity),
-        Field::InCombat => link().exists().into(),
-        Field::Opponent => link().opponent().map_or(NONE, |opponent| opponent.0.into()),
-        Field::StoodDown => link().has(Link::STOOD_DOWN).into(),
-        Field::Kills => ledger().kills.into(),
-        Field::Deaths => ledger().deaths.into(),
-        Field::Level => character().level.into(),
-        Field::Points => ledger().points as f64,
-        Field::Macks => ledger().macks as f64,
-        Field::VotePower => modifiers::vote_power(game, seat).to_f64(),
-    }
-}
-
-/// A player as a value: `none` before they have joined, and after they have left.
-#[inline]
-pub fn player<P: Storage>(game: &View<P>, player: PlayerId) -> f64 {
-    let is_present =
-        player.index() < game.seating.count() && !game.scenario.history.left.contains(&player);
-    if is_present { game.seating.seat(player).0.into() } else { NONE }
-}
-
-/// The player that a value is, unless it is `none` or does not exist.
-#[inline(always)]
-pub fn seat(value: f64) -> Option<Seat> {
-    (value >= 0.0).then_some(Seat(value as u32))
+    whole.over(1)
 }
 
 /// A stat keeps a player's number, which outlasts a save, and not their seat.
 #[inline(always)]
-pub fn from_stored<P: Storage>(game: &View<P>, stat: &Stat, stored: i64) -> f64 {
-    if stat.kind == Type::Player && stored >= 0 {
-        player(game, PlayerId(stored as u32))
-    } else {
-        stored as f64
+pub fn from_stored<M: Machine>(game: &View<M>, stat: &Stat, stored: Int<M>) -> Int<M> {
+    if stat.kind == Type::Player { players::with_number(game, stored) } else { stored }
+}
+
+#[inline(always)]
+pub fn to_stored<M: Machine>(game: &View<M>, stat: &Stat, value: Int<M>) -> Int<M> {
+    match stat.kind {
+        Type::Player if game.plan.players() > 0 => value
+            .at_least(0)
+            .select(game.get(Identity::PLAYER, players::seated(game, value)), value),
+        _ => value,
     }
 }

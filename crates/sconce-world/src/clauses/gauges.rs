@@ -1,111 +1,91 @@
 //! Health, Calm, Alertness, points and macks: the one place where any of them changes.
 
-use sconce_rules::{Halves, limits};
+use sconce_machine::Field;
+use sconce_rules::limits;
 use sconce_scenario::{Gauge, Hook, Watched};
 
-use super::hooks::{self, Names, Rules};
+use super::hooks::{self, Names};
+use crate::machine::*;
 use crate::state::*;
+
+#[inline(always)]
+fn field(gauge: Gauge) -> Field {
+    match gauge {
+        Gauge::Health => Vitals::HEALTH,
+        Gauge::Calm => Character::CALM,
+        Gauge::Alertness => Character::ALERTNESS,
+        Gauge::Points => Ledger::POINTS,
+        Gauge::Macks => Ledger::MACKS,
+    }
+}
 
 /// A gauge's value, in its units.
 #[inline(always)]
-pub fn value(
-    game: &View<impl Reads<Vitals> + Reads<Character> + Reads<Ledger>>,
-    seat: Seat,
-    gauge: Gauge,
-) -> i64 {
-    match gauge {
-        Gauge::Health => game.get::<Vitals>(seat).health.value.into(),
-        Gauge::Calm => game.get::<Character>(seat).calm.value.into(),
-        Gauge::Alertness => game.get::<Character>(seat).alertness.value.into(),
-        Gauge::Points => game.get::<Ledger>(seat).points,
-        Gauge::Macks => game.get::<Ledger>(seat).macks,
-    }
+pub fn value<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge) -> Int<M> {
+    game.get(field(gauge), seat)
 }
 
 /// The most that a gauge can hold (1.2). None falls below 0 (1.7).
 #[inline(always)]
-pub fn maximum(
-    game: &View<impl Reads<Vitals> + Reads<Character>>,
-    seat: Seat,
-    gauge: Gauge,
-) -> i64 {
+pub fn maximum<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge) -> Int<M> {
     match gauge {
-        Gauge::Health => game.get::<Vitals>(seat).health.maximum.into(),
-        Gauge::Calm => game.get::<Character>(seat).calm.maximum.into(),
-        Gauge::Alertness => game.get::<Character>(seat).alertness.maximum.into(),
-        Gauge::Points | Gauge::Macks => limits::WEALTH,
+        Gauge::Health => game.get(Vitals::MAX_HEALTH, seat),
+        Gauge::Calm => game.get(Character::MAX_CALM, seat),
+        Gauge::Alertness => game.get(Character::MAX_ALERTNESS, seat),
+        Gauge::Points | Gauge::Macks => limits::WEALTH.into(),
     }
 }
 
-/// Writes Health, which is in range.
+/// What a gauge would come to with an amount added. What comes unasked stops at its limits.
 #[inline(always)]
-pub fn set_health(
-    game: &mut View<impl Writes<Vitals> + Reads<Identity> + Rules>,
-    seat: Seat,
-    health: Halves,
-    cause: Cause,
-) {
-    let before = std::mem::replace(&mut game.get_mut::<Vitals>(seat).health.value, health);
-    changed(game, seat, Gauge::Health, [before.into(), health.into()], cause);
+pub fn with_added<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    gauge: Gauge,
+    amount: Int<M>,
+) -> Int<M> {
+    let sum = (value(game, seat, gauge) + amount).max(0);
+    if amount.range()[1] > 0 { sum.min(maximum(game, seat, gauge)) } else { sum }
 }
 
-/// Writes Calm or Alertness, which is in range.
-#[inline]
-pub fn set_mind(
-    game: &mut View<impl Writes<Character> + Reads<Identity> + Rules>,
-    seat: Seat,
-    gauge: Gauge,
-    value: i32,
-    cause: Cause,
-) {
-    let character = game.get_mut::<Character>(seat);
-    let meter = if gauge == Gauge::Calm { &mut character.calm } else { &mut character.alertness };
-    let before = std::mem::replace(&mut meter.value, value);
-    changed(game, seat, gauge, [before.into(), value.into()], cause);
+/// Writes a value that is in range. The books and the triggers hear of every change (L6).
+#[inline(always)]
+pub fn set<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge, after: Int<M>, cause: Int<M>) {
+    let (before, hook) = (value(game, seat, gauge), Hook::Change(Watched::Gauge(gauge)));
+    game.set(field(gauge), seat, after);
+    if game.plan.keeps_books || hooks::has(game, hook) {
+        game.when(after.is_not(before), || {
+            game.book(
+                seat,
+                (cause, move |cause| Account::Change(gauge, Cause::of::<Now>(cause.into()))),
+                after - before,
+            );
+            hooks::raise(game, seat, hook, || Names::amount(before.over(gauge.parts())));
+        });
+    }
 }
 
-/// Adds to points or macks. They never fall below 0, and what comes unasked stops at their limit.
 #[inline(always)]
-pub fn earn(
-    game: &mut View<impl Writes<Ledger> + Reads<Identity> + Rules>,
-    seat: Seat,
-    gauge: Gauge,
-    amount: i64,
-    cause: Cause,
-) {
-    let ledger = game.get_mut::<Ledger>(seat);
-    let held = if gauge == Gauge::Points { &mut ledger.points } else { &mut ledger.macks };
-    let (before, after) = (*held, (*held + amount).clamp(0, limits::WEALTH));
-    *held = after;
-    changed(game, seat, gauge, [before, after], cause);
-}
-
-/// The books and the triggers hear of every change (L6).
-#[inline(always)]
-fn changed(
-    game: &mut View<impl Reads<Identity> + Rules>,
-    seat: Seat,
-    gauge: Gauge,
-    [before, after]: [i64; 2],
-    cause: Cause,
-) {
-    let hook = Hook::Change(Watched::Gauge(gauge));
-    if (game.keeps_books() || hooks::has(game, hook)) && after != before {
-        game.book(seat, Account::Change(gauge, cause), after - before);
-        hooks::raise(game, seat, hook, Names::NONE.amount(before as f64 / gauge.parts() as f64));
+pub fn add<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge, amount: Int<M>, cause: Int<M>) {
+    if amount.known() != Some(0) {
+        set(game, seat, gauge, with_added(game, seat, gauge, amount), cause);
     }
 }
 
 /// Tells of a change that no other event tells of.
 #[inline(always)]
-pub fn tell_change(
-    game: &View<impl Reads<Identity>>,
-    seat: Seat,
+pub fn tell_change<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     gauge: Gauge,
-    [before, after]: [i64; 2],
-    cause: Cause,
+    [before, after]: [Int<M>; 2],
+    cause: Int<M>,
 ) {
-    if game.is_heard() && (after != before || cause == Cause::Referee) {
-        game.tell(|| Event::Changed { player: game.id(seat), gauge, before, after, cause });
-    }
+    game.tell_if(after.is_not(before) | cause.is(Cause::Referee.code()), || Event::Changed {
+        player: game.id(seat),
+        gauge,
+        before: before.get(),
+        after: after.get(),
+        cause: Cause::of(cause),
+    });
 }

@@ -1,167 +1,375 @@
-//! The few points at which a rule of the language can step into a built-in clause.
-//!
-//! A clause calls the functions here. What a rule then does may need any component, so `language`
-//! implements the two traits for storage that has them all. For any other the methods do nothing,
-//! and the schedule uses such storage only where the scenario has no rule to run.
+//! The points at which a rule of the language steps into a built-in clause: triggers (L6) and
+//! replacements (L7). `language/lists.rs` runs the steps themselves.
 
-use sconce_rules::{FormulaId, Trait};
-use sconce_scenario::{Hook, NONE, RuleSource, Usable, Verb, slot};
+use sconce_rules::limits;
+use sconce_scenario::{Hook, Host, ListId, Problem, RuleSource, in_units};
+use smallvec::SmallVec;
 
-use crate::state::{Given, Seat, Span, Storage, View};
+use super::{counts, merging, players, statutes};
+use crate::machine::scratch::deed;
+use crate::machine::*;
+use crate::state::*;
 
 /// The names that come with an event (L6, L7). Each is `none`, or has no value, until it is given.
-#[derive(Clone, Copy, Debug)]
-pub struct Names(pub Given);
+#[derive(Clone, Copy)]
+pub struct Names<M> {
+    pub other: Int<M>,
+    pub amount: Real<M>,
+    pub detail: Int<M>,
+    pub flag: Flag<M>,
+    pub copies: Int<M>,
+}
 
-impl Names {
-    pub const NONE: Self = Self([NONE, f64::NAN, NONE, 0.0, 1.0]);
+impl<M: Machine> Names<M> {
+    /// An `amount` that has no value, where it is kept in its units.
+    pub const NO_AMOUNT: i64 = i64::MIN;
 
     #[inline(always)]
-    fn with(mut self, slot: sconce_scenario::Slot, value: f64) -> Self {
-        self.0[slot as usize] = value;
-        self
+    pub fn none() -> Self {
+        Self {
+            other: NOBODY.into(),
+            amount: f64::NAN.into(),
+            detail: NOBODY.into(),
+            flag: false.into(),
+            copies: 1.into(),
+        }
     }
 
     #[inline(always)]
-    pub fn other(self, player: impl Into<Option<Seat>>) -> Self {
-        self.with(slot::OTHER, player.into().map_or(NONE, |seat| seat.0.into()))
+    pub fn other(other: Int<M>) -> Self {
+        Self { other, ..Self::none() }
     }
 
     #[inline(always)]
-    pub fn amount(self, amount: f64) -> Self {
-        self.with(slot::AMOUNT, amount)
+    pub fn amount(amount: Real<M>) -> Self {
+        Self { amount, ..Self::none() }
     }
 
     #[inline(always)]
-    pub fn detail(self, detail: impl Into<f64>) -> Self {
-        self.with(slot::DETAIL, detail.into())
-    }
-
-    #[inline(always)]
-    pub fn flag(self, flag: bool) -> Self {
-        self.with(slot::FLAG, flag.into())
-    }
-
-    #[inline(always)]
-    pub fn copies(self, copies: u32) -> Self {
-        self.with(slot::COPIES, copies.into())
+    pub fn detail(detail: Int<M>) -> Self {
+        Self { detail, ..Self::none() }
     }
 }
 
-/// What the replacements made of an event.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
-    /// It happens, with this amount.
-    Happens(f64),
-    Cancelled,
-    Redirected(Seat, f64),
-}
-
-/// Rules that only read the game.
-pub trait Formulas: Storage {
-    fn formula_traits(_: &View<Self>, _: Seat, _: Trait) -> i32 {
-        0
-    }
-
-    fn forbidding_host(_: &View<Self>, _: Seat, _: Verb, _: Names) -> Option<RuleSource> {
-        None
-    }
-
-    /// Whether a thing's `requires` holds.
-    fn requirement_holds(_: &View<Self>, _: Seat, _: Usable, _: Names) -> bool {
-        true
-    }
-
-    /// A thing's `uses`.
-    fn uses_allowed(_: &View<Self>, _: Seat, _: Usable) -> u32 {
-        1
+/// A player has each law in force, the room that they are in, and their belongings. This is how many
+/// copies of a host they have.
+#[inline(always)]
+pub fn held<M: Machine>(game: &View<M>, seat: Int<M>, host: Host) -> Int<M> {
+    match host {
+        Host::Law(law) => statutes::is_in_force(game, law).count(),
+        Host::Rooms(kind) => players::room(game, seat)
+            .is_among(&game.scenario.rooms.kinds[kind as usize].rooms)
+            .count(),
+        Host::Thing(thing) => counts::copies(game, seat, thing.0.into()),
     }
 }
 
-/// Rules that change the game.
-pub trait Rules: Formulas {
-    fn queue_triggers(_: &mut View<Self>, _: Seat, _: Hook, _: Names) {}
-
-    fn run_triggers(_: &mut View<Self>) {}
-
-    fn run_replacements(_: &mut View<Self>, _: Seat, _: Hook, names: Names, _: bool) -> Fate {
-        Fate::Happens(names.0[slot::AMOUNT as usize])
-    }
-
-    /// The steps of a thing that is used: its `steps`, or if its check failed its `failure`.
-    fn run_usage(_: &mut View<Self>, _: Seat, _: Usable, _passed: bool, _: Names) {}
-
-    /// The rest of an exchange depends on the game and on the lead, and not on how it was rolled.
-    fn merge(_: &View<Self>, _: Span, _lead: f64) {}
-
-    fn combat_formula(_: &mut View<Self>, _: Seat, _: FormulaId, _: Names) -> f64 {
-        unreachable!("a game with a combat formula is played with every component in view")
+/// What a host's rule is the cause of, for this player.
+#[inline(always)]
+pub fn cause_of<M: Machine>(game: &View<M>, seat: Int<M>, host: Host) -> Int<M> {
+    match host {
+        Host::Law(law) => Cause::Rule(RuleSource::Law(law)).code(),
+        Host::Thing(thing) => Cause::Rule(RuleSource::Thing(thing)).code(),
+        Host::Rooms(_) => {
+            Cause::Rule(RuleSource::Room(Default::default())).code_in(players::room(game, seat))
+        }
     }
 }
 
 /// Whether any host has steps for this moment.
 #[inline(always)]
-pub fn has<P: Storage>(game: &View<P>, hook: Hook) -> bool {
-    P::HAS_RULES && game.scenario.rulebook.has(hook)
+pub fn has<M: Machine>(game: &View<M>, hook: Hook) -> bool {
+    game.scenario.rulebook.has(hook)
 }
 
-/// An event has happened to a player, so their hosts' triggers are queued (L6.1).
+/// An event queues the lists of the hosts that the player has at that moment (L6.1).
 #[inline(always)]
-pub fn raise<P: Rules>(game: &mut View<P>, seat: Seat, hook: Hook, names: Names) {
+pub fn raise<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    hook: Hook,
+    names: impl FnOnce() -> Names<M>,
+) {
     if has(game, hook) {
-        P::queue_triggers(game, seat, hook, names);
+        queue_held(game, seat, hook, names());
     }
+}
+
+fn queue_held<M: Machine>(game: &View<M>, seat: Int<M>, hook: Hook, names: Names<M>) {
+    for &(host, list) in game.scenario.rulebook.at(hook) {
+        let copies = held(game, seat, host);
+        game.when(copies.above(0) & players::is_present(game, seat), || {
+            queue(game, seat, (hook, host, list), Names { copies, ..names });
+        });
+    }
+}
+
+/// Queues one trigger, whether or not the player still has its host.
+pub fn queue<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    (hook, host, list): (Hook, Host, ListId),
+    names: Names<M>,
+) {
+    count_list(game, list);
+    let (at, cause) = (game.register(deed::QUEUED), cause_of(game, seat, host));
+    game.reserve(deed::LIST, at + 1);
+    for (field, value) in [
+        (deed::LIST, list.into()),
+        (deed::OWN, seat),
+        (deed::CAUSE, cause),
+        (deed::OTHER, names.other),
+        (
+            deed::AMOUNT,
+            names.amount.exists().pick(in_units(names.amount, hook.parts()), Names::<M>::NO_AMOUNT),
+        ),
+        (deed::DETAIL, names.detail),
+        (deed::FLAG, names.flag.count()),
+        (deed::COPIES, names.copies),
+    ] {
+        game.store(field, at, value);
+    }
+    game.set_register(deed::QUEUED, at + 1);
 }
 
 /// The deed in hand is complete, so the queue runs (L6.2).
 #[inline(always)]
-pub fn finish_deed<P: Rules>(game: &mut View<P>) {
-    if P::HAS_RULES && game.journal.deed.lists > 0 {
-        P::run_triggers(game);
+pub fn finish_deed<M: Machine>(game: &View<M>) {
+    if !game.scenario.rulebook.hooks.is_empty() {
+        game.when(game.register(deed::QUEUED).above(0), || _ = game.call(Family::RunTriggers, &[]));
+        game.set_register(deed::LISTS, 0);
     }
-    if game.is_heard() {
-        game.journal.pass_events_on();
+    if let Some(game) = game.listener() {
+        game.journal().lock().pass_events_on();
     }
 }
 
-/// An event would happen to a player. Returns its amount, in units of which `parts` make one,
-/// unless a replacement cancels it (L7).
+/// The queue runs first in, first out, and what its steps raise joins it (L6.2).
+pub fn run_triggers<M: Machine>(game: &View<M>) {
+    let span = merging::begin(game);
+    game.repeat_while(
+        || {
+            game.register(deed::NEXT_TRIGGER).below(game.register(deed::QUEUED))
+                & !game.has_failed()
+        },
+        || {
+            let at = game.register(deed::NEXT_TRIGGER);
+            game.set_register(deed::NEXT_TRIGGER, at + 1);
+            game.call_one_of(
+                Family::Trigger,
+                game.load(deed::LIST, at),
+                &game.plan.triggers,
+                &[at],
+            );
+            merging::on_state(game, (span, 0), || [game.register(deed::LISTS).get() as f64]);
+        },
+    );
+    game.set_register(deed::NEXT_TRIGGER, 0);
+    game.set_register(deed::QUEUED, 0);
+}
+
+/// What stopped a list of steps. A `redirect` gives the seat of its player instead.
+pub mod fate {
+    pub const HAPPENS: i32 = -1;
+    pub const DONE: i32 = -2;
+    pub const CANCELLED: i32 = -3;
+}
+
+/// What the replacements made of an event.
+#[derive(Clone, Copy)]
+pub struct Replaced<M> {
+    /// In its units.
+    pub amount: Int<M>,
+    pub fate: Int<M>,
+}
+
+impl<M: Machine> Replaced<M> {
+    #[inline(always)]
+    pub fn happens(self) -> Flag<M> {
+        self.fate.is(fate::HAPPENS)
+    }
+}
+
+/// An event would happen to a player, with an amount in its units (L7).
 #[inline(always)]
-pub fn would<P: Rules>(
-    game: &mut View<P>,
-    seat: Seat,
+pub fn would<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     hook: Hook,
-    (amount, parts): (i64, i64),
-    names: Names,
-) -> Option<i64> {
-    if !has(game, hook) {
-        return Some(amount);
-    }
-    match P::run_replacements(game, seat, hook, names.amount(amount as f64 / parts as f64), false) {
-        Fate::Happens(amount) => Some((amount * parts as f64) as i64),
-        Fate::Cancelled | Fate::Redirected(..) => None,
+    amount: Int<M>,
+    names: Names<M>,
+) -> Replaced<M> {
+    match has(game, hook) {
+        true => run_replacements(game, seat, hook, (amount, names), false.into()),
+        false => Replaced { amount, fate: fate::HAPPENS.into() },
     }
 }
 
-/// What the traits that are formulas add to one trait of a player's, in its units (L2.5).
-#[inline(always)]
-pub fn formula_traits<P: Formulas>(game: &View<P>, seat: Seat, which: Trait) -> i32 {
-    if P::HAS_RULES && !game.scenario.rulebook.formulas(which).is_empty() {
-        return P::formula_traits(game, seat, which);
+/// The lists are those of the hosts that the player has as the event comes up (L7.1). While a
+/// player's list runs, it does not apply to that player again (L7.2).
+pub fn run_replacements<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    hook: Hook,
+    (amount, names): (Int<M>, Names<M>),
+    may_redirect: Flag<M>,
+) -> Replaced<M> {
+    let applying = |&(host, list): &(Host, ListId)| {
+        let copies = held(game, seat, host);
+        (
+            list,
+            game.and(copies.above(0), || !is_running(game, list, seat)),
+            copies,
+            cause_of(game, seat, host),
+        )
+    };
+    let lists: SmallVec<[_; 4]> = game.scenario.rulebook.at(hook).iter().map(applying).collect();
+    let (amount, fate, span) =
+        (game.variable(amount), game.variable(fate::HAPPENS), merging::begin(game));
+    for (list, applies, copies, cause) in lists {
+        game.when(applies & fate.get().is(fate::HAPPENS), || {
+            merging::on_state(game, (span, list), || [amount.get().get() as f64]);
+            count_list(game, list);
+            check_depth(game, list);
+            let (before, bound) = (amount.get(), limits::WEALTH * hook.parts());
+            let arguments = [
+                seat,
+                cause,
+                names.other,
+                before,
+                names.detail,
+                names.flag.count(),
+                copies,
+                may_redirect.count(),
+            ];
+            let after = while_running(game, list, seat, || {
+                game.call(Family::Replacement.of(list as u32), &arguments)
+            });
+            amount.set(after.within(-2 * bound, 2 * bound));
+            if game.plan.lists[list].stops_event {
+                fate.set(game.register(deed::FATE));
+            }
+            tell_of_replacement(game, (seat, hook, cause), [before, amount.get()], fate.get());
+        });
     }
-    0
+    Replaced { amount: amount.get(), fate: game.has_failed().pick(fate::CANCELLED, fate.get()) }
 }
 
-/// The first host that forbids a player this action (L2.6).
 #[inline(always)]
-pub fn forbidding_host<P: Formulas>(
-    game: &View<P>,
-    seat: Seat,
-    verb: Verb,
-    names: Names,
-) -> Option<RuleSource> {
-    if P::HAS_RULES && !game.scenario.rulebook.forbids(verb).is_empty() {
-        return P::forbidding_host(game, seat, verb, names);
+fn tell_of_replacement<M: Machine>(
+    game: &View<M>,
+    (seat, hook, cause): (Int<M>, Hook, Int<M>),
+    amounts: [Int<M>; 2],
+    fate: Int<M>,
+) {
+    if game.listener().is_some() {
+        let ([before, after], is_cancelled) =
+            (amounts.map(|it| it.over(hook.parts()).get()), fate.is(fate::CANCELLED));
+        let (player, cause) = (game.id(seat), Cause::of(cause));
+        game.tell_if(is_cancelled | (after != before), || Event::Replaced {
+            player,
+            hook,
+            before,
+            after: (!is_cancelled.get()).then_some(after),
+            cause,
+        });
+        game.tell_if(fate.at_least(0), || Event::Redirected {
+            from: player,
+            to: game.id(fate),
+            amount: after,
+            cause,
+        });
     }
-    None
+}
+
+fn running<M: Machine>(list: ListId, seat: Int<M>) -> Int<M> {
+    seat + ((list as i64) << 32)
+}
+
+/// Only a list into whose steps a replacement can step can come up while it runs.
+fn is_running<M: Machine>(game: &View<M>, list: ListId, seat: Int<M>) -> Flag<M> {
+    if !game.plan.lists[list].is_replaceable {
+        return false.into();
+    }
+    let found = game.variable_of(Flag::from(false));
+    game.repeat(0, game.register(deed::DEPTH), |at| {
+        found.set(found.get() | game.load(deed::REPLACING, at).is(running(list, seat)));
+    });
+    found.get()
+}
+
+#[inline(always)]
+fn while_running<M: Machine>(
+    game: &View<M>,
+    list: ListId,
+    seat: Int<M>,
+    run: impl FnOnce() -> Int<M>,
+) -> Int<M> {
+    if !game.plan.lists[list].is_replaceable {
+        return run();
+    }
+    let depth = game.register(deed::DEPTH);
+    game.reserve(deed::REPLACING, depth + 1);
+    game.store(deed::REPLACING, depth, running(list, seat));
+    game.set_register(deed::DEPTH, depth + 1);
+    let result = run();
+    game.set_register(deed::DEPTH, depth);
+    result
+}
+
+#[inline(always)]
+fn check_depth<M: Machine>(game: &View<M>, list: ListId) {
+    if game.plan.replacements_nest {
+        game.rarely(game.register(deed::DEPTH).at_least(limits::REPLACEMENT_DEPTH), || {
+            game.fail([], move |game, []| {
+                let running = (0..limits::REPLACEMENT_DEPTH)
+                    .map(|at| (game.load(deed::REPLACING, at.into()).get() >> 32) as ListId);
+                let problem = Problem::past_limit(
+                    "replacements inside one another",
+                    limits::REPLACEMENT_DEPTH,
+                );
+                in_a_loop(game, problem, running.chain([list]).collect())
+            });
+        });
+    }
+}
+
+/// A deed that runs too many lists fails the run, with a message that names the loop (L6.4).
+#[inline(always)]
+pub fn count_list<M: Machine>(game: &View<M>, list: ListId) {
+    const WATCHED: usize = 200;
+    let (limit, lists) =
+        (limits::lists_in_a_deed(game.plan.players()), game.register(deed::LISTS) + 1);
+    game.set_register(deed::LISTS, lists);
+    game.rarely(lists.above(limit - WATCHED), || {
+        game.call_out([lists], move |game, [lists]| {
+            let watched = game.memory().with_list(deed::LAST_LISTS, |watched| {
+                watched.truncate(lists as usize + WATCHED - limit - 1);
+                watched.push(list as u32);
+                (lists as usize > limit)
+                    .then(|| watched.iter().map(|&list| list as ListId).collect::<Vec<_>>())
+            });
+            if let Some(watched) = watched.filter(|_| !game.has_failed().get()) {
+                let problem = Problem::past_limit("lists of steps for one deed to run", limit);
+                game.fail([], move |game, []| in_a_loop(game, problem.clone(), watched.clone()));
+            }
+            0
+        });
+    });
+}
+
+fn in_a_loop(game: &View<Now>, problem: Problem, lists: Vec<ListId>) -> Problem {
+    let (all, mut names) = (&game.scenario.rulebook.lists, Vec::new());
+    for name in lists.iter().map(|&list| &*all[list].name) {
+        if !names.contains(&name) && names.len() < 8 {
+            names.push(name);
+        }
+    }
+    let place =
+        lists.first().and_then(|&list| all[list].steps.first()).map(|step| step.place.clone());
+    let cause =
+        format!("the rules loop through `{}`, and that is {}", names.join("` → `"), problem.cause);
+    let problem = Problem::new(cause)
+        .fix("give one of these steps an `if` that ends the loop, such as `if exchange`");
+    Problem { place, ..problem }
 }

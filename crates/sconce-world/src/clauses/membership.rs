@@ -1,112 +1,71 @@
 //! Coming into a game, and leaving it.
 
-use sconce_rules::{Halves, Keyword, PlayerId};
-use sconce_scenario::{Cohort, Gauge, Hook, NONE, Owner, Scenario, Type};
+use sconce_rules::{Keyword, RoomId};
+use sconce_scenario::{Gauge, Hook, Owner, Type};
 
 use super::combat::link;
-use super::hooks::{self, Names};
-use super::{gauges, modifiers, ongoing};
+use super::language::lists;
+use super::{counts, gauges, hooks, modifiers, ongoing, players, rooms};
+use crate::machine::*;
 use crate::state::*;
 
-/// A player as they start: dead at Health 0 (1.9), and Asleep at Alertness 0 (1.10).
-#[inline]
-pub fn at_start(
-    scenario: &Scenario,
-    globals: &Globals,
-    cohort: &Cohort,
-    player: PlayerId,
-) -> Player {
-    let Cohort { attributes, level, base_max_health, calm, alertness, mut health, .. } = *cohort;
-    let character = Character { attributes, level, base_max_health, calm, alertness };
-    let (belongings, room) = (Belongings(cohort.holdings.clone()), cohort.room_of(player));
-    let (modifiers, maximum) = modifiers::sum(scenario, globals, &character, &belongings, room);
-    health.resize(maximum);
-    let condition = match (health.is_empty(), alertness.is_empty()) {
-        (true, _) => Condition::Dead,
-        (false, true) => Condition::Asleep,
-        (false, false) => Condition::Awake,
-    };
-    let timed = cohort
-        .holdings
-        .iter()
-        .filter_map(|(thing, _)| Some((thing, scenario.things.get(thing.index())?.lasts?)));
-    Player {
-        identity: Identity { player, policy: cohort.policy.unwrap_or(Identity::SCRIPTED) },
-        character,
-        modifiers,
-        vitals: Vitals { health, condition, has_attacked: false, moves: 0 },
-        location: Location(room),
-        link: Link::NONE,
-        belongings,
-        ledger: Ledger { points: cohort.points, macks: cohort.macks, kills: 0, deaths: 0 },
-        activity: Activity(None),
-        marks: Marks::default(),
-        stats: Stats(cohort.stats[..].into()),
-        timers: Timers(timed.collect()),
-    }
-}
-
-/// `start` is a deed for each player as the game begins, and for one who joins (L6).
-pub fn start(game: &mut View<impl WritesAll>, seat: Seat) {
-    hooks::raise(game, seat, Hook::Start, Names::NONE);
-}
-
-/// A player who has been given a seat comes into the game.
-pub fn join(game: &mut View<impl WritesAll>, seat: Seat) {
-    game.globals.held.add(game.get::<Belongings>(seat).0.total());
-    let room = game.room(seat);
-    game.journal.note_move(seat, room, false);
-    game.tell(|| Event::Joined { player: game.id(seat), room });
-    start(game, seat);
+/// A player who has been given a seat comes into the game, and `start` is a deed for them (L6).
+pub fn join(game: &View<Now>, seat: Int<Now>) {
+    let room = players::room(game, seat);
+    rooms::note_arrival(game, seat, room);
+    game.tell(|| Event::Joined { player: game.id(seat), room: RoomId(room.get() as u32) });
+    lists::open_deed_with(game, seat, Hook::Start);
     hooks::finish_deed(game);
 }
 
-/// Their link ends at once, their Ordinance stops, their votes are withdrawn and their belongings
-/// go with them. A stat that held them is `none`.
-pub fn leave(game: &mut View<impl WritesAll>, seat: Seat) {
-    let frees = game.get::<Link>(seat).opponent().map(|opponent| game.id(opponent));
+/// Their link ends at once, their Ordinance stops, their votes are withdrawn and their belongings go
+/// with them. A stat that held them is `none`.
+pub fn leave(game: &View<Now>, seat: Int<Now>) {
+    let frees = game.id_if_any(link::opponent_or(game, seat, NOBODY));
     ongoing::stop(game, seat, false);
     game.tell(|| Event::Left { player: game.id(seat), frees });
     link::end_link(game, seat);
     for &gauge in Gauge::ALL {
         game.book(
             seat,
-            Account::Change(gauge, Cause::Membership),
+            (0.into(), move |_| Account::Change(gauge, Cause::Membership)),
             -gauges::value(game, seat, gauge),
         );
     }
-    game.globals.held.add(-game.get::<Belongings>(seat).0.total());
-    *game.get_mut::<Belongings>(seat) = Belongings::default();
-    *game.get_mut::<Ledger>(seat) = Ledger::default();
-    // In a plain scenario, players lack these two components.
-    if !(game.get::<Marks>(seat).0.is_empty() && game.get::<Timers>(seat).0.is_empty()) {
-        *game.get_mut::<Marks>(seat) = Marks::default();
-        *game.get_mut::<Timers>(seat) = Timers::default();
+    for (thing, copies) in counts::holdings(game, Keeper::Player(seat)).iter() {
+        game.add_to_own(Notes::HELD, -i64::from(copies));
+        counts::set_copies(game, seat, thing.0.into(), 0.into());
+        counts::set_remaining(game, seat, thing.0.into(), 0.into());
     }
-    let vitals = game.get_mut::<Vitals>(seat);
-    (vitals.condition, vitals.health.value) = (Condition::Gone, Halves::ZERO);
-    game.get_mut::<Character>(seat).level = 0;
+    for (mark, _) in counts::marks::<Vec<_>>(game, Some(seat)) {
+        counts::set_mark(game, Some(seat), mark, 0.into());
+    }
+    for field in [
+        Ledger::POINTS,
+        Ledger::MACKS,
+        Ledger::KILLS,
+        Ledger::DEATHS,
+        Vitals::HEALTH,
+        Character::LEVEL,
+    ] {
+        game.set(field, seat, 0);
+    }
+    game.set(Vitals::CONDITION, seat, condition::GONE);
     modifiers::refresh(game, seat);
-    forget(game, game.id(seat));
+    forget(game, game.get(Identity::PLAYER, seat));
 }
 
 /// Empties every stat that holds this player. That is no change that a rule can watch.
-fn forget(game: &mut View<impl WritesAll>, player: PlayerId) {
-    let without = |value: i64| if value == i64::from(player.0) { NONE as i64 } else { value };
-    let scenario = game.scenario;
-    for stat in scenario.stats.iter().filter(|stat| stat.kind == Type::Player) {
-        match stat.owner {
-            Owner::Player => game.seats().for_each(|seat| {
-                let value = &mut game.get_mut::<Stats>(seat).0[stat.column];
-                *value = without(*value);
-            }),
-            Owner::Room => (0..scenario.names.rooms.count()).for_each(|room| {
-                let value = game.globals.rooms.stat(sconce_rules::RoomId(room), stat);
-                value.set(without(value.get()));
-            }),
-            Owner::Game => {
-                game.globals_mut().stats[stat.column] = without(game.globals.stats[stat.column])
-            }
-        }
+fn forget(game: &View<Now>, player: Int<Now>) {
+    for stat in game.scenario.stats.iter().filter(|stat| stat.kind == Type::Player) {
+        let rows = match stat.owner {
+            Owner::Player => game.plan.players(),
+            Owner::Room => game.scenario.names.rooms.count() as usize,
+            Owner::Game => 1,
+        };
+        let field = game.plan.layout.stat(stat);
+        game.repeat(game.trial * rows, (game.trial + 1) * rows, |row| {
+            game.when(game.load(field, row).is(player), || game.store(field, row, NOBODY));
+        });
     }
 }

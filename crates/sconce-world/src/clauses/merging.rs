@@ -1,54 +1,74 @@
 //! The points inside a deed at which the solver merges ways of rolling that have come to the same.
 //!
-//! Ten dice then take sixty ways and not sixty million. In play by luck, none of this is compiled.
+//! Ten dice then take sixty ways and not sixty million. None of this is ever compiled.
 
 use std::hash::Hash;
 
 use sconce_scenario::Problem;
 
+use crate::machine::scratch::{deed, list_of};
+use crate::machine::*;
 use crate::state::*;
 
 /// Marks the start of a list, a loop or an expression.
 #[inline(always)]
-pub fn begin(game: &View<impl Storage>) -> Span {
-    game.players.oracle().map_or_else(Span::default, Oracle::begin_span)
+pub fn begin<M: Machine>(game: &View<M>) -> Span {
+    game.oracle().map_or_else(Span::default, |(_, oracle)| oracle.begin_span())
 }
 
 /// Inside an expression, which changes nothing: the rest depends only on these `values`.
 #[inline(always)]
-pub fn on_values(game: &View<impl Storage>, span: Span, values: &[f64]) {
-    merge(game, span, |description| {
-        description.numbers(values.iter().copied());
-        game.journal.forced.hash(description);
-    });
+pub fn on_values<M: Machine, I: IntoIterator<Item = f64>>(
+    game: &View<M>,
+    span: Span,
+    values: impl Fn() -> I,
+) {
+    if let Some((game, oracle)) = game.oracle() {
+        merge(game, (oracle, span), &|description| description.numbers(values()));
+    }
 }
 
 /// Between two steps or lists: the rest depends on the game, its queue, the `place` that has been
 /// reached, and these `values`.
 #[inline(always)]
-pub fn on_state<I: IntoIterator<Item = f64>>(
-    game: &View<impl ReadsAll>,
+pub fn on_state<M: Machine, I: IntoIterator<Item = f64>>(
+    game: &View<M>,
     (span, place): (Span, usize),
     values: impl Fn() -> I,
 ) {
-    merge(game, span, |description| {
-        (place, game.journal.deed.triggers.len()).hash(description);
-        for trigger in &game.journal.deed.triggers {
-            (trigger.list, trigger.seat, trigger.source).hash(description);
-            description.numbers(trigger.given);
-        }
-        description.numbers(values());
-        game.describe(description);
-    });
+    if let Some((game, oracle)) = game.oracle() {
+        merge(game, (oracle, span), &|description| {
+            place.hash(description);
+            description.numbers(values());
+            describe_state(game, description);
+        });
+    }
 }
 
-#[inline(always)]
-fn merge(game: &View<impl Storage>, span: Span, describe: impl Fn(&mut Description)) {
-    if let Some(oracle) = game.players.oracle()
-        && !game.journal.has_failed()
-        && oracle.has_been_here(span, &describe)
-    {
+fn describe_state(game: &View<Now>, description: &mut Description) {
+    let [next, end] = [deed::NEXT_TRIGGER, deed::QUEUED]
+        .map(|it| (game.register(it) * (deed::LIST.stride / 4)).get() as usize);
+    game.memory().with_list(list_of(deed::LIST), |triggers| triggers[next..end].hash(description));
+    for column in game.plan.layout.columns().filter(|&column| is_state(column)) {
+        game.memory().words(column).for_each(|word| word.hash(description));
+    }
+    game.overflow(None).lock().hash(description);
+}
+
+#[cold]
+fn merge(
+    game: &View<Now>,
+    (oracle, span): (&dyn Oracle, Span),
+    describe: &dyn Fn(&mut Description),
+) {
+    let describe = |description: &mut Description| {
+        describe(description);
+        if game.lent().attendance.may_be_forced {
+            game.journal().lock().forced.hash(description);
+        }
+    };
+    if !game.has_failed().get() && oracle.has_been_here(span, &describe) {
         // A failure is what stops a deed at once. The solver never reads this one.
-        game.journal.fail(Problem::new(""));
+        game.fail([], |_, []| Problem::new(""));
     }
 }

@@ -1,187 +1,209 @@
-//! The steps of a period (section 6, L9), as rounds in which players take turns.
+//! What happens in each step of a period (section 6, L9). `state/steps.rs` has their order.
+//!
+//! A step has a part for each seat, which threads can share, between two parts for the whole trial.
 
-use sconce_rules::luck::{Draw, Purpose, word};
-use sconce_rules::{LawId, PlayerId, RoomId, limits};
-use sconce_scenario::{Hook, Problem, RuleSource};
+use sconce_machine::{Field, Region, Width};
+use sconce_rules::{LawId, RoomId, limits};
+use sconce_scenario::{Formula, Problem, RuleSource};
 
-use super::combat::exchange;
+use super::combat::disengage;
 use super::hooks::{self, Names};
-use super::language::{evaluate, steps};
-use super::policy::{self, Earlier, Pick};
-use super::{business, effects, membership, merging, recovery};
+use super::language::{evaluate, lists};
+use super::policies::{business, figures};
+use super::{counts, merging, modifiers, players, recovery, rooms, statutes, turns, votes};
+use crate::machine::scratch::UNSETTLED;
+use crate::machine::*;
+use crate::plan::{Plan, Spread};
 use crate::state::*;
 
-/// A step in which each player, or each link, has a deed of its own. Luck is keyed on its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Round {
-    Start = 0,
-    Exchanges = 1,
-    Business = 2,
-    Picks = 3,
-    RoomEffects = 4,
-    PeriodEnd = 5,
-    Recovery = 6,
-    Expiry = 7,
-}
-
-impl Round {
-    pub const COUNT: usize = 8;
-
-    /// Where a player's place in the order of this round is drawn: a block, and a word of it.
-    #[inline(always)]
-    pub fn order_draw(self, player: PlayerId, period: u32) -> (Draw, usize) {
-        match self {
-            Self::Picks => (Draw::new(player, period, Purpose::Action, 0), word::ORDER),
-            _ => (Draw::new(player, period, Purpose::Order, self as u32), 0),
-        }
-    }
-}
-
-/// One player's part in a round, as it was settled when the round began.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Turn {
-    pub seat: Seat,
-    /// Outside the round of picks, only its object is used, for the player's room.
-    pub pick: Pick,
-}
-
-/// A player's turn in any round but that of picks, if they may have a deed in it.
-#[inline(always)]
-pub fn turn(game: &View<impl ReadsAll>, round: Round, seat: Seat) -> Option<Turn> {
-    let takes_part = match round {
-        Round::Exchanges => exchange::fights_on(game, seat),
-        Round::Business => {
-            policy::policy_of(game, seat).is_some_and(|policy| !policy.business.is_empty())
-        }
-        Round::RoomEffects => game.scenario.rooms.kind(game.room(seat)).has_effects,
-        // A status that an earlier turn gives loses a period too, so everyone has a turn for that.
-        Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery | Round::Expiry => {
-            game.get::<Vitals>(seat).condition != Condition::Gone
-        }
+/// Shows `visit` each of the trials that are playing, of which there are so many, unless it is over.
+pub fn each_trial<M: Machine>(game: &View<M>, trials: Int<M>, visit: impl Fn(&View<M>)) {
+    let playing = Field {
+        region: Region::Column(PLAYING),
+        stride: 4,
+        offset: 0,
+        width: Width::U32,
+        range: [0, u16::MAX.into()],
     };
-    takes_part.then(|| Turn { seat, pick: Pick { object: game.room(seat).0, ..Pick::default() } })
-}
-
-/// Plays one turn, and then the triggers that it has raised.
-#[inline(always)]
-pub fn play_turn(
-    game: &mut View<impl WritesAll>,
-    round: Round,
-    Turn { seat, pick }: Turn,
-    earlier: &Earlier,
-) {
-    match round {
-        Round::Start => membership::start(game, seat),
-        Round::Exchanges if exchange::fights_on(game, seat) => exchange::fight_on(game, seat, None),
-        Round::Business => business::do_business(game, seat, earlier),
-        Round::Picks => {
-            let action = game.scenario.line_actions[pick.line as usize].expect("`wait` is no turn");
-            policy::carry_out(game, seat, pick, pick.action(action), None);
-        }
-        // Each living player gets the effects of the room they are in as this step starts.
-        Round::RoomEffects => {
-            let room = RoomId(pick.object);
-            effects::apply_all(
-                game,
-                seat,
-                &game.scenario.rooms.kind(room).each_period,
-                Cause::Room(room),
-                None,
-            );
-        }
-        Round::PeriodEnd if game.get::<Vitals>(seat).is_alive() => {
-            hooks::raise(game, seat, Hook::PeriodEnd, Names::NONE)
-        }
-        Round::Recovery => recovery::recover(game, seat),
-        Round::Expiry => recovery::run_down_statuses(game, seat),
-        Round::Exchanges | Round::PeriodEnd => {}
-    }
-    hooks::finish_deed(game);
-}
-
-pub fn run_laws(game: &mut View<impl WritesAll>) {
-    let span = merging::begin(game);
-    for law in (0..game.scenario.laws.len() as u32).map(LawId) {
-        if game.scenario.laws[law.index()].each_period.is_some() {
-            merging::on_state(game, (span, law.index()), || []);
-        }
-        run_law(game, law);
-    }
-}
-
-/// A law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
-#[inline]
-pub fn run_law(game: &mut View<impl WritesAll>, law: LawId) {
-    let is_due = game.globals.in_force[law.index()] && !game.is_over();
-    if let Some(list) = game.scenario.laws[law.index()].each_period.filter(|_| is_due) {
-        steps::run_for_the_game(
-            game,
-            &game.scenario.rulebook.lists[list],
-            Cause::Rule(RuleSource::Law(law)),
-        );
-        hooks::finish_deed(game);
-    }
-}
-
-/// The next period opens. Returns whether any player has marks to [renew](renew_uses).
-#[inline(always)]
-pub fn open(game: &mut View<impl Reads<Identity> + Reads<Location> + Reads<Vitals>>) -> bool {
-    if game.keeps_books() {
-        let present =
-            game.seats().filter(|&seat| game.get::<Vitals>(seat).condition != Condition::Gone);
-        present.for_each(|seat| game.book(seat, Account::Periods(game.room(seat)), 1));
-    }
-    let globals = game.globals_mut();
-    globals.period += 1;
-    globals.destructions = 0;
-    globals.marks.0.clear();
-    game.tell(|| Event::PeriodOpened(game.globals.period));
-    std::mem::take(&mut game.journal.marked)
-}
-
-/// Whatever may be done once a period may be done again.
-#[inline(always)]
-pub fn renew_allowances(vitals: &mut Vitals) {
-    (vitals.has_attacked, vitals.moves) = (false, 0);
-}
-
-/// So may whatever has been used, unless it is cooling down.
-#[inline(always)]
-pub fn renew_uses(game: &mut View<impl Writes<Marks>>, seat: Seat) {
-    match game.get::<Marks>(seat).0.last() {
-        None => {}
-        // The marks that last are sorted last.
-        Some((Mark::Cooling(_), _)) => {
-            cool_down(game.get_mut(seat));
-            game.journal.marked = true;
-        }
-        Some(_) => game.get_mut::<Marks>(seat).0.clear(),
-    }
-}
-
-fn cool_down(marks: &mut Marks) {
-    marks.0.retain(|(mark, periods)| {
-        let lasts = matches!(mark, Mark::Cooling(_)) && *periods > 0;
-        *periods = periods.saturating_sub(1);
-        lasts
+    game.repeat(0, trials, |place| {
+        let game = &game.of_trial(game.load(playing, place));
+        game.when(!game.is_over(), || visit(game));
     });
 }
 
-/// Fails the run if the period or the statement just played has passed a limit that is on all its
-/// deeds together, and starts their count afresh.
-#[inline(always)]
-pub fn check_limits(journal: &Journal, globals: &Globals, players: usize) {
-    let limit = limits::members_in_a_period(players);
-    if journal.members_seen.take() > limit {
-        journal.fail(evaluate::too_many_members(limit));
+/// Whether `next until` has yet to see its condition hold, or `settle` everyone out of combat.
+pub fn is_unsettled<M: Machine>(game: &View<M>, until: Option<&Formula>) -> Flag<M> {
+    let Some(condition) = until else {
+        let any = game.variable(0);
+        players::each(game, |seat| any.set(any.get() | game.get(Link::BITS, seat)));
+        return any.get().is_not(0);
+    };
+    !evaluate::formula_holds(game, condition, None, Names::none())
+}
+
+/// Lists the trials that are unsettled, and tells how many they are.
+pub fn list_unsettled<M: Machine>(
+    game: &View<M>,
+    trials: Int<M>,
+    until: Option<&Formula>,
+) -> Int<M> {
+    let listed = game.variable(0);
+    game.reserve(UNSETTLED, trials + 1);
+    each_trial(game, trials, |game| {
+        game.store(UNSETTLED, listed.get(), game.trial);
+        listed.set(listed.get() + is_unsettled(game, until).count());
+    });
+    listed.get()
+}
+
+/// Plays a whole step of a trial that is not over, on one thread.
+pub fn play<M: Machine>(game: &View<M>, step: Step) {
+    let everyone = [0.into(), game.plan.players().into()];
+    before_seats(game, step);
+    match step {
+        Step::Round(round) => game.when_else(
+            is_ordered(game, round),
+            || {
+                turns::list(game, round, everyone);
+                turns::play_listed(game, round);
+            },
+            || for_seats(game, step, everyone),
+        ),
+        _ => for_seats(game, step, everyone),
     }
-    if globals.held.get() > limits::HELD {
-        journal.fail(too_much_held());
+    after_seats(game, step);
+}
+
+/// Whether the order of a round's turns can matter.
+#[inline]
+fn is_ordered<M: Machine>(game: &View<M>, round: Round) -> Flag<M> {
+    is_near_the_limit(game.plan, round, game.own(Notes::HELD))
+        | (game.plan.rounds.spread(round, game.listener().is_some()) != Spread::Alone)
+}
+
+/// Near the limit on holdings, it matters who does their business first.
+#[inline]
+fn is_near_the_limit<M: Machine>(plan: &Plan, round: Round, held: Int<M>) -> Flag<M> {
+    held.above(limits::HELD - (plan.players() * plan.rounds.most_business) as i64)
+        & (round == Round::Business)
+}
+
+/// The spread of a round that is about to be played.
+pub fn spread(plan: &Plan, round: Round, notes: &Notes, is_heard: bool) -> Spread {
+    match plan.rounds.spread(round, is_heard) {
+        Spread::Room if notes.links_span != 0 => Spread::House,
+        _ if is_near_the_limit::<Now>(plan, round, notes.held.into()).get() => Spread::House,
+        spread => spread,
     }
 }
 
-#[cold]
-fn too_much_held() -> Problem {
-    Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
-        .fix("`give` fewer, or count them in a stat")
+pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
+    match step {
+        Step::Round(round) => figures::work_out(game, round),
+        Step::Laws => run_laws(game),
+        Step::Disengagement => {
+            game.listener().into_iter().for_each(disengage::tell_of_endings);
+            game.set_own(Notes::LINKS_SPAN, 0);
+        }
+        Step::Votes => game.when(game.own(Notes::HAS_VOTES).is_not(0), || {
+            game.call_out([], |game, []| {
+                votes::count(game);
+                0
+            });
+        }),
+        Step::Modifiers => {}
+        Step::Opening => open(game),
+    }
+}
+
+/// Whether a step that is no round has anything to do for each seat.
+#[inline]
+pub fn has_work_for_seats<M: Machine>(game: &View<M>, step: Step) -> Flag<M> {
+    match step {
+        Step::Laws | Step::Votes => false.into(),
+        Step::Modifiers => game.own(Notes::SETTINGS_CHANGED).is_not(0),
+        Step::Round(_) | Step::Disengagement | Step::Opening => true.into(),
+    }
+}
+
+pub fn for_seats<M: Machine>(game: &View<M>, step: Step, seats @ [first, end]: [Int<M>; 2]) {
+    game.when(has_work_for_seats(game, step), || match (step, game.listener()) {
+        (Step::Round(Round::Business), Some(game)) => business::do_line_by_line(game),
+        (Step::Round(Round::Recovery), Some(game))
+            if !game.plan.rounds.has_rules(Round::Recovery) =>
+        {
+            recovery::recover_part_by_part(game)
+        }
+        (Step::Round(round), _) => turns::play_in_any_order(game, round, seats),
+        (Step::Disengagement, _) => {
+            game.repeat(first, end, |seat| disengage::after_the_period(game, seat))
+        }
+        (Step::Modifiers, _) => game.repeat(first, end, |seat| modifiers::refresh(game, seat)),
+        // Whatever may be done once a period may be done again.
+        (Step::Opening, _) => game.repeat(first, end, |seat| {
+            game.set(Vitals::HAS_ATTACKED, seat, 0);
+            game.set(Vitals::MOVES, seat, 0);
+            counts::renew_marks(game, seat);
+        }),
+        (Step::Laws | Step::Votes, _) => {}
+    });
+}
+
+pub fn after_seats<M: Machine>(game: &View<M>, step: Step) {
+    match step {
+        Step::Round(Round::Recovery) => recovery::tell_of_income(game),
+        Step::Modifiers => game.set_own(Notes::SETTINGS_CHANGED, 0),
+        _ => {}
+    }
+}
+
+/// Each law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
+fn run_laws<M: Machine>(game: &View<M>) {
+    let span = merging::begin(game);
+    for (law, list) in (0..)
+        .map(LawId)
+        .zip(&game.scenario.laws)
+        .filter_map(|(id, law)| Some((id, law.each_period?)))
+    {
+        merging::on_state(game, (span, law.index()), || []);
+        game.when(statutes::is_in_force(game, law) & !game.is_over(), || {
+            let cause = Cause::Rule(RuleSource::Law(law)).code();
+            lists::run(game, &game.scenario.rulebook.lists[list], None, cause, Names::none());
+            hooks::finish_deed(game);
+        });
+    }
+}
+
+/// The next period opens.
+fn open<M: Machine>(game: &View<M>) {
+    if game.plan.keeps_books {
+        players::each(game, |seat| {
+            let account = (players::room(game, seat), |room| Account::Periods(RoomId(room)));
+            game.when(players::is_present(game, seat), || game.book(seat, account, 1));
+        });
+    }
+    game.add_to_own(Progress::PERIOD, 1);
+    game.set_own(Progress::DESTRUCTIONS, 0);
+    game.set_own(Notes::HAS_VOTES, 0);
+    counts::renew_other_marks(game);
+    game.tell(|| Event::PeriodOpened(game.own(Progress::PERIOD).get() as u32));
+}
+
+/// Fails the run if the period or the statement just played has passed a limit that is on all its deeds
+/// together, and starts their count afresh.
+#[inline]
+pub fn check_limits(notes: &mut Notes, journal: &mut Journal, players: usize) {
+    let limit = limits::members_in_a_period(players);
+    let has_seen_too_many = std::mem::take(&mut notes.members_seen) > limit;
+    if (has_seen_too_many | (notes.held > limits::HELD))
+        && std::mem::replace(&mut notes.has_failed, 1) == 0
+    {
+        let too_much_held =
+            Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
+                .fix("`give` fewer, or count them in a stat");
+        journal.get_mut().fail(
+            0,
+            if has_seen_too_many { rooms::too_many_members(limit) } else { too_much_held },
+        );
+    }
 }

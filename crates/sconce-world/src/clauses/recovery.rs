@@ -1,122 +1,140 @@
 //! Recovery: sleep, rest, respawning and income (step 5 of a period), and the time of statuses.
 
-use sconce_rules::Death;
-use sconce_scenario::{Gauge, Hook, Host};
-use smallvec::SmallVec;
+use sconce_rules::{Death, Halves, ThingId};
+use sconce_scenario::{Gauge, Hook, Host, Setting};
 
 use super::combat::link;
-use super::effects::{self, Healing};
-use super::hooks::{self, Names, Rules};
-use super::language::hosts;
-use super::{gauges, moving, sleep, things};
+use super::hooks::{self, Names};
+use super::statutes::setting;
+use super::{counts, effects, gauges, moving, players, rooms, sleep, things};
+use crate::machine::*;
 use crate::state::*;
 
-/// One player's recovery.
+/// One player's recovery. Rest comes before respawning, so whoever lives again does not also heal.
 #[inline(always)]
-pub fn recover(game: &mut View<impl WritesAll>, seat: Seat) {
+pub fn recover<M: Machine>(game: &View<M>, seat: Int<M>) {
     sleep_on(game, seat);
     rest(game, seat);
     respawn(game, seat);
     earn_income(game, seat);
 }
 
+/// Where no rule can step in, a listener hears each part of it for everyone before the next.
+pub fn recover_part_by_part(game: &View<Now>) {
+    players::each(game, |seat| rest(game, seat));
+    players::each(game, |seat| {
+        sleep_on(game, seat);
+        respawn(game, seat);
+    });
+    players::each(game, |seat| earn_income(game, seat));
+}
+
 /// A sleeper gains `sleep_gain` Alertness, then wakes if it is at least `wake_at`, or full.
 #[inline(always)]
-pub fn sleep_on(game: &mut View<impl WritesAll>, seat: Seat) {
-    if game.get::<Vitals>(seat).condition == Condition::Asleep {
-        effects::apply(
+fn sleep_on<M: Machine>(game: &View<M>, seat: Int<M>) {
+    game.rarely(players::is(game, seat, condition::ASLEEP), || {
+        effects::add(
             game,
             seat,
             Gauge::Alertness,
-            game.settings().sleep_gain.into(),
-            Cause::Sleep,
+            setting(game, Setting::SleepGain),
+            Cause::Sleep.code(),
         );
-        let alertness = game.get::<Character>(seat).alertness;
-        if alertness.value >= game.settings().wake_at || alertness.is_full() {
-            sleep::wake(game, seat, None, None);
-        }
-    }
+        let enough =
+            setting(game, Setting::WakeAt).min(gauges::maximum(game, seat, Gauge::Alertness));
+        game.when(gauges::value(game, seat, Gauge::Alertness).at_least(enough), || {
+            sleep::wake(game, seat, None, None)
+        });
+    });
 }
 
 /// A living player not In Combat gains `rest_heal` Health.
 #[inline(always)]
-pub fn rest(game: &mut View<impl Healing + Reads<Link>>, seat: Seat) {
-    let rests = game.get::<Vitals>(seat).is_alive() & !link::in_combat(game, seat);
-    effects::gain_health(
-        game,
-        seat,
-        std::hint::select_unpredictable(
-            rests,
-            game.settings().rest_heal,
-            sconce_rules::Halves::ZERO,
-        ),
-        Cause::Rest,
-    );
+fn rest<M: Machine>(game: &View<M>, seat: Int<M>) {
+    let heal = setting(game, Setting::RestHeal);
+    game.when(heal.above(0) & players::is_alive(game, seat) & !link::in_combat(game, seat), || {
+        effects::gain_health(game, seat, heal, Cause::Rest.code());
+    });
 }
 
-/// With `death = "respawn"`, the dead are moved to `respawn_room`, if set, and live again, awake,
-/// at `respawn_health` or their maximum if that is less. This is not a gain.
+/// With `death = "respawn"`, the dead are moved to `respawn_room`, if set, and live again, awake, at
+/// `respawn_health` or their maximum if that is less. This is not a gain.
 #[inline(always)]
-pub fn respawn(game: &mut View<impl WritesAll>, seat: Seat) {
-    if game.get::<Vitals>(seat).condition != Condition::Dead
-        || game.settings().death != Death::Respawn
-    {
-        return;
-    }
-    if let Some(room) = game.settings().respawn_room {
-        moving::relocate(game, seat, room, Some(Cause::Respawn));
-    }
-    let health = game.settings().respawn_health.min(game.get::<Vitals>(seat).health.maximum);
-    game.get_mut::<Vitals>(seat).condition = Condition::Awake;
-    gauges::set_health(game, seat, health, Cause::Respawn);
-    game.tell(|| Event::Respawned { player: game.id(seat), health });
-    hooks::raise(game, seat, Hook::Respawn, Names::NONE);
+fn respawn<M: Machine>(game: &View<M>, seat: Int<M>) {
+    let (room, cause) = (setting(game, Setting::RespawnRoom), Cause::Respawn.code());
+    game.when(
+        players::is(game, seat, condition::DEAD)
+            & setting(game, Setting::Death).is(Death::Respawn as i32),
+        || {
+            game.when(room.at_least(0), || {
+                moving::relocate(game, seat, rooms::built(game, room), Some(cause))
+            });
+            let health = setting(game, Setting::RespawnHealth).min(gauges::maximum(
+                game,
+                seat,
+                Gauge::Health,
+            ));
+            game.set(Vitals::CONDITION, seat, condition::AWAKE);
+            gauges::set(game, seat, Gauge::Health, health, cause);
+            game.tell(|| Event::Respawned {
+                player: game.id(seat),
+                health: Halves(health.get() as i32),
+            });
+            hooks::raise(game, seat, Hook::Respawn, Names::none);
+        },
+    );
 }
 
 /// Everyone gets `points_income` and `macks_income`.
 #[inline(always)]
-pub fn earn_income(
-    game: &mut View<impl Reads<Identity> + Reads<Vitals> + Writes<Ledger> + Rules>,
-    seat: Seat,
-) {
-    if game.get::<Vitals>(seat).condition != Condition::Gone {
-        gauges::earn(game, seat, Gauge::Points, game.settings().points_income, Cause::Income);
-        gauges::earn(game, seat, Gauge::Macks, game.settings().macks_income, Cause::Income);
-    }
+fn earn_income<M: Machine>(game: &View<M>, seat: Int<M>) {
+    game.when(players::is_present(game, seat), || {
+        gauges::add(
+            game,
+            seat,
+            Gauge::Points,
+            setting(game, Setting::PointsIncome),
+            Cause::Income.code(),
+        );
+        gauges::add(
+            game,
+            seat,
+            Gauge::Macks,
+            setting(game, Setting::MacksIncome),
+            Cause::Income.code(),
+        );
+    });
 }
 
-#[inline(always)]
-pub fn has_income<P: Storage>(game: &View<P>) -> bool {
-    game.settings().points_income > 0 || game.settings().macks_income > 0
-}
-
-pub fn tell_of_income<P: Storage>(game: &View<P>) {
-    if has_income(game) && !game.is_over() {
-        game.tell(|| Event::Income {
-            points: game.settings().points_income,
-            macks: game.settings().macks_income,
-        });
-    }
+#[inline]
+pub fn tell_of_income<M: Machine>(game: &View<M>) {
+    let [points, macks] =
+        [Setting::PointsIncome, Setting::MacksIncome].map(|income| setting(game, income));
+    game.tell_if((points + macks).above(0) & !game.is_over(), || Event::Income {
+        points: points.get(),
+        macks: macks.get(),
+    });
 }
 
 /// Every timed status loses a period, and those at 0 are taken and `expire` (L9.5).
 #[inline(always)]
-pub fn run_down_statuses(game: &mut View<impl WritesAll>, seat: Seat) {
-    let timers = &mut game.get_mut::<Timers>(seat).0;
-    timers.iter_mut().for_each(|timer| timer.1 -= 1);
-    if timers.iter().any(|timer| timer.1 == 0) {
-        expire(game, seat);
-    }
+pub fn run_down_statuses<M: Machine>(game: &View<M>, seat: Int<M>) {
+    counts::each_among(game, seat, &game.plan.layout.timed, |status, copies| {
+        let left = counts::remaining(game, seat, status);
+        counts::set_remaining(game, seat, status, (left - 1).max(0));
+        game.when(left.is(1), || expire(game, seat, status, copies));
+    });
 }
 
-fn expire(game: &mut View<impl WritesAll>, seat: Seat) {
-    let timers = game.get::<Timers>(seat).0.iter();
-    let expired: SmallVec<[_; 4]> =
-        timers.filter(|timer| timer.1 == 0).map(|timer| timer.0).collect();
-    for status in expired {
-        let copies = things::copies(game, seat, status);
-        game.tell(|| Event::Expired { player: game.id(seat), status });
-        things::lose(game, seat, status, copies);
-        hosts::queue_own(game, seat, Hook::Expire, Host::Thing(status), copies);
+fn expire<M: Machine>(game: &View<M>, seat: Int<M>, status: Int<M>, copies: Int<M>) {
+    game.tell(|| Event::Expired { player: game.id(seat), status: ThingId(status.get() as u32) });
+    things::lose(game, seat, status, copies);
+    for &(host, list) in game.scenario.rulebook.at(Hook::Expire) {
+        if let Host::Thing(thing) = host {
+            let names = Names { copies, ..Names::none() };
+            game.when(status.is(thing.0), || {
+                hooks::queue(game, seat, (Hook::Expire, host, list), names)
+            });
+        }
     }
 }

@@ -3,78 +3,70 @@
 use sconce_rules::{Refusal, ThingId, limits};
 use sconce_scenario::{Gauge, Order, Writable};
 
-use super::{actions, effects, gauges, hooks, things, writing};
+use super::actions::{self, Deed};
+use super::{counts, effects, gauges, hooks, players, things, writing};
+use crate::machine::*;
 use crate::state::*;
 
 /// Carries out an order as one deed, or refuses it and changes nothing.
-pub fn obey(game: &mut View<impl WritesAll>, seat: Seat, order: Order) -> Result<(), Reason> {
-    let plain = |refusal| Reason { refusal, detail: None };
+pub fn obey(game: &View<Now>, seat: Int<Now>, order: Order) -> Result<(), Reason> {
     match order {
         Order::Act(action) => {
-            let action = action.map(|target| game.seating.seat(target), |room| room);
-            actions::act_slowly(game, seat, action)
-                .map_err(|refusal| actions::explained(game, seat, action, refusal))?;
+            let deed = Deed::of(game, action);
+            actions::judge(game, seat, deed)?;
+            actions::take(game, seat, deed);
         }
-        Order::Set(field, value) => set(game, seat, field, value).map_err(plain)?,
-        Order::Adjust(gauge, amount) => adjust(game, seat, gauge, amount).map_err(plain)?,
+        Order::Set(field, value) => set(game, seat, field, value)?,
+        Order::Adjust(gauge, amount) => adjust(game, seat, gauge, amount)?,
         Order::Transfer(thing, owner) => {
-            transfer(game, seat, thing, owner.map(|owner| game.seating.seat(owner)))
-                .map_err(plain)?;
+            transfer(game, seat, thing, owner.map(|it| game.plan.seating.seat(it).into()))?
         }
     }
     hooks::finish_deed(game);
     Ok(())
 }
 
-fn set(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    field: Writable,
-    value: i64,
-) -> Result<(), Refusal> {
-    Refusal::OutOfRange.when(!writing::range(game, seat, field).contains(&value)).check()?;
+fn refuse_if(applies: bool, refusal: Refusal) -> Result<(), Reason> {
+    if applies { Err(Reason { refusal, detail: None }) } else { Ok(()) }
+}
+
+fn set(game: &View<Now>, seat: Int<Now>, field: Writable, value: i64) -> Result<(), Reason> {
+    let [low, high] = writing::range(game, seat, field).map(Int::get);
+    refuse_if(!(low..=high).contains(&value), Refusal::OutOfRange)?;
     game.tell(|| Event::Set { player: game.id(seat), field, value });
-    writing::write(game, seat, field, value, Cause::Referee);
+    writing::write(game, seat, field, value.into(), Cause::Referee.code());
     Ok(())
 }
 
-fn adjust(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    gauge: Gauge,
-    amount: i64,
-) -> Result<(), Refusal> {
+fn adjust(game: &View<Now>, seat: Int<Now>, gauge: Gauge, amount: i64) -> Result<(), Reason> {
     let is_wealth =
-        matches!(gauge, Gauge::Points | Gauge::Macks) && game.get::<Vitals>(seat).is_alive();
-    let held = if is_wealth { gauges::value(game, seat, gauge) } else { 0 };
-    Refusal::OutOfRange
-        .when(!(-limits::WEALTH..=limits::WEALTH - held).contains(&amount))
-        .check()?;
-    effects::apply(game, seat, gauge, amount, Cause::Referee);
+        matches!(gauge, Gauge::Points | Gauge::Macks) && players::is_alive(game, seat).get();
+    let held = if is_wealth { gauges::value(game, seat, gauge).get() } else { 0 };
+    refuse_if(!(-limits::WEALTH..=limits::WEALTH - held).contains(&amount), Refusal::OutOfRange)?;
+    effects::apply(game, seat, gauge, amount.into(), Cause::Referee.code());
     Ok(())
 }
 
 fn transfer(
-    game: &mut View<impl WritesAll>,
-    seat: Seat,
-    thing: ThingId,
-    owner: Option<Seat>,
-) -> Result<(), Refusal> {
-    let receiver = owner.filter(|&owner| owner != seat);
-    (Refusal::NotOwned.when(things::copies(game, seat, thing) == 0)
-        | Refusal::OutOfRange
-            .when(receiver.is_some_and(|receiver| things::room_for(game, receiver, thing) == 0)))
-    .check()?;
+    game: &View<Now>,
+    seat: Int<Now>,
+    id: ThingId,
+    owner: Option<Int<Now>>,
+) -> Result<(), Reason> {
+    let (thing, receiver) = (id.0.into(), owner.filter(|owner| owner.get() != seat.get()));
+    refuse_if(counts::copies(game, seat, thing).get() == 0, Refusal::NotOwned)?;
+    refuse_if(
+        receiver.is_some_and(|it| things::room_for(game, it, thing).get() == 0),
+        Refusal::OutOfRange,
+    )?;
     game.tell(|| Event::Transferred {
-        thing,
+        thing: id,
         from: game.id(seat),
         to: owner.map(|owner| game.id(owner)),
     });
-    if owner != Some(seat) {
-        things::lose(game, seat, thing, 1);
+    if owner.is_none() || receiver.is_some() {
+        things::lose(game, seat, thing, 1.into());
     }
-    if let Some(receiver) = receiver {
-        things::gain(game, receiver, thing, 1);
-    }
+    receiver.into_iter().for_each(|receiver| things::gain(game, receiver, thing, 1.into()));
     Ok(())
 }

@@ -4,45 +4,48 @@ use sconce_rules::{Refusal, Refusals};
 use sconce_scenario::Hook;
 
 use super::combat::link;
-use super::hooks::{self, Names, Rules};
-use super::ongoing;
+use super::hooks::{self, Names};
+use super::{ongoing, players};
+use crate::machine::*;
 use crate::state::*;
 
 /// Only the living and awake take the actions of sections 3 and 4.
 #[inline(always)]
-pub fn unless_awake(game: &View<impl Reads<Vitals>>, seat: Seat) -> Refusals {
-    let vitals = game.get::<Vitals>(seat);
-    Refusal::Dead.when(!vitals.is_alive())
-        | Refusal::Asleep.when(vitals.condition == Condition::Asleep)
+pub fn unless_awake<M: Machine>(game: &View<M>, seat: Int<M>) -> Refusals<M> {
+    let reasons = Refusal::Dead.when(!players::is_alive(game, seat))
+        | Refusal::Asleep.when(players::is(game, seat, condition::ASLEEP));
+    reasons.which_is(!players::is(game, seat, condition::AWAKE))
 }
 
-pub fn fall_asleep(game: &mut View<impl WritesAll>, seat: Seat, cause: Option<Cause>) {
-    if game.get::<Vitals>(seat).condition == Condition::Awake {
-        game.get_mut::<Vitals>(seat).condition = Condition::Asleep;
-        game.tell(|| Event::FellAsleep { player: game.id(seat), cause });
-        hooks::raise(game, seat, Hook::FallAsleep, Names::NONE);
+pub fn fall_asleep<M: Machine>(game: &View<M>, seat: Int<M>, cause: Option<Int<M>>) {
+    game.when(players::is(game, seat, condition::AWAKE), || {
+        game.set(Vitals::CONDITION, seat, condition::ASLEEP);
+        game.tell(|| Event::FellAsleep { player: game.id(seat), cause: cause.map(Cause::of) });
+        hooks::raise(game, seat, Hook::FallAsleep, Names::none);
         link::break_link(game, seat);
         ongoing::interrupt(game, seat);
-    }
+    });
 }
 
-pub fn wake(
-    game: &mut View<impl WritesAll>,
-    sleeper: Seat,
-    by: Option<Seat>,
-    cause: Option<Cause>,
+pub fn wake<M: Machine>(
+    game: &View<M>,
+    sleeper: Int<M>,
+    by: Option<Int<M>>,
+    cause: Option<Int<M>>,
 ) {
-    if game.get::<Vitals>(sleeper).condition == Condition::Asleep {
-        game.tell(|| Event::Woke { player: game.id(sleeper), by: by.map(|by| game.id(by)), cause });
-        awaken(game, sleeper);
-    }
+    game.tell_if(players::is(game, sleeper, condition::ASLEEP), || Event::Woke {
+        player: game.id(sleeper),
+        by: by.map(|by| game.id(by)),
+        cause: cause.map(Cause::of),
+    });
+    awaken(game, sleeper);
 }
 
-/// Makes a living player awake, without telling of it.
+/// Makes a sleeper awake, without telling of it.
 #[inline(always)]
-pub fn awaken(game: &mut View<impl Writes<Vitals> + Rules>, seat: Seat) {
-    let before = std::mem::replace(&mut game.get_mut::<Vitals>(seat).condition, Condition::Awake);
-    if hooks::has(game, Hook::Awaken) && before == Condition::Asleep {
-        hooks::raise(game, seat, Hook::Awaken, Names::NONE);
-    }
+pub fn awaken<M: Machine>(game: &View<M>, seat: Int<M>) {
+    game.rarely(players::is(game, seat, condition::ASLEEP), || {
+        game.set(Vitals::CONDITION, seat, condition::AWAKE);
+        hooks::raise(game, seat, Hook::Awaken, Names::none);
+    });
 }

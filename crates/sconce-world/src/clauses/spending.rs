@@ -4,46 +4,50 @@ use sconce_rules::{Refusal, Refusals, ThingId, Trait};
 use sconce_scenario::Gauge;
 
 use super::{gauges, modifiers, things};
+use crate::machine::*;
 use crate::state::*;
 
 /// A spend of n ≥ 1 macks costs n − `spend_discount`, and at least 1. A spend of 0 costs 0.
 #[inline(always)]
-pub fn real_cost(game: &View<impl ReadsAll>, seat: Seat, macks: i64) -> i64 {
+pub fn real_cost<M: Machine>(game: &View<M>, seat: Int<M>, macks: i64) -> Int<M> {
     if macks == 0 {
-        return 0;
+        0.into()
+    } else {
+        (-modifiers::trait_of(game, seat, Trait::SpendDiscount) + macks).max(1)
     }
-    (macks - i64::from(modifiers::trait_of(game, seat, Trait::SpendDiscount))).max(1)
 }
 
 #[inline(always)]
-pub fn refusals_to_pay(game: &View<impl ReadsAll>, seat: Seat, macks: i64) -> Refusals {
-    Refusal::CannotAfford.when(real_cost(game, seat, macks) > game.get::<Ledger>(seat).macks)
+pub fn refusals_to_pay<M: Machine>(game: &View<M>, seat: Int<M>, macks: i64) -> Refusals<M> {
+    Refusal::CannotAfford.when(real_cost(game, seat, macks).above(game.get(Ledger::MACKS, seat)))
 }
 
 /// Makes a spend, and returns what it really cost.
-#[inline(always)]
-pub fn pay(game: &mut View<impl WritesAll>, seat: Seat, macks: i64, cause: Cause) -> i64 {
+#[inline]
+pub fn pay<M: Machine>(game: &View<M>, seat: Int<M>, macks: i64, cause: Cause) -> Int<M> {
     let paid = real_cost(game, seat, macks);
-    gauges::earn(game, seat, Gauge::Macks, -paid, cause);
+    gauges::add(game, seat, Gauge::Macks, -paid, cause.code());
     paid
 }
 
-pub fn spend(game: &mut View<impl WritesAll>, seat: Seat, macks: i64) {
+pub fn spend<M: Machine>(game: &View<M>, seat: Int<M>, macks: i64) {
     let paid = pay(game, seat, macks, Cause::Spend);
-    game.tell(|| Event::Spent { player: game.id(seat), macks, paid });
+    game.tell(|| Event::Spent { player: game.id(seat), macks, paid: paid.get() });
 }
 
 #[inline]
-pub fn refusals_to_buy(game: &View<impl ReadsAll>, seat: Seat, talisman: ThingId) -> Refusals {
+pub fn refusals_to_buy<M: Machine>(game: &View<M>, seat: Int<M>, talisman: ThingId) -> Refusals<M> {
     let Some(price) = game.scenario.thing(talisman).price else {
-        return Refusal::NotForSale.when(true);
+        return Refusal::NotForSale.when(true.into());
     };
-    refusals_to_pay(game, seat, price).or_else(|| things::refusals_to_make(game, seat, talisman))
+    game.first_of(refusals_to_pay(game, seat, price), || {
+        things::refusals_to_make(game, seat, talisman)
+    })
 }
 
-pub fn buy(game: &mut View<impl WritesAll>, seat: Seat, talisman: ThingId) {
+pub fn buy<M: Machine>(game: &View<M>, seat: Int<M>, talisman: ThingId) {
     let paid =
         pay(game, seat, game.scenario.thing(talisman).price.unwrap_or(0), Cause::Buy(talisman));
-    game.tell(|| Event::Bought { player: game.id(seat), talisman, paid });
-    things::gain(game, seat, talisman, 1);
+    game.tell(|| Event::Bought { player: game.id(seat), talisman, paid: paid.get() });
+    things::gain(game, seat, talisman.0.into(), 1.into());
 }

@@ -1,145 +1,138 @@
 //! Gaining and losing copies of Abilities, Talismans and statuses (5.3, 5.4, L2.4, L4).
 
-use sconce_rules::luck::{Purpose, word};
-use sconce_rules::{Refusal, Refusals, ThingId, limits};
-use sconce_scenario::{Holdings, Hook, Usable};
+use std::ops::Range;
 
+use sconce_rules::luck::word;
+use sconce_rules::{Refusal, Refusals, ThingId, limits};
+use sconce_scenario::{Hook, Thing, ThingKind, Usable};
+
+use super::counts::{self, Holder, copies, of_thing};
 use super::hooks::{self, Names};
+use super::luck::{Lot, Use};
 use super::{dice, modifiers};
+use crate::machine::*;
+use crate::plan::Sum;
 use crate::state::*;
 
 #[inline(always)]
-pub fn copies(game: &View<impl Reads<Belongings>>, seat: Seat, thing: ThingId) -> u32 {
-    game.get::<Belongings>(seat).0.copies(thing)
+pub fn is<M: Machine>(game: &View<M>, thing: Int<M>, kind: ThingKind) -> Flag<M> {
+    of_thing(game, thing, |thing| thing.kind == kind).is_not(0)
 }
 
-pub fn holdings<'a>(game: &'a View<impl Reads<Belongings>>, keeper: Keeper<Seat>) -> &'a Holdings {
-    match keeper {
-        Keeper::Player(seat) => &game.get::<Belongings>(seat).0,
-        Keeper::Room(room) => game.globals.rooms.lying_in(game.scenario, room),
-    }
-}
-
-/// How many more copies a player can hold, by its `stacks` and the limit on traits.
+/// How many more copies a player can hold by its `stacks` alone.
 #[inline]
-pub fn room_for(game: &View<impl Reads<Belongings>>, seat: Seat, id: ThingId) -> u32 {
-    let (thing, held) = (game.scenario.thing(id), &game.get::<Belongings>(seat).0);
-    let by_load = (thing.load > 0)
-        .then(|| (limits::TRAIT_LOAD - game.scenario.trait_load(held)) / thing.load);
-    let by_stacks = i64::from(thing.stacks).min(limits::HELD) - i64::from(held.copies(id));
-    by_stacks.min(by_load.unwrap_or(i64::MAX)).max(0) as u32
+pub fn room_in_stack<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>) -> Int<M> {
+    (of_thing(game, thing, |thing| thing.stacks) - copies(game, seat, thing)).max(0)
 }
 
-/// How many of some copies a player can be given by their `stacks` alone.
+/// How many more copies a player can hold, by its `stacks` and the limits on copies and traits.
 #[inline]
-pub fn within_stacks(
-    game: &View<impl Reads<Belongings>>,
-    seat: Seat,
-    id: ThingId,
-    given: u32,
-) -> u32 {
-    given.min(game.scenario.thing(id).stacks.saturating_sub(copies(game, seat, id)))
+pub fn room_for<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>) -> Int<M> {
+    let by_count = room_in_stack(game, seat, thing).min(-copies(game, seat, thing) + limits::HELD);
+    let load = of_thing(game, thing, |thing| thing.load);
+    let by_load =
+        || by_count.min((-modifiers::sum(game, seat, Sum::Load) + limits::TRAIT_LOAD) / load);
+    game.either(load.above(0), by_load, || by_count).max(0)
 }
 
 /// A player cannot make a copy that would pass a limit.
-pub fn refusals_to_make(
-    game: &View<impl Reads<Belongings>>,
-    seat: Seat,
-    thing: ThingId,
-) -> Refusals {
-    Refusal::OutOfRange
-        .when(room_for(game, seat, thing) == 0 || game.globals.held.get() >= limits::HELD)
+#[inline]
+pub fn refusals_to_make<M: Machine>(game: &View<M>, seat: Int<M>, thing: ThingId) -> Refusals<M> {
+    let is_full = room_for(game, seat, thing.0.into()).is(0);
+    Refusal::OutOfRange.when(is_full | game.own(Notes::HELD).at_least(limits::HELD))
 }
 
-/// Copies come to a player, who has room for them. Each is an event of its own (L6), and each
-/// Ability arrives before any is destroyed, so it may be the one (5.4).
-pub fn gain(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies: u32) {
-    game.book(seat, Account::Met(Usable::Thing(thing)), 1);
-    let is_ability = game.scenario.thing(thing).is_ability();
-    for at_once in portions(copies, is_ability || hooks::has(game, Hook::Gain)) {
-        game.get_mut::<Belongings>(seat).0.add(thing, at_once);
-        game.count_held(at_once.into());
-        modifiers::refresh_for(game, seat, thing);
-        hooks::raise(game, seat, Hook::Gain, Names::NONE.detail(thing.0));
-        if is_ability {
-            destroy_excess(game, seat);
-        }
-        if game.journal.has_failed() {
-            return;
-        }
-    }
+/// Runs `hand` for some copies: all at once, or `one_by_one` for as long as no rule has run away.
+#[inline(always)]
+fn in_portions<M: Machine>(
+    game: &View<M>,
+    copies: Int<M>,
+    one_by_one: Flag<M>,
+    mut hand: impl FnMut(Int<M>),
+) {
+    let (size, portions) = (one_by_one.pick(1, copies), one_by_one.select(copies, copies.min(1)));
+    game.until_done(|| {
+        game.repeat(0, portions, |_| {
+            hand(size);
+            game.leave_if(portions.above(1) & game.has_failed(), Exit::Done)
+        })
+    });
+}
+
+#[inline(always)]
+fn add<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, more: Int<M>) {
+    counts::set_copies(game, seat, thing, copies(game, seat, thing) + more);
+    game.add_to_own(Notes::HELD, more);
+    let adds_to_sums = |thing: &Thing| thing.is_ability() || Sum::bear_on_kept(&thing.traits);
+    modifiers::refresh_if(game, seat, of_thing(game, thing, adds_to_sums).is_not(0));
+}
+
+/// Copies come to a player, who has room for them. Each is an event of its own (L6), and each Ability
+/// arrives before any is destroyed, so it may be the one (5.4).
+pub fn gain<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, copies: Int<M>) {
+    game.book(seat, (thing, |thing| Account::Met(Usable::Thing(ThingId(thing)))), 1);
+    let is_ability = is(game, thing, ThingKind::Ability);
+    in_portions(game, copies, is_ability | hooks::has(game, Hook::Gain), |at_once| {
+        add(game, seat, thing, at_once);
+        hooks::raise(game, seat, Hook::Gain, || Names::detail(thing));
+        game.when(is_ability, || destroy_excess(game, seat));
+    });
 }
 
 /// Copies leave a player, who holds them. They still have its host as the event is raised (L6).
-pub fn lose(game: &mut View<impl WritesAll>, seat: Seat, thing: ThingId, copies: u32) {
-    for at_once in portions(copies, hooks::has(game, Hook::Lose)) {
-        hooks::raise(game, seat, Hook::Lose, Names::NONE.detail(thing.0));
-        game.get_mut::<Belongings>(seat).0.remove(thing, at_once);
-        game.count_held(-i64::from(at_once));
-        modifiers::refresh_for(game, seat, thing);
-        if game.journal.has_failed() {
-            break;
-        }
-    }
-    if game.scenario.thing(thing).lasts.is_some() && self::copies(game, seat, thing) == 0 {
-        game.get_mut::<Timers>(seat).0.retain(|timer| timer.0 != thing);
-    }
-}
-
-/// Some copies, all at once or `one_by_one`.
-#[inline(always)]
-fn portions(copies: u32, one_by_one: bool) -> impl Iterator<Item = u32> {
-    let (size, count) = if one_by_one { (1, copies) } else { (copies, copies.min(1)) };
-    std::iter::repeat_n(size, count as usize)
+pub fn lose<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, lost: Int<M>) {
+    in_portions(game, lost, hooks::has(game, Hook::Lose).into(), |at_once| {
+        hooks::raise(game, seat, Hook::Lose, || Names::detail(thing));
+        add(game, seat, thing, -at_once);
+    });
+    game.when(copies(game, seat, thing).is(0), || {
+        counts::set_remaining(game, seat, thing, 0.into())
+    });
 }
 
 /// Each `give` of a status that `lasts` sets its time left (L2.4).
-pub fn wind_timer(
-    game: &mut View<impl Writes<Timers> + Reads<Belongings>>,
-    seat: Seat,
-    status: ThingId,
-) {
-    if let Some(lasts) =
-        game.scenario.thing(status).lasts.filter(|_| copies(game, seat, status) > 0)
-    {
-        let timers = &mut game.get_mut::<Timers>(seat).0;
-        match timers.binary_search_by_key(&status, |timer| timer.0) {
-            Ok(at) => timers[at].1 = lasts,
-            Err(at) => timers.insert(at, (status, lasts)),
-        }
-    }
-}
-
-pub fn remaining(game: &View<impl Reads<Timers>>, seat: Seat, status: ThingId) -> u32 {
-    game.get::<Timers>(seat).0.iter().find(|timer| timer.0 == status).map_or(0, |timer| timer.1)
-}
-
-/// The thing that the copy at `place` is, when `holdings` are laid out in a row.
-pub fn copy_at(holdings: impl Iterator<Item = (ThingId, u32)>, place: u32) -> ThingId {
-    let mut ends = holdings.scan(0_u32, |end, (thing, copies)| {
-        *end = end.saturating_add(copies);
-        Some((thing, *end))
+#[inline]
+pub fn wind_timer<M: Machine>(game: &View<M>, seat: Int<M>, status: Int<M>) {
+    let lasts = of_thing(game, status, |thing| thing.lasts.unwrap_or(0));
+    game.when(copies(game, seat, status).above(0), || {
+        counts::set_remaining(game, seat, status, lasts)
     });
-    ends.find(|&(_, end)| place < end).expect("the lot is below the number of copies").0
+}
+
+/// The thing that the copy at `place` is, when a holder's copies of some things are laid out in a row.
+pub fn copy_at<M: Machine>(
+    game: &View<M>,
+    holder: Holder<M>,
+    things: Range<u32>,
+    place: Int<M>,
+) -> Int<M> {
+    let (found, passed) = (game.variable(things.start), game.variable(0));
+    counts::each_held(game, holder, things.clone(), |thing, copies| {
+        found.set(passed.get().at_most(place).select(thing, found.get()));
+        passed.set(passed.get() + copies);
+    });
+    found.get().within(things.start.into(), i64::from(things.end) - 1)
 }
 
 /// While a player has more Abilities than their Level, one of them is destroyed by lot (5.4).
 #[inline(always)]
-pub fn destroy_excess(game: &mut View<impl WritesAll>, seat: Seat) {
-    while game.get::<Modifiers>(seat).abilities > game.get::<Character>(seat).level {
-        destroy_one(game, seat);
-    }
+pub fn destroy_excess<M: Machine>(game: &View<M>, seat: Int<M>) {
+    let has_excess =
+        || game.get(Modifiers::ABILITIES, seat).above(game.get(Character::LEVEL, seat));
+    game.rarely(has_excess(), || {
+        game.repeat_while(has_excess, || _ = game.call(Family::DestroyAbility, &[seat]))
+    });
 }
 
-fn destroy_one(game: &mut View<impl WritesAll>, seat: Seat) {
-    let luck = &game.globals.luck;
-    let lot = luck
-        .lot(dice::draw(game, seat, Purpose::Destruction, game.globals.destructions), word::CHOICE);
-    let drawn = dice::draw_lot(game, luck, lot, game.get::<Modifiers>(seat).abilities.into());
-    // Abilities come first in a hand.
-    let ability = copy_at(game.get::<Belongings>(seat).0.iter(), drawn);
-    let destructions = &mut game.globals_mut().destructions;
-    *destructions = destructions.wrapping_add(1);
-    game.tell(|| Event::Destroyed { player: game.id(seat), ability });
-    lose(game, seat, ability, 1);
+pub fn destroy_one<M: Machine>(game: &View<M>, seat: Int<M>) {
+    let earlier = game.own(Progress::DESTRUCTIONS);
+    let lot = Lot { earlier, ..Lot::new(Use::Destruction, seat, word::CHOICE) };
+    let drawn = dice::choose(game, lot, game.get(Modifiers::ABILITIES, seat));
+    let ability = copy_at(game, Keeper::Player(seat), 0..game.scenario.ability_count, drawn);
+    game.set_own(Progress::DESTRUCTIONS, (earlier + 1) & u32::MAX);
+    game.tell(|| Event::Destroyed {
+        player: game.id(seat),
+        ability: ThingId(ability.get() as u32),
+    });
+    lose(game, seat, ability, 1.into());
 }

@@ -1,170 +1,174 @@
 //! Using Talismans and Abilities, and performing Ordinances (4.2 to 4.4, L5).
 
-use sconce_rules::luck::{Dice, Purpose};
-use sconce_rules::{Permit, Refusal, Refusals};
-use sconce_scenario::{Check, RuleSource, Usable};
+use sconce_rules::{Permit, Refusal, Refusals, limits};
+use sconce_scenario::{Check, RuleSource, Setting, Usable, in_units};
 
 use super::combat::link;
-use super::hooks::{Formulas, Names, Rules};
-use super::{dice, effects, modifiers, ongoing, sleep, spending, targets, things};
+use super::hooks::Names;
+use super::language::{evaluate, lists};
+use super::luck::{Lot, Use};
+use super::statutes::setting;
+use super::{counts, dice, effects, modifiers, ongoing, players, sleep, spending, things};
+use crate::machine::*;
 use crate::state::*;
 
-pub fn source(usable: Usable) -> RuleSource {
+/// The `copies` of a thing, or of an Ordinance that is performed.
+#[inline(always)]
+fn copies<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> {
     match usable {
-        Usable::Thing(id) => RuleSource::Thing(id),
-        Usable::Ordinance(id) => RuleSource::Ordinance(id),
+        Usable::Thing(thing) => counts::copies(game, seat, thing.0.into()),
+        Usable::Ordinance(_) => 1.into(),
     }
 }
 
-/// A living, awake player may use each kind of Talisman they hold, and perform each Ordinance of
-/// their room, once a period (4.2), or as its `uses` and `cooldown` say.
-#[inline(always)]
-pub fn refusals<P: ReadsAll>(game: &View<P>, seat: Seat, usable: Usable) -> Refusals {
+/// A living, awake player may use each kind of Talisman they hold, and perform each Ordinance of their
+/// room, once a period (4.2), or as its `uses` and `cooldown` say.
+#[inline]
+pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Refusals<M> {
     let (at_hand, permit) = match usable {
-        Usable::Thing(id) => {
-            (Refusal::NotOwned.when(things::copies(game, seat, id) == 0), Permit::Talismans)
+        Usable::Thing(_) => {
+            (Refusal::NotOwned.when(copies(game, seat, usable).is(0)), Permit::Talismans)
         }
         Usable::Ordinance(id) => {
-            let is_here = game.scenario.ordinances[id.index()].rooms.contains(&game.room(seat).0);
+            let is_here =
+                players::room(game, seat).is_among(&game.scenario.ordinances[id.index()].rooms);
             (Refusal::NotHere.when(!is_here), Permit::Ordinances)
         }
     };
-    (sleep::unless_awake(game, seat) | at_hand).or_else(
-        #[inline(always)]
-        || {
-            let (procedure, marks) = (game.scenario.procedure(usable), game.get::<Marks>(seat));
-            let uses = if P::HAS_RULES && procedure.uses.is_some() {
-                P::uses_allowed(game, seat, usable)
-            } else {
-                1
-            };
-            let is_spent = marks.get(Mark::Used(usable)).unwrap_or(0) >= uses
-                || marks.get(Mark::Cooling(usable)).is_some();
-            link::unless_free_to(game, seat, permit, procedure.in_combat)
-                | Refusal::Already.when(is_spent)
-                | spending::refusals_to_pay(game, seat, procedure.cost)
-        },
+    game.first_of(sleep::unless_awake(game, seat) | at_hand, || {
+        let (procedure, used) =
+            (game.scenario.procedure(usable), counts::mark(game, Some(seat), Mark::Used(usable)));
+        let uses = procedure.uses.as_ref().map_or(1.into(), |uses| {
+            let copies =
+                (copies(game, seat, usable) + used * procedure.copies_used_up).min(u32::MAX);
+            in_units(
+                evaluate::formula(game, uses, Some(seat), Names { copies, ..Names::none() }),
+                1,
+            )
+            .clamp(0, limits::AMOUNT)
+        });
+        let is_cooling = counts::mark(game, Some(seat), Mark::Cooling(usable)).above(0);
+        link::unless_free_to(game, seat, permit, procedure.in_combat)
+            | Refusal::Already.when(used.at_least(uses) | is_cooling)
+            | spending::refusals_to_pay(game, seat, procedure.cost)
+    })
+}
+
+/// An amount must be in its range.
+#[inline(always)]
+pub fn refusals_of_amount<M: Machine>(
+    game: &View<M>,
+    usable: Usable,
+    amount: Int<M>,
+) -> Refusals<M> {
+    let range = game.scenario.procedure(usable).amount.iter();
+    Refusal::OutOfRange.when(
+        range.fold(false.into(), |_, range| {
+            amount.below(*range.start()) | amount.above(*range.end())
+        }),
     )
 }
 
-/// An amount outside its range is refused before `requires` is read (L5).
+/// Its `requires` must hold. That is read only if the target and the amount are right (L5).
 #[inline(always)]
-pub fn refusals_of_objects<P: ReadsAll>(
-    game: &View<P>,
-    seat: Seat,
+pub fn refusals_of_requirement<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     usable: Usable,
-    (target, amount): (Option<Seat>, Option<i32>),
-    names: Names,
-) -> Refusals {
-    let procedure = game.scenario.procedure(usable);
-    let of_target = target
-        .zip(procedure.targets)
-        .map(|(target, targets)| targets::refusals(game, seat, target, targets));
-    let is_outside = amount
-        .zip(procedure.amount.as_ref())
-        .is_some_and(|(amount, range)| !range.contains(&amount.into()));
-    (of_target.unwrap_or_default() | Refusal::OutOfRange.when(is_outside)).or_else(|| {
-        Refusal::Forbidden.when(
-            P::HAS_RULES
-                && procedure.requires.is_some()
-                && !P::requirement_holds(game, seat, usable, names),
+    names: Names<M>,
+) -> Refusals<M> {
+    let holds = game.scenario.procedure(usable).requires.as_ref().map(|requires| {
+        evaluate::formula_holds(
+            game,
+            requires,
+            Some(seat),
+            Names { copies: copies(game, seat, usable), ..names },
         )
-    })
+    });
+    Refusal::Forbidden.when(!holds.unwrap_or(true.into()))
 }
 
 /// Pay its `cost`; roll its `check`; apply its `target` effects, its `user` effects and its `steps`;
 /// begin it, if `ongoing`; lose one copy, if `consumed`. A failed check skips the middle (4.3).
-pub fn employ<P: WritesAll>(
-    game: &mut View<P>,
-    seat: Seat,
-    usable: Usable,
-    (target, amount): (Option<Seat>, Option<i32>),
-    names: Names,
-) {
+pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, names: Names<M>) {
     let (procedure, room, cause) =
-        (game.scenario.procedure(usable), game.room(seat), Cause::Use(usable));
-    game.book(seat, Account::Met(usable), 1);
+        (game.scenario.procedure(usable), players::room(game, seat), Cause::Use(usable));
+    game.book(seat, (0.into(), move |_| Account::Met(usable)), 1);
     let earlier_uses = mark_use(game, seat, usable);
     let paid = spending::pay(game, seat, procedure.cost, cause);
     game.tell(|| Event::Used {
         player: game.id(seat),
         usable,
-        target: target.map(|target| game.id(target)),
-        amount,
-        paid,
+        target: game.id_if_any(names.other),
+        amount: names.amount.exists().get().then(|| names.amount.get() as i32),
+        paid: paid.get(),
     });
-    let passed =
-        procedure.check.is_none_or(|check| passes(game, seat, (usable, earlier_uses), check));
-    if passed {
-        if let Some(target) = target {
-            effects::apply_all(
+    let passed = procedure
+        .check
+        .map_or(true.into(), |check| passes(game, seat, (usable, earlier_uses), check));
+    let run = |list: Option<usize>| {
+        let source = match usable {
+            Usable::Thing(id) => RuleSource::Thing(id),
+            Usable::Ordinance(id) => RuleSource::Ordinance(id),
+        };
+        if let Some(list) = list {
+            let names = Names { copies: copies(game, seat, usable), ..names };
+            lists::run(
                 game,
-                target,
-                &procedure.target,
-                cause,
-                Some((seat, source(usable))),
+                &game.scenario.rulebook.lists[list],
+                Some(seat),
+                Cause::Rule(source).code(),
+                names,
             );
         }
-        effects::apply_all(game, seat, &procedure.user, cause, None);
-    }
-    if P::HAS_RULES && procedure.steps.or(procedure.failure).is_some() {
-        P::run_usage(game, seat, usable, passed, names);
-    }
-    match usable {
-        Usable::Ordinance(id) if passed && game.scenario.ordinances[id.index()].ongoing => {
-            ongoing::begin(game, seat, (id, room));
+    };
+    let succeed = || {
+        if procedure.targets.is_some() {
+            effects::apply_all(game, names.other, &procedure.target, cause.code(), Some(seat));
         }
-        Usable::Thing(talisman)
-            if game.scenario.thing(talisman).consumed
-                && things::copies(game, seat, talisman) > 0 =>
-        {
+        effects::apply_all(game, seat, &procedure.user, cause.code(), None);
+        run(procedure.steps);
+        match usable {
+            Usable::Ordinance(id) if game.scenario.ordinances[id.index()].ongoing => {
+                ongoing::begin(game, seat, id, room)
+            }
+            _ => {}
+        }
+    };
+    game.when_else(passed, succeed, || run(procedure.failure));
+    if let Usable::Thing(talisman) = usable
+        && game.scenario.thing(talisman).consumed
+    {
+        game.when(copies(game, seat, usable).above(0), || {
             game.tell(|| Event::Consumed { player: game.id(seat), talisman });
-            things::lose(game, seat, talisman, 1);
-        }
-        _ => {}
+            things::lose(game, seat, talisman.0.into(), 1.into());
+        });
     }
 }
 
 /// Counts a use, and returns how many came before it this period.
-fn mark_use(game: &mut View<impl Writes<Marks>>, seat: Seat, usable: Usable) -> u32 {
-    let cooldown = game.scenario.procedure(usable).cooldown;
-    game.journal.marked = true;
-    let marks = game.get_mut::<Marks>(seat);
-    let earlier = marks.get(Mark::Used(usable)).unwrap_or(0);
-    marks.set(Mark::Used(usable), earlier + 1);
-    cooldown.into_iter().for_each(|periods| marks.set(Mark::Cooling(usable), periods));
+fn mark_use<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> {
+    let earlier = counts::mark(game, Some(seat), Mark::Used(usable));
+    counts::set_mark(game, Some(seat), Mark::Used(usable), earlier + 1);
+    if let Some(periods) = game.scenario.procedure(usable).cooldown {
+        counts::set_mark(game, Some(seat), Mark::Cooling(usable), (periods + 1).into());
+    }
     earlier
 }
 
 /// A check rolls `dice` dice with as many sides as an effective attribute (4.4).
-fn passes(
-    game: &View<impl ReadsAll>,
-    seat: Seat,
-    (usable, earlier_uses): (Usable, u32),
+fn passes<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    (usable, earlier): (Usable, Int<M>),
     check: Check,
-) -> bool {
-    let draw = match usable {
-        Usable::Thing(id) => dice::draw(game, seat, Purpose::TalismanCheck, id.0),
-        Usable::Ordinance(id) => dice::draw(game, seat, Purpose::OrdinanceCheck, id.0),
-    };
-    // A second use in one period has luck of its own.
-    let luck = if earlier_uses == 0 {
-        game.globals.luck
-    } else {
-        game.globals.luck.of_rule(0, earlier_uses.into())
-    };
-    let lot = luck.lot(draw, 0);
-    let dice = Dice {
-        count: game.settings().dice,
-        sides: modifiers::attribute(game, seat, check.attribute) as u32,
-    };
-    let told = dice::told(game);
-    let passed = dice::roll(game, || game.id(seat), dice, (&luck, lot), Cause::Use(usable))
-        >= check.at_least;
-    game.tell(|| Event::Checked {
-        roll: Box::new(dice::take_rolls(game, told).remove(0)),
-        check,
-        passed,
-    });
+) -> Flag<M> {
+    let dice = [setting(game, Setting::Dice), modifiers::attribute(game, seat, check.attribute)];
+    let (lot, told) = (Lot { earlier, ..Lot::new(Use::Check(usable), seat, 0) }, game.told());
+    let passed = dice::roll(game, lot, dice, Cause::Use(usable).code()).at_least(check.at_least);
+    if let Some(game) = game.listener() {
+        let roll = Box::new(dice::take_rolls(game, told).remove(0));
+        game.tell(|| Event::Checked { roll, check, passed: passed.get() });
+    }
     passed
 }

@@ -3,40 +3,32 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sconce_rules::{ProposalId, Refusal, Refusals};
+use sconce_rules::ProposalId;
+use smallvec::SmallVec;
 
-use super::language::steps;
-use super::{hooks, levels, modifiers, writing};
+use super::hooks::{self, Names};
+use super::language::lists;
+use super::{counts, levels, modifiers, players, statutes, writing};
+use crate::machine::*;
 use crate::state::*;
 
-#[inline]
-pub fn refusals<P: Storage>(game: &View<P>, proposal: ProposalId) -> Refusals {
-    Refusal::Closed.when(game.globals.standings[proposal.index()] != Standing::Open)
-}
-
 /// A vote replaces that player's earlier one (5.6).
-pub fn vote(
-    game: &mut View<impl Reads<Identity> + Writes<Marks>>,
-    seat: Seat,
-    proposal: ProposalId,
-    in_favour: bool,
-) {
-    game.get_mut::<Marks>(seat).set(Mark::Voted(proposal), in_favour.into());
-    game.journal.marked = true;
+pub fn vote<M: Machine>(game: &View<M>, seat: Int<M>, proposal: ProposalId, in_favour: bool) {
+    counts::set_mark(game, Some(seat), Mark::Voted(proposal), (1 + i32::from(in_favour)).into());
+    game.set_own(Notes::HAS_VOTES, 1);
     game.tell(|| Event::Voted { player: game.id(seat), proposal, in_favour });
 }
 
 /// A proposal with any vote on it is counted, by Vote Power as the count starts, and carries when
 /// for > against (5.7). Those that carry pass in order of margin, unless they conflict (5.8).
-pub fn count(game: &mut View<impl WritesAll>) {
+pub fn count(game: &View<Now>) {
     let mut counts: Vec<_> = weigh(game).into_iter().collect();
     counts
         .sort_by_key(|&(proposal, [against, in_favour])| (Reverse(in_favour - against), proposal));
+    let passed_before = if counts.is_empty() { 0 } else { statutes::passed(game).len() };
     let mut passed_now = BTreeMap::new();
-    for (proposal, [against, in_favour]) in counts {
-        if game.is_over() {
-            return;
-        }
+    for (proposal, [against, in_favour]) in counts.into_iter().take_while(|_| !game.is_over().get())
+    {
         let conflicts = game.scenario.proposals[proposal.index()].conflicts.iter();
         let rival = conflicts
             .filter_map(|other| Some((passed_now.get(other)?, *other)))
@@ -45,8 +37,7 @@ pub fn count(game: &mut View<impl WritesAll>) {
         let carries = in_favour > against;
         let (passed, rival) = (carries && rival.is_none(), rival.filter(|_| carries));
         game.tell(|| Event::Counted { proposal, in_favour, against, passed, rival });
-        game.globals_mut().standings[proposal.index()] =
-            if passed { Standing::Passed } else { Standing::Failed };
+        statutes::close(game, proposal, passed.then_some(passed_before + passed_now.len()));
         if passed {
             passed_now.insert(proposal, passed_now.len());
             pass(game, proposal);
@@ -55,41 +46,41 @@ pub fn count(game: &mut View<impl WritesAll>) {
 }
 
 /// The Vote Power against and for each proposal, in tenths.
-fn weigh(game: &View<impl ReadsAll>) -> BTreeMap<ProposalId, [i64; 2]> {
-    let mut counts = BTreeMap::<_, [i64; 2]>::new();
-    for seat in game.seats() {
-        for &(mark, in_favour) in &game.get::<Marks>(seat).0 {
+fn weigh(game: &View<Now>) -> BTreeMap<ProposalId, [i64; 2]> {
+    let mut totals = BTreeMap::<_, [i64; 2]>::new();
+    players::each(game, |seat| {
+        for (mark, side) in counts::marks::<SmallVec<[_; 8]>>(game, Some(seat)) {
             if let Mark::Voted(proposal) = mark {
-                counts.entry(proposal).or_default()[in_favour as usize] +=
-                    i64::from(modifiers::vote_power(game, seat));
+                totals.entry(proposal).or_default()[side as usize - 1] +=
+                    modifiers::vote_power(game, seat).get();
             }
         }
-    }
-    counts
+    });
+    totals
 }
 
-/// A proposal that passes changes its settings, resets the Levels (5.9), repeals and enacts its
-/// laws, and runs its steps.
-fn pass(game: &mut View<impl WritesAll>, id: ProposalId) {
-    let (proposal, cause) = (&game.scenario.proposals[id.index()], Cause::Proposal(id));
-    let globals = game.globals_mut();
-    globals.passed.push(id);
-    proposal.settings.apply(&mut globals.settings);
+/// A proposal that passes changes its settings, resets the Levels (5.9), repeals and enacts its laws,
+/// and runs its steps (L9.6).
+fn pass(game: &View<Now>, id: ProposalId) {
+    let (proposal, cause) = (&game.scenario.proposals[id.index()], Cause::Proposal(id).code());
+    for &setting in &proposal.settings.which {
+        statutes::change_setting(game, setting, &proposal.settings.values);
+    }
     if !proposal.settings.which.is_empty() {
         // Without rules nothing reads a modifier before the count is over, so one pass will do.
         match game.scenario.rulebook.is_empty() {
-            true => game.journal.settings_changed = true,
+            true => game.set_own(Notes::SETTINGS_CHANGED, 1),
             false => modifiers::refresh_everyone(game),
         }
     }
     if proposal.reset_levels {
         game.tell(|| Event::LevelsReset);
-        game.seats().for_each(|seat| levels::set_level(game, seat, 0));
+        players::each(game, |seat| levels::set_level(game, seat, 0.into()));
     }
     let repealed = proposal.repeals.iter().map(|&law| (law, false));
     writing::enforce(game, repealed.chain(proposal.enacts.iter().map(|&law| (law, true))), cause);
     if let Some(list) = proposal.steps {
-        steps::run_for_the_game(game, &game.scenario.rulebook.lists[list], cause);
+        lists::run(game, &game.scenario.rulebook.lists[list], None, cause, Names::none());
     }
     hooks::finish_deed(game);
 }

@@ -1,397 +1,171 @@
-//! A system's query, as one slice for each component.
-//!
-//! All players have the same components and so lie in one table, where a trial has a run of rows.
-
-use std::ops::Range;
+//! What a system's queries and resources lend to the machine: a slice of words for each column.
 
 use bevy_ecs::change_detection::ContiguousMut;
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use prefetch_index::prefetch_index;
-use smallvec::SmallVec;
+use bevy_ecs::query::ContiguousQueryData;
+use sconce_machine::{COLUMNS, Column, Lists, Memory};
+use zerocopy::{FromBytes, IntoBytes};
 
-use crate::clauses::hooks::{Formulas, Rules};
-use crate::clauses::period::Round;
+use crate::plan::Plan;
 use crate::state::*;
 
-pub trait Columns: Storage + Send {
-    /// Puts the seats of the trial that starts at this row in view.
-    fn seek(&mut self, row: usize);
+const ALIGNED: &str = "a column is whole rows, aligned as they are";
 
-    /// Takes the rows up to this seat away, as columns of their own.
-    fn split_off(&mut self, end: Seat) -> Self;
-}
+pub struct Columns<'a>([Column<'a>; COLUMNS]);
 
-/// One component, for a run of seats at a time.
-pub trait Column<C> {
-    fn run(&self, seats: &Range<u32>) -> &[C];
-
-    /// The same for a pass down a long column, which also asks for the memory of a later run.
-    #[inline(always)]
-    fn run_and_prefetch(&self, seats: &Range<u32>) -> &[C] {
-        const AHEAD: usize = 256;
-        let run = self.run(seats);
-        (0..run.len() / GROUP as usize)
-            .for_each(|at| prefetch_rows(run, AHEAD + at * GROUP as usize));
-        run
-    }
-}
-
-/// How many neighbours' memory is asked for at once.
-pub const GROUP: u32 = 16;
-
-/// Nothing here uses change detection, so its ticks are left unwritten.
-fn untracked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
-    ContiguousMut::bypass_change_detection_split(column).0
-}
-
-#[inline(always)]
-fn prefetch_rows<T>(column: &[T], first: usize) {
-    const CACHE_LINE: usize = 64;
-    for line in 0..(GROUP as usize * size_of::<T>()).div_ceil(CACHE_LINE) {
-        prefetch_index(column, first + line * CACHE_LINE / size_of::<T>());
-    }
-}
-
-/// Declares the slices of a query that has these components, in this order.
-macro_rules! columns {
-    ($(#[$doc:meta])* $name:ident, rules: $has_rules:literal,
-     reads { $($read:ident: $Read:ty),* } reads_if_there { $($glance:ident: $Glance:ty),* }
-     writes { $($write:ident: $Write:ty),* } writes_if_there { $($extra:ident: $Extra:ty),* }) => {
-        $(#[$doc])*
-        #[derive(Default)]
-        pub struct $name<'a, const BARE: bool = false> {
-            /// What to add to a seat to get its row.
-            pub shift: u32,
-            $(pub $read: &'a [$Read],)*
-            $(pub $glance: &'a [$Glance],)*
-            $(pub $write: &'a mut [$Write],)*
-            $(pub $extra: &'a mut [$Extra],)*
-        }
-
-        impl<'a> $name<'a> {
-            #[inline(always)]
-            pub fn of(
-                query: &'a mut Query<($(&$Read,)* $(Option<&$Glance>,)* $(&mut $Write,)* $(Option<&mut $Extra>,)*)>,
-            ) -> Self {
-                let mut tables = query.contiguous_iter_mut().expect("every component is in a table");
-                tables.next().map_or_else(Self::default, |($($read,)* $($glance,)* $($write,)* $($extra,)*)| Self {
-                    shift: 0,
-                    $($read,)*
-                    $($glance: $glance.unwrap_or_default(),)*
-                    $($write: untracked($write),)*
-                    $($extra: $extra.map(untracked).unwrap_or_default(),)*
-                })
-            }
-
-            /// The same columns, for a round in which no rule can step in and that nobody attends.
-            #[inline(always)]
-            #[allow(dead_code, reason = "not every system is worth compiling twice")]
-            pub fn bare(self) -> $name<'a, true> {
-                $name { shift: self.shift, $($read: self.$read,)* $($glance: self.$glance,)* $($write: self.$write,)* $($extra: self.$extra,)* }
-            }
-        }
-
-        impl<const BARE: bool> $name<'_, BARE> {
-            /// The same columns, for a shorter while.
-            #[inline(always)]
-            #[allow(dead_code, reason = "not every system spreads its work")]
-            pub fn lend(&mut self) -> $name<'_, BARE> {
-                $name { shift: self.shift, $($read: self.$read,)* $($glance: self.$glance,)* $($write: self.$write,)* $($extra: self.$extra,)* }
-            }
-
-            #[inline(always)]
-            pub fn row(&self, seat: Seat) -> usize {
-                seat.0.wrapping_add(self.shift) as usize
-            }
-
-            #[inline(always)]
-            pub fn rows(&self, seats: &Range<u32>) -> Range<usize> {
-                self.row(Seat(seats.start))..self.row(Seat(seats.end))
-            }
-        }
-
-        impl<const BARE: bool> Storage for $name<'_, BARE> {
-            const HAS_RULES: bool = $has_rules && !BARE;
-            const IS_ATTENDED: bool = !BARE;
-        }
-
-        impl<const BARE: bool> Columns for $name<'_, BARE> {
-            #[inline(always)]
-            fn seek(&mut self, row: usize) {
-                self.shift = row as u32;
-            }
-
-            fn split_off(&mut self, end: Seat) -> Self {
-                let (rows, shift) = (self.row(end), self.shift);
-                self.shift = shift.wrapping_sub(rows as u32);
-                Self {
-                    shift,
-                    $($read: self.$read.split_off(..rows).unwrap_or_default(),)*
-                    $($glance: self.$glance.split_off(..rows).unwrap_or_default(),)*
-                    $($write: self.$write.split_off_mut(..rows).unwrap_or_default(),)*
-                    $($extra: self.$extra.split_off_mut(..rows).unwrap_or_default(),)*
-                }
-            }
-        }
-
-        $(columns!(@reads $name $read $Read);)*
-        $(columns!(@reads $name $write $Write); columns!(@writes $name $write $Write);)*
-        $(columns!(@reads_if_there $name $glance $Glance);)*
-        $(columns!(@reads_if_there $name $extra $Extra); columns!(@writes $name $extra $Extra);)*
-    };
-    (@reads $name:ident $column:ident $Component:ty) => {
-        impl<const BARE: bool> Reads<$Component> for $name<'_, BARE> {
-            #[inline(always)]
-            fn read(&self, seat: Seat) -> &$Component {
-                &self.$column[self.row(seat)]
-            }
-        }
-
-        impl<const BARE: bool> Column<$Component> for $name<'_, BARE> {
-            #[inline(always)]
-            fn run(&self, seats: &Range<u32>) -> &[$Component] {
-                &self.$column[self.rows(seats)]
-            }
-        }
-    };
-    (@reads_if_there $name:ident $column:ident $Component:ty) => {
-        impl<const BARE: bool> Reads<$Component> for $name<'_, BARE> {
-            #[inline(always)]
-            fn read(&self, seat: Seat) -> &$Component {
-                self.$column.get(self.row(seat)).unwrap_or(<$Component>::empty())
-            }
-        }
-    };
-    (@writes $name:ident $column:ident $Component:ty) => {
-        impl<const BARE: bool> Writes<$Component> for $name<'_, BARE> {
-            #[inline(always)]
-            fn write(&mut self, seat: Seat) -> &mut $Component {
-                &mut self.$column[self.row(seat)]
-            }
-        }
-    };
-}
-
-/// Every component of a player, to be written. An action or a step can change any of them.
-pub type WholePlayer = (
-    &'static Identity,
-    &'static mut Character,
-    &'static mut Modifiers,
-    &'static mut Vitals,
-    &'static mut Location,
-    &'static mut Link,
-    &'static mut Belongings,
-    &'static mut Ledger,
-    Option<&'static mut Activity>,
-    Option<&'static mut Marks>,
-    Option<&'static mut Stats>,
-    Option<&'static mut Timers>,
-);
-
-/// Every component of a player, only to be read. An expression can ask for any of them.
-pub type WholePlayerReadOnly = <WholePlayer as bevy_ecs::query::QueryData>::ReadOnly;
-
-columns! {
-    /// The columns of a [`WholePlayer`].
-    Writable, rules: true,
-    reads { identity: Identity }
-    reads_if_there {}
-    writes { character: Character, modifiers: Modifiers, vitals: Vitals, location: Location, link: Link,
-             belongings: Belongings, ledger: Ledger }
-    writes_if_there { activity: Activity, marks: Marks, stats: Stats, timers: Timers }
-}
-
-columns! {
-    /// The columns of a [`WholePlayerReadOnly`].
-    #[derive(Clone, Copy)]
-    Readable, rules: true,
-    reads { identity: Identity, character: Character, modifiers: Modifiers, vitals: Vitals,
-            location: Location, link: Link, belongings: Belongings, ledger: Ledger }
-    reads_if_there { activity: Activity, marks: Marks, stats: Stats, timers: Timers }
-    writes {}
-    writes_if_there {}
-}
-
-impl<const BARE: bool> Readable<'_, BARE> {
-    /// Asks for the modifiers of a player a few seats on. Unless they have moved, they are soon chosen for.
-    #[inline(always)]
-    pub fn prefetch_modifiers(&self, seat: Seat) {
-        prefetch_index(self.modifiers, self.row(seat) + 4 * GROUP as usize);
-    }
-}
-
-impl<const BARE: bool> Writable<'_, BARE> {
-    #[inline(always)]
-    pub fn readable(&mut self) -> Readable<'_, BARE> {
-        let Self {
-            shift,
-            identity,
-            character,
-            modifiers,
-            vitals,
-            location,
-            link,
-            belongings,
-            ledger,
-            activity,
-            marks,
-            stats,
-            timers,
-        } = self;
-        Readable {
-            shift: *shift,
-            identity,
-            character,
-            modifiers,
-            vitals,
-            location,
-            link,
-            belongings,
-            ledger,
-            activity,
-            marks,
-            stats,
-            timers,
-        }
-    }
-
-    /// Asks for the memory that tells whether this player can act, or be aimed at.
-    #[inline(always)]
-    pub fn prefetch_standing(&self, seat: Seat) {
-        let row = self.row(seat);
-        prefetch_index(&*self.vitals, row);
-        prefetch_index(&*self.location, row);
-        prefetch_index(&*self.link, row);
-        // The permits are at the end, which may be in the next row's cache line.
-        prefetch_index(&*self.modifiers, row.wrapping_add(1));
-        prefetch_index(&*self.modifiers, row);
-    }
-
-    /// Asks for the memory that this player's turn in a round is likely to touch.
-    #[inline(always)]
-    pub fn prefetch_turn(&self, seat: Seat, round: Round) {
-        let row = self.row(seat);
-        prefetch_index(&*self.vitals, row);
-        prefetch_index(&*self.link, row);
-        prefetch_index(&*self.belongings, row);
-        prefetch_index(&*self.location, row);
-        if round == Round::Expiry {
-            return prefetch_index(&*self.timers, row);
-        }
-        prefetch_index(&*self.stats, row);
-        if round != Round::PeriodEnd {
-            prefetch_index(&*self.modifiers, row);
-            prefetch_index(&*self.character, row);
-        }
-    }
-
-    /// Asks for the memory that the fights and other picks of a [`GROUP`] of players are likely to touch.
-    #[inline(always)]
-    pub fn prefetch_group(&self, first: Seat) {
-        let row = self.row(first);
-        prefetch_rows(self.modifiers, row);
-        prefetch_rows(self.vitals, row);
-        prefetch_rows(self.location, row);
-        prefetch_rows(self.link, row);
-        if !self.stats.is_empty() {
-            prefetch_rows(self.ledger, row);
-            prefetch_rows(self.belongings, row);
-            prefetch_rows(self.stats, row);
-            prefetch_rows(self.timers, row);
-        }
-        if !self.activity.is_empty() {
-            prefetch_rows(self.activity, row);
-        }
-    }
-
-    /// The columns of an exchange in which no rule steps in.
-    #[inline(always)]
-    pub fn fighters(&mut self) -> Fighters<'_, true> {
-        let Self { shift, identity, modifiers, location, vitals, link, ledger, activity, .. } =
-            self;
-        Fighters { shift: *shift, identity, modifiers, location, vitals, link, ledger, activity }
-    }
-
-    /// Puts a player in a row. Who they are stays as it is.
+impl<'a> Columns<'a> {
     #[inline]
-    pub fn put(&mut self, row: usize, player: &Player) {
-        (self.character[row], self.modifiers[row]) = (player.character, player.modifiers);
-        (self.vitals[row], self.location[row]) = (player.vitals, player.location);
-        (self.link[row], self.ledger[row]) = (player.link, player.ledger);
-        self.belongings[row].clone_from(&player.belongings);
-        if let Some(activity) = self.activity.get_mut(row) {
-            *activity = player.activity;
+    pub fn new() -> Self {
+        Self([const { Column::Absent }; _])
+    }
+
+    #[inline]
+    pub fn lend(&mut self, number: u8, column: Column<'a>) {
+        self.0[usize::from(number)] = column;
+    }
+
+    /// From now on this column is only read.
+    pub fn fix(&mut self, number: u8) {
+        if let Column::Write(words) = std::mem::take(&mut self.0[usize::from(number)]) {
+            self.lend(number, Column::Read(words));
         }
-        if !self.marks.is_empty() {
-            copy(&mut self.marks[row].0, &player.marks.0);
-            copy(&mut self.stats[row].0, &player.stats.0);
-            copy(&mut self.timers[row].0, &player.timers.0);
+    }
+
+    #[inline]
+    pub fn words(&self, number: u8) -> &[u32] {
+        match &self.0[usize::from(number)] {
+            Column::Absent => &[],
+            Column::Read(words) => words,
+            Column::Write(words) => words,
         }
+    }
+
+    #[inline]
+    pub fn words_mut(&mut self, number: u8) -> &mut [u32] {
+        if let Column::Write(words) = &mut self.0[usize::from(number)] { words } else { &mut [] }
+    }
+
+    #[inline]
+    pub fn rows<R: Row>(&self) -> &[R] {
+        rows_of(self.words(R::COLUMN))
+    }
+
+    #[inline]
+    pub fn rows_mut<R: Row>(&mut self) -> &mut [R] {
+        rows_of_mut(self.words_mut(R::COLUMN))
+    }
+
+    /// The memory of one thread, with the columns that the plan has besides.
+    #[inline(always)]
+    pub fn into_memory(
+        mut self,
+        plan: &'a Plan,
+        trials: usize,
+        lists: &'a mut Lists,
+    ) -> Memory<'a> {
+        let mut memory = Memory::new(lists, &plan.shape, trials as u32);
+        for (number, column) in (0..).zip(&mut self.0).filter(|it| !matches!(it.1, Column::Absent))
+        {
+            memory.lend(number, std::mem::take(column));
+        }
+        memory.lend(SEATS, Column::Read(plan.seating.seats()));
+        memory.lend(ROOM_KINDS, Column::Read(plan.scenario.rooms.kind_numbers()));
+        memory
     }
 }
 
-/// `clone_from`, in far fewer instructions for a list that is empty or short.
-#[inline(always)]
-fn copy<A: smallvec::Array<Item: Copy>>(to: &mut SmallVec<A>, from: &[A::Item]) {
-    to.clear();
-    from.iter().for_each(|&item| to.push(item));
+#[inline]
+pub fn column_of<R: Row>(rows: &mut [R]) -> Column<'_> {
+    Column::Write(<[u32]>::mut_from_bytes(rows.as_mut_bytes()).expect(ALIGNED))
 }
 
-columns! {
-    Fighters, rules: false,
-    reads { identity: Identity, modifiers: Modifiers, location: Location }
-    reads_if_there {}
-    writes { vitals: Vitals, link: Link, ledger: Ledger }
-    writes_if_there { activity: Activity }
+#[inline]
+pub fn rows_of<R: Row>(words: &[u32]) -> &[R] {
+    if words.is_empty() { &[] } else { <[R]>::ref_from_bytes(words.as_bytes()).expect(ALIGNED) }
 }
 
-columns! {
-    Links, rules: false,
-    reads { identity: Identity }
-    reads_if_there {}
-    writes { link: Link }
-    writes_if_there {}
+#[inline]
+pub fn rows_of_mut<R: Row>(words: &mut [u32]) -> &mut [R] {
+    match words {
+        [] => &mut [],
+        _ => <[R]>::mut_from_bytes(words.as_mut_bytes()).expect(ALIGNED),
+    }
 }
 
-columns! {
-    Resting, rules: false,
-    reads { identity: Identity, modifiers: Modifiers, link: Link }
-    reads_if_there {}
-    writes { vitals: Vitals }
-    writes_if_there {}
+/// A parameter of a system that has some of a game's state.
+pub trait Lend {
+    fn lend_to<'a>(&'a mut self, columns: &mut Columns<'a>);
 }
 
-columns! {
-    Earners, rules: false,
-    reads { identity: Identity, vitals: Vitals }
-    reads_if_there {}
-    writes { ledger: Ledger }
-    writes_if_there {}
+impl<T: Table<Mutability = Mutable>> Lend for ResMut<'_, T> {
+    #[inline]
+    fn lend_to<'a>(&'a mut self, columns: &mut Columns<'a>) {
+        columns.lend(T::COLUMN, Column::Write(self.bypass_change_detection().words_mut()));
+    }
 }
 
-columns! {
-    Modified, rules: false,
-    reads { identity: Identity, character: Character, belongings: Belongings, location: Location, link: Link }
-    reads_if_there {}
-    writes { modifiers: Modifiers, vitals: Vitals }
-    writes_if_there { activity: Activity }
+/// All players have the same components, and so have all trials, so a query finds one table at most.
+impl<D: Components> Lend for Query<'_, '_, D> {
+    #[inline]
+    fn lend_to<'a>(&'a mut self, columns: &mut Columns<'a>) {
+        let mut tables = self.contiguous_iter_mut().expect("every component is in a table");
+        tables.next().into_iter().for_each(|table| D::lend_to(table, columns));
+    }
 }
 
-columns! {
-    Allowances, rules: false,
-    reads { identity: Identity, location: Location }
-    reads_if_there {}
-    writes { vitals: Vitals }
-    writes_if_there { marks: Marks }
+/// What a query can ask for.
+pub trait Components: ContiguousQueryData {
+    fn lend_to<'a>(table: Self::Contiguous<'a, '_>, columns: &mut Columns<'a>);
 }
 
-macro_rules! without_rules {
-    ($($name:ident),*) => {$(
-        impl<const BARE: bool> Formulas for $name<'_, BARE> {}
-        impl<const BARE: bool> Rules for $name<'_, BARE> {}
-    )*};
+impl<R: Row> Components for &R {
+    #[inline]
+    fn lend_to<'a>(rows: Self::Contiguous<'a, '_>, columns: &mut Columns<'a>) {
+        let words = <[u32]>::ref_from_bytes(rows.as_bytes()).expect(ALIGNED);
+        columns.lend(R::COLUMN, Column::Read(words));
+    }
 }
 
-without_rules!(Fighters, Resting, Earners, Modified);
+impl<R: Row<Mutability = Mutable>> Components for &mut R {
+    /// Nothing here uses change detection, so its ticks are left unwritten.
+    #[inline]
+    fn lend_to<'a>(rows: Self::Contiguous<'a, '_>, columns: &mut Columns<'a>) {
+        columns.lend(R::COLUMN, column_of(ContiguousMut::bypass_change_detection_split(rows).0));
+    }
+}
 
-impl<const BARE: bool> Hastens for Fighters<'_, BARE> {}
+impl<D: Components> Components for Option<D> {
+    #[inline]
+    fn lend_to<'a>(table: Self::Contiguous<'a, '_>, columns: &mut Columns<'a>) {
+        table.into_iter().for_each(|table| D::lend_to(table, columns));
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        tuples!($($rest)*);
+        tuples!(@of $first $($rest)*);
+    };
+    (@of $($part:ident)*) => {
+        #[allow(non_snake_case, reason = "each part is named after its type")]
+        impl<$($part: Components),*> Components for ($($part,)*) {
+            #[inline]
+            fn lend_to<'a>(($($part,)*): Self::Contiguous<'a, '_>, columns: &mut Columns<'a>) {
+                $($part::lend_to($part, columns);)*
+            }
+        }
+
+        #[allow(non_snake_case, reason = "each part is named after its type")]
+        impl<$($part: Lend),*> Lend for ($($part,)*) {
+            #[inline]
+            fn lend_to<'a>(&'a mut self, columns: &mut Columns<'a>) {
+                let ($($part,)*) = self;
+                $($part.lend_to(columns);)*
+            }
+        }
+    };
+}
+
+tuples!(A B C D E F G H I);

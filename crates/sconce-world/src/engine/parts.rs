@@ -1,100 +1,94 @@
-//! How a round is spread over threads.
+//! How a round is shared among threads.
 //!
-//! Each thread gets a run of seats to itself. Work that reaches outside its run is put off and done
-//! afterwards on the whole House, so the result never depends on where the cuts fall.
+//! The cuts depend on the players alone, every part is played to its end, and the first part's failure
+//! is the one that stands. So even a game that fails does so alike on any number of threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::columns::Columns;
-use super::trials::{Scratch, Tools};
+use super::columns::column_of;
+use super::trials::{SpareLists, begin};
+use crate::machine::scratch::{list_of, turns::FIGURE};
+use crate::machine::*;
 use crate::state::*;
 
-/// Does `work` on equal runs of seats in parallel, and returns the seats that it put off.
-#[inline(always)]
-pub fn in_parts<C: Columns>(
-    mut game: View<C>,
-    tools: &mut Tools,
-    work: impl Fn(&mut View<C>, &mut Scratch, &mut Vec<Seat>) + Sync + Copy,
-) -> Vec<Seat> {
-    if tools.parts > 1 {
-        // Lending a copy leaves the compiler free to keep what the original holds in registers.
-        return in_equal_parts(View { ..game }, tools.parts, &{ work });
+/// Below this many players a part, handing work to a thread costs more than it saves.
+pub const SMALLEST_PART: usize = 8_192;
+const MOST_PARTS: usize = 256;
+
+#[derive(Clone, Copy)]
+pub struct Parts<'a> {
+    count: usize,
+    spare_lists: &'a SpareLists,
+}
+
+impl<'a> Parts<'a> {
+    /// Only a lone trial that nobody attends is cut.
+    pub fn of(game: &View<Now>, asked_for: Option<usize>, spare_lists: &'a SpareLists) -> Self {
+        let Attendance { is_heard, may_be_forced, books, .. } = game.lent().attendance;
+        let is_whole =
+            game.lent().journals.len() > 1 || is_heard || may_be_forced || books.is_some();
+        let count = asked_for.unwrap_or((game.plan.players() / SMALLEST_PART).min(MOST_PARTS));
+        Self { count: if is_whole { 1 } else { count.max(1) }, spare_lists }
     }
-    let mut put_off = Vec::new();
-    work(&mut game, tools.scratch, &mut put_off);
-    put_off
-}
 
-type Work<'a, C, T> = &'a (dyn Fn(&mut View<C>, &mut Scratch, &mut T) + Sync);
+    pub fn joined(self) -> Self {
+        Self { count: 1, ..self }
+    }
 
-#[inline(never)]
-fn in_equal_parts<C: Columns>(game: View<C>, parts: usize, work: Work<C, Vec<Seat>>) -> Vec<Seat> {
-    let (seats, mut put_off) = (game.seats.len(), vec![Vec::new(); parts]);
-    let ends = (1..=parts).map(|part| Seat((seats * part / parts) as u32));
-    in_runs(game, ends.zip(&mut put_off), work);
-    put_off.concat()
-}
+    /// Cuts the numbers below `end` into runs of about one size. `nearest` moves a cut to where one may be.
+    pub fn runs(self, end: usize, nearest: impl Fn(usize) -> usize) -> Vec<Range<usize>> {
+        let cut = |part: usize| nearest((end as u64 * part as u64 / self.count as u64) as usize);
+        (0..self.count).map(|part| cut(part)..cut(part + 1)).collect()
+    }
 
-/// Does `work` in parallel on the runs of seats that end where given, each with an item of its own.
-pub fn in_runs<'t, C: Columns, T: Send + 't>(
-    mut game: View<C>,
-    runs: impl Iterator<Item = (Seat, &'t mut T)>,
-    work: Work<C, T>,
-) {
-    let mut start = 0;
-    let runs = runs.map(|(end, item)| {
-        (std::mem::replace(&mut start, end.0)..end.0, game.players.split_off(end), item)
-    });
-    let runs = runs.collect();
-    in_parallel(game, runs, work);
-}
-
-/// Does `work` in parallel on some seats each, through the columns that are given for them.
-pub fn in_parallel<P: Storage, C: Send, T: Send>(
-    game: View<P>,
-    runs: Vec<(Range<u32>, C, &mut T)>,
-    work: Work<C, T>,
-) {
-    let View { scenario, seating, room_index, ref globals, journal, .. } = game;
-    let (globals, has_failed) = (&**globals, AtomicBool::new(false));
-    let runs: Vec<_> = runs.into_iter().map(|run| (run, journal.for_a_part())).collect();
-    let journals = runs.into_par_iter().with_max_len(1).map_init(
-        Scratch::default,
-        |scratch, ((seats, players, item), mut journal)| {
-            if !has_failed.load(Relaxed) {
-                let globals = GlobalsAccess::Shared(globals);
-                work(
-                    &mut View {
-                        scenario,
-                        seating,
-                        room_index,
-                        globals,
-                        journal: &mut journal,
-                        seats,
-                        players,
-                    },
-                    scratch,
-                    item,
-                );
-                has_failed.fetch_or(journal.has_failed(), Relaxed);
-            }
-            journal
-        },
-    );
-    journals.collect::<Vec<_>>().into_iter().for_each(|part| journal.absorb(part));
-}
-
-/// Draws one block of luck for each of the scratch's seats, in vector lanes.
-#[inline(always)]
-pub fn draw_for_seats(
-    game: &View<impl Reads<Identity>>,
-    draw: sconce_rules::luck::Draw,
-    scratch: &mut Scratch,
-) {
-    scratch.players.clear();
-    scratch.players.extend(scratch.seats.iter().map(|&seat| game.id(seat).0));
-    game.globals.luck.blocks(draw, &scratch.players, &mut scratch.blocks);
+    /// Does `work` for each part. Each has notes and a tally of its own, which are added up afterwards.
+    pub fn play<T: Send>(
+        self,
+        game: &View<Now>,
+        parts: &mut [T],
+        work: impl Fn(&View<Now>, &mut T) + Sync,
+    ) {
+        if let [whole] = parts {
+            return work(game, whole);
+        }
+        let &Lent { plan, journals, overflow, room_indexes, attendance, dispatch, program, .. } =
+            game.lent();
+        let (shared, before) = (game.memory().share(), game.own_row::<Notes>());
+        let figures = game.memory().with_list(list_of(FIGURE), |figures| figures.clone());
+        let play_part = |(part, item): (usize, &mut T)| {
+            let (mut notes, mut tally) = ([before], [Tally::default()]);
+            self.spare_lists.lend(|lists| {
+                let mut memory = shared.with(lists);
+                memory.lend(Notes::COLUMN, column_of(&mut notes));
+                memory.lend(Tally::COLUMN, column_of(&mut tally));
+                memory.with_list(list_of(FIGURE), |own| own.clone_from(&figures));
+                let lent = Lent {
+                    plan,
+                    memory,
+                    journals,
+                    overflow,
+                    room_indexes,
+                    attendance,
+                    oracle: None,
+                    dispatch,
+                    program,
+                    part,
+                };
+                begin(&lent);
+                work(&lent.view(0), item);
+            });
+            (notes, tally)
+        };
+        let played: Vec<_> =
+            parts.par_iter_mut().enumerate().with_max_len(1).map(play_part).collect();
+        let (mut notes, mut tally) = (before, game.own_row::<Tally>());
+        for ([of_part], [more]) in &played {
+            notes.absorb(of_part, &before);
+            tally += more;
+        }
+        game.set_own_row(&notes);
+        game.set_own_row(&tally);
+    }
 }

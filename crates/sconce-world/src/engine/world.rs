@@ -1,74 +1,95 @@
-//! The `bevy_ecs` world of a game: its players as entities, and its trials as a resource.
+//! The `bevy_ecs` world of a game. Each player is an entity, and so is each trial.
 
-use std::mem::take;
-use std::sync::Arc;
+use std::iter::repeat_n;
+use std::ops::Range;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemState;
-use sconce_rules::luck::Luck;
-use sconce_scenario::{Scenario, ThingKind};
+use bevy_ecs::system::{SystemParam, SystemState};
+use sconce_scenario::{Formula, Scenario};
 
-use super::columns::{Readable, WholePlayer, Writable};
-use super::lanes::Program;
-use super::shortcuts::Shortcuts;
-use super::trials::{Games, Setup, Tools, Trial, Trials};
-use crate::clauses::reach::Plan;
-use crate::position::Position;
+use super::columns::{Columns, Lend};
+use super::records;
+use super::snapshot::Snapshot;
+use super::trials::{Manner, Trials, program};
+use crate::clauses::period;
+use crate::machine::*;
+use crate::plan::Plan;
 use crate::state::*;
 
-/// Below this many players a part, handing work to a thread costs more than it saves.
-const SMALLEST_PART: usize = 8_192;
+type OfTrials<'w, 's> =
+    Query<'w, 's, (&'static mut Progress, &'static mut Notes, &'static mut Tally)>;
 
-pub struct GameWorld {
-    ecs: World,
-    access: SystemState<(Games<'static>, Query<'static, 'static, WholePlayer>)>,
-    /// What [`GameWorld::restart`] copies, once it has been needed.
-    start: Option<Arc<Position>>,
+/// What every system has: the plan, and the state of each trial as a whole.
+#[derive(SystemParam)]
+pub struct Games<'w, 's> {
+    plan: Res<'w, Plan>,
+    trials: ResMut<'w, Trials>,
+    own: OfTrials<'w, 's>,
+    statutes: ResMut<'w, Statutes>,
+    stats: ResMut<'w, GameStats>,
+}
+
+/// All the rest, which a rule of the language may read and write.
+pub type Everything<'w, 's> = (
+    Query<
+        'w,
+        's,
+        (
+            &'static mut Identity,
+            &'static mut Character,
+            &'static mut Modifiers,
+            &'static mut Vitals,
+            &'static mut Location,
+            &'static mut Link,
+            &'static mut Abilities,
+            &'static mut Ledger,
+            Option<&'static mut Activity>,
+        ),
+    >,
+    (
+        ResMut<'w, Stats>,
+        ResMut<'w, Belongings>,
+        ResMut<'w, Timers>,
+        ResMut<'w, Marks>,
+        ResMut<'w, Cooldowns>,
+    ),
+    (ResMut<'w, RoomStats>, ResMut<'w, Keepers>, ResMut<'w, Lying>),
+);
+
+impl Games<'_, '_> {
+    /// Plays a step in every trial. It can reach no more of the players and the rooms than is `lent`.
+    #[inline]
+    pub fn play(&mut self, step: Step, mut lent: impl Lend) {
+        let (plan, trials, columns) = self.open(&mut lent);
+        trials.play(plan, columns, step);
+    }
+
+    #[inline]
+    fn open<'a>(&'a mut self, lent: &'a mut impl Lend) -> (&'a Plan, &'a mut Trials, Columns<'a>) {
+        let mut columns = Columns::new();
+        self.own.lend_to(&mut columns);
+        self.statutes.lend_to(&mut columns);
+        self.stats.lend_to(&mut columns);
+        lent.lend_to(&mut columns);
+        (&self.plan, self.trials.bypass_change_detection(), columns)
+    }
 }
 
 /// The components that every player has, in any scenario.
-type Essentials = (Identity, Character, Modifiers, Vitals, Location, Link, Belongings, Ledger);
+type Essentials = (Identity, Character, Modifiers, Vitals, Location, Link, Abilities, Ledger);
 
-fn essentials(player: Player) -> Essentials {
-    let Player {
-        identity, character, modifiers, vitals, location, link, belongings, ledger, ..
-    } = player;
-    (identity, character, modifiers, vitals, location, link, belongings, ledger)
+pub struct GameWorld {
+    pub ecs: World,
+    access: SystemState<(Games<'static, 'static>, Everything<'static, 'static>)>,
+    progress: SystemState<(ResMut<'static, Trials>, OfTrials<'static, 'static>)>,
 }
 
-/// Those of a scenario with things or rules, but with no Ordinance to keep up.
-fn without_activity(mut player: Player) -> (Marks, Stats, Timers, Essentials) {
-    let Player { marks, stats, timers, .. } = &mut player;
-    (take(marks), take(stats), take(timers), essentials(player))
-}
-
-/// Which of the [`Optional`] components the players of a scenario need.
-#[derive(Clone, Copy)]
-enum Needs {
-    Nothing,
-    AllButActivity,
-    All,
-}
-
-impl Needs {
-    fn of(scenario: &Scenario) -> Self {
-        if !scenario.ordinances.is_empty() {
-            return Self::All;
-        }
-        let has_things = scenario.things.last().is_some_and(|it| it.kind != ThingKind::Ability);
-        match has_things || !scenario.proposals.is_empty() || scenario.uses_rule_language() {
-            true => Self::AllButActivity,
-            false => Self::Nothing,
-        }
-    }
-
-    fn spawn(self, ecs: &mut World, players: impl Iterator<Item = Player>) {
-        match self {
-            Self::Nothing => drop(ecs.spawn_batch(players.map(essentials))),
-            Self::AllButActivity => drop(ecs.spawn_batch(players.map(without_activity))),
-            Self::All => drop(ecs.spawn_batch(players)),
-        }
-    }
+/// A trial outside any world.
+pub struct Trial {
+    pub number: u64,
+    pub position: Position,
+    pub tally: Tally,
+    pub journal: Journal,
 }
 
 /// `bevy_ecs` doubles its list of entities when that is full, and writes all of it. Some unused
@@ -84,174 +105,238 @@ fn make_room_for_entities(ecs: &mut World, count: usize) {
 }
 
 impl GameWorld {
-    /// `players` are those of each trial in turn, in the order of their seats.
-    pub fn new(
-        scenario: Arc<Scenario>,
-        seating: Seating,
-        trials: Vec<Trial>,
-        players: impl Iterator<Item = Player>,
-    ) -> Self {
-        let mut ecs = World::new();
-        let (needs, rows) = (Needs::of(&scenario), seating.count() * trials.len());
-        let most_parts = seating.count() / SMALLEST_PART;
-        let threads = if most_parts > 1 { rayon::current_num_threads() } else { 1 };
-        // Several parts a thread, so that one slow part does not hold up the rest.
-        let parts = if threads > 1 { most_parts.min(16 * threads) } else { 1 };
-        let plan = Plan::new(&scenario);
-        ecs.insert_resource(Setup {
-            shortcuts: Shortcuts::new(&scenario, &plan),
-            programs: Vec::from_iter(
-                scenario
-                    .laws
-                    .iter()
-                    .map(|law| Program::of(&scenario, &scenario.rulebook.lists[law.each_period?])),
-            ),
-            plan,
-            scenario,
-            seating,
-            parts,
-        });
-        ecs.insert_resource(Trials::new(trials));
+    /// A world with room for so many trials, which are blank.
+    pub fn new(mut plan: Plan, trials: usize, manner: Manner) -> Self {
+        plan.fit_shape(trials == 1);
+        let (mut ecs, rows) = (World::new(), plan.players() * trials);
+        size_tables(&mut ecs, |column| trials * plan.layout.words(column, plan.players()));
+        ecs.insert_resource(Trials::new(&plan, trials, manner));
+        ecs.insert_resource(plan);
         // Each resource that came after the players would take four bytes for every one of them.
         ecs.init_resource::<Schedules>();
+        drop(ecs.spawn_batch(repeat_n(<(Progress, Notes, Tally)>::default(), trials)));
         make_room_for_entities(&mut ecs, rows);
-        needs.spawn(&mut ecs, players);
-        Self { access: SystemState::new(&mut ecs), ecs, start: None }
+        let mut world =
+            Self { access: SystemState::new(&mut ecs), progress: SystemState::new(&mut ecs), ecs };
+        world.spawn_players(rows);
+        world
     }
 
-    /// The positions share their scenario and their seating.
-    pub fn of_positions(trials: Vec<(Position, Journal)>) -> Self {
-        let (scenario, seating) = (Arc::clone(&trials[0].0.scenario), trials[0].0.seating.clone());
-        let split = |(position, journal): (Position, Journal)| {
-            (Trial::new(position.globals, journal), position.players)
-        };
-        let (trials, players): (Vec<_>, Vec<_>) = trials.into_iter().map(split).unzip();
-        Self::new(scenario, seating, trials, players.into_iter().flatten())
+    fn spawn_players(&mut self, count: usize) {
+        match self.plan().layout.has_activity {
+            true => {
+                drop(self.ecs.spawn_batch(repeat_n((Essentials::default(), Activity::NONE), count)))
+            }
+            false => drop(self.ecs.spawn_batch(repeat_n(Essentials::default(), count))),
+        }
+    }
+
+    pub fn of_trials(trials: Vec<Trial>, manner: Manner) -> Self {
+        let plan =
+            Plan::of_positions(&trials[0].position, trials.iter().map(|trial| &trial.position));
+        let mut world = Self::new(plan, trials.len(), manner);
+        for (at, Trial { number, position, tally, journal }) in trials.into_iter().enumerate() {
+            world.put(at, (number, false), &position.globals, position.players.into_iter());
+            world.keep(at, &tally, journal);
+        }
+        world
     }
 
     /// About how much memory a player takes, with what `bevy_ecs` keeps beside each component and entity.
     pub fn bytes_for_a_player(scenario: &Scenario) -> usize {
         const TICKS: usize = 8;
         const ELSEWHERE: usize = 72;
-        let stats = scenario.cohorts.first().map_or(0, |cohort| cohort.stats.len());
-        match Needs::of(scenario) {
-            Needs::Nothing => size_of::<Essentials>() + 8 * TICKS + ELSEWHERE,
-            _ => {
-                size_of::<Player>() + 12 * TICKS + ELSEWHERE + if stats > 2 { 8 * stats } else { 0 }
-            }
-        }
+        let layout = Layout::new(scenario, &scenario.footprint());
+        (0..PLAYER_COLUMNS).map(|column| 4 * layout.width(column) as usize).sum::<usize>()
+            + 9 * TICKS
+            + ELSEWHERE
     }
 
-    pub fn ecs(&mut self) -> &mut World {
-        &mut self.ecs
-    }
-
-    pub fn setup(&self) -> &Setup {
+    pub fn plan(&self) -> &Plan {
         self.ecs.resource()
     }
 
-    pub fn setup_mut(&mut self) -> &mut Setup {
-        self.ecs.resource_mut::<Setup>().into_inner()
+    /// Changes the plan, and drops the code that relied on it if `change` says that it did.
+    pub fn replan(&mut self, change: impl FnOnce(&mut Plan) -> bool) {
+        if change(&mut self.ecs.resource_mut::<Plan>()) {
+            let compiling = self.trials().manner.compiling;
+            self.trials().program = program(self.plan(), compiling);
+        }
     }
 
+    #[inline]
     pub fn trials(&mut self) -> &mut Trials {
         self.ecs.resource_mut::<Trials>().into_inner()
     }
 
-    pub fn run(&mut self, schedule: &mut Schedule) {
-        self.trials().take_attendance();
-        schedule.run(&mut self.ecs);
+    #[inline]
+    fn open<R>(&mut self, work: impl FnOnce(&Plan, &mut Trials, Columns) -> R) -> R {
+        let (mut games, mut everything) =
+            self.access.get_mut(&mut self.ecs).expect("its resources were made with it");
+        let (plan, trials, columns) = games.open(&mut everything);
+        work(plan, trials, columns)
     }
 
-    fn access(&mut self) -> (Games<'_>, Query<'_, '_, WholePlayer>) {
-        self.access.get_mut(&mut self.ecs).expect("the resources were inserted with the world")
+    /// Shows `visit` how far each trial that is playing has come, and what it has noted.
+    #[inline]
+    pub fn each_record(
+        &mut self,
+        mut visit: impl FnMut(&Progress, &mut Notes, &mut Tally, &mut Journal),
+    ) {
+        let (trials, mut own) =
+            self.progress.get_mut(&mut self.ecs).expect("its resources were made with it");
+        let Trials { playing, journals, .. } = trials.into_inner();
+        for (progress, mut notes, mut tallies) in
+            own.contiguous_iter_mut().expect("every component is in a table")
+        {
+            let (notes, tallies) =
+                (notes.bypass_change_detection(), tallies.bypass_change_detection());
+            for at in playing.iter().map(|&trial| trial as usize) {
+                visit(&progress[at], &mut notes[at], &mut tallies[at], &mut journals[at]);
+            }
+        }
     }
 
     /// Lets `write` change each trial that is playing.
     #[inline]
-    pub fn write(&mut self, write: impl FnMut(&mut View<Writable>, &mut Tools)) {
-        let (mut games, mut players) = self.access();
-        let columns = Writable::of(&mut players);
-        if games.setup.plan.looks_into_rooms {
-            games.index_rooms_if_stale(columns.location);
-        }
-        games.trials.may_be_forced = true;
-        games.visit(columns, write);
-    }
-
-    /// Shows `read` each trial that is playing.
-    #[inline]
-    pub fn read(&mut self, mut read: impl FnMut(&View<Readable>, &Tools)) {
-        let (mut games, mut players) = self.access();
-        games.visit(Writable::of(&mut players).readable(), |game, tools| read(game, tools));
-    }
-
-    /// Begins a trial for each `luck`, in the rows and the memory of the earlier ones.
-    pub fn restart(
-        &mut self,
-        luck: impl Iterator<Item = Luck>,
-        start: impl FnOnce() -> Arc<Position>,
-        follows_a_break: bool,
-    ) {
-        let start = Arc::clone(self.start.get_or_insert_with(start));
-        let (mut games, mut players) = self.access();
-        let mut columns = Writable::of(&mut players);
-        games.trials.playing.clear();
-        for (index, luck) in luck.enumerate() {
-            start
-                .players
-                .iter()
-                .zip(index * start.players.len()..)
-                .for_each(|(player, row)| columns.put(row, player));
-            let trial = &mut games.trials.all()[index];
-            trial.globals.restart(&start.globals, luck);
-            trial.journal.restart(follows_a_break);
-            trial.forget_rooms();
-            games.trials.playing.push(index as u32);
-        }
-        // A copy of a large game would take as much memory again.
-        self.start.take_if(|start| start.players.len() > 2 * SMALLEST_PART);
-    }
-
-    pub fn position(&mut self, trial: usize) -> Position {
-        let playing = std::mem::replace(&mut self.trials().playing, vec![trial as u32]);
-        let (scenario, mut position) = (Arc::clone(&self.setup().scenario), None);
-        self.read(|game, _| {
-            let (scenario, seating) = (Arc::clone(&scenario), game.seating.clone());
-            position = Some(Position {
-                scenario,
-                seating,
-                globals: game.globals.clone(),
-                players: game.copy_players(),
+    pub fn write(&mut self, mut write: impl FnMut(&View<Now>)) {
+        self.open(|plan, trials, mut columns| {
+            if plan.rounds.look_into_rooms {
+                trials.index_rooms(plan, &mut columns, false, |_| true);
+            }
+            trials.lend(plan, columns, |lent, _| {
+                trials.playing.iter().for_each(|&trial| write(&lent.view(trial as usize)))
             });
         });
-        self.trials().playing = playing;
-        position.expect("the trial is playing")
     }
 
-    /// The journals of the trials that are playing, which are left with empty ones.
-    pub fn take_journals(&mut self) -> Vec<Journal> {
-        let mut journals = Vec::new();
-        self.trials().each_playing(|_, trial| {
-            journals.push(Journal { arrivals: None, ..take(&mut trial.journal) })
+    /// Lends `read` all the trials, and the places of those that are playing.
+    #[inline]
+    pub fn read<R>(&mut self, read: impl FnOnce(&Lent, &[u32]) -> R) -> R {
+        self.open(|plan, trials, mut columns| {
+            columns.fix(Tally::COLUMN);
+            trials.lend(plan, columns, |lent, _| read(lent, &trials.playing))
+        })
+    }
+
+    /// Keeps playing only the trials that are [unsettled](period::is_unsettled), and tells whether there are any.
+    pub fn retain_unsettled(&mut self, until: Option<&Formula>) -> bool {
+        self.open(|plan, trials, columns| {
+            let (count, known) =
+                (trials.playing.len(), plan.conditions.iter().position(|it| it.as_ref() == until));
+            trials.playing = trials.lend(plan, columns, |lent, _| {
+                let game = &lent.view(0);
+                let listed = match known {
+                    Some(at) => {
+                        game.call_for_many(Family::Unsettled.of(at as u32), &[count.into()], count)
+                    }
+                    None => period::list_unsettled(game, count.into(), until),
+                };
+                lent.memory.with_list(scratch::list_of(scratch::UNSETTLED), |list| {
+                    list[..listed.get() as usize].to_vec()
+                })
+            });
+            !trials.playing.is_empty()
+        })
+    }
+
+    /// Writes the trial at this place, whatever was there. See [`records::put`].
+    pub fn put(
+        &mut self,
+        at: usize,
+        trial: (u64, bool),
+        globals: &Globals,
+        players: impl Iterator<Item = Player>,
+    ) {
+        self.open(|plan, trials, mut columns| {
+            for column in plan.layout.columns().filter(|&column| is_table(column)) {
+                let words = plan.layout.words(column, plan.players());
+                columns.words_mut(column)[at * words..][..words].fill(0);
+            }
+            trials.overflow[at].get_mut().clear();
+            trials.lend(plan, columns, |lent, _| {
+                records::put(&lent.view(at), trial, globals, players)
+            });
         });
-        journals
     }
 
-    pub fn take_trials(&mut self) -> Vec<(Position, Journal)> {
-        let positions: Vec<_> = self
-            .trials()
-            .playing
-            .clone()
-            .into_iter()
-            .map(|trial| self.position(trial as usize))
-            .collect();
-        positions.into_iter().zip(self.take_journals()).collect()
+    /// Gives the trial at this place what it has counted and written down elsewhere.
+    pub fn keep(&mut self, at: usize, tally: &Tally, mut journal: Journal) {
+        self.open(|_, trials, mut columns| {
+            columns.rows_mut::<Tally>()[at].clone_from(tally);
+            columns.rows_mut::<Notes>()[at].has_failed =
+                journal.get_mut().failure().is_some().into();
+            trials.may_be_forced |= journal.get_mut().forced.count() > 0;
+            trials.journals[at] = journal;
+        });
     }
 
-    /// Seats one more player, in a world of one trial.
-    pub fn add_player(&mut self, player: Player) {
-        Needs::of(&self.setup().scenario).spawn(&mut self.ecs, [player].into_iter());
-        self.setup_mut().seating.add_one();
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.open(|plan, trials, columns| Snapshot::of(plan, &columns, &trials.overflow[0]))
+    }
+
+    /// Begins these trials as copies of a snapshot, or without one of the first trial.
+    pub fn begin(&mut self, numbers: Range<u64>, first: Option<&Snapshot>) {
+        let count = (numbers.end - numbers.start) as usize;
+        self.open(|plan, trials, mut columns| {
+            for (column, words) in first.iter().flat_map(|first| first.each(plan)) {
+                columns.words_mut(column)[..words.len()].copy_from_slice(words);
+            }
+            columns.rows_mut::<Tally>()[0] = Tally::default();
+            for column in plan.layout.columns() {
+                let mut filled = plan.layout.words(column, plan.players());
+                let words = &mut columns.words_mut(column)[..count * filled];
+                while filled < words.len() {
+                    words.copy_within(..filled.min(words.len() - filled), filled);
+                    filled *= 2;
+                }
+            }
+            columns
+                .rows_mut::<Progress>()
+                .iter_mut()
+                .zip(numbers)
+                .for_each(|(progress, number)| progress.trial = number as i64);
+            let overflow =
+                first.map_or(&trials.overflow[0], |first| &first.overflow).lock().clone();
+            trials.overflow[..count]
+                .iter_mut()
+                .for_each(|other| other.get_mut().clone_from(&overflow));
+            trials.begin_afresh(count);
+        });
+    }
+
+    /// The trials that are playing, each with an empty journal.
+    pub fn copy_trials(&mut self) -> Vec<Trial> {
+        self.read(|lent, playing| {
+            playing.iter().map(|&at| Trial::of(&lent.view(at as usize))).collect()
+        })
+    }
+
+    /// Seats one more player, in a world of one trial whose plan has their seat.
+    pub fn add_player(&mut self, player: &Player) {
+        self.spawn_players(1);
+        self.ecs.resource_scope(|ecs, plan: Mut<Plan>| {
+            size_tables(ecs, |column| plan.layout.words(column, plan.players()))
+        });
+        self.open(|plan, trials, columns| {
+            trials.lend(plan, columns, |lent, _| {
+                let (game, seat) = (&lent.view(0), Int::from(plan.players() - 1));
+                records::put_player(game, seat, player);
+                game.call(Family::Arrive, &[seat, seat + 1]);
+            })
+        });
+    }
+}
+
+impl Trial {
+    /// Its journal is empty.
+    pub fn of(game: &View<Now>) -> Self {
+        let number = game.own(Progress::TRIAL).get() as u64;
+        Self {
+            number,
+            position: records::position(game),
+            tally: game.own_row(),
+            journal: Journal::default(),
+        }
     }
 }

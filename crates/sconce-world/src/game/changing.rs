@@ -1,70 +1,80 @@
 //! The statements that change a game's scenario: joining, leaving and amending.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use sconce_scenario::{Amendment, Command, Scenario, ensure_memory};
 
 use super::Game;
-use crate::Position;
-use crate::engine::world::GameWorld;
-use crate::position::newest_player;
+use crate::engine::world::{GameWorld, Trial};
 use crate::script::Fault;
-use crate::state::Journal;
-use crate::systems::schedule;
+use crate::state::Player;
 
 impl Game {
-    /// Lets a player into the scenario, or out of it.
+    /// Makes ready for a statement: it may let a player into the scenario or out of it, or enact a law.
     pub(super) fn follow(&mut self, command: &Command) {
+        if let Command::Do(steps) = command {
+            self.world.replan(|plan| plan.allow_for_steps(steps));
+        }
         if !command.changes_scenario() {
             return;
         }
         self.is_changed = true;
-        let setup = self.world.setup_mut();
-        Scenario::follow(&mut setup.scenario, command);
-        let Command::Join(newcomer) = command else { return };
-        let has_new_policy =
-            newcomer.cohort.policy.is_some_and(|policy| !setup.plan.follows(policy));
-        let scenario = Arc::clone(&setup.scenario);
-        if self.world.trials().all().len() == 1 && !has_new_policy {
-            let player = newest_player(&scenario, &self.first_trial().globals);
+        let (is_alone, plan) = (self.world.trials().journals.len() == 1, self.world.plan());
+        let is_planned_for =
+            |policy: sconce_rules::PolicyId| plan.lines.followed.contains(&policy.0);
+        if let Command::Join(newcomer) = command
+            && !(is_alone && newcomer.cohort.policy.is_none_or(is_planned_for))
+        {
+            let (mut trials, mut scenario) =
+                (self.world.copy_trials(), Arc::clone(self.scenario()));
+            Scenario::follow(&mut scenario, command);
+            trials.iter_mut().for_each(|trial| trial.position.follow(&scenario));
+            return self.rebuild(trials);
+        }
+        self.world.replan(|plan| {
+            Scenario::follow(&mut plan.scenario, command);
+            matches!(command, Command::Join(_)).then(|| plan.add_seat());
+            true
+        });
+        if let Command::Join(_) = command {
             self.learn_cohorts();
-            return self.world.add_player(player);
+            self.world.add_player(&Player::newest(self.scenario()));
         }
-        let mut trials = self.world.take_trials();
-        for (position, _) in &mut trials {
-            position.players.push(newest_player(&scenario, &position.globals));
-            position.seating.add_one();
-        }
-        self.rebuild(trials);
     }
 
     pub(super) fn amend(&mut self, amendment: &Amendment) -> Result<(), Fault> {
-        let playing = self.world.trials().playing.clone();
         let scenario = amendment.applied_to(self.scenario());
         // The state is held as a position, in the new world, and as it is stored.
-        let bytes = Self::memory_for(&scenario).saturating_mul(2 + playing.len());
+        let bytes =
+            Self::memory_for(&scenario).saturating_mul(2 + self.world.trials().playing.len());
         ensure_memory(bytes, || "this amendment".to_owned()).map_err(Fault::Unamendable)?;
-        let positions = playing.iter().map(|&trial| self.world.position(trial as usize));
-        let amended = positions.map(|position| position.amended(&scenario, amendment));
-        let amended: Vec<_> = amended.collect::<Result<_, _>>().map_err(Fault::Unamendable)?;
-        let changes = self.read(|game| amendment.changes_in(game.scenario(), game.settings()));
-        let journals = self.world.take_journals();
-        self.rebuild(amended.into_iter().zip(journals).collect());
-        self.world.write(|game, _| crate::amending::take_effect(game, &changes));
+        let amend = |trial: Trial| {
+            Ok(Trial { position: trial.position.amended(&scenario, amendment)?, ..trial })
+        };
+        let amended: Result<_, _> = self.world.copy_trials().into_iter().map(amend).collect();
+        let changes = self.read(|game| amendment.changes_in(game.scenario(), &game.settings()));
+        self.rebuild(amended.map_err(Fault::Unamendable)?);
+        self.world.write(|game| crate::amending::take_effect(game, &changes));
         Ok(())
     }
 
-    /// Moves the trials into a new world, since their scenario is no longer the one that it was made for.
-    fn rebuild(&mut self, trials: Vec<(Position, Journal)>) {
-        self.move_into(GameWorld::of_positions(trials));
+    /// Moves the trials that are playing into a new world, since their scenario is no longer the one
+    /// that it was made for.
+    fn rebuild(&mut self, mut trials: Vec<Trial>) {
+        let old = self.world.trials();
+        trials
+            .iter_mut()
+            .zip(&old.playing)
+            .for_each(|(trial, &at)| trial.journal = take(&mut old.journals[at as usize]));
+        let manner = old.manner.take();
+        self.move_into(GameWorld::of_trials(trials, manner));
         self.is_changed = true;
     }
 
-    pub(super) fn move_into(&mut self, mut world: GameWorld) {
-        world.trials().books = self.world.trials().books.take();
-        self.world = world;
-        self.period = schedule::period(self.world.setup(), false);
-        self.parts.into_iter().for_each(|parts| self.set_parts(parts));
+    pub(super) fn move_into(&mut self, world: GameWorld) {
+        (self.period, self.opening) = Self::schedules(&world);
+        (self.world, self.start) = (world, None);
         self.learn_cohorts();
     }
 }

@@ -8,21 +8,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_ecs::schedule::Schedule;
-use sconce_rules::luck::{Luck, Seed};
+use sconce_machine::Compiling;
+use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, PlayerId, grouped};
 use sconce_scenario::{Problem, Scenario, ensure_memory};
 
-use crate::clauses::period::Round;
-use crate::engine::trials::Trial;
-use crate::engine::world::GameWorld;
-use crate::position::starting_players;
+use crate::GameView;
+use crate::engine::records;
+use crate::engine::snapshot::Snapshot;
+use crate::engine::trials::Manner;
+use crate::engine::world::{GameWorld, Trial};
+use crate::plan::Plan;
 use crate::state::*;
 use crate::systems::schedule::{self, Clock, Phase, Stopwatch};
-use crate::{GameView, Position};
 pub use playing::Watcher;
 
 /// The `start` of a game with more players is not told.
 const MOST_TOLD_AT_START: usize = 10_000;
+/// Nor is a copy kept of how a game with more began, which would take as much memory again.
+const MOST_IN_A_SNAPSHOT: usize = 16_384;
 
 /// What the trials of a game begin from.
 #[derive(Clone)]
@@ -35,10 +39,11 @@ enum Origin {
 pub struct Game {
     world: GameWorld,
     period: Schedule,
+    /// What is played as a trial begins, if anything is.
+    opening: Option<Schedule>,
     origin: Origin,
-    seed: Seed,
-    /// How many parts every round is cut into, if that has been asked for.
-    parts: Option<usize>,
+    /// What [`Game::restart`] copies, once it has been needed.
+    start: Option<Snapshot>,
     outlet: Option<EventSender>,
     /// Whether a statement has changed the scenario since the trials began.
     is_changed: bool,
@@ -52,7 +57,7 @@ impl Game {
         let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
         game.listen(is_told);
         game.start();
-        game.first_trial().journal.listening = false;
+        game.listen(false);
         game
     }
 
@@ -60,7 +65,7 @@ impl Game {
     pub fn noted(scenario: Arc<Scenario>, seed: Seed, trial: u64) -> Self {
         let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
         game.listen(true);
-        *game.first_trial().journal.lots.get_mut() = Some(Vec::new());
+        game.journal().lots = Some(Vec::new());
         game.start();
         game
     }
@@ -78,70 +83,51 @@ impl Game {
     }
 
     fn unstarted(origin: Origin, seed: Seed, trials: Range<u64>) -> Self {
-        let (luck, count) = (|trial| Luck { seed, trial }, trials.end - trials.start);
-        let trials = |start: &Globals| {
-            trials
-                .map(|trial| {
-                    Trial::new(Globals { luck: luck(trial), ..start.clone() }, origin.journal())
-                })
-                .collect()
-        };
-        let world = match &origin {
-            Origin::Scenario(scenario) if count == 1 => {
-                let (seating, start) =
-                    (Seating::new(scenario), Globals::at_start(scenario, luck(0)));
-                let players = starting_players(scenario, &seating, &start);
-                GameWorld::new(Arc::clone(scenario), seating, trials(&start), players)
-            }
-            _ => {
-                let start = origin.position(seed);
-                let rows = (0..start.players.len() * count as usize)
-                    .map(|row| start.players[row % start.players.len()].clone());
-                GameWorld::new(
-                    Arc::clone(&start.scenario),
-                    start.seating.clone(),
-                    trials(&start.globals),
-                    rows,
-                )
-            }
-        };
-        Self::of(world, origin, seed)
+        Self::of(origin.world(trials, Manner::new(seed)), origin)
     }
 
-    fn of(world: GameWorld, origin: Origin, seed: Seed) -> Self {
-        let period = schedule::period(world.setup(), false);
-        Self { world, period, origin, seed, parts: None, outlet: None, is_changed: false }
+    fn of(world: GameWorld, origin: Origin) -> Self {
+        let (period, opening) = Self::schedules(&world);
+        Self { world, period, opening, origin, start: None, outlet: None, is_changed: false }
+    }
+
+    fn schedules(world: &GameWorld) -> (Schedule, Option<Schedule>) {
+        let (plan, start) = (world.plan(), Step::Round(Round::Start));
+        (
+            schedule::of_steps(plan, &PERIOD, false),
+            plan.rounds.plays(start).then(|| schedule::of_steps(plan, &[start], false)),
+        )
     }
 
     /// A single trial that has been restored.
-    pub(crate) fn restored(world: GameWorld, seed: Seed) -> Self {
-        let origin = Origin::Scenario(Arc::clone(&world.setup().scenario));
-        Self { is_changed: true, ..Self::of(world, origin, seed) }
+    pub(crate) fn restored(world: GameWorld) -> Self {
+        let origin = Origin::Scenario(Arc::clone(&world.plan().scenario));
+        Self { is_changed: true, ..Self::of(world, origin) }
     }
 
     fn start(&mut self) {
         let Origin::Scenario(scenario) = &self.origin else { return };
         if !scenario.forced_at_start.is_empty() {
-            self.world.write(|game, _| game.journal.forced = ForcedRolls::at_start(scenario));
+            self.world.each_record(|_, _, _, journal| {
+                journal.get_mut().forced = ForcedRolls::at_start(scenario)
+            });
+            self.world.trials().may_be_forced = true;
         }
-        if self.world.setup().plan.plays(Round::Start) {
-            self.world.run(&mut schedule::start(self.world.setup()));
-        }
+        self.opening.iter_mut().for_each(|opening| opening.run(&mut self.world.ecs));
     }
 
     /// Starts other trials in place, no more than the game was made with.
     pub fn restart(&mut self, trials: Range<u64>) {
-        if self.is_changed {
-            let world = Self::unstarted(self.origin.clone(), self.seed, trials).world;
-            self.move_into(world);
-            self.is_changed = false;
+        if std::mem::take(&mut self.is_changed) {
+            let manner = self.world.trials().manner.take();
+            self.move_into(self.origin.world(trials, manner));
         } else {
-            let (seed, origin) = (self.seed, &self.origin);
-            self.world.restart(
-                trials.map(|trial| Luck { seed, trial }),
-                || origin.position(seed),
-                matches!(origin, Origin::Position(_)),
-            );
+            if self.start.is_none() {
+                self.origin.put_first(&mut self.world);
+                self.start = (self.world.plan().players() <= MOST_IN_A_SNAPSHOT)
+                    .then(|| self.world.snapshot());
+            }
+            self.world.begin(trials, self.start.as_ref());
         }
         self.start();
     }
@@ -149,14 +135,19 @@ impl Game {
     /// Keeps [`Books`] from now on, and returns those kept since the last call. Their numbers are
     /// those of the present scenario, so they must be taken before it changes.
     pub fn take_books(&mut self) -> Books {
-        let books = self.world.trials().books.replace(Box::default());
+        let books = self.world.trials().manner.books.replace(Default::default());
         self.learn_cohorts();
-        *books.unwrap_or_default()
+        books.and_then(|books| books.into_inner().ok()).unwrap_or_default()
     }
 
     fn learn_cohorts(&mut self) {
         let scenario = Arc::clone(self.scenario());
-        self.world.trials().books.iter_mut().for_each(|books| books.learn_cohorts(&scenario));
+        if let Some(Ok(books)) =
+            self.world.trials().manner.books.as_mut().map(|books| books.get_mut())
+        {
+            books.learn_cohorts(&scenario);
+            self.world.replan(|plan| !std::mem::replace(&mut plan.keeps_books, true));
+        }
     }
 
     /// Fails if the system will not grant the memory to seat this scenario's players.
@@ -174,42 +165,58 @@ impl Game {
 
     /// Cuts every round into this many parts, however few the players. No result depends on it.
     pub fn set_parts(&mut self, parts: usize) {
-        self.parts = Some(parts);
-        self.world.setup_mut().parts = parts.max(1);
+        self.world.trials().manner.parts = Some(parts);
+    }
+
+    /// Says when this game compiles its rules. No result depends on it.
+    pub fn set_compiling(&mut self, compiling: Compiling) {
+        self.world.trials().manner.compiling = compiling;
+        self.world.replan(|_| true);
+    }
+
+    /// Has every round draw an order for the whole House, until the scenario changes. No result depends on it.
+    pub fn order_every_round(&mut self) {
+        self.world.replan(|plan| {
+            plan.rounds.spread_all();
+            true
+        });
     }
 
     /// The first trial as it stands.
     pub fn position(&mut self) -> Position {
-        self.world.position(0)
+        self.read(|game| records::position(game.0))
     }
 
     /// A game of its own that goes on as the first trial would. Nobody listens to it yet.
     pub fn copy(&mut self) -> Self {
-        let (position, earlier) = (self.position(), &self.first_trial().journal);
-        let journal = Journal {
-            tally: earlier.tally.clone(),
-            forced: earlier.forced.clone(),
-            ..Journal::after_a_break()
-        };
-        let world = GameWorld::of_positions(vec![(position, journal)]);
-        Self { is_changed: true, ..Self::of(world, self.origin.clone(), self.seed) }
+        let mut trial = self.read(|game| Trial::of(game.0));
+        trial.journal.get_mut().forced = self.journal().forced.clone();
+        let world = GameWorld::of_trials(vec![trial], Manner::new(self.world.trials().manner.seed));
+        Self { is_changed: true, ..Self::of(world, self.origin.clone()) }
     }
 }
 
 impl Origin {
-    fn position(&self, seed: Seed) -> Arc<Position> {
-        match self {
-            Self::Scenario(scenario) => {
-                Arc::new(Position::at_start(Arc::clone(scenario), Luck { seed, trial: 0 }))
-            }
-            Self::Position(position) => Arc::clone(position),
-        }
+    fn world(&self, trials: Range<u64>, manner: Manner) -> GameWorld {
+        let plan = match self {
+            Self::Scenario(scenario) => Plan::new(Arc::clone(scenario), Seating::new(scenario)),
+            Self::Position(position) => Plan::of_positions(position, [&**position].into_iter()),
+        };
+        let mut world = GameWorld::new(plan, (trials.end - trials.start) as usize, manner);
+        self.put_first(&mut world);
+        world.begin(trials, None);
+        world
     }
 
-    fn journal(&self) -> Journal {
+    fn put_first(&self, world: &mut GameWorld) {
         match self {
-            Self::Scenario(_) => Journal::default(),
-            Self::Position(_) => Journal::after_a_break(),
+            Self::Scenario(scenario) => {
+                let players = Player::all_at_start(scenario, &world.plan().seating);
+                world.put(0, (0, true), &Globals::at_start(scenario), players);
+            }
+            Self::Position(position) => {
+                world.put(0, (0, false), &position.globals, position.players.iter().cloned())
+            }
         }
     }
 }
@@ -218,40 +225,46 @@ impl Origin {
 impl Game {
     /// The rules and the players as they are now.
     pub fn scenario(&self) -> &Arc<Scenario> {
-        &self.world.setup().scenario
+        &self.world.plan().scenario
     }
 
-    fn first_trial(&mut self) -> &mut Trial {
-        &mut self.world.trials().all()[0]
+    /// That of the first trial.
+    fn journal(&mut self) -> &mut Entries {
+        self.world.trials().journals[0].get_mut()
     }
 
     /// Shows `visit` each trial that is still playing, with its place among those started.
     #[inline]
     pub fn each_trial(&mut self, mut visit: impl FnMut(usize, &GameView)) {
-        self.world.read(|game, tools| visit(tools.trial, &GameView(game)));
+        self.world.read(|lent, playing| {
+            playing.iter().for_each(|&at| visit(at as usize, &GameView(&lent.view(at as usize))))
+        });
     }
 
     /// Keeps playing only the trials of which `goes_on` holds, and tells whether there are any.
     #[inline]
     pub fn retain(&mut self, mut goes_on: impl FnMut(usize, &GameView) -> bool) -> bool {
-        let mut kept = Vec::with_capacity(self.world.trials().playing.len());
-        self.each_trial(|trial, game| kept.extend(goes_on(trial, game).then_some(trial as u32)));
+        let mut kept = std::mem::take(&mut self.world.trials().playing);
+        self.world.read(|lent, _| {
+            kept.retain(|&at| goes_on(at as usize, &GameView(&lent.view(at as usize))))
+        });
         self.world.trials().playing = kept;
         !self.world.trials().playing.is_empty()
     }
 
     /// Reads the first trial.
     pub fn read<R>(&mut self, read: impl FnOnce(&GameView) -> R) -> R {
-        let playing = std::mem::replace(&mut self.world.trials().playing, vec![0]);
-        let (mut read, mut result) = (Some(read), None);
-        self.each_trial(|_, game| result = read.take().map(|read| read(game)));
-        self.world.trials().playing = playing;
-        result.expect("a game has a trial")
+        self.world.read(|lent, _| read(&GameView(&lent.view(0))))
+    }
+
+    /// How many routines have native code.
+    pub fn compiled(&mut self) -> usize {
+        self.world.trials().program.compiled()
     }
 
     /// Has the first trial record its events, or stop doing so. Listening takes one thread.
     pub fn listen(&mut self, listening: bool) {
-        self.first_trial().journal.listening = listening;
+        self.world.trials().manner.is_heard = listening;
     }
 
     /// While a period is played, sends its events on in batches, so that they need not all be held.
@@ -261,29 +274,29 @@ impl Game {
 
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.first_trial().journal.events.take()
+        std::mem::take(&mut self.journal().events)
     }
 
     /// Who has drawn each lot since the last call, and its place, in a game that is [noted](Self::noted).
     pub fn take_lots(&mut self) -> Vec<(PlayerId, u32)> {
-        self.first_trial().journal.lots.get_mut().as_mut().map(std::mem::take).unwrap_or_default()
+        self.journal().lots.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// How many forced rolls and lots are waiting.
     pub fn forced_count(&mut self) -> usize {
-        self.first_trial().journal.forced.count()
+        self.journal().forced.count()
     }
 
     /// Times the phases from now on, starting from zero.
     pub fn start_stopwatch(&mut self, clock: Clock) {
-        self.world.ecs().insert_resource(Stopwatch::new(clock));
-        self.period = schedule::period(self.world.setup(), true);
+        self.world.ecs.insert_resource(Stopwatch::new(clock));
+        self.period = schedule::of_steps(self.world.plan(), &PERIOD, true);
     }
 
     pub fn time_by_phase(&mut self) -> Vec<(Phase, Duration)> {
         let spent = self
             .world
-            .ecs()
+            .ecs
             .get_resource::<Stopwatch>()
             .into_iter()
             .flat_map(|stopwatch| stopwatch.spent);

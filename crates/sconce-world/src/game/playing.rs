@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::limits;
-use sconce_scenario::{Command, Expression, Formula, Statement};
+use sconce_scenario::{Command, Formula, Statement};
 
 use super::Game;
 use crate::clauses::period;
-use crate::engine::trials::Trial;
 use crate::script::{self, Failure, Fault, Strictness};
 use crate::state::*;
 use crate::systems::schedule::Stopwatch;
@@ -19,13 +18,16 @@ pub type Watcher<'a> = &'a mut dyn FnMut(&mut Game) -> ControlFlow<()>;
 impl Game {
     /// Lets the policies act, ends the period and opens the next, in every trial still playing.
     pub fn advance(&mut self) {
-        if let Some(mut stopwatch) = self.world.ecs().get_resource_mut::<Stopwatch>() {
+        if let Some(mut stopwatch) = self.world.ecs.get_resource_mut::<Stopwatch>() {
             stopwatch.lap(None);
         }
-        let Some(sender) = self.outlet.clone() else { return self.world.run(&mut self.period) };
-        self.first_trial().journal.outlet = Some((sender, Arc::clone(self.scenario())));
-        self.world.run(&mut self.period);
-        self.first_trial().journal.outlet = None;
+        let outlet = self.outlet.clone().map(|sender| (sender, Arc::clone(self.scenario())));
+        let trials = self.world.trials();
+        trials.may_be_forced = trials.may_be_forced
+            && trials.journals.iter_mut().any(|it| it.get_mut().forced.count() > 0);
+        trials.journals[0].get_mut().outlet = outlet;
+        self.period.run(&mut self.world.ecs);
+        self.journal().outlet = None;
     }
 
     /// Plays one statement in every trial.
@@ -35,9 +37,10 @@ impl Game {
         strictness: Strictness,
         watcher: Watcher<'_>,
     ) -> Result<(), Box<Failure>> {
-        let journal = &mut self.first_trial().journal;
-        if !journal.listening {
-            journal.events.get_mut().clear();
+        let trials = self.world.trials();
+        trials.may_be_forced |= matches!(statement.command, Command::Dice(_));
+        if !trials.manner.is_heard {
+            self.journal().events.clear();
         }
         let played = match &statement.command {
             Command::Next(periods) => self.next(*periods, watcher),
@@ -48,8 +51,8 @@ impl Game {
             command => {
                 self.follow(command);
                 let mut played = Ok(());
-                self.world.write(|game, _| {
-                    if !game.journal.has_failed() {
+                self.world.write(|game| {
+                    if !game.has_failed().get() {
                         played = script::play_deed(game, statement, strictness);
                     }
                 });
@@ -71,19 +74,21 @@ impl Game {
     /// Fails as [`Game::check`] does, or if a forced roll is still waiting.
     pub fn finish(&mut self) -> Result<(), Box<Failure>> {
         self.check()?;
-        match self.first_trial().journal.forced.to_vec().into_iter().next() {
-            Some((player, Forced { faces, place })) => {
-                Err(Box::new(Failure { fault: Fault::Unused { player, faces }, place }))
-            }
+        match self.journal().forced.iter().next() {
+            Some((player, Forced { faces, place })) => Err(Box::new(Failure {
+                fault: Fault::Unused { player, faces: faces.clone() },
+                place: place.clone(),
+            })),
             None => Ok(()),
         }
     }
 
     fn settle_accounts(&mut self, strictness: Strictness) -> Result<(), Box<Failure>> {
-        let (players, mut settled) = (self.world.setup().seating.count(), Ok(()));
-        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
+        let (players, mut settled) = (self.world.plan().players(), Ok(()));
+        self.world.each_record(|_, notes, tally, journal| {
+            period::check_limits(notes, journal, players);
             if let (Ok(()), Err(failure)) =
-                (&settled, script::settle_accounts(journal, globals, players, strictness))
+                (&settled, script::settle_accounts(journal.get_mut(), tally, strictness))
             {
                 settled = Err(failure);
             }
@@ -93,7 +98,7 @@ impl Game {
 
     fn periods_left(&mut self) -> u32 {
         let mut latest = 0;
-        self.world.trials().each_playing(|_, trial| latest = latest.max(trial.globals.period));
+        self.world.each_record(|progress, _, _, _| latest = latest.max(progress.period));
         limits::PERIODS - latest
     }
 
@@ -112,12 +117,11 @@ impl Game {
     /// Plays a period, and tells whether it is worth playing another.
     fn advance_watched(&mut self, watcher: Watcher<'_>) -> Result<bool, Fault> {
         self.advance();
-        let (players, mut all_ended, mut any_failed) =
-            (self.world.setup().seating.count(), true, false);
-        self.world.trials().each_playing(|_, Trial { journal, globals, .. }| {
-            period::check_limits(journal, globals, players);
-            all_ended &= globals.ended;
-            any_failed |= journal.has_failed();
+        let (players, mut all_ended, mut any_failed) = (self.world.plan().players(), true, false);
+        self.world.each_record(|progress, notes, _, journal| {
+            period::check_limits(notes, journal, players);
+            all_ended &= progress.has_ended != 0;
+            any_failed |= notes.has_failed != 0;
         });
         if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(!all_ended && !any_failed) }
     }
@@ -132,9 +136,9 @@ impl Game {
         let (bound, everyone) =
             (bound.min(self.periods_left()), self.world.trials().playing.clone());
         let (mut goes_on, mut periods) = (Ok(true), 0);
-        while matches!(goes_on, Ok(true)) && self.retain_unsettled(until) {
+        while matches!(goes_on, Ok(true)) && self.world.retain_unsettled(until) {
             if periods == bound {
-                self.world.write(|game, _| script::give_up(game, bound, until.is_some()));
+                self.world.write(|game| script::give_up(game, bound, until.is_some()));
                 break;
             }
             goes_on = self.advance_watched(watcher);
@@ -142,14 +146,5 @@ impl Game {
         }
         self.world.trials().playing = everyone;
         goes_on.map(drop)
-    }
-
-    fn retain_unsettled(&mut self, until: Option<&Formula>) -> bool {
-        match until {
-            Some(Formula { expression: Expression::Ended, .. }) => {
-                self.world.trials().retain_unended()
-            }
-            _ => self.retain(|_, game| script::goes_on(game.0, until)),
-        }
     }
 }

@@ -1,10 +1,11 @@
 //! The accounts that `--explain` keeps: where things came from, and where they went.
 
 use hashbrown::HashTable;
+use sconce_rules::number::Now;
 use sconce_rules::{PlayerId, RoomId};
-use sconce_scenario::{Gauge, RuleSource, Scenario, Usable};
+use sconce_scenario::{Gauge, Scenario, Usable};
 
-use super::Cause;
+use super::cause::Cause;
 
 const COHORT_SHIFT: u32 = 39;
 
@@ -25,8 +26,7 @@ pub enum Account {
 }
 
 impl Account {
-    /// A number of its own, below 2^39. Where the account is named, the compiler works most of it out.
-    #[inline(always)]
+    /// A number of its own, below 2^39.
     fn key(self) -> u64 {
         let of_usable = |usable| match usable {
             Usable::Thing(id) => (0, id.0),
@@ -38,27 +38,7 @@ impl Account {
             Self::Dropped(line) => (0, (2, line)),
             Self::Fired(list) => (0, (3, list)),
             Self::Met(usable) => (1, of_usable(usable)),
-            Self::Change(gauge, cause) => (
-                2 + gauge as u64,
-                match cause {
-                    Cause::Use(usable) => of_usable(usable),
-                    Cause::Room(id) => (2, id.0),
-                    Cause::Rule(source) => (3, RuleSource::value(source) as u32),
-                    Cause::Proposal(id) => (4, id.0),
-                    Cause::Buy(id) => (5, id.0),
-                    Cause::Combat => (6, 0),
-                    Cause::Kill => (6, 1),
-                    Cause::Rest => (6, 2),
-                    Cause::Sleep => (6, 3),
-                    Cause::Respawn => (6, 4),
-                    Cause::Income => (6, 5),
-                    Cause::LevelUp => (6, 6),
-                    Cause::Spend => (6, 7),
-                    Cause::Maximum => (6, 8),
-                    Cause::Referee | Cause::RefereeStep => (6, 9),
-                    Cause::Membership => (6, 10),
-                },
-            ),
+            Self::Change(gauge, cause) => (2 + gauge as u64, (0, cause.code::<Now>().get() as u32)),
         };
         kind << 35 | detail << 32 | u64::from(number)
     }
@@ -92,30 +72,14 @@ impl Books {
         self.sums.find(hash(key), |entry| entry.0 == key).map_or(0, |entry| entry.2)
     }
 
-    #[inline(always)]
     pub(crate) fn add(&mut self, player: PlayerId, account: Account, amount: i64) {
         let cohort = self.cohorts.get(player.index()).copied().unwrap_or(Self::GAME);
         let key = u64::from(cohort) << COHORT_SHIFT | account.key();
-        if !self.add_to(key, amount) {
-            self.open(key, account, amount);
-        }
-    }
-
-    #[inline(never)]
-    fn add_to(&mut self, key: u64, amount: i64) -> bool {
-        self.sums
-            .find_mut(hash(key), |entry| entry.0 == key)
-            .map(|entry| entry.2 += i128::from(amount))
-            .is_some()
-    }
-
-    #[cold]
-    fn open(&mut self, key: u64, account: Account, amount: i64) {
-        self.sums.insert_unique(hash(key), (key, account, amount.into()), |entry| hash(entry.0));
+        let entry = self.sums.entry(hash(key), |entry| entry.0 == key, |entry| hash(entry.0));
+        entry.or_insert((key, account, 0)).into_mut().2 += i128::from(amount);
     }
 }
 
-#[inline(always)]
 fn hash(key: u64) -> u64 {
     let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64

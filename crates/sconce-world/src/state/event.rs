@@ -1,15 +1,13 @@
 //! What happens in a game, as typed values. The story, the JSON Lines and a replay all render these.
 
-use std::borrow::Cow;
-
 use sconce_rules::luck::Dice;
 use sconce_rules::{
     Halves, LawId, OrdinanceId, PlayerId, ProposalId, Refusal, RoomId, StatId, ThingId,
 };
-use sconce_scenario::{
-    Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Scenario, Usable, Writable,
-};
+use sconce_scenario::{Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Usable, Writable};
 use smallvec::SmallVec;
+
+use super::cause::Cause;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -220,9 +218,9 @@ pub enum Event {
 
 /// A player or a room that has things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keeper<P = PlayerId> {
+pub enum Keeper<P = PlayerId, R = RoomId> {
     Player(P),
-    Room(RoomId),
+    Room(R),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -230,69 +228,6 @@ pub enum Written {
     Player(PlayerId, Writable),
     Room(RoomId, StatId),
     Game(StatId),
-}
-
-/// What brought a change about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Cause {
-    /// The cost or the effects of using something.
-    Use(Usable),
-    /// A room's effects.
-    Room(RoomId),
-    /// The steps of a host or an Ordinance.
-    Rule(RuleSource),
-    Proposal(ProposalId),
-    Combat,
-    Kill,
-    Rest,
-    Sleep,
-    Respawn,
-    Income,
-    LevelUp,
-    Spend,
-    Buy(ThingId),
-    /// A meter has fallen with its maximum (1.8).
-    Maximum,
-    /// The referee's `set` or `adjust`.
-    Referee,
-    /// The referee's `do`.
-    RefereeStep,
-    /// Coming into the game or leaving it.
-    Membership,
-}
-
-impl Cause {
-    #[inline(always)]
-    pub fn is_exchange(self) -> bool {
-        matches!(self, Self::Combat)
-    }
-
-    /// Its name in events.
-    pub fn name(self, scenario: &Scenario) -> Cow<'_, str> {
-        let names = &scenario.names;
-        match self {
-            Self::Use(Usable::Thing(id)) | Self::Rule(RuleSource::Thing(id)) => names.thing(id),
-            Self::Use(Usable::Ordinance(id)) | Self::Rule(RuleSource::Ordinance(id)) => {
-                names.ordinance(id)
-            }
-            Self::Rule(RuleSource::Law(id)) => names.law(id),
-            Self::Rule(RuleSource::Room(id)) => names.room(id),
-            Self::Proposal(id) => names.proposal(id),
-            Self::Room(_) => "room".into(),
-            Self::Combat => "exchange".into(),
-            Self::Kill => "kill".into(),
-            Self::Rest => "rest".into(),
-            Self::Sleep => "sleep".into(),
-            Self::Respawn => "respawn".into(),
-            Self::Income => "income".into(),
-            Self::LevelUp => "level-up".into(),
-            Self::Spend => "spend".into(),
-            Self::Buy(_) => "buy".into(),
-            Self::Maximum => "maximum".into(),
-            Self::Referee | Self::RefereeStep => "referee".into(),
-            Self::Membership => "joining or leaving".into(),
-        }
-    }
 }
 
 /// Why something was refused.

@@ -1,21 +1,31 @@
-//! The state of a game: data alone, and the [`View`] through which clauses reach it.
+//! The state of a game: data alone.
 
 mod books;
+mod cause;
 mod components;
 mod event;
-mod globals;
+mod forced;
 mod journal;
+mod layout;
 mod oracle;
+mod position;
 mod room_index;
 mod seating;
-mod view;
+mod steps;
+mod tables;
+mod tally;
 
 pub use books::*;
+pub use cause::*;
 pub use components::*;
 pub use event::*;
-pub use globals::*;
+pub use forced::*;
 pub use journal::*;
+pub use layout::*;
 pub use oracle::*;
+pub use position::*;
 pub use room_index::RoomIndex;
 pub use seating::{Seat, Seating};
-pub use view::*;
+pub use steps::*;
+pub use tables::*;
+pub use tally::*;

@@ -1,72 +1,42 @@
 //! An index from rooms to the players in them.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use sconce_rules::RoomId;
+use hashbrown::HashMap;
 
-use super::{Location, Seat};
+use super::components::Location;
 
-/// The seats of each occupied room, in the order of rooms and then of seats. A room's *place* is
-/// its position among the occupied ones. A game of few players has only one place, which holds them all.
+/// The seats of each occupied room, in the order of rooms and then of seats. A room's *place* is its
+/// position among the occupied ones.
 ///
 /// Players keep their seats when they move, and this index is rebuilt instead: that moves four
-/// bytes a player, where re-sorting the components would move hundreds.
+/// bytes a player, where sorting the components again would move hundreds.
 #[derive(Default)]
 pub struct RoomIndex {
-    seats: Vec<Seat>,
-    rooms: Vec<RoomId>,
+    seats: Vec<u32>,
+    rooms: Vec<u32>,
     /// Where each occupied room starts in `seats`, and where the last one ends.
     starts: Vec<u32>,
     counts: Vec<u32>,
-    /// Whether `seats` only counts upward, as it does until someone moves.
-    is_in_seat_order: bool,
+    /// Who has come into each room since it was built, if that is kept.
+    pub keeps_arrivals: bool,
+    arrivals: Mutex<HashMap<u32, Vec<u32>>>,
 }
 
 impl RoomIndex {
-    /// Up to this many players are not worth sorting. They are all listed at one place, by their seats.
-    pub const UNSORTED: usize = 32;
-
-    #[inline(always)]
-    pub fn is_sorted(&self) -> bool {
-        self.seats.len() > Self::UNSORTED
-    }
-
-    #[inline(always)]
-    pub fn players(&self) -> usize {
-        self.seats.len()
-    }
-
-    pub fn forget(&mut self) {
-        self.starts.clear();
-    }
-
-    #[inline]
-    pub fn is_built(&self) -> bool {
-        !self.starts.is_empty()
-    }
+    /// With no more players than this, looking at every seat is as fast as an index.
+    pub const FEW: usize = 32;
 
     pub fn rebuild(&mut self, locations: &[Location], rooms: usize) {
-        if self.is_built() && !self.is_sorted() && self.seats.len() == locations.len() {
-            return;
-        }
-        self.seats.resize(locations.len(), Seat(0));
-        if !self.is_sorted() {
-            self.list_as_one(locations);
-        } else if rooms > 8 * locations.len() {
+        self.arrivals.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        self.seats.resize(locations.len(), 0);
+        if rooms > 8 * locations.len() {
             self.sort(locations);
         } else {
             self.count(locations, rooms);
         }
         self.starts.push(locations.len() as u32);
-        self.is_in_seat_order = self.seats.is_sorted();
-    }
-
-    fn list_as_one(&mut self, locations: &[Location]) {
-        self.seats.iter_mut().zip(0..).for_each(|(slot, seat)| *slot = Seat(seat));
-        self.rooms.clear();
-        self.rooms.extend(locations.first().map(|location| location.0));
-        self.starts.clear();
-        self.starts.resize(self.rooms.len(), 0);
     }
 
     /// A counting sort, whose time goes with the number of players and of rooms.
@@ -74,29 +44,29 @@ impl RoomIndex {
         self.counts.clear();
         self.counts.resize(rooms, 0);
         self.starts.resize(rooms, 0);
-        self.rooms.resize(rooms, RoomId(0));
+        self.rooms.resize(rooms, 0);
         let (counts, seats) = (self.counts.as_mut_slice(), self.seats.as_mut_slice());
-        locations.iter().for_each(|location| counts[location.0.index()] += 1);
+        locations.iter().for_each(|location| counts[location.room as usize] += 1);
         // Every room is written, and the next overwrites an empty one.
         let (mut start, mut occupied) = (0, 0);
         for (room, count) in (0..).zip(counts.iter_mut()) {
-            (self.starts[occupied], self.rooms[occupied]) = (start, RoomId(room));
+            (self.starts[occupied], self.rooms[occupied]) = (start, room);
             occupied += usize::from(*count > 0);
             start += std::mem::replace(count, start);
         }
         self.starts.truncate(occupied);
         self.rooms.truncate(occupied);
         for (seat, location) in (0..).zip(locations) {
-            let next = &mut counts[location.0.index()];
-            seats[*next as usize] = Seat(seat);
+            let next = &mut counts[location.room as usize];
+            seats[*next as usize] = seat;
             *next += 1;
         }
     }
 
     /// For a few players in a vast House.
     fn sort(&mut self, locations: &[Location]) {
-        let room = |seat: &Seat| locations[seat.index()].0;
-        self.seats.iter_mut().zip(0..).for_each(|(slot, seat)| *slot = Seat(seat));
+        let room = |&seat: &u32| locations[seat as usize].room;
+        self.seats.iter_mut().zip(0..).for_each(|(slot, seat)| *slot = seat);
         self.seats.sort_by_key(room);
         self.starts.clear();
         self.rooms.clear();
@@ -108,39 +78,45 @@ impl RoomIndex {
         }
     }
 
-    pub fn places(&self) -> Range<usize> {
-        0..self.rooms.len()
+    pub fn seats(&self) -> &[u32] {
+        &self.seats
     }
 
-    /// The seats of the rooms at these places.
-    #[inline(always)]
-    pub fn seats(&self, places: Range<usize>) -> &[Seat] {
-        &self.seats[self.starts[places.start] as usize..self.starts[places.end] as usize]
+    /// Those who were in a room when the index was built. `place` is a guess, and becomes the room's.
+    #[inline]
+    pub fn seats_in(&self, room: u32, place: &mut usize) -> &[u32] {
+        let near = (*place..*place + 2).find(|&near| self.rooms.get(near) == Some(&room));
+        let Some(found) = near.or_else(|| self.rooms.binary_search(&room).ok()) else { return &[] };
+        *place = found;
+        &self.seats[self.starts[found] as usize..self.starts[found + 1] as usize]
     }
 
-    /// The same as a run, if that is known to be one.
-    #[inline(always)]
-    pub fn run(&self, places: Range<usize>) -> Option<Range<u32>> {
-        self.is_in_seat_order.then(|| self.starts[places.start]..self.starts[places.end])
+    pub fn note_arrival(&self, seat: u32, room: u32) {
+        self.arrivals
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(room)
+            .or_default()
+            .push(seat);
     }
 
-    #[inline(always)]
-    pub fn room_at(&self, place: usize) -> RoomId {
-        self.rooms[place]
+    pub fn add_arrivals(&self, room: u32, seats: &mut Vec<u32>) {
+        let arrivals = self.arrivals.lock().unwrap_or_else(PoisonError::into_inner);
+        seats.extend(arrivals.get(&room).into_iter().flatten());
     }
 
-    /// Only for an index that [is sorted](Self::is_sorted).
-    pub fn seats_in(&self, room: RoomId) -> &[Seat] {
-        self.rooms.binary_search(&room).map_or(&[], |place| self.seats(place..place + 1))
+    /// The first position in [`Self::seats`] from this one on at which a room begins, or the end.
+    pub fn room_start_from(&self, position: usize) -> usize {
+        let place = self.starts.partition_point(|&start| (start as usize) < position);
+        self.starts.get(place).map_or(self.seats.len(), |&start| start as usize)
     }
 
-    #[inline(always)]
-    pub fn players_before(&self, place: usize) -> usize {
-        self.starts[place] as usize
-    }
-
-    /// How many rooms hold the first `players` players.
-    pub fn rooms_holding(&self, players: usize) -> usize {
-        self.starts.partition_point(|&start| (start as usize) < players)
+    /// Cuts a run of whole rooms into runs that have at least `size` players, but for the last.
+    pub fn batches(&self, run: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+        let mut start = run.start;
+        std::iter::from_fn(move || {
+            let end = (start < run.end).then(|| self.room_start_from(start + size).min(run.end))?;
+            Some(std::mem::replace(&mut start, end)..end)
+        })
     }
 }

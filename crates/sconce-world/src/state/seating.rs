@@ -1,23 +1,24 @@
 //! Where each player's components are kept.
 
 use sconce_rules::PlayerId;
+use sconce_rules::number::{Int, Word};
 use sconce_scenario::Scenario;
 
 /// A player's row among those of one trial. It never changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(pub u32);
 
-impl Seat {
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize
+impl<W: Word> From<Seat> for Int<W> {
+    #[inline]
+    fn from(seat: Seat) -> Self {
+        seat.0.into()
     }
 }
 
 /// Players are seated by starting room, and within a room by number, so that room-mates are
 /// neighbours in memory. Those who join later are seated after them.
 #[derive(Clone, Debug)]
-pub struct Seating(Vec<Seat>);
+pub struct Seating(Vec<u32>, bool);
 
 impl Seating {
     pub fn new(scenario: &Scenario) -> Self {
@@ -35,30 +36,45 @@ impl Seating {
         let mut seats = Vec::with_capacity(scenario.players());
         seats.extend(rooms().map(|room| {
             next_seat[room] += 1;
-            Seat(next_seat[room] - 1)
+            next_seat[room] - 1
         }));
-        seats.extend((seats.len() as u32..scenario.players() as u32).map(Seat));
-        Self(seats)
+        seats.extend(seats.len() as u32..scenario.players() as u32);
+        let is_by_number = seats.iter().copied().eq(0..seats.len() as u32);
+        Self(seats, is_by_number)
     }
 
-    #[inline(always)]
+    /// Whether each player's seat is their number.
+    #[inline]
+    pub fn is_by_number(&self) -> bool {
+        self.1
+    }
+
+    #[inline]
     pub fn seat(&self, player: PlayerId) -> Seat {
-        self.0[player.index()]
+        Seat(self.0[player.index()])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
-    pub fn add_one(&mut self) -> Seat {
-        *self.0.push_mut(Seat(self.0.len() as u32))
+    pub fn add_one(&mut self) {
+        self.0.push(self.0.len() as u32);
+    }
+
+    /// The seat of each player.
+    pub fn seats(&self) -> &[u32] {
+        &self.0
     }
 
     /// The player in each seat.
     pub fn players(&self) -> Vec<PlayerId> {
         let mut players = vec![PlayerId(0); self.count()];
-        self.0.iter().zip(0..).for_each(|(seat, player)| players[seat.index()] = PlayerId(player));
+        self.0
+            .iter()
+            .zip(0..)
+            .for_each(|(seat, player)| players[*seat as usize] = PlayerId(player));
         players
     }
 }

@@ -11,7 +11,7 @@ use std::fmt;
 use sconce_store::{encode_into, format2};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::state::{ReadsAll, View};
+use crate::machine::{Now, View};
 
 /// Equal for equal states, on every machine. It guards against accidents, not against forgery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,19 +24,19 @@ impl fmt::Display for StateHash {
 }
 
 /// Hashes exactly what a save stores of the state. The seed and the counts are left out.
-pub fn hash(game: &View<impl ReadsAll>) -> StateHash {
+pub fn hash(game: &View<Now>) -> StateHash {
     const FLUSH: usize = 1 << 14;
     let (mut hasher, mut bytes) = (Xxh3::new(), Vec::new());
-    encode_into(&write::game(game), &mut bytes);
-    for seat in game.seats() {
-        encode_into(&write::player(game, seat), &mut bytes);
+    let (game_itself, mut extras) = write::game(game);
+    encode_into(&game_itself, &mut bytes);
+    for player in write::players(game, &mut extras) {
+        encode_into(&player, &mut bytes);
         if bytes.len() > FLUSH {
             hasher.update(&bytes);
             bytes.clear();
         }
     }
     // So a game that format 1 could hold has the hash that it had there.
-    let extras = write::extras(game);
     if extras != format2::Extras::default() {
         encode_into(&extras, &mut bytes);
     }

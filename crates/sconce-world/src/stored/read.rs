@@ -1,17 +1,20 @@
 //! From the stored types to the working state. Anyone can have written them, so nothing is trusted.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sconce_rules::luck::{Luck, Seed};
-use sconce_rules::{Halves, Keyword, OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, limits};
+use sconce_rules::luck::Seed;
+use sconce_rules::{Keyword, OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, limits};
 use sconce_scenario::{Holdings, Owner, Scenario, Setting, ThingKind, Usable};
 use sconce_store::{format1, format2};
 
-use crate::Game;
-use crate::clauses::modifiers;
-use crate::engine::trials::Trial;
+use crate::engine::trials::Manner;
 use crate::engine::world::GameWorld;
+use crate::plan::Plan;
 use crate::state::*;
+use crate::{Game, invariants};
+
+const UNFIT: &str = "its state does not fit its scenario";
 
 impl Game {
     /// The game in a stored state, or why that cannot be one of its states. `scenario` is as the
@@ -22,118 +25,94 @@ impl Game {
         trial: u64,
         state: format2::State,
     ) -> Result<Self, String> {
-        let world = world(scenario, Luck { seed, trial }, state)
-            .ok_or("its state does not fit its scenario")?;
-        let mut game = Self::restored(world, seed);
+        let format2::State { counts, game, players, mut extras } = state;
+        let tally = Tally::from_stored(counts).filter(Tally::is_plausible).ok_or(UNFIT)?;
+        let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();
+        let (globals, seating) =
+            (globals(&scenario, &game, extras).ok_or(UNFIT)?, Seating::new(&scenario));
+        let journal =
+            journal(&scenario, game).filter(|_| players.len() == seating.count()).ok_or(UNFIT)?;
+        invariants::check_globals(&scenario, &globals)?;
+        let mut plan = Plan::new(Arc::clone(&scenario), seating.clone());
+        plan.allow_for(&globals);
+        let reader = PlayerReader {
+            scenario: &scenario,
+            seating: &seating,
+            stats: scenario.stats_of(Owner::Player).count(),
+        };
+        let (mut world, mut fault) = (GameWorld::new(plan, 1, Manner::new(seed)), None);
+        let players = (0..).zip(seating.players().into_iter().zip(players)).map_while(
+            |(seat, (id, stored))| {
+                let extras = of_players.next_if(|extras| extras.0 == seat).map(|extras| extras.1);
+                reader
+                    .checked(id, stored, extras.unwrap_or_default())
+                    .map_err(|why| fault = Some(why))
+                    .ok()
+            },
+        );
+        world.put(0, (trial, false), &globals, players);
+        fault.or_else(|| of_players.next().map(|_| UNFIT.to_owned())).map_or(Ok(()), Err)?;
+        world.keep(0, &tally, journal);
+        let mut game = Self::restored(world);
         game.read(|game| game.check_invariants()).map(|()| game)
     }
 }
 
-fn world(scenario: Arc<Scenario>, luck: Luck, state: format2::State) -> Option<GameWorld> {
-    let format2::State { counts, game, players, mut extras } = state;
-    let mut journal = Journal {
-        tally: Tally::from_stored(counts).filter(Tally::is_plausible)?,
-        ..Journal::after_a_break()
-    };
-    for (player, faces) in game.forced.iter().cloned() {
+fn journal(scenario: &Scenario, game: format1::Game) -> Option<Journal> {
+    let mut journal = Journal::default();
+    for (player, faces) in game.forced {
         let player = PlayerId(player);
         let whose = player.drawer().unwrap_or(player);
         // A roll may wait for the next player to join.
         (whose == PlayerId::GAME || whose.index() <= scenario.players()).then_some(())?;
-        journal.forced.push(player, Forced { faces, place: None });
+        journal.get_mut().forced.push(player, Forced { faces, place: None });
     }
-    let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();
-    let (globals, seating) = (globals(&scenario, luck, &game, extras)?, Seating::new(&scenario));
-    (players.len() == seating.count()).then_some(())?;
-    let (mut held, mut all_fit) = (0, true);
-    let reader = PlayerReader {
-        scenario: &scenario,
-        seating: &seating,
-        globals: &globals,
-        stats: scenario.stats_of(Owner::Player).count(),
-    };
-    let players =
-        (0..).zip(seating.players().into_iter().zip(players)).map_while(|(seat, (id, stored))| {
-            let extras = of_players
-                .next_if(|extras| extras.0 == seat)
-                .map(|extras| extras.1)
-                .unwrap_or_default();
-            let player = reader.player(id, stored, extras);
-            all_fit &= player.is_some();
-            player.inspect(|player| held += player.belongings.0.total())
-        });
-    let players = Exactly(players, seating.count());
-    let mut world = GameWorld::new(Arc::clone(&scenario), seating.clone(), Vec::new(), players);
-    globals.held.set(held);
-    world.trials().all().push(Trial::new(globals, journal));
-    world.trials().playing.push(0);
-    (all_fit && of_players.next().is_none()).then_some(world)
-}
-
-/// Tells `bevy_ecs` how many players to make room for, since it would otherwise grow by doubling.
-struct Exactly<I>(I, usize);
-
-impl<I: Iterator> Iterator for Exactly<I> {
-    type Item = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        self.1 = self.1.checked_sub(1)?;
-        self.0.next().or_else(|| {
-            self.1 = 0;
-            None
-        })
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, Some(self.1))
-    }
+    Some(journal)
 }
 
 fn below(id: u32, count: usize) -> Option<u32> {
     ((id as usize) < count).then_some(id)
 }
 
-fn globals(
-    scenario: &Scenario,
-    luck: Luck,
-    game: &format1::Game,
-    extras: format2::Extras,
-) -> Option<Globals> {
+fn globals(scenario: &Scenario, game: &format1::Game, extras: format2::Extras) -> Option<Globals> {
     let mut globals = Globals {
         period: game.period,
         destructions: game.destructions,
         ended: extras.ended,
-        ..Globals::at_start(scenario, luck)
+        ..Globals::at_start(scenario)
     };
     (1..=limits::PERIODS).contains(&game.period).then_some(())?;
     for &proposal in &game.failed {
         *globals.standings.get_mut(proposal as usize)? = Standing::Failed;
     }
     for &proposal in &game.passed {
-        *globals.standings.get_mut(proposal as usize)? = Standing::Passed;
+        *globals.standings.get_mut(proposal as usize).filter(|it| **it == Standing::Open)? =
+            Standing::Passed;
         globals.passed.push(ProposalId(proposal));
         scenario.proposals[proposal as usize].settings.apply(&mut globals.settings);
     }
+    (extras.settings.is_empty() || scenario.history.amendments > 0).then_some(())?;
     for (name, value) in &extras.settings {
         Setting::from_word(name)?.restore(*value, &mut globals.settings, scenario)?;
     }
     let sizes = [extras.laws.len(), extras.stats.len(), extras.room_stats.len()];
-    (sizes == [globals.in_force.len(), globals.stats.len(), globals.rooms.stats.len()])
+    (sizes == [globals.in_force.len(), globals.stats.len(), globals.room_stats.len()])
         .then_some(())?;
-    globals.traits_of_laws = scenario.traits_of_laws(extras.laws.iter().copied());
-    (globals.in_force, globals.stats) = (extras.laws, extras.stats);
-    globals.rooms.stats.iter().zip(extras.room_stats).for_each(|(stat, value)| stat.set(value));
+    (globals.in_force, globals.stats, globals.room_stats) =
+        (extras.laws, extras.stats, extras.room_stats);
     for (room, lying) in extras.lying {
         let lying = holdings(scenario, &lying).filter(|lying| {
             lying.iter().all(|held| scenario.thing(held.0).kind == ThingKind::Talisman)
         })?;
-        globals.rooms.lay_out(
+        globals.lay_out(
             scenario,
             RoomId(below(room, scenario.names.rooms.count() as usize)?),
             lying,
         );
     }
-    later_marks(scenario, &extras.marks, &mut globals.marks)?;
+    let mut marks = BTreeMap::new();
+    later_marks(scenario, &extras.marks, &mut marks)?;
+    globals.marks.extend(marks);
     Some(globals)
 }
 
@@ -156,7 +135,7 @@ fn ordinance(scenario: &Scenario, id: u32) -> Option<Usable> {
 fn later_marks(
     scenario: &Scenario,
     stored: &[(format2::Mark, u32)],
-    marks: &mut Marks,
+    marks: &mut BTreeMap<Mark, u32>,
 ) -> Option<()> {
     for &(mark, value) in stored {
         let mark = match mark {
@@ -166,7 +145,7 @@ fn later_marks(
             format2::Mark::ThingCooling(id) => Mark::Cooling(thing(scenario, id)?),
             format2::Mark::OrdinanceCooling(id) => Mark::Cooling(ordinance(scenario, id)?),
         };
-        marks.set(mark, value);
+        marks.insert(mark, value.checked_add(matches!(mark, Mark::Cooling(_)).into())?);
     }
     Some(())
 }
@@ -174,12 +153,24 @@ fn later_marks(
 struct PlayerReader<'a> {
     scenario: &'a Scenario,
     seating: &'a Seating,
-    globals: &'a Globals,
     /// How many stats a player has.
     stats: usize,
 }
 
 impl PlayerReader<'_> {
+    fn checked(
+        &self,
+        id: PlayerId,
+        stored: format1::Player,
+        extras: format2::PlayerExtras,
+    ) -> Result<Player, String> {
+        let player = self.player(id, stored, extras).ok_or(UNFIT)?;
+        let checked = invariants::check_record(self.scenario, &player);
+        checked
+            .map_err(|invariant| invariants::untrue_of(self.scenario, &player, invariant))
+            .map(|()| player)
+    }
+
     /// `None` if the stored player refers to something that the scenario does not have.
     fn player(
         &self,
@@ -188,90 +179,95 @@ impl PlayerReader<'_> {
         extras: format2::PlayerExtras,
     ) -> Option<Player> {
         let (scenario, cohort) = (self.scenario, self.scenario.cohort_of(id));
-        let room = RoomId(below(stored.room, scenario.names.rooms.count() as usize)?);
+        let room = below(stored.room, scenario.names.rooms.count() as usize)?;
         let fits = |held: &Holdings| {
             held.total() <= limits::HELD && scenario.trait_load(held) <= limits::TRAIT_LOAD
         };
-        let belongings = Belongings(holdings(scenario, &stored.holdings).filter(fits)?);
-        let [health, calm, alertness] = extras.maxima.unwrap_or([
-            cohort.base_max_health.0,
-            cohort.calm.maximum,
-            cohort.alertness.maximum,
-        ]);
-        let character = Character {
-            attributes: stored.attributes,
-            level: stored.level,
-            base_max_health: Halves(
-                Some(health)
-                    .filter(|health| (0..=2 * limits::METER).contains(&i64::from(*health)))?,
-            ),
-            calm: sconce_rules::Meter { value: stored.calm, maximum: calm },
-            alertness: sconce_rules::Meter { value: stored.alertness, maximum: alertness },
-        };
-        let (modifiers, maximum) =
-            modifiers::sum(scenario, self.globals, &character, &belongings, room);
-        let condition = match (extras.has_left, stored.health, stored.asleep) {
-            (true, ..) => Condition::Gone,
-            (_, 0, _) => Condition::Dead,
-            (_, _, true) => Condition::Asleep,
-            (_, _, false) => Condition::Awake,
-        };
-        let link = match stored.link {
-            None => Link::NONE,
-            Some(link) => {
-                Link::to(self.seating.seat(PlayerId(below(link.opponent, self.seating.count())?)))
-                    .with(Link::ATTACKER, link.attacker)
-                    .with(Link::BROKEN, link.broken)
-                    .with(Link::STOOD_DOWN, link.stood_down)
-                    .with(Link::OPPONENT_STOOD_DOWN, link.opponent_stood_down)
-            }
+        let at_start = [cohort.base_max_health.0, cohort.calm.maximum, cohort.alertness.maximum];
+        let [base_max_health, max_calm, max_alertness] = extras.maxima.unwrap_or(at_start);
+        let format1::Player {
+            attributes,
+            level,
+            health,
+            calm,
+            alertness,
+            moves,
+            points,
+            macks,
+            ..
+        } = stored;
+        let condition = match (extras.has_left, health, stored.asleep) {
+            (true, ..) => condition::GONE,
+            (_, 0, _) => condition::DEAD,
+            (_, _, true) => condition::ASLEEP,
+            (_, _, false) => condition::AWAKE,
         };
         let activity = match stored.activity {
-            Some(id) => Some((OrdinanceId(below(id, scenario.ordinances.len())?), room)),
-            None => None,
+            Some(id) => Activity { ordinance: below(id, scenario.ordinances.len())? as i32, room },
+            None => Activity::NONE,
         };
-        activity
-            .and_then(|activity| self.globals.rooms.keepers(scenario, activity))
-            .into_iter()
-            .for_each(|keepers| keepers.add(1));
-        let mut marks = Marks::default();
+        let mut marks = BTreeMap::new();
         for mark in stored.marks {
             match mark {
-                format1::Mark::Used(id) => marks.set(Mark::Used(thing(scenario, id)?), 1),
-                format1::Mark::Performed(id) => marks.set(Mark::Used(ordinance(scenario, id)?), 1),
-                format1::Mark::Voted(id, in_favour) => marks.set(
+                format1::Mark::Used(id) => marks.insert(Mark::Used(thing(scenario, id)?), 1),
+                format1::Mark::Performed(id) => {
+                    marks.insert(Mark::Used(ordinance(scenario, id)?), 1)
+                }
+                format1::Mark::Voted(id, in_favour) => marks.insert(
                     Mark::Voted(ProposalId(below(id, scenario.proposals.len())?)),
-                    in_favour.into(),
+                    1 + u32::from(in_favour),
                 ),
-            }
+            };
         }
         later_marks(scenario, &extras.marks, &mut marks)?;
         (extras.stats.len() == self.stats).then_some(())?;
         Some(Player {
-            identity: Identity { player: id, policy: cohort.policy.unwrap_or(Identity::SCRIPTED) },
-            character,
-            modifiers,
-            vitals: Vitals {
-                health: sconce_rules::Meter { value: Halves(stored.health), maximum },
-                condition,
-                has_attacked: stored.attacked,
-                moves: stored.moves,
+            identity: Identity::of(cohort, id),
+            character: Character {
+                attributes,
+                level,
+                base_max_health,
+                calm,
+                max_calm,
+                alertness,
+                max_alertness,
             },
-            location: Location(room),
-            link,
-            belongings,
+            vitals: Vitals {
+                health,
+                max_health: base_max_health,
+                condition: condition as u8,
+                has_attacked: stored.attacked.into(),
+                moves,
+            },
+            location: Location { room },
+            link: stored.link.map_or(Some(Link::default()), |link| self.link(link))?,
             ledger: Ledger {
-                points: stored.points,
-                macks: stored.macks,
+                points,
+                macks,
                 kills: stored.kills.try_into().ok()?,
                 deaths: stored.deaths.try_into().ok()?,
             },
-            activity: Activity(activity),
-            marks,
-            stats: Stats(extras.stats.into()),
-            timers: Timers(
-                extras.timers.into_iter().map(|(status, left)| (ThingId(status), left)).collect(),
-            ),
+            activity,
+            holdings: holdings(scenario, &stored.holdings).filter(fits)?,
+            stats: extras.stats.into(),
+            timers: extras
+                .timers
+                .into_iter()
+                .map(|(status, left)| (ThingId(status), left))
+                .collect(),
+            marks: marks.into_iter().collect(),
         })
+    }
+
+    fn link(&self, link: format1::Link) -> Option<Link> {
+        let opponent = self.seating.seat(PlayerId(below(link.opponent, self.seating.count())?));
+        let flags = [
+            (Link::ATTACKER, link.attacker),
+            (Link::BROKEN, link.broken),
+            (Link::STOOD_DOWN, link.stood_down),
+            (Link::OPPONENT_STOOD_DOWN, link.opponent_stood_down),
+        ];
+        let flags: u32 = flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0).sum();
+        Some(Link { bits: opponent.0 << Link::FLAG_BITS | Link::EXISTS | flags })
     }
 }

@@ -5,15 +5,20 @@ use sconce_scenario::{Setting, Usable};
 use sconce_store::{format1, format2};
 use serde::{Serialize, Serializer};
 
+use crate::Game;
+use crate::engine::records;
+use crate::machine::{Now, View};
 use crate::state::*;
-use crate::{Game, GameView};
 
 /// Written as a list of players, without making one.
-pub struct EveryPlayer<'a>(&'a GameView<'a>);
+pub struct EveryPlayer<'a>(View<'a, Now>);
 
 impl Serialize for EveryPlayer<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.0.seats.clone().map(|seat| player(self.0.0, Seat(seat))))
+        let game = &self.0;
+        serializer.collect_seq(
+            (0..game.plan.players()).map(|seat| player(game, &records::player(game, seat.into()))),
+        )
     }
 }
 
@@ -21,64 +26,117 @@ impl Game {
     /// Shows `keep` the state of the first trial, as a save holds it.
     pub fn stored<R>(&mut self, keep: impl FnOnce(format2::State<EveryPlayer<'_>>) -> R) -> R {
         self.read(|view| {
-            let (counts, players) = (view.tally().stored(), EveryPlayer(view));
-            keep(format2::State { counts, game: game(view.0), players, extras: extras(view.0) })
+            let (game, mut extras) = game(view.0);
+            each_record(view.0, &mut extras).for_each(drop);
+            keep(format2::State {
+                counts: view.tally().stored(),
+                game,
+                players: EveryPlayer(*view.0),
+                extras,
+            })
         })
     }
 }
 
-pub fn game<P: Storage>(game: &View<P>) -> format1::Game {
-    let globals = &*game.globals;
+/// The extras have none of the players' yet.
+pub fn game(game: &View<Now>) -> (format1::Game, format2::Extras) {
+    let globals = records::globals(game);
     let failed =
         (0..).zip(&globals.standings).filter(|(_, standing)| **standing == Standing::Failed);
-    format1::Game {
+    let settings = Setting::ALL.iter().filter(|_| game.scenario.history.amendments > 0);
+    let stored = format1::Game {
         period: globals.period,
         passed: globals.passed.iter().map(|proposal| proposal.0).collect(),
         failed: failed.map(|(id, _)| id).collect(),
         destructions: globals.destructions,
         forced: game
-            .journal
+            .journal()
+            .lock()
             .forced
-            .to_vec()
-            .into_iter()
-            .map(|(player, forced)| (player.0, forced.faces))
+            .iter()
+            .map(|(player, forced)| (player.0, forced.faces.clone()))
             .collect(),
-    }
+    };
+    let extras = format2::Extras {
+        ended: globals.ended,
+        settings: settings
+            .map(|setting| (setting.word().to_owned(), setting.stored(&globals.settings)))
+            .collect(),
+        laws: globals.in_force,
+        stats: globals.stats,
+        room_stats: globals.room_stats,
+        lying: globals
+            .lying
+            .iter()
+            .map(|(room, lying)| (room.0, lying.iter().map(numbered).collect()))
+            .collect(),
+        marks: later_marks(&globals.marks),
+        players: Vec::new(),
+    };
+    (stored, extras)
 }
 
-pub fn player(game: &View<impl ReadsAll>, seat: Seat) -> format1::Player {
-    let (character, vitals) = (game.get::<Character>(seat), game.get::<Vitals>(seat));
-    let (link, ledger) = (*game.get::<Link>(seat), game.get::<Ledger>(seat));
+/// Every player in the order of their seats. What format 1 has no place for is added to `extras`.
+pub fn players(
+    game: &View<Now>,
+    extras: &mut format2::Extras,
+) -> impl Iterator<Item = format1::Player> {
+    each_record(game, extras).map(|record| player(game, &record))
+}
+
+fn each_record(game: &View<Now>, extras: &mut format2::Extras) -> impl Iterator<Item = Player> {
+    let (mut cohort, nothing) = (game.scenario.cohorts.first(), format2::PlayerExtras::default());
+    (0..game.plan.players() as u32).map(move |seat| {
+        let player = records::player(game, seat.into());
+        let known = cohort.filter(|cohort| cohort.players.contains(&player.id().0));
+        let cohort = *cohort.insert(known.unwrap_or_else(|| game.scenario.cohort_of(player.id())));
+        let Character { base_max_health, max_calm, max_alertness, .. } = player.character;
+        let at_start = [cohort.base_max_health.0, cohort.calm.maximum, cohort.alertness.maximum];
+        let own = format2::PlayerExtras {
+            has_left: player.is(condition::GONE),
+            maxima: Some([base_max_health, max_calm, max_alertness])
+                .filter(|&maxima| maxima != at_start),
+            stats: player.stats.to_vec(),
+            timers: player.timers.iter().copied().map(numbered).collect(),
+            marks: later_marks(&player.marks),
+        };
+        extras.players.extend((own != nothing).then_some((seat, own)));
+        player
+    })
+}
+
+fn player(game: &View<Now>, player: &Player) -> format1::Player {
+    let Player { character, vitals, link, ledger, .. } = player;
     // The working marks are sorted as the stored ones are.
-    let marks = game.get::<Marks>(seat).0.iter().filter_map(|&(mark, value)| match mark {
+    let marks = player.marks.iter().filter_map(|&(mark, value)| match mark {
         Mark::Used(Usable::Thing(thing)) => Some(format1::Mark::Used(thing.0)),
         Mark::Used(Usable::Ordinance(ordinance)) => Some(format1::Mark::Performed(ordinance.0)),
-        Mark::Voted(proposal) => Some(format1::Mark::Voted(proposal.0, value == 1)),
+        Mark::Voted(proposal) => Some(format1::Mark::Voted(proposal.0, value == 2)),
         Mark::Drew(_) | Mark::Cooling(_) => None,
     });
     format1::Player {
-        room: game.room(seat).0,
+        room: player.location.room,
         attributes: character.attributes,
-        health: vitals.health.value.0,
-        calm: character.calm.value,
-        alertness: character.alertness.value,
-        asleep: vitals.condition == Condition::Asleep,
-        attacked: vitals.has_attacked,
+        health: vitals.health,
+        calm: character.calm,
+        alertness: character.alertness,
+        asleep: player.is(condition::ASLEEP),
+        attacked: vitals.has_attacked != 0,
         moves: vitals.moves,
         link: link.opponent().map(|opponent| format1::Link {
-            opponent: game.id(opponent).0,
+            opponent: game.id(opponent.into()).0,
             attacker: link.has(Link::ATTACKER),
             broken: link.has(Link::BROKEN),
             stood_down: link.has(Link::STOOD_DOWN),
             opponent_stood_down: link.has(Link::OPPONENT_STOOD_DOWN),
         }),
         level: character.level,
-        holdings: game.get::<Belongings>(seat).0.iter().map(numbered).collect(),
+        holdings: player.holdings.iter().map(numbered).collect(),
         points: ledger.points,
         macks: ledger.macks,
         kills: ledger.kills.into(),
         deaths: ledger.deaths.into(),
-        activity: game.get::<Activity>(seat).0.map(|(ordinance, _)| ordinance.0),
+        activity: player.activity.ordinance.try_into().ok(),
         marks: marks.collect(),
     }
 }
@@ -87,52 +145,10 @@ fn numbered((thing, count): (ThingId, u32)) -> (u32, u32) {
     (thing.0, count)
 }
 
-pub fn extras(game: &View<impl ReadsAll>) -> format2::Extras {
-    let (scenario, globals) = (game.scenario, &*game.globals);
-    let settings = Setting::ALL.iter().filter(|_| scenario.history.amendments > 0);
-    let (mut cohort, nothing) = (scenario.cohorts.first(), format2::PlayerExtras::default());
-    let players = game.seats().filter_map(|seat| {
-        let (player, character) = (game.id(seat), game.get::<Character>(seat));
-        let cohort = *cohort.insert(
-            cohort
-                .filter(|cohort| cohort.players.contains(&player.0))
-                .unwrap_or_else(|| scenario.cohort_of(player)),
-        );
-        let maxima =
-            [character.base_max_health.0, character.calm.maximum, character.alertness.maximum];
-        let extras = format2::PlayerExtras {
-            has_left: game.get::<Vitals>(seat).condition == Condition::Gone,
-            maxima: (maxima
-                != [cohort.base_max_health.0, cohort.calm.maximum, cohort.alertness.maximum])
-            .then_some(maxima),
-            stats: game.get::<Stats>(seat).0.to_vec(),
-            timers: game.get::<Timers>(seat).0.iter().copied().map(numbered).collect(),
-            marks: later_marks(game.get(seat)),
-        };
-        (extras != nothing).then_some((seat.0, extras))
-    });
-    format2::Extras {
-        ended: globals.ended,
-        settings: settings
-            .map(|setting| (setting.word().to_owned(), setting.stored(&globals.settings)))
-            .collect(),
-        laws: globals.in_force.clone(),
-        stats: globals.stats.clone(),
-        room_stats: globals.rooms.stats.iter().map(SharedNumber::get).collect(),
-        lying: globals
-            .rooms
-            .talismans
-            .iter()
-            .map(|(room, lying)| (room.0, lying.iter().map(numbered).collect()))
-            .collect(),
-        marks: later_marks(&globals.marks),
-        players: players.collect(),
-    }
-}
-
 /// The marks that format 1 has no place for.
-fn later_marks(marks: &Marks) -> Vec<(format2::Mark, u32)> {
-    let stored = marks.0.iter().filter_map(|&(mark, value)| {
+fn later_marks(marks: &[(Mark, u32)]) -> Vec<(format2::Mark, u32)> {
+    let stored = marks.iter().filter_map(|&(mark, value)| {
+        let is_cooling = matches!(mark, Mark::Cooling(_));
         let mark = match mark {
             Mark::Used(Usable::Thing(thing)) if value > 1 => format2::Mark::Used(thing.0),
             Mark::Used(Usable::Ordinance(ordinance)) if value > 1 => {
@@ -145,7 +161,7 @@ fn later_marks(marks: &Marks) -> Vec<(format2::Mark, u32)> {
             }
             Mark::Used(_) | Mark::Voted(_) => return None,
         };
-        Some((mark, value))
+        Some((mark, value - u32::from(is_cooling)))
     });
     stored.collect()
 }

@@ -2,12 +2,12 @@
 //!
 //! The random games are seeded. `SCONCE_CASES=20` plays twenty times as many.
 
+mod agreement;
 mod arithmetic;
 mod determinism;
 mod fairness;
 mod invariants;
 mod random;
-mod twin;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

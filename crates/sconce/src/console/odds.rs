@@ -22,11 +22,14 @@ pub(super) fn tell(
         let problem = Problem::at(place, format!("{} is dead", names[side]));
         return Err(problem.fix("name two living players"));
     }
-    let ([first, second], settings) = (names, *house.settings());
+    let ([first, second], settings) = (names, house.settings());
     let holdings = pair.map(|player| house.holdings(player));
-    if let Some(rule) =
-        scenario.rule_in_a_fight(&settings, &|law| house.is_in_force(law), holdings, None)
-    {
+    if let Some(rule) = scenario.rule_in_a_fight(
+        &settings,
+        &|law| house.is_in_force(law),
+        holdings.each_ref(),
+        None,
+    ) {
         let cause = format!("`odds` cannot play the rule `{rule}`, which bears on this fight");
         return Err(Problem::at(place, cause).fix("ask `what if`, which plays every rule"));
     }

@@ -37,13 +37,20 @@ impl Host {
     }
 }
 
-/// Keeps to the vector instructions that `SCONCE_VECTORS` names, if it is set.
-fn limit_vectors() -> Result<(), Problem> {
-    const NAME: &str = "SCONCE_VECTORS";
-    let Some(word) = std::env::var_os(NAME).filter(|word| !word.is_empty()) else { return Ok(()) };
-    let place = Place::whole(&Source::new(NAME, word.to_string_lossy()));
-    let unknown = || Problem::unknown(&place, "vector level", place.text(), Vectors::words());
-    lanes::limit(Vectors::from_word(place.text()).ok_or_else(unknown)?);
+/// The word that an environment variable holds, if it is set.
+fn choice<K: Keyword>(name: &str, what: &str) -> Result<Option<K>, Problem> {
+    let Some(word) = std::env::var_os(name).filter(|word| !word.is_empty()) else {
+        return Ok(None);
+    };
+    let place = Place::whole(&Source::new(name, word.to_string_lossy()));
+    let unknown = || Problem::unknown(&place, what, place.text(), K::words());
+    K::from_word(place.text()).ok_or_else(unknown).map(Some)
+}
+
+/// Keeps to the vector instructions that `SCONCE_VECTORS` names, and compiles as `SCONCE_COMPILE` says.
+fn follow_environment() -> Result<(), Problem> {
+    choice::<Vectors>("SCONCE_VECTORS", "vector level")?.into_iter().for_each(lanes::limit);
+    choice("SCONCE_COMPILE", "time to compile")?.into_iter().for_each(sconce_world::set_compiling);
     Ok(())
 }
 
@@ -52,7 +59,7 @@ pub fn on_threads<R: Send>(
     threads: Option<Threads>,
     work: impl FnOnce() -> Result<R, Error> + Send,
 ) -> Result<R, Error> {
-    limit_vectors()?;
+    follow_environment()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, Count::get) as usize);
     let failed = |error| {
         Problem::new(format!("cannot start the threads: {error}"))

@@ -1,87 +1,66 @@
 //! The Attack (3.1, 3.2, 3.7, 3.11).
 
-use sconce_rules::luck::{Lot, Purpose, word};
-use sconce_rules::{Permit, Refusal, Refusals};
-use sconce_scenario::{Hook, Targets};
+use sconce_rules::luck::word;
+use sconce_rules::{Permit, Refusal, Refusals, RoomId};
+use sconce_scenario::{Hook, Setting};
 
 use super::exchange::exchange;
-use super::link::{end_link, in_combat, other_end, unless_free_to};
+use super::link;
 use crate::clauses::hooks::{self, Names};
-use crate::clauses::{dice, ongoing, sleep, targets};
+use crate::clauses::luck::{Lot, Use};
+use crate::clauses::statutes::setting;
+use crate::clauses::{ongoing, players, sleep};
+use crate::machine::*;
 use crate::state::*;
+
+#[inline(always)]
+pub fn may_attack_again<M: Machine>(game: &View<M>) -> Flag<M> {
+    setting(game, Setting::Reattack).is_not(0)
+}
 
 /// Once a period, a living, awake player may Attack (3.1).
 #[inline(always)]
-pub fn refusals(game: &View<impl ReadsAll>, attacker: Seat) -> Refusals {
+pub fn refusals<M: Machine>(game: &View<M>, attacker: Int<M>) -> Refusals<M> {
     sleep::unless_awake(game, attacker)
-        | unless_free_to(game, attacker, Permit::Attack, game.settings().reattack)
-        | Refusal::Already.when(game.get::<Vitals>(attacker).has_attacked)
+        | link::unless_free_to(game, attacker, Permit::Attack, may_attack_again(game))
+        | Refusal::Already.when(game.get(Vitals::HAS_ATTACKED, attacker).is_not(0))
 }
 
 /// In Combat, the opponent takes `reattack` (3.7), and a third player a permit (3.6).
 #[inline(always)]
-pub fn refusals_of_defender(
-    game: &View<impl ReadsAll>,
-    attacker: Seat,
-    defender: Seat,
-) -> Refusals {
-    let is_opponent = in_combat(game, attacker) & (other_end(game, attacker) == defender);
-    Refusal::InCombat.when(is_opponent & !game.settings().reattack)
-        | unless_free_to(game, attacker, Permit::Attack, is_opponent)
-        | targets::refusals(game, attacker, defender, Targets::USUAL)
+pub fn refusals_in_combat<M: Machine>(
+    game: &View<M>,
+    attacker: Int<M>,
+    defender: Int<M>,
+) -> Refusals<M> {
+    let is_opponent = is_opponent(game, attacker, defender);
+    Refusal::InCombat.when(is_opponent & !may_attack_again(game))
+        | link::unless_free_to(game, attacker, Permit::Attack, is_opponent)
 }
 
-/// `luck` is the Attacker's two words for it, if they have been drawn already.
 #[inline(always)]
-pub fn attack(
-    game: &mut View<impl WritesAll>,
-    attacker: Seat,
-    defender: Seat,
-    luck: Option<[u32; 2]>,
-) {
-    let again = other_end(game, attacker) == defender;
-    game.get_mut::<Vitals>(attacker).has_attacked = true;
+fn is_opponent<M: Machine>(game: &View<M>, attacker: Int<M>, defender: Int<M>) -> Flag<M> {
+    game.and(link::in_combat(game, attacker), || {
+        link::opponent_or(game, attacker, NOBODY).is(defender)
+    })
+}
+
+pub fn attack<M: Machine>(game: &View<M>, attacker: Int<M>, defender: Int<M>) {
+    let (again, pair) = (is_opponent(game, attacker, defender), [attacker, defender]);
     game.tell(|| Event::Attacked {
         attacker: game.id(attacker),
         defender: game.id(defender),
-        room: game.room(attacker),
-        again,
-        wakes: game.get::<Vitals>(defender).condition == Condition::Asleep,
-        frees: [attacker, defender].map(|end| {
-            game.get::<Link>(end).opponent().filter(|_| !again).map(|third| game.id(third))
-        }),
+        room: RoomId(players::room(game, attacker).get() as u32),
+        again: again.get(),
+        wakes: players::is(game, defender, condition::ASLEEP).get(),
+        frees: pair
+            .map(|end| game.id_if_any(again.pick(NOBODY, link::opponent_or(game, end, NOBODY)))),
     });
-    hooks::raise(game, defender, Hook::Attacked, Names::NONE.other(attacker));
+    game.when(!again, || link::join(game, attacker, defender));
+    game.set(Vitals::HAS_ATTACKED, attacker, 1);
+    hooks::raise(game, defender, Hook::Attacked, || Names::other(attacker));
     // An Attack wakes a sleeping Defender before the roll (3.11).
     sleep::awaken(game, defender);
-    // The two become In Combat with each other, and any other link of either ends at once (3.2).
-    if !again {
-        end_link(game, attacker);
-        end_link(game, defender);
-        *game.get_mut::<Link>(attacker) = Link::to(defender).with(Link::ATTACKER, true);
-        *game.get_mut::<Link>(defender) = Link::to(attacker);
-    }
-    come_to_blows(game, [attacker, defender], luck, !again);
-}
-
-/// The exchange with which an Attack ends.
-#[inline(always)]
-pub fn come_to_blows(
-    game: &mut View<impl WritesAll>,
-    [attacker, defender]: [Seat; 2],
-    luck: Option<[u32; 2]>,
-    opening: bool,
-) {
-    let draw = dice::draw(game, attacker, Purpose::Action, 0);
-    let [first, second] = luck.unwrap_or_else(|| {
-        let block = game.globals.luck.block(draw);
-        [block[word::ATTACK], block[word::ATTACK + 1]]
-    });
-    let lots = [
-        Lot { draw, word: word::ATTACK, bits: first },
-        Lot { draw, word: word::ATTACK + 1, bits: second },
-    ];
-    exchange(game, [attacker, defender], lots, opening);
-    ongoing::interrupt(game, attacker);
-    ongoing::interrupt(game, defender);
+    exchange(game, pair, Lot::new(Use::Action(0), attacker, word::ATTACK), !again);
+    pair.into_iter().for_each(|end| ongoing::interrupt(game, end));
 }

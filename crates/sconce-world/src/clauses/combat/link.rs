@@ -2,45 +2,81 @@
 
 use sconce_rules::{Permit, Refusal, Refusals};
 
+use crate::clauses::players;
+use crate::machine::*;
+use crate::plan::Sum;
 use crate::state::*;
 
 #[inline(always)]
-pub fn in_combat(game: &View<impl Reads<Link>>, seat: Seat) -> bool {
-    game.get::<Link>(seat).exists()
+pub fn in_combat<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
+    game.get(Link::BITS, seat).is_not(0)
 }
 
-/// The opponent, or the player themselves if they have none.
+/// Whether a player's end of their link has all these flags.
 #[inline(always)]
-pub fn other_end(game: &View<impl Reads<Link>>, seat: Seat) -> Seat {
-    game.get::<Link>(seat).other_end(seat)
+pub fn has<M: Machine>(game: &View<M>, seat: Int<M>, flags: u32) -> Flag<M> {
+    (game.get(Link::BITS, seat) & flags).is(flags)
+}
+
+/// The opponent, or `otherwise` for a player who has none.
+#[inline(always)]
+pub fn opponent_or<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    otherwise: impl Into<Int<M>>,
+) -> Int<M> {
+    let other_end = players::seated(game, game.get(Link::BITS, seat) >> Link::FLAG_BITS);
+    in_combat(game, seat).pick(other_end, otherwise)
+}
+
+#[inline(always)]
+pub fn is_permitted<M: Machine>(game: &View<M>, seat: Int<M>, permit: Permit) -> Flag<M> {
+    match game.plan.terms(Sum::Permit(permit)).is_empty() {
+        true => false.into(),
+        false => (game.get(Modifiers::PERMITS, seat) & (1 << permit as u32)).is_not(0),
+    }
 }
 
 /// In Combat, a player may do only what a trait or the thing itself makes an exception of (3.6).
 #[inline(always)]
-pub fn unless_free_to(
-    game: &View<impl Reads<Link> + Reads<Modifiers>>,
-    seat: Seat,
+pub fn unless_free_to<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
     permit: Permit,
-    exception: bool,
-) -> Refusals {
-    let permitted = game.get::<Modifiers>(seat).permits.allow(permit);
-    Refusal::InCombat.when(in_combat(game, seat) & !permitted & !exception)
+    exception: impl Into<Flag<M>>,
+) -> Refusals<M> {
+    Refusal::InCombat
+        .when(in_combat(game, seat) & !is_permitted(game, seat, permit) & !exception.into())
+}
+
+/// The two become In Combat with each other, and any other link of either ends at once (3.2).
+#[inline(always)]
+pub fn join<M: Machine>(game: &View<M>, attacker: Int<M>, defender: Int<M>) {
+    for end in [attacker, defender] {
+        game.when(in_combat(game, end), || game.set(Link::BITS, opponent_or(game, end, end), 0));
+    }
+    game.set(Link::BITS, attacker, (defender << Link::FLAG_BITS) + (Link::EXISTS | Link::ATTACKER));
+    game.set(Link::BITS, defender, (attacker << Link::FLAG_BITS) + Link::EXISTS);
+}
+
+/// Gives a flag to a player's end of their link, and one to the other end.
+#[inline(always)]
+pub fn flag_both_ends<M: Machine>(game: &View<M>, seat: Int<M>, [own, other]: [u32; 2]) {
+    for (end, flag) in [(opponent_or(game, seat, seat), other), (seat, own)] {
+        game.set(Link::BITS, end, game.get(Link::BITS, end) | flag);
+    }
 }
 
 /// A broken link ends with the period, even if its cause is undone first (3.10).
 #[inline(always)]
-pub fn break_link(game: &mut View<impl Writes<Link>>, seat: Seat) {
-    let linked = in_combat(game, seat);
-    for end in [seat, other_end(game, seat)] {
-        let link = game.get_mut::<Link>(end);
-        *link = link.with(Link::BROKEN, linked);
-    }
+pub fn break_link<M: Machine>(game: &View<M>, seat: Int<M>) {
+    game.when(in_combat(game, seat), || flag_both_ends(game, seat, [Link::BROKEN; 2]));
 }
 
 /// Ends a player's link at once, which frees their opponent.
 #[inline(always)]
-pub fn end_link(game: &mut View<impl Writes<Link>>, seat: Seat) {
-    for end in [other_end(game, seat), seat] {
-        *game.get_mut::<Link>(end) = Link::NONE;
+pub fn end_link<M: Machine>(game: &View<M>, seat: Int<M>) {
+    for end in [opponent_or(game, seat, seat), seat] {
+        game.set(Link::BITS, end, 0);
     }
 }

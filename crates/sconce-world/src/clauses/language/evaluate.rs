@@ -1,335 +1,310 @@
 //! The meaning of an expression (L3). Scripts, policies, measures and rules all come here.
 
-use sconce_rules::luck::{Dice, NARROW};
-use sconce_rules::{PlayerId, RoomId, ThingId, limits};
+use sconce_rules::limits;
 use sconce_scenario::{
-    Expression, Formula, Holder, Members, NONE, Operator, Problem, Property, RuleSource, Search,
-    Set, Summary, in_units,
+    Expression, Formula, Function, Holder, Members, Operator, Problem, Property, RuleSource,
+    Search, Summary, in_units, is_true, named,
 };
-use smallvec::SmallVec;
 
-use super::frame::{Frame, with_slots};
+use super::frame::Frame;
+use super::kept::Form;
+use super::sets;
+use super::summary::SoFar;
 use crate::clauses::hooks::Names;
-use crate::clauses::{dice, fields, merging, targets, things};
+use crate::clauses::{counts, dice, fields, merging, players, rooms, statutes};
+use crate::machine::scratch::{FOUND, turns};
+use crate::machine::*;
 use crate::state::*;
 
 /// The value of a formula that rolls no dice.
 #[inline]
-pub fn formula(
-    game: &View<impl ReadsAll>,
+pub fn formula<M: Machine>(
+    game: &View<M>,
     formula: &Formula,
-    own: Option<Seat>,
-    names: Names,
-) -> f64 {
-    with_slots(
-        formula.slots,
-        names,
-        #[inline(always)]
-        |slots| value(game, &formula.expression, &mut Frame::new(own, slots)),
-    )
+    own: Option<Int<M>>,
+    names: Names<M>,
+) -> Real<M> {
+    value(game, &formula.expression, &Frame::new(game, own, formula.slots, names))
 }
 
-#[inline(always)]
-pub fn holds(game: &View<impl ReadsAll>, condition: &Expression, frame: &mut Frame) -> bool {
-    value(game, condition, frame) == 1.0
+#[inline]
+pub fn formula_holds<M: Machine>(
+    game: &View<M>,
+    formula: &Formula,
+    own: Option<Int<M>>,
+    names: Names<M>,
+) -> Flag<M> {
+    holds(game, &formula.expression, &Frame::new(game, own, formula.slots, names))
 }
 
-#[inline(always)]
-pub fn value(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
-    match expression {
-        Expression::Constant(value) => *value,
-        Expression::Named(slot) => frame.slots[*slot as usize],
-        Expression::Binary(operator, sides) => binary(game, *operator, sides, frame),
-        Expression::ReadOwn(property) => field(game, frame.own, *property),
-        _ => common(game, expression, frame),
+/// A condition that has no value does not hold.
+pub fn holds<M: Machine>(game: &View<M>, condition: &Expression, frame: &Frame<M>) -> Flag<M> {
+    match condition {
+        Expression::Unary(Function::Not, inner) => !holds(game, inner, frame),
+        Expression::Binary(operator, sides) if operator.is_test() => {
+            let ([left, right], span) = (&**sides, merging::begin(game));
+            let result = match operator {
+                Operator::And => game.and(holds(game, left, frame), || holds(game, right, frame)),
+                Operator::Or => game.or(holds(game, left, frame), || holds(game, right, frame)),
+                _ => operator.holds_of(value(game, left, frame), value(game, right, frame)),
+            };
+            merging::on_values(game, span, || [result.get().into()]);
+            result
+        }
+        _ => is_true(value(game, condition, frame)),
     }
 }
 
-/// The parts that most rules are made of, apart from the others so that a call costs little.
-#[inline(never)]
-fn common(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
+/// The same for a condition that may be left out.
+#[inline(always)]
+pub fn holds_if_any<M: Machine>(
+    game: &View<M>,
+    condition: Option<&Expression>,
+    frame: &Frame<M>,
+) -> Flag<M> {
+    condition.map_or(true.into(), |condition| holds(game, condition, frame))
+}
+
+#[inline(always)]
+pub fn value<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -> Real<M> {
     match expression {
-        Expression::Own => frame.own.map_or(NONE, |seat| seat.0.into()),
+        Expression::Constant(value) => (*value).into(),
+        Expression::Named(slot) => frame.named(*slot),
+        Expression::ReadOwn(property) => {
+            frame.own.map_or(f64::NAN.into(), |own| field(game, own, *property))
+        }
+        _ => compound(game, expression, frame),
+    }
+}
+
+#[inline(never)]
+fn field<M: Machine>(game: &View<M>, seat: Int<M>, property: Property) -> Real<M> {
+    fields::read(game, seat, property)
+}
+
+/// The number of the player, room or thing that an expression names, or [`NOBODY`].
+#[inline(always)]
+pub fn name<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -> Int<M> {
+    match expression {
+        Expression::Own => frame.own.unwrap_or(NOBODY.into()),
+        _ => named(value(game, expression, frame)),
+    }
+}
+
+/// Whatever is read of `none` has no value.
+#[inline(always)]
+fn of<M: Machine>(game: &View<M>, name: Int<M>, read: impl FnOnce() -> Real<M>) -> Real<M> {
+    game.either(name.at_least(0), read, || f64::NAN.into())
+}
+
+#[inline(always)]
+fn of_player<M: Machine>(
+    game: &View<M>,
+    player: Int<M>,
+    read: impl FnOnce(Int<M>) -> Real<M>,
+) -> Real<M> {
+    of(game, if game.plan.players() == 0 { NOBODY.into() } else { player }, || {
+        read(players::seated(game, player))
+    })
+}
+
+#[inline(never)]
+fn compound<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -> Real<M> {
+    let whole = match expression {
+        Expression::Constant(_) | Expression::Named(_) | Expression::ReadOwn(_) => {
+            return value(game, expression, frame);
+        }
+        Expression::Binary(operator, _) if operator.is_test() => {
+            holds(game, expression, frame).count()
+        }
+        Expression::Binary(operator, sides) => {
+            let span = merging::begin(game);
+            let result = operator.of(value(game, &sides[0], frame), value(game, &sides[1], frame));
+            merging::on_values(game, span, || [result.get()]);
+            return result;
+        }
+        Expression::Unary(function, inner) => return function.of(value(game, inner, frame)),
+        Expression::If(parts) => {
+            let [condition, if_so, if_not] = &**parts;
+            return game.either(
+                holds(game, condition, frame),
+                || value(game, if_so, frame),
+                || value(game, if_not, frame),
+            );
+        }
         Expression::Read(whose, property) => {
-            field(game, fields::seat(value(game, whose, frame)), *property)
+            return of_player(game, name(game, whose, frame), |seat| field(game, seat, *property));
+        }
+        Expression::Own => name(game, expression, frame),
+        Expression::Player(player) => {
+            players::with_number(game, game.scenario.history.now_called(*player).0.into())
+        }
+        Expression::PlayerUntilGone(player) => players::with_number(game, player.0.into()),
+        Expression::Period => game.own(Progress::PERIOD),
+        Expression::Ended => game.has_ended().count(),
+        Expression::Passed(proposal) => statutes::has_passed(game, *proposal).count(),
+        Expression::InForce(law) => statutes::is_in_force(game, *law).count(),
+        Expression::Setting(setting) => return setting.value(statutes::setting(game, *setting)),
+        Expression::Figure(figure) => {
+            return game.load(turns::FIGURE, (*figure).into()).as_bits_of_real();
         }
         Expression::GameStat(stat) => {
             let stat = game.scenario.stat(*stat);
-            fields::from_stored(game, stat, game.globals.stats[stat.column])
+            fields::from_stored(game, stat, game.own(game.plan.layout.stat(stat)))
         }
-        Expression::Roll(dice, number) => roll(game, dice, *number, frame),
-        _ => other(game, expression, frame),
-    }
-}
-
-/// A field of `none` has no value.
-#[inline(never)]
-fn field(game: &View<impl ReadsAll>, whose: Option<Seat>, property: Property) -> f64 {
-    whose.map_or(f64::NAN, |seat| fields::read(game, seat, property))
-}
-
-fn binary(
-    game: &View<impl ReadsAll>,
-    operator: Operator,
-    [left, right]: &[Expression; 2],
-    frame: &mut Frame,
-) -> f64 {
-    let span = merging::begin(game);
-    let left = value(game, left, frame);
-    let result = match operator {
-        Operator::And if left != 1.0 => 0.0,
-        Operator::Or if left == 1.0 => 1.0,
-        _ => operator.apply(left, value(game, right, frame)),
+        Expression::Roll(dice, number) => return roll(game, dice, *number, frame),
+        Expression::Search(search) => return self::search(game, search, frame),
+        _ => return rare(game, expression, frame),
     };
-    merging::on_values(game, span, &[result]);
-    result
+    whole.over(1)
 }
 
+/// The rest, apart so that a call for the others costs little.
 #[inline(never)]
-fn other(game: &View<impl ReadsAll>, expression: &Expression, frame: &mut Frame) -> f64 {
-    let (scenario, globals) = (game.scenario, &*game.globals);
-    let of = |name: f64, read: &dyn Fn(u32) -> f64| {
-        if name >= 0.0 { read(name as u32) } else { f64::NAN }
-    };
+fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -> Real<M> {
     match expression {
-        Expression::Constant(_)
-        | Expression::Named(_)
-        | Expression::Binary(..)
-        | Expression::Own
-        | Expression::ReadOwn(_)
-        | Expression::Read(..)
-        | Expression::GameStat(_)
-        | Expression::Roll(..) => value(game, expression, frame),
-        Expression::Player(player) => fields::player(game, scenario.history.now_called(*player)),
-        Expression::PlayerUntilGone(player) => fields::player(game, *player),
-        Expression::Period => globals.period.into(),
-        Expression::Ended => globals.ended.into(),
-        Expression::Passed(proposal) => {
-            (globals.standings[proposal.index()] == Standing::Passed).into()
-        }
-        Expression::InForce(law) => globals.in_force[law.index()].into(),
-        Expression::Setting(setting) => setting.read(&globals.settings),
-        Expression::Figure(figure) => frame.figures[*figure as usize],
-        Expression::RoomStat(room, stat) => of(value(game, room, frame), &|room| {
-            let stat = scenario.stat(*stat);
-            fields::from_stored(game, stat, globals.rooms.stat(RoomId(room), stat).get())
-        }),
-        Expression::Owns(owns) => match (keeper(game, &owns.0, frame), value(game, &owns.1, frame))
-        {
-            (Some(keeper), thing) if thing >= 0.0 => {
-                things::holdings(game, keeper).copies(ThingId(thing as u32)).into()
-            }
-            (Some(_), NONE) => 0.0,
-            _ => f64::NAN,
-        },
-        Expression::Remaining(parts) => {
-            let (player, status) = (value(game, &parts[0], frame), value(game, &parts[1], frame));
-            of(player, &|seat| {
-                of(status, &|status| things::remaining(game, Seat(seat), ThingId(status)).into())
+        Expression::RoomStat(room, stat) => {
+            let (room, stat) = (name(game, room, frame), game.scenario.stat(*stat));
+            of(game, room, || {
+                let (field, row) = rooms::stat(game, rooms::built(game, room), stat);
+                fields::from_stored(game, stat, game.load(field, row)).over(1)
             })
         }
-        Expression::AsSource(kind, name) => kind.value(value(game, name, frame)),
-        Expression::Tagged(source, tag) => RuleSource::from_value(value(game, source, frame))
-            .map_or(f64::NAN, |source| scenario.tags(source).contains(tag).into()),
-        Expression::Unary(function, inner) => function.apply(value(game, inner, frame)),
-        Expression::If(parts) => {
-            let chosen = if holds(game, &parts[0], frame) { &parts[1] } else { &parts[2] };
-            value(game, chosen, frame)
+        Expression::Owns(owns) => {
+            let (owner, thing) =
+                (name(game, owns.0.expression(), frame), value(game, &owns.1, frame));
+            let copies = |holder| {
+                let held = || counts::held(game, holder, counts::defined(game, named(thing)));
+                game.either(named(thing).at_least(0), held, || 0.into())
+                    .over(1)
+                    .only_if(thing.exists())
+            };
+            match owns.0 {
+                Holder::Player(_) => of_player(game, owner, |seat| copies(Keeper::Player(seat))),
+                Holder::Room(_) => {
+                    of(game, owner, || copies(Keeper::Room(rooms::built(game, owner))))
+                }
+            }
         }
-        Expression::Search(search) => self::search(game, search, frame),
-    }
-}
-
-#[inline(always)]
-pub fn keeper(
-    game: &View<impl ReadsAll>,
-    holder: &Holder,
-    frame: &mut Frame,
-) -> Option<Keeper<Seat>> {
-    match holder {
-        Holder::Player(Expression::Own) => frame.own.map(Keeper::Player),
-        Holder::Player(player) => fields::seat(value(game, player, frame)).map(Keeper::Player),
-        Holder::Room(room) => Some(value(game, room, frame))
-            .filter(|&room| room >= 0.0)
-            .map(|room| Keeper::Room(RoomId(room as u32))),
+        Expression::Remaining(parts) => {
+            let (player, status) = (name(game, &parts[0], frame), name(game, &parts[1], frame));
+            of_player(game, player, |seat| {
+                of(game, status, || {
+                    counts::remaining(game, seat, counts::defined(game, status)).over(1)
+                })
+            })
+        }
+        Expression::AsSource(kind, inner) => {
+            let value = value(game, inner, frame);
+            named(value).at_least(0).select(kind.of(named(value)).over(1), value)
+        }
+        Expression::Tagged(source, tag) => {
+            let (source, tag) = (name(game, source, frame), *tag);
+            let has_tag = move |game: &View<Now>, [source]: [i64; 1]| {
+                RuleSource::from_value(source as f64)
+                    .is_some_and(|it| game.scenario.tags(it).contains(&tag))
+                    .into()
+            };
+            of(game, source, || game.consult([source], has_tag).within(0, 1).over(1))
+        }
+        _ => unreachable!("`compound` has the others"),
     }
 }
 
 /// The number of dice and their sides are cut to whole numbers. Below 1 they give 0 and draw nothing.
 #[inline(never)]
-fn roll(
-    game: &View<impl ReadsAll>,
+fn roll<M: Machine>(
+    game: &View<M>,
     [count, sides]: &[Expression; 2],
     number: u32,
-    frame: &mut Frame,
-) -> f64 {
+    frame: &Frame<M>,
+) -> Real<M> {
     let (count, sides) = (value(game, count, frame), value(game, sides, frame));
-    if count.is_nan() || sides.is_nan() {
-        return f64::NAN;
-    }
-    let (count, sides) = (in_units(count, 1), in_units(sides, 1));
-    if count < 1 || sides < 1 {
-        return 0.0;
-    }
-    if count > limits::RULE_DICE || sides > limits::RULE_SIDES {
-        let (what, limit) = if count > limits::RULE_DICE {
-            ("dice in one roll", limits::RULE_DICE)
-        } else {
-            ("sides on a die", limits::RULE_SIDES)
-        };
-        frame.fail(game, Problem::past_limit(what, limit).fix("hold the number down with `min`"));
-        return f64::NAN;
-    }
-    let dice = Dice { count: count as u32, sides: sides as u32 };
-    let (luck, lot) = frame.luck.lot(game, frame.own, number, !dice.is_narrow());
-    dice::roll(game, || lot.draw.player, dice, (&luck, lot), frame.cause).into()
-}
-
-/// A number below `count`, by the rule's lot with this number.
-pub fn draw_lot(game: &View<impl ReadsAll>, count: u32, number: u32, frame: &mut Frame) -> u32 {
-    let (luck, lot) = frame.luck.lot(game, frame.own, number, count > NARROW);
-    dice::draw_lot(game, &luck, lot, count)
-}
-
-/// Counts `members` against the limit on work, and tells whether they may be looked at.
-#[inline]
-pub fn may_look_at<P: Storage>(game: &View<P>, members: usize, frame: &Frame) -> bool {
-    let (seen, limit) =
-        (&game.journal.members_seen, limits::members_in_a_period(game.seating.count()));
-    seen.set(seen.get() + members as i64);
-    if seen.get() > limit {
-        frame.fail(game, too_many_members(limit));
-    }
-    !game.journal.has_failed()
-}
-
-#[cold]
-pub fn too_many_members(limit: i64) -> Problem {
-    Problem::past_limit("members of sets for the rules to go through in one period", limit).fix(
-        "go through `here` instead of `everyone`, or keep a running total in a stat of the game",
-    )
-}
-
-/// Shows `visit` each member of a set that passes its filter, in the order of definition. The
-/// member's name stands for it meanwhile.
-pub fn each_member<P: ReadsAll>(
-    game: &View<P>,
-    members: &Members,
-    frame: &mut Frame,
-    mut visit: impl FnMut(f64, &mut Frame),
-) {
-    let own = frame.own;
-    let mut go_through = |set: &mut dyn Iterator<Item = f64>, size: usize| {
-        if !may_look_at(game, size, frame) {
-            return;
-        }
-        frame.luck.loops += 1;
-        for member in set.take_while(|_| !game.journal.has_failed()) {
-            frame.slots[members.slot as usize] = member;
-            if members.filter.as_ref().is_none_or(|filter| holds(game, filter, frame)) {
-                visit(member, frame);
-            }
-        }
-        frame.luck.loops -= 1;
-    };
-    let players = |ids: std::ops::Range<u32>| {
-        ids.map(|id| fields::player(game, PlayerId(id))).filter(|&player| player != NONE)
-    };
-    match &members.set {
-        Set::Everyone => {
-            go_through(&mut players(0..game.seating.count() as u32), game.seating.count())
-        }
-        Set::Group(one) if one.len() == 1 => {
-            let player = game.scenario.history.now_called(PlayerId(one.start)).0;
-            go_through(&mut players(player..player + 1), 1)
-        }
-        Set::Group(group) => go_through(&mut players(group.clone()), group.len()),
-        Set::Rooms(ids) | Set::Things(ids) => {
-            go_through(&mut ids.clone().map(f64::from), ids.len())
-        }
-        Set::Here | Set::Exits => {
-            let Some(room) = own.map(|seat| game.room(seat)) else { return };
-            let mut ids: SmallVec<[(u32, u32); 32]> = match members.set {
-                Set::Here => targets::players_in(game, room)
-                    .into_iter()
-                    .map(|seat| (game.id(seat).0, seat.0))
-                    .collect(),
-                _ => game
-                    .scenario
-                    .rooms
-                    .kind(room)
-                    .exits_from(room)
-                    .iter()
-                    .map(|exit| (exit.0, exit.0))
-                    .collect(),
+    let (exists, count, sides) =
+        (count.exists() & sides.exists(), in_units(count, 1), in_units(sides, 1));
+    let is_rolled = count.above(0) & sides.above(0);
+    let is_too_large =
+        is_rolled & (count.above(limits::RULE_DICE) | sides.above(limits::RULE_SIDES));
+    game.rarely(is_too_large, || {
+        frame.fail(game, [count], |_, [count]| {
+            let (what, limit) = match count > limits::RULE_DICE {
+                true => ("dice in one roll", limits::RULE_DICE),
+                false => ("sides on a die", limits::RULE_SIDES),
             };
-            ids.sort_unstable();
-            go_through(&mut ids.iter().map(|id| f64::from(id.1)), ids.len());
-        }
-    }
-}
-
-/// A member whose value does not exist is left out.
-#[inline(never)]
-fn search(game: &View<impl ReadsAll>, search: &Search, frame: &mut Frame) -> f64 {
-    let (mut count, mut sum, mut drawn_from) = (0, ExactSum::default(), Vec::new());
-    let (mut least, mut most, mut best) = (f64::NAN, f64::NAN, NONE);
-    let span = merging::begin(game);
-    each_member(game, &search.members, frame, |member, frame| {
-        if drawn_from.is_empty() {
-            let so_far = [member, count.into(), sum.tenths as f64, sum.rest, least, most, best];
-            merging::on_values(game, span, &so_far);
-        }
-        let value = value(game, &search.value, frame);
-        if value.is_nan() {
-            return;
-        }
-        match search.summary {
-            Summary::Sum | Summary::Mean => sum.add(value),
-            Summary::Min => least = least.min(value),
-            Summary::Max => most = most.max(value),
-            Summary::Best if count == 0 || Operator::More.apply(value, most) == 1.0 => {
-                (most, best) = (value, member)
-            }
-            Summary::Best => {}
-            Summary::Random(_) => drawn_from.push(member),
-        }
-        count += 1;
+            Problem::past_limit(what, limit).fix("hold the number down with `min`")
+        });
     });
-    match search.summary {
-        Summary::Sum => sum.divided_by(1),
-        Summary::Mean => sum.divided_by(count),
-        Summary::Min => least,
-        Summary::Max => most,
-        Summary::Best => best,
-        Summary::Random(_) if count == 0 => NONE,
-        Summary::Random(number) => drawn_from[draw_lot(game, count, number, frame) as usize],
-    }
+    let throw = || {
+        let dice = [count.within(1, limits::RULE_DICE), sides.within(1, limits::RULE_SIDES)];
+        dice::roll(game, frame.lot(game, number), dice, frame.cause)
+    };
+    game.either(is_rolled & !is_too_large, throw, || 0.into())
+        .over(1)
+        .only_if(exists & !is_too_large)
 }
 
-/// Every field is a whole number of tenths, and those are summed without rounding.
-#[derive(Default)]
-struct ExactSum {
-    tenths: i128,
-    rest: f64,
+/// Shows `visit` each member of a set that passes its filter. The member's name stands for it meanwhile.
+#[inline(always)]
+pub fn each_member<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    mut visit: impl FnMut(Int<M>) -> Flow,
+) -> Flow {
+    sets::each_member(game, &members.set, frame, |member| {
+        frame.name(members.slot, member.over(1));
+        game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
+    })
 }
 
-impl ExactSum {
-    #[inline]
-    fn add(&mut self, value: f64) {
-        let tenths = in_units(value, 10);
-        if tenths as f64 / 10.0 == value {
-            self.tenths += i128::from(tenths);
-        } else {
-            self.rest += value;
-        }
-    }
+/// Lends `work` where on the stack the members lie that a set is found to have.
+#[inline]
+pub fn with_members<M: Machine, R>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    work: impl FnOnce(Int<M>, Int<M>) -> R,
+) -> R {
+    let find = || {
+        let push = |member| {
+            game.push(FOUND, member);
+            Ok(())
+        };
+        each_member(game, members, frame, push).expect("it leaves no scope");
+    };
+    game.with_pushed(FOUND, find, work)
+}
 
-    fn divided_by(&self, count: u32) -> f64 {
-        let count = f64::from(count);
-        match self.tenths % 10 {
-            0 => (self.tenths / 10) as f64 / count + self.rest / count,
-            _ => self.tenths as f64 / (10.0 * count) + self.rest / count,
-        }
+#[inline(never)]
+fn search<M: Machine>(
+    game: &View<M>,
+    Search { members, summary, value: each }: &Search,
+    frame: &Frame<M>,
+) -> Real<M> {
+    if let Summary::Random(number) = *summary {
+        return with_members(game, members, frame, |start, end| {
+            let draw = || {
+                let count = (end - start).within(1, u32::MAX.into());
+                game.load(FOUND.entry, start + dice::choose(game, frame.lot(game, number), count))
+            };
+            game.either(end.above(start), draw, || NOBODY.into()).over(1)
+        });
     }
+    let form = Form::of(game, |member| {
+        frame.name(members.slot, member.over(1));
+        frame.in_a_loop(|| value(game, each, frame))
+    });
+    let (so_far, span) = (
+        SoFar::new(game, *summary, sets::most_members(game, &members.set), form),
+        merging::begin(game),
+    );
+    let add = |member: Int<M>| {
+        merging::on_values(game, span, || {
+            so_far.numbers().into_iter().chain([member.get() as f64])
+        });
+        so_far.add(member, value(game, each, frame));
+        Ok(())
+    };
+    each_member(game, members, frame, add).expect("it leaves no scope");
+    so_far.result(game)
 }

@@ -1,329 +1,240 @@
 //! The meaning of a step (L4), and of those that only a replacement has (L7).
 
-use sconce_rules::{RoomId, StatId, grouped, limits};
+use sconce_rules::{RoomId, StatId, limits};
 use sconce_scenario::{
-    Expression, Gauge, Instruction, Members, NONE, Problem, Step, Steps, Type, Values, Variable,
-    Watched, Writable, Write, in_units, slot,
+    Expression, Gauge, Instruction, Members, Set, Step, Values, Variable as Place, Watched,
+    Writable, Write,
 };
-use smallvec::SmallVec;
 
-use super::evaluate::{self, holds, value};
-use super::frame::{Frame, RuleLuck, with_slots};
+use super::evaluate::{self, holds_if_any, value};
+use super::frame::Frame;
 use super::goods;
+use super::operands::{self, amount, player, runaway};
 use crate::clauses::combat::disengage;
-use crate::clauses::damage::{self, Blow, halves};
-use crate::clauses::hooks::Names;
-use crate::clauses::{effects, fields, merging, writing};
-use crate::state::*;
+use crate::clauses::damage::{self, Blow, bounded};
+use crate::clauses::hooks::fate;
+use crate::clauses::{counts, effects, fields, merging, players, rooms, writing};
+use crate::machine::scratch::FOUND;
+use crate::machine::*;
+use crate::state::{Cause, Event, Progress, Written};
 
-/// Why a list of steps stopped before its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Done,
-    Cancel,
-    Redirect(Seat),
-}
-
-/// Who a list is run for, and why.
-#[derive(Clone, Copy)]
-pub struct Occasion {
-    pub own: Option<Seat>,
-    pub cause: Cause,
-    pub names: Names,
-    pub may_redirect: bool,
-}
-
-/// Runs a list from top to bottom. Returns what stopped it, and the `amount` as it left it.
-#[inline(always)]
-pub fn run<P: WritesAll>(
-    game: &mut View<P>,
-    list: &Steps,
-    mut occasion: Occasion,
-) -> (Option<Stop>, f64) {
-    let mut progress = match occasion.own {
-        Some(own) => P::play_first_steps(game, list, (own, occasion.cause), &mut occasion.names.0),
-        None => Progress::default(),
-    };
-    let outcome = match progress.steps < list.steps.len() {
-        true => run_the_rest(game, list, &mut progress, &occasion),
-        false => (None, occasion.names.0[slot::AMOUNT as usize]),
-    };
-    if let Some(number) = list.number.filter(|_| game.keeps_books() && progress.has_fired) {
-        let player = occasion.own.map_or(sconce_rules::PlayerId::GAME, |seat| game.id(seat));
-        game.journal.book(player, Account::Fired(number as u32), 1);
-    }
-    outcome
-}
-
-#[inline(never)]
-fn run_the_rest(
-    game: &mut View<impl WritesAll>,
-    list: &Steps,
-    Progress { steps, has_fired }: &mut Progress,
-    occasion: &Occasion,
-) -> (Option<Stop>, f64) {
-    with_slots(list.slots, occasion.names, |slots| {
-        let mut frame = Frame {
-            luck: RuleLuck::of(list.key),
-            cause: occasion.cause,
-            ..Frame::new(occasion.own, slots)
-        };
-        let (mut stop, span) = (None, merging::begin(game));
-        for (step, at) in list.steps[*steps..].iter().zip(*steps..) {
-            merging::on_state(game, (span, at), || {
-                let named = frame.slots.iter().zip(&list.read_until);
-                named.filter(move |&(_, &until)| at < until).map(|(&value, _)| value)
-            });
-            frame.place = Some(&step.place);
-            stop = run_step(game, step, &mut frame, (occasion.may_redirect, has_fired));
-            if stop.is_some() || game.journal.has_failed() {
-                break;
-            }
-        }
-        frame.luck.remember(game, occasion.own);
-        (stop, frame.slots[slot::AMOUNT as usize])
-    })
-}
-
-/// Runs a list that has no `self`.
-pub fn run_for_the_game(game: &mut View<impl WritesAll>, list: &Steps, cause: Cause) {
-    run(game, list, Occasion { own: None, cause, names: Names::NONE, may_redirect: false });
+/// What the steps of one list have in common as it runs.
+pub struct Run<'a, 'p, M: Machine + 'a> {
+    pub frame: Frame<'a, 'p, M>,
+    pub may_redirect: Flag<M>,
+    /// One of [`fate`], or the seat to which the event has been redirected.
+    pub fate: Variable<'a, M>,
+    /// Whether any step was not skipped, for the books.
+    pub has_fired: Variable<'a, M, Flag<M>>,
 }
 
 /// Its `if` is worked out first. The rest goes from left to right, and the step is skipped at the
 /// first part that has no value, or that is `none` where a player or a room is needed.
 #[inline(always)]
-fn run_step(
-    game: &mut View<impl WritesAll>,
-    step: &Step,
-    frame: &mut Frame,
-    (may_redirect, has_fired): (bool, &mut bool),
-) -> Option<Stop> {
-    let is_skipped =
-        step.condition.as_ref().is_some_and(|condition| !holds(game, condition, frame));
-    match &step.instruction {
-        Instruction::Let(slot, named) => {
-            frame.slots[*slot as usize] =
-                if is_skipped { f64::NAN } else { value(game, named, frame) };
-            return None;
-        }
-        _ if is_skipped => return None,
-        Instruction::ForEach(members, inner) => {
-            return for_each(game, members, inner, frame, (may_redirect, has_fired));
-        }
-        Instruction::Done => return Some(Stop::Done),
-        _ => *has_fired = true,
+pub fn run<M: Machine>(game: &View<M>, step: &Step, run: &Run<M>) -> Flow {
+    let is_due = holds_if_any(game, step.condition.as_ref(), &run.frame);
+    if let Instruction::Let(slot, named) = &step.instruction {
+        run.frame.name(
+            *slot,
+            game.either(is_due, || value(game, named, &run.frame), || f64::NAN.into()),
+        );
+        return Ok(());
     }
-    match &step.instruction {
-        Instruction::Write(variable, write, written) => {
-            self::write(game, variable, (*write, written), frame)?
+    game.when(is_due, || game.scope(Exit::Skip, || carry_out(game, &step.instruction, run)))
+}
+
+fn carry_out<M: Machine>(game: &View<M>, instruction: &Instruction, run: &Run<M>) -> Flow {
+    let (frame, stop) = (&run.frame, |fate: Int<M>| {
+        run.fate.set(fate);
+        Err(Exit::Done)
+    });
+    if !matches!(instruction, Instruction::ForEach(..) | Instruction::Done) {
+        run.has_fired.set(true);
+    }
+    match instruction {
+        Instruction::Let(..) => unreachable!("it is given a value even if it is skipped"),
+        Instruction::Write(place, write, written) => {
+            self::write(game, place, (*write, written), frame)?
         }
-        Instruction::Damage { victim, amount } => deal_damage(game, victim, amount, frame)?,
+        Instruction::Damage { victim, amount: dealt } => {
+            let (victim, dealt) =
+                (player(game, victim, frame)?, amount(game, dealt, Gauge::Health.parts(), frame)?);
+            game.require(dealt.above(0))?;
+            let dealer = frame.own.unwrap_or(NOBODY.into());
+            damage::strike(
+                game,
+                Blow { dealer, victim, difference: bounded(dealt), cause: frame.cause },
+            );
+        }
         Instruction::Give { to, copies, thing, stops_at_limit } => {
             goods::give(game, to, [copies, thing], *stops_at_limit, frame)?
         }
         Instruction::Take { from, goods, to } => {
             goods::take(game, from, goods, to.as_ref(), frame)?
         }
-        Instruction::Disengage { player, now } => {
-            let seat = fields::seat(value(game, player, frame))?;
-            disengage::part(game, seat, *now, frame.cause);
+        Instruction::Disengage { player: whose, now } => {
+            disengage::part(game, player(game, whose, frame)?, *now, frame.cause)
         }
+        Instruction::ForEach(members, step) => for_each(game, members, step, run)?,
         Instruction::Enforce(law, in_force) => {
             writing::enforce(game, [(*law, *in_force)].into_iter(), frame.cause)
         }
-        Instruction::EndGame if !game.globals.ended => {
-            game.globals_mut().ended = true;
-            game.tell(|| Event::Ended(frame.cause));
+        Instruction::EndGame => {
+            game.tell_if(!game.has_ended(), || Event::Ended(Cause::of(frame.cause)));
+            game.set_own(Progress::HAS_ENDED, 1);
         }
-        Instruction::Cancel => return Some(Stop::Cancel),
+        Instruction::Done => return stop(fate::DONE.into()),
+        Instruction::Cancel => return stop(fate::CANCELLED.into()),
         // A `redirect` that cannot happen is skipped (L7.3).
         Instruction::Redirect(guard) => {
-            let guard = fields::seat(value(game, guard, frame))?;
-            let can_happen =
-                may_redirect && Some(guard) != frame.own && game.get::<Vitals>(guard).is_alive();
-            return can_happen.then_some(Stop::Redirect(guard));
+            let guard = player(game, guard, frame)?;
+            game.require(
+                run.may_redirect
+                    & guard.is_not(frame.own.unwrap_or(NOBODY.into()))
+                    & players::is_alive(game, guard),
+            )?;
+            return stop(guard);
         }
-        Instruction::EndGame
-        | Instruction::Let(..)
-        | Instruction::ForEach(..)
-        | Instruction::Done => {}
     }
-    None
+    Ok(())
 }
 
 /// Finds the members first, then runs the step for each.
-#[inline(never)]
-fn for_each(
-    game: &mut View<impl WritesAll>,
-    members: &Members,
-    step: &Step,
-    frame: &mut Frame,
-    (may_redirect, has_fired): (bool, &mut bool),
-) -> Option<Stop> {
-    let mut found = SmallVec::<[f64; 16]>::new();
-    evaluate::each_member(game, members, frame, |member, _| found.push(member));
-    frame.luck.loops += 1;
-    let span = merging::begin(game);
-    let stop = found.into_iter().enumerate().find_map(|(at, member)| {
-        merging::on_state(game, (span, at), || [frame.slots[slot::AMOUNT as usize]]);
-        frame.slots[members.slot as usize] = member;
-        let stop = run_step(game, step, frame, (may_redirect, has_fired));
-        stop.or(game.journal.has_failed().then_some(Stop::Done))
-    });
-    frame.luck.loops -= 1;
-    stop
-}
-
-/// An amount in units of which `parts` make one, if it has a value.
-#[inline(always)]
-pub(super) fn amount(
-    game: &View<impl ReadsAll>,
-    amount: &Expression,
-    parts: i64,
-    frame: &mut Frame,
-) -> Option<i64> {
-    /// Past every range, yet safe to add to.
-    const HUGE: i64 = 1 << 60;
-    let amount = value(game, amount, frame);
-    if amount.is_infinite() {
-        frame.fail(game, runaway("this number"));
+fn for_each<M: Machine>(game: &View<M>, members: &Members, step: &Step, run: &Run<M>) -> Flow {
+    let (frame, span, mut done) = (&run.frame, std::cell::OnceCell::new(), 0..);
+    let mut run_for = |member: Int<M>| {
+        let (span, amount) = (*span.get_or_init(|| merging::begin(game)), || {
+            frame.amount.iter().map(|it| it.0.get().get() as f64)
+        });
+        merging::on_state(game, (span, done.next().unwrap_or(0)), amount);
+        frame.name(members.slot, member.over(1));
+        game.leave_if(game.has_failed(), Exit::Done)?;
+        self::run(game, step, run)
+    };
+    // No step can change who is in one of these sets.
+    if members.filter.is_none() && !matches!(members.set, Set::Here | Set::Exits) {
+        return evaluate::each_member(game, members, frame, run_for);
     }
-    amount.is_finite().then(|| in_units(amount, parts).clamp(-HUGE, HUGE))
-}
-
-#[cold]
-fn runaway(what: &str) -> Problem {
-    Problem::new(format!(
-        "{what} has run away: the limit on numbers is {}",
-        grouped(limits::WEALTH)
-    ))
-    .fix("give the stat a `min` and a `max`, or hold the number down with `min(…)`")
-}
-
-fn deal_damage(
-    game: &mut View<impl WritesAll>,
-    victim: &Expression,
-    dealt: &Expression,
-    frame: &mut Frame,
-) -> Option<()> {
-    let victim = fields::seat(value(game, victim, frame))?;
-    let difference =
-        halves(amount(game, dealt, Gauge::Health.parts(), frame).filter(|&amount| amount > 0)?);
-    let source = if let Cause::Rule(source) = frame.cause { Some(source) } else { None };
-    damage::deal(game, Blow { dealer: frame.own, victim, difference, source, cause: frame.cause });
-    Some(())
+    evaluate::with_members(game, members, frame, |start, end| {
+        frame.in_a_loop(|| {
+            game.until_done(|| game.repeat(start, end, |at| run_for(game.load(FOUND.entry, at))))
+        });
+    });
+    game.leave_if(run.fate.get().is_not(fate::HAPPENS), Exit::Done)
 }
 
 /// `PLACE = X`, `PLACE += X` or `PLACE -= X`.
-#[inline(always)]
-fn write(
-    game: &mut View<impl WritesAll>,
-    variable: &Variable,
+fn write<M: Machine>(
+    game: &View<M>,
+    place: &Place,
     (write, written): (Write, &Expression),
-    frame: &mut Frame,
-) -> Option<()> {
-    let signed = |amount: i64| if write == Write::Subtract { -amount } else { amount };
-    let cause = frame.cause;
-    let tell = |game: &View<_>, variable, before, after| {
-        if after != before {
-            game.tell(|| Event::Written { variable, before, after, cause });
+    frame: &Frame<M>,
+) -> Flow {
+    let (field, row, stat, room) = match *place {
+        Place::Player(ref whose, field) => {
+            return write_player(game, player(game, whose, frame)?, field, (write, written), frame);
+        }
+        Place::Amount(parts) => {
+            let Some((units, _)) = &frame.amount else {
+                unreachable!("only a replacement has one")
+            };
+            let most = limits::WEALTH * parts;
+            let after = write.apply(
+                units.get().within(-2 * most, 2 * most),
+                amount(game, written, parts, frame)?,
+            );
+            frame.fail_if(game, after.above(most) | after.below(-most), |_| runaway("`amount`"))?;
+            units.set(after.within(-most, most));
+            return Ok(());
+        }
+        Place::Game(stat) => {
+            (game.plan.layout.stat(game.scenario.stat(stat)), game.trial, stat, None)
+        }
+        Place::Room(ref room, stat) => {
+            let room = operands::room(game, room, frame)?;
+            let (field, row) = rooms::stat(game, room, game.scenario.stat(stat));
+            (field, row, stat, Some(room))
         }
     };
-    match *variable {
-        Variable::Amount(parts) => {
-            let before = in_units(frame.slots[slot::AMOUNT as usize], parts);
-            let after = write.apply(before, amount(game, written, parts, frame)?);
-            if after.abs() > limits::WEALTH * parts {
-                frame.fail(game, runaway("`amount`"));
-            }
-            frame.slots[slot::AMOUNT as usize] = after as f64 / parts as f64;
-        }
-        Variable::Game(stat) => {
-            let (column, new) =
-                (game.scenario.stat(stat).column, stat_value(game, stat, written, frame)?);
-            let before = game.globals.stats[column];
-            let after = held_in_range(game, stat, write.apply(before, new), frame)?;
-            game.globals_mut().stats[column] = after;
-            tell(game, Written::Game(stat), before, after);
-        }
-        Variable::Room(ref room, stat) => {
-            let room = RoomId(fields::seat(value(game, room, frame))?.0);
-            let (new, held) = (
-                stat_value(game, stat, written, frame)?,
-                game.globals.rooms.stat(room, game.scenario.stat(stat)),
-            );
-            let (before, after) =
-                (held.get(), held_in_range(game, stat, write.apply(held.get(), new), frame)?);
-            held.set(after);
-            tell(game, Written::Room(room, stat), before, after);
-        }
-        Variable::Player(ref whose, field) => {
-            let seat = fields::seat(value(game, whose, frame))?;
-            let mut new = match field {
-                Writable::Stat(stat) => stat_value(game, stat, written, frame)?,
-                Writable::Room => amount(game, written, 1, frame).filter(|&room| room >= 0)?,
-                _ => amount(game, written, field.parts(), frame)?,
-            };
-            match field {
-                Writable::Gauge(gauge) if write != Write::Set => {
-                    effects::add(game, seat, gauge, signed(new), cause);
-                    return Some(());
-                }
-                Writable::Stat(stat) if write != Write::Set && new != 0 => {
-                    new = signed(effects::replaced(game, seat, Watched::Stat(stat), signed(new))?);
-                }
-                _ => {}
-            }
-            let after = write.apply(writing::value(game, seat, field), new);
-            let after = match field {
-                Writable::Stat(stat) => held_in_range(game, stat, after, frame)?,
-                _ => {
-                    let range = writing::range(game, seat, field);
-                    after.clamp(*range.start(), *range.end())
-                }
-            };
-            writing::write(game, seat, field, after, cause);
-        }
-    }
-    Some(())
+    let new = fields::to_stored(game, game.scenario.stat(stat), amount(game, written, 1, frame)?);
+    let before = game.load(field, row);
+    let after = held_in_range(game, stat, write.apply(before, new), frame)?;
+    game.store(field, row, after);
+    game.tell_if(after.is_not(before), || Event::Written {
+        variable: room
+            .map_or(Written::Game(stat), |room| Written::Room(RoomId(room.get() as u32), stat)),
+        before: before.get(),
+        after: after.get(),
+        cause: Cause::of(frame.cause),
+    });
+    Ok(())
 }
 
-/// The value of an expression as a stat would keep it.
-#[inline(always)]
-fn stat_value(
-    game: &View<impl ReadsAll>,
-    stat: StatId,
-    written: &Expression,
-    frame: &mut Frame,
-) -> Option<i64> {
-    let value = amount(game, written, 1, frame)?;
-    let is_player = game.scenario.stat(stat).kind == Type::Player && value >= 0;
-    Some(if is_player { game.id(Seat(value as u32)).0.into() } else { value })
+fn write_player<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    field: Writable,
+    (write, written): (Write, &Expression),
+    frame: &Frame<M>,
+) -> Flow {
+    let (signed, new) = (
+        |amount: Int<M>| write.apply(0.into(), amount),
+        amount(game, written, field.parts(), frame)?,
+    );
+    let after = match field {
+        Writable::Gauge(gauge) if write != Write::Set => {
+            effects::add(game, seat, gauge, signed(new), frame.cause);
+            return Ok(());
+        }
+        Writable::Stat(stat) => {
+            let new = match write {
+                Write::Set => fields::to_stored(game, game.scenario.stat(stat), new),
+                Write::Add | Write::Subtract => {
+                    signed(effects::replaced(game, seat, Watched::Stat(stat), signed(new)))
+                }
+            };
+            held_in_range(game, stat, write.apply(writing::value(game, seat, field), new), frame)?
+        }
+        _ => {
+            game.require(new.at_least(0) | (field != Writable::Room))?;
+            let [low, high] = writing::range(game, seat, field);
+            write.apply(writing::value(game, seat, field), new).clamp(low, high)
+        }
+    };
+    writing::write(game, seat, field, after, frame.cause);
+    Ok(())
 }
 
 /// A number out of its stat's range is held in range. A name that the stat cannot hold is skipped.
 #[inline(always)]
-fn held_in_range<P: Storage>(
-    game: &View<P>,
+fn held_in_range<M: Machine>(
+    game: &View<M>,
     stat: StatId,
-    value: i64,
-    frame: &Frame,
-) -> Option<i64> {
+    value: Int<M>,
+    frame: &Frame<M>,
+) -> Flow<Int<M>> {
     match &game.scenario.stat(stat).values {
         Values::Numbers { range, has_min, has_max } => {
-            if (value < *range.start() && !has_min) || (value > *range.end() && !has_max) {
-                frame.fail(game, runaway(&format!("`{}`", game.scenario.names.stat(stat))));
-            }
-            Some(value.clamp(*range.start(), *range.end()))
+            let (low, high) = (*range.start(), *range.end());
+            let has_run_away = (value.below(low) & !has_min) | (value.above(high) & !has_max);
+            frame.fail_if(game, has_run_away, move |game| {
+                runaway(&format!("`{}`", game.scenario.names.stat(stat)))
+            })?;
+            let held = if *has_min { value.max(low) } else { value };
+            return Ok((if *has_max { held.min(high) } else { held }).within(low, high));
         }
-        Values::Choices(choices) => choices.contains(&value).then_some(value),
+        Values::Choices(choices) => {
+            game.require(choices.iter().fold(false.into(), |any, &choice| any | value.is(choice)))?
+        }
         Values::Names(holds) => {
-            let kind = |thing: usize| game.scenario.things[thing].kind;
-            (value == NONE as i64
-                || holds.thing_kind().is_none_or(|wanted| kind(value as usize) == wanted))
-            .then_some(value)
+            if let Some(kind) = holds.thing_kind() {
+                game.require(
+                    value.is(NOBODY)
+                        | counts::of_thing(game, value, |thing| thing.kind == kind).is_not(0),
+                )?;
+            }
         }
-        Values::Flag => Some(value),
+        Values::Flag => {}
     }
+    Ok(value)
 }

@@ -1,0 +1,99 @@
+//! What is known at one point of a function, so that nothing is loaded or tested twice.
+
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
+
+use hashbrown::DefaultHashBuilder;
+
+use crate::function::Value;
+use crate::memory::{Field, Region};
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Subject {
+    /// The node of this address.
+    Address {
+        region: Region,
+        stride: u32,
+        row: Value,
+        writes: bool,
+        is_checked: bool,
+    },
+    /// A number that has been checked against a bound, and whether that is for each unit.
+    Checked(Value, u32, bool),
+    /// A field, without its range, in a row.
+    Field(Field, Value),
+    Variable(u32),
+    Flag(Value),
+}
+
+/// The hash of its subject comes first, so that most comparisons end there.
+#[derive(Clone, Copy, PartialEq)]
+struct Fact(u64, Subject, Value);
+
+#[derive(Clone, Default)]
+pub struct Facts(Vec<Fact>);
+
+fn hash(subject: Subject) -> u64 {
+    static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(Default::default);
+    HASHER.hash_one(subject)
+}
+
+impl Facts {
+    /// Older facts are forgotten, so that building takes time in step with the code.
+    const MOST: usize = 96;
+
+    fn place_of(&self, hash: u64, subject: Subject) -> Option<usize> {
+        self.0.iter().rposition(|fact| fact.0 == hash && fact.1 == subject)
+    }
+
+    pub fn get(&self, subject: Subject) -> Option<Value> {
+        self.place_of(hash(subject), subject).map(|at| self.0[at].2)
+    }
+
+    pub fn learn(&mut self, subject: Subject, value: Value) {
+        let hash = hash(subject);
+        self.place_of(hash, subject)
+            .or((self.0.len() == Self::MOST).then_some(0))
+            .map(|at| self.0.remove(at));
+        self.0.push(Fact(hash, subject, value));
+    }
+
+    /// Where two ways meet, what both knew is known. They mostly know it in the same order.
+    pub fn meet(&mut self, other: &Facts) {
+        let mut next = 0;
+        self.0.retain(|fact| {
+            let found = if other.0.get(next) == Some(fact) {
+                Some(next)
+            } else {
+                other.0.iter().position(|it| it == fact)
+            };
+            found.inspect(|at| next = at + 1).is_some()
+        });
+    }
+
+    /// A field has been written in some row.
+    pub fn forget_field(&mut self, written: Field, row: Value) {
+        self.0.retain(|fact| {
+            let Subject::Field(field, other_row) = fact.1 else { return true };
+            let differ =
+                matches!((row, other_row), (Value::Constant(a), Value::Constant(b)) if a != b);
+            let are_apart = field.offset + field.width.bytes() <= written.offset
+                || written.offset + written.width.bytes() <= field.offset;
+            field.region != written.region
+                || (field.stride == written.stride && (differ || are_apart))
+        });
+    }
+
+    /// A call may write any register or list, and move any list.
+    pub fn forget_memory(&mut self, columns_too: bool) {
+        self.0.retain(|fact| match fact.1 {
+            Subject::Field(Field { region: Region::Column(_), .. }, _) => !columns_too,
+            Subject::Field(..) | Subject::Address { region: Region::List(_), .. } => false,
+            _ => true,
+        });
+    }
+
+    pub fn forget_variables(&mut self) {
+        self.0.retain(|fact| !matches!(fact.1, Subject::Variable(_)));
+    }
+}

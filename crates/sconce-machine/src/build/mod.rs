@@ -1,0 +1,216 @@
+//! Records what a rule does, in place of doing it.
+
+mod addresses;
+mod control;
+mod facts;
+mod later;
+mod values;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use sconce_rules::number::Kind;
+
+use crate::function::{Function, Node, Statement, Value};
+use crate::memory::{ARGUMENTS, Field, Shape};
+use facts::{Facts, Subject};
+pub use later::Later;
+use values::{ANY, TRUE, Values, union};
+
+pub struct Builder(RefCell<Draft>, Arc<Shape>);
+
+#[derive(Default)]
+struct Draft {
+    values: Values,
+    variables: Vec<Variable>,
+    tables: Vec<Box<[i64]>>,
+    relies_on: [u64; 2],
+    /// The statements of the innermost body so far.
+    body: Vec<Statement>,
+    /// What is known after them, unless they never reach their end.
+    facts: Option<Facts>,
+    scopes: Vec<control::Scope>,
+    scopes_opened: u32,
+    /// How many loops and how many rare arms the present statement lies in.
+    loops: u32,
+    rare_arms: u32,
+}
+
+struct Variable {
+    kind: Kind,
+    /// Of all that it has been set to so far.
+    range: [i64; 2],
+    /// How many loops its declaration lies in.
+    loops: u32,
+}
+
+impl Builder {
+    pub fn new(shape: Arc<Shape>) -> Self {
+        Self(RefCell::new(Draft { facts: Some(Facts::default()), ..Draft::default() }), shape)
+    }
+
+    /// The function of the routine with this number.
+    pub fn finish(&self, (routine, name): (u32, String), result: Later) -> Function {
+        let Draft { values, variables, tables, relies_on, body, .. } = self.0.take();
+        let variables = variables.iter().map(|variable| variable.kind).collect();
+        Function {
+            routine,
+            name,
+            shape: Arc::clone(&self.1),
+            relies_on,
+            nodes: values.nodes,
+            variables,
+            tables,
+            body,
+            result: result.value,
+        }
+    }
+
+    /// How many values have been made.
+    pub fn size(&self) -> usize {
+        self.0.borrow().values.nodes.len()
+    }
+
+    /// Whether the present statement is rarely reached.
+    pub fn is_rare(&self) -> bool {
+        self.0.borrow().rare_arms > 0
+    }
+
+    fn later(&self, value: Value) -> Later<'_> {
+        Later { builder: Some(self), value }
+    }
+
+    /// It must be read before any call.
+    pub fn argument(&self, number: usize) -> Later<'_> {
+        self.get(Field::register(number, ANY), self.later(Value::Constant(0)))
+    }
+
+    pub fn get(&self, field: Field, row: Later) -> Later<'_> {
+        let draft = &mut *self.0.borrow_mut();
+        let subject = Subject::Field(Field { range: ANY, ..field }, row.value);
+        let value = match draft.known(subject) {
+            Some(value) => draft.values.within(value, field.range),
+            None if field.range[0] == field.range[1] => Value::Constant(field.range[0]),
+            None => {
+                let ((address, offset), width) =
+                    (draft.address(&self.1, field, row.value, false), field.width);
+                draft.define(Node::Load { address, offset, width }, field.range)
+            }
+        };
+        draft.learn(subject, value);
+        self.later(value)
+    }
+
+    /// `value` must be in the field's range.
+    pub fn set(&self, field: Field, row: Later, Later { value, .. }: Later) {
+        let draft = &mut *self.0.borrow_mut();
+        let subject = Subject::Field(Field { range: ANY, ..field }, row.value);
+        if draft.known(subject) != Some(value) {
+            let ((address, offset), width) =
+                (draft.address(&self.1, field, row.value, true), field.width);
+            draft.push(Statement::Store { address, offset, width, value, condition: TRUE });
+            draft.facts.iter_mut().for_each(|facts| facts.forget_field(field, row.value));
+            draft.learn(subject, value);
+        }
+    }
+
+    pub fn bytes_in(&self, list: u8) -> Later<'_> {
+        self.later(self.0.borrow_mut().define(Node::BytesIn(list), [0, i64::MAX]))
+    }
+
+    /// The entry of `table` at `index`.
+    pub fn look_up(&self, table: Box<[i64]>, index: Later) -> Later<'_> {
+        let draft = &mut *self.0.borrow_mut();
+        let range = table.iter().map(|&entry| [entry, entry]).reduce(union).unwrap_or([0, 0]);
+        if range[0] == range[1] {
+            return self.later(Value::Constant(range[0]));
+        }
+        let number = draft.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
+            draft.tables.push(table);
+            draft.tables.len() - 1
+        });
+        self.later(draft.values.pure(Node::LookUp(number as u32, index.value), range))
+    }
+
+    pub fn declare(&self, kind: Kind, first: Later) -> u32 {
+        let draft = &mut *self.0.borrow_mut();
+        let variable = draft.declare(kind, draft.values.range(first.value));
+        draft.assign(variable, first.value);
+        variable
+    }
+
+    pub fn read(&self, variable: u32) -> Later<'_> {
+        self.later(self.0.borrow_mut().read(variable))
+    }
+
+    pub fn assign(&self, variable: u32, value: Later) {
+        self.0.borrow_mut().assign(variable, value.value);
+    }
+
+    pub fn call(&self, routine: Later, arguments: &[Later]) -> Later<'_> {
+        self.call_with(Node::Call(routine.value), arguments, true)
+    }
+
+    /// Asks the host to run the Rust that it knows by this number.
+    pub fn call_out(&self, number: u32, arguments: &[Later], writes_columns: bool) -> Later<'_> {
+        self.call_with(Node::CallOut(number), arguments, writes_columns)
+    }
+
+    fn call_with(&self, call: Node, arguments: &[Later], writes_columns: bool) -> Later<'_> {
+        assert!(arguments.len() <= ARGUMENTS);
+        for (number, &argument) in arguments.iter().enumerate() {
+            self.set(Field::register(number, ANY), self.later(Value::Constant(0)), argument);
+        }
+        let draft = &mut *self.0.borrow_mut();
+        draft.facts.iter_mut().for_each(|facts| facts.forget_memory(writes_columns));
+        self.later(draft.define(call, ANY))
+    }
+}
+
+impl Draft {
+    fn push(&mut self, statement: Statement) {
+        if self.facts.is_some() {
+            self.body.push(statement);
+        }
+    }
+
+    fn known(&self, subject: Subject) -> Option<Value> {
+        self.facts.as_ref()?.get(subject)
+    }
+
+    fn learn(&mut self, subject: Subject, value: Value) {
+        self.facts.iter_mut().for_each(|facts| facts.learn(subject, value));
+    }
+
+    fn define(&mut self, node: Node, range: [i64; 2]) -> Value {
+        let node = self.values.add(node, range);
+        self.push(Statement::Define(node));
+        Value::Node(node)
+    }
+
+    fn declare(&mut self, kind: Kind, range: [i64; 2]) -> u32 {
+        self.variables.push(Variable { kind, range, loops: self.loops });
+        self.variables.len() as u32 - 1
+    }
+
+    fn assign(&mut self, variable: u32, value: Value) {
+        let range = &mut self.variables[variable as usize].range;
+        *range = union(*range, self.values.range(value));
+        self.push(Statement::Set(variable, value));
+        self.learn(Subject::Variable(variable), value);
+    }
+
+    fn read(&mut self, variable: u32) -> Value {
+        self.known(Subject::Variable(variable)).unwrap_or_else(|| {
+            let range = match self.variables[variable as usize] {
+                // Inside a later loop, it may yet be set to more.
+                Variable { kind: Kind::Int, range, loops } if loops >= self.loops => range,
+                Variable { kind: Kind::Flag, .. } => [0, 1],
+                _ => ANY,
+            };
+            let value = self.define(Node::Variable(variable), range);
+            self.learn(Subject::Variable(variable), value);
+            value
+        })
+    }
+}

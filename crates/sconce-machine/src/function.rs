@@ -1,0 +1,177 @@
+//! The code of one routine, before it is native: statements, over a graph of values.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use sconce_rules::number::{Kind, Op};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::memory::{Region, Shape, Width};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    Constant(i64),
+    Node(u32),
+}
+
+/// The first five kinds depend on their operands alone, and are worked out where they are needed.
+/// The others are worked out where a [`Statement::Define`] says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Node {
+    Apply(Op, Value, Value),
+    Select(Kind, [Value; 3]),
+    Within(Value, [i64; 2]),
+    Fraction {
+        units: Value,
+        parts: i64,
+        exists: Value,
+    },
+    /// An entry of one of the function's tables. An index past the end gives the last.
+    LookUp(u32, Value),
+    /// Where a row begins. Unless a [`Statement::Check`] has seen to it, it is first checked against its region.
+    Address {
+        region: Region,
+        stride: u32,
+        row: Value,
+        writes: bool,
+        is_checked: bool,
+    },
+    Load {
+        address: u32,
+        offset: u32,
+        width: Width,
+    },
+    BytesIn(u8),
+    Variable(u32),
+    /// The result of the routine with this number.
+    Call(Value),
+    /// The result of the Rust that this function knows by this number.
+    CallOut(u32),
+}
+
+impl Node {
+    pub fn operands(self) -> [Value; 3] {
+        let none = Value::Constant(0);
+        match self {
+            Self::Select(_, three) => three,
+            Self::Apply(_, a, b) | Self::Fraction { units: a, exists: b, .. } => [a, b, none],
+            Self::Within(a, _)
+            | Self::LookUp(_, a)
+            | Self::Address { row: a, .. }
+            | Self::Call(a) => [a, none, none],
+            Self::Load { address, .. } => [Value::Node(address), none, none],
+            Self::BytesIn(_) | Self::Variable(_) | Self::CallOut(_) => [none; 3],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Statement {
+    Define(u32),
+    /// Stops the process unless a number is at least 0, and below so many, or so many for each unit.
+    Check {
+        number: Value,
+        below: u32,
+        for_each_unit: bool,
+    },
+    /// It stores only if its `condition` holds, and takes no branch for that.
+    Store {
+        address: u32,
+        offset: u32,
+        width: Width,
+        value: Value,
+        condition: Value,
+    },
+    Set(u32, Value),
+    If {
+        condition: Value,
+        arms: [Vec<Statement>; 2],
+        is_rare: bool,
+    },
+    Scope(u32, Vec<Statement>),
+    /// Goes on after the scope with this number.
+    Leave(u32),
+    /// Goes round until it is left.
+    Loop(Vec<Statement>),
+}
+
+#[derive(Debug, Hash)]
+pub struct Function {
+    pub(crate) routine: u32,
+    /// What a profiler calls it.
+    pub(crate) name: String,
+    pub(crate) shape: Arc<Shape>,
+    /// A bit for each column that it takes to be as long as its shape: to read, and to write.
+    pub(crate) relies_on: [u64; 2],
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) variables: Vec<Kind>,
+    pub(crate) tables: Vec<Box<[i64]>>,
+    pub(crate) body: Vec<Statement>,
+    pub(crate) result: Value,
+}
+
+impl Function {
+    /// Equal for functions that compile to the same code.
+    pub fn digest(&self) -> u128 {
+        struct Bytes(Vec<u8>);
+        impl Hasher for Bytes {
+            fn write(&mut self, bytes: &[u8]) {
+                self.0.extend_from_slice(bytes);
+            }
+
+            fn finish(&self) -> u64 {
+                unreachable!("the bytes are hashed at once")
+            }
+        }
+        let (mut bytes, mut hasher) = (Bytes(Vec::new()), Xxh3::new());
+        self.hash(&mut bytes);
+        hasher.update(&bytes.0);
+        hasher.digest128()
+    }
+
+    /// About how many instructions it has.
+    pub fn size(&self) -> usize {
+        self.needed().0.into_iter().filter(|&is_needed| is_needed).count()
+    }
+
+    /// For each node and each variable, whether anything depends on it.
+    pub(crate) fn needed(&self) -> (Vec<bool>, Vec<bool>) {
+        let (mut waiting, mut sets) = (vec![self.result], vec![Vec::new(); self.variables.len()]);
+        let mut bodies = vec![&self.body];
+        while let Some(body) = bodies.pop() {
+            for statement in body {
+                match statement {
+                    &Statement::Define(node) => {
+                        let acts =
+                            matches!(self.nodes[node as usize], Node::Call(_) | Node::CallOut(_));
+                        waiting.extend(acts.then_some(Value::Node(node)));
+                    }
+                    &Statement::Store { address, value, condition, .. } => {
+                        waiting.extend([Value::Node(address), value, condition])
+                    }
+                    &Statement::Set(variable, value) => sets[variable as usize].push(value),
+                    Statement::If { condition, arms, .. } => {
+                        waiting.push(*condition);
+                        bodies.extend(arms);
+                    }
+                    Statement::Scope(_, body) | Statement::Loop(body) => bodies.push(body),
+                    &Statement::Check { number, .. } => waiting.push(number),
+                    Statement::Leave(_) => {}
+                }
+            }
+        }
+        let (mut nodes, mut variables) = (vec![false; self.nodes.len()], vec![false; sets.len()]);
+        while let Some(value) = waiting.pop() {
+            if let Value::Node(node) = value
+                && !std::mem::replace(&mut nodes[node as usize], true)
+            {
+                waiting.extend(self.nodes[node as usize].operands());
+                if let Node::Variable(variable) = self.nodes[node as usize] {
+                    variables[variable as usize] = true;
+                    waiting.append(&mut sets[variable as usize]);
+                }
+            }
+        }
+        (nodes, variables)
+    }
+}

@@ -1,0 +1,327 @@
+//! State as rows of words: the columns that a system lends, and one thread's lists and registers.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use prefetch_index::prefetch_index;
+use zerocopy::{FromBytes, IntoBytes};
+
+const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byte first");
+
+pub const COLUMNS: usize = 40;
+pub(crate) const LISTS: usize = 15;
+pub(crate) const REGISTERS: usize = 22;
+/// The first registers carry the arguments of a call.
+pub const ARGUMENTS: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Region {
+    /// Lent by the game, and shared by all threads.
+    Column(u8),
+    /// One thread's working memory, which can grow.
+    List(u8),
+    /// A single row of 64-bit words, which are 0 at first.
+    Registers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Width {
+    U8,
+    U16,
+    U32,
+    I32,
+    I64,
+}
+
+impl Width {
+    pub const fn bytes(self) -> u32 {
+        match self {
+            Self::U8 => 1,
+            Self::U16 => 2,
+            Self::U32 | Self::I32 => 4,
+            Self::I64 => 8,
+        }
+    }
+}
+
+/// One number in each row of a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub region: Region,
+    /// The bytes of a row, and those before this field. A row is a whole number of 32-bit words.
+    pub stride: u32,
+    pub offset: u32,
+    pub width: Width,
+    /// The least and the most that it ever holds.
+    pub range: [i64; 2],
+}
+
+impl Field {
+    pub const fn register(number: usize, range: [i64; 2]) -> Self {
+        let (stride, offset) = (8 * REGISTERS as u32, 8 * number as u32);
+        Self { region: Region::Registers, stride, offset, width: Width::I64, range }
+    }
+}
+
+/// The bytes that each column has for each *unit*, which to a game is a trial. It is 0 where that is not
+/// fixed. A column that is known to be long enough for all the units needs no check of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub bytes: [u64; COLUMNS],
+    /// Whether code reaches only the first unit, and so can check its rows against constants.
+    pub is_single: bool,
+}
+
+/// What a system lends of one column.
+#[derive(Default)]
+pub enum Column<'a> {
+    #[default]
+    Absent,
+    Read(&'a [u32]),
+    Write(&'a mut [u32]),
+}
+
+/// One thread's lists, which keep their memory from one use to the next.
+#[derive(Default)]
+pub struct Lists([RefCell<Vec<u32>>; LISTS]);
+
+/// Where a region lies, and how many bytes of it native code may read and write.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Span {
+    pub address: usize,
+    pub readable: usize,
+    pub writable: usize,
+}
+
+/// A column that threads may write, or else one that they may only read.
+///
+/// Threads never need the same word at once, since the rules of a round that is shared keep apart.
+/// Relaxed atomics make that no matter of safety, and cost nothing.
+#[derive(Clone, Copy, Default)]
+struct Words<'a> {
+    writable: &'a [AtomicU32],
+    fixed: &'a [u32],
+}
+
+pub struct Memory<'a> {
+    pub(crate) registers: [Cell<i64>; REGISTERS],
+    /// Of the columns, and then of the lists.
+    pub(crate) spans: [Cell<Span>; COLUMNS + LISTS],
+    /// The address of what the native code that is running calls through.
+    #[allow(dead_code, reason = "only native code reads it")]
+    pub(crate) caller: Cell<usize>,
+    pub(crate) shape: &'a Shape,
+    pub(crate) units: u32,
+    /// A bit for each column that is too short for its shape: to be read, and to be written.
+    pub(crate) too_short: [u64; 2],
+    columns: [Words<'a>; COLUMNS],
+    lists: &'a Lists,
+}
+
+/// The columns of a [`Memory`], for another thread to make its own from.
+#[derive(Clone, Copy)]
+pub struct Shared<'a>([Words<'a>; COLUMNS], &'a Shape, u32);
+
+impl<'a> Shared<'a> {
+    pub fn with<'b>(&self, lists: &'b mut Lists) -> Memory<'b>
+    where
+        'a: 'b,
+    {
+        let mut memory = Memory::new(lists, self.1, self.2);
+        self.0.iter().enumerate().for_each(|(column, &words)| memory.place(column, words));
+        memory
+    }
+}
+
+impl<'a> Memory<'a> {
+    /// It has no columns yet.
+    #[inline(always)]
+    pub fn new(lists: &'a mut Lists, shape: &'a Shape, units: u32) -> Self {
+        let mut spans = [const { Cell::new(Span { address: 0, readable: 0, writable: 0 }) }; _];
+        for (span, list) in spans[COLUMNS..].iter_mut().zip(&mut lists.0) {
+            *span.get_mut() = span_of(list.get_mut());
+        }
+        let (registers, caller) = Default::default();
+        Self {
+            registers,
+            spans,
+            caller,
+            shape,
+            units,
+            too_short: [u64::MAX; 2],
+            columns: [Words::default(); COLUMNS],
+            lists,
+        }
+    }
+
+    #[inline]
+    pub fn lend(&mut self, number: u8, column: Column<'a>) {
+        let words = match column {
+            Column::Absent | Column::Write([]) => Words::default(),
+            Column::Read(fixed) => Words { fixed, writable: &[] },
+            Column::Write(words) => {
+                let atomics = <[AtomicU32]>::mut_from_bytes(words.as_mut_bytes());
+                Words { writable: atomics.expect("both are laid out alike"), fixed: &[] }
+            }
+        };
+        self.place(number.into(), words);
+    }
+
+    #[inline]
+    fn place(&mut self, column: usize, words: Words<'a>) {
+        let (fixed, writable) = (size_of_val(words.fixed), size_of_val(words.writable));
+        let start =
+            if writable > 0 { words.writable.as_ptr().cast() } else { words.fixed.as_ptr() };
+        let address = start.expose_provenance();
+        self.spans[column].set(Span { address, readable: fixed.max(writable), writable });
+        self.columns[column] = words;
+        let needed = self.shape.bytes[column].saturating_mul(self.units.max(1).into());
+        for (bits, bytes) in self.too_short.iter_mut().zip([fixed.max(writable), writable]) {
+            *bits = *bits & !(1 << column) | u64::from((bytes as u64) < needed) << column;
+        }
+    }
+
+    pub fn share(&self) -> Shared<'a> {
+        Shared(self.columns, self.shape, self.units)
+    }
+
+    /// A column that was lent to be read.
+    pub fn fixed(&self, column: u8) -> &'a [u32] {
+        self.columns[usize::from(column)].fixed
+    }
+
+    /// Every word of a column.
+    pub fn words(&self, column: u8) -> impl Iterator<Item = u32> {
+        let Words { writable, fixed } = self.columns[usize::from(column)];
+        writable.iter().map(|word| word.load(Relaxed)).chain(fixed.iter().copied())
+    }
+
+    /// Asks the processor to fetch the memory of some rows, which may be past the end.
+    #[inline]
+    pub fn prefetch(&self, column: u8, stride: usize, rows: Range<usize>) {
+        const CACHE_LINE: usize = 16;
+        let Words { writable, fixed } = self.columns[usize::from(column)];
+        for word in (rows.start * stride..rows.end * stride).step_by(CACHE_LINE) {
+            if writable.is_empty() {
+                prefetch_index(fixed, word)
+            } else {
+                prefetch_index(writable, word)
+            }
+        }
+    }
+
+    /// Copies one word from each of some rows of a column.
+    #[inline(always)]
+    pub fn gather(&self, field: Field, first_row: usize, into: &mut [u32]) {
+        let Region::Column(column) = field.region else { panic!("it is a field of a column") };
+        let (Words { writable, fixed }, stride) =
+            (self.columns[usize::from(column)], field.stride as usize / 4);
+        let first = first_row * stride;
+        match writable.is_empty() {
+            true => into
+                .iter_mut()
+                .zip(fixed[first..].chunks_exact(stride))
+                .for_each(|(to, row)| *to = row[field.offset as usize / 4]),
+            false => (into.iter_mut().zip(writable[first..].chunks_exact(stride)))
+                .for_each(|(to, row)| *to = row[field.offset as usize / 4].load(Relaxed)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn word(&self, region: Region, at: usize) -> u32 {
+        match region {
+            Region::Column(column) => {
+                let Words { writable, fixed } = &self.columns[usize::from(column)];
+                writable.get(at).map_or_else(|| fixed[at], |word| word.load(Relaxed))
+            }
+            Region::List(list) => self.lists.0[usize::from(list)].borrow()[at],
+            Region::Registers => unreachable!("a register is read whole"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_word(&self, region: Region, at: usize, word: u32) {
+        match region {
+            Region::Column(column) => {
+                self.columns[usize::from(column)].writable[at].store(word, Relaxed)
+            }
+            Region::List(list) => self.lists.0[usize::from(list)].borrow_mut()[at] = word,
+            Region::Registers => unreachable!("a register is written whole"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, field: Field, row: i64) -> i64 {
+        if field.region == Region::Registers {
+            return self.registers[field.offset as usize / 8].get();
+        }
+        let (at, shift) = place_of(field, row);
+        let word = self.word(field.region, at);
+        match field.width {
+            Width::U8 => ((word >> shift) as u8).into(),
+            Width::U16 => ((word >> shift) as u16).into(),
+            Width::U32 => word.into(),
+            Width::I32 => (word as i32).into(),
+            Width::I64 => i64::from(word) | i64::from(self.word(field.region, at + 1)) << 32,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&self, field: Field, row: i64, value: i64) {
+        if field.region == Region::Registers {
+            return self.registers[field.offset as usize / 8].set(value);
+        }
+        let ((at, shift), mut word) = (place_of(field, row), value as u32);
+        match field.width {
+            Width::U8 | Width::U16 => {
+                let mask = ((1 << (8 * field.width.bytes())) - 1) << shift;
+                word = self.word(field.region, at) & !mask | word << shift & mask;
+            }
+            Width::U32 | Width::I32 => {}
+            Width::I64 => self.set_word(field.region, at + 1, (value >> 32) as u32),
+        }
+        self.set_word(field.region, at, word);
+    }
+
+    #[inline(always)]
+    pub fn argument(&self, number: usize) -> i64 {
+        self.registers[number].get()
+    }
+
+    #[inline(always)]
+    pub fn set_argument(&self, number: usize, value: i64) {
+        self.registers[number].set(value);
+    }
+
+    #[inline(always)]
+    pub fn bytes_in(&self, list: u8) -> usize {
+        self.spans[COLUMNS + usize::from(list)].get().writable
+    }
+
+    /// Lends a list, which `work` may resize.
+    #[inline]
+    pub fn with_list<R>(&self, list: u8, work: impl FnOnce(&mut Vec<u32>) -> R) -> R {
+        let mut words = self.lists.0[usize::from(list)].borrow_mut();
+        // Meanwhile native code can reach none of it.
+        let span = &self.spans[COLUMNS + usize::from(list)];
+        span.take();
+        let result = work(&mut words);
+        span.set(span_of(&mut words));
+        result
+    }
+}
+
+#[inline]
+fn span_of(list: &mut Vec<u32>) -> Span {
+    let bytes = size_of_val(&list[..]);
+    Span { address: list.as_mut_ptr().expose_provenance(), readable: bytes, writable: bytes }
+}
+
+/// The word in which a field begins, and the bits of it that come before the field.
+#[inline(always)]
+fn place_of(field: Field, row: i64) -> (usize, u32) {
+    let at = row as u32 as usize * (field.stride as usize / 4) + field.offset as usize / 4;
+    (at, 8 * (field.offset % 4))
+}

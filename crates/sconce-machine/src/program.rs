@@ -1,0 +1,140 @@
+//! Decides which routines are worth compiling, and shares their code.
+//!
+//! A routine is interpreted until it has done about as much work as compiling it would take. Code is
+//! kept by the content of its function, so the cells of a sweep and the candidates of a search
+//! compile only the routines in which they differ, and their work on the rest adds up.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use hashbrown::HashMap;
+use sconce_rules::keywords;
+
+use crate::{Code, Function, Host, Library, Memory, Shape};
+
+/// Work is counted in calls, or in the players of one call. A function is built after this much.
+const FIRST_LOOK: u64 = 4_000;
+/// It is compiled after this much, and so much more for each of its instructions.
+const WORTH_COMPILING: (u64, u64) = (12_000, 10);
+/// The code of so many functions is kept after their programs have gone.
+const MOST_KEPT: usize = 512;
+
+keywords! {
+    /// When a routine is compiled. No result depends on it.
+    pub enum Compiling {
+        WhenWorthIt = "auto",
+        Always = "always",
+        Never = "never",
+    }
+}
+
+/// The routines of one scenario. `C` is a piece of Rust that their code can call.
+pub struct Program<C> {
+    library: Library,
+    routines: Box<[Routine<C>]>,
+    is_eager: bool,
+}
+
+struct Routine<C> {
+    /// What it has done since it was last looked at.
+    work: AtomicU64,
+    built: OnceLock<Option<Box<Built<C>>>>,
+}
+
+struct Built<C> {
+    function: Function,
+    call_outs: Vec<C>,
+    worth_compiling: u64,
+    shared: Arc<Shared>,
+}
+
+/// What all programs with one function have in common.
+#[derive(Default)]
+struct Shared {
+    work: AtomicU64,
+    code: OnceLock<Option<Arc<Code>>>,
+}
+
+fn shared(function: &Function) -> Arc<Shared> {
+    static ALL: LazyLock<Mutex<HashMap<u128, Arc<Shared>>>> = LazyLock::new(Mutex::default);
+    let (digest, mut all) = (function.digest(), ALL.lock().unwrap_or_else(PoisonError::into_inner));
+    if all.len() >= MOST_KEPT && all.len().is_power_of_two() {
+        all.retain(|_, shared| Arc::strong_count(shared) > 1);
+    }
+    Arc::clone(all.entry(digest).or_default())
+}
+
+impl<C> Program<C> {
+    pub fn new(routines: usize, shape: Arc<Shape>, compiling: Compiling) -> Self {
+        let fresh = |_| Routine { work: AtomicU64::new(0), built: OnceLock::new() };
+        Self {
+            library: Library::new(routines, shape),
+            routines: (0..routines).map(fresh).collect(),
+            is_eager: compiling == Compiling::Always,
+        }
+    }
+
+    /// Whether a routine that is about to do `work` has code, or is given some now. `build` makes
+    /// its function, unless that is too large.
+    #[inline]
+    pub fn is_ready(
+        &self,
+        routine: u32,
+        work: u64,
+        build: &dyn Fn() -> Option<(Function, Vec<C>)>,
+    ) -> bool {
+        if self.library.has(routine) {
+            return true;
+        }
+        // Threads may lose some of each other's counts, which only delays the compiling.
+        let counted = &self.routines[routine as usize].work;
+        let work = counted.load(Relaxed) + work;
+        let is_due = work >= FIRST_LOOK || self.is_eager;
+        counted.store(if is_due { 0 } else { work }, Relaxed);
+        is_due && self.look_at(routine, work, build).is_some()
+    }
+
+    #[cold]
+    fn look_at(
+        &self,
+        routine: u32,
+        work: u64,
+        build: &dyn Fn() -> Option<(Function, Vec<C>)>,
+    ) -> Option<()> {
+        let built = self.routines[routine as usize].built.get_or_init(|| {
+            let (function, call_outs) = build()?;
+            let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * function.size() as u64;
+            Some(Box::new(Built {
+                shared: shared(&function),
+                function,
+                call_outs,
+                worth_compiling,
+            }))
+        });
+        let Built { function, shared, worth_compiling, .. } = built.as_deref()?;
+        let is_worth_it = shared.work.fetch_add(work, Relaxed) + work >= *worth_compiling;
+        let code = match is_worth_it || self.is_eager {
+            true => shared.code.get_or_init(|| Code::compile(function).map(Arc::new)),
+            false => shared.code.get()?,
+        };
+        self.library.install(routine, Arc::clone(code.as_ref()?));
+        Some(())
+    }
+
+    /// Runs a routine that [is ready](Self::is_ready). Its arguments are in the first registers.
+    #[inline]
+    pub fn run(&self, routine: u32, memory: &Memory, host: &dyn Host) -> i64 {
+        self.library.run(routine, memory, host)
+    }
+
+    #[inline]
+    pub fn call_out(&self, routine: u32, number: u32) -> &C {
+        let built = self.routines[routine as usize].built.get().and_then(Option::as_deref);
+        &built.expect("its code is running").call_outs[number as usize]
+    }
+
+    /// How many routines have code.
+    pub fn compiled(&self) -> usize {
+        (0..self.routines.len() as u32).filter(|&routine| self.library.has(routine)).count()
+    }
+}

@@ -1,0 +1,142 @@
+//! Native code against plain arithmetic, and against the ends of its memory.
+
+#![cfg(all(feature = "native", target_pointer_width = "64"))]
+
+use std::process::Command;
+use std::sync::Arc;
+
+use sconce_machine::*;
+use sconce_rules::number::{Kind, Op, Word};
+
+struct Nobody;
+
+impl Host for Nobody {
+    fn interpret(&self, _: u32) -> i64 {
+        panic!("the routine has code")
+    }
+
+    fn call_out(&self, _: u32, _: u32) -> i64 {
+        panic!("the routine calls nothing")
+    }
+}
+
+/// Compiles a function of two numbers, and runs it on a column of these words for each pair.
+fn run(
+    write: impl for<'b> Fn(&'b Builder, Later<'b>, Later<'b>) -> Later<'b>,
+    (bytes_for_a_unit, units, words): (u64, u32, &[u32]),
+    pairs: &[[i64; 2]],
+) -> Vec<i64> {
+    let shape = Arc::new(Shape { bytes: [bytes_for_a_unit; COLUMNS], is_single: false });
+    let program = Program::<()>::new(1, Arc::clone(&shape), Compiling::Always);
+    assert!(program.is_ready(0, 1, &|| {
+        let builder = Builder::new(Arc::clone(&shape));
+        let result = write(&builder, builder.argument(0), builder.argument(1));
+        Some((builder.finish((0, "test".to_owned()), result), Vec::new()))
+    }));
+    let mut lists = Lists::default();
+    let mut memory = Memory::new(&mut lists, &shape, units);
+    memory.lend(0, Column::Read(words));
+    let result = |&[a, b]: &[i64; 2]| {
+        memory.set_argument(0, a);
+        memory.set_argument(1, b);
+        program.run(0, &memory, &Nobody)
+    };
+    pairs.iter().map(result).collect()
+}
+
+#[test]
+fn every_operation_gives_the_bits_that_the_interpreter_does() {
+    use Op::*;
+    let whole = [i64::MIN, -(1 << 53) - 1, -7, -1, 0, 1, 2, 63, 64, 1 << 32, i64::MAX];
+    let reals = [f64::NEG_INFINITY, -1e19, -2.5, -0.0, 0.0, 0.1, 0.5, 3.0, 1e19, f64::NAN];
+    for op in [
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Min,
+        Max,
+        And,
+        Or,
+        Xor,
+        ShiftLeft,
+        ShiftRight,
+        Is,
+        IsNot,
+        Below,
+        AtMost,
+        Both,
+        Either,
+        Not,
+        Count,
+        ToReal,
+        ToInt,
+        Bits,
+        FromBits,
+        RealAdd,
+        RealSubtract,
+        RealMultiply,
+        RealDivide,
+        CopySign,
+        Abs,
+        Floor,
+        Ceil,
+        RealIs,
+        RealBelow,
+        RealAtMost,
+    ] {
+        let (takes, gives) = op.kinds();
+        let values = match takes {
+            Kind::Int => whole.to_vec(),
+            Kind::Flag => vec![0, 1],
+            Kind::Real => reals.map(|real| real.to_bits() as i64).to_vec(),
+        };
+        let pairs =
+            Vec::from_iter(values.iter().flat_map(|&a| values.iter().map(move |&b| [a, b])));
+        let found = run(
+            |_, a, b| {
+                let converted = |word, [of_flag, of_real]: [Op; 2], kind| match kind {
+                    Kind::Int => word,
+                    Kind::Flag => Later::apply(of_flag, word, Later::constant(0)),
+                    Kind::Real => Later::apply(of_real, word, Later::constant(0)),
+                };
+                let [a, b] = [a, b].map(|word| converted(word, [IsNot, FromBits], takes));
+                converted(Later::apply(op, a, b), [Count, Bits], gives)
+            },
+            (0, 1, &[]),
+            &pairs,
+        );
+        for ([a, b], found) in pairs.into_iter().zip(found) {
+            let is_nan = |bits| gives == Kind::Real && f64::from_bits(bits as u64).is_nan();
+            let expected = op.apply(a, b);
+            assert!(found == expected || is_nan(found) && is_nan(expected), "{op:?} of {a}, {b}");
+        }
+    }
+}
+
+/// Reads a row of three words, whatever range that row is claimed to have.
+fn read(bytes_for_a_unit: u64, units: u32, row: i64) -> i64 {
+    let range = [0, u32::MAX.into()];
+    let field = Field { region: Region::Column(0), stride: 4, offset: 0, width: Width::U32, range };
+    let memory = (bytes_for_a_unit, units, &[10, 11, 12][..]);
+    run(|builder, row, _| builder.get(field, row.within([0, 2])), memory, &[[row, 0]])[0]
+}
+
+/// Each read that must stop its process is made in a process of its own.
+#[test]
+fn no_row_outside_a_column_is_read() {
+    const OUTSIDE: [(u64, u32, i64); 6] =
+        [(0, 1, 3), (0, 1, -1), (0, 1, 1 << 62), (12, 1, 3), (4, 3, -1), (4, 4, 0)];
+    if let Ok(case) = std::env::var("CASE_OUTSIDE") {
+        let (bytes, units, row) = OUTSIDE[case.parse::<usize>().unwrap()];
+        read(bytes, units, row);
+        return;
+    }
+    assert_eq!([read(0, 1, 2), read(12, 1, 2), read(4, 3, 1)], [12, 12, 11]);
+    for (case, facts) in OUTSIDE.iter().enumerate() {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.arg("no_row_outside").env("CASE_OUTSIDE", case.to_string());
+        let ended = again.current_dir(env!("CARGO_TARGET_TMPDIR")).output().unwrap().status;
+        assert!(!ended.success() && ended.code() != Some(101), "{facts:?}: {ended}");
+    }
+}

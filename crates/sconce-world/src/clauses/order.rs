@@ -1,0 +1,134 @@
+//! Sorts the turns of a round by their places (L9).
+
+use fearless_simd::{dispatch, i32x16, prelude::*};
+use sconce_rules::luck::lanes;
+
+use crate::machine::scratch::list_of;
+use crate::machine::scratch::turns::{BUCKETS, ORDER, PLACE};
+use crate::machine::*;
+
+const FEW: usize = 16;
+
+/// A turn's words. Its place, its line and its seat come first, and it is ranked by them in that order.
+type Turn = [u32; PLACE.stride as usize / 4];
+
+/// Writes the order of the first `count` turns.
+pub fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
+    let memory = game.memory();
+    memory.with_list(list_of(PLACE), |turns| {
+        memory.with_list(list_of(ORDER), |order| {
+            order.resize(order.len().max(count).max(FEW), 0);
+            memory.with_list(BUCKETS, |buckets| {
+                sort_turns(&turns.as_chunks().0[..count], is_drawn, order, buckets)
+            });
+        });
+    });
+    0
+}
+
+#[inline(always)]
+fn sort_turns(turns: &[Turn], is_drawn: bool, order: &mut [u32], buckets: &mut Vec<u32>) {
+    if turns.len() <= FEW && dispatch!(lanes::level(), simd => count_lower(simd, turns, order)) {
+        return;
+    }
+    let order = &mut order[..turns.len()];
+    if is_drawn {
+        return deal(turns, order, buckets);
+    }
+    order.iter_mut().zip(0..).for_each(|(slot, turn)| *slot = turn);
+    order.sort_unstable_by_key(|&turn| rank(&turns[turn as usize]));
+}
+
+#[inline(always)]
+fn rank(turn: &Turn) -> [u32; 3] {
+    [turn[0], turn[1], turn[2]]
+}
+
+/// A turn comes after as many as have a lower place, which vectors count at once. It fails if two are equal.
+#[inline(always)]
+fn count_lower<S: Simd>(simd: S, turns: &[Turn], order: &mut [u32]) -> bool {
+    let (zero, mut places) = (i32x16::splat(simd, 0), [0; FEW]);
+    places.iter_mut().zip(turns).for_each(|(place, turn)| *place = (turn[0] ^ 1 << 31) as i32);
+    let (all, mut lower, mut taken) = (i32x16::from_slice(simd, &places), zero, 0_u32);
+    for &other in &places[..turns.len()] {
+        lower -= all.simd_gt(other).select(zero - 1, zero);
+    }
+    for (&lower, turn) in lower.as_slice()[..turns.len()].iter().zip(0..) {
+        order[lower as usize % FEW] = turn;
+        taken |= 1 << lower;
+    }
+    taken + 1 == 1 << turns.len()
+}
+
+/// Words of luck are spread evenly, so dealing them into buckets by their first bits leaves next to
+/// nothing to compare, and the time goes with their number.
+#[inline(never)]
+fn deal(turns: &[Turn], order: &mut [u32], starts: &mut Vec<u32>) {
+    let buckets = 2 * turns.len();
+    let bucket = |turn: &Turn| ((u64::from(turn[0]) * buckets as u64) >> u32::BITS) as usize;
+    starts.clear();
+    starts.resize(buckets, 0);
+    let starts = starts.as_mut_slice();
+    turns.iter().for_each(|turn| starts[bucket(turn)] += 1);
+    starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    for (turn, number) in turns.iter().zip(0..) {
+        let next = &mut starts[bucket(turn)];
+        order[*next as usize] = number;
+        *next += 1;
+    }
+    // Most buckets that are shared hold two, which one pass without a branch puts right.
+    let key = |turn: u32| u64::from(turns[turn as usize][0]) << u32::BITS | u64::from(turn);
+    let (mut greatest, mut last, mut doubts) = (key(order[0]), 0, 0);
+    for at in 1..order.len() {
+        let least = greatest.min(key(order[at]));
+        greatest = greatest.max(key(order[at]));
+        order[at - 1] = least as u32;
+        starts[doubts] = at as u32 - 1;
+        doubts += usize::from(last | u64::from(u32::MAX) >= least);
+        last = least;
+    }
+    (order[order.len() - 1], starts[doubts]) = (greatest as u32, order.len() as u32 - 1);
+    let mut sorted = 0;
+    for &doubt in &starts[..=doubts] {
+        // A turn that has moved down may leave one behind that is out of place too.
+        sorted = sorted.max(doubt as usize);
+        while sorted < order.len() && sink(turns, order, sorted) {
+            sorted += 1;
+        }
+    }
+}
+
+/// Moves the turn at this place down past those that rank after it. Tells whether there were any.
+#[inline]
+fn sink(turns: &[Turn], order: &mut [u32], from: usize) -> bool {
+    let mut at = from;
+    while at > 0 && rank(&turns[order[at - 1] as usize]) > rank(&turns[order[at] as usize]) {
+        order.swap(at - 1, at);
+        at -= 1;
+    }
+    at < from
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_plain_sort() {
+        let (mut rng, mut buckets) = (rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
+        for count in 1..300 {
+            // The masks make ties, and crowd the buckets at either end.
+            for (and, or) in [(u32::MAX, 0), (0xf000_0001, 0), (7, 0), (7, !7)] {
+                let turn =
+                    |seat| [rng.next_u32() & and | or, rng.next_u32() % 3, seat, 0, 0, 0, 0, 0];
+                let (turns, mut order) = (Vec::from_iter((0..count).map(turn)), [0; 300]);
+                let mut expected = Vec::from_iter(0..count);
+                expected.sort_by_key(|&turn| rank(&turns[turn as usize]));
+                sort_turns(&turns, true, &mut order, &mut buckets);
+                assert_eq!(order[..count as usize], expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! What a room is like, and who is in it.
+
+use sconce_machine::{Field, Region, Width};
+use sconce_rules::{RoomId, limits};
+use sconce_scenario::{Place, Problem, Reach, RoomKind, Stat};
+
+use super::players;
+use crate::machine::scratch::{LAST_PLACE, NEAR, list_of};
+use crate::machine::*;
+use crate::state::*;
+
+/// A room that is known to be one. For [`NOBODY`] it is some room that may be read, and not written.
+#[inline(always)]
+pub fn built<M: Machine>(game: &View<M>, room: Int<M>) -> Int<M> {
+    room.max(0).within(0, i64::from(game.scenario.names.rooms.count()) - 1)
+}
+
+/// A room's place among the kinds of room.
+#[inline(always)]
+pub fn kind_number<M: Machine>(game: &View<M>, room: Int<M>) -> Int<M> {
+    let (rooms, last) = (&game.scenario.rooms, game.scenario.rooms.kinds.len() as i64 - 1);
+    match room.known() {
+        Some(room) => rooms.kind_number(RoomId(room as u32)).into(),
+        None if rooms.kinds.len() == game.scenario.names.rooms.count() as usize => room,
+        None => game.load(
+            Field {
+                region: Region::Column(ROOM_KINDS),
+                stride: 4,
+                offset: 0,
+                width: Width::U32,
+                range: [0, last],
+            },
+            room,
+        ),
+    }
+}
+
+/// A fact about the kind of a room.
+#[inline(always)]
+pub fn of_kind<M: Machine, T: Into<i64>>(
+    game: &View<M>,
+    room: Int<M>,
+    fact: impl Fn(&RoomKind) -> T,
+) -> Int<M> {
+    let kinds = &game.scenario.rooms.kinds;
+    game.look_up(kind_number(game, room), kinds.len(), |kind| fact(&kinds[kind as usize]).into())
+}
+
+/// The place of a room's stat.
+#[inline(always)]
+pub fn stat<M: Machine>(game: &View<M>, room: Int<M>, stat: &Stat) -> (Field, Int<M>) {
+    (game.plan.layout.stat(stat), game.trial * game.scenario.names.rooms.count() + room)
+}
+
+/// Whether an exit always leads from one room to the other.
+#[inline(always)]
+pub fn has_exit<M: Machine>(game: &View<M>, from: Int<M>, to: Int<M>) -> Flag<M> {
+    let leads = |game: &View<Now>, [from, to]: [i64; 2]| {
+        let [from, to] = [from, to].map(|room| RoomId(room as u32));
+        game.scenario.rooms.kind(from).has_exit(from, to).into()
+    };
+    let (rooms, count) = (&game.scenario.rooms, game.scenario.names.rooms.count());
+    if game.now().is_some() || count >= i64::BITS {
+        return game.consult([from, to], leads).is_not(0);
+    }
+    let exits_of = |from| {
+        rooms
+            .kind(RoomId(from))
+            .exits_from(RoomId(from))
+            .iter()
+            .fold(0, |bits, to| bits | 1 << to.0)
+    };
+    (game.look_up(from, count as usize, exits_of) >> to & 1).is_not(0)
+}
+
+/// Counts `members` against the limit on work, and tells whether they may be looked at.
+#[inline(always)]
+pub fn may_look_at<M: Machine>(game: &View<M>, members: Int<M>, place: Option<&Place>) -> Flag<M> {
+    let limit = limits::members_in_a_period(game.plan.players());
+    game.add_to_own(Notes::MEMBERS_SEEN, members);
+    game.rarely(game.own(Notes::MEMBERS_SEEN).above(limit), || {
+        let place = place.cloned();
+        game.fail([], move |_, []| Problem { place: place.clone(), ..too_many_members(limit) });
+    });
+    !game.has_failed()
+}
+
+#[cold]
+pub fn too_many_members(limit: i64) -> Problem {
+    Problem::past_limit("members of sets for the rules to go through in one period", limit).fix(
+        "go through `here` instead of `everyone`, or keep a running total in a stat of the game",
+    )
+}
+
+/// The order in which players are shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum By {
+    Seat,
+    Definition,
+}
+
+/// Some players, among whom are all those in reach of a room.
+#[derive(Clone, Copy)]
+pub struct Near<M> {
+    /// Where they are on the stack, unless they are everyone.
+    listed: Option<Int<M>>,
+    pub count: Int<M>,
+    by: By,
+}
+
+impl<M: Machine> Near<M> {
+    /// Lends `work` everyone who might be in reach of a room, and perhaps others.
+    #[inline(always)]
+    pub fn with<R>(
+        game: &View<M>,
+        room: Int<M>,
+        (reach, by): (Reach, By),
+        work: impl FnOnce(Self) -> R,
+    ) -> R {
+        if !game.plan.is_indexed() || reach == Reach::House {
+            return work(Self { listed: None, count: game.plan.players().into(), by });
+        }
+        let fill = || {
+            _ = game.consult([room], move |game, [room]| {
+                list_near(game, RoomId(room as u32), (reach, by))
+            })
+        };
+        game.with_pushed(NEAR, fill, |start, end| {
+            work(Self { listed: Some(start), count: (end - start).within(0, u32::MAX.into()), by })
+        })
+    }
+
+    #[inline(always)]
+    pub fn each<B: Body>(self, game: &View<M>, mut visit: impl FnMut(Int<M>) -> B) -> B {
+        game.repeat(0, self.count, |at| {
+            visit(match (self.listed, self.by) {
+                (Some(start), _) => players::seated(game, game.load(NEAR.entry, start + at)),
+                (None, By::Seat) => at,
+                (None, By::Definition) => players::seat_of(game, at),
+            })
+        })
+    }
+}
+
+fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
+    let (start, mut place) =
+        (game.register(NEAR.top).get() as usize, game.register(LAST_PLACE).get() as usize);
+    let exits = (reach == Reach::Adjacent).then(|| game.scenario.rooms.kind(room).exits_from(room));
+    let rooms = || exits.iter().flat_map(|exits| exits.iter()).chain([room]);
+    let has_arrivals = game.own(Notes::HAS_MOVES).get() != 0;
+    let index = game
+        .room_index()
+        .filter(|_| exits.as_ref().is_none_or(|it| it.count() < game.plan.players()));
+    let end = game.memory().with_list(list_of(NEAR.entry), |seats| {
+        seats.truncate(start);
+        if let Some(index) = index {
+            for room in rooms() {
+                seats.extend_from_slice(index.seats_in(room.0, &mut place));
+                has_arrivals.then(|| index.add_arrivals(room.0, seats));
+            }
+        } else {
+            let is_there = |&seat: &u32| {
+                exits.is_some() || players::room(game, seat.into()).get() == i64::from(room.0)
+            };
+            seats.extend((0..game.plan.players() as u32).filter(is_there));
+        }
+        if by == By::Definition || has_arrivals || exits.is_some() {
+            let mut near = seats.split_off(start);
+            near.sort_unstable_by_key(
+                |&seat| if by == By::Seat { seat } else { game.id(seat.into()).0 },
+            );
+            near.dedup();
+            seats.append(&mut near);
+        }
+        seats.len()
+    });
+    game.set_register(NEAR.top, end);
+    game.set_register(LAST_PLACE, place);
+    0
+}
+
+#[inline(always)]
+pub fn is_in<M: Machine>(game: &View<M>, seat: Int<M>, room: Int<M>) -> Flag<M> {
+    players::room(game, seat).is(room) & players::is_present(game, seat)
+}
+
+/// Notes that a player has come into a room, for the index.
+#[inline(always)]
+pub fn note_arrival<M: Machine>(game: &View<M>, seat: Int<M>, room: Int<M>) {
+    if game.plan.is_indexed() {
+        game.set_own(Notes::HAS_MOVES, 1);
+        if game.plan.rounds.look_into_rooms {
+            game.consult([seat, room], |game, [seat, room]| {
+                game.room_index().inspect(|index| index.note_arrival(seat as u32, room as u32));
+                0
+            });
+        }
+    }
+}
+
+/// The seat at a position in the index of rooms. A game that has no index goes by its seats.
+#[inline(always)]
+pub fn seat_at<M: Machine>(game: &View<M>, position: Int<M>) -> Int<M> {
+    let range = [0, game.plan.players() as i64 - 1];
+    let column = Field {
+        region: Region::Column(SEATS_BY_ROOM),
+        stride: 4,
+        offset: 0,
+        width: Width::U32,
+        range,
+    };
+    if game.plan.is_indexed() { game.load(column, position) } else { position }
+}

@@ -1,0 +1,206 @@
+//! The turns of a round (L9): who has one, in what order, and what happens in it.
+
+use sconce_rules::TurnOrder;
+use sconce_rules::luck::word;
+use sconce_scenario::{Hook, Setting};
+
+use super::combat::exchange;
+use super::language::lists;
+use super::luck::{Lot, Use};
+use super::policies::picks;
+use super::statutes::setting;
+use super::{effects, hooks, order, players, recovery, rooms};
+use crate::machine::scratch::turns::*;
+use crate::machine::*;
+use crate::state::*;
+
+/// Whether a player may have a deed in any round but that of picks, as it begins.
+#[inline(always)]
+fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M> {
+    match round {
+        Round::Exchanges => exchange::fights_on(game, seat),
+        Round::Business => follows(game, seat, &game.plan.lines.with_business),
+        Round::RoomEffects => {
+            rooms::of_kind(game, players::room(game, seat), |kind| !kind.each_period.is_empty())
+                .is_not(0)
+        }
+        // A status that an earlier turn gives loses a period too, so everyone has a turn for that.
+        Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery | Round::Expiry => {
+            players::is_present(game, seat)
+        }
+    }
+}
+
+#[inline(always)]
+fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
+    let policy = game.get(Identity::POLICY, seat);
+    match policies {
+        &[only] => policy.is(only),
+        _ => game
+            .look_up(policy + 1, game.scenario.policies.len() + 1, |it| {
+                policies.binary_search(&it.wrapping_sub(1)).is_ok().into()
+            })
+            .is_not(0),
+    }
+}
+
+/// Plays a turn in any round but that of picks, and then the triggers that it has raised. `room` is
+/// where the player was as the round began.
+#[inline(always)]
+fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
+    match round {
+        Round::Start => lists::open_deed_with(game, seat, Hook::Start),
+        Round::Exchanges => {
+            game.when(exchange::fights_on(game, seat), || exchange::fight_on(game, seat))
+        }
+        Round::Business => {
+            game.call_one_of(
+                Family::Business,
+                game.get(Identity::POLICY, seat),
+                &game.plan.lines.with_business,
+                &[seat],
+            );
+        }
+        Round::Picks => unreachable!("a pick is more than a seat"),
+        Round::RoomEffects => {
+            let kinds = match room.known() {
+                Some(room) => std::slice::from_ref(
+                    game.scenario.rooms.kind(sconce_rules::RoomId(room as u32)),
+                ),
+                None => &game.scenario.rooms.kinds,
+            };
+            let cause = Cause::Room(Default::default()).code_in(room);
+            for kind in kinds.iter().filter(|kind| !kind.each_period.is_empty()) {
+                game.when(room.is_among(&kind.rooms), || {
+                    effects::apply_all(game, seat, &kind.each_period, cause, None)
+                });
+            }
+        }
+        Round::PeriodEnd => game.when(players::is_alive(game, seat), || {
+            lists::open_deed_with(game, seat, Hook::PeriodEnd)
+        }),
+        Round::Recovery => recovery::recover(game, seat),
+        Round::Expiry => recovery::run_down_statuses(game, seat),
+    }
+    if game.plan.rounds.has_rules(round) || game.listener().is_some() {
+        hooks::finish_deed(game);
+    }
+}
+
+/// Plays the turns of some seats, in a round where no turn bears on another.
+#[inline(always)]
+pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
+    let play = |seat| {
+        play(game, round, seat, players::room(game, seat));
+        game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
+    };
+    if round != Round::Exchanges || !game.plan.is_indexed() {
+        return game.until_done(|| {
+            game.repeat(first, end, |seat| game.when(takes_part(game, round, seat), || play(seat)))
+        });
+    }
+    // Who fights on cannot be guessed, so they are listed without a branch.
+    let listed = game.variable(0);
+    game.reserve(ORDER, end - first + 1);
+    game.repeat(first, end, |seat| {
+        game.store(ORDER, listed.get(), seat);
+        listed.set(listed.get() + takes_part(game, round, seat).count());
+    });
+    game.until_done(|| {
+        game.repeat(0, listed.get(), |at| play(players::seated(game, game.load(ORDER, at))))
+    });
+}
+
+/// Adds a player's turn to those that are listed, if they have one. There must be room for it.
+#[inline(always)]
+pub fn list_one<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) {
+    let (turn, policies) = (game.register(LISTED), &game.plan.lines.with_picks);
+    let has_turn = match round {
+        Round::Picks => game.and(follows(game, seat, policies), || {
+            game.call_one_of(
+                Family::Choose,
+                game.get(Identity::POLICY, seat),
+                policies,
+                &[seat, turn],
+            )
+            .is_not(0)
+        }),
+        _ => {
+            game.store(LINE, turn, 0);
+            game.store(OBJECT, turn, players::room(game, seat));
+            takes_part(game, round, seat)
+        }
+    };
+    game.store(SEAT, turn, seat);
+    game.set_register(LISTED, turn + has_turn.count());
+}
+
+/// Makes ready to list the turns of so many more players.
+#[inline(always)]
+pub fn prepare<M: Machine>(game: &View<M>, round: Round, players: Int<M>) {
+    game.reserve(SEAT, game.register(LISTED) + players);
+    if round == Round::Picks {
+        picks::forget_pools(game);
+    }
+}
+
+/// Lists the turns of the players at some positions, each with its place in the order. In a large game
+/// the positions are those of the index of rooms, and in a small one they are seats.
+pub fn list<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
+    let listed = game.register(LISTED);
+    prepare(game, round, end - first);
+    game.repeat(first, end, |position| list_one(game, round, rooms::seat_at(game, position)));
+    game.repeat(listed, game.register(LISTED), |turn| {
+        let seat = players::seated(game, game.load(SEAT, turn));
+        let lot = match round {
+            Round::Picks => Lot::new(Use::Action(0), seat, word::ORDER),
+            _ => Lot::new(Use::Order(round), seat, 0),
+        };
+        game.store(
+            PLACE,
+            turn,
+            game.either(is_drawn(game), || lot.bits(game), || game.get(Identity::PLAYER, seat)),
+        );
+    });
+}
+
+#[inline(always)]
+pub fn is_drawn<M: Machine>(game: &View<M>) -> Flag<M> {
+    setting(game, Setting::Order).is(TurnOrder::Drawn as i32)
+}
+
+/// Plays the turns that have been listed, in their order, until the game is over.
+pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
+    let count = game.register(LISTED);
+    game.set_register(LISTED, 0);
+    game.until_done(|| {
+        game.leave_if(count.is(0) | game.is_over(), Exit::Done)?;
+        game.consult([count, is_drawn(game).count()], |game, [count, is_drawn]| {
+            order::sort(game, count as usize, is_drawn != 0)
+        });
+        game.repeat(0, count, |place| {
+            play_one(game, round, game.load(ORDER, place));
+            game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
+        })
+    });
+}
+
+/// Plays the turn at this place among those that have been listed.
+#[inline(always)]
+pub fn play_one<M: Machine>(game: &View<M>, round: Round, turn: Int<M>) {
+    if round == Round::Picks {
+        game.call_one_of(
+            Family::CarryOut,
+            game.load(ACTION, turn),
+            &game.plan.lines.picked,
+            &[turn],
+        );
+        return hooks::finish_deed(game);
+    }
+    play(
+        game,
+        round,
+        players::seated(game, game.load(SEAT, turn)),
+        rooms::built(game, game.load(OBJECT, turn)),
+    );
+}

@@ -1,0 +1,83 @@
+//! One trial's columns, copied word for word: what trials restart from, and what the solver branches on.
+
+use sconce_machine::Column;
+use zerocopy::{FromBytes, IntoBytes};
+
+use super::columns::Columns;
+use crate::plan::Plan;
+use crate::state::*;
+
+/// It fits only the plan that it was made for, and has no tally.
+pub struct Snapshot {
+    /// Each column begins at a whole pair, so that its rows are aligned.
+    pairs: Vec<u64>,
+    pub overflow: Overflow,
+}
+
+/// Each column, with the words that a trial has in it.
+#[inline]
+fn runs(plan: &Plan) -> impl Iterator<Item = (u8, usize)> {
+    let columns = plan.layout.columns().filter(|&column| column != Tally::COLUMN);
+    columns.map(|column| (column, plan.layout.words(column, plan.players())))
+}
+
+impl Snapshot {
+    pub fn blank(plan: &Plan) -> Self {
+        Self {
+            pairs: vec![0; runs(plan).map(|run| run.1.div_ceil(2)).sum()],
+            overflow: Overflow::default(),
+        }
+    }
+
+    /// Of the first trial among these columns.
+    pub fn of(plan: &Plan, columns: &Columns, overflow: &Overflow) -> Self {
+        let mut snapshot = Self { overflow: overflow.clone(), ..Self::blank(plan) };
+        snapshot.each_mut(plan).0.for_each(|(column, words)| {
+            words.copy_from_slice(&columns.words(column)[..words.len()])
+        });
+        snapshot
+    }
+
+    #[inline]
+    pub fn each(&self, plan: &Plan) -> impl Iterator<Item = (u8, &[u32])> {
+        let mut rest = <[u32]>::ref_from_bytes(self.pairs.as_bytes()).expect("a pair is two words");
+        runs(plan).map_while(move |(column, words)| {
+            Some((column, &rest.split_off(..words.next_multiple_of(2))?[..words]))
+        })
+    }
+
+    #[inline]
+    pub fn each_mut(&mut self, plan: &Plan) -> (impl Iterator<Item = (u8, &mut [u32])>, &Overflow) {
+        let mut rest =
+            <[u32]>::mut_from_bytes(self.pairs.as_mut_bytes()).expect("a pair is two words");
+        let next = move |(column, words): (u8, usize)| {
+            Some((column, &mut rest.split_off_mut(..words.next_multiple_of(2))?[..words]))
+        };
+        (runs(plan).map_while(next), &self.overflow)
+    }
+
+    #[inline]
+    pub fn columns(&mut self, plan: &Plan) -> (Columns<'_>, &Overflow) {
+        let (mut columns, (each, overflow)) = (Columns::new(), self.each_mut(plan));
+        each.for_each(|(column, words)| columns.lend(column, Column::Write(words)));
+        (columns, overflow)
+    }
+
+    /// Its rows of one component.
+    #[inline]
+    pub fn rows_mut<R: Row>(&mut self, plan: &Plan) -> &mut [R] {
+        let found = self.each_mut(plan).0.find(|run| run.0 == R::COLUMN);
+        found.map_or(&mut [], |run| super::columns::rows_of_mut(run.1))
+    }
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        Self { pairs: self.pairs.clone(), overflow: self.overflow.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.pairs.clone_from(&other.pairs);
+        self.overflow.clone_from(&other.overflow);
+    }
+}

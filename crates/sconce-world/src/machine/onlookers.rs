@@ -1,0 +1,136 @@
+//! What a clause says to those who look on: events, the books, and failures.
+
+use sconce_rules::PlayerId;
+use sconce_rules::number::{Flag, Int, Now};
+use sconce_scenario::Problem;
+
+use super::view::{Machine, View};
+use crate::state::{Account, Event, Identity, Notes, Oracle, Progress};
+
+impl<'a, M: Machine> View<'a, M> {
+    /// The game, if its events are recorded. Such a game is always interpreted.
+    #[inline(always)]
+    pub fn listener(&self) -> Option<&View<'a, Now>> {
+        self.now().filter(|game| game.lent().attendance.is_heard && game.trial.get() == 0)
+    }
+
+    /// What decides rolls and lots in place of luck, if anything does. Such a game is always interpreted.
+    #[inline(always)]
+    pub fn oracle(&self) -> Option<(&View<'a, Now>, &'a dyn Oracle)> {
+        self.now().and_then(|game| Some((game, game.lent().oracle?)))
+    }
+
+    /// Records an event, which is not even made if nobody listens.
+    #[inline(always)]
+    pub fn tell(&self, event: impl FnOnce() -> Event) {
+        if let Some(game) = self.listener() {
+            std::hint::cold_path();
+            let event = event();
+            game.journal().lock().events.push(event);
+        }
+    }
+
+    /// The same for an event that happens only if `condition` holds.
+    #[inline(always)]
+    pub fn tell_if(&self, condition: Flag<M>, event: impl FnOnce() -> Event) {
+        if self.listener().is_some() && condition.get() {
+            self.tell(event);
+        }
+    }
+
+    /// How many events have been told.
+    #[inline(always)]
+    pub fn told(&self) -> usize {
+        self.listener().map_or(0, |game| game.journal().lock().events.len())
+    }
+
+    /// Who has this seat, in code that is only ever interpreted. Nobody's seat is the game's own.
+    #[inline]
+    pub fn id(&self, seat: Int<M>) -> PlayerId {
+        self.id_if_any(seat).unwrap_or(PlayerId::GAME)
+    }
+
+    #[inline]
+    pub fn id_if_any(&self, seat: Int<M>) -> Option<PlayerId> {
+        (seat.get() >= 0).then(|| PlayerId(self.get(Identity::PLAYER, seat).get() as u32))
+    }
+
+    /// Adds to the account that `number` stands for, if books are kept.
+    #[inline(always)]
+    pub fn book(
+        &self,
+        seat: Int<M>,
+        (number, account): (Int<M>, impl Fn(u32) -> Account + Send + Sync + 'static),
+        amount: impl Into<Int<M>>,
+    ) {
+        if self.plan.keeps_books {
+            self.consult([seat, number, amount.into()], move |game, [seat, number, amount]| {
+                let books = game.lent().attendance.books.iter();
+                books.for_each(|it| {
+                    it.lock().expect("no holder panics").add(
+                        game.id(seat.into()),
+                        account(number as u32),
+                        amount,
+                    )
+                });
+                0
+            });
+        }
+    }
+
+    /// Stops the trial, because a rule has run away.
+    #[inline(always)]
+    pub fn fail<const N: usize>(
+        &self,
+        facts: [Int<M>; N],
+        problem: impl Fn(&View<Now>, [i64; N]) -> Problem + Send + Sync + 'static,
+    ) {
+        self.call_out(facts, move |game, facts| {
+            if !game.has_failed().get() {
+                game.fail_now(problem(game, facts));
+            }
+            0
+        });
+    }
+
+    #[inline(always)]
+    pub fn has_failed(&self) -> Flag<M> {
+        self.own(Notes::HAS_FAILED).is_not(0)
+    }
+
+    #[inline(always)]
+    pub fn has_ended(&self) -> Flag<M> {
+        self.own(Progress::HAS_ENDED).is_not(0)
+    }
+
+    /// Whether nothing more is to be played: the game has ended, or a rule has run away.
+    #[inline(always)]
+    pub fn is_over(&self) -> Flag<M> {
+        (self.own(Progress::HAS_ENDED) | self.own(Notes::HAS_FAILED)).is_not(0)
+    }
+}
+
+impl View<'_, Now> {
+    #[cold]
+    pub fn fail_now(&self, problem: Problem) {
+        self.set_own(Notes::HAS_FAILED, 1);
+        self.journal().lock().fail(self.lent().part, problem);
+    }
+
+    /// Works something out for an onlooker, with limits of its own and without a trace. Returns the
+    /// rule that ran away meanwhile too, if one did.
+    #[inline]
+    pub fn aside<R>(&self, read: impl FnOnce() -> R) -> (R, Option<Problem>) {
+        let (seen, had_failed) = (self.own(Notes::MEMBERS_SEEN), self.has_failed().get());
+        let earlier = had_failed.then(|| self.journal().lock().take_failure()).flatten();
+        self.set_own(Notes::MEMBERS_SEEN, 0);
+        self.set_own(Notes::HAS_FAILED, 0);
+        let value = read();
+        let failure =
+            self.has_failed().get().then(|| self.journal().lock().take_failure()).flatten();
+        self.set_own(Notes::MEMBERS_SEEN, seen);
+        self.set_own(Notes::HAS_FAILED, i32::from(had_failed));
+        earlier.into_iter().for_each(|problem| self.journal().lock().fail(0, problem));
+        (value, failure)
+    }
+}

@@ -1,0 +1,132 @@
+//! The pieces into which a game's code is cut. Each is interpreted or compiled as a whole.
+
+use sconce_rules::{Keyword, Trait};
+
+use crate::plan::Plan;
+use crate::state::{Round, Step};
+
+/// A kind of routine, with what tells its routines apart. `routines.rs` says what each does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// By step: for every trial of a world, or in parts for one trial.
+    EveryTrial,
+    BeforeSeats,
+    ForSeats,
+
+    /// By condition.
+    Unsettled,
+    /// By round.
+    ListTurns,
+    PlayTurns,
+    /// By trait.
+    Formulas,
+    /// There is one of each.
+    Arrive,
+    Refresh,
+    Die,
+    Deal,
+    DestroyAbility,
+    RunTriggers,
+    /// By list of steps.
+    Trigger,
+    Replacement,
+    /// By action.
+    CarryOut,
+    /// By policy.
+    Business,
+    Choose,
+    /// By line. These are last, so that a search which adds lines moves no other routine's number.
+    Rank,
+}
+
+const FAMILIES: [Family; 19] = {
+    use Family::*;
+    [
+        EveryTrial,
+        BeforeSeats,
+        ForSeats,
+        Unsettled,
+        ListTurns,
+        PlayTurns,
+        Formulas,
+        Arrive,
+        Refresh,
+        Die,
+        Deal,
+        DestroyAbility,
+        RunTriggers,
+        Trigger,
+        Replacement,
+        CarryOut,
+        Business,
+        Choose,
+        Rank,
+    ]
+};
+
+impl Family {
+    #[inline(always)]
+    pub fn of(self, index: u32) -> Routine {
+        Routine { family: self, index }
+    }
+
+    #[inline(always)]
+    fn size(self, plan: &Plan) -> usize {
+        use Family::*;
+        match self {
+            EveryTrial | BeforeSeats | ForSeats => Step::COUNT,
+            ListTurns | PlayTurns => Round::ALL.len(),
+            Unsettled => plan.conditions.len(),
+            Formulas => Trait::ALL.len(),
+            Arrive | Refresh | Die | Deal | DestroyAbility | RunTriggers => 1,
+            Trigger | Replacement => plan.lists.len(),
+            CarryOut => plan.lines.actions.len(),
+            Business | Choose => plan.scenario.policies.len(),
+            Rank => plan.scenario.line_actions.len(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Routine {
+    pub family: Family,
+    pub index: u32,
+}
+
+impl From<Family> for Routine {
+    #[inline(always)]
+    fn from(family: Family) -> Self {
+        family.of(0)
+    }
+}
+
+impl Routine {
+    pub fn name(self) -> String {
+        match self.family {
+            Family::EveryTrial | Family::BeforeSeats | Family::ForSeats => {
+                format!("{:?}.{:?}", self.family, Step::with_number(self.index))
+            }
+            Family::ListTurns | Family::PlayTurns => {
+                format!("{:?}.{:?}", self.family, Round::ALL[self.index as usize])
+            }
+            family => format!("{family:?}.{}", self.index),
+        }
+    }
+
+    pub fn count(plan: &Plan) -> usize {
+        FAMILIES.iter().map(|family| family.size(plan)).sum()
+    }
+
+    #[inline]
+    pub fn number(self, plan: &Plan) -> u32 {
+        FAMILIES[..self.family as usize].iter().map(|family| family.size(plan) as u32).sum::<u32>()
+            + self.index
+    }
+
+    pub fn with_number(plan: &Plan, mut number: u32) -> Self {
+        let found = FAMILIES.into_iter().find(|family| {
+            number.checked_sub(family.size(plan) as u32).map(|rest| number = rest).is_none()
+        });
+        found.expect("the library has no more").of(number)
+    }
+}

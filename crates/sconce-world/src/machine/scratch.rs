@@ -1,0 +1,178 @@
+//! One thread's working memory. Registers are 0 whenever a system begins.
+
+use sconce_machine::{ARGUMENTS, Field, Region, Width};
+use sconce_rules::number::{Int, Number};
+
+use super::view::{Machine, View};
+use crate::state::ANY_I64;
+
+const COUNT: [i64; 2] = [0, u32::MAX as i64];
+/// A seat, a room, a line or the like, or -1 for none.
+const NUMBER: [i64; 2] = [-1, i32::MAX as i64];
+const SEAT: [i64; 2] = [0, (1 << 26) - 1];
+
+const fn register(number: usize, range: [i64; 2]) -> Field {
+    Field::register(ARGUMENTS + number, range)
+}
+
+/// The field at a word of a list whose rows have so many. A power of two is the quickest to check.
+const fn field((list, words): (u8, u32), word: u32, width: Width, range: [i64; 2]) -> Field {
+    Field { region: Region::List(list), stride: 4 * words, offset: 4 * word, width, range }
+}
+
+pub const fn list_of(field: Field) -> u8 {
+    let Region::List(list) = field.region else { panic!("it is a field of a list") };
+    list
+}
+
+/// The rules that the deed in hand has set going (L6, L7).
+pub mod deed {
+    use super::*;
+
+    /// How many lists it has run or queued.
+    pub const LISTS: Field = register(0, COUNT);
+    pub const QUEUED: Field = register(1, COUNT);
+    pub const NEXT_TRIGGER: Field = register(2, COUNT);
+    /// How many replacements are running, and what the last one made of its event.
+    pub const DEPTH: Field = register(3, COUNT);
+    pub const FATE: Field = register(4, [-3, SEAT[1]]);
+
+    const TRIGGERS: (u8, u32) = (0, 16);
+    pub const LIST: Field = field(TRIGGERS, 0, Width::U32, COUNT);
+    pub const OWN: Field = field(TRIGGERS, 1, Width::U32, SEAT);
+    pub const CAUSE: Field = field(TRIGGERS, 2, Width::U32, COUNT);
+    pub const OTHER: Field = field(TRIGGERS, 3, Width::I32, NUMBER);
+    pub const AMOUNT: Field = field(TRIGGERS, 4, Width::I64, ANY_I64);
+    pub const DETAIL: Field = field(TRIGGERS, 6, Width::I32, NUMBER);
+    pub const FLAG: Field = field(TRIGGERS, 7, Width::U32, [0, 1]);
+    pub const COPIES: Field = field(TRIGGERS, 8, Width::U32, [1, u32::MAX as i64]);
+
+    /// Each replacement that is running, outermost first: its list above the seat of its player.
+    pub const REPLACING: Field = field((1, 2), 0, Width::I64, ANY_I64);
+    /// The last lists before the limit, by which a loop is named.
+    pub const LAST_LISTS: u8 = 2;
+}
+
+/// The turns of a round, as they were settled when it began.
+pub mod turns {
+    use super::*;
+
+    pub const LISTED: Field = register(5, COUNT);
+
+    const TURNS: (u8, u32) = (3, 8);
+    /// Turns are played from the lowest of these to the highest, then by line, and then by seat.
+    pub const PLACE: Field = field(TURNS, 0, Width::U32, COUNT);
+    pub const LINE: Field = field(TURNS, 1, Width::U32, COUNT);
+    pub const SEAT: Field = field(TURNS, 2, Width::U32, super::SEAT);
+    pub const ACTION: Field = field(TURNS, 3, Width::U32, COUNT);
+    /// The seat of a pick's target, or the number of its room. In other rounds it is the player's room.
+    pub const OBJECT: Field = field(TURNS, 4, Width::U32, super::SEAT);
+    pub const AMOUNT: Field = field(TURNS, 5, Width::I32, [i32::MIN as i64, i32::MAX as i64]);
+
+    /// The numbers of the turns, in the order in which they are played.
+    pub const ORDER: Field = field((4, 1), 0, Width::U32, COUNT);
+    /// Working memory for sorting them.
+    pub const BUCKETS: u8 = 13;
+    /// The bits of each figure of the policies.
+    pub const FIGURE: Field = field((5, 2), 0, Width::I64, ANY_I64);
+}
+
+/// The candidates who rank first for some line, in some room.
+pub mod pools {
+    use super::*;
+
+    /// Pools are kept for as long as this stays the same.
+    pub const STAMP: Field = register(6, COUNT);
+    pub const MEMBERS: Stack =
+        Stack { top: register(7, COUNT), entry: field((6, 1), 0, Width::U32, SEAT) };
+
+    pub const MOST_KEYS: usize = 4;
+    const POOLS: (u8, u32) = (7, 8 + 2 * MOST_KEYS as u32);
+    /// The stamp above the line.
+    pub const TAG: Field = field(POOLS, 0, Width::I64, ANY_I64);
+    pub const ROOM: Field = field(POOLS, 2, Width::U32, COUNT);
+    pub const START: Field = field(POOLS, 3, Width::U32, COUNT);
+    pub const SIZE: Field = field(POOLS, 4, Width::U32, COUNT);
+    /// The bits of their score, and of each of the line's own parts.
+    pub const SCORE: Field = field(POOLS, 6, Width::I64, ANY_I64);
+    pub const KEY: Field = field(POOLS, 8, Width::I64, ANY_I64);
+}
+
+/// Blocks of luck that have been drawn for many rows at once.
+pub mod luck {
+    use super::*;
+
+    pub const TAG: Field = field((8, 2), 0, Width::I64, ANY_I64);
+    pub const WORD: Field = field((9, 1), 0, Width::U32, COUNT);
+}
+
+/// The exits that were last found open from some rooms.
+pub mod exits {
+    use super::*;
+
+    pub const MOST_KEPT: u32 = 13;
+    const EXITS: (u8, u32) = (10, 3 + MOST_KEPT);
+    pub const TAG: Field = field(EXITS, 0, Width::I64, ANY_I64);
+    pub const SIZE: Field = field(EXITS, 2, Width::U32, COUNT);
+    pub const EXIT: Field = field(EXITS, 3, Width::U32, SEAT);
+}
+
+/// The members that a set was found to have.
+pub const FOUND: Stack =
+    Stack { top: register(8, COUNT), entry: field((11, 1), 0, Width::U32, SEAT) };
+/// The players or the rooms that are being looked through.
+pub const NEAR: Stack =
+    Stack { top: register(9, COUNT), entry: field((12, 1), 0, Width::U32, SEAT) };
+/// The trials that a statement has yet to finish with.
+pub const UNSETTLED: Field = field((14, 1), 0, Width::U32, COUNT);
+/// Where in the index the last room was found.
+pub const LAST_PLACE: Field = register(10, COUNT);
+
+/// The lists that remember what may no longer be so when a system begins.
+pub const FORGOTTEN: [u8; 3] = [list_of(pools::TAG), list_of(luck::TAG), list_of(exits::TAG)];
+
+/// A list of numbers, from whose end each user takes back what they have added.
+#[derive(Clone, Copy)]
+pub struct Stack {
+    pub top: Field,
+    pub entry: Field,
+}
+
+impl<M: Machine> View<'_, M> {
+    /// Makes sure that the list of this field has so many rows. New ones are 0.
+    #[inline(always)]
+    pub fn reserve(&self, field: Field, rows: impl Into<Int<M>>) {
+        let (list, bytes) = (list_of(field), rows.into() * field.stride);
+        self.rarely(Int::of(M::bytes_in(self.context, list)).below(bytes), || {
+            self.consult([bytes], move |game, [bytes]| {
+                game.memory().with_list(list, |words| {
+                    words.resize((bytes as usize / 4).max(words.len() * 5 / 4), 0)
+                });
+                0
+            });
+        });
+    }
+
+    #[inline(always)]
+    pub fn push(&self, stack: Stack, number: Int<M>) {
+        let top = self.register(stack.top);
+        self.reserve(stack.entry, top + 1);
+        self.store(stack.entry, top, number);
+        self.set_register(stack.top, top + 1);
+    }
+
+    /// Shows `visit` where the numbers that `fill` pushes begin and end, and then takes them off again.
+    #[inline(always)]
+    pub fn with_pushed<R>(
+        &self,
+        stack: Stack,
+        fill: impl FnOnce(),
+        visit: impl FnOnce(Int<M>, Int<M>) -> R,
+    ) -> R {
+        let start = self.register(stack.top);
+        fill();
+        let result = visit(start, self.register(stack.top));
+        self.set_register(stack.top, start);
+        result
+    }
+}

@@ -1,0 +1,142 @@
+//! What is known of the policies' lines before they are played.
+
+use sconce_rules::PolicyId;
+use sconce_scenario::*;
+
+pub struct Lines {
+    /// The policies that anyone follows, sorted.
+    pub followed: Vec<u32>,
+    /// Those of them that have any business, and those that have any pick.
+    pub with_business: Vec<u32>,
+    pub with_picks: Vec<u32>,
+    /// Every action that a policy could pick, and the places among them of those that one does.
+    pub actions: Vec<Action<(), ()>>,
+    pub picked: Vec<u32>,
+    /// By the number of each line.
+    plans: Vec<LinePlan>,
+}
+
+#[derive(Clone, Default)]
+struct LinePlan {
+    policy: PolicyId,
+    /// Its place among the policy's picks, and that of its action.
+    place: usize,
+    action: u32,
+    own_parts: Vec<Formula>,
+}
+
+impl Lines {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        let mut followed: Vec<_> =
+            scenario.cohorts.iter().filter_map(|it| Some(it.policy?.0)).collect();
+        followed.sort_unstable();
+        followed.dedup();
+        let built_in = [
+            Action::Attack(()),
+            Action::StandDown,
+            Action::Move(()),
+            Action::Stop,
+            Action::Sleep,
+            Action::Wake(()),
+        ];
+        let usables: Vec<_> = scenario.usables().collect();
+        let using = usables.iter().map(|&usable| {
+            let procedure = scenario.procedure(usable);
+            Action::Use(usable, procedure.targets.map(drop), procedure.amount.as_ref().map(|_| 0))
+        });
+        let (mut plans, mut picked) =
+            (vec![LinePlan::default(); scenario.line_actions.len()], Vec::new());
+        for policy in followed.iter().copied().map(PolicyId) {
+            for (place, line) in scenario.policies[policy.index()].picks.iter().enumerate() {
+                let action = match line.action {
+                    None => continue,
+                    Some(Action::Use(usable, ..)) => {
+                        built_in.len() + usables.partition_point(|&it| it < usable)
+                    }
+                    Some(action) => {
+                        built_in.iter().position(|&it| it == action).expect("it is no business")
+                    }
+                } as u32;
+                plans[line.number as usize] =
+                    LinePlan { policy, place, action, own_parts: own_parts(scenario, line) };
+                picked.push(action);
+            }
+        }
+        picked.sort_unstable();
+        picked.dedup();
+        let with = |lines: fn(&Policy) -> &Vec<Line>| {
+            followed
+                .iter()
+                .copied()
+                .filter(|&it| !lines(&scenario.policies[it as usize]).is_empty())
+                .collect()
+        };
+        Self {
+            with_business: with(|policy| &policy.business),
+            with_picks: with(|policy| &policy.picks),
+            actions: built_in.into_iter().chain(using).collect(),
+            followed,
+            picked,
+            plans,
+        }
+    }
+
+    /// The pick with this number.
+    pub fn line<'a>(&self, scenario: &'a Scenario, number: u32) -> &'a Line {
+        let LinePlan { policy, place, .. } = self.plans[number as usize];
+        &scenario.policies[policy.index()].picks[place]
+    }
+
+    /// The place of a pick's action among [`Self::actions`].
+    pub fn action_of(&self, line: &Line) -> u32 {
+        self.plans[line.number as usize].action
+    }
+
+    /// All that a line's choice of target depends on of its player, besides their room. Two players
+    /// of one room for whom these are the same have the same candidates, in the same ranks.
+    pub fn own_parts(&self, line: &Line) -> &[Formula] {
+        &self.plans[line.number as usize].own_parts
+    }
+}
+
+fn own_parts(scenario: &Scenario, line: &Line) -> Vec<Formula> {
+    let (Some(action), Aim::Ranked(rank)) = (line.action, &line.aim) else { return Vec::new() };
+    let score = if let Rank::Best(score) = rank { Some(score) } else { None };
+    let mut waiting: Vec<_> = line
+        .filter
+        .iter()
+        .chain(&line.amount)
+        .chain(score)
+        .map(|part| (part, line.slots))
+        .collect();
+    let mut hosts = Vec::new();
+    for (host, condition) in scenario.rulebook.forbids(action.verb()) {
+        waiting.push((&condition.expression, condition.slots));
+        hosts.extend(if let Host::Thing(thing) = host { Some(*thing) } else { None });
+    }
+    if let Action::Use(usable, ..) = action
+        && let Some(requires) = &scenario.procedure(usable).requires
+    {
+        waiting.push((&requires.expression, requires.slots));
+        hosts.extend(if let Usable::Thing(thing) = usable { Some(thing) } else { None });
+    }
+    let copies_of = |thing: sconce_rules::ThingId| Formula {
+        expression: Expression::Owns(Box::new((
+            Holder::Player(Expression::Own),
+            Expression::Constant(thing.0.into()),
+        ))),
+        slots: slot::FIRST_FREE,
+    };
+    let mut parts: Vec<_> = hosts.into_iter().map(copies_of).collect();
+    while let Some((expression, slots)) = waiting.pop() {
+        let footprint = Footprint::of_expression(scenario, expression);
+        if footprint.reads_names() {
+            waiting.extend(expression.parts().into_iter().map(|part| (part, slots)));
+        } else if footprint.has(Effect::ReadsSelf)
+            && !parts.iter().any(|it| it.expression == *expression)
+        {
+            parts.push(Formula { expression: expression.clone(), slots });
+        }
+    }
+    parts
+}

@@ -1,0 +1,190 @@
+//! What is worked out from a scenario before it is played, and that play does not change.
+
+mod lines;
+mod rounds;
+mod sums;
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use sconce_machine::Shape;
+use sconce_rules::{Keyword, LawId};
+use sconce_scenario::{Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Steps};
+
+use crate::state::{Globals, Layout, RoomIndex, Seating};
+pub use lines::Lines;
+pub use rounds::{Rounds, Spread};
+pub use sums::{Sum, Terms};
+
+#[derive(Resource)]
+pub struct Plan {
+    pub scenario: Arc<Scenario>,
+    pub seating: Seating,
+    pub layout: Layout,
+    pub shape: Arc<Shape>,
+    pub rounds: Rounds,
+    pub lines: Lines,
+    /// For each list of the rulebook.
+    pub lists: Vec<ListPlan>,
+    /// The lists that can be queued.
+    pub triggers: Vec<u32>,
+    /// Whether any replacement can run inside another.
+    pub replacements_nest: bool,
+    pub damage_is_redirected: bool,
+    /// What each `settle` and `next until` of the script waits for.
+    pub conditions: Vec<Option<Formula>>,
+    /// The Ordinances that open an exit.
+    pub openers: Vec<u32>,
+    terms: Vec<Terms>,
+    /// Each setting as a save would hold it, and whether each law is in force, unless play can change that.
+    settings: [Option<i64>; Setting::ALL.len()],
+    laws: Vec<Option<bool>>,
+    pub keeps_books: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ListPlan {
+    pub hook: Option<Hook>,
+    pub is_replaceable: bool,
+    pub stops_event: bool,
+}
+
+impl Plan {
+    pub fn new(scenario: Arc<Scenario>, seating: Seating) -> Self {
+        let (book, mut footprint) = (&scenario.rulebook, scenario.footprint());
+        scenario
+            .script
+            .iter()
+            .for_each(|statement| footprint.add_command(&scenario, &statement.command));
+        let of_lists: Vec<_> =
+            book.lists.iter().map(|list| Footprint::of_steps(&scenario, list)).collect();
+        let list_plan = |footprint: &Footprint| ListPlan {
+            hook: None,
+            is_replaceable: footprint.has(Effect::IsReplaceable),
+            stops_event: footprint.has(Effect::StopsEvent),
+        };
+        let mut lists: Vec<_> = of_lists.iter().map(list_plan).collect();
+        book.hooks.iter().for_each(|&(hook, _, list)| lists[list].hook = Some(hook));
+        let replaces = |list: &ListPlan| list.hook.map(Hook::is_replacement);
+        let is_amended = scenario.history.amendments > 0;
+        let mut settings = std::array::from_fn(|at| {
+            (!is_amended).then(|| Setting::ALL[at].stored(&scenario.settings))
+        });
+        let mut laws: Vec<_> =
+            scenario.laws.iter().map(|law| (!is_amended).then_some(law.in_force)).collect();
+        for proposal in &scenario.proposals {
+            proposal.settings.which.iter().for_each(|&setting| settings[setting as usize] = None);
+            proposal
+                .enacts
+                .iter()
+                .chain(&proposal.repeals)
+                .for_each(|law| laws[law.index()] = None);
+        }
+        let (layout, lines) = (Layout::new(&scenario, &footprint), Lines::new(&scenario));
+        let openers =
+            (0..).zip(&scenario.ordinances).filter(|(_, ordinance)| ordinance.opens.is_some());
+        let mut plan = Self {
+            rounds: Rounds::new(&scenario, &lines.followed, &of_lists),
+            triggers: (0..)
+                .zip(&lists)
+                .filter(|it| replaces(it.1) == Some(false))
+                .map(|it| it.0)
+                .collect(),
+            replacements_nest: lists
+                .iter()
+                .any(|list| replaces(list) == Some(true) && list.is_replaceable),
+            damage_is_redirected: book
+                .at(Hook::WouldTakeDamage)
+                .iter()
+                .any(|it| lists[it.1].stops_event),
+            conditions: conditions(&scenario),
+            openers: openers.map(|(id, _)| id).collect(),
+            terms: Sum::all().map(|sum| Terms::of(&scenario, sum)).collect(),
+            keeps_books: false,
+            shape: Arc::new(layout.shape(seating.count(), false)),
+            scenario,
+            seating,
+            layout,
+            lines,
+            lists,
+            settings,
+            laws,
+        };
+        plan.allow_for_effects(&footprint);
+        plan
+    }
+
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        self.seating.count()
+    }
+
+    pub fn add_seat(&mut self) {
+        self.seating.add_one();
+        self.fit_shape(self.shape.is_single);
+    }
+
+    /// A world that `is_single` has one trial.
+    pub fn fit_shape(&mut self, is_single: bool) {
+        self.shape = Arc::new(self.layout.shape(self.players(), is_single));
+    }
+
+    /// Whether the game has so many players that it keeps a [`RoomIndex`].
+    #[inline(always)]
+    pub fn is_indexed(&self) -> bool {
+        self.players() > RoomIndex::FEW
+    }
+
+    #[inline(always)]
+    pub fn terms(&self, sum: Sum) -> &Terms {
+        &self.terms[sum.index()]
+    }
+
+    #[inline(always)]
+    pub fn fixed_setting(&self, setting: Setting) -> Option<i64> {
+        self.settings[setting as usize]
+    }
+
+    #[inline(always)]
+    pub fn fixed_law(&self, law: LawId) -> Option<bool> {
+        self.laws[law.index()]
+    }
+
+    /// Takes it that the referee may have enacted or repealed laws, as in a game that has come to this.
+    pub fn allow_for(&mut self, globals: &Globals) {
+        self.laws
+            .iter_mut()
+            .zip(&globals.in_force)
+            .for_each(|(law, now)| *law = law.filter(|then| then == now));
+    }
+
+    /// Takes it that these steps will be run. Tells whether that is news.
+    pub fn allow_for_steps(&mut self, steps: &Steps) -> bool {
+        self.allow_for_effects(&Footprint::of_steps(&self.scenario, steps))
+    }
+
+    fn allow_for_effects(&mut self, footprint: &Footprint) -> bool {
+        let laws = footprint
+            .iter()
+            .filter_map(|effect| if let Effect::Enforces(law) = effect { Some(law) } else { None });
+        laws.filter_map(|law| self.laws.get_mut(law.index())?.take()).count() > 0
+    }
+}
+
+/// Those of a script that has amended its rules are not of these rules.
+fn conditions(scenario: &Scenario) -> Vec<Option<Formula>> {
+    const MOST: usize = 16;
+    let commands = scenario
+        .script
+        .iter()
+        .map(|statement| &statement.command)
+        .take_while(|it| !it.changes_scenario());
+    let conditions = commands.filter_map(|it| {
+        if let Command::Until(until @ Some(_), _) = it { Some(until.clone()) } else { None }
+    });
+    [None]
+        .into_iter()
+        .chain(conditions.filter(|_| scenario.history.amendments == 0))
+        .take(MOST)
+        .collect()
+}

@@ -1,0 +1,88 @@
+//! What each routine does. This is the one place where arguments are given their meaning again.
+
+use sconce_machine::{CAN_COMPILE, Later};
+use sconce_rules::{Keyword, Trait};
+
+use crate::clauses::damage::{self, Blow, bounded};
+use crate::clauses::hooks::{self, Names};
+use crate::clauses::language::{hosts, lists};
+use crate::clauses::policies::candidates::Attempt;
+use crate::clauses::policies::{business, picks};
+use crate::clauses::{death, modifiers, period, things, turns};
+use crate::machine::*;
+use crate::state::*;
+
+pub static DISPATCH: Dispatch = Dispatch { now: run, later: write };
+
+/// Where nothing can be compiled, the test leaves the second copy of the clauses out of the program.
+fn write<'b>(
+    game: &View<Later<'b>>,
+    routine: Routine,
+    arguments: &[Int<Later<'b>>],
+) -> Int<Later<'b>> {
+    if CAN_COMPILE { run(game, routine, arguments) } else { unreachable!("no routine is built") }
+}
+
+fn run<M: Machine>(
+    game: &View<M>,
+    Routine { family, index }: Routine,
+    arguments: &[Int<M>],
+) -> Int<M> {
+    let everyone = game.plan.players() as i64;
+    let seat = |at: usize| arguments[at].within(0, everyone - 1);
+    let seat_if_any = |at: usize| arguments[at].within(-1, everyone - 1);
+    let number = |at: usize| arguments[at].within(0, u32::MAX.into());
+    let run_of_seats = || [arguments[0].within(0, everyone), arguments[1].within(0, everyone)];
+    let (step, round, at) =
+        (|| Step::with_number(index), || Round::ALL[index as usize], index as usize);
+    match family {
+        Family::EveryTrial => {
+            period::each_trial(game, number(0), |game| period::play(game, step()))
+        }
+        Family::Unsettled => {
+            return period::list_unsettled(game, number(0), game.plan.conditions[at].as_ref());
+        }
+        Family::BeforeSeats => period::before_seats(game, step()),
+        Family::ForSeats => period::for_seats(game, step(), run_of_seats()),
+        Family::ListTurns => turns::list(game, round(), run_of_seats()),
+        Family::PlayTurns => turns::play_listed(game, round()),
+        Family::Formulas => return hosts::sum_formulas(game, seat(0), Trait::ALL[at]),
+        Family::Arrive => {
+            let [first, end] = run_of_seats();
+            game.repeat(first, end, |seat| modifiers::arrive(game, seat));
+        }
+        Family::Refresh => modifiers::sum_again(game, seat(0)),
+        Family::Die => death::die(game, seat(0), seat_if_any(1)),
+        Family::Deal => {
+            let difference = bounded(arguments[2]);
+            damage::deal(
+                game,
+                Blow { dealer: seat_if_any(0), victim: seat(1), difference, cause: number(3) },
+            );
+        }
+        Family::DestroyAbility => things::destroy_one(game, seat(0)),
+        Family::RunTriggers => hooks::run_triggers(game),
+        Family::Trigger => lists::run_trigger(game, at, number(0)),
+        Family::Replacement => {
+            let (detail, flag) = (arguments[4].within(-1, i32::MAX.into()), arguments[5].is_not(0));
+            let names = Names { detail, flag, copies: number(6), ..Names::other(seat_if_any(2)) };
+            return lists::run_replacement(
+                game,
+                at,
+                (seat(0), number(1)),
+                (arguments[3], names),
+                arguments[7].is_not(0),
+            );
+        }
+        Family::CarryOut => picks::carry_out(game, game.plan.lines.actions[at], number(0)),
+        Family::Business => business::do_all(game, seat(0), &game.scenario.policies[at]),
+        Family::Choose => {
+            return picks::choose(game, seat(0), &game.scenario.policies[at], number(1)).count();
+        }
+        Family::Rank => {
+            let attempt = Attempt::new(game, seat(0), game.plan.lines.line(game.scenario, index));
+            attempt.find_pool(game, number(1), arguments[2].is_not(0));
+        }
+    }
+    0.into()
+}

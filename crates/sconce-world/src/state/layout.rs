@@ -1,0 +1,305 @@
+//! Where each number of a scenario lies in the tables.
+
+use sconce_machine::{Field, Region, Shape, Width};
+use sconce_rules::{Keyword, LawId, OrdinanceId, ProposalId, ThingId, limits};
+use sconce_scenario::{Effect, Footprint, Owner, Scenario, Setting, Stat, Usable, Values};
+
+use super::components::*;
+use super::tables::*;
+use super::tally::Tally;
+
+/// A player has a place for every count if that takes few words, or if all players together take
+/// no more than the last of these. Otherwise their counts are in the [`Overflow`].
+const FEW_COUNTS: usize = 48;
+const MOST_COUNTS: usize = 2_048;
+const MOST_COUNTS_IN_ALL: usize = 1 << 25;
+/// Clearing so many marks is quicker than asking whether a player has any.
+const FEW_MARKS: usize = 16;
+/// Rooms have a place for each Talisman if that takes no more counts than this.
+const MOST_LYING: usize = 4_096;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub has_activity: bool,
+    /// Whether the players' counts of things and marks are in the tables.
+    pub is_dense: bool,
+    /// How many types of Ability are counted in [`Abilities`].
+    pub first_abilities: u32,
+    pub timed: Vec<ThingId>,
+    usables: Vec<Usable>,
+    /// The place among them of each thing, and of the first Ordinance.
+    usable_things: Vec<Option<u32>>,
+    first_ordinance: u32,
+    /// The keys of the rules that draw for a player, and of those that draw for the game. Both are sorted.
+    keys: [Vec<u32>; 2],
+    /// For each Ordinance, where its keepers begin.
+    first_keepers: Vec<u32>,
+    laws: u32,
+    proposals: u32,
+    game_stats: u32,
+    rooms: u32,
+    /// The words of each column, for each of its rows.
+    widths: [u32; 36],
+    columns: Vec<u8>,
+}
+
+impl Layout {
+    /// `footprint` is that of the whole scenario.
+    pub fn new(scenario: &Scenario, footprint: &Footprint) -> Self {
+        let things = (0..).map(ThingId).zip(&scenario.things);
+        let keepers = scenario.ordinances.iter().scan(0, |end, ordinance| {
+            *end += ordinance.opens.map_or(0, |_| ordinance.rooms.len() as u32);
+            Some(*end)
+        });
+        let stats = |owner| scenario.stats_of(owner).count();
+        let usables: Vec<_> = scenario.usables().collect();
+        let place_of = |thing| {
+            usables.binary_search(&Usable::Thing(ThingId(thing))).ok().map(|place| place as u32)
+        };
+        let mut layout = Self {
+            has_activity: scenario.ordinances.iter().any(|ordinance| ordinance.ongoing),
+            is_dense: true,
+            first_abilities: scenario.ability_count.min(Abilities::default().copies.len() as u32),
+            timed: things.filter(|(_, thing)| thing.lasts.is_some()).map(|(id, _)| id).collect(),
+            usable_things: (0..scenario.things.len() as u32).map(place_of).collect(),
+            first_ordinance: (usables.len() - scenario.ordinances.len()) as u32,
+            usables,
+            keys: keys_that_draw(scenario),
+            first_keepers: [0].into_iter().chain(keepers).collect(),
+            laws: scenario.laws.len() as u32,
+            proposals: scenario.proposals.len() as u32,
+            game_stats: stats(Owner::Game) as u32,
+            rooms: scenario.names.rooms.count(),
+            widths: [0; _],
+            columns: Vec::new(),
+        };
+        let (usables, things) = (layout.usables.len(), scenario.things.len());
+        // A cooldown outlasts an amendment that removes it.
+        let can_cool = scenario.history.amendments > 0
+            || layout.usables.iter().any(|&usable| scenario.procedure(usable).cooldown.is_some());
+        let marks = usables + scenario.proposals.len() + layout.keys[0].len();
+        let counts = [
+            (Belongings::COLUMN, things - layout.first_abilities as usize),
+            (Timers::COLUMN, layout.timed.len()),
+            (Marks::COLUMN, marks + usize::from(marks > FEW_MARKS)),
+            (Cooldowns::COLUMN, if can_cool { usables } else { 0 }),
+        ];
+        let total: usize = counts.iter().map(|count| count.1).sum();
+        layout.is_dense = total <= FEW_COUNTS
+            || (total <= MOST_COUNTS && total * scenario.players() <= MOST_COUNTS_IN_ALL);
+        let has_lying =
+            footprint.has(Effect::UsesLyingThings) && things * layout.rooms as usize <= MOST_LYING;
+        let statutes = scenario.laws.len() + scenario.proposals.len();
+        let settings = if layout.proposals > 0 || scenario.history.amendments > 0 {
+            Setting::ALL.len()
+        } else {
+            0
+        };
+        fn row<R: Row>() -> (u8, usize) {
+            (R::COLUMN, size_of::<R>() / 4)
+        }
+        let others = [
+            row::<Identity>(),
+            row::<Character>(),
+            row::<Modifiers>(),
+            row::<Vitals>(),
+            row::<Location>(),
+            row::<Link>(),
+            row::<Abilities>(),
+            row::<Ledger>(),
+            (Activity::COLUMN, if layout.has_activity { row::<Activity>().1 } else { 0 }),
+            (Stats::COLUMN, 2 * stats(Owner::Player)),
+            row::<Progress>(),
+            row::<Notes>(),
+            row::<Tally>(),
+            (Statutes::COLUMN, statutes + 2 * settings),
+            (GameStats::COLUMN, 2 * stats(Owner::Game) + layout.keys[1].len()),
+            (RoomStats::COLUMN, 2 * stats(Owner::Room)),
+            (Keepers::COLUMN, layout.first_keepers[scenario.ordinances.len()] as usize),
+            (Lying::COLUMN, if has_lying { things } else { 0 }),
+        ];
+        for (column, words) in counts.into_iter().filter(|_| layout.is_dense).chain(others) {
+            layout.widths[usize::from(column)] = words as u32;
+        }
+        layout.columns =
+            (0..layout.widths.len() as u8).filter(|&column| layout.width(column) > 0).collect();
+        layout
+    }
+
+    /// The words of one row of a column.
+    #[inline(always)]
+    pub fn width(&self, column: u8) -> u32 {
+        self.widths[usize::from(column)]
+    }
+
+    /// The words that one trial has in a column.
+    #[inline]
+    pub fn words(&self, column: u8, players: usize) -> usize {
+        let rows = match column {
+            ..PLAYER_COLUMNS => players,
+            RoomStats::COLUMN | Lying::COLUMN => self.rooms as usize,
+            _ => 1,
+        };
+        rows * self.width(column) as usize
+    }
+
+    pub fn shape(&self, players: usize, is_single: bool) -> Shape {
+        let mut shape = Shape { bytes: [0; _], is_single };
+        for column in self.columns() {
+            let copy = if column < PLAYER_COLUMNS { column + PLAYER_COLUMNS } else { column };
+            for place in [column, copy] {
+                shape.bytes[usize::from(place)] = 4 * self.words(column, players) as u64;
+            }
+        }
+        shape
+    }
+
+    /// Every column that holds any state.
+    pub fn columns(&self) -> impl Iterator<Item = u8> {
+        self.columns.iter().copied()
+    }
+
+    #[inline(always)]
+    fn field(&self, column: u8, word: u32, width: Width, range: [i64; 2]) -> Field {
+        Field {
+            region: Region::Column(column),
+            stride: 4 * self.width(column),
+            offset: 4 * word,
+            width,
+            range,
+        }
+    }
+
+    /// The count at this place in a row of a table.
+    #[inline(always)]
+    pub fn count(&self, column: u8, place: u32) -> Field {
+        self.field(column, place, Width::U32, [0, u32::MAX.into()])
+    }
+
+    /// The stat at this place in a row of a table, whatever it may hold.
+    #[inline(always)]
+    pub fn number(&self, column: u8, place: u32) -> Field {
+        self.field(column, 2 * place, Width::I64, ANY_I64)
+    }
+
+    #[inline(always)]
+    pub fn stat(&self, stat: &Stat) -> Field {
+        let column = match stat.owner {
+            Owner::Player => Stats::COLUMN,
+            Owner::Room => RoomStats::COLUMN,
+            Owner::Game => GameStats::COLUMN,
+        };
+        let range = match &stat.values {
+            Values::Numbers { range, .. } => [*range.start(), *range.end()],
+            Values::Flag => [0, 1],
+            Values::Choices(_) => [0, u32::MAX.into()],
+            Values::Names(_) => [-1, u32::MAX.into()],
+        };
+        Field { range, ..self.number(column, stat.column as u32) }
+    }
+
+    /// A player's mark, unless it is in the [`Overflow`].
+    #[inline]
+    pub fn mark(&self, mark: Mark) -> Option<Field> {
+        let (usables, first) = (self.usables.len() as u32, u32::from(self.has_marked().is_some()));
+        let place_of = |usable| match usable {
+            Usable::Thing(thing) => *self.usable_things.get(thing.index())?,
+            Usable::Ordinance(ordinance) => Some(self.first_ordinance + ordinance.0),
+        };
+        let (column, place) = match mark {
+            Mark::Used(usable) => (Marks::COLUMN, first + place_of(usable)?),
+            Mark::Voted(proposal) => (Marks::COLUMN, first + usables + proposal.0),
+            Mark::Drew(key) => {
+                let place = self.keys[0].binary_search(&key).ok()? as u32;
+                (Marks::COLUMN, first + usables + self.proposals + place)
+            }
+            Mark::Cooling(usable) => (Cooldowns::COLUMN, place_of(usable)?),
+        };
+        (self.width(column) > 0).then(|| self.count(column, place))
+    }
+
+    /// Whether a player has any of their [`Marks`], where there are many to clear.
+    #[inline(always)]
+    pub fn has_marked(&self) -> Option<Field> {
+        (self.width(Marks::COLUMN) as usize > FEW_MARKS)
+            .then(|| self.field(Marks::COLUMN, 0, Width::U32, [0, 1]))
+    }
+
+    /// Every mark that has a place in a player's rows, in their order.
+    pub fn marks(&self) -> impl Iterator<Item = (Mark, Field)> {
+        let usables = || self.usables.iter().copied();
+        let all = (usables().map(Mark::Used))
+            .chain((0..self.proposals).map(ProposalId).map(Mark::Voted))
+            .chain(self.keys[0].iter().copied().map(Mark::Drew))
+            .chain(usables().map(Mark::Cooling));
+        all.take_while(|_| self.is_dense).filter_map(|mark| Some((mark, self.mark(mark)?)))
+    }
+
+    /// The game's own draws by the rule with this key, unless they are in the [`Overflow`].
+    #[inline]
+    pub fn game_draws(&self, key: u32) -> Option<Field> {
+        let place = self.keys[1].binary_search(&key).ok()? as u32;
+        Some(self.count(GameStats::COLUMN, 2 * self.game_stats + place))
+    }
+
+    pub fn game_keys(&self) -> &[u32] {
+        &self.keys[1]
+    }
+
+    #[inline(always)]
+    pub fn in_force(&self, law: LawId) -> Field {
+        self.field(Statutes::COLUMN, law.0, Width::U32, [0, 1])
+    }
+
+    /// 0 while it is open and 1 once it has failed. Those that pass count up from 2.
+    #[inline(always)]
+    pub fn standing(&self, proposal: ProposalId) -> Field {
+        self.field(
+            Statutes::COLUMN,
+            self.laws + proposal.0,
+            Width::U32,
+            [0, 2 + limits::KINDS as i64],
+        )
+    }
+
+    /// A setting as a save holds it, if settings can change.
+    #[inline(always)]
+    pub fn setting(&self, setting: Setting) -> Option<Field> {
+        let word = self.laws + self.proposals + 2 * setting as u32;
+        let field = || self.field(Statutes::COLUMN, word, Width::I64, setting.stored_range());
+        (word < self.width(Statutes::COLUMN)).then(field)
+    }
+
+    /// Where an Ordinance's keepers begin in the row of a trial.
+    pub fn first_keeper(&self, ordinance: OrdinanceId) -> u32 {
+        self.first_keepers[ordinance.index()]
+    }
+}
+
+/// The keys of the rules that can draw luck: those that have a `self`, and those that have none.
+fn keys_that_draw(scenario: &Scenario) -> [Vec<u32>; 2] {
+    let (book, mut keys) = (&scenario.rulebook, [Vec::new(), Vec::new()]);
+    let mut has_no_self = vec![false; book.lists.len()];
+    (scenario.laws.iter().filter_map(|law| law.each_period))
+        .chain(scenario.proposals.iter().filter_map(|proposal| proposal.steps))
+        .for_each(|list| has_no_self[list] = true);
+    for (list, has_no_self) in book.lists.iter().zip(has_no_self) {
+        if Footprint::of_steps(scenario, list).has(Effect::Draws) {
+            keys[usize::from(has_no_self)].push(list.key as u32);
+        }
+    }
+    let draws = |formula| Footprint::of_expression(scenario, formula).has(Effect::Draws);
+    keys[0].extend(
+        book.combat.iter().filter(|it| draws(&it.formula.expression)).map(|it| it.key as u32),
+    );
+    for keys in &mut keys {
+        keys.sort_unstable();
+        keys.dedup();
+    }
+    keys
+}
+
+/// Whether later play depends on a column, in a way that the other columns do not settle.
+pub fn is_state(column: u8) -> bool {
+    ![Notes::COLUMN, Tally::COLUMN, Modifiers::COLUMN, Keepers::COLUMN].contains(&column)
+}

@@ -1,0 +1,158 @@
+//! Compiled code, threads and packed trials against the interpreter, on random Houses, policies and rules.
+
+use std::collections::{BTreeSet, HashSet};
+use std::mem::discriminant;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use sconce_rules::luck::Seed;
+use sconce_rules::{Keyword, Refusal};
+use sconce_scenario::{Scenario, Statement};
+use sconce_world::{CAN_COMPILE, Compiling, Event, Game, Strictness};
+
+use crate::outcome;
+use crate::random::{
+    Case, cases, cases_of_brawls, cases_of_crowds, cases_of_sums, cases_with_rules,
+};
+
+const KINDS_OF_EVENT: usize = 42;
+
+fn goes_through(game: &mut Game, statement: &Statement) -> bool {
+    game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(())).is_ok()
+}
+
+fn with(compiling: Compiling, mut game: Game, trials: std::ops::Range<u64>) -> Game {
+    game.set_compiling(compiling);
+    game.restart(trials);
+    game
+}
+
+fn lone(scenario: &Arc<Scenario>, seed: Seed, trial: u64, compiling: Compiling) -> Game {
+    with(compiling, Game::packed(Arc::clone(scenario), seed, 1..2), trial..trial + 1)
+}
+
+/// Plays a case every way that there is, and returns its events. Rules that run away end it.
+fn play_every_way(case: &Case) -> Vec<Event> {
+    let mut heard = case.game(1);
+    heard.listen(true);
+    // Compiling takes longer than all the rest, so each case is compiled in one of its ways.
+    let compiling =
+        |way| if case.text.len() % 4 == way { Compiling::Always } else { Compiling::Never };
+    let mut unheard = [(1, 0), (3, 1), (40, 4), (1, 2)].map(|(parts, way)| {
+        let mut game = lone(&case.scenario, case.seed, 1, compiling(way));
+        game.set_parts(parts);
+        game
+    });
+    unheard[3].order_every_round();
+    let packed = Game::packed(Arc::clone(&case.scenario), case.seed, 5..14);
+    let mut packed =
+        with(compiling(3), packed, 1..if case.text.len().is_multiple_of(3) { 9 } else { 3 });
+    let (mut all, mut is_packed_alive) = (Vec::new(), true);
+    for statement in case.script() {
+        let (place, went_through) = (&statement.place, goes_through(&mut heard, statement));
+        for (at, game) in unheard.iter_mut().enumerate() {
+            assert_eq!(goes_through(game, statement), went_through, "unheard game {at}, {place:?}");
+        }
+        if !went_through {
+            break;
+        }
+        let (expected, events) = (outcome(&mut heard), heard.take_events());
+        assert_eq!(heard.read(|game| game.check_invariants()), Ok(()), "{place:?}");
+        for (at, game) in unheard.iter_mut().enumerate() {
+            assert_eq!(outcome(game), expected, "unheard game {at}, {place:?}");
+        }
+        // The other trial may run away when this one does not.
+        is_packed_alive = is_packed_alive && goes_through(&mut packed, statement);
+        assert!(!is_packed_alive || outcome(&mut packed) == expected, "packed, {place:?}");
+        all.extend(events);
+    }
+    all
+}
+
+#[test]
+fn every_way_plays_the_built_in_rules_alike() {
+    let events: usize = cases(150, 60, "$statement").map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 50_000, "{events}");
+}
+
+#[test]
+fn every_way_plays_random_rules_alike() {
+    let (mut kinds, mut reasons) = (HashSet::new(), BTreeSet::new());
+    for event in cases_with_rules(450, 30).flat_map(|case| play_every_way(&case)) {
+        kinds.insert(discriminant(&event));
+        if let Event::Refused { reason, .. } = event {
+            reasons.insert(reason.refusal);
+        }
+    }
+    assert_eq!(kinds.len(), KINDS_OF_EVENT, "the games should reach every kind of event");
+    assert_eq!(Vec::from_iter(reasons), Refusal::ALL, "the games should reach every refusal");
+}
+
+#[test]
+fn every_way_plays_brawls_alike() {
+    let events: usize = cases_of_brawls(300).map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 100_000, "{events}");
+}
+
+#[test]
+fn every_way_plays_crowds_alike() {
+    let events: usize = cases_of_crowds(60).map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 100_000, "{events}");
+}
+
+#[test]
+fn compiled_laws_of_sums_agree_with_the_interpreter() {
+    let mut states = HashSet::new();
+    for case in cases_of_sums(300) {
+        let trials = 1..if case.text.len().is_multiple_of(8) { 70 } else { 10 };
+        let packed = Game::packed(Arc::clone(&case.scenario), case.seed, trials.clone());
+        let mut packed = with(Compiling::Always, packed, trials.clone());
+        let mut alone = Vec::from_iter(
+            trials.map(|trial| lone(&case.scenario, case.seed, trial, Compiling::Never)),
+        );
+        for statement in case.script() {
+            let all_go_on = alone.iter_mut().all(|game| goes_through(game, statement));
+            assert_eq!(goes_through(&mut packed, statement), all_go_on);
+            if !all_go_on {
+                break;
+            }
+            let expected = Vec::from_iter(alone.iter_mut().map(|game| outcome(game).0));
+            packed.each_trial(|at, game| assert_eq!(game.state_hash(), expected[at]));
+            states.extend(expected.iter().map(|hash| hash.0));
+        }
+    }
+    assert!(states.len() > 1_000, "{}", states.len());
+}
+
+#[test]
+fn compiled_code_stops_where_the_interpreter_does() {
+    let fight = "script = \"Ann attack Bo\\nnext 9\"\nplayers = { Ann = {}, Bo = {} }\n\
+        stats = { x = {}, z.start = 1e15, pot = { of = 'game', start = 999_999_999_999_990 } }\n";
+    let many =
+        |rule: &str| (0..1_021).map(|law| format!("laws.L{law}.{rule}\n")).collect::<String>();
+    let after_failing = |step: &str| {
+        format!(
+            "[laws.L]\nwould.gain.points = ['z += 1']\non.period_end = ['points += 1', '{step}']"
+        )
+    };
+    for rules in [
+        many("on.deal_damage = ['x += 1']"),
+        many("would.take_damage = ['amount += 0']"),
+        after_failing("x += 1"),
+        after_failing("end game"),
+        "laws.L.each_period = ['pot += 1d6']".to_owned(),
+    ] {
+        let (scenario, seed) = (crate::read(&format!("{fight}{rules}")).1, Seed::Open(1));
+        let [interpreted, compiled] = [Compiling::Never, Compiling::Always].map(|compiling| {
+            let mut game = lone(&scenario, seed, 1, compiling);
+            let play = |statement| {
+                game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(())).err()
+            };
+            let failure =
+                format!("{:?}", scenario.script.iter().find_map(play).expect("a rule runs away"));
+            assert_eq!(game.compiled() > 0, CAN_COMPILE && compiling == Compiling::Always);
+            (failure, outcome(&mut game))
+        });
+        assert_eq!(compiled, interpreted);
+    }
+}
