@@ -23,6 +23,7 @@ struct LinePlan {
     place: usize,
     action: u32,
     own_parts: Vec<Formula>,
+    preconditions: Vec<Expression>,
 }
 
 impl Lines {
@@ -57,8 +58,13 @@ impl Lines {
                         built_in.iter().position(|&it| it == action).expect("it is no business")
                     }
                 } as u32;
-                plans[line.number as usize] =
-                    LinePlan { policy, place, action, own_parts: own_parts(scenario, line) };
+                plans[line.number as usize] = LinePlan {
+                    policy,
+                    place,
+                    action,
+                    own_parts: own_parts(scenario, line),
+                    preconditions: preconditions(scenario, line),
+                };
                 picked.push(action);
             }
         }
@@ -92,11 +98,31 @@ impl Lines {
         self.plans[line.number as usize].action
     }
 
+    /// What must hold for a line's condition to, whatever target it is given.
+    pub fn preconditions(&self, line: &Line) -> &[Expression] {
+        &self.plans[line.number as usize].preconditions
+    }
+
     /// All that a line's choice of target depends on of its player, besides their room. Two players
     /// of one room for whom these are the same have the same candidates, in the same ranks.
     pub fn own_parts(&self, line: &Line) -> &[Formula] {
         &self.plans[line.number as usize].own_parts
     }
+}
+
+fn preconditions(scenario: &Scenario, line: &Line) -> Vec<Expression> {
+    let (mut waiting, mut found) =
+        (Vec::from_iter(line.condition.as_ref().filter(|_| line.reads_target)), Vec::new());
+    while let Some(part) = waiting.pop() {
+        let footprint = Footprint::of_expression(scenario, part);
+        match part {
+            Expression::Binary(Operator::And, sides) => waiting.extend(sides.iter().rev()),
+            // A set, which reads others, would count against the limit on work twice.
+            _ if footprint.reads_names() || footprint.has(Effect::ReadsOthers) => {}
+            _ => found.push(part.clone()),
+        }
+    }
+    found
 }
 
 fn own_parts(scenario: &Scenario, line: &Line) -> Vec<Formula> {

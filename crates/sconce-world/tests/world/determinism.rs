@@ -125,3 +125,21 @@ fn packed_trials_equal_single_ones_and_see_nothing_of_those_before() {
         }
     }
 }
+
+#[test]
+fn a_large_game_that_fails_does_so_alike_on_any_threads() {
+    let text = "script = 'next 9'\nrooms.Cell.count = 2000\nstats = { x.start = 999_999_999_999_000, y.start = 999_999_999_999_000 }\n\
+        players.Crowd = { count = 33000, room = 'Cell' }\n\
+        laws.L.on.period_end = ['x += 1d250', 'y += 1d250']";
+    let scenario = crate::read(text).1;
+    let [one, two, seven] = [1, 2, 7].map(|threads| {
+        on_threads(threads, || {
+            let mut game = Game::new(Arc::clone(&scenario), Seed::Open(1), 1);
+            let mut watcher = |_: &mut Game| std::ops::ControlFlow::Continue(());
+            let failure =
+                game.play(&scenario.script[0], sconce_world::Strictness::Lenient, &mut watcher);
+            (format!("{:?}", failure.expect_err("a stat runs away")), outcome(&mut game))
+        })
+    });
+    assert_eq!([&two, &seven], [&one; 2]);
+}

@@ -86,6 +86,11 @@ pub fn run_trigger<M: Machine>(game: &View<M>, list: ListId, at: Int<M>) {
 /// Raises the event with which a deed begins. Its lists would be the first in the queue, so they run at once.
 #[inline]
 pub fn open_deed_with<M: Machine>(game: &View<M>, seat: Int<M>, hook: Hook) {
+    // Many lists would make one routine too large.
+    const MOST_AT_ONCE: usize = 12;
+    if game.scenario.rulebook.at(hook).len() > MOST_AT_ONCE {
+        return hooks::raise(game, seat, hook, Names::none);
+    }
     let held =
         |&(host, list)| (list, hooks::held(game, seat, host), hooks::cause_of(game, seat, host));
     let (lists, span) = (

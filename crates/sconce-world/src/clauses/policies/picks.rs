@@ -53,6 +53,9 @@ fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Optio
     if !line.reads_target {
         is_wanted()?;
     }
+    for part in game.plan.lines.preconditions(line) {
+        game.require(evaluate::holds(game, part, &attempt.frame))?;
+    }
     if line.action.is_none() {
         game.book(seat, (line.number.into(), Account::Done), 1);
         return Ok(None);
