@@ -4,7 +4,7 @@
 //! kept by the content of its function, so the cells of a sweep and the candidates of a search
 //! compile only the routines in which they differ, and their work on the rest adds up.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
@@ -12,8 +12,9 @@ use sconce_rules::keywords;
 
 use crate::{Code, Function, Host, Library, Memory, Shape};
 
-/// Work is counted in calls, or in the players of one call. A function is built after this much.
-const FIRST_LOOK: u64 = 4_000;
+/// Work is counted in calls, or in the players of one call. Nothing is built until some routine has done
+/// the first of these. Then each is built after the second, and adds to its shared count after the third.
+const LOOKS: (u64, u64, u64) = (5_000, 16, 256);
 /// It is compiled after this much, and so much more for each of its instructions.
 const WORTH_COMPILING: (u64, u64) = (12_000, 10);
 /// The code of so many functions is kept after their programs have gone.
@@ -33,6 +34,7 @@ pub struct Program<C> {
     library: Library,
     routines: Box<[Routine<C>]>,
     is_eager: bool,
+    is_busy: AtomicBool,
 }
 
 struct Routine<C> {
@@ -71,6 +73,7 @@ impl<C> Program<C> {
             library: Library::new(routines, shape),
             routines: (0..routines).map(fresh).collect(),
             is_eager: compiling == Compiling::Always,
+            is_busy: AtomicBool::new(false),
         }
     }
 
@@ -87,9 +90,14 @@ impl<C> Program<C> {
             return true;
         }
         // Threads may lose some of each other's counts, which only delays the compiling.
-        let counted = &self.routines[routine as usize].work;
+        let Routine { work: counted, built } = &self.routines[routine as usize];
         let work = counted.load(Relaxed) + work;
-        let is_due = work >= FIRST_LOOK || self.is_eager;
+        let next_look = match (self.is_busy.load(Relaxed), built.get()) {
+            (false, _) => LOOKS.0,
+            (true, None) => LOOKS.1,
+            (true, Some(_)) => LOOKS.2,
+        };
+        let is_due = work >= next_look || self.is_eager;
         counted.store(if is_due { 0 } else { work }, Relaxed);
         is_due && self.look_at(routine, work, build).is_some()
     }
@@ -101,6 +109,7 @@ impl<C> Program<C> {
         work: u64,
         build: &dyn Fn() -> Option<(Function, Vec<C>)>,
     ) -> Option<()> {
+        self.is_busy.store(true, Relaxed);
         let built = self.routines[routine as usize].built.get_or_init(|| {
             let (function, call_outs) = build()?;
             let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * function.size() as u64;

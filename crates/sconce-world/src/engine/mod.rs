@@ -3,6 +3,7 @@
 
 pub mod columns;
 mod parts;
+mod programs;
 pub mod records;
 mod rounds;
 pub mod snapshot;

@@ -56,7 +56,7 @@ pub struct Trials {
     pub overflow: Vec<Overflow>,
     /// Whether a forced roll may be waiting in any trial.
     pub may_be_forced: bool,
-    pub program: Program<CallOut>,
+    pub program: Arc<Program<CallOut>>,
     /// The players' columns, and the overflow, as they were when the round of business began.
     earlier: ([Vec<u32>; PLAYER_COLUMNS as usize], Vec<Overflow>),
     room_indexes: Vec<RoomIndex>,
@@ -81,7 +81,7 @@ impl SpareLists {
 }
 
 impl Trials {
-    pub fn new(plan: &Plan, count: usize, manner: Manner) -> Self {
+    pub fn new(plan: &mut Plan, count: usize, manner: Manner) -> Self {
         fn many<T: Default>(count: usize) -> Vec<T> {
             std::iter::repeat_with(T::default).take(count).collect()
         }
@@ -90,7 +90,7 @@ impl Trials {
             journals: many(count),
             overflow: many(count),
             may_be_forced: false,
-            program: program(plan, manner.compiling),
+            program: super::programs::of(plan, manner.compiling),
             manner,
             earlier: Default::default(),
             room_indexes: many(count),
@@ -128,7 +128,7 @@ impl Trials {
                 },
                 oracle: None,
                 dispatch: DISPATCH,
-                program: is_compiled.then_some(&self.program),
+                program: is_compiled.then_some(&*self.program),
                 part: 0,
             };
             begin(&lent);
@@ -173,10 +173,6 @@ impl Trials {
         self.room_indexes.iter_mut().for_each(|index| index.keeps_arrivals = false);
         self.may_be_forced = false;
     }
-}
-
-pub fn program(plan: &Plan, compiling: Compiling) -> Program<CallOut> {
-    Program::new(Routine::count(plan), Arc::clone(&plan.shape), compiling)
 }
 
 /// Readies a thread's working memory, which may have served another game.

@@ -8,9 +8,9 @@ use bevy_ecs::system::{SystemParam, SystemState};
 use sconce_scenario::{Formula, Scenario};
 
 use super::columns::{Columns, Lend};
-use super::records;
 use super::snapshot::Snapshot;
-use super::trials::{Manner, Trials, program};
+use super::trials::{Manner, Trials};
+use super::{programs, records};
 use crate::clauses::period;
 use crate::machine::*;
 use crate::plan::Plan;
@@ -110,7 +110,7 @@ impl GameWorld {
         plan.fit_shape(trials == 1);
         let (mut ecs, rows) = (World::new(), plan.players() * trials);
         size_tables(&mut ecs, |column| trials * plan.layout.words(column, plan.players()));
-        ecs.insert_resource(Trials::new(&plan, trials, manner));
+        ecs.insert_resource(Trials::new(&mut plan, trials, manner));
         ecs.insert_resource(plan);
         // Each resource that came after the players would take four bytes for every one of them.
         ecs.init_resource::<Schedules>();
@@ -160,7 +160,8 @@ impl GameWorld {
     pub fn replan(&mut self, change: impl FnOnce(&mut Plan) -> bool) {
         if change(&mut self.ecs.resource_mut::<Plan>()) {
             let compiling = self.trials().manner.compiling;
-            self.trials().program = program(self.plan(), compiling);
+            let program = programs::of(&mut self.ecs.resource_mut(), compiling);
+            self.trials().program = program;
         }
     }
 

@@ -114,19 +114,25 @@ impl Routine {
     }
 
     pub fn count(plan: &Plan) -> usize {
-        FAMILIES.iter().map(|family| family.size(plan)).sum()
+        starts(plan)[FAMILIES.len()] as usize
     }
 
     #[inline]
     pub fn number(self, plan: &Plan) -> u32 {
-        FAMILIES[..self.family as usize].iter().map(|family| family.size(plan) as u32).sum::<u32>()
-            + self.index
+        starts(plan)[self.family as usize] + self.index
     }
 
-    pub fn with_number(plan: &Plan, mut number: u32) -> Self {
-        let found = FAMILIES.into_iter().find(|family| {
-            number.checked_sub(family.size(plan) as u32).map(|rest| number = rest).is_none()
-        });
-        found.expect("the library has no more").of(number)
+    pub fn with_number(plan: &Plan, number: u32) -> Self {
+        let family = starts(plan).partition_point(|&start| start <= number) - 1;
+        FAMILIES[family].of(number - starts(plan)[family])
     }
+}
+
+/// The number of each family's first routine, and then how many there are in all.
+#[inline]
+fn starts(plan: &Plan) -> &[u32] {
+    plan.first_routines.get_or_init(|| {
+        let sizes = FAMILIES.iter().map(|family| family.size(plan) as u32).chain([0]);
+        sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect()
+    })
 }

@@ -4,7 +4,7 @@ mod lines;
 mod rounds;
 mod sums;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
 use sconce_machine::Shape;
@@ -40,7 +40,13 @@ pub struct Plan {
     settings: [Option<i64>; Setting::ALL.len()],
     laws: Vec<Option<bool>>,
     pub keeps_books: bool,
+    /// Where each family of routines begins, once the machine has counted them.
+    pub first_routines: OnceLock<Box<[u32]>>,
 }
+
+/// All in which two plans of one scenario can differ.
+#[derive(PartialEq)]
+pub struct Assumptions(Vec<Option<bool>>, bool, Rounds);
 
 #[derive(Clone, Copy)]
 pub struct ListPlan {
@@ -101,6 +107,7 @@ impl Plan {
             openers: openers.map(|(id, _)| id).collect(),
             terms: Sum::all().map(|sum| Terms::of(&scenario, sum)).collect(),
             keeps_books: false,
+            first_routines: OnceLock::new(),
             shape: Arc::new(layout.shape(seating.count(), false)),
             scenario,
             seating,
@@ -117,6 +124,10 @@ impl Plan {
     #[inline(always)]
     pub fn players(&self) -> usize {
         self.seating.count()
+    }
+
+    pub fn assumptions(&self) -> Assumptions {
+        Assumptions(self.laws.clone(), self.keeps_books, self.rounds.clone())
     }
 
     pub fn add_seat(&mut self) {

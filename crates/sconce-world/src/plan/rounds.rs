@@ -17,7 +17,7 @@ pub enum Spread {
 }
 
 /// What a scenario asks of each round.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Rounds {
     /// Unheard and heard. It is `None` for a round in which nobody can have a deed.
     spreads: [Option<[Spread; 2]>; Round::ALL.len()],
