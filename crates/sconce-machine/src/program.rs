@@ -14,7 +14,7 @@ use crate::{Code, Function, Host, Library, Memory, Shape};
 
 /// Work is counted in calls, or in the players of one call. Nothing is built until some routine has done
 /// the first of these. Then each is built after the second, and adds to its shared count after the third.
-const LOOKS: (u64, u64, u64) = (5_000, 16, 256);
+const LOOKS: (u64, u64, u64) = (3_000, 128, 256);
 /// It is compiled after this much, and so much more for each of its instructions.
 const WORTH_COMPILING: (u64, u64) = (12_000, 10);
 /// The code of so many functions is kept after their programs have gone.
@@ -44,7 +44,8 @@ struct Routine<C> {
 }
 
 struct Built<C> {
-    function: Function,
+    /// It is dropped once the routine has code.
+    function: Mutex<Option<Function>>,
     call_outs: Vec<C>,
     worth_compiling: u64,
     shared: Arc<Shared>,
@@ -115,18 +116,22 @@ impl<C> Program<C> {
             let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * function.size() as u64;
             Some(Box::new(Built {
                 shared: shared(&function),
-                function,
+                function: Mutex::new(Some(function)),
                 call_outs,
                 worth_compiling,
             }))
         });
         let Built { function, shared, worth_compiling, .. } = built.as_deref()?;
         let is_worth_it = shared.work.fetch_add(work, Relaxed) + work >= *worth_compiling;
+        // While one thread compiles, the others go on interpreting.
+        let mut function =
+            if self.is_eager { function.lock().ok()? } else { function.try_lock().ok()? };
         let code = match is_worth_it || self.is_eager {
-            true => shared.code.get_or_init(|| Code::compile(function).map(Arc::new)),
+            true => shared.code.get_or_init(|| Code::compile(function.as_ref()?).map(Arc::new)),
             false => shared.code.get()?,
         };
         self.library.install(routine, Arc::clone(code.as_ref()?));
+        *function = None;
         Some(())
     }
 

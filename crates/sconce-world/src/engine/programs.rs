@@ -11,7 +11,7 @@ use sconce_scenario::Scenario;
 use crate::machine::{CallOut, Routine};
 use crate::plan::{Assumptions, Plan};
 
-const MOST_KEPT: usize = 32;
+const MOST_KEPT: usize = 128;
 
 struct Kept {
     scenario: Weak<Scenario>,

@@ -33,7 +33,10 @@ pub struct Compiler {
     call_outs: RefCell<Vec<CallOut>>,
     /// The routines that are being written, outermost first. With none, no other is written into it.
     open: RefCell<Vec<Routine>>,
-    sizes: RefCell<HashMap<u32, usize>>,
+    /// Whether each routine is small enough for each size that has been asked about.
+    fits: RefCell<HashMap<(u32, usize), bool>>,
+    /// Past so many values nothing more is written, since the code will be thrown away.
+    limit: Cell<usize>,
 }
 
 impl Compiler {
@@ -43,22 +46,23 @@ impl Compiler {
         write: Writer,
         routine: Routine,
     ) -> Option<(Function, Vec<CallOut>)> {
-        Self::build(plan, write, routine, vec![routine])
+        Self::build(plan, write, routine, (vec![routine], LARGEST))
     }
 
     fn build(
         plan: &Plan,
         write: Writer,
         routine: Routine,
-        open: Vec<Routine>,
+        (open, limit): (Vec<Routine>, usize),
     ) -> Option<(Function, Vec<CallOut>)> {
-        let (call_outs, sizes) = Default::default();
+        let (call_outs, fits) = Default::default();
         let compiler = Self {
             builder: Builder::new(Arc::clone(&plan.shape)),
             write,
             call_outs,
             open: open.into(),
-            sizes,
+            fits,
+            limit: limit.into(),
         };
         let [trial, arguments @ ..] =
             std::array::from_fn::<_, ARGUMENTS, _>(|at| Int::of(compiler.builder.argument(at)));
@@ -74,18 +78,21 @@ impl Compiler {
     }
 
     fn is_full(&self) -> bool {
-        self.builder.size() > LARGEST
+        self.builder.size() > self.limit.get()
     }
 
     fn would_inline(&self, plan: &Plan, routine: Routine, most: usize) -> bool {
         let (open, number) = (self.open.borrow(), routine.number(plan));
-        let size = || {
-            Self::build(plan, self.write, routine, Vec::new()).map_or(usize::MAX, |it| it.0.size())
+        // About half of the values that are made turn out to be needed.
+        let fits = || {
+            Self::build(plan, self.write, routine, (Vec::new(), 3 * most))
+                .is_some_and(|it| it.0.size() <= most)
         };
         (1..=INLINED.2).contains(&open.len())
             && !open.contains(&routine)
             && !self.builder.is_rare()
-            && *self.sizes.borrow_mut().entry(number).or_insert_with(size) <= most
+            && !self.is_full()
+            && *self.fits.borrow_mut().entry((number, most)).or_insert_with(fits)
     }
 }
 
@@ -207,12 +214,20 @@ impl<'b> Machine for Later<'b> {
         Some(compiler.builder.size())
     }
 
-    fn try_out<T>(compiler: &'b Compiler, body: impl FnOnce(Int<Self>) -> T) -> Option<T> {
+    fn try_out<T>(
+        compiler: &'b Compiler,
+        most: usize,
+        body: impl FnOnce(Int<Self>) -> T,
+    ) -> Option<T> {
+        let limit = compiler.limit.get();
+        compiler.limit.set(limit.min(compiler.builder.size().saturating_add(most)));
         let (mut body, mut result) = (Some(body), None);
         compiler.builder.try_out(&mut || {
             result = body.take().map(|body| body(Int::of(compiler.builder.bytes_in(0))));
         });
-        result
+        let is_whole = !compiler.is_full();
+        compiler.limit.set(limit);
+        result.filter(|_| is_whole)
     }
 
     fn look_up(compiler: &'b Compiler, table: Box<[i64]>, index: Self) -> Self {

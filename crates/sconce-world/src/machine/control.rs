@@ -265,19 +265,16 @@ impl<'a, M: Machine> View<'a, M> {
     }
 
     fn write_loop(&self, first: Int<M>, end: Int<M>, body: &mut dyn FnMut(Int<M>) -> Flow) -> Flow {
-        let (rounds, size) = (end - first, || M::size(self.context).unwrap_or(0));
+        let rounds = end - first;
         if rounds.range()[1] <= 1 {
             return self.when(first.below(end), || body(first));
         }
-        if let Some(rounds) = rounds.known().filter(|&rounds| rounds <= UNROLLED.0) {
-            let before = size();
-            if rounds == 2
-                || self
-                    .try_out(|_| (body(first), size() - before).1)
-                    .is_some_and(|one| one * rounds as usize <= UNROLLED.1)
-            {
-                return (0..rounds).try_for_each(|done| body(first + done));
-            }
+        if let Some(rounds) = rounds.known().filter(|&rounds| rounds <= UNROLLED.0)
+            && (rounds == 2
+                || M::try_out(self.context, UNROLLED.1 / rounds as usize, |_| body(first))
+                    .is_some())
+        {
+            return (0..rounds).try_for_each(|done| body(first + done));
         }
         self.when(first.below(end), || {
             let next = self.variable(first);
@@ -295,7 +292,7 @@ impl<'a, M: Machine> View<'a, M> {
     /// What `body` gives for a number of which nothing is known, if this clause is being compiled.
     #[inline(always)]
     pub fn try_out<T>(&self, body: impl FnOnce(Int<M>) -> T) -> Option<T> {
-        M::try_out(self.context, body)
+        M::try_out(self.context, usize::MAX, body)
     }
 }
 

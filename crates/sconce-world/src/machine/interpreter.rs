@@ -178,7 +178,7 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn try_out<T>(_: &Lent, _: impl FnOnce(Int<Self>) -> T) -> Option<T> {
+    fn try_out<T>(_: &Lent, _: usize, _: impl FnOnce(Int<Self>) -> T) -> Option<T> {
         None
     }
 

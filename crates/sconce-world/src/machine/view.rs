@@ -60,8 +60,12 @@ pub trait Machine: Word {
     /// How much code has been written.
     fn size(context: Self::Context<'_>) -> Option<usize>;
 
-    /// What `body` gives for a number that is not known. Its code is thrown away.
-    fn try_out<T>(context: Self::Context<'_>, body: impl FnOnce(Int<Self>) -> T) -> Option<T>;
+    /// What `body` gives for a number that is not known, if it makes `most` values or fewer. Its code is thrown away.
+    fn try_out<T>(
+        context: Self::Context<'_>,
+        most: usize,
+        body: impl FnOnce(Int<Self>) -> T,
+    ) -> Option<T>;
 
     /// For an index that is not known.
     fn look_up(context: Self::Context<'_>, table: Box<[i64]>, index: Self) -> Self;
