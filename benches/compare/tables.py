@@ -74,8 +74,9 @@ def machine(rounds: int) -> str:
     model = re.search(r"model name\s*: (.*)", processor())
     vectors = ", with AVX-512" if has_avx512() else ", with vectors no wider than AVX2"
     rust = subprocess.check_output(["rustc", "--version"], text=True).split()[1]
+    method = f"Medians of {rounds} rounds" if rounds > 1 else "One round"
     return (
-        f"Medians of {rounds} rounds on {os.cpu_count()} logical cores of "
+        f"{method} on {os.cpu_count()} logical cores of "
         f"{model[1] if model else platform.machine()}{vectors}: {platform.system()}, "
         f"Rust {rust}, Python {platform.python_version()}."
     )

@@ -18,6 +18,11 @@ pub type Watcher<'a> = &'a mut dyn FnMut(&mut Game) -> ControlFlow<()>;
 impl Game {
     /// Lets the policies act, ends the period and opens the next, in every trial still playing.
     pub fn advance(&mut self) {
+        self.play_period();
+    }
+
+    /// Tells whether it is worth playing another.
+    fn play_period(&mut self) -> bool {
         if let Some(mut stopwatch) = self.world.ecs.get_resource_mut::<Stopwatch>() {
             stopwatch.lap(None);
         }
@@ -28,6 +33,13 @@ impl Game {
         trials.journals[0].get_mut().outlet = outlet;
         self.period.run(&mut self.world.ecs);
         self.journal().outlet = None;
+        let (players, mut all_ended, mut any_failed) = (self.world.plan().players(), true, false);
+        self.world.each_record(|progress, notes, _, journal| {
+            period::check_limits(notes, journal, players);
+            all_ended &= progress.has_ended != 0;
+            any_failed |= notes.has_failed != 0;
+        });
+        !all_ended && !any_failed
     }
 
     /// Plays one statement in every trial.
@@ -116,14 +128,8 @@ impl Game {
 
     /// Plays a period, and tells whether it is worth playing another.
     fn advance_watched(&mut self, watcher: Watcher<'_>) -> Result<bool, Fault> {
-        self.advance();
-        let (players, mut all_ended, mut any_failed) = (self.world.plan().players(), true, false);
-        self.world.each_record(|progress, notes, _, journal| {
-            period::check_limits(notes, journal, players);
-            all_ended &= progress.has_ended != 0;
-            any_failed |= notes.has_failed != 0;
-        });
-        if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(!all_ended && !any_failed) }
+        let goes_on = self.play_period();
+        if watcher(self).is_break() { Err(Fault::Stopped) } else { Ok(goes_on) }
     }
 
     /// Repeats `next` in each trial until its condition holds, or without one until nobody is In Combat.

@@ -143,3 +143,14 @@ fn a_large_game_that_fails_does_so_alike_on_any_threads() {
     });
     assert_eq!([&two, &seven], [&one; 2]);
 }
+
+#[test]
+fn the_limit_on_work_starts_afresh_in_each_period_that_is_advanced() {
+    // Each period goes through a fifth of the members that it may.
+    let text = "players.Crowd.count = 3200\nstats.x = {}\n\
+        laws.L.on.period_end = ['x = count(p in everyone where p.alive)']";
+    let mut game = Game::new(read(text).1, Seed::Open(1), 1);
+    (0..6).for_each(|_| game.advance());
+    assert!(game.check().is_ok());
+    assert_eq!(game.read(|house| house.period()), 7);
+}
