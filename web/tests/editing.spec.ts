@@ -88,11 +88,24 @@ test("a missing roster can follow, as a spreadsheet saves it", async ({ site, pa
   await expect(page.getByText("No errors")).toBeVisible();
   await site.ask();
   await expect(page.locator(".token .name")).toHaveText("Zoë");
+
+  page.on("dialog", (dialog) => void dialog.accept());
+  const saved = [
+    ["Łukasz", Buffer.from("\ufeffname\r\nŁukasz\r\n", "utf16le")],
+    // Windows-1251, which Russian Excel writes.
+    ["Владимир", Buffer.from("6e616d650ac2ebe0e4e8ece8f00a", "hex")],
+  ] as const;
+  for (const [name, bytes] of saved) {
+    await site.choose("Open", { "people.csv": bytes });
+    await expect(page.locator(".outdated")).toBeVisible();
+    await site.ask();
+    await expect(page.locator(".token .name")).toHaveText(name);
+  }
 });
 
 test("files that cannot be used are refused with the reason", async ({ site, page }) => {
   const cases = [
-    ["photo.toml", Buffer.from([1, 0, 2]), "is not text"],
+    ["photo.toml", Buffer.from([1, 0, 2]), "cannot be read as text"],
     ["rules.zip", "no zip", "is not a zip"],
     ["people.csv", "name\nAl\n", "None of these files is a scenario"],
     ["huge.toml", "#".repeat(5 << 20), "sconce run"],

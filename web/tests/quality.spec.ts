@@ -9,12 +9,12 @@ import { sealedGame, test } from "./site";
 
 const SCREENS = { desk: { width: 1440, height: 900 }, phone: { width: 360, height: 740 } };
 
-test("the whole site is under 2 MB compressed", () => {
+test("the whole site is under 2.5 MB compressed", () => {
   const dist = path.join(WEB, "dist");
   const sizes = readdirSync(dist).map(
     (name) => gzipSync(readFileSync(path.join(dist, name))).length,
   );
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2e6);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2.5e6);
 });
 
 for (const [screen, viewport] of Object.entries(SCREENS)) {

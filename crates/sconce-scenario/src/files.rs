@@ -233,7 +233,6 @@ fn is_spreadsheet(bytes: &[u8]) -> bool {
 }
 
 /// Text in whichever encoding an editor or a spreadsheet chose, and whether every byte fitted that.
-#[cfg(not(target_family = "wasm"))]
 fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
     /// Enough to tell by. The detector is slow, once it has passed the ASCII at the start.
@@ -245,12 +244,6 @@ fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     detector.feed(&bytes[..end], end == bytes.len());
     let (text, _, had_errors) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
     (text, !had_errors)
-}
-
-/// A browser has decoded its files already, and need not download the tables.
-#[cfg(target_family = "wasm")]
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    (String::from_utf8_lossy(bytes), str::from_utf8(bytes).is_ok())
 }
 
 pub(crate) fn with_plain_line_ends(text: String) -> String {

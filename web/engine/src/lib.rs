@@ -9,7 +9,7 @@ mod scenes;
 mod study;
 
 use sconce::api::{Answer, Host, InMemory, Job, Request};
-use sconce_scenario::Problem;
+use sconce_scenario::{Problem, Source};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::Failure;
@@ -43,6 +43,14 @@ impl Folder {
     pub fn outline(&self, path: &str) -> String {
         outline::of(&self.0, path).to_string()
     }
+}
+
+/// The text of a file, as the command would read it.
+#[wasm_bindgen]
+pub fn decode(path: &str, bytes: &[u8]) -> Result<String, Failure> {
+    let files = InMemory::default();
+    files.insert(path, bytes);
+    Ok(Source::open(&files, path.as_ref())?.text.clone())
 }
 
 /// The command that makes a request. It fails if the API has no such job or field.

@@ -42,6 +42,11 @@ export async function loadVocabulary(): Promise<void> {
   );
 }
 
+/** The engine turns bytes into text, so that the page reads a file as the command does. */
+export function textOf(path: string, bytes: Uint8Array): Promise<string> {
+  return withChecker((engine) => engine.call("decode", path, bytes));
+}
+
 export async function outlineOf(files: Files, path: string): Promise<Outline> {
   try {
     return await withChecker((engine) => engine.call("outline", files, path));

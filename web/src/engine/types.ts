@@ -104,6 +104,7 @@ export interface Failure {
 export interface Calls {
   vocabulary(): Vocabulary;
   outline(files: Files, path: string): Outline;
+  decode(path: string, bytes: Uint8Array): string;
   command(request: Request): string;
   answer(files: Files, request: Request): Reply;
   plan(files: Files, request: Request): void;

@@ -1,5 +1,5 @@
 // A worker holds one copy of the engine, and answers calls in the order in which they come.
-import init, { command, Folder, Study, vocabulary } from "../../generated/engine";
+import init, { command, decode, Folder, Study, vocabulary } from "../../generated/engine";
 import type {
   Calls,
   Failure,
@@ -51,6 +51,7 @@ function replyIn(text: string): Reply {
 const calls: Calls = {
   vocabulary: () => JSON.parse(vocabulary()) as Vocabulary,
   outline: (files, path) => JSON.parse(inFolder(files, (it) => it.outline(path))) as Outline,
+  decode,
   command: ({ job, fields }) => command(job, JSON.stringify(fields)),
   answer: (files, { job, fields }) =>
     replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields)))),

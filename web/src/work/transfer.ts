@@ -9,6 +9,7 @@ import {
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { textOf } from "../editor/checking";
 import { isPlainPath } from "./link";
 import { baseName, isScenario, namedBy, sharedFolder, type Texts } from "./paths";
 
@@ -34,19 +35,6 @@ export async function downloadScenario(scenario: string, files: Texts): Promise<
   for (const [path, text] of Object.entries(files))
     await zip.add(path.slice(shared.length), new TextReader(text), { dataDescriptor: false });
   download(baseName(scenario).replace(/(\.toml)?$/, ".zip"), await zip.close());
-}
-
-/** Spreadsheets write UTF-16 and Windows-1252 as well as UTF-8. */
-function decode(name: string, bytes: Uint8Array): string {
-  const mark = bytes.subarray(0, 2).join();
-  if (mark === "255,254") return new TextDecoder("utf-16le").decode(bytes);
-  if (mark === "254,255") return new TextDecoder("utf-16be").decode(bytes);
-  if (bytes.includes(0)) throw new Error(`${name} is not text. Open .toml, .csv or .zip files.`);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
 }
 
 /** A file that was chosen, or that is in a chosen zip. */
@@ -103,7 +91,7 @@ export async function readChosen(
         `The name ${path} cannot be used. Give the file a plain name, like rule.toml.`,
       );
     if (texts.has(path)) throw new Error(`Two files are called ${path}. Open one at a time.`);
-    const text = decode(path, await file.read());
+    const text = await textOf(path, await file.read());
     texts.set(path, text);
     const named = isScenario(path) ? namedBy(path, text) : new Set();
     for (const other of all) if (named.has(other.path)) needed.add(other);
