@@ -14,6 +14,8 @@ export default defineConfig({
   use: {
     launchOptions: launchOptions(),
     viewport: { width: 1440, height: 900 },
+    // Each test would store a copy of the whole site. The test of that asks for it.
+    serviceWorkers: "block",
     actionTimeout: 60_000,
   },
 });

@@ -78,8 +78,8 @@ const CASES: [string, string[], Record<string, string | true>][] = [
 
 for (const [command, buttons, values] of CASES) {
   test(`the JSON of \`${command}\``, async ({ site }) => {
-    await site.open();
-    if (buttons.length > 0) await site.press("Scenarios", ...buttons);
+    await site.open(buttons.length > 0 ? "/scenario" : "/duel");
+    await site.press(...buttons);
     await site.fill(values);
     await site.ask();
     expect(await site.json()).toBe(sconce([...command.split(" "), "--json"]));
@@ -102,10 +102,17 @@ test("the JSON of a comparison, whatever the number of cores", async ({ site, pa
     "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 400 --explain --json";
   expect(await site.json()).toBe(sconce(command.split(" ")));
   expect(workers).toHaveLength(5 + 1);
+
+  await expect(site.answer).toContainText(/Trial \d+ is the first in which/);
+  await page.getByLabel("Trial", { exact: true }).fill("9");
+  await site.press("Watch it under west-of-house.toml");
+  await expect(page.locator(".game")).toBeInViewport();
+  const run = "run studies/west-of-house.toml --seed 7 --trial 9 --json";
+  expect(await site.json()).toBe(sconce(run.split(" ")));
 });
 
-test("the page opens on the solved duel, which follows its form", async ({ site, page }) => {
-  await site.open();
+test("the duel opens solved, and follows its form", async ({ site, page }) => {
+  await site.open("/duel");
   await expect(site.finding).toContainText("58.1");
   await page.getByRole("group", { name: "Attacker" }).getByLabel("Strength").fill("7");
   await site.fill({ "Opening bonus": "0" });
@@ -114,7 +121,26 @@ test("the page opens on the solved duel, which follows its form", async ({ site,
     sconce("duel --attacker strength=7 --set rules.opening_bonus=0 --json".split(" ")),
   );
   await site.fill({ Dice: "0" });
-  await expect(page.getByRole("alert")).toContainText("dice");
+  await expect(page.getByRole("alert")).toHaveText(
+    /^In “Dice” under Rules: dice cannot be 0[^|]*8\.$/,
+  );
+
+  await site.press("Reset");
+  await expect(site.finding).toContainText("58.1");
+  await page.getByLabel("Try each value of").selectOption("Defender's Savage");
+  await site.type({ From: "0", To: "2" });
+  await site.ask();
+  expect(await site.json()).toBe(sconce("duel --vary defender.savage=0..2 --json".split(" ")));
+});
+
+test("a sample of duels that is stopped keeps its fights", async ({ site, page }) => {
+  await site.open("/duel");
+  await site.fill({ "Sample this many fights": "1e11" });
+  await site.press("Work out the odds");
+  await expect(page.locator(".progress")).toContainText(/[1-9][\d,]* of /);
+  await site.press("Stop");
+  await expect(site.answer).toContainText("PARTIAL");
+  await expect(site.answer).toHaveAttribute("data-state", "stopped");
 });
 
 test("a study reports as it goes, leaves the page free, and can be stopped", async ({
@@ -173,9 +199,9 @@ test("the map and its story go period by period, to the game's last state", asyn
     [1, 2, 3, 4].map((it) => `Brawlers[${it}]`),
   );
   await site.press("Watch");
-  await expect(page.locator(".period")).toHaveText("Period 3");
+  await expect(page.locator(".period")).toHaveText("Periods 2–3");
   await page.getByRole("slider").press("End");
-  await expect(page.locator(".period")).toHaveText("Period 41");
+  await expect(page.locator(".period")).toHaveText("Periods 40–41");
   const told = sconce("run examples/season.toml --seed 1".split(" "));
   const lines = await page.locator(".told .present p").allInnerTexts();
   expect(lines.length).toBeGreaterThan(3);
@@ -190,4 +216,55 @@ test("the map and its story go period by period, to the game's last state", asyn
         .locator(".health"),
     ).toHaveText(`Health ${player.health}`);
   }
+});
+
+test("the map shows a game's own stats, in the period that the story tells of", async ({
+  site,
+  page,
+}) => {
+  await site.open("/scenario/run/examples/risk.toml");
+  await site.fill({ Seed: "1" });
+  await site.ask();
+  const armies = page.locator(".token .stats div", { hasText: "armies" }).locator("dd");
+  await expect(armies).toHaveText(["10", "10"]);
+  await expect(page.locator(".health")).toHaveCount(0);
+  await site.press("Step forward");
+  await expect(armies).toHaveText(["8", "10"]);
+  for (const period of ["Period 1", "Period 2"]) {
+    await expect(page.locator(".present .heading, .period")).toHaveText([period, period]);
+    await site.press("Step forward");
+  }
+});
+
+test("an exploit's policy is watched and applied, for one member of a group", async ({
+  site,
+  page,
+}) => {
+  await site.open("/scenario/exploit");
+  await site.write(`script = "next 3"
+[ordinances.Dig]
+user = { points = 2 }
+[ordinances.Beg]
+user = { points = 1 }
+[policies]
+meek = ["perform Beg if period == 1 or period == 2"]
+[players.Crew]
+count = 3
+policy = "meek"`);
+  await site.fill({ Player: "Crew[2]", Measure: "Crew[2].points", "Trials for the search": "2k" });
+  await site.ask();
+  const points = async () => {
+    const { players } = JSON.parse(await site.json()) as {
+      players: Record<string, { points: number }>;
+    };
+    return Object.values(players).map((it) => it.points);
+  };
+  await site.press("Watch it without");
+  expect(await points()).toEqual([2, 2, 2]);
+  await site.press("Back to the report", "Watch it with the policy");
+  expect(await points()).toEqual([2, 6, 2]);
+  await site.press("Back to the report", "Apply the policy");
+  await expect(page.getByLabel("The text of examples/starter-exploited.toml")).toBeVisible();
+  await site.ask();
+  expect(await points()).toEqual([2, 6, 2]);
 });

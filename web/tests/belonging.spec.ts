@@ -4,7 +4,7 @@ import { sconce, test } from "./site";
 
 const SWEEP = "Sweep keys, one a line";
 
-test.beforeEach(({ site }) => site.open());
+test.beforeEach(({ site }) => site.open("/duel"));
 
 test("the page writes no seed into a box", async ({ site, page }) => {
   const seed = async () => (JSON.parse(await site.json()) as { seed: number }).seed;
@@ -78,6 +78,7 @@ test("a study's trial is the game that was studied, in a cell that is a table", 
   const study = await site.json();
   await site.append("\n[defaults]\nstrength = 2");
   await expect(page.locator(".outdated")).toBeVisible();
+  await expect(page.locator(".report")).toHaveCSS("opacity", "0.5");
   const button = page.locator("button.trial").last();
   const trial = (await button.innerText()).replace("trial ", "");
   await button.click();
@@ -86,7 +87,7 @@ test("a study's trial is the game that was studied, in a cell that is a table", 
     await page.screenshot({ path: `${process.env.SCREENSHOTS}/trial.png` });
   const run = `run examples/starter.toml --seed 4 --trial ${trial} --json --set`.split(" ");
   expect(await site.json()).toBe(sconce([...run, table]));
-  await site.press("Back to the study");
+  await site.press("Back to the report");
   expect(await site.json()).toBe(study);
   await site.press("Story");
   await expect(page.getByLabel("Trial of a study")).toHaveValue("");

@@ -1,12 +1,12 @@
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
-import { SCENARIOS, test } from "./site";
+import { EVENT_NAMES } from "../src/editor/events";
+import { SCENARIOS, sconce, test } from "./site";
 
 test.beforeEach(async ({ site, page }) => {
-  await site.open();
-  await site.press("Scenarios");
+  await site.open("/scenario");
   await expect(page.getByText("No errors")).toBeVisible();
 });
 
@@ -19,13 +19,14 @@ test("an error is marked where it is, and goes when it is mended", async ({ site
   await expect(page.locator(".code-word")).toHaveText("attack");
 });
 
-test("keys, choices, names and steps are completed", async ({ site, page }) => {
+test("keys, choices, names and steps are completed", async ({ site, page }, { outputDir }) => {
   const cases = [
     ["[rules]\n", "openi", "opening_bonus"],
     ['[rules]\ndeath = "', "resp", "respawn"],
     ["[players]\nAlice = { ", "stre", "strength"],
     ['script = "Alice use ', "Band", "Bandage"],
     ['[abilities.X]\non.deal_damage = ["', "diseng", "disengage"],
+    ['[abilities.X]\non.kill = ["', "vic", "victim"],
   ] as const;
   for (const [before, typed, whole] of cases) {
     // The error at the top keeps the names of the last text that had none.
@@ -34,6 +35,15 @@ test("keys, choices, names and steps are completed", async ({ site, page }) => {
     await page.getByRole("option").filter({ hasText: whole }).first().click();
     await expect(site.editor).toContainText(`${before.split("\n").at(-1) ?? ""}${whole}`);
   }
+
+  const rules = Object.entries(EVENT_NAMES).map(([event, names]) => {
+    const steps = names.map((name) => `let the_${name} = ${name}`);
+    return `${event.replace("FIELD", "points")} = ${JSON.stringify(steps)}`;
+  });
+  mkdirSync(outputDir, { recursive: true });
+  const text = `[players.Ivy]\n[laws.Every]\n${rules.join("\n")}`;
+  writeFileSync(path.join(outputDir, "events.toml"), text);
+  sconce(["check", "events.toml"], { cwd: outputDir });
 });
 
 test("every example and real rule is one click away, and plays", async ({ site, page }) => {
@@ -50,11 +60,19 @@ test("every example and real rule is one click away, and plays", async ({ site, 
   }
 });
 
-test("a new scenario and a proposal for it can be compared", async ({ site }) => {
+test("a new scenario and a proposal for it can be compared", async ({ site, page }) => {
   await site.press("New", "Compare", "Write a proposal");
   await expect(site.editor).toContainText('include = ["scenario.toml"]');
   await site.ask();
   await expect(site.answer).toContainText("rules.opening_bonus");
+
+  // The story does not read the proposal, which is still on show.
+  await site.press("Story");
+  await site.append("dise = 1");
+  await expect(page.locator(".problems")).toContainText("Error in scenario-proposed.toml");
+  await site.press("Ask about it");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("dise");
 });
 
 test("a scenario downloads with its includes and roster, and opens again", async ({
@@ -79,6 +97,19 @@ test("a scenario downloads with its includes and roster, and opens again", async
   await site.fill({ Seed: "1" });
   await site.ask();
   expect(await site.json()).toBe(before);
+});
+
+test("loose files find each other by name", async ({ site, page }) => {
+  await site.choose("Open", {
+    "house.toml": "[rooms.Attic]",
+    "people.txt": "name\nIvy\n",
+    "game.toml": 'include = ["../house.toml", "rules/late.toml"]\nroster = "data/people.txt"',
+  });
+  await expect(page.locator(".problems")).toContainText("late.toml");
+  await site.choose("Open", { "late.toml": 'script = "next"' });
+  await expect(page.getByText("No errors")).toBeVisible();
+  await site.ask();
+  await expect(page.locator(".room :is(h3, .name)")).toHaveText(["Attic", "Ivy"]);
 });
 
 test("a missing roster can follow, as a spreadsheet saves it", async ({ site, page }) => {
@@ -151,21 +182,39 @@ test("a crowd has a report but no map", async ({ site, page }) => {
   await expect(page.locator(".token")).toHaveCount(0);
 });
 
-test("an include keeps its tab while the text has an error", async ({ site, page }) => {
+test("an include keeps its tab while the text has an error, and undo outlasts a change of tab", async ({
+  site,
+  page,
+}) => {
   await site.press("Season");
   await expect(page.getByRole("button", { name: "house.toml" })).toBeVisible();
   await site.write("include = [");
   await expect(page.locator(".problems .error").first()).toBeVisible();
   await site.press("house.toml");
   await expect(site.editor).toContainText("A small House");
+  await site.press("season.toml");
+  await site.editor.press("ControlOrMeta+z");
+  await expect(page.getByText("No errors")).toBeVisible();
+  await site.press("Duel", "Scenarios");
+  await site.editor.press("ControlOrMeta+y");
+  await expect(site.editor).toHaveText("include = [");
   await site.press("Hide editor");
   await expect(site.editor).toBeHidden();
 });
 
-test("an error that names a flag also names its box", async ({ site, page }) => {
+test("an error names boxes, and no flags", async ({ site, page }) => {
   await site.press("Exploit");
   await site.ask();
-  await expect(page.getByRole("alert")).toContainText("--player is “Player”");
+  await expect(page.getByRole("alert")).toContainText("“Player” is required, with “Measure”.");
+  await site.fill({ "Trials for the search": "many" });
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("for “Trials for the search”");
+  await site.write('include = "lost.toml"');
+  await site.press("Story");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText(
+    "In starter.toml, line 1: cannot read examples/lost.toml: there is no such file.",
+  );
 });
 
 test("the map follows a game that changes", async ({ site, page }) => {

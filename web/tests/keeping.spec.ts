@@ -83,7 +83,7 @@ test("what is made of a link outlasts its tab and other links", async ({ site, c
 
 test("a kept duel leaves the visitor's own duel alone", async ({ site, page }) => {
   const values = { "attacker.strength": "7", "attacker.savage": "1", "set.rules.dice": "2" };
-  await site.open();
+  await site.open("/duel");
   await site.type({ Dice: "5" });
   await site.open(fragment({ question: "duel", values, files: {} }));
   await expect(site.answer).toContainText("rules.dice=2");

@@ -128,7 +128,7 @@ test("a broken or oversized link gets a clear message, above the visitor's own w
     ],
     [`v1.${"A".repeat(300_000)}`, "more than a link can hold"],
   ] as const;
-  await site.open();
+  await site.open("/duel");
   for (const [link, message] of cases) {
     await site.open(link);
     await expect(page.getByRole("alert")).toContainText(message);

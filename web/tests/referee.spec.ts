@@ -34,6 +34,11 @@ test("a dropped save gets its verdict and its interventions", async ({ site, pag
   await expect(page.locator(".verdict")).toContainText("does not check out");
 
   await site.choose("Choose a save", { "cut.sconce": bytes.subarray(0, -20) });
-  await expect(page.getByRole("alert")).toContainText("cut.sconce");
+  await expect(page.getByRole("alert")).toHaveText("cut.sconce is damaged: it is cut short.");
+  await expect(page.locator(".verdict")).toContainText("ask the referee to publish it again");
+
+  await site.fill({ [HASH]: "12" });
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("Invalid value 12 for the hash");
   await expect(page.locator(".verdict")).toHaveCount(0);
 });

@@ -121,10 +121,16 @@ export const test = base.extend<{ site: Site }>({
   site: async ({ page, context }, use) => {
     const faults: string[] = [];
     context.on("weberror", (it) => faults.push(it.error().message));
-    context.on("console", (it) => it.type() === "error" && faults.push(it.text()));
+    // A worker learns that it is to stop when a blob fails to load.
+    context.on("console", (it) => {
+      if (it.type() === "error" && !it.location().url.startsWith("blob:")) faults.push(it.text());
+    });
     context.on(
       "request",
-      (it) => it.url().startsWith(process.env.SITE ?? "?") || faults.push(it.url()),
+      (it) =>
+        it.url().startsWith(process.env.SITE ?? "?") ||
+        it.url().startsWith("blob:") ||
+        faults.push(it.url()),
     );
     await use(new Site(page));
     expect(faults).toEqual([]);

@@ -1,14 +1,30 @@
 // Writes dist/ from the sources, the generated engine and the shipped scenarios.
 import { createHash } from "node:crypto";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { manual } from "./manual.js";
 
 const web = path.resolve(import.meta.dirname, "..");
 const dist = path.join(web, "dist");
 
 /** @type {Set<string>} The folders of the packages that were bundled. */
 const packages = new Set();
+
+/** @type {string[]} */
+const written = [];
+const hashOfSite = createHash("sha256");
+
+/**
+ * @param {string} name
+ * @param {string | Uint8Array} contents
+ */
+function write(name, contents) {
+  mkdirSync(path.dirname(path.join(dist, name)), { recursive: true });
+  writeFileSync(path.join(dist, name), contents);
+  written.push(name);
+  hashOfSite.update(contents);
+}
 
 /** Every scenario and roster, but for the rulings of the built-in game, which are tests. */
 function shippedFiles() {
@@ -29,16 +45,15 @@ function shippedFiles() {
 function emit(name, contents) {
   const hash = createHash("sha256").update(contents).digest("hex").slice(0, 10);
   const hashed = name.replace(".", `-${hash}.`);
-  writeFileSync(path.join(dist, hashed), contents);
+  write(hashed, contents);
   return hashed;
 }
 
 /**
- * @param {string} name
  * @param {string} entry
  * @param {Record<string, unknown>} constants
  */
-async function bundle(name, entry, constants = {}) {
+async function bundle(entry, constants = {}) {
   const { outputFiles, metafile } = await build({
     entryPoints: [path.join(web, "src", entry)],
     absWorkingDir: web,
@@ -56,7 +71,7 @@ async function bundle(name, entry, constants = {}) {
     const [folder] = /^node_modules\/(@[^/]+\/)?[^/]+/.exec(input) ?? [];
     if (folder) packages.add(folder);
   }
-  return emit(name, Buffer.concat(outputFiles.map((file) => file.contents)));
+  return Buffer.concat(outputFiles.map((file) => file.contents));
 }
 
 /** @param {string} folder */
@@ -68,14 +83,19 @@ function licenceIn(folder) {
 }
 
 rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist);
-const engine = emit("engine.wasm", readFileSync(path.join(web, "generated/engine_bg.wasm")));
-const worker = await bundle("worker.js", "engine/worker.ts");
-const constants = { ENGINE_FILE: engine, WORKER_FILE: worker, SHIPPED_FILES: shippedFiles() };
+const constants = {
+  ENGINE_FILE: emit("engine.wasm", readFileSync(path.join(web, "generated/engine_bg.wasm"))),
+  WORKER_SCRIPT: (await bundle("engine/worker.ts")).toString(),
+  SHIPPED_FILES: shippedFiles(),
+};
 const page = readFileSync(path.join(web, "src/index.html"), "utf8")
-  .replace("main.tsx", await bundle("main.js", "main.tsx", constants))
-  .replace("style/all.css", await bundle("style.css", "style/all.css"));
-writeFileSync(path.join(dist, "index.html"), page);
-writeFileSync(path.join(dist, "licences.txt"), ["..", ...packages].map(licenceIn).join("\n\n"));
-copyFileSync(path.join(web, "src/icon.svg"), path.join(dist, "icon.svg"));
+  .replace("main.tsx", emit("main.js", await bundle("main.tsx", constants)))
+  .replace("style/all.css", emit("style.css", await bundle("style/all.css")));
+write("index.html", page);
+write("licences.txt", ["..", ...packages].map(licenceIn).join("\n\n"));
+write("icon.svg", readFileSync(path.join(web, "src/icon.svg")));
+const manualStyle = emit("manual.css", await bundle("style/manual.css"));
+for (const [name, contents] of manual(path.join(web, ".."), manualStyle)) write(name, contents);
+const site = { SITE_FILES: ["./", ...written], SITE_HASH: hashOfSite.copy().digest("hex") };
+write("offline.js", await bundle("offline.ts", site));
 console.log(`The site is in ${dist}.`);

@@ -11,6 +11,7 @@ pub type Clock = fn() -> Duration;
 #[derive(Debug, Default)]
 pub struct Control {
     clock: Option<Clock>,
+    watcher: Option<fn(&Control)>,
     stopped: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
@@ -19,6 +20,11 @@ pub struct Control {
 impl Control {
     pub fn with_clock(clock: Clock) -> Self {
         Self { clock: Some(clock), ..Self::default() }
+    }
+
+    /// `watcher` is called at each step, for a host that has no second thread to watch from.
+    pub fn watched_by(self, watcher: fn(&Control)) -> Self {
+        Self { watcher: Some(watcher), ..self }
     }
 
     pub fn now(&self) -> Duration {
@@ -46,9 +52,11 @@ impl Control {
     pub(crate) fn stand_at(&self, done: u64, total: u64) {
         self.done.store(done, Relaxed);
         self.total.store(total, Relaxed);
+        self.watcher.inspect(|watch| watch(self));
     }
 
     pub(crate) fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
+        self.watcher.inspect(|watch| watch(self));
     }
 }

@@ -17,6 +17,7 @@ impl From<Failure> for JsValue {
     fn from(Failure(error): Failure) -> Self {
         let is_too_large =
             error.diagnostics().iter().any(|it| it.cause.ends_with("past the limit on memory"));
-        json!({ "message": error.to_string(), "tooLarge": is_too_large }).to_string().into()
+        let (message, errors) = (error.to_string(), error.diagnostics());
+        json!({ "message": message, "errors": errors, "tooLarge": is_too_large }).to_string().into()
     }
 }

@@ -1,6 +1,5 @@
 //! A worker as the host of a job.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -22,13 +21,9 @@ extern "C" {
     fn fill_randomly(bytes: &mut [u8]);
     #[wasm_bindgen(js_namespace = console)]
     fn error(message: &str);
+    /// Tells whether the work is to stop.
     #[wasm_bindgen(js_name = reportProgress)]
-    fn report_progress(done: f64, total: f64);
-}
-
-thread_local! {
-    /// That of the latest job.
-    static CONTROL: RefCell<Arc<Control>> = RefCell::default();
+    fn report_progress(done: f64, total: f64) -> bool;
 }
 
 #[wasm_bindgen(start)]
@@ -37,10 +32,14 @@ fn start() {
     sconce_scenario::watch_memory(|| Some(MEMORY));
 }
 
-/// A worker has no second thread to watch the progress, but long work often asks for the time.
+fn watch(control: &Control) {
+    let (done, total) = control.progress();
+    if report_progress(done as f64, total as f64) {
+        control.stop();
+    }
+}
+
 fn clock() -> Duration {
-    let (done, total) = CONTROL.with_borrow(|control| control.progress());
-    report_progress(done as f64, total as f64);
     Duration::from_secs_f64(now() / 1e3)
 }
 
@@ -97,7 +96,7 @@ impl Hearing {
         let mut host = Host::new(Arc::new(files.clone()), entropy, clock);
         host.keeps_story = keeps_scenes;
         host.listener = recorder.clone();
-        CONTROL.set(Arc::clone(&host.control));
+        host.control = Arc::new(Control::with_clock(clock).watched_by(watch));
         Self { host, recorder }
     }
 

@@ -6,6 +6,7 @@ mod host;
 mod outline;
 mod reply;
 mod scenes;
+mod sequel;
 mod study;
 
 use sconce::api::{Answer, Host, InMemory, Job, Request};
@@ -14,6 +15,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::failure::Failure;
 use crate::host::Hearing;
+use crate::sequel::Sequel;
 
 /// The files that requests can name.
 #[wasm_bindgen]
@@ -35,8 +37,15 @@ impl Folder {
     pub fn answer(&self, job: &str, fields: &str) -> Result<String, Failure> {
         let request = request(job, fields)?;
         let hearing = Hearing::new(&self.0, matches!(job, "run" | "replay"));
-        let answer = answer(&request, &hearing.host)?;
-        Ok(reply::json(&answer, &request, &hearing))
+        let (answer, sequel) = match &request {
+            Request::Exploit(search) => {
+                let answer = search.answer(&hearing.host)?;
+                let sequel = Sequel::of_search(&answer.report, search, &self.0)?;
+                (answer.into_any(), sequel)
+            }
+            request => (answer(request, &hearing.host)?, Sequel::default()),
+        };
+        Ok(reply::json(&answer, &request, &hearing, &sequel))
     }
 
     /// The errors of a scenario, the files that it reads and the names that it defines.
@@ -66,7 +75,6 @@ fn answer(request: &Request, host: &Host) -> Result<Answer, Failure> {
         Request::Replay(job) => job.answer(host)?.into_any(),
         Request::Duel(job) => job.answer(host)?.into_any(),
         Request::Solve(job) => job.answer(host)?.into_any(),
-        Request::Exploit(job) => job.answer(host)?.into_any(),
         Request::Builds(job) => job.answer(host)?.into_any(),
         Request::Tune(job) => job.answer(host)?.into_any(),
         _ => return Err(Problem::new("the page does not do this job in one piece").into()),

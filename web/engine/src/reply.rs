@@ -5,11 +5,12 @@ use sconce_scenario::{Override, Sweep};
 use serde_json::json;
 
 use crate::host::Hearing;
+use crate::sequel::Sequel;
 
 /// As many as a report's tables show.
 const MOST_CELLS: usize = 500;
 
-pub fn json(answer: &Answer, request: &Request, hearing: &Hearing) -> String {
+pub fn json(answer: &Answer, request: &Request, hearing: &Hearing, sequel: &Sequel) -> String {
     let (heard, mut csv) = (hearing.heard(), Vec::new());
     sconce_report::csv::write(&mut csv, &answer.report).expect("memory can be written");
     let reply = json!({
@@ -18,8 +19,9 @@ pub fn json(answer: &Answer, request: &Request, hearing: &Hearing) -> String {
         "json": String::from_utf8_lossy(&answer.json()),
         "csv": String::from_utf8_lossy(&csv),
         "remarks": heard.remarks,
-        "faults": answer.faults.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "faults": answer.faults.iter().flat_map(|it| it.diagnostics()).collect::<Vec<_>>(),
         "game": heard.scenes,
+        "sequel": sequel,
         "cells": cells(request),
     });
     reply.to_string()

@@ -1,6 +1,6 @@
 //! A game as a list of moments, for the map.
 
-use sconce_report::player_json;
+use sconce_report::{game_stats_json, player_json, room_json};
 use sconce_rules::RoomId;
 use sconce_scenario::Scenario;
 use sconce_world::Game;
@@ -11,7 +11,8 @@ const MOST_PLAYERS: usize = 120;
 const MOST_ROOMS: u32 = 40;
 const MOST_SCENES: usize = 1_000;
 const MOST_LINES: usize = 20_000;
-const SHOWN_FIELDS: [&str; 10] = [
+const SHOWN_FIELDS: [&str; 11] = [
+    "stats",
     "room",
     "alive",
     "asleep",
@@ -36,16 +37,24 @@ pub struct Scenes {
     lines: Vec<String>,
     #[serde(skip)]
     lines_told: usize,
+    /// The game's period at the last scene.
+    #[serde(skip)]
+    period: Option<u32>,
 }
 
 #[derive(Serialize)]
 struct Scene {
+    /// The period that its story tells of. The game itself may have gone on to the next.
     period: u32,
     /// Its place in `houses`.
     house: usize,
     /// The story that led here from the scene before.
     lines: Vec<String>,
     players: Vec<Value>,
+    /// Those of the game.
+    stats: Value,
+    /// The stats of each room.
+    rooms: Vec<Value>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -72,7 +81,7 @@ impl Scenes {
         }
         let scenario = &game.scenario().clone();
         let period = game.read(|view| view.period());
-        if self.lines.is_empty() && self.scenes.last().is_some_and(|last| last.period == period) {
+        if self.lines.is_empty() && self.period == Some(period) {
             return;
         }
         self.cut = self.reason_to_end(scenario);
@@ -93,7 +102,14 @@ impl Scenes {
             scenario.present_players().map(player).collect()
         });
         let lines = std::mem::take(&mut self.lines);
-        self.scenes.push(Scene { period, house: self.houses.len() - 1, lines, players });
+        let heading = lines.iter().rev().find_map(|it| it.strip_prefix("Period ")?.parse().ok());
+        let before = self.period.replace(period).unwrap_or(period);
+        let (stats, rooms) = game.read(|view| {
+            let stats_of = |room| room_json(view, RoomId(room))["stats"].take();
+            (game_stats_json(view), (0..scenario.names.rooms.count()).map(stats_of).collect())
+        });
+        let (period, house) = (heading.unwrap_or(before).min(period), self.houses.len() - 1);
+        self.scenes.push(Scene { period, house, lines, players, stats, rooms });
     }
 
     fn reason_to_end(&self, scenario: &Scenario) -> Option<String> {

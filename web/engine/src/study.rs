@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::failure::Failure;
 use crate::host::Hearing;
+use crate::sequel::Sequel;
 use crate::{Folder, reply, request};
 
 enum Plan {
@@ -79,6 +80,7 @@ impl Study {
     pub fn reply(&self, is_partial: bool) -> Result<String, Failure> {
         let status = if is_partial { Status::Interrupted } else { Status::Done };
         let findings = self.findings.clone();
+        let mut sequel = Sequel::default();
         let answer = match &self.plan {
             Plan::Sim(_) => {
                 let mut report = SimReport::of(findings)?;
@@ -94,9 +96,12 @@ impl Study {
                 let control = if is_partial { &stopped } else { &self.hearing.host.control };
                 let mut report = files.compare_from(findings, goal, probe, control)?;
                 report.is_partial = is_partial;
+                if !is_partial {
+                    sequel = Sequel::of_comparison(&report, &files.study)?;
+                }
                 Answer::new(report, status).into_any()
             }
         };
-        Ok(reply::json(&answer, &self.request, &self.hearing))
+        Ok(reply::json(&answer, &self.request, &self.hearing, &sequel))
     }
 }

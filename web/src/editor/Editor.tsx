@@ -1,5 +1,5 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -13,6 +13,8 @@ import { complete } from "./completion";
 import { scenarioLanguage } from "./language";
 
 interface Props {
+  /** What tells this file from every other, a link's file of the same path among them. */
+  identity: string;
   path: string;
   text: string;
   marks: Mark[] | undefined;
@@ -82,24 +84,34 @@ function extensions(latest: { current: Props }): Extension {
   ];
 }
 
+const KEPT_FIELDS = { history: historyField };
+/** The text, cursor and undo of each file that has been on show. */
+const left = new Map<string, unknown>();
+
+function resumed(kept: unknown, latest: { current: Props }): EditorState {
+  const config = { doc: latest.current.text, extensions: extensions(latest) };
+  return kept ? EditorState.fromJSON(kept, config, KEPT_FIELDS) : EditorState.create(config);
+}
+
 export function Editor(props: Props): JSX.Element {
-  const { path, text, marks, sought } = props;
+  const { identity, path, text, marks, sought } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
-    const state = EditorState.create({ doc: text, extensions: extensions(latest) });
+    const state = resumed(left.get(identity), latest);
     view.current = new EditorView({ state, parent: parent.current ?? undefined });
-    return () => view.current?.destroy();
-  }, [path]);
+    return () => {
+      left.set(identity, view.current?.state.toJSON(KEPT_FIELDS));
+      view.current?.destroy();
+    };
+  }, [identity]);
 
   // The highlighting depends on the vocabulary, which may come while the first keys are typed.
   useLayoutEffect(() => {
-    if (!view.current) return;
-    const { doc, selection } = view.current.state;
-    view.current.setState(EditorState.create({ doc, selection, extensions: extensions(latest) }));
+    view.current?.setState(resumed(view.current.state.toJSON(KEPT_FIELDS), latest));
   }, [vocabulary.value]);
 
   useLayoutEffect(() => {
@@ -110,7 +122,7 @@ export function Editor(props: Props): JSX.Element {
       changes: difference(state.doc.toString(), state.toText(text).toString()),
       annotations: Transaction.addToHistory.of(false),
     });
-  }, [text]);
+  }, [identity, text]);
 
   useEffect(() => {
     const state = view.current?.state;

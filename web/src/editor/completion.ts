@@ -2,6 +2,7 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { Contents, Schema, Vocabulary } from "../engine/types";
 import { vocabulary } from "./checking";
+import { eventNamesAt } from "./events";
 import { JOINING_WORDS } from "./language";
 import { positionAfter } from "./position";
 
@@ -78,7 +79,9 @@ export function complete(
   } else if (within === "string" && !["title", "include", "roster"].includes(path.join("."))) {
     const isFree = fixed.length === 0 || found.some(({ type }) => type === "string");
     const named = names(contents, before).filter(({ detail }) => !isAfterDot || detail === "stat");
+    const given = isAfterDot ? [] : eventNamesAt(path);
     options = [
+      ...given.map((label) => ({ label, detail: "of this event", boost: 2 })),
       ...fixed.map((label) => ({ label })),
       ...(isFree ? [...named, ...words(known, isAfterDot)] : []),
     ];

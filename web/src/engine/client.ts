@@ -1,9 +1,10 @@
-import type { Calls, FromWorker, ToWorker } from "./types";
+import type { Calls, Diagnostic, FromWorker, ToWorker } from "./types";
 
 export class EngineError extends Error {
   constructor(
     message: string,
     readonly tooLarge = false,
+    readonly errors?: Diagnostic[],
   ) {
     super(message);
   }
@@ -16,6 +17,9 @@ export function messageOf(thrown: unknown): string {
 const UNLOADED =
   "The engine could not be loaded. Reload the page, in a browser from 2024 or later.";
 
+/** The worker's script comes with the page, so that a new worker needs no network. */
+const WORKER_URL = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** It does not stream, because some static hosts give a .wasm file the wrong type. */
@@ -27,7 +31,7 @@ async function compile(): Promise<WebAssembly.Module> {
 /** A worker with an engine in it. Work can be stopped only by ending the worker. */
 export class Engine {
   onProgress?: (done: number, total: number) => void;
-  private readonly worker = new Worker(new URL(WORKER_FILE, import.meta.url), { type: "module" });
+  private readonly worker = new Worker(WORKER_URL, { type: "module" });
   private readonly waiting: { resolve(value: unknown): void; reject(reason: unknown): void }[] = [];
   readonly started: Promise<void>;
   private hasEnded = false;
@@ -70,7 +74,13 @@ export class Engine {
     else
       this.waiting
         .shift()
-        ?.reject(new EngineError(message.failure.message, message.failure.tooLarge));
+        ?.reject(
+          new EngineError(
+            message.failure.message,
+            message.failure.tooLarge,
+            message.failure.errors,
+          ),
+        );
   }
 
   private end(reason: unknown): void {

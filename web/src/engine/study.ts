@@ -48,6 +48,7 @@ export class SharedStudy {
     if (request.job === "compare") {
       this.watcher.partial(await this.joiner.call("reply", true));
       this.watcher.progress(0, 0);
+      this.joiner.onProgress = (done, total) => this.watcher.progress(done, total);
     }
     return this.joiner.call("reply", false);
   }

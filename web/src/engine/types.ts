@@ -15,11 +15,26 @@ export interface Reply {
   json: Blob;
   csv: Blob;
   remarks: string[];
-  faults: string[];
+  faults: Diagnostic[];
   game: Game | null;
   /** For each first cell of a study, the overrides that play it. */
   cells: string[][];
+  sequel: {
+    /** The TOML that, laid over the scenario, gives a player the policy that a search found. */
+    adoption: string | null;
+    /** A trial of a comparison that goes the way of its largest change. */
+    example: { trial: number; measure: string } | null;
+  };
 }
+
+export interface Diagnostic {
+  /** A file or a flag, a line and a column, like `house.toml:3:14`. */
+  place: string | null;
+  cause: string;
+  fix: string | null;
+}
+
+export type Stats = Record<string, string | number | boolean | null>;
 
 export interface Game {
   scenes: Scene[];
@@ -32,6 +47,8 @@ export interface Scene {
   house: number;
   lines: string[];
   players: Player[];
+  stats: Stats;
+  rooms: Stats[];
 }
 
 export interface Room {
@@ -52,6 +69,7 @@ export interface Player {
   activity: string | null;
   level: number;
   points: number;
+  stats: Stats;
 }
 
 export interface Mark {
@@ -96,7 +114,9 @@ export interface Vocabulary {
 }
 
 export interface Failure {
+  /** As the command lays it out. */
   message: string;
+  errors?: Diagnostic[];
   tooLarge: boolean;
 }
 
@@ -106,7 +126,8 @@ export interface Calls {
   outline(files: Files, path: string): Outline;
   decode(path: string, bytes: Uint8Array): string;
   command(request: Request): string;
-  answer(files: Files, request: Request): Reply;
+  /** The job stops, with what it has, once the object URL `permit` is revoked. */
+  answer(files: Files, request: Request, permit?: string): Reply;
   plan(files: Files, request: Request): void;
   mark(): number | undefined;
   play(after: number, count: number): Uint8Array;

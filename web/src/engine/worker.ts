@@ -15,17 +15,31 @@ const PROGRESS_MS = 100;
 
 let study: Study | undefined;
 let loaded: Promise<unknown> | undefined;
+let permit: string | undefined;
 let lastProgress = 0;
 
 function send(message: FromWorker): void {
   postMessage(message);
 }
 
-/** The engine calls this by name. */
-function reportProgress(done: number, total: number): void {
-  if (study || total === 0 || performance.now() - lastProgress < PROGRESS_MS) return;
+/** A busy worker hears no message, and shared memory needs special headers. But it can read a URL. */
+function isRevoked(url: string): boolean {
+  const request = new XMLHttpRequest();
+  try {
+    request.open("GET", url, false);
+    request.send();
+    return request.status !== 200;
+  } catch {
+    return true;
+  }
+}
+
+/** The engine calls this by name, and stops if it gives true. */
+function reportProgress(done: number, total: number): boolean {
+  if (total === 0 || performance.now() - lastProgress < PROGRESS_MS) return false;
   lastProgress = performance.now();
   send({ done, total });
+  return permit !== undefined && isRevoked(permit);
 }
 
 function inFolder<T>(files: Files, work: (folder: Folder) => T): T {
@@ -53,8 +67,10 @@ const calls: Calls = {
   outline: (files, path) => JSON.parse(inFolder(files, (it) => it.outline(path))) as Outline,
   decode,
   command: ({ job, fields }) => command(job, JSON.stringify(fields)),
-  answer: (files, { job, fields }) =>
-    replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields)))),
+  answer(files, { job, fields }, given) {
+    permit = given;
+    return replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields))));
+  },
   plan(files, { job, fields }) {
     study = inFolder(files, (it) => new Study(it, job, JSON.stringify(fields)));
   },

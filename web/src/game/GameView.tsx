@@ -1,8 +1,9 @@
 // A game, one moment at a time: the map, and the story beside it.
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Game, Scene } from "../engine/types";
 import { HouseMap } from "./HouseMap";
+import { shownOf, StatList } from "./Stats";
 
 const SCENE_MS = 1_100;
 /** How many scenes of the story are kept in the page, on each side of the present one. */
@@ -12,6 +13,13 @@ const AROUND = 12;
 function kindOf(line: string): string {
   if (line.startsWith("    ")) return "consequence";
   return line.startsWith("  ") ? "event" : "heading";
+}
+
+/** A moment may tell the end of one period and the start of the next. */
+function periodsOf({ period, lines }: Scene, before: Scene | undefined): string {
+  const [, heading] = /^Period (\d+)$/.exec(lines[0] ?? "") ?? [];
+  const first = lines.length > 0 ? Number(heading ?? before?.period ?? period) : period;
+  return first < period ? `Periods ${first}–${period}` : `Period ${period}`;
 }
 
 function Story({ scenes, at }: { scenes: Scene[]; at: number }): JSX.Element {
@@ -57,7 +65,9 @@ export function GameView({ game }: { game: Game }): JSX.Element {
     setPlaying(!isPlaying);
   };
 
+  const shown = useMemo(() => shownOf(game), [game]);
   const scene = game.scenes[at];
+  const periods = scene ? periodsOf(scene, game.scenes[at - 1]) : "";
   const rooms = scene && game.houses[scene.house];
   return (
     <div class="game">
@@ -79,13 +89,14 @@ export function GameView({ game }: { game: Game }): JSX.Element {
               max={last}
               value={at}
               aria-label="Moment of the game"
-              aria-valuetext={`Period ${scene.period}, moment ${at + 1} of ${last + 1}`}
+              aria-valuetext={`${periods}, moment ${at + 1} of ${last + 1}`}
               onInput={(event) => go(event.currentTarget.valueAsNumber)}
             />
-            <b class="period">Period {scene.period}</b>
+            <b class="period">{periods}</b>
           </div>
+          <StatList stats={scene.stats} shown={shown} />
           <div class="stage">
-            <HouseMap rooms={rooms} players={scene.players} />
+            <HouseMap rooms={rooms} scene={scene} shown={shown} />
             <Story scenes={game.scenes} at={at} />
           </div>
         </>

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Player, Room } from "../engine/types";
+import type { Player, Room, Scene } from "../engine/types";
 import { layOut } from "./layout";
 import { Passages } from "./Passages";
+import { type Shown, StatList } from "./Stats";
 
 const COLOURS = 6;
 
@@ -17,7 +18,15 @@ function doing({ alive, asleep, in_combat, opponent, activity }: Player): string
   return asleep ? "asleep" : activity;
 }
 
-function Token({ player, colour }: { player: Player; colour: number }): JSX.Element {
+function Token({
+  player,
+  colour,
+  shown,
+}: {
+  player: Player;
+  colour: number;
+  shown: Shown;
+}): JSX.Element {
   const { name, health, max_health, level, points, alive, in_combat } = player;
   const state = alive ? (in_combat ? "fighting" : "") : "dead";
   return (
@@ -30,11 +39,16 @@ function Token({ player, colour }: { player: Player; colour: number }): JSX.Elem
         <wbr />
         {name.slice(groupOf(player).length)}
       </span>
-      <span class="health">
-        <span class="unseen">Health </span>
-        {health}
-      </span>
-      <span class="meter" style={{ "--full": `${(100 * health) / max_health}%` }} />
+      {shown.health && (
+        <>
+          <span class="health">
+            <span class="unseen">Health </span>
+            {health}
+          </span>
+          <span class="meter" style={{ "--full": `${(100 * health) / max_health}%` }} />
+        </>
+      )}
+      <StatList stats={player.stats} shown={shown} />
       {doing(player) && <span class="doing">{doing(player)}</span>}
     </li>
   );
@@ -49,14 +63,28 @@ function exitsOf({ exits, openings }: Room, rooms: Room[]): string {
   return all.length > 0 ? `Exits: ${all.join(", ")}` : "No exits";
 }
 
-export function HouseMap({ rooms, players }: { rooms: Room[]; players: Player[] }): JSX.Element {
+export function HouseMap({
+  rooms,
+  scene,
+  shown,
+}: {
+  rooms: Room[];
+  scene: Scene;
+  shown: Shown;
+}): JSX.Element {
+  const { players } = scene;
   const layout = useMemo(() => layOut(rooms), [rooms]);
   const groups = [...new Set(players.map(groupOf))];
   const tokens = (room: string | null): JSX.Element[] =>
     players
       .filter((player) => player.room === room)
       .map((player) => (
-        <Token key={player.name} player={player} colour={groups.indexOf(groupOf(player))} />
+        <Token
+          key={player.name}
+          player={player}
+          shown={shown}
+          colour={groups.indexOf(groupOf(player))}
+        />
       ));
   return (
     <div
@@ -77,6 +105,7 @@ export function HouseMap({ rooms, players }: { rooms: Room[]; players: Player[] 
             >
               <h3 title={exitsOf(room, rooms)}>{room.name}</h3>
               <p class="unseen">{exitsOf(room, rooms)}</p>
+              <StatList stats={scene.rooms[at]} shown={shown} />
               <ul>{tokens(room.name)}</ul>
             </div>
           );

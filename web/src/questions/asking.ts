@@ -71,13 +71,18 @@ export async function ask(question: Question, keepsResult = false): Promise<void
   await inquiry.ask(asking, keepsResult);
 }
 
-/** Tells a trial of a `study`, from the files that it had. `cell` has the settings of its cell. */
-export function watchTrial(study: Inquiry, asked: Asked, trial: string, cell: string[]): void {
-  const { file = "", seed = "", set = [] } = asked.request.fields;
-  const fields = { file, seed, trial, set: [set, cell].flat().map(String) };
+/** Tells a trial of a `study`, from the files that it had. `changes` are to the request of the story. */
+export function watchTrial(
+  study: Inquiry,
+  { files, request }: Asked,
+  name: string,
+  changes: { trial: string; file?: string; set?: string[] },
+): void {
+  const { file = "", seed = "", set = [] } = request.fields;
+  const fields = { file, seed, ...changes, set: [set, changes.set ?? []].flat().map(String) };
   const story = new Inquiry();
-  study.trial.value = { name: [`Trial ${trial}`, ...cell].join(", with "), story };
-  void story.ask({ files: asked.files, request: { job: STORY.job, fields } });
+  study.trial.value = { name, story };
+  void story.ask({ files, request: { job: STORY.job, fields } });
 }
 
 export async function linkTo(question: Question): Promise<string> {

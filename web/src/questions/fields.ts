@@ -121,3 +121,18 @@ export const DUEL_SETTINGS = [
   setting("Rules", "set", "rules.low_penalty", "Low-meter penalty", { initial: "1" }),
   setting("Rules", "set", "rules.full_bonus", "Full-meter bonus", { initial: "1" }),
 ];
+
+/** Together they become a line of `vary`, over one of the `swept` boxes. */
+export function sweepOver(swept: Field[]): Field[] {
+  const choice = ({ key, group = "", label }: Field): [string, string] => [
+    key.replace(/^set\./, ""),
+    key.startsWith("set.") ? label : `${group}'s ${label}`,
+  ];
+  const choices = { "": "nothing", ...Object.fromEntries(swept.map(choice)) };
+  const end = { kind: "number", group: "Sweep", quickUpTo: Infinity } as const;
+  return [
+    { key: "sweep", label: "Try each value of", kind: "choice", group: "Sweep", choices },
+    { ...end, key: "sweep_from", label: "From", initial: "1" },
+    { ...end, key: "sweep_to", label: "To", initial: "8" },
+  ];
+}

@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import { Engine, EngineError, messageOf } from "../engine/client";
 import { SharedStudy } from "../engine/study";
-import type { Files, Reply, Request } from "../engine/types";
+import type { Diagnostic, Files, Reply, Request } from "../engine/types";
 
 export interface Asked {
   files: Files;
@@ -14,9 +14,14 @@ export interface Asked {
 
 export interface Trouble {
   message: string;
+  /** The parts of a message of the engine. */
+  errors?: Diagnostic[];
   /** What to run instead, if the work is too large for a browser. */
   command?: string;
 }
+
+/** How long a job that is asked to stop may take to hand over what it has. */
+const STOPPING_MS = 2_000;
 
 export function freshSeed(): string {
   return String(crypto.getRandomValues(new Uint32Array(1))[0]);
@@ -32,6 +37,8 @@ export class Inquiry {
   /** One of this study's trials, while it is being watched. */
   readonly trial = signal<{ name: string; story: Inquiry } | undefined>(undefined);
   private work = new AbortController();
+  /** Revoking it asks the worker to stop. Only a job that has something to show by then has one. */
+  private permit: string | undefined;
 
   /** With `keepsResult`, the last result stays in view until the new one comes. */
   async ask(asking: Asked | Promise<Asked>, keepsResult = false): Promise<void> {
@@ -46,16 +53,25 @@ export class Inquiry {
       const reply = await this.answer(asked, engine, work.signal);
       this.end(work, { reply, asked }, undefined);
     } catch (thrown) {
-      const tooLarge = thrown instanceof EngineError && thrown.tooLarge;
+      const { tooLarge, errors } = thrown instanceof EngineError ? thrown : new EngineError("");
       this.end(work, undefined, {
         message: messageOf(thrown),
+        errors,
         command: tooLarge ? command : undefined,
       });
     }
   }
 
-  /** Ends the work. A study's last partial report stays. */
+  /** Ends the work, and keeps what there is of its result. */
   stop(): void {
+    if (this.permit) {
+      const { signal } = this.work;
+      this.revokePermit();
+      setTimeout(() => {
+        if (!signal.aborted) this.stop();
+      }, STOPPING_MS);
+      return;
+    }
     this.work.abort();
     batch(() => {
       if (this.result.value?.reply.status !== "interrupted") this.result.value = undefined;
@@ -75,6 +91,7 @@ export class Inquiry {
 
   clear(keepsResult = false): void {
     this.work.abort();
+    this.revokePermit();
     this.leaveTrial();
     batch(() => {
       this.state.value = "idle";
@@ -83,13 +100,19 @@ export class Inquiry {
     });
   }
 
+  private revokePermit(): void {
+    if (this.permit) URL.revokeObjectURL(this.permit);
+    this.permit = undefined;
+  }
+
   private answer(asked: Asked, engine: Engine, signal: AbortSignal): Promise<Reply> {
     const progress = (done: number, total: number): void => {
       this.progress.value = { done, total };
     };
     if (!asked.isStudy) {
       engine.onProgress = progress;
-      return engine.call("answer", asked.files, asked.request);
+      if (asked.request.job === "duel") this.permit = URL.createObjectURL(new Blob(["go on"]));
+      return engine.call("answer", asked.files, asked.request, this.permit);
     }
     const partial = (reply: Reply): void => {
       this.result.value = { reply, asked };
@@ -101,10 +124,11 @@ export class Inquiry {
   private end(work: AbortController, result: Inquiry["result"]["value"], trouble?: Trouble): void {
     if (work.signal.aborted) return;
     work.abort();
+    this.revokePermit();
     batch(() => {
       this.result.value = result;
       this.trouble.value = trouble;
-      this.state.value = "ended";
+      this.state.value = result?.reply.status === "interrupted" ? "stopped" : "ended";
     });
   }
 }

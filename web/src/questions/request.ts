@@ -5,7 +5,7 @@ import type { Field, Values } from "./fields";
 import type { Question } from "./table";
 
 /** Fields that steer the others, and are not themselves sent. */
-const STEERING = ["direction", "aim", "in_duels"];
+const STEERING = ["direction", "aim", "in_duels", "sweep", "sweep_from", "sweep_to"];
 
 export function linesOf(text: string | undefined): string[] {
   return (text ?? "")
@@ -64,6 +64,11 @@ export function requestOf(question: Question, values: Values, open: string): Req
   for (const field of question.fields) {
     const typed = values[field.key]?.trim() ?? "";
     add(fields, field, field.kind === "number" ? (numberIn(field, typed) ?? typed) : typed);
+  }
+  if (values.sweep) {
+    const ends = question.fields.filter(({ key }) => key.startsWith("sweep_"));
+    const range = ends.map((end) => numberIn(end, values[end.key] ?? "") || end.initial).join("..");
+    fields.vary = [`${values.sweep}=${range}`, ...linesOf(values.vary)];
   }
   if (values.aim?.trim()) fields[values.direction || "maximize"] = values.aim.trim();
   return { job: question.job, fields };

@@ -11,6 +11,8 @@ export interface Question {
   /** The words on its button. */
   verb: string;
   fields: Field[];
+  /** What a newcomer must know, under the group of boxes that needs it. */
+  notes?: Record<string, string>;
   /** The field of the request that takes the open scenario, if one does. */
   scenarioIn?: "file" | "files" | "rules";
   /** Whether these values ask for an exact answer, which takes no seed. */
@@ -29,6 +31,12 @@ const SAMPLING = f.minor(
   f.SET,
 );
 
+const DUEL_NUMBERS = [
+  ...f.fighter("Attacker", "attacker"),
+  ...f.fighter("Defender", "defender"),
+  ...f.DUEL_SETTINGS,
+];
+
 export const DUEL: Question = {
   id: "duel",
   job: "duel",
@@ -36,12 +44,17 @@ export const DUEL: Question = {
   about: "One Attack, fought to the death. Change a fighter or a rule, and the exact odds follow.",
   verb: "Work out the odds",
   fields: [
-    ...f.fighter("Attacker", "attacker"),
-    ...f.fighter("Defender", "defender"),
-    ...f.DUEL_SETTINGS,
+    ...DUEL_NUMBERS,
+    ...f.sweepOver(DUEL_NUMBERS),
     ...f.minor(...f.OTHER_KEYS, f.VARY, f.WEIGHTS),
     ...SAMPLING,
   ],
+  notes: {
+    Defender:
+      "Both roll dice with as many sides as their Strength, and the loser takes the gap as damage. Each copy of the Ability Savage adds half a point to that, and each of Resiliance adds 2 to maximum Health.",
+    Rules:
+      "The opening bonus is added to the Attacker's first roll. The meters are Health, Calm and Alertness, which start at 15 of 30. Each one that is under a fifth costs Strength, and each full one adds to it.",
+  },
   isExact: isUnsampled,
 };
 

@@ -1,14 +1,17 @@
 // The progress of a question, and then its report or its error.
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
 import { isOutdated, watchTrial } from "../questions/asking";
-import { boxesNamed } from "../questions/blame";
+import { type Form, plainly, withoutFlags } from "../questions/blame";
 import type { Inquiry, Trouble } from "../questions/inquiry";
 import type { Question } from "../questions/table";
 import { valuesOf } from "../work/store";
 import { download } from "../work/transfer";
 import { Report } from "./Report";
+import { followAnswer, revealAnswer } from "./revealing";
+import { Sequel } from "./Sequel";
 
 function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
   const { done = 0, total } = inquiry.progress.value ?? {};
@@ -27,23 +30,35 @@ function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
   );
 }
 
-function Refusal({ message, command, question }: Trouble & { question?: Question }): JSX.Element {
-  const boxes = question && boxesNamed(message, question, valuesOf(question));
+/** The engine puts names and the visitor's own text in backticks. */
+function Worded({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`]+)`/);
+  return <>{parts.map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</>;
+}
+
+function Refusal({ trouble, form }: { trouble: Trouble; form?: Form }): JSX.Element {
   return (
     <div class="trouble" role="alert">
-      {command && (
+      {trouble.command && (
         <>
           <p>
             This is too large for a browser. Download the files, and run this on your own machine
             instead:
           </p>
-          <pre>{command}</pre>
+          <pre>{trouble.command}</pre>
         </>
       )}
-      <pre>{message}</pre>
-      {boxes && <p>{boxes}</p>}
+      {plainly(trouble, form).map((text, at) => (
+        <p key={at}>
+          <Worded text={text} />
+        </p>
+      ))}
     </div>
   );
+}
+
+function withoutFixes(trouble: Trouble): Trouble {
+  return { ...trouble, errors: trouble.errors?.map((error) => ({ ...error, fix: null })) };
 }
 
 function Downloads({ reply, job }: { reply: Reply; job: string }): JSX.Element {
@@ -63,12 +78,6 @@ function Downloads({ reply, job }: { reply: Reply; job: string }): JSX.Element {
   );
 }
 
-/** On a small screen the answer starts below the form, out of sight. */
-export function revealAnswer(): void {
-  const top = document.querySelector(".answer")?.getBoundingClientRect().top ?? 0;
-  if (top > innerHeight * 0.75) scrollBy({ top: top - innerHeight / 2 });
-}
-
 const SPOKEN = { idle: "", working: "Working.", stopped: "Stopped.", ended: "Done." };
 
 export function Answer({
@@ -76,23 +85,28 @@ export function Answer({
   question,
   banner,
   children,
+  isAdvised,
 }: {
   inquiry: Inquiry;
   question?: Question;
   banner?: ComponentChildren;
   children?: ComponentChildren;
+  /** Whether `children` say what to do about an error, in place of the engine. */
+  isAdvised?: boolean;
 }): JSX.Element {
   const trial = inquiry.trial.value;
+  const [state, trouble] = [inquiry.state.value, inquiry.trouble.value];
+  useLayoutEffect(followAnswer, [state, trial]);
   if (trial) {
     const way = (
       <div class="banner">
-        <p>{trial.name}, as the study played it.</p>
-        <button onClick={() => inquiry.leaveTrial()}>Back to the study</button>
+        <p>{trial.name}.</p>
+        <button onClick={() => inquiry.leaveTrial()}>Back to the report</button>
       </div>
     );
     return <Answer inquiry={trial.story} banner={way} />;
   }
-  const [state, trouble] = [inquiry.state.value, inquiry.trouble.value];
+  const form = question && { question, values: valuesOf(question) };
   const { reply, asked } = inquiry.result.value ?? {};
   const isWorking = state === "working";
   const isOld = (!isWorking || asked?.isStudy) && asked && question && isOutdated(asked, question);
@@ -111,8 +125,8 @@ export function Answer({
             : "The verdict appears here."}
         </p>
       )}
-      {trouble && <Refusal {...trouble} question={question} />}
       {children}
+      {trouble && <Refusal trouble={isAdvised ? withoutFixes(trouble) : trouble} form={form} />}
       {reply && asked && (
         <>
           {isOld && (
@@ -120,27 +134,32 @@ export function Answer({
               Something has changed since this answer. Ask again to bring it up to date.
             </p>
           )}
-          {reply.faults.length > 0 && <Refusal message={reply.faults.join("\n")} />}
+          {reply.faults.length > 0 && (
+            <Refusal trouble={{ message: "", errors: reply.faults }} form={form} />
+          )}
           {reply.remarks.map((remark) => (
             <p class="remark" key={remark}>
-              {remark}
+              <Worded text={withoutFlags(remark, form)} />
             </p>
           ))}
           <Report
             html={reply.html}
+            isDimmed={Boolean(isOld)}
             isGrowing={isWorking}
             hidesStory={reply.game?.cut === null}
             onTrial={
               asked.isStudy
                 ? (trial, cell) => {
-                    watchTrial(inquiry, asked, trial, reply.cells[cell] ?? []);
-                    scrollTo(0, 0);
+                    const set = reply.cells[cell] ?? [];
+                    const name = [`Trial ${trial}`, ...set].join(", with ");
+                    watchTrial(inquiry, asked, `${name}, as the study played it`, { trial, set });
                     revealAnswer();
                   }
                 : undefined
             }
           >
             {reply.game && <GameView game={reply.game} />}
+            {!isWorking && <Sequel {...{ inquiry, asked, reply }} />}
           </Report>
           {!isWorking && <Downloads reply={reply} job={asked.request.job} />}
         </>

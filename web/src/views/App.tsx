@@ -1,12 +1,15 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Work } from "../work/storage";
 import { change, isLinkChanged, notice, openLink, visits, work } from "../work/store";
 import { keepLink, leaveLink, showAsSent } from "../work/visiting";
 import { DuelView } from "./DuelView";
+import { HomeView } from "./HomeView";
 import { RefereeView } from "./RefereeView";
 import { ScenarioView } from "./ScenarioView";
 
 const VIEWS: Record<Work["view"], { name: string; View: () => JSX.Element }> = {
+  home: { name: "Sconce", View: HomeView },
   duel: { name: "Duel", View: DuelView },
   scenario: { name: "Scenarios", View: ScenarioView },
   referee: { name: "Referee", View: RefereeView },
@@ -34,16 +37,22 @@ function LinkBanner(): JSX.Element {
 export function App(): JSX.Element {
   const shown = work.value.view;
   const { View } = VIEWS[shown];
+  const banner = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    banner.current?.scrollIntoView({ block: "nearest" });
+  }, [notice.value?.text]);
   return (
     <>
       <header class="masthead">
         <h1>
-          <img src="icon.svg" alt="" width="30" height="30" />
-          Sconce
+          <button onClick={() => change({ view: "home" })}>
+            <img src="icon.svg" alt="" width="30" height="30" />
+            {VIEWS.home.name}
+          </button>
         </h1>
-        <p>What does a rule do, before it is adopted?</p>
+        {shown !== "home" && <p>What does a rule do, before it is adopted?</p>}
         <nav aria-label="Views">
-          {(Object.keys(VIEWS) as Work["view"][]).map((view) => (
+          {(Object.keys(VIEWS) as Work["view"][]).slice(1).map((view) => (
             <button
               key={view}
               aria-current={view === shown && "page"}
@@ -52,11 +61,15 @@ export function App(): JSX.Element {
               {VIEWS[view].name}
             </button>
           ))}
+          <a href="manual/README.html" target="_blank">
+            Manual
+          </a>
         </nav>
       </header>
       <main>
         {notice.value && (
           <div
+            ref={banner}
             class={notice.value.isBad ? "banner bad" : "banner"}
             role={notice.value.isBad ? "alert" : "status"}
           >
@@ -70,7 +83,10 @@ export function App(): JSX.Element {
       <footer class="colophon">
         The rules are from two B Nomic proposals, Wonko's p188 and BobTHJ's “A New Look at Levels”.
         Everything runs in this browser, and nothing is sent anywhere.{" "}
-        <a href="licences.txt">Licences</a>
+        <a href="manual/README.html" target="_blank">
+          Manual
+        </a>{" "}
+        · <a href="licences.txt">Licences</a>
       </footer>
     </>
   );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { ask } from "../questions/asking";
+import { ask, isOutdated } from "../questions/asking";
 import { numberIn } from "../questions/request";
 import { DUEL } from "../questions/table";
 import { inquiryOf, valuesOf } from "../work/store";
@@ -18,6 +18,18 @@ function isQuick(): boolean {
     // A word is a number of the rules' own, and anything else is refused at once.
     return !(Math.abs(Number(numberIn(field, typed))) > (field.quickUpTo ?? 0));
   });
+}
+
+/** On a phone the answer is below the form, so its first sentence is shown beside the boxes too. */
+function Glance(): JSX.Element | null {
+  const { reply, asked } = inquiryOf(DUEL).result.value ?? {};
+  if (!reply || !asked || !isQuick() || isOutdated(asked, DUEL)) return null;
+  const page = new DOMParser().parseFromString(reply.html, "text/html");
+  return (
+    <p class="glance" aria-hidden="true">
+      {page.querySelector(".finding")?.textContent}
+    </p>
+  );
 }
 
 export function DuelView(): JSX.Element {
@@ -40,6 +52,7 @@ export function DuelView(): JSX.Element {
       <section class="card">
         <h2>Who wins a fight?</h2>
         <QuestionForm question={DUEL} />
+        <Glance />
       </section>
       <Answer inquiry={inquiry} question={DUEL} />
     </div>

@@ -7,10 +7,20 @@ import type { Mark } from "../engine/types";
 import { ask, readBy } from "../questions/asking";
 import { scenariosOf } from "../questions/request";
 import { discard, openChosen, startScenario } from "../work/files";
-import { baseName, only, withAllNamed } from "../work/paths";
-import { allFiles, change, scenarioQuestion, valuesOf, work, writeFiles } from "../work/store";
+import { baseName, isScenario, only, withAllNamed } from "../work/paths";
+import {
+  addressOf,
+  allFiles,
+  change,
+  openScenario,
+  scenarioQuestion,
+  valuesOf,
+  work,
+  writeFiles,
+} from "../work/store";
 import { downloadScenario } from "../work/transfer";
 import { FileButton } from "./choosing";
+import { revealAnswer } from "./revealing";
 
 const TYPING_MS = 250;
 const MOST_MARKS = 100;
@@ -80,10 +90,14 @@ export function EditorPane(): JSX.Element {
   const question = scenarioQuestion.value;
   const { scenario, shown = scenario, files } = work.value;
   const roots = [...new Set([scenario, ...scenariosOf(question, valuesOf(question), scenario)])];
-  const checked = useChecked(roots);
+  const ofQuestion = useChecked(roots);
   const [sought, setSought] = useState<{ mark: Mark }>();
   const path = shown in allFiles.value ? shown : scenario;
-  const paths = [...new Set([...roots, ...(checked?.paths ?? []), path])].filter(
+  // A file that the question does not read is checked by itself, while it is on show.
+  const isApart = ofQuestion && !roots.includes(path) && !ofQuestion.paths.includes(path);
+  const alone = useChecked(isApart && isScenario(path) ? [path] : []);
+  const checked = isApart ? alone : ofQuestion;
+  const paths = [...new Set([...roots, ...(ofQuestion?.paths ?? []), path])].filter(
     (it) => it in allFiles.value,
   );
   const label = (it: string): string =>
@@ -127,14 +141,27 @@ export function EditorPane(): JSX.Element {
         ))}
       </nav>
       <Editor
+        identity={addressOf(path).join("\n")}
         path={path}
         text={allFiles.value[path] ?? ""}
         marks={checked?.marks}
         sought={sought}
         onChange={(text) => writeFiles({ [path]: text })}
-        onAsk={() => void ask(question)}
+        onAsk={() => {
+          void ask(question);
+          revealAnswer();
+        }}
       />
-      <Problems marks={checked?.marks} onSeek={seek} />
+      {isApart && (
+        <div class="banner apart">
+          <p>
+            “{question.verb}” does not read this file
+            {isScenario(path) ? "." : ", and it is checked only with a scenario that names it."}
+          </p>
+          {isScenario(path) && <button onClick={() => openScenario(path)}>Ask about it</button>}
+        </div>
+      )}
+      {(!isApart || isScenario(path)) && <Problems marks={checked?.marks} onSeek={seek} />}
     </section>
   );
 }

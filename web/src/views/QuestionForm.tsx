@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../engine/client";
 import { ask, linkTo } from "../questions/asking";
 import type { Field } from "../questions/fields";
-import type { Question } from "../questions/table";
-import { allFiles, inquiryOf, valuesOf, work } from "../work/store";
-import { revealAnswer } from "./Answer";
+import { DUEL, type Question } from "../questions/table";
+import { allFiles, inquiryOf, resetForm, valuesOf, work } from "../work/store";
 import { Box } from "./Box";
+import { revealAnswer } from "./revealing";
 
 interface Shared {
   /** The inputs when the link was made. */
@@ -67,6 +67,7 @@ export function QuestionForm({ question }: { question: Question }): JSX.Element 
           <fieldset key={group}>
             <legend>{group}</legend>
             {fields}
+            {question.notes?.[group] && <p class="note">{question.notes[group]}</p>}
           </fieldset>
         ) : (
           fields
@@ -81,6 +82,11 @@ export function QuestionForm({ question }: { question: Question }): JSX.Element 
         <button type="button" onClick={() => void makeLink()}>
           Share a link
         </button>
+        {question === DUEL && (
+          <button type="button" onClick={() => resetForm(question)}>
+            Reset
+          </button>
+        )}
       </div>
       <div class="shared" role="status">
         {isShared && <p>{shared?.message}</p>}

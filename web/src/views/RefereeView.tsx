@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { Inquiry } from "../questions/inquiry";
 import { Answer } from "./Answer";
 import { acceptingDrops, FileButton } from "./choosing";
+import { revealAnswer } from "./revealing";
 
 const MOST_BYTES = 32 << 20;
 
@@ -12,6 +13,7 @@ const hash = signal("");
 
 async function check(): Promise<void> {
   const file = save.value;
+  revealAnswer();
   if (!file) {
     inquiry.refuse({ message: "Choose the save that the referee published." });
   } else if (file.size > MOST_BYTES) {
@@ -36,8 +38,33 @@ function take([file]: File[]): void {
   void check();
 }
 
+/** Why the engine could not even replay the file, if the fault is the file's. */
+function flawOfFile(): string | undefined {
+  const { errors, command } = inquiry.trouble.value ?? {};
+  const cause = errors?.[0]?.cause;
+  return command || cause?.endsWith("--hash") ? undefined : cause;
+}
+
+function Unreadable({ cause }: { cause: string }): JSX.Element {
+  const [verdict, advice] = cause.includes("from a newer Sconce")
+    ? [
+        "This save is too new for this page.",
+        "Check it with the version of Sconce that the referee uses.",
+      ]
+    : [
+        "This file is not a whole save, so it proves nothing.",
+        "Download it again. If that does not help, ask the referee to publish it again, and do not accept the result until it checks out.",
+      ];
+  return (
+    <p class="verdict bad">
+      ✕ {verdict} <span>{advice}</span>
+    </p>
+  );
+}
+
 function Verdict(): JSX.Element | null {
-  const result = inquiry.result.value;
+  const [result, flaw] = [inquiry.result.value, flawOfFile()];
+  if (flaw) return <Unreadable cause={flaw} />;
   if (!result) return null;
   if (result.reply.status !== "done")
     return <p class="verdict bad">✕ This game does not check out.</p>;
@@ -84,7 +111,7 @@ export function RefereeView(): JSX.Element {
           </div>
         </form>
       </section>
-      <Answer inquiry={inquiry}>
+      <Answer inquiry={inquiry} isAdvised={Boolean(flawOfFile())}>
         <Verdict />
       </Answer>
     </div>

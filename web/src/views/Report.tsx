@@ -10,6 +10,8 @@ interface Props {
   html: string;
   /** Whether more trials are on their way. */
   isGrowing: boolean;
+  /** Whether its form or its files have changed since. */
+  isDimmed: boolean;
   hidesStory: boolean;
   /** `cell` is the trial's row in its table, which in a sweep has a row for each cell. */
   onTrial?: (trial: string, cell: number) => void;
@@ -85,7 +87,7 @@ export function Report(props: Props): JSX.Element {
     root?.replaceChildren(...fitted(props));
   }, [props.html, props.isGrowing]);
   return (
-    <div class="report" ref={host}>
+    <div class={props.isDimmed ? "report dimmed" : "report"} ref={host}>
       {props.children}
     </div>
   );

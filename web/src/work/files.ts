@@ -1,7 +1,19 @@
 // Making, opening and discarding the visitor's files.
-import { messageOf } from "../engine/client";
+import { EngineError, messageOf } from "../engine/client";
+import { plainly } from "../questions/blame";
 import { forgetInquiries } from "../questions/inquiry";
-import { baseName, folderOf, isScenario, namedBy, type Texts, withAllNamed } from "./paths";
+import { STORY } from "../questions/table";
+import { isPlainPath } from "./link";
+import {
+  baseName,
+  folderOf,
+  inTheirFolders,
+  isScenario,
+  moved,
+  namedBy,
+  type Texts,
+  withAllNamed,
+} from "./paths";
 import {
   addressOf,
   allFiles,
@@ -39,18 +51,41 @@ export function startScenario(): void {
   openScenario(path);
 }
 
-/** Writes a file that amends the open scenario, shows it, and gives its path. */
-export function startProposal(): string {
-  const { scenario } = work.value;
-  const stem = `${scenario.replace(/\.toml$/, "")}-proposed`;
+/** A new file beside `scenario` that includes it, and lays `toml` over it. */
+export function overlay(
+  scenario: string,
+  suffix: string,
+  toml: string,
+): [path: string, text: string] {
+  const stem = `${scenario.replace(/\.toml$/, "")}-${suffix}`;
   let path = `${stem}.toml`;
   for (let number = 2; path in allFiles.value; number++) path = `${stem}-${number}.toml`;
   const include = `include = [${JSON.stringify(baseName(scenario))}]`;
-  writeFiles({
-    [path]: `# Whatever is written here is laid over the rules as they are now.\n${include}\n\n[rules]\nopening_bonus = 0\n`,
-  });
+  return [
+    path,
+    `# Whatever is written here is laid over the rules as they are now.\n${include}\n\n${toml}`,
+  ];
+}
+
+/** Writes a file that amends the open scenario, shows it, and gives its path. */
+export function startProposal(): string {
+  const [path, text] = overlay(work.value.scenario, "proposed", "[rules]\nopening_bonus = 0\n");
+  writeFiles({ [path]: text });
   change({ shown: path });
   return path;
+}
+
+/** Opens the scenario with an exploit's policy laid over it, and with the same forms. */
+export function adoptPolicy(adoption: string): void {
+  const { scenario, values } = work.value;
+  const [path, text] = overlay(scenario, "exploited", adoption);
+  writeFiles({ [path]: text });
+  openScenario(path);
+  change({ values, question: STORY.id });
+  notice.value = {
+    text: `The policy is in ${baseName(path)}, which is now open. ${baseName(scenario)} is unchanged.`,
+    isBad: false,
+  };
 }
 
 /** The rosters of a scenario that no other has. */
@@ -80,19 +115,26 @@ export function discard(path: string): void {
   forgetInquiries(addressOf(path));
 }
 
-/** Whether the open scenario names a file of this `path` beside it. */
-function isAwaited(path: string): boolean {
-  const { scenario } = work.value;
-  return namedBy(scenario, allFiles.value[scenario] ?? "").has(folderOf(scenario) + path);
+/** Where the open scenario, or a file that it includes, looks for a chosen file. */
+function awaitedAt(given: string): string | undefined {
+  const [{ scenario }, all] = [work.value, allFiles.value];
+  const readers = withAllNamed(all, [scenario]).filter(isScenario);
+  const named = readers.flatMap((path) => [...namedBy(path, all[path] ?? "")]);
+  return (
+    named.find((it) => it === folderOf(scenario) + given) ??
+    named.find((it) => baseName(it) === given && isPlainPath(it) && !(it in SHIPPED_FILES))
+  );
 }
 
-/** Files that the open scenario names go beside it. Any others get a folder of their own. */
+function isAwaited(given: string): boolean {
+  return awaitedAt(given) !== undefined;
+}
+
+/** Files that the open scenario names go where it looks. Any others get a folder of their own. */
 function place(chosen: Texts): void {
-  const [{ scenario, files }, paths] = [work.value, Object.keys(chosen)];
-  const inside = (folder: string): Texts =>
-    Object.fromEntries(Object.entries(chosen).map(([path, text]) => [folder + path, text]));
+  const [{ files }, paths] = [work.value, Object.keys(chosen)];
   if (paths.length > 0 && paths.every(isAwaited)) {
-    const beside = inside(folderOf(scenario));
+    const beside = moved(chosen, (path) => awaitedAt(path) ?? path);
     const replaced = Object.keys(beside).filter(
       (path) => path in files && files[path] !== beside[path],
     );
@@ -100,15 +142,21 @@ function place(chosen: Texts): void {
     return;
   }
   const scenarios = paths.filter(isScenario);
-  const included = new Set(scenarios.flatMap((path) => withAllNamed(chosen, [path]).slice(1)));
+  const included = new Set(
+    scenarios.flatMap((path) =>
+      [...namedBy(path, chosen[path] ?? "")]
+        .flatMap((it) => [it, baseName(it)])
+        .filter((it) => it !== path),
+    ),
+  );
   const root = scenarios.find((path) => !included.has(path)) ?? scenarios[0];
   if (!root)
     throw new Error(
       "None of these files is a scenario. Choose a .toml file, together with its includes and its roster.",
     );
-  const folder = newFolder();
-  writeFiles(inside(folder));
-  openScenario(folder + root);
+  const [folder, laid] = [newFolder(), inTheirFolders(chosen, root)];
+  writeFiles(moved(laid.files, (path) => folder + path));
+  openScenario(folder + laid.root);
 }
 
 export async function openChosen(chosen: File[]): Promise<void> {
@@ -125,6 +173,10 @@ export async function openChosen(chosen: File[]): Promise<void> {
       };
     place(texts);
   } catch (thrown) {
-    complain(messageOf(thrown));
+    complain(
+      thrown instanceof EngineError
+        ? plainly(thrown).join(" ").replaceAll("`", "")
+        : messageOf(thrown),
+    );
   }
 }

@@ -51,7 +51,34 @@ export function withAllNamed(files: Texts, roots: Iterable<string>): string[] {
   return [...found];
 }
 
+export function moved(files: Texts, to: (path: string) => string): Texts {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [to(path), text]));
+}
+
 export function only(files: Texts, paths: string[]): Texts {
   const wanted = new Set(paths);
   return Object.fromEntries(Object.entries(files).filter(([path]) => wanted.has(path)));
+}
+
+/**
+ * Gives each of some loose files the path by which a scenario among them names it, since a browser
+ * does not tell which folders they came from.
+ */
+export function inTheirFolders(files: Texts, root: string): { files: Texts; root: string } {
+  // It is deep enough for any `..`, and what is not needed of it is cut off again.
+  const DEEP = "files/".repeat(16);
+  const paths = new Map([[root, DEEP + root]]);
+  for (const [given, path] of paths) {
+    if (!isScenario(given)) continue;
+    for (const named of namedBy(path, files[given] ?? "")) {
+      const found = [named.replace(DEEP, ""), baseName(named)].find((it) =>
+        Object.hasOwn(files, it),
+      );
+      if (found && !paths.has(found)) paths.set(found, named);
+    }
+  }
+  const pathOf = (given: string): string => paths.get(given) ?? DEEP + given;
+  const shared = sharedFolder([DEEP, ...Object.keys(files).map(pathOf)]);
+  const placed = (given: string): string => pathOf(given).slice(shared.length);
+  return { files: moved(files, placed), root: placed(root) };
 }

@@ -8,9 +8,11 @@ const LINK_PREFIX = "sconce.link.v2.";
 /** An earlier version kept one link's work here, in sessionStorage. */
 const OLD_LINK_KEY = "sconce.link.v1";
 
+export const VIEWS = ["home", "duel", "scenario", "referee"] as const;
+
 const Forms = v.record(v.string(), v.record(v.string(), v.string()));
 const Work = v.object({
-  view: v.picklist(["duel", "scenario", "referee"]),
+  view: v.picklist(VIEWS),
   /** Only those that are not as shipped. */
   files: v.record(v.string(), v.string()),
   scenario: v.string(),

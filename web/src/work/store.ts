@@ -9,7 +9,7 @@ import { type Forms, keepForAll, keepInTab, keyOf, shared, type Work } from "./s
 
 export const FIRST_SCENARIO = "examples/starter.toml";
 export const FRESH: Work = {
-  view: "duel",
+  view: "home",
   files: {},
   scenario: FIRST_SCENARIO,
   question: STORY.id,
@@ -20,7 +20,7 @@ export const FRESH: Work = {
 export const work = signal(FRESH);
 /** The link that is open, if one is, and its work as it was sent. */
 export const openLink = signal<{ fragment: string; sent: Work } | undefined>(undefined);
-/** Counts the changes of address. Each starts the view afresh. */
+/** Counts the times that a space is entered. Each starts the view afresh. */
 export const visits = signal(0);
 /** Something that the visitor must be told, above the page. */
 export const notice = signal<{ text: string; isBad: boolean } | undefined>(undefined);
@@ -139,6 +139,10 @@ export function enter(link: typeof openLink.value, entered: Work): void {
 export function setValue(question: Question, key: string, value: string): void {
   const { values } = work.value;
   change({ values: { ...values, [question.id]: { ...values[question.id], [key]: value } } });
+}
+
+export function resetForm({ id }: Question): void {
+  change({ values: { ...work.value.values, [id]: {} } });
 }
 
 /** A file that is given no text is deleted, or becomes the shipped one again. */

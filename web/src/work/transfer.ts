@@ -93,8 +93,9 @@ export async function readChosen(
     if (texts.has(path)) throw new Error(`Two files are called ${path}. Open one at a time.`);
     const text = await textOf(path, await file.read());
     texts.set(path, text);
-    const named = isScenario(path) ? namedBy(path, text) : new Set();
-    for (const other of all) if (named.has(other.path)) needed.add(other);
+    const named = isScenario(path) ? [...namedBy(path, text)] : [];
+    const names = new Set([...named, ...named.map(baseName)]);
+    for (const other of all) if (names.has(other.path)) needed.add(other);
   }
   const unread = all.filter((it) => !needed.has(it)).map(({ path }) => path);
   return { texts: Object.fromEntries(texts), unread };

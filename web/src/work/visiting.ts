@@ -1,10 +1,9 @@
 // Opening a link, leaving it, and keeping what was made of it.
-import { messageOf } from "../engine/client";
 import type { Values } from "../questions/fields";
 import { forgetInquiries } from "../questions/inquiry";
 import { linesOf, overridesName, requestOf, scenariosOf } from "../questions/request";
 import { DUEL, ODDS, OF_A_SCENARIO } from "../questions/table";
-import { decodeLink, type Link } from "./link";
+import type { Link } from "./link";
 import { only, sharedFolder, withAllNamed } from "./paths";
 import { forget, type Forms, keyOf, restored, type Work } from "./storage";
 import {
@@ -31,7 +30,7 @@ players = { Attacker = {}, Defender = {} }
 `;
 
 function workOf({ question, values, scenario, files }: Link): Work {
-  const asked = { ...FRESH, values: { [question]: values } };
+  const asked: Work = { ...FRESH, view: "duel", values: { [question]: values } };
   if (question === DUEL.id || !scenario) return asked;
   return { ...asked, view: "scenario", question, scenario, files: unshipped(files) };
 }
@@ -45,22 +44,13 @@ function keptWork(link: string | undefined): Work | undefined {
   }
 }
 
-/** Opens the link in the address, or else the visitor's own work. */
-export async function openLocation(): Promise<void> {
-  const fragment = location.hash.slice(1);
-  let sent: Work | undefined;
-  notice.value = undefined;
-  try {
-    if (fragment) sent = workOf(await decodeLink(fragment));
-  } catch (thrown) {
-    complain(messageOf(thrown));
-  }
-  if (fragment !== location.hash.slice(1)) return;
-  enter(sent && { fragment, sent }, keptWork(sent && fragment) ?? sent ?? FRESH);
+/** Opens a link, with what the visitor has made of it, or else their own work. */
+export function visit(link: { fragment: string; link: Link } | undefined): void {
+  const opened = link && { fragment: link.fragment, sent: workOf(link.link) };
+  enter(opened, keptWork(opened?.fragment) ?? opened?.sent ?? FRESH);
 }
 
 export function leaveLink(): void {
-  history.pushState(null, "", location.pathname + location.search);
   notice.value = undefined;
   enter(undefined, keptWork(undefined) ?? FRESH);
 }

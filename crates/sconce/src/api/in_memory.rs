@@ -44,7 +44,8 @@ fn normal(path: &Path) -> PathBuf {
 
 impl FileSource for InMemory {
     fn open(&self, path: &Path) -> io::Result<OpenFile> {
-        let bytes = self.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "there is no such file");
+        let bytes = self.get(path).ok_or_else(missing)?;
         Ok(OpenFile { size: bytes.len() as u64, reader: Box::new(Cursor::new(bytes)) })
     }
 

@@ -41,7 +41,8 @@ impl Input {
         Self(Some(Origin::Read(Box::new(draft))))
     }
 
-    pub(crate) fn as_path(&self) -> Option<&Path> {
+    #[doc(hidden)]
+    pub fn as_path(&self) -> Option<&Path> {
         if let Some(Origin::Path(path)) = &self.0 { Some(path) } else { None }
     }
 

@@ -1,0 +1,62 @@
+// The first screen: what Sconce is for, and the ways in.
+import type { JSX } from "preact";
+import { change } from "../work/store";
+
+const RULE = `[abilities.Vampirism]
+on.deal_damage = ["health += floor(amount / 2)"]`;
+
+const WAYS_IN: { name: string; about: string; go: () => void }[] = [
+  {
+    name: "Try a rule",
+    about: "Edit a scenario, watch it played, and see who gains over thousands of games.",
+    go: () => change({ view: "scenario" }),
+  },
+  {
+    name: "Work out a fight",
+    about: "Change a fighter or a rule of combat, and get the exact odds at once.",
+    go: () => change({ view: "duel" }),
+  },
+  {
+    name: "Check a referee",
+    about: "Replay a published game, and see whether its dice were fair.",
+    go: () => change({ view: "referee" }),
+  },
+];
+
+export function HomeView(): JSX.Element {
+  return (
+    <div class="home">
+      <h2>Find out what a rule does, before it is adopted</h2>
+      <p>
+        Sconce plays B Nomic, a game whose players amend its rules, and any new rule that you write.
+        It tells you who gains, who loses, and whether there is a loophole.
+      </p>
+      <ul>
+        {WAYS_IN.map(({ name, about, go }, at) => (
+          <li class="card" key={name}>
+            <button class={at === 0 ? "primary" : ""} onClick={go}>
+              {name}
+            </button>
+            <p>{about}</p>
+          </li>
+        ))}
+      </ul>
+      <p>
+        <a href="manual/README.html" target="_blank">
+          Read the manual
+        </a>{" "}
+        for a tutorial and the whole rule language.
+      </p>
+      <h3>A rule is a few lines of text</h3>
+      <p>This one heals a player by half of the damage that they deal.</p>
+      <pre>{RULE}</pre>
+      <h3>The game in brief</h3>
+      <p>
+        Players move about a House and fight with dice, one period at a time. Each has three{" "}
+        <i>meters</i>: Health, Calm and Alertness. A low meter weakens them, and a full one makes
+        them stronger. Points buy Levels, and each Level holds an Ability, such as <i>Savage</i>,
+        for half a point more damage, or <i>Resiliance</i>, for 2 more maximum Health.
+      </p>
+    </div>
+  );
+}
