@@ -23,7 +23,7 @@ impl RefusedLine {
 
 /// Whether a statement is an order that its writer expects to go through.
 pub(crate) fn should_work(statement: &Statement) -> bool {
-    matches!(statement.command, Command::Order(_, _, Mark::GoesThrough))
+    matches!(statement.command, Command::Order(_, _, Mark::GoesThrough, _))
 }
 
 /// The lines that all of some trials refused, by their places in the script. There is no list

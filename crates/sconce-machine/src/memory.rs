@@ -10,8 +10,8 @@ use zerocopy::{FromBytes, IntoBytes};
 const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byte first");
 
 pub const COLUMNS: usize = 40;
-pub(crate) const LISTS: usize = 15;
-pub(crate) const REGISTERS: usize = 22;
+pub(crate) const LISTS: usize = 17;
+pub(crate) const REGISTERS: usize = 28;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 

@@ -19,7 +19,7 @@ mod words;
 pub use meter::{Meter, effective};
 pub use quantity::{Halves, Tenths, grouped};
 pub use refusal::{Refusal, Refusals};
-pub use settings::{Death, Settings, StandDownLasts, TurnOrder};
+pub use settings::{Death, Settings, StandDownLasts, TurnOrder, Turns};
 pub use traits::{Attribute, Permit, Permits, Trait, Traits};
 pub use words::Keyword;
 
@@ -49,7 +49,8 @@ ids! {
     PolicyId,
     LawId,
     StatId,
-    /// A combat formula: the value of the setting `roll` or `damage`.
+    PileId,
+    /// The value of a setting that is a formula.
     FormulaId,
 }
 

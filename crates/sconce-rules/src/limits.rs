@@ -47,3 +47,23 @@ pub fn lists_in_a_deed(players: usize) -> usize {
 pub fn members_in_a_period(players: usize) -> i64 {
     50_000_000 + 200 * players as i64
 }
+
+/// The rounds of `repeat` and `while` in one deed (M1).
+pub const ROUNDS: i64 = 100_000;
+/// How often a die that explodes is thrown again (M4).
+pub const EXPLOSIONS: u32 = 100;
+/// The picks of one turn, unless the setting `picks` says otherwise, and the most that it can say (M8).
+pub const USUAL_PICKS: i64 = 1_000;
+pub const PICKS: i64 = 1_000_000;
+/// The arguments of one action, and the members of an argument that is a set (M7).
+pub const ARGUMENTS: usize = 8;
+pub const ARGUMENT_MEMBERS: i64 = 100;
+/// Questions that are asked inside one another (M7.7).
+pub const QUESTION_DEPTH: usize = 64;
+pub const PILES: usize = 1_000;
+/// Copies of Talismans in a game that tells them apart (M6), and the places in which they can be.
+pub const COPIES: i64 = 4_000_000;
+/// The values of one stat that has `per`, and those of all the stats of one owner (M5).
+pub const VALUES_OF_ONE_OWNER: usize = 1_000_000;
+/// What one copy of a host adds to a stat, or to `moves` (M5).
+pub const STAT_TRAIT: i64 = 1_000_000;

@@ -22,6 +22,14 @@ keywords! {
     }
 }
 
+keywords! {
+    /// Whether players all choose from one state, or each has a turn (M8).
+    pub enum Turns {
+        Together = "together",
+        OneByOne = "one by one",
+    }
+}
+
 /// The numbers and switches of the rules. A proposal can change any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Settings {
@@ -48,6 +56,13 @@ pub struct Settings {
     pub roll: Option<FormulaId>,
     /// Without it, damage starts from the difference of the totals (L8).
     pub damage: Option<FormulaId>,
+    pub turns: Turns,
+    /// The most picks that a player has in a period. It is 0 for the default, which depends on `turns`.
+    pub picks: u32,
+    pub initiative: Option<FormulaId>,
+    /// A bit for each verb that does not exist, by its place among the verbs.
+    pub missing_actions: u16,
+    pub goal: Option<FormulaId>,
 }
 
 impl Default for Settings {
@@ -74,6 +89,11 @@ impl Default for Settings {
             order: TurnOrder::Drawn,
             roll: None,
             damage: None,
+            turns: Turns::Together,
+            picks: 0,
+            initiative: None,
+            missing_actions: 0,
+            goal: None,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::amend::{AMENDABLE, Patch};
 use crate::document::{self, Layer, Stack, Table, with_includes};
 use crate::files::Files;
+use crate::names::fold;
 use crate::{FileSource, Problems, Scenario};
 
 /// The files that have been laid down in a game. To include one again lays nothing down.
@@ -85,5 +86,6 @@ fn remove_alike(keys: &mut Table, present: &Table) {
             return !inner.is_empty();
         }
         entry.node.to_json() != present.node.to_json()
+            || fold(&entry.key.text) != fold(&present.key.text)
     });
 }

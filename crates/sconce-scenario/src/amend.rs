@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The tables that make the rules and the House.
-pub(crate) const AMENDABLE: [&str; 11] = [
+pub(crate) const AMENDABLE: [&str; 14] = [
     "rules",
     "rooms",
     "abilities",
@@ -31,6 +31,9 @@ pub(crate) const AMENDABLE: [&str; 11] = [
     "proposals",
     "policies",
     "defaults",
+    "formulas",
+    "procedures",
+    "piles",
 ];
 
 /// Keys to lay over a scenario's. A key whose value is `none` is removed.
@@ -169,6 +172,7 @@ fn lay_over(
             _ => None,
         };
         let before = table.get(folded).map(|old| inline(&old.node)).or(usual.clone());
+        table.get_mut(folded).into_iter().for_each(|old| old.take_arguments(&new.key, folded));
         let mut old = table.get_mut(folded).map(|old| &mut old.node);
         if holds_copies(&folded_path)
             && names_some(new)
@@ -233,19 +237,37 @@ fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
     };
     let things: Vec<_> =
         earlier.names.things.defined().map(fold).filter(|name| is_gone(&HOLDINGS, name)).collect();
-    let stats: Vec<_> =
-        earlier.names.stats.defined().map(fold).filter(|name| is_gone(&["stats"], name)).collect();
+    let declared = earlier.names.stats.defined().chain(earlier.names.piles.defined()).map(fold);
+    let stats: Vec<_> = declared.filter(|name| is_gone(&["stats", "piles"], name)).collect();
+    let is_of_talismans = |name: &&String| {
+        earlier
+            .names
+            .stats
+            .exactly(name)
+            .is_some_and(|id| earlier.stat(StatId(id)).owner == Owner::Talisman)
+    };
+    let holds_copies =
+        |key: &str| HOLDINGS.contains(&key) || earlier.names.piles.exactly(key).is_some();
     let prune = |keys: &mut Table| {
-        keys.retain(|key, _| !stats.contains(key));
-        for (_, held) in keys
-            .iter_mut()
-            .filter(|(key, _)| !things.is_empty() && HOLDINGS.contains(&key.as_str()))
+        for (_, held) in keys.iter_mut().filter(|(key, _)| !things.is_empty() && holds_copies(key))
         {
-            if let Some(mut counts) = counted(&held.node) {
+            // A list stays one, since its order is that of a pile.
+            let is_kept = |node: &Node| !matches!(&node.value, Value::Text(name) if things.contains(&fold(name)));
+            if let Value::List(names) = &mut held.node.value {
+                names.retain(is_kept);
+            } else if let Some(mut counts) = counted(&held.node) {
                 counts.retain(|name, _| !things.contains(name));
                 held.node.value = Value::Table(counts);
             }
         }
+    };
+    tables_in(document, "piles").for_each(prune);
+    for keys in tables_in(document, "talismans") {
+        stats.iter().filter(is_of_talismans).for_each(|stat| drop(keys.shift_remove(stat)));
+    }
+    let prune = |keys: &mut Table| {
+        keys.retain(|key, _| !stats.contains(key));
+        prune(keys);
     };
     tables_in(document, "rooms").for_each(prune);
     if let Some(Entry { node: Node { value: Value::Table(defaults), .. }, .. }) =
@@ -266,6 +288,12 @@ fn restated(patch: &Table, scenario: &Scenario, place: &Place) -> Vec<Restated> 
         .filter_map(|(key, _)| Setting::from_word(key))
         .map(Restated::Setting)
         .collect();
+    // The default of `order` follows `turns`.
+    if lookup(patch, &["rules", "turns"]).is_some()
+        && lookup(&scenario.document, &["rules", "order"]).is_none()
+    {
+        restated.push(Restated::Setting(Setting::Order));
+    }
     if patch.get("rules").is_some_and(|rules| rules.node.table().is_none()) {
         restated.extend(Setting::ALL.iter().copied().map(Restated::Setting));
     }
@@ -319,13 +347,14 @@ pub(crate) fn join(scenario: &Scenario, name: &Text, keys: &[Place]) -> Result<N
     if scenario.players() as i64 >= limits::PLAYERS {
         problems.push(Problem::past_limit("players", limits::PLAYERS).placed(&name.place));
     }
+    problems.note(scenario.check_width(1));
     let (mut table, mut given) = (Table::new(), Vec::new());
     let defaults = lookup(&scenario.document, &["defaults"]).and_then(Node::table);
     for place in keys {
         problems.note(Override::at(place).and_then(|mut set| {
             let key = set.folded().remove(0);
-            let is_key =
-                PlayerKeys::words().any(|word| word == key) || names.stats.exactly(&key).is_some();
+            let is_key = PlayerKeys::words().any(|word| word == key)
+                || names.stats.exactly(&key).or(names.piles.exactly(&key)).is_some();
             if let Some((things, _)) = names.things.find(&key).filter(|_| !is_key) {
                 set.insert(
                     0,

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use sconce_rules::{FormulaId, Keyword, RoomId, Settings};
+use sconce_rules::{Keyword, RoomId, Settings, Turns, limits};
 use serde_json::Value as Json;
 
 use crate::amend::AMENDABLE;
-use crate::build::default_setting;
-use crate::document::{Node, inline, lookup, string};
+use crate::build::{default_setting, listed_actions};
+use crate::document::{Node, Value, inline, lookup, string};
+use crate::names::fold;
 use crate::{SETTING_WORDS, Scenario, Setting, Type, toml_key};
 
 /// An entry of a table such as `[laws]`, as the files and the amendments have left it.
@@ -54,16 +55,40 @@ impl Scenario {
         })
     }
 
+    /// The `text` of a host, an Ordinance or a proposal, which is defined in a top-level `table` (M10.2).
+    pub fn wording(&self, table: &str, name: &str) -> Option<&str> {
+        let stat = self.names.stats.exactly("text").map(|id| &self.stats[id as usize]);
+        let is_stat = table == "rooms" && stat.is_some_and(|stat| stat.owner == crate::Owner::Room);
+        match &lookup(&self.document, &[table, &fold(name), "text"])?.value {
+            Value::Text(text) if !is_stat => Some(text),
+            _ => None,
+        }
+    }
+
     /// The value that a setting has in `settings`, as a file would give it.
     pub fn setting_as_toml(&self, setting: Setting, settings: &Settings) -> String {
-        let formula = |id: Option<FormulaId>| match id {
-            Some(id) => string(&self.rulebook.combat[id.index()].text),
-            None => default_setting(setting.word()).unwrap_or_default().to_string(),
-        };
         let value = setting.read(settings);
         match setting.kind() {
-            None if setting == Setting::Roll => formula(settings.roll),
-            None => formula(settings.damage),
+            None if setting == Setting::Turns => string(settings.turns.word()),
+            None if setting == Setting::Actions => {
+                format!(
+                    "[{}]",
+                    listed_actions(settings)
+                        .map(|verb| string(&verb))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            }
+            None => match setting.formula(settings) {
+                Some(id) => string(&self.rulebook.combat[id.index()].text),
+                None => {
+                    default_setting(setting.word()).map_or("none".to_owned(), |it| it.to_string())
+                }
+            },
+            Some(_) if setting == Setting::Picks && settings.picks == 0 => {
+                (if settings.turns == Turns::OneByOne { limits::USUAL_PICKS } else { 1 })
+                    .to_string()
+            }
             Some(Type::Flag) => (value == 1.0).to_string(),
             Some(Type::Choice(_)) => string(SETTING_WORDS[value as usize]),
             Some(Type::Room) if value < 0.0 => "none".to_owned(),

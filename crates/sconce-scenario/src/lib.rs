@@ -14,6 +14,7 @@ mod document;
 mod draft;
 mod files;
 mod keys;
+mod measures;
 mod memory;
 mod model;
 mod names;

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use sconce_rules::{LawId, OrdinanceId, PlayerId, ProposalId, RoomId, StatId, ThingId, grouped};
+use sconce_rules::{
+    LawId, OrdinanceId, PileId, PlayerId, ProposalId, RoomId, StatId, ThingId, grouped,
+};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::place::Text;
@@ -244,6 +246,9 @@ pub struct Directory {
     /// The words of all choices, each once.
     pub choices: Names,
     pub tags: Names,
+    pub piles: Names,
+    pub formulas: Names,
+    pub procedures: Names,
 }
 
 impl Default for Directory {
@@ -259,17 +264,39 @@ impl Default for Directory {
             stats: Names::new("stat"),
             choices: Names::new("choice"),
             tags: Names::new("tag"),
+            piles: Names::new("pile"),
+            formulas: Names::new("formula"),
+            procedures: Names::new("procedure"),
         }
     }
 }
 
 impl Directory {
     /// Every kind of name that an expression can hold.
-    pub fn all(&self) -> [&Names; 9] {
+    pub fn all(&self) -> [&Names; 12] {
         let Self {
-            players, rooms, things, ordinances, proposals, laws, stats, choices, tags, ..
+            players,
+            rooms,
+            things,
+            ordinances,
+            proposals,
+            laws,
+            stats,
+            choices,
+            tags,
+            piles,
+            formulas,
+            procedures,
+            ..
         } = self;
-        [players, rooms, things, ordinances, proposals, laws, stats, choices, tags]
+        [
+            players, rooms, things, ordinances, proposals, laws, stats, choices, tags, piles,
+            formulas, procedures,
+        ]
+    }
+
+    pub fn pile(&self, id: PileId) -> Cow<'_, str> {
+        self.piles.name(id.0)
     }
 
     pub fn law(&self, id: LawId) -> Cow<'_, str> {

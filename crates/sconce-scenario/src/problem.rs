@@ -175,8 +175,9 @@ impl Problems {
     /// Readers stop looking once they have found this many.
     pub(crate) const MOST: usize = 1_000;
 
+    /// A problem with an empty cause stands for one that has been reported already, and is dropped.
     pub fn push(&mut self, problem: Problem) {
-        if !self.is_full() {
+        if !self.is_full() && !problem.cause.is_empty() {
             self.list.push(problem);
         }
     }

@@ -1,11 +1,13 @@
 //! Reads a script and the measures. A line may change the scenario that later lines are read against.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, grouped, limits};
 
 use crate::amend::{self, Patch};
 use crate::build::Built;
+use crate::keys::{MeasureKeys, TextOr};
 use crate::place::{Locator, Text};
 use crate::syntax::{Home, Reader, Scope, Warnings, Wording};
 use crate::{
@@ -23,10 +25,23 @@ const MOST_KEPT: usize = 10_000;
 pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, Problems> {
     let Built { mut scenario, mut problems, measures, forced_at_start, script } = built;
     let warnings = Warnings::default();
+    let has_no_measures = measures.is_empty();
+    let measures = measures.into_iter().filter_map(|(name, keys)| match keys {
+        TextOr::Text(text) => Some((name, text, None)),
+        TextOr::Table(MeasureKeys { is: Some(text), label }) => Some((name, text, label)),
+        TextOr::Table(_) => problems.note(Err(Problem::at(
+            &name.place,
+            format!("`{}` measures nothing", name.text),
+        )
+        .fix(
+            "give its expression as `is`, like { is = \"Alice.points\", label = \"Her points\" }",
+        ))),
+    });
+    let measures: Vec<_> = measures.collect();
     let mut readings: Vec<Vec<_>> = measures.iter().map(|_| Vec::new()).collect();
     let mut measure = |scenario: &Scenario| {
-        for ((_, text), readings) in measures.iter().zip(&mut readings) {
-            readings.push(read_measure(Reader { scenario, warnings: &warnings }, text));
+        for ((_, text, _), readings) in measures.iter().zip(&mut readings) {
+            readings.push(read_measure(Reader::new(scenario, &warnings), text));
         }
     };
     if let Some(text) = &forced_at_start {
@@ -45,7 +60,7 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
             Vec::new()
         }
     };
-    for ((name, _), readings) in measures.into_iter().zip(readings) {
+    for ((name, _, label), readings) in measures.into_iter().zip(readings) {
         // The last rules under which it can be read say what it is.
         match readings.iter().flatten().last().map(|term| term.kind) {
             Some(kind) => {
@@ -53,7 +68,8 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
                     readings.into_iter().map(|term| term.ok().filter(|term| term.kind == kind));
                 let expressions =
                     expressions.map(|term| term.map(|term| term.expression)).collect();
-                scenario.measures.push(Measure { name: name.text, expressions, kind });
+                let label = label.map(|label| label.text);
+                scenario.measures.push(Measure { name: name.text, label, expressions, kind });
             }
             None => readings
                 .into_iter()
@@ -62,8 +78,19 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
                 .for_each(|last| drop(problems.note(last))),
         }
     }
+    if has_no_measures && scenario.can_be_won() {
+        let amendments = script.iter().filter(|it| matches!(it.command, Command::Amend(_))).count();
+        scenario.measures = scenario.measures_of_winning(amendments + 1);
+    }
     scenario.script = script;
     scenario.warnings.extend(warnings.into_inner());
+    // A text is read again for each use, if it is a formula or a procedure.
+    let mut seen = HashSet::new();
+    scenario.warnings.retain(|warning| {
+        let place =
+            warning.place.as_ref().map(|place| (Arc::as_ptr(&place.source), place.span.clone()));
+        seen.insert((place, warning.cause.clone()))
+    });
     if let Some(more @ 1..) = scenario.warnings.len().checked_sub(Problems::MOST) {
         scenario.warnings.truncate(Problems::MOST);
         scenario.warnings.push(Problem::new(format!("{} more are not shown", grouped(more))));
@@ -97,7 +124,7 @@ fn read(
         let line = start..start + line.len();
         start = line.end + 1;
         let scenario = changed.as_deref().unwrap_or(first);
-        let reader = Reader { scenario, warnings };
+        let reader = Reader::new(scenario, warnings);
         let read = (!problems.is_full()).then(|| reader.statement(&text.text, line, &locator));
         let Some((wording, span)) = read.and_then(|read| problems.note(read)).flatten() else {
             continue;
@@ -178,7 +205,7 @@ fn room_for_statements(text: &Text) -> Result<Vec<Statement>, Problem> {
 pub(crate) fn patch_files(script: &Text) -> Vec<Text> {
     let (locator, nothing, warnings) =
         (Locator::new(script), Scenario::default(), Warnings::default());
-    let (reader, mut start) = (Reader { scenario: &nothing, warnings: &warnings }, 0);
+    let (reader, mut start) = (Reader::new(&nothing, &warnings), 0);
     let files = script.text.split('\n').filter_map(|line| {
         let span = start..start + line.len();
         start = span.end + 1;
@@ -236,7 +263,7 @@ impl Scenario {
         let term = self.reading(|reader| read_measure(reader, &typed(place)))?;
         let mut expressions = vec![None; self.history.amendments];
         expressions.push(Some(term.expression));
-        Ok(Measure { name: name.to_owned(), expressions, kind: term.kind })
+        Ok(Measure { name: name.to_owned(), label: None, expressions, kind: term.kind })
     }
 
     /// Reads an expression whose bare fields are those of some player, as in a policy.
@@ -250,7 +277,7 @@ impl Scenario {
     }
 
     fn reading<T>(&self, read: impl FnOnce(Reader<'_>) -> T) -> T {
-        read(Reader { scenario: self, warnings: &Warnings::default() })
+        read(Reader::new(self, &Warnings::default()))
     }
 
     fn definition_count(&self) -> usize {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use sconce_rules::{FormulaId, LawId, OrdinanceId, ProposalId, RoomId, StatId, ThingId, limits};
+use sconce_rules::{
+    FormulaId, LawId, OrdinanceId, PileId, ProposalId, RoomId, Settings, StatId, ThingId, limits,
+};
 use sconce_scenario::{
-    Amendment, Holdings, Holds, KeyChange, Names, Owner, Problem, Restated, Scenario, Setting,
-    Usable, Values,
+    Amendment, Cohort, Holdings, Holds, KeyChange, Names, Owner, Per, Problem, Restated, Scenario,
+    Setting, Stat, ThingKind, Usable, Values,
 };
 
 use crate::clauses::{hooks, modifiers};
@@ -18,6 +20,8 @@ struct Renumbering<'a> {
     new: &'a Scenario,
     /// For each new stat, the old one whose values it takes over.
     stats: Vec<Option<StatId>>,
+    /// The new number of each copy, or -1 if it is gone.
+    copies: Vec<i64>,
 }
 
 impl Renumbering<'_> {
@@ -63,35 +67,113 @@ impl Renumbering<'_> {
         new
     }
 
-    /// The values of one owner's stats. A new stat has its `start`, as has one that cannot hold its old value.
-    fn stats(
-        &self,
-        owner: Owner,
-        old_value: impl Fn(usize) -> i64,
-        start: impl Fn(usize) -> i64,
-    ) -> impl Iterator<Item = i64> {
-        self.new.stats_of(owner).map(move |(id, stat)| {
-            let kept = self.stats[id.index()]
-                .map(|old| old_value(self.old.stat(old).column))
-                .and_then(|value| match &stat.values {
-                    Values::Numbers { range, .. } => {
-                        Some(value.clamp(*range.start(), *range.end()))
-                    }
-                    Values::Choices(choices) => self
-                        .same(|scenario| &scenario.names.choices, value as u32)
-                        .map(i64::from)
-                        .filter(|id| choices.contains(id)),
-                    _ if value < 0 => Some(value),
-                    Values::Flag | Values::Names(Holds::Player) => Some(value),
-                    Values::Names(Holds::Room) => {
-                        Some(self.room(RoomId(value as u32)).map_or(-1, |room| room.0.into()))
-                    }
-                    Values::Names(_) => {
-                        Some(self.thing(ThingId(value as u32)).map_or(-1, |thing| thing.0.into()))
-                    }
-                });
-            kept.unwrap_or_else(|| start(stat.column))
+    fn keeper(&self, keeper: Keeper) -> Option<Keeper> {
+        Some(match keeper {
+            Keeper::Player(_) => keeper,
+            Keeper::Room(room) => Keeper::Room(self.room(room)?),
+            Keeper::Pile(PileAt { pile, owner }) => {
+                let (kind, new) =
+                    (self.old.pile(pile).owner, PileId(self.same(|it| &it.names.piles, pile.0)?));
+                let owner = if kind == Owner::Room { self.room(RoomId(owner))?.0 } else { owner };
+                Keeper::Pile(
+                    (self.new.pile(new).owner == kind).then_some(PileAt { pile: new, owner })?,
+                )
+            }
         })
+    }
+
+    /// The place among a new stat's values of one that an old stat had.
+    fn place(&self, [old, new]: [&Stat; 2], place: usize) -> Option<usize> {
+        let first_talisman = |scenario: &Scenario| scenario.things_of(ThingKind::Talisman).start;
+        match (&old.per, &new.per) {
+            (None, None) | (Some(Per::Player), Some(Per::Player)) => Some(place),
+            (Some(Per::Room), Some(Per::Room)) => {
+                self.room(RoomId(place as u32)).map(RoomId::index)
+            }
+            (Some(Per::Talisman), Some(Per::Talisman)) => Some(
+                (self.thing(ThingId(first_talisman(self.old) + place as u32))?.0
+                    - first_talisman(self.new)) as usize,
+            ),
+            (Some(Per::Range(old)), Some(Per::Range(new))) => Some(old.start() + place as i64)
+                .filter(|index| new.contains(index))
+                .map(|index| (index - new.start()) as usize),
+            (Some(Per::Choices(old)), Some(Per::Choices(new))) => {
+                let word = self.same(|it| &it.names.choices, old[place] as u32)?;
+                new.iter().position(|&it| it == i64::from(word))
+            }
+            _ => None,
+        }
+    }
+
+    fn value(&self, stat: &Stat, value: i64) -> Option<i64> {
+        match &stat.values {
+            Values::Numbers { range, .. } => Some(value.clamp(*range.start(), *range.end())),
+            Values::Choices(choices) => self
+                .same(|it| &it.names.choices, value as u32)
+                .map(i64::from)
+                .filter(|id| choices.contains(id)),
+            _ if value < 0 => Some(value),
+            Values::Flag | Values::Names(Holds::Player) => Some(value),
+            Values::Names(Holds::Copy) => self.copies.get(value as usize).copied(),
+            Values::Names(Holds::Room) => {
+                Some(self.room(RoomId(value as u32)).map_or(-1, |room| room.0.into()))
+            }
+            Values::Names(_) => {
+                Some(self.thing(ThingId(value as u32)).map_or(-1, |thing| thing.0.into()))
+            }
+        }
+    }
+
+    /// The values of one owner's stats. A new one is as it `starts`, as is one that its stat can no longer hold.
+    fn stats(&self, owner: Owner, values: &[i64], starts: &[i64]) -> Vec<i64> {
+        let mut kept = starts.to_vec();
+        for (id, new) in self.new.stats_of(owner) {
+            let Some(old) = self.stats[id.index()].map(|old| self.old.stat(old)) else { continue };
+            for (place, &value) in values[old.columns()].iter().enumerate() {
+                if let (Some(place), Some(value)) =
+                    (self.place([old, new], place), self.value(new, value))
+                {
+                    kept[new.column + place] = value;
+                }
+            }
+        }
+        kept
+    }
+
+    fn copy(&self, old: &CopyRecord) -> Option<CopyRecord> {
+        let (keeper, kind) = (self.keeper(old.keeper)?, self.thing(old.kind)?);
+        Some(CopyRecord {
+            keeper,
+            kind,
+            stats: self.stats(Owner::Talisman, &old.stats, &self.new.thing(kind).stats).into(),
+        })
+    }
+
+    /// The copies that are left, and those with which new piles are filled.
+    fn copies(&self, old: &[CopyRecord], at_start: Vec<CopyRecord>) -> Vec<CopyRecord> {
+        let (old_names, names) = (&self.old.names, &self.new.names);
+        let of_players = self.new.present_players().filter(|_| !self.new.piles.is_empty());
+        let of_players = of_players.flat_map(|it| {
+            CopyRecord::of_player(
+                self.new,
+                &Cohort { piles: None, ..self.new.cohort_of(it).clone() },
+                it,
+            )
+        });
+        let is_new = |copy: &CopyRecord| {
+            let Keeper::Pile(PileAt { pile, owner }) = copy.keeper else { return false };
+            let kind = self.new.pile(pile).owner;
+            old_names
+                .piles
+                .exactly(&names.pile(pile))
+                .is_none_or(|old| self.old.pile(PileId(old)).owner != kind)
+                || (kind == Owner::Room
+                    && old_names.rooms.exactly(&names.room(RoomId(owner))).is_none())
+        };
+        old.iter()
+            .filter_map(|copy| self.copy(copy))
+            .chain(at_start.into_iter().chain(of_players).filter(is_new))
+            .collect()
     }
 
     fn player(&self, old: Player, starts: &[i64]) -> Result<Player, Problem> {
@@ -118,15 +200,18 @@ impl Renumbering<'_> {
         let timer = |(old_thing, _)| {
             let (thing, left) =
                 (self.thing(old_thing)?, old.timers.iter().find(|timer| timer.0 == old_thing));
-            Some((thing, left.map_or(self.new.thing(thing).lasts?, |timer| timer.1)))
-                .filter(|_| self.new.thing(thing).lasts.is_some())
+            // One that is no longer timed stays until it is taken.
+            let is_freed =
+                self.old.thing(old_thing).is_timed() && !self.new.thing(thing).is_timed();
+            Some((thing, left.map(|timer| timer.1).or(self.new.thing(thing).lasts)?))
+                .filter(|_| !is_freed)
         };
         let mark = |&(mark, value): &(Mark, u32)| {
             let mark = match mark {
                 Mark::Used(usable) => Mark::Used(self.usable(usable)?),
                 Mark::Cooling(usable) => Mark::Cooling(self.usable(usable)?),
                 Mark::Voted(proposal) => Mark::Voted(self.proposal(proposal)?),
-                Mark::Drew(_) => mark,
+                Mark::Drew(_) | Mark::NextTurn | Mark::Picking | Mark::Won => mark,
             };
             Some((mark, value))
         };
@@ -144,9 +229,7 @@ impl Renumbering<'_> {
                 .filter(can_go_on)
                 .map_or(Activity::NONE, |id| Activity { ordinance: id.0 as i32, room: room.0 }),
             marks: old.marks.iter().filter_map(mark).collect(),
-            stats: self
-                .stats(Owner::Player, |column| old.stats[column], |column| starts[column])
-                .collect(),
+            stats: self.stats(Owner::Player, &old.stats, starts).into(),
             timers: old.holdings.iter().filter_map(timer).collect(),
             holdings,
             ..old
@@ -163,6 +246,8 @@ impl Renumbering<'_> {
             ended: old.ended,
             marks: old.marks.clone(),
             destructions: old.destructions,
+            turns: old.turns,
+            copies: self.copies(&old.copies, start.copies.clone()),
             ..start.clone()
         };
         self.settings(old, &mut new, restates)?;
@@ -177,22 +262,12 @@ impl Renumbering<'_> {
                 .into_iter()
                 .for_each(|law| new.in_force[law as usize] = *in_force);
         }
-        new.stats = self
-            .stats(Owner::Game, |column| old.stats[column], |column| start.stats[column])
-            .collect();
-        let (old_stats, new_stats): (Vec<_>, Vec<_>) =
-            (self.old.stats_of(Owner::Room).collect(), self.new.stats_of(Owner::Room).collect());
-        for from in (0..self.old.names.rooms.count()).map(RoomId).filter(|_| !new_stats.is_empty())
-        {
+        new.stats = self.stats(Owner::Game, &old.stats, &start.stats);
+        let [old_width, width] = [self.old, self.new].map(|it| it.values_of(Owner::Room));
+        for (from, values) in (0..).map(RoomId).zip(old.room_stats.chunks(old_width.max(1))) {
             let Some(to) = self.room(from) else { continue };
-            let values = self.stats(
-                Owner::Room,
-                |column| old.room_stats[Globals::place_of(self.old, from, old_stats[column].1)],
-                |column| self.new.rooms.kind(to).stats[column],
-            );
-            new_stats.iter().zip(values).for_each(|((_, stat), value)| {
-                new.room_stats[Globals::place_of(self.new, to, stat)] = value
-            });
+            let values = self.stats(Owner::Room, values, &self.new.rooms.kind(to).stats);
+            new.room_stats[to.index() * width..][..width].copy_from_slice(&values);
         }
         for (room, lying) in
             old.lying.iter().filter_map(|(&room, lying)| Some((self.room(room)?, lying)))
@@ -204,12 +279,16 @@ impl Renumbering<'_> {
             match restated {
                 Restated::Setting(_) => {}
                 Restated::InForce(law) => new.in_force[law.index()] = start.in_force[law.index()],
-                Restated::GameStat(stat) => {
-                    new.stats[self.new.stat(stat).column] = self.new.stat(stat).start
-                }
+                Restated::GameStat(stat) => self
+                    .new
+                    .stat(stat)
+                    .columns()
+                    .for_each(|place| new.stats[place] = start.stats[place]),
                 Restated::RoomStat(kind, stat) => {
                     let stat = self.new.stat(stat);
-                    let places = rooms(kind).map(|room| Globals::place_of(self.new, room, stat));
+                    let places = rooms(kind).flat_map(|room| {
+                        stat.columns().map(move |column| room.index() * width + column)
+                    });
                     places.for_each(|place| new.room_stats[place] = start.room_stats[place]);
                 }
                 Restated::RoomTalisman(kind, thing) => {
@@ -261,14 +340,20 @@ impl Renumbering<'_> {
         };
         let (before, mut settings) = (old.settings, old.settings);
         settings.respawn_room = before.respawn_room.and_then(|room| self.room(room));
-        (settings.roll, settings.damage) =
-            (before.roll.and_then(formula), before.damage.and_then(formula));
         kept(
             Setting::RespawnRoom,
             before.respawn_room.is_some() != settings.respawn_room.is_some(),
         )?;
-        kept(Setting::Roll, before.roll.is_some() != settings.roll.is_some())?;
-        kept(Setting::Damage, before.damage.is_some() != settings.damage.is_some())?;
+        let Settings { roll, damage, initiative, goal, .. } = &mut settings;
+        for (setting, id) in [
+            (Setting::Roll, roll),
+            (Setting::Damage, damage),
+            (Setting::Initiative, initiative),
+            (Setting::Goal, goal),
+        ] {
+            let before = std::mem::replace(id, id.and_then(formula));
+            kept(setting, before.is_some() != id.is_some())?;
+        }
         stated.for_each(|setting| setting.copy(&self.new.settings, &mut settings));
         new.settings = settings;
         Ok(())
@@ -293,9 +378,19 @@ impl Position {
                 old.stat(id).owner == stat.owner && is_alike(&old.stat(id).values, &stat.values)
             })
         });
-        let renumbering = Renumbering { old, new, stats: stats.collect() };
+        let (mut renumbering, mut numbers) =
+            (Renumbering { old, new, stats: stats.collect(), copies: Vec::new() }, 0..);
+        let stays =
+            |copy: &CopyRecord| renumbering.keeper(copy.keeper).and(renumbering.thing(copy.kind));
+        renumbering.copies = self
+            .globals
+            .copies
+            .iter()
+            .map(|copy| stays(copy).and_then(|_| numbers.next()).unwrap_or(-1))
+            .collect();
         let globals = renumbering.globals(&self.globals, &amendment.restates)?;
-        let starts: Vec<_> = new.stats_of(Owner::Player).map(|(_, stat)| stat.start).collect();
+        let starts: Vec<_> =
+            new.stats_of(Owner::Player).flat_map(|(_, stat)| stat.first_values()).collect();
         let players: Vec<_> = self
             .players
             .into_iter()

@@ -1,60 +1,30 @@
 //! Reading a game from outside: fields, expressions and legal actions.
 
 use sconce_rules::combat::{Edge, Fighter};
-use sconce_rules::{
-    Halves, LawId, Meter, OrdinanceId, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId,
-};
+use sconce_rules::{Halves, LawId, Meter, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId};
 use sconce_scenario::{
-    Action, Field, Formula, Holdings, Measure, Property, Reach, RuleSource, Scenario, Type,
+    Action, Field, Formula, Holdings, Measure, Owner, Property, Reach, Scenario, Type,
 };
 
 use crate::clauses::actions::{self, Deed};
+use crate::clauses::arguments::{Arguments, Using, stated};
+use crate::clauses::copies::{piles, records, table};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
 use crate::clauses::rooms::{self, By, Near};
-use crate::clauses::{counts, exits, fields, players, spending, statutes};
+use crate::clauses::{choices, counts, exits, fields, goals, players, spending, stats, statutes};
 use crate::engine::columns::rows_of;
 use crate::machine::*;
 use crate::state::*;
 use crate::{StateHash, invariants, stored};
 
-/// A value with its type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reading {
-    Number(f64),
-    Flag(bool),
-    Player(PlayerId),
-    /// A room, a thing, an Ordinance or a law.
-    Source(RuleSource),
-    Choice(u32),
-    /// `none`, or a value that does not exist.
-    Nothing,
-}
-
-impl Reading {
-    pub(crate) fn of(game: &View<Now>, value: f64, kind: Type) -> Self {
-        match kind {
-            Type::Player if value >= 0.0 => Self::Player(game.id((value as u32).into())),
-            _ => Self::stored(value, kind),
-        }
-    }
-
-    /// A value as a stat keeps it, where a player is their number.
-    pub fn stored(value: f64, kind: Type) -> Self {
-        let id = value as u32;
-        match kind {
-            Type::Flag => Self::Flag(value == 1.0),
-            Type::Number if value.is_finite() => Self::Number(value),
-            _ if value.is_nan() || value < 0.0 => Self::Nothing,
-            Type::Number => Self::Nothing,
-            Type::Player => Self::Player(PlayerId(id)),
-            Type::Room => Self::Source(RuleSource::Room(RoomId(id))),
-            Type::Ordinance => Self::Source(RuleSource::Ordinance(OrdinanceId(id))),
-            Type::Thing => Self::Source(RuleSource::Thing(ThingId(id))),
-            Type::Source => RuleSource::from_value(value).map_or(Self::Nothing, Self::Source),
-            Type::Choice(_) => Self::Choice(id),
-        }
-    }
+/// A legal action, with all that it takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    pub action: Action,
+    pub arguments: Vec<Shown>,
+    /// As a statement would give it, after the player's name.
+    pub words: String,
 }
 
 /// One trial of a game, to be read.
@@ -96,15 +66,44 @@ impl<'a> GameView<'a> {
         statutes::is_in_force(self.0, law).get()
     }
 
-    pub fn game_stat(&self, stat: StatId) -> Reading {
-        let stat = self.scenario().stat(stat);
-        Reading::stored(self.0.own(self.0.plan.layout.stat(stat)).get() as f64, stat.kind)
+    pub fn game_stat(&self, stat: StatId) -> Shown {
+        self.values(stat, 0.into())
     }
 
-    pub fn room_stat(&self, room: RoomId, stat: StatId) -> Reading {
+    pub fn room_stat(&self, room: RoomId, stat: StatId) -> Shown {
+        self.values(stat, room.0.into())
+    }
+
+    /// A stat that has `per` is a set, with a value at each of its places.
+    fn values(&self, stat: StatId, owner: Int<Now>) -> Shown {
         let stat = self.scenario().stat(stat);
-        let (field, row) = rooms::stat(self.0, room.0.into(), stat);
-        Reading::stored(self.0.load(field, row).get() as f64, stat.kind)
+        Shown::of_stat(
+            stat,
+            (0..stat.width)
+                .map(|place| stats::Value { stat, owner, place: place.into() }.get(self.0).get()),
+        )
+    }
+
+    /// The copies that a holder has, in their order, each with the values of a Talisman's stats. It is
+    /// empty in a game that only counts them.
+    pub fn copies(&self, keeper: Keeper) -> Vec<(ThingId, Vec<Shown>)> {
+        let place = table::is_kept(self.0)
+            .then(|| table::place_of(self.0, piles::holder_of(self.0, keeper)));
+        let stats = |values: &[i64]| {
+            let all = self.scenario().stats_of(Owner::Talisman);
+            all.map(|(_, stat)| Shown::of_stat(stat, values[stat.columns()].iter().copied()))
+                .collect()
+        };
+        place
+            .into_iter()
+            .flat_map(|place| records::in_place(self.0, place))
+            .map(|copy| (copy.kind, stats(&copy.stats)))
+            .collect()
+    }
+
+    /// The player whose turn it is, if play has stopped in one (M8.4).
+    pub fn turn(&self) -> Option<PlayerId> {
+        self.0.id_if_any(self.0.own(Progress::TURN) - 1).filter(|_| !self.has_ended())
     }
 
     /// The Talismans that lie in a room.
@@ -180,12 +179,27 @@ impl<'a> GameView<'a> {
         }
     }
 
-    pub fn stat(&self, player: PlayerId, stat: StatId) -> Reading {
-        Reading::of(
-            self.0,
-            fields::read(self.0, self.seat(player), Property::Stat(stat)).get(),
-            self.scenario().stat(stat).kind,
-        )
+    /// With its traits, if it has any.
+    pub fn stat(&self, player: PlayerId, stat: StatId) -> Shown {
+        match self.scenario().stat(stat).has_traits {
+            true => Shown::One(Reading::Number(
+                self.aside(|| stats::with_traits(self.0, self.seat(player), stat).get() as f64),
+            )),
+            false => self.base_stat(player, stat),
+        }
+    }
+
+    pub fn base_stat(&self, player: PlayerId, stat: StatId) -> Shown {
+        self.values(stat, self.seat(player))
+    }
+
+    /// What the player wants to be high.
+    pub fn goal(&self, player: PlayerId) -> f64 {
+        self.aside(|| goals::goal(self.0, self.seat(player)).get())
+    }
+
+    pub fn has_won(&self, player: PlayerId) -> bool {
+        counts::mark(self.0, Some(self.seat(player)), Mark::Won).get() > 0
     }
 
     pub fn holdings(&self, player: PlayerId) -> Holdings {
@@ -238,12 +252,28 @@ impl<'a> GameView<'a> {
 
     /// Every action that a player may take now. `spend 1` stands for every spend, and of a range of
     /// more than a hundred amounts only the first 99 and the last are listed.
-    pub fn legal_actions(&self, player: PlayerId) -> Vec<Action> {
-        let seat = self.seat(player);
-        if players::is_present(self.0, seat).get() {
-            actions::legal(self.0, seat)
-        } else {
-            Vec::new()
-        }
+    pub fn legal_actions(&self, player: PlayerId) -> Vec<Move> {
+        let (game, seat) = (self.0, self.seat(player));
+        let describe = |deed: Deed<Now>| {
+            let arguments = match (deed.action, deed.arguments) {
+                (Action::Use(usable, ..), Arguments::At(record)) => {
+                    Using::new(game, seat, usable, deed.names(), record).shown(game)
+                }
+                _ => Vec::new(),
+            };
+            Move {
+                action: deed.told(game),
+                arguments,
+                words: self.aside(|| stated::words(game, seat, deed)),
+            }
+        };
+        let legal = || {
+            if players::is_present(game, seat).get() {
+                choices::legal(game, seat)
+            } else {
+                Vec::new()
+            }
+        };
+        game.restoring(scratch::VALUES, || legal().into_iter().map(describe).collect())
     }
 }

@@ -1,9 +1,10 @@
 //! What is true between any two statements. Tests check it after each, and so does opening a save.
 
 use sconce_machine::Field;
-use sconce_rules::limits;
-use sconce_scenario::{Holds, Owner, Scenario, Stat, Values};
+use sconce_rules::{ThingId, limits};
+use sconce_scenario::{Holds, Owner, Scenario, Stat, ThingKind, Values};
 
+use crate::clauses::copies::table;
 use crate::clauses::{modifiers, ongoing};
 use crate::engine::records;
 use crate::machine::*;
@@ -48,13 +49,20 @@ pub fn check(game: &View<Now>) -> Result<(), String> {
 }
 
 pub fn check_globals(scenario: &Scenario, globals: &Globals) -> Checked {
-    let of_rooms: Vec<_> = scenario.stats_of(Owner::Room).collect();
-    let of_rooms = of_rooms.into_iter().cycle().zip(&globals.room_stats);
-    let mut stats = scenario.stats_of(Owner::Game).zip(&globals.stats).chain(of_rooms);
+    let of_copies =
+        globals.copies.iter().all(|copy| can_all_hold(scenario, Owner::Talisman, &copy.stats));
+    let of_rooms = can_all_hold(scenario, Owner::Room, &globals.room_stats);
     require(
-        stats.all(|((_, stat), &value)| can_hold(scenario, stat, value)),
+        of_copies && of_rooms && can_all_hold(scenario, Owner::Game, &globals.stats),
         "a stat cannot hold its value",
     )
+}
+
+/// Of one owner's values, or of those of several, one after another.
+fn can_all_hold(scenario: &Scenario, owner: Owner, values: &[i64]) -> bool {
+    let stats =
+        scenario.stats_of(owner).flat_map(|(_, stat)| std::iter::repeat_n(stat, stat.width));
+    stats.cycle().zip(values).all(|(stat, &value)| can_hold(scenario, stat, value))
 }
 
 fn can_hold(scenario: &Scenario, stat: &Stat, value: i64) -> bool {
@@ -64,6 +72,7 @@ fn can_hold(scenario: &Scenario, stat: &Stat, value: i64) -> bool {
         Values::Flag => (0..=1).contains(&value),
         Values::Choices(choices) => choices.contains(&value),
         Values::Names(Holds::Player) => is_below(scenario.names.players.count()),
+        Values::Names(Holds::Copy) => is_below(2 * limits::COPIES as u32),
         Values::Names(Holds::Room) => is_below(scenario.names.rooms.count()),
         Values::Names(holds) => {
             let thing = usize::try_from(value).ok().and_then(|id| scenario.things.get(id));
@@ -100,11 +109,7 @@ pub fn check_record(scenario: &Scenario, player: &Player) -> Checked {
     ];
     let attributes = character.attributes.map(|value| (Character::ATTRIBUTES, value.into()));
     require(numbers.into_iter().chain(attributes).all(fits), "every number is in range")?;
-    let mut stats = scenario.stats_of(Owner::Player).zip(&player.stats);
-    require(
-        stats.all(|((_, stat), &value)| can_hold(scenario, stat, value)),
-        "stats are in range",
-    )?;
+    require(can_all_hold(scenario, Owner::Player, &player.stats), "stats are in range")?;
     require(fits((Vitals::MOVES, vitals.moves.into())), "moves are within the limit")?;
     require(
         scenario.abilities_held(holdings) <= character.level.into(),
@@ -114,9 +119,15 @@ pub fn check_record(scenario: &Scenario, player: &Player) -> Checked {
         holdings.iter().all(|(thing, copies)| copies <= scenario.thing(thing).stacks),
         "statuses are within their stacks",
     )?;
-    let timed =
-        holdings.iter().map(|held| held.0).filter(|&thing| scenario.thing(thing).lasts.is_some());
-    require(timed.eq(timers.iter().map(|timer| timer.0)), "each timed status has a timer")?;
+    let has_timer = |thing| timers.iter().any(|timer| timer.0 == thing);
+    let is_held = |&(thing, _): &(_, u32)| {
+        holdings.copies(thing) > 0 && scenario.thing(thing).kind == ThingKind::Status
+    };
+    require(
+        holdings.iter().all(|held| scenario.thing(held.0).lasts.is_none() || has_timer(held.0)),
+        "each timed status has a timer",
+    )?;
+    require(timers.iter().all(is_held), "each timer is of a status that is held")?;
     require(
         timers.iter().all(|timer| (1..=limits::AMOUNT).contains(&timer.1.into())),
         "no status has run out",
@@ -132,7 +143,7 @@ pub fn check_record(scenario: &Scenario, player: &Player) -> Checked {
 fn check_in_play(
     game: &View<Now>,
     seat: Int<Now>,
-    Player { vitals, ledger, activity, .. }: &Player,
+    Player { vitals, ledger, activity, holdings, .. }: &Player,
 ) -> Checked {
     require(vitals.health <= vitals.max_health, "meters are in range")?;
     require(
@@ -142,6 +153,14 @@ fn check_in_play(
     let mut is_fresh = true;
     modifiers::each_sum(game, seat, |field, sum| is_fresh &= game.get(field, seat).is(sum).get());
     require(is_fresh, "modifiers are fresh")?;
+    if let Some(layout) = &game.plan.layout.copies {
+        let place = table::place_of(game, Keeper::Player(seat));
+        let mut counts = layout.kinds.clone().map(|kind| {
+            table::count_of(game, place, kind.into()).get()
+                - i64::from(holdings.copies(ThingId(kind)))
+        });
+        require(counts.all(|difference| difference == 0), "each copy that is counted is there")?;
+    }
     require(
         activity.ordinance < 0 || ongoing::can_keep_up(game, seat).get(),
         "the activity can go on",

@@ -34,12 +34,12 @@ mod systems;
 pub use chances::{Choice, Follower, Moment, Orders, Outcomes, TooMany};
 pub use engine::trials::set_compiling;
 pub use game::{Game, Watcher};
-pub use inspect::{GameView, Reading};
+pub use inspect::{GameView, Move};
 pub use sconce_machine::{CAN_COMPILE, Compiling};
 pub use script::{Failure, Fault, Strictness};
 pub use state::{
-    Account, Books, Cause, Detail, Event, Exchange, Keeper, Position, Reason, Roll, Side, Standing,
-    Tally, Unfit, Written,
+    Account, Books, Cause, Detail, Event, Exchange, Having, Keeper, PileAt, Position, Question,
+    Reading, Reason, Roll, Shown, Side, Standing, Tally, Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};

@@ -1,14 +1,14 @@
 //! What each routine does. This is the one place where arguments are given their meaning again.
 
 use sconce_machine::{CAN_COMPILE, Later};
-use sconce_rules::{Keyword, Trait};
+use sconce_rules::{Keyword, OrdinanceId, StatId, Trait};
 
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{hosts, lists};
 use crate::clauses::policies::candidates::Attempt;
 use crate::clauses::policies::{business, picks};
-use crate::clauses::{death, modifiers, period, things, turns};
+use crate::clauses::{choices, death, modifiers, one_by_one, period, questions, things, turns};
 use crate::machine::*;
 use crate::state::*;
 
@@ -64,18 +64,50 @@ fn run<M: Machine>(
         Family::RunTriggers => hooks::run_triggers(game),
         Family::Trigger => lists::run_trigger(game, at, number(0)),
         Family::Replacement => {
-            let (detail, flag) = (arguments[4].within(-1, i32::MAX.into()), arguments[5].is_not(0));
-            let names = Names { detail, flag, copies: number(6), ..Names::other(seat_if_any(2)) };
+            let (detail, flag) = (arguments[4].within(-1, i32::MAX.into()), |bit: i32| {
+                (arguments[5] & bit).is_not(0)
+            });
+            let (copies, this) = (number(6), arguments[7].within(COPY[0], COPY[1]));
+            let names = Names {
+                detail,
+                flag: flag(1),
+                attacking: flag(2),
+                copies,
+                this,
+                ..Names::other(seat_if_any(2))
+            };
             return lists::run_replacement(
                 game,
                 at,
                 (seat(0), number(1)),
                 (arguments[3], names),
-                arguments[7].is_not(0),
+                flag(4),
             );
         }
-        Family::CarryOut => picks::carry_out(game, game.plan.lines.actions[at], number(0)),
-        Family::Business => business::do_all(game, seat(0), &game.scenario.policies[at]),
+        Family::CarryOut => picks::carry_out(
+            game,
+            game.plan.lines.actions[at],
+            number(0),
+            arguments[1].is_not(0) & game.plan.rounds.takes_turns,
+        ),
+        Family::ListLegal => choices::push_legal(game, seat(0), at),
+        Family::Compel => return picks::compel(game, seat(0), number(1)).count(),
+        Family::Ask => questions::ask(game, seat(0), OrdinanceId(index)),
+        Family::BeginTurn => one_by_one::begin_turn(game),
+        Family::EndTurn => one_by_one::end_turn(game, seat(0)),
+        Family::StatTraits => {
+            return hosts::sum_stat_traits(
+                game,
+                seat(0),
+                (at < game.scenario.stats.len()).then_some(StatId(index)),
+            );
+        }
+        Family::Business | Family::BusinessInTurn => business::do_all(
+            game,
+            seat(0),
+            &game.scenario.policies[at],
+            family == Family::BusinessInTurn,
+        ),
         Family::Choose => {
             return picks::choose(game, seat(0), &game.scenario.policies[at], number(1)).count();
         }

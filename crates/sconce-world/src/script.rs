@@ -2,9 +2,8 @@
 
 use sconce_rules::luck::Dice;
 use sconce_rules::{PlayerId, Refusal};
-use sconce_scenario::{Command, Formula, Mark, Order, Place, Problem, Statement, Term};
+use sconce_scenario::{Command, Formula, Mark, Order, Place, Problem, Stated, Statement, Term};
 
-use crate::Reading;
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{evaluate, lists};
 use crate::clauses::{membership, period, referee};
@@ -52,6 +51,11 @@ pub enum Fault {
     Runaway(Problem),
     /// An amendment does not fit the game as it stands, and has changed nothing.
     Unamendable(Problem),
+    /// An `answer` did not fit its question, or had none.
+    WrongAnswer(Problem),
+    /// A player must [answer](crate::Game::want_answers). The game has stopped in the middle of a deed, and
+    /// must be played again from before the statement.
+    Unanswered(Question),
     /// The watcher asked to stop.
     Stopped,
 }
@@ -76,26 +80,40 @@ pub fn play_deed(
 ) -> Result<(), Fault> {
     let is_strict = strictness == Strictness::Strict;
     match &statement.command {
-        &Command::Order(player, order, mark) => {
-            return obey(game, player, order, is_strict.then_some(mark));
+        Command::Order(player, order, mark, stated) => {
+            return obey(game, *player, (*order, stated.as_deref()), is_strict.then_some(*mark));
         }
         Command::Expect(condition, terms) if is_strict => return expect(game, condition, terms),
         Command::Dice(_) => game.journal().lock().forced.queue(statement),
+        Command::Answer(..) => {
+            game.journal().lock().forced.queue(statement);
+            game.set_own(Notes::HAS_ANSWERS, 1);
+        }
         Command::Do(steps) => {
             lists::run(game, steps, None, Cause::RefereeStep.code(), Names::none());
             hooks::finish_deed(game);
         }
         Command::Join(_) => membership::join(game, (game.plan.players() - 1).into()),
         Command::Leave(player) => membership::leave(game, game.plan.seating.seat(*player).into()),
-        Command::Expect(..) | Command::Next(_) | Command::Until(..) | Command::Amend(_) => {}
+        Command::Expect(..)
+        | Command::Next(_)
+        | Command::NextTurn
+        | Command::Until(..)
+        | Command::Amend(_) => {}
     }
     Ok(())
 }
 
 /// Carries out an order, and holds it to its `mark` if there is one.
 #[inline]
-fn obey(game: &View<Now>, player: PlayerId, order: Order, mark: Option<Mark>) -> Result<(), Fault> {
-    let Err(reason) = referee::obey(game, game.plan.seating.seat(player).into(), order) else {
+fn obey(
+    game: &View<Now>,
+    player: PlayerId,
+    (order, stated): (Order, Option<&Stated>),
+    mark: Option<Mark>,
+) -> Result<(), Fault> {
+    let Err(reason) = referee::obey(game, game.plan.seating.seat(player).into(), order, stated)
+    else {
         return if matches!(mark, Some(Mark::Refused(_))) {
             Err(Fault::WentThrough)
         } else {
@@ -152,10 +170,23 @@ pub fn settle_accounts(
     strictness: Strictness,
 ) -> Result<(), Box<Failure>> {
     if let Some(problem) = journal.failure() {
+        if let Some(question) = journal.question.clone() {
+            return Err(Box::new(Failure { fault: Fault::Unanswered(question), place: None }));
+        }
         return Err(Box::new(Failure {
             place: problem.place.clone(),
             fault: Fault::Runaway(problem.clone()),
         }));
+    }
+    if !journal.forced.wrong_answers.is_empty() {
+        tally.misfits += journal.forced.wrong_answers.len() as u64;
+        let problem = std::mem::take(&mut journal.forced.wrong_answers).swap_remove(0);
+        if strictness == Strictness::Strict {
+            return Err(Box::new(Failure {
+                place: problem.place.clone(),
+                fault: Fault::WrongAnswer(problem),
+            }));
+        }
     }
     let misfits = &mut journal.forced.misfits;
     if misfits.is_empty() {

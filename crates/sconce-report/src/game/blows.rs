@@ -11,14 +11,33 @@ fn faces(roll: &Roll) -> String {
 
 /// `3+4+5 = 12`.
 pub(super) fn sum(roll: &Roll) -> String {
-    if roll.faces.len() == 1 { faces(roll) } else { format!("{} = {}", faces(roll), roll.total()) }
+    let listed = |dice: Vec<String>| dice.join(", ");
+    match (roll.keep, &roll.faces[..]) {
+        (Some(_), _) => {
+            let kept = listed(roll.kept().iter().map(i64::to_string).collect());
+            format!(
+                "{}, keeping {kept}, for {}",
+                listed(roll.faces.iter().map(u32::to_string).collect()),
+                roll.total()
+            )
+        }
+        (None, [_]) => faces(roll),
+        (None, _) => format!("{} = {}", faces(roll), roll.total()),
+    }
+}
+
+/// `4d6!kh3`.
+pub(super) fn notation(roll: &Roll) -> String {
+    let keep =
+        roll.keep.map(|(highest, count)| format!("{}{count}", if highest { "kh" } else { "kl" }));
+    format!("{}{}{}", roll.dice, if roll.explodes { "!" } else { "" }, keep.unwrap_or_default())
 }
 
 /// `3+4+5 +2 opening = 14`.
 fn total(side: &Side, opening_bonus: i32) -> String {
     let rolled = match &side.rolls[..] {
         [] => side.rolled.to_string(),
-        [roll] if roll.total() == side.rolled => faces(roll),
+        [roll] if roll.total() == i64::from(side.rolled) => faces(roll),
         rolls => format!(
             "{} (rolling {})",
             side.rolled,

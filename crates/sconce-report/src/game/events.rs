@@ -2,7 +2,7 @@
 
 use sconce_rules::{Keyword, PlayerId};
 use sconce_scenario::{Gauge, Order, Scenario, Usable, Writable};
-use sconce_world::{Cause, Event, Keeper, Roll, Side, Written};
+use sconce_world::{Cause, Event, Having, Keeper, Roll, Side, Written};
 use serde_json::{Value, json};
 
 use super::wording::Wording;
@@ -19,7 +19,7 @@ pub fn event_json(scenario: &Scenario, period: u32, event: &Event) -> Value {
 }
 
 /// The dice of a roll, or of all the rolls that a formula made.
-fn rolls_json(words: Wording, player: PlayerId, rolls: &[Roll], total: i32) -> Value {
+fn rolls_json(words: Wording, player: PlayerId, rolls: &[Roll], total: i64) -> Value {
     let faces: Vec<_> = rolls.iter().flat_map(|roll| &roll.faces).collect();
     let (sides, forced) =
         (rolls.first().map(|roll| roll.dice.sides), rolls.iter().any(|roll| roll.forced));
@@ -27,7 +27,7 @@ fn rolls_json(words: Wording, player: PlayerId, rolls: &[Roll], total: i32) -> V
 }
 
 fn side_json(words: Wording, side: &Side) -> Value {
-    let mut rolled = rolls_json(words, side.player, &side.rolls, side.total);
+    let mut rolled = rolls_json(words, side.player, &side.rolls, side.total.into());
     rolled["damage_taken"] = number(side.damage.to_f64());
     rolled["health"] = number(side.after.to_f64());
     rolled
@@ -97,14 +97,28 @@ fn details(words: Wording, event: &Event) -> (&'static str, Value) {
                 json!({ "player": name(player), "field": gauge.word(), "before": before, "after": after, "cause": cause(why) }),
             )
         }
-        Event::Used { player, usable, target, amount, paid } => {
+        Event::Used { player, usable, target, amount, arguments, paid } => {
             let (kind, key) = match *usable {
                 Usable::Thing(thing) if words.0.thing(thing).is_ability() => ("use", "ability"),
                 Usable::Thing(_) => ("use", "talisman"),
                 Usable::Ordinance(_) => ("perform", "ordinance"),
             };
             let used = json!({ "player": name(player), key: words.usable(*usable), "target": maybe(target), "paid": paid });
-            (kind, with(used, "amount", *amount))
+            let given = words
+                .0
+                .procedure(*usable)
+                .takes
+                .iter()
+                .zip(arguments)
+                .map(|(it, value)| (&it.name, words.shown(value)));
+            (
+                kind,
+                with(
+                    with(used, "amount", *amount),
+                    "arguments",
+                    (!arguments.is_empty()).then(|| Value::from_iter(given)),
+                ),
+            )
         }
         Event::Checked { roll: rolled, check, passed } => {
             let roll = roll(rolled);
@@ -183,18 +197,58 @@ fn details(words: Wording, event: &Event) -> (&'static str, Value) {
             "part",
             json!({ "players": players.each_ref().map(name), "now": now, "cause": cause(why) }),
         ),
+        Event::Written {
+            variable: Written::Remaining(player, status),
+            before,
+            after,
+            cause: why,
+        } => (
+            "time",
+            json!({ "player": name(player), "status": names.thing(*status), "before": before, "after": after, "cause": cause(why) }),
+        ),
         Event::Written { variable, before, after, cause: why } => {
-            let (player, room, field) = match *variable {
-                Written::Player(player, field) => (Some(name(&player)), None, field),
-                Written::Room(room, stat) => (None, Some(names.room(room)), Writable::Stat(stat)),
-                Written::Game(stat) => (None, None, Writable::Stat(stat)),
+            let (having, field, index) = match *variable {
+                Written::Player(player, field) => (Having::Player(player), field, None),
+                Written::Stat(having, stat, place) => {
+                    (having, Writable::Stat(stat), place.map(|it| words.index(stat, it)))
+                }
+                Written::Remaining(..) => unreachable!("it has an event of its own"),
+            };
+            let (player, room, copy) = match having {
+                Having::Game => (None, None, None),
+                Having::Player(player) => (Some(name(&player)), None, None),
+                Having::Room(room) => (None, Some(names.room(room)), None),
+                Having::Copy(kind, at) => {
+                    (None, None, Some(json!({ "kind": names.thing(kind), "in": keeper(&at) })))
+                }
             };
             let [before, after] = [before, after].map(|value| words.field_value(field, *value));
+            let written = json!({ "player": player, "room": room, "field": words.key(field), "before": before, "after": after, "cause": cause(why) });
+            ("write", with(with(written, "index", index), "copy", copy))
+        }
+        Event::Dealt { kinds, from, to, under, cause: why } => {
+            let things: Vec<_> = kinds.iter().map(|&kind| names.thing(kind)).collect();
             (
-                "write",
-                json!({ "player": player, "room": room, "field": words.key(field), "before": before, "after": after, "cause": cause(why) }),
+                "deal",
+                json!({ "things": things, "from": keeper(from), "to": keeper(to), "under": under, "cause": cause(why) }),
             )
         }
+        Event::Shuffled { pile, cause: why } => {
+            ("shuffle", json!({ "pile": words.keeper(Keeper::Pile(*pile)), "cause": cause(why) }))
+        }
+        Event::TurnBegan(player) => ("turn", json!({ "player": name(player) })),
+        Event::Asked { player, ordinance, passes } => (
+            "ask",
+            json!({ "player": name(player), "ordinance": names.ordinance(*ordinance), "passes": passes }),
+        ),
+        Event::Compelled(player) => ("compelled", json!({ "player": name(player) })),
+        Event::Said { text, to, cause: why } => {
+            ("say", json!({ "text": text, "to": maybe(to), "cause": cause(why) }))
+        }
+        Event::Won { players, cause: why } => (
+            "win",
+            json!({ "players": Vec::from_iter(players.iter().map(name)), "cause": cause(why) }),
+        ),
         Event::Rolled { roll: rolled, cause: why } => {
             ("roll", with(roll(rolled), "cause", Some(cause(why))))
         }

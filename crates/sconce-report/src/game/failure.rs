@@ -1,7 +1,7 @@
 //! Why a run failed.
 
 use sconce_rules::{Keyword, limits};
-use sconce_scenario::{Problem, Scenario};
+use sconce_scenario::{Problem, Scenario, quoted};
 use sconce_world::{Failure, Fault};
 
 use super::wording::{Wording, plain};
@@ -60,7 +60,21 @@ pub fn explain(scenario: &Scenario, failure: &Failure) -> Problem {
         Fault::TooManyPeriods => {
             Problem::past_limit("periods in one game", limits::PERIODS).fix("play fewer")
         }
-        Fault::Runaway(problem) | Fault::Unamendable(problem) => problem.clone(),
+        Fault::Runaway(problem) | Fault::Unamendable(problem) | Fault::WrongAnswer(problem) => {
+            problem.clone()
+        }
+        Fault::Unanswered(question) => {
+            let player = words.player(question.player);
+            Problem::new(format!(
+                "{player} is asked for `{}`, and has no answer",
+                scenario.names.ordinance(question.ordinance)
+            ))
+            .fix(format!(
+                "first write one, like `answer {} {}`",
+                quoted(&player),
+                question.answers[0]
+            ))
+        }
         Fault::Stopped => Problem::new("the game was interrupted here"),
     };
     Problem { place: failure.place.clone(), ..problem }

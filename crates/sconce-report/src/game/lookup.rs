@@ -85,7 +85,7 @@ fn definition(game: &GameView<'_>, table: &str, mut entry: Definition) -> Vec<St
             let stat = names.stats.exactly(&entry.name).map(StatId);
             let stat = stat.filter(|&stat| scenario.stat(stat).owner == Owner::Game);
             stat.map(|stat| {
-                format!("now {}", plain(Wording(scenario).reading(game.game_stat(stat))))
+                format!("now {}", plain(Wording(scenario).stat_value(stat, &game.game_stat(stat))))
             })
         }
         _ => None,
@@ -216,7 +216,7 @@ pub fn legal_statements(game: &GameView<'_>, player: PlayerId) -> Vec<String> {
     let words = Wording(game.scenario());
     let name = quoted(&words.player(player)).into_owned();
     let actions = game.legal_actions(player).into_iter();
-    actions.map(|action| format!("{name} {}", words.statement(action))).collect()
+    actions.map(|action| format!("{name} {}", action.words)).collect()
 }
 
 /// The same, one to a line.

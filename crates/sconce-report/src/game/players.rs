@@ -2,7 +2,7 @@
 
 use sconce_rules::{Keyword, PlayerId, RoomId, StatId};
 use sconce_scenario::{Field, Holdings, Owner, Scenario, ThingKind};
-use sconce_world::{GameView, Reading};
+use sconce_world::{GameView, Reading, Shown};
 use serde_json::{Map, Value, json};
 
 use super::wording::{Wording, plain};
@@ -47,8 +47,9 @@ fn holdings_json(scenario: &Scenario, holdings: &Holdings, kind: ThingKind) -> V
     held.map(|(thing, copies)| (scenario.names.thing(thing), copies)).collect()
 }
 
-fn stats_json(scenario: &Scenario, owner: Owner, read: impl Fn(StatId) -> Reading) -> Value {
-    let entry = |(stat, _)| (scenario.names.stat(stat), Wording(scenario).reading(read(stat)));
+fn stats_json(scenario: &Scenario, owner: Owner, read: impl Fn(StatId) -> Shown) -> Value {
+    let entry =
+        |(stat, _)| (scenario.names.stat(stat), Wording(scenario).stat_value(stat, &read(stat)));
     scenario.stats_of(owner).map(entry).collect()
 }
 

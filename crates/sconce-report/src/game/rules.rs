@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use sconce_rules::{Keyword, grouped};
-use sconce_scenario::{Gauge, Hook, ThingKind, Watched, Writable};
-use sconce_world::{Cause, Event, Keeper, Written};
+use indexmap::IndexMap;
+use sconce_rules::{Keyword, PlayerId, ThingId, grouped};
+use sconce_scenario::{Gauge, Hook, Owner, SeenBy, ThingKind, Watched, Writable};
+use sconce_world::{Cause, Event, Having, Keeper, PileAt, Reading, Shown, Written};
 
-use super::blows::sum;
+use super::blows::{notation, sum};
 use super::wording::{Wording, capitalised, plain};
+use crate::figures::counted;
 
 /// The rule that an event's line opens with, as in `Poisoned: Bob loses 2 Health` (L10).
 pub(super) fn behind<'a>(words: Wording<'a>, event: &Event) -> Option<Cow<'a, str>> {
@@ -16,6 +18,10 @@ pub(super) fn behind<'a>(words: Wording<'a>, event: &Event) -> Option<Cow<'a, st
         | Event::Written { cause, .. }
         | Event::Rolled { cause, .. }
         | Event::Handed { cause, .. }
+        | Event::Dealt { cause, .. }
+        | Event::Shuffled { cause, .. }
+        | Event::Won { cause, .. }
+        | Event::Said { cause, .. }
         | Event::Parted { cause, .. }
         | Event::Replaced { cause, .. }
         | Event::Redirected { cause, .. }
@@ -42,15 +48,60 @@ pub(super) fn sentence(words: Wording, event: &Event) -> Option<String> {
         Event::Parted { players: [first, second], .. } => {
             format!("The fight between {} and {} is broken off.", name(first), name(second))
         }
+        Event::Written { variable: Written::Remaining(player, status), after, .. } => {
+            format!(
+                "{}'s status {} has {} left.",
+                name(player),
+                names.thing(status),
+                counted(after as u64, "period")
+            )
+        }
         Event::Written { variable, before, after, .. } => {
-            let (owner, field) = match variable {
-                Written::Player(player, field) => (name(player).into_owned(), field),
-                Written::Room(room, stat) => (capitalised(&words.room(room)), Writable::Stat(stat)),
-                Written::Game(stat) => ("The game".to_owned(), Writable::Stat(stat)),
+            let (owner, field, index) = match variable {
+                Written::Player(player, field) => (name(player).into_owned(), field, None),
+                Written::Stat(having, stat, place) => (
+                    owner(words, having),
+                    Writable::Stat(stat),
+                    place.map(|it| words.index(stat, it)),
+                ),
+                Written::Remaining(..) => unreachable!("it has a sentence of its own"),
             };
+            if matches!(field, Writable::Stat(stat) if words.0.stat(stat).is_quiet) {
+                return None;
+            }
             let [before, after] =
                 [before, after].map(|value| plain(words.field_value(field, value)));
-            format!("{owner}'s {} goes from {before} to {after}.", words.field(field))
+            let index = index.map(|index| format!("[{index}]")).unwrap_or_default();
+            format!("{owner}'s {}{index} goes from {before} to {after}.", words.field(field))
+        }
+        Event::Dealt { ref kinds, from, to, under, .. } => {
+            dealing(words, kinds, [from, to], under)?
+        }
+        Event::Shuffled { pile, .. } => {
+            format!("{} is shuffled.", opening(words, Keeper::Pile(pile)))
+        }
+        Event::TurnBegan(player) => format!("It is {}'s turn.", name(player)),
+        Event::Asked { player, ordinance, passes } => {
+            format!(
+                "{} is asked for {}{}.",
+                name(player),
+                names.ordinance(ordinance),
+                if passes { ", and passes" } else { "" }
+            )
+        }
+        Event::Compelled(player) => {
+            format!("{} cannot pass, so an action is drawn by lot.", name(player))
+        }
+        Event::Said { ref text, to: None, .. } => text.clone(),
+        Event::Said { ref text, to: Some(to), .. } => format!("(to {}) {text}", name(to)),
+        Event::Won { ref players, .. } => {
+            let winners =
+                Shown::Set(players.iter().map(|&it| Shown::One(Reading::Player(it))).collect());
+            match players.len() {
+                0 => "The game ends in a draw.".to_owned(),
+                1 => format!("{} wins.", winners.in_words(words.0)),
+                _ => format!("{} win.", winners.in_words(words.0)),
+            }
         }
         Event::Rolled { ref roll, .. } => {
             let who = if roll.player == sconce_rules::PlayerId::GAME {
@@ -58,7 +109,7 @@ pub(super) fn sentence(words: Wording, event: &Event) -> Option<String> {
             } else {
                 name(roll.player)
             };
-            format!("{who} rolls {}: {}.", roll.dice, sum(roll))
+            format!("{who} rolls {}: {}.", notation(roll), sum(roll))
         }
         Event::Handed { thing, copies, from, to, .. } => {
             let is_status = words.0.thing(thing).kind == ThingKind::Status;
@@ -105,6 +156,80 @@ pub(super) fn sentence(words: Wording, event: &Event) -> Option<String> {
     })
 }
 
+/// A keeper at the start of a sentence. A player's name keeps its case.
+fn opening(words: Wording, keeper: Keeper) -> String {
+    let text = words.keeper_in_words(keeper);
+    if text.starts_with("the ") { capitalised(&text) } else { text }
+}
+
+fn owner(words: Wording, having: Having) -> String {
+    match having {
+        Having::Game => "The game".to_owned(),
+        Having::Player(player) => words.player(player).into(),
+        Having::Room(room) => capitalised(&words.room(room)),
+        Having::Copy(kind, Some(Keeper::Player(player))) => {
+            format!("{}'s {}", words.player(player), words.0.names.thing(kind))
+        }
+        Having::Copy(kind, _) => format!("One {}", words.0.names.thing(kind)),
+    }
+}
+
+/// `Copper ×3 and Estate`.
+pub(super) fn copies(words: Wording, kinds: &[ThingId]) -> String {
+    let mut counts = IndexMap::<_, u32>::new();
+    kinds.iter().for_each(|kind| *counts.entry(*kind).or_default() += 1);
+    let each = |(kind, copies): (ThingId, u32)| match copies {
+        1 => words.0.names.thing(kind).into_owned(),
+        _ => format!("{} ×{}", words.0.names.thing(kind), grouped(copies)),
+    };
+    match &counts.into_iter().map(each).collect::<Vec<_>>()[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        only => only.concat(),
+    }
+}
+
+/// What comes to a player out of a pile that nobody sees is drawn.
+fn dealing(
+    words: Wording,
+    kinds: &[ThingId],
+    [from, to]: [Option<Keeper>; 2],
+    under: bool,
+) -> Option<String> {
+    let (goods, named) = (copies(words, kinds), |keeper| words.keeper_in_words(keeper));
+    let player_of = |keeper: Keeper| match keeper {
+        Keeper::Player(player) => Some(player),
+        Keeper::Pile(it) if words.0.pile(it.pile).owner == Owner::Player => {
+            Some(PlayerId(it.owner))
+        }
+        _ => None,
+    };
+    let seen_by = |keeper: Keeper| {
+        if let Keeper::Pile(PileAt { pile, .. }) = keeper {
+            words.0.pile(pile).seen_by
+        } else {
+            SeenBy::Owner
+        }
+    };
+    let (goes, end) = (
+        if kinds.len() == 1 { "goes" } else { "go" },
+        if under { "to the bottom of" } else { "to" },
+    );
+    Some(match (from, to) {
+        (Some(from), Some(to)) => match player_of(to)
+            .filter(|_| [seen_by(from), seen_by(to)] == [SeenBy::Nobody, SeenBy::Owner])
+        {
+            Some(player) if player_of(from) == Some(player) => {
+                format!("{} draws {goods}.", words.player(player))
+            }
+            Some(player) => format!("{} draws {goods} from {}.", words.player(player), named(from)),
+            None => format!("{goods} {goes} from {} {end} {}.", named(from), named(to)),
+        },
+        (None, Some(to)) => format!("{} gets {goods}.", opening(words, to)),
+        (Some(from), None) => format!("{} loses {goods}.", opening(words, from)),
+        (None, None) => return None,
+    })
+}
+
 fn handing(
     words: Wording,
     goods: &str,
@@ -130,7 +255,7 @@ fn handing(
         (Some(Room(from)), Some(Room(to))) => {
             format!("{} gets {goods} from {}.", capitalised(&room(to)), room(from))
         }
-        (None, None) => return None,
+        _ => return None,
     })
 }
 

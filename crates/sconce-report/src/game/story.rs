@@ -136,10 +136,20 @@ impl<'a> Narrator<'a> {
                     level(gauge, after)
                 )
             }
-            Event::Used { player, usable, target, amount, paid } => {
+            Event::Used { player, usable, target, amount, arguments, paid } => {
+                let given = words.0.procedure(*usable).takes.iter().zip(arguments);
+                let given: Vec<_> = given
+                    .map(|(it, value)| format!("{} {}", it.name, value.in_words(words.0)))
+                    .collect();
+                let joint = if amount.is_some() { ", " } else { " with " };
+                let given = if given.is_empty() {
+                    String::new()
+                } else {
+                    format!("{joint}{}", given.join(", "))
+                };
                 let verb = if matches!(usable, Usable::Thing(_)) { "uses" } else { "performs" };
                 format!(
-                    "{} {verb} {}{}{}.",
+                    "{} {verb} {}{}{given}{}.",
                     name(player),
                     words.usable(*usable),
                     words.objects(*target, *amount),

@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
-use sconce_rules::{Keyword, PlayerId, Refusal, RoomId, grouped};
-use sconce_scenario::{Action, Gauge, Order, RuleSource, Scenario, Type, Usable, Writable, quoted};
-use sconce_world::{Cause, Detail, Keeper, Reading, Reason, Unfit};
+use sconce_rules::{Keyword, PlayerId, Refusal, RoomId, StatId, grouped};
+use sconce_scenario::{
+    Action, Gauge, Order, Owner, Per, RuleSource, Scenario, ThingKind, Type, Usable, Writable,
+    quoted,
+};
+use sconce_world::{Cause, Detail, Keeper, PileAt, Reading, Reason, Shown, Unfit};
 use serde_json::Value;
 
 use crate::figures::{counted, fixed};
@@ -48,6 +51,17 @@ pub(super) fn plain(value: Value) -> String {
     match value {
         Value::String(name) => name,
         Value::Null => "none".to_owned(),
+        Value::Array(members) => members.into_iter().map(plain).collect::<Vec<_>>().join(" "),
+        Value::Object(values) => {
+            let set =
+                values.into_iter().filter(|it| !(it.1.is_null() || it.1 == 0 || it.1 == false));
+            format!(
+                "{{{}}}",
+                set.map(|(index, value)| format!("{index}: {}", plain(value)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
         other => other.to_string(),
     }
 }
@@ -90,6 +104,64 @@ impl<'a> Wording<'a> {
         match keeper {
             Keeper::Player(player) => self.player(player),
             Keeper::Room(room) => self.0.names.room(room),
+            Keeper::Pile(PileAt { pile, owner }) => match self.0.pile(pile).owner {
+                Owner::Player => {
+                    format!("{}.{}", self.player(PlayerId(owner)), self.0.names.pile(pile)).into()
+                }
+                Owner::Room => {
+                    format!("{}.{}", self.0.names.room(RoomId(owner)), self.0.names.pile(pile))
+                        .into()
+                }
+                Owner::Game | Owner::Talisman => self.0.names.pile(pile),
+            },
+        }
+    }
+
+    /// `Ann`, `the Cellar` or `Ann's deck`.
+    pub(super) fn keeper_in_words(self, keeper: Keeper) -> String {
+        match keeper {
+            Keeper::Player(player) => self.player(player).into(),
+            Keeper::Room(room) => self.room(room),
+            Keeper::Pile(pile) => Reading::Pile(pile).in_words(self.0),
+        }
+    }
+
+    /// What the value at this place of a stat that has `per` is for.
+    pub fn index(self, stat: StatId, place: usize) -> String {
+        let names = &self.0.names;
+        match &self.0.stat(stat).per {
+            Some(Per::Player) => names.players.name(place as u32).into(),
+            Some(Per::Room) => names.rooms.name(place as u32).into(),
+            Some(Per::Talisman) => {
+                names.things.name(self.0.things_of(ThingKind::Talisman).start + place as u32).into()
+            }
+            Some(Per::Range(range)) => (range.start() + place as i64).to_string(),
+            Some(Per::Choices(choices)) => names.choices.name(choices[place] as u32).into(),
+            None => String::new(),
+        }
+    }
+
+    /// A stat that has `per` is an object, with a key for each index.
+    pub fn stat_value(self, stat: StatId, shown: &Shown) -> Value {
+        let is_there = |place: usize| {
+            self.0.stat(stat).per != Some(Per::Player)
+                || !self.0.history.left.contains(&PlayerId(place as u32))
+        };
+        match shown {
+            Shown::One(reading) => self.reading(*reading),
+            Shown::Set(values) => values
+                .iter()
+                .enumerate()
+                .filter(|it| is_there(it.0))
+                .map(|(place, it)| (self.index(stat, place), self.shown(it)))
+                .collect(),
+        }
+    }
+
+    pub fn shown(self, shown: &Shown) -> Value {
+        match shown {
+            Shown::One(reading) => self.reading(*reading),
+            Shown::Set(members) => members.iter().map(|member| self.shown(member)).collect(),
         }
     }
 
@@ -137,6 +209,7 @@ impl Wording<'_> {
             Reading::Player(player) => self.player(player).into(),
             Reading::Source(source) => self.source(source).into(),
             Reading::Choice(choice) => self.0.names.choices.name(choice).into(),
+            Reading::Pile(pile) => self.keeper(Keeper::Pile(pile)).into(),
             Reading::Nothing => Value::Null,
         }
     }
@@ -208,7 +281,15 @@ impl Wording<'_> {
 
     /// `Bob cannot move to the Hall: In Combat with Alice`.
     pub fn refusal(self, player: PlayerId, order: Order, reason: Reason) -> String {
-        let (name, why) = (self.player(player), self.reason(reason));
+        let (name, mut why) = (self.player(player), self.reason(reason));
+        if let (Order::Act(Action::Use(usable, ..)), Some(Detail::Argument(at))) =
+            (order, reason.detail)
+        {
+            why = format!(
+                "its `{}` is not among those allowed",
+                self.0.procedure(usable).takes[at].name
+            );
+        }
         match order {
             Order::Act(action) => format!("{name} cannot {}: {why}", self.action(action)),
             Order::Set(field, _) => {
@@ -235,6 +316,9 @@ impl Wording<'_> {
                 )
             }
             Some(Detail::ForbiddenBy(source)) => format!("forbidden by {}", self.source(source)),
+            Some(Detail::Argument(_)) => "an argument is not among those allowed".to_owned(),
+            Some(Detail::Unasked) => "it can be performed only when a rule asks for it".to_owned(),
+            Some(Detail::Missing) => "the setting `actions` leaves it out of this game".to_owned(),
             Some(Detail::Requirement) => "what it requires does not hold".to_owned(),
             Some(Detail::Cooling(0)) => "it has to cool down until the next period".to_owned(),
             Some(Detail::Cooling(periods)) => {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sconce_rules::{LawId, OrdinanceId, ProposalId, ThingId, Traits, limits};
+use sconce_rules::{LawId, OrdinanceId, ProposalId, StatId, ThingId, Traits, limits};
 
 use super::players::PlayerReader;
-use super::rules::Uncompiled;
+use super::rules::{StatTraits, Uncompiled};
 use super::{Builder, define_each, or_zero};
 use crate::document::{BUILT_IN, Table, inline, lookup};
 use crate::keys::*;
@@ -14,7 +14,7 @@ use crate::names::fold;
 use crate::place::Text;
 use crate::{
     Check, Effects, Host, Law, Ordinance, Place, Problem, Problems, Procedure, Proposal, Reach,
-    RoomKind, Source, Targets, Thing, ThingKind, Usable, Whom,
+    RoomKind, SeenBy, Source, Targets, Thing, ThingKind, Usable, Whom,
 };
 
 impl Builder {
@@ -25,13 +25,16 @@ impl Builder {
     ) -> Result<Vec<(Option<Copies>, StatValues)>, Problems> {
         let mut defined = Vec::new();
         for (name, keys) in rooms {
-            let (count, names) = (keys.count.map(|count| count.0), &mut self.scenario.names.rooms);
+            keys.text.iter().for_each(|text| drop(text.value(&mut self.problems)));
+            let grid = self.grid(&keys);
+            let count = grid.map(|grid| grid.1).or(keys.count.map(|count| count.0));
+            let names = &mut self.scenario.names.rooms;
             if i64::from(names.count() + count.unwrap_or(1)) > limits::ROOMS {
                 let problem = Problem::past_limit("rooms", limits::ROOMS).fix("lower a `count`");
                 return self.give_up(problem.placed(&name.place));
             }
             let ids = self.problems.note(names.define(&name, count));
-            defined.extend(ids.map(|ids| (ids, name, keys)));
+            defined.extend(ids.map(|ids| (ids, name, keys, grid.map(|grid| grid.0))));
         }
         if defined.is_empty() {
             let hall = Text { text: "Hall".to_owned(), place: Place::whole(&Source::new("", "")) };
@@ -39,10 +42,11 @@ impl Builder {
                 self.scenario.names.rooms.define(&hall, None)?,
                 hall,
                 RoomKeys::default(),
+                None,
             ));
         }
         let (several_kinds, mut contents) = (defined.len() > 1, Vec::new());
-        for (kind, (rooms, name, keys)) in (0..).zip(defined) {
+        for (kind, (rooms, name, keys, row_length)) in (0..).zip(defined) {
             if several_kinds {
                 self.scenario.rooms.kind_of.resize(rooms.end as usize, kind);
             }
@@ -58,6 +62,7 @@ impl Builder {
                 exits,
                 traits,
                 tags,
+                row_length,
                 each_period: self.effects(&keys.each_period.unwrap_or_default()),
                 ..RoomKind::default()
             };
@@ -65,6 +70,49 @@ impl Builder {
             contents.push((keys.talismans, keys.stats));
         }
         Ok(contents)
+    }
+
+    /// The rooms in each row of a grid, and in all of it.
+    fn grid(&mut self, keys: &RoomKeys) -> Option<(u32, u32)> {
+        let (grid, known) = (keys.grid.as_ref()?, self.problems.as_slice().len());
+        let (cause, fix) = match grid.value(&mut self.problems)?.0[..] {
+            _ if self.problems.as_slice().len() > known => return None,
+            _ if keys.count.is_some() => {
+                ("rooms cannot be both a ring and a grid", "remove `count` or `grid`")
+            }
+            [columns, rows] => {
+                return Some((columns.into(), (columns.0 * rows.0).min(limits::ROOMS + 1) as u32));
+            }
+            _ => ("a grid has two sizes", "give its columns and its rows, like [8, 8]"),
+        };
+        self.problems.push(Problem::at(&grid.entry().node.place, cause).fix(fix));
+        None
+    }
+
+    /// The traits that add to a stat, or to `moves`.
+    fn stat_traits(&mut self, keys: &HostKeys) -> StatTraits {
+        let mut traits = Vec::new();
+        for entry in keys.traits.iter().flat_map(TraitKeys::of_stats) {
+            let name = &entry.key.text;
+            let stat = self.scenario.names.stats.exactly(name).map(StatId);
+            let stat = stat.filter(|&id| self.scenario.stat(id).can_have_traits());
+            match stat {
+                Some(id) => self.scenario.stats[id.index()].has_traits = true,
+                None if name == "moves" => {}
+                None => {
+                    let problem =
+                        Problem::at(&entry.key.place, format!("`{name}` cannot be a trait"));
+                    self.problems.push(
+                        problem.fix("only a player's stat can, if it is a number and has no `per`"),
+                    );
+                    continue;
+                }
+            }
+            traits.extend(
+                StatTrait::read(name, &entry.node, &mut self.problems).map(|value| (stat, value)),
+            );
+        }
+        traits
     }
 
     pub(super) fn lay_out(&mut self, kind: usize, talismans: Option<&Copies>) {
@@ -84,8 +132,15 @@ impl Builder {
         let has_formulas = keys.traits.iter().any(|traits| traits.formulas().next().is_some());
         let load = traits.load().max(if has_formulas { limits::TRAIT } else { 0 });
         let tags = self.tags(&keys.tags);
-        if has_formulas || keys.forbid.is_some() || keys.on.is_some() || keys.would.is_some() {
-            self.uncompiled.push((path(table, name), Uncompiled::Host(host, Box::new(keys))));
+        let of_stats = self.stat_traits(&keys);
+        if has_formulas
+            || !of_stats.is_empty()
+            || keys.forbid.is_some()
+            || keys.on.is_some()
+            || keys.would.is_some()
+        {
+            self.uncompiled
+                .push((path(table, name), Uncompiled::Host(host, Box::new(keys), of_stats)));
         }
         (traits, load, tags)
     }
@@ -149,6 +204,10 @@ impl Builder {
             let problem = Problem::at(&failure.place, "without a check, nothing can fail");
             self.problems.push(problem.fix("add a `check`, or remove `failure`"));
         }
+        if let Some(seen_by) = keys.seen_by.as_ref().filter(|it| it.value == SeenBy::Nobody) {
+            let problem = Problem::at(&seen_by.place, "a player always knows their own action");
+            self.problems.push(problem.fix("write \"owner\" to hide it from the others"));
+        }
         let amount = keys.amount.as_ref().map(|amount| match amount.value.0[..] {
             [low, high] if low.0 <= high.0 => low.0..=high.0,
             _ => {
@@ -170,12 +229,15 @@ impl Builder {
             user: self.effects(&keys.user.clone().unwrap_or_default()),
             amount,
             cooldown: keys.cooldown.map(Into::into),
+            must: or_zero(keys.must),
+            is_secret: keys.seen_by.as_ref().is_some_and(|seen_by| seen_by.value == SeenBy::Owner),
             ..Procedure::default()
         };
         if keys.steps.is_some()
             || keys.failure.is_some()
             || keys.requires.is_some()
             || keys.uses.is_some()
+            || keys.takes.is_some()
         {
             self.uncompiled.push((path, Uncompiled::Usage(usable, Box::new(keys))));
         }
@@ -197,6 +259,9 @@ impl Builder {
             consumed: false,
             stacks: u32::MAX,
             lasts: None,
+            lasts_formula: None,
+            stats: Box::default(),
+            each_copy: false,
         });
         id
     }
@@ -227,7 +292,8 @@ impl Builder {
             let procedure = self.procedure(Usable::Thing(id), path("talismans", &name), keys.usage);
             let thing = &mut self.scenario.things[id.index()];
             (thing.procedure, thing.price) = (Some(procedure), keys.price.map(Into::into));
-            thing.consumed = or_zero(keys.consumed);
+            (thing.consumed, thing.each_copy) = (or_zero(keys.consumed), or_zero(keys.each_copy));
+            self.of_talismans.push((id, keys.stats));
         }
     }
 
@@ -237,8 +303,13 @@ impl Builder {
         {
             let id = self.thing(ThingKind::Status, "statuses", &name, keys.host);
             let thing = &mut self.scenario.things[id.index()];
-            (thing.stacks, thing.lasts) =
-                (keys.stacks.map_or(1, Into::into), keys.lasts.map(Into::into));
+            thing.stacks = keys.stacks.map_or(1, Into::into);
+            match keys.lasts {
+                Some(OrFormula::Formula(text)) => {
+                    self.lasts.push((id, path("statuses", &name) + ".lasts", text))
+                }
+                fixed => thing.lasts = fixed.and_then(|lasts| lasts.fixed()).map(Into::into),
+            }
         }
     }
 
@@ -253,11 +324,18 @@ impl Builder {
                 self.problems.push(problem.placed(&name.place).fix("give the laws fewer traits"));
                 traits = Traits::default();
             }
-            let steps =
-                keys.each_period.map(|steps| (path("laws", &name), Uncompiled::Law(id, steps.0)));
-            self.uncompiled.extend(steps);
+            let lists = [keys.each_period, keys.at_start].map(|steps| steps.map(|steps| steps.0));
+            if lists.iter().any(Option::is_some) {
+                self.uncompiled.push((path("laws", &name), Uncompiled::Law(id, lists)));
+            }
             let in_force = keys.in_force.unwrap_or(true);
-            self.scenario.laws.push(Law { in_force, traits, tags, each_period: None });
+            self.scenario.laws.push(Law {
+                in_force,
+                traits,
+                tags,
+                each_period: None,
+                at_start: None,
+            });
         }
     }
 
@@ -288,11 +366,10 @@ impl Builder {
                 ongoing,
                 opens: self.room(keys.opens.as_ref()),
                 tags: self.tags(&keys.tags),
-                procedure: self.procedure(
-                    Usable::Ordinance(id),
-                    path("ordinances", &name),
-                    keys.usage,
-                ),
+                procedure: Procedure {
+                    is_asked: or_zero(keys.asked),
+                    ..self.procedure(Usable::Ordinance(id), path("ordinances", &name), keys.usage)
+                },
             };
             if ordinance.opens.is_some() {
                 let (kinds, rooms) = (&mut self.scenario.rooms.kinds, &ordinance.rooms);

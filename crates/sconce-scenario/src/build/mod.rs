@@ -1,23 +1,27 @@
 //! Resolves a file's keys into a [`Scenario`], noting every error on the way.
 
+mod events;
 mod house;
+mod piles;
 mod players;
+mod routines;
 mod rules;
 mod settings;
 mod stats;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use sconce_rules::{PolicyId, RoomId, limits};
+use sconce_rules::{FormulaId, PolicyId, RoomId, ThingId, limits};
 
 use crate::document::Table;
-use crate::keys::{Named, read_file};
+use crate::keys::{MeasureKeys, Named, StatValues, TextOr, read_file};
 use crate::place::Text;
-use crate::syntax::{PolicyReader, Warnings};
+use crate::syntax::{PolicyReader, Reader, Warnings};
 use crate::{Cohort, Names, Policy, Problem, Problems, Scenario, Source};
 pub(crate) use players::newcomer;
 use rules::Uncompiled;
-pub(crate) use settings::default_setting;
+pub(crate) use settings::{default_setting, listed_actions};
 
 /// A roster, and what `--set` says of the players in it.
 pub(crate) type Roster<'a> = (&'a Arc<Source>, &'a Table);
@@ -35,7 +39,7 @@ pub(crate) enum Players<'a> {
 pub(crate) struct Built {
     pub scenario: Scenario,
     pub problems: Problems,
-    pub measures: Vec<(Text, Text)>,
+    pub measures: Vec<(Text, TextOr<MeasureKeys>)>,
     pub forced_at_start: Option<Text>,
     pub script: Option<Text>,
 }
@@ -58,9 +62,12 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
     builder.talismans(file.talismans.unwrap_or_default());
     builder.statuses(file.statuses.unwrap_or_default());
     lying.iter().enumerate().for_each(|(kind, copies)| builder.lay_out(kind, copies.as_ref()));
+    builder.piles(file.piles.unwrap_or_default());
+    builder.routines(file.formulas.unwrap_or_default(), file.procedures.unwrap_or_default());
     builder.laws(file.laws.unwrap_or_default());
     builder.ordinances(file.ordinances.unwrap_or_default());
     builder.proposals(file.proposals.unwrap_or_default());
+    builder.number_lasts();
     let policies = file.policies.unwrap_or_default();
     let policies =
         define_each(policies, &mut builder.scenario.names.policies, &mut builder.problems);
@@ -75,15 +82,24 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
             Vec::new()
         }
     };
-    builder.start_stats(starts, &of_rooms);
+    builder.start_stats(starts, &of_rooms)?;
     builder.start_players(&defaults.stats, &of_players);
+    if matches!(players, Players::Defined(_)) {
+        builder.count_copies();
+    }
 
     let Builder { mut scenario, mut problems, uncompiled, .. } = builder;
-    let warnings = Warnings::default();
-    rules::compile(&mut scenario, uncompiled, &warnings, &mut problems);
-    let mut reader = PolicyReader::new(&scenario, &warnings);
-    let policies = policies.iter().map(|(_, lines)| reader.read(&lines.0, &mut problems)).collect();
+    let (warnings, lists) = (Warnings::default(), RefCell::default());
+    Reader::new(&scenario, &warnings).check_routines(&mut problems);
+    rules::compile(&mut scenario, uncompiled, (&warnings, &lists), &mut problems);
+    let mut reader =
+        PolicyReader::new(Reader { scenario: &scenario, warnings: &warnings, lists: Some(&lists) });
+    let policies = policies
+        .iter()
+        .map(|(name, lines)| reader.read(&name.text, &lines.0, &mut problems))
+        .collect();
     (scenario.figures, scenario.policies) = (reader.figures.list, policies);
+    scenario.constants = lists.into_inner().constants;
     scenario.line_actions =
         scenario.policies.iter().flat_map(Policy::lines).map(|line| line.action).collect();
     scenario.warnings.extend(warnings.into_inner());
@@ -102,9 +118,28 @@ struct Builder {
     problems: Problems,
     uncompiled: Vec<(String, Uncompiled)>,
     combat_formulas: u32,
+    /// The stats that each Talisman gives. They can name players, who are not defined yet.
+    of_talismans: Vec<(ThingId, StatValues)>,
+    /// Each `lasts` that is a formula, with its path.
+    lasts: Vec<(ThingId, String, Text)>,
 }
 
 impl Builder {
+    /// Gives a formula its place in `Rulebook::combat`.
+    fn formula(&mut self, path: String, formula: Uncompiled) -> FormulaId {
+        self.uncompiled.push((path, formula));
+        self.combat_formulas += 1;
+        FormulaId(self.combat_formulas - 1)
+    }
+
+    /// They come after the formulas of the settings, whose numbers saves hold.
+    fn number_lasts(&mut self) {
+        for (status, path, text) in std::mem::take(&mut self.lasts) {
+            let id = self.formula(path, Uncompiled::Lasts(text));
+            self.scenario.things[status.index()].lasts_formula = Some(id);
+        }
+    }
+
     fn room(&mut self, name: Option<&Text>) -> Option<RoomId> {
         let name = name?;
         self.problems.note(self.scenario.names.rooms.one(&name.text, &name.place)).map(RoomId)

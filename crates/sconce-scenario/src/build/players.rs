@@ -160,11 +160,17 @@ pub(crate) fn newcomer(
     let number = scenario.names.players.count();
     let (cohort, _) =
         PlayerReader { scenario, problems }.cohort(name, number..number + 1, own, defaults);
-    let mut values = stats::starts(scenario, Owner::Player);
+    let (mut values, mut piles) = (scenario.first_values(Owner::Player), Vec::new());
     for given in [&defaults.stats, &own.stats] {
-        stats::give(scenario, Owner::Player, given, &mut values, problems);
+        stats::give(scenario, Owner::Player, given, (&mut values, &mut piles), problems);
     }
-    Cohort { dealt_before: number % cohort.rooms.len() as u32, stats: values.into(), ..cohort }
+    let piles = (!piles.is_empty()).then(|| piles.into());
+    Cohort {
+        dealt_before: number % cohort.rooms.len() as u32,
+        stats: values.into(),
+        piles,
+        ..cohort
+    }
 }
 
 /// Resolves the keys of players.
@@ -224,6 +230,7 @@ impl PlayerReader<'_> {
             macks: or_zero(given!(macks).copied()),
             holdings,
             stats: Box::default(),
+            piles: None,
         };
         (cohort, held)
     }

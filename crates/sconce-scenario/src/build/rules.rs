@@ -1,45 +1,54 @@
 //! Compiles the steps, formulas and conditions of a scenario into its [`Rulebook`].
 
-use sconce_rules::luck::rule_key;
-use sconce_rules::{Keyword, LawId, ProposalId, StatId};
+use std::cell::RefCell;
 
-use crate::keys::{HostKeys, OrFormula, REPLACEMENTS, TRIGGERS, UsageKeys, verb_key};
+use sconce_rules::luck::rule_key;
+use sconce_rules::{Keyword, LawId, ProposalId, StatId, limits};
+
+use super::events::{
+    ATTACKING, OPENING, names_at, newer_names_at, powers_at, replacement, trigger, verb,
+};
+use super::routines::check_argument;
+use crate::keys::{HostKeys, OrFormula, ParameterKeys, StatTrait, TextOr, UsageKeys, verb_key};
 use crate::names::fold;
 use crate::place::Text;
 use crate::syntax::{
-    AMOUNT, Given, Home, Powers, Reader, Scope, TARGET, Warnings, format2, names_of,
+    AMOUNT, Given, Home, Lists, Reader, Scope, TARGET, Warnings, format2, names_of,
 };
 use crate::{
-    CombatFormula, Expression, Formula, Gauge, Goods, Holder, Hook, Host, Instruction, ListId,
-    Owner, Problem, Problems, Rulebook, Scenario, Setting, ThingKind, Type, Usable, Verb, Watched,
-    slot,
+    CombatFormula, Expression, Formula, Gauge, Goods, Holder, Host, Instruction, ListId, Parameter,
+    Problem, Problems, Rulebook, Scenario, Set, Setting, ThingKind, Type, Usable, Verb, slot,
 };
+
+/// The traits that add to a stat, or without one to `moves`.
+pub(super) type StatTraits = Vec<(Option<StatId>, StatTrait)>;
 
 /// Text that may use any name of the scenario, and so waits until all are defined.
 pub(super) enum Uncompiled {
-    Host(Host, Box<HostKeys>),
+    Host(Host, Box<HostKeys>, StatTraits),
     Usage(Usable, Box<UsageKeys>),
-    Law(LawId, Vec<Text>),
+    /// Its `each_period` and its `at_start`.
+    Law(LawId, [Option<Vec<Text>>; 2]),
     Proposal(ProposalId, Vec<Text>),
-    Combat(Setting, Text),
+    Setting(Setting, Text),
+    Lasts(Text),
 }
 
 const COPIES: Given = ("copies", slot::COPIES, Type::Number);
-const ATTACKING: Given = ("attacking", slot::FLAG, Type::Flag);
-const OPENING: Given = ("opening", slot::DETAIL, Type::Flag);
+const THIS: Given = ("this", slot::THIS, Type::Copy);
 
 /// Compiles each item, whose path in the file comes with it.
 pub(super) fn compile(
     scenario: &mut Scenario,
     mut items: Vec<(String, Uncompiled)>,
-    warnings: &Warnings,
+    (warnings, lists): (&Warnings, &RefCell<Lists>),
     problems: &mut Problems,
 ) {
     // Hosts apply in this order (L2.2). The sort is stable, so each kind stays in that of definition.
     items.sort_by_key(|(_, item)| match item {
-        Uncompiled::Host(Host::Law(_), _) => 0,
-        Uncompiled::Host(Host::Rooms(_), _) => 1,
-        Uncompiled::Host(Host::Thing(id), _) => match scenario.thing(*id).kind {
+        Uncompiled::Host(Host::Law(_), ..) => 0,
+        Uncompiled::Host(Host::Rooms(_), ..) => 1,
+        Uncompiled::Host(Host::Thing(id), ..) => match scenario.thing(*id).kind {
             ThingKind::Status => 2,
             ThingKind::Ability => 3,
             ThingKind::Talisman => 4,
@@ -48,14 +57,23 @@ pub(super) fn compile(
     });
     let mut book = Rulebook::default();
     for (path, item) in items {
-        let reader = Reader { scenario, warnings };
+        let reader = Reader { scenario, warnings, lists: Some(lists) };
         let mut compiler = Compiler { reader, book: &mut book, path: &path, problems };
         match item {
-            Uncompiled::Host(host, keys) => compiler.host(host, *keys),
-            Uncompiled::Combat(setting, text) => compiler.combat(setting, &text),
-            Uncompiled::Law(id, steps) => {
-                let list = compiler.list("each_period", &steps, Scope::without_self(Home::Steps));
-                scenario.laws[id.index()].each_period = Some(list);
+            Uncompiled::Host(host, keys, of_stats) => compiler.host(host, *keys, of_stats),
+            Uncompiled::Setting(setting, text) => compiler.setting(setting, &text),
+            Uncompiled::Lasts(text) => {
+                compiler.filed_formula(&fold(&path), "lasts", &text, Scope::own(Home::Timing, &[]))
+            }
+            Uncompiled::Law(id, [each_period, at_start]) => {
+                let lists =
+                    [("each_period", each_period), ("at_start", at_start)].map(|(key, steps)| {
+                        steps.map(|steps| {
+                            compiler.list(key, &steps, Scope::without_self(Home::Steps))
+                        })
+                    });
+                let law = &mut scenario.laws[id.index()];
+                [law.each_period, law.at_start] = lists;
             }
             Uncompiled::Proposal(id, steps) => {
                 let list = compiler.list("steps", &steps, Scope::without_self(Home::Steps));
@@ -96,10 +114,26 @@ impl Compiler<'_> {
         self.problems.note(self.reader.formula(text, scope, kind))
     }
 
-    fn host(&mut self, host: Host, keys: HostKeys) {
+    /// Those of the newer names that the scenario has no meaning for.
+    fn unless_defined(&self, names: impl IntoIterator<Item = Given>) -> Vec<Given> {
+        names.into_iter().filter(|given| !self.reader.scenario.has_value_named(given.0)).collect()
+    }
+
+    fn host(&mut self, host: Host, keys: HostKeys, of_stats: StatTraits) {
         let with_copies = |home, given: &[Given]| Scope::own(home, &[given, &[COPIES]].concat());
+        let has_this = matches!(host, Host::Thing(id) if self.reader.scenario.thing(id).each_copy);
+        let this = self.unless_defined(has_this.then_some(THIS));
+        for (stat, value) in of_stats {
+            let formula = match value {
+                OrFormula::Fixed(value) => Some(constant(value.0)),
+                OrFormula::Formula(text) => {
+                    self.formula("traits", &text, with_copies(Home::Trait, &this), Type::Number)
+                }
+            };
+            self.book.stat_traits.extend(formula.map(|formula| (stat, host, formula)));
+        }
         for (which, text) in keys.traits.iter().flat_map(|traits| traits.formulas()) {
-            let scope = with_copies(Home::Trait, &[]);
+            let scope = with_copies(Home::Trait, &this);
             if let Some(formula) = self.formula("traits", text, scope, Type::Number) {
                 self.book.add_formula(which, host, formula);
             }
@@ -127,7 +161,9 @@ impl Compiler<'_> {
                 replacement(scenario, &event)
             };
             let Some(hook) = self.problems.note(found) else { continue };
-            let mut scope = with_copies(Home::Steps, &names_at(scenario, hook));
+            let newer = self.unless_defined(newer_names_at(hook).iter().copied());
+            let mut scope =
+                with_copies(Home::Steps, &[&names_at(scenario, hook)[..], &newer, &this].concat());
             scope.powers = powers_at(hook);
             let steps = self.steps(&format!("{table}.{}", event.text), &texts, scope);
             self.book.add_hook(hook, host, steps);
@@ -137,26 +173,91 @@ impl Compiler<'_> {
     fn usage(&mut self, usable: Usable, keys: UsageKeys) -> crate::Procedure {
         let mut procedure = self.reader.scenario.procedure(usable).clone();
         let given = [procedure.targets.map(|_| TARGET), procedure.amount.as_ref().map(|_| AMOUNT)];
-        let given: Vec<_> = given.into_iter().flatten().chain([COPIES]).collect();
-        let scope = |home| Scope::own(home, &given);
+        let has_this = matches!(usable, Usable::Thing(id) if self.reader.scenario.thing(id).kind == ThingKind::Talisman);
+        let this = self.unless_defined(has_this.then_some(THIS));
+        let given: Vec<_> = given.into_iter().flatten().chain([COPIES]).chain(this).collect();
+        let takes = keys.takes.unwrap_or_default().0;
+        if let Some((name, _)) = takes.get(limits::ARGUMENTS) {
+            let problem = Problem::past_limit("arguments of one action", limits::ARGUMENTS);
+            self.problems.push(
+                problem.placed(&name.place).fix("make some of them one argument with `count`"),
+            );
+            return procedure;
+        }
+        let count = takes.len();
+        let with_arguments = |home, parameters: &[Parameter]| {
+            let mut scope = Scope::own(home, &given);
+            scope.reserve_arguments(count);
+            scope.name_arguments(parameters);
+            scope
+        };
+        for (name, keys) in takes {
+            if given.iter().any(|given| given.0 == fold(&name.text) && given.1 <= slot::AMOUNT) {
+                let problem =
+                    Problem::at(&name.place, format!("this action has a `{}` already", name.text));
+                self.problems.push(problem.fix("give the argument another name"));
+            }
+            let parameter =
+                self.parameter(name, keys, with_arguments(Home::Takes, &procedure.takes));
+            procedure.takes.push(parameter);
+        }
+        let parameters = procedure.takes.clone();
+        let scope = |home| with_arguments(home, &parameters);
         procedure.steps = keys.steps.map(|steps| self.list("steps", &steps.0, scope(Home::Steps)));
         procedure.failure =
             keys.failure.map(|steps| self.list("failure", &steps.value.0, scope(Home::Steps)));
         procedure.requires = (keys.requires)
             .and_then(|text| self.formula("requires", &text.0, scope(Home::Condition), Type::Flag));
-        if matches!(&keys.uses, Some(OrFormula::Formula(text)) if !text.place.is_of_format_2()) {
+        let is_any = |text: &Text| text.text.trim().eq_ignore_ascii_case("any");
+        procedure.is_unlimited =
+            keys.uses.as_ref().and_then(OrFormula::formula).is_some_and(is_any)
+                && !self.reader.scenario.declares("any");
+        let uses = keys.uses.filter(|_| !procedure.is_unlimited);
+        if matches!(&uses, Some(OrFormula::Formula(text)) if !text.place.is_of_format_2()) {
             procedure.copies_used_up = self.copies_used_up(usable, procedure.steps);
         }
-        procedure.uses = keys.uses.and_then(|uses| match uses {
-            OrFormula::Fixed(times) => Some(Formula {
-                expression: Expression::Constant(times.0 as f64),
-                slots: slot::FIRST_FREE,
-            }),
+        procedure.uses = uses.and_then(|uses| match uses {
+            OrFormula::Fixed(times) => Some(constant(times.0)),
             OrFormula::Formula(text) => {
                 self.formula("uses", &text, Scope::own(Home::Condition, &[COPIES]), Type::Number)
             }
         });
         procedure
+    }
+
+    fn parameter(
+        &mut self,
+        name: Text,
+        keys: TextOr<ParameterKeys>,
+        mut scope: Scope,
+    ) -> Parameter {
+        let keys = match keys {
+            TextOr::Text(from) => ParameterKeys { from: Some(from), ..ParameterKeys::default() },
+            TextOr::Table(keys) => keys,
+        };
+        self.problems.note(check_argument(&name.text, &name));
+        scope.moment = format!("takes.{}", name.text);
+        let from = keys.from.ok_or_else(|| {
+            Problem::at(&name.place, format!("`{}` is drawn from nothing", name.text))
+                .fix("give it a set, like `from = \"here\"`")
+        });
+        let read = from.and_then(|from| self.reader.set(&from, scope));
+        let read = self.problems.note(read);
+        let count =
+            keys.count.filter(|count| !count.faulty).and_then(|count| match count.value.0[..] {
+                [exact] => Some(exact.into()..=exact.into()),
+                [least, most] if least.0 <= most.0 => Some(least.into()..=most.into()),
+                _ => self.problems.note(Err(Problem::at(
+                    &count.place,
+                    "`count` must be a number or a range",
+                )
+                .fix("give the least and the most, like [1, 3]"))),
+            });
+        let is_faulty = read.is_none();
+        let (set, member, bound, slots) =
+            read.unwrap_or((Set::List(Vec::new()), Type::Number, None, slot::FIRST_FREE));
+        let is_optional = keys.optional == Some(true);
+        Parameter { name: name.text, set, slots, member, bound, count, is_optional, is_faulty }
     }
 
     /// The copy that is `consumed`, and those that the user's own steps always take from them.
@@ -174,173 +275,43 @@ impl Compiler<'_> {
                         },
                     ..
                 } if thing == f64::from(used.0) => copies as u32,
+                Instruction::Take {
+                    from: Holder::Player(Expression::Own),
+                    goods: Goods::Copy(Expression::Named(slot::THIS)),
+                    ..
+                } => 1,
                 _ => 0,
             });
         taken.fold(self.reader.scenario.thing(used).consumed.into(), u32::saturating_add)
     }
 
-    fn combat(&mut self, setting: Setting, text: &Text) {
-        let lead = (setting == Setting::Damage).then_some(("lead", slot::AMOUNT, Type::Number));
-        let given: Vec<_> = [ATTACKING, OPENING].into_iter().chain(lead).collect();
+    fn setting(&mut self, setting: Setting, text: &Text) {
+        let scope = match setting {
+            Setting::Roll => Scope::own(Home::Combat, &[ATTACKING, OPENING]),
+            Setting::Damage => Scope::own(
+                Home::Combat,
+                &[ATTACKING, OPENING, ("lead", slot::AMOUNT, Type::Number)],
+            ),
+            Setting::Initiative => Scope::own(Home::Timing, &[]),
+            _ => Scope::own(Home::Goal, &[]),
+        };
         let key = format!("rules.{}", setting.word());
-        if let Some(mut formula) =
-            self.formula(&key, text, Scope::own(Home::Combat, &given), Type::Number)
-        {
-            if text.place.is_of_format_2() {
-                let parts = if lead.is_some() { Gauge::Health.parts() } else { 1 };
-                formula.expression = format2::amount(formula.expression, parts);
-            }
-            let (text, path) = (text.text.clone(), fold(self.path));
-            self.book.combat.push(CombatFormula { formula, text, path, key: rule_key(&key) });
+        self.filed_formula(&key, &key, text, scope);
+        if let Some(filed) = self.book.combat.last_mut().filter(|_| text.place.is_of_format_2()) {
+            let parts = if setting == Setting::Damage { Gauge::Health.parts() } else { 1 };
+            filed.formula.expression = format2::amount(filed.formula.expression.clone(), parts);
         }
+    }
+
+    /// Adds a formula to `Rulebook::combat`. Its luck is keyed on `key`.
+    fn filed_formula(&mut self, key: &str, moment: &str, text: &Text, mut scope: Scope) {
+        scope.set_path(key);
+        let formula = self.formula(moment, text, scope, Type::Number).unwrap_or(constant(0));
+        let (text, path) = (text.text.clone(), fold(self.path));
+        self.book.combat.push(CombatFormula { formula, text, path, key: rule_key(key) });
     }
 }
 
-fn verb(key: &str) -> Option<Verb> {
-    Verb::from_word(&key.replace('_', "-"))
-}
-
-fn trigger(scenario: &Scenario, host: Host, event: &Text) -> Result<Hook, Problem> {
-    const HOOKS: [Hook; TRIGGERS.len()] = [
-        Hook::Start,
-        Hook::Attacked,
-        Hook::DealDamage,
-        Hook::TakeDamage,
-        Hook::Die,
-        Hook::Kill,
-        Hook::Enter,
-        Hook::Respawn,
-        Hook::FallAsleep,
-        Hook::Awaken,
-        Hook::Gain,
-        Hook::Lose,
-        Hook::PeriodEnd,
-        Hook::Expire,
-    ];
-    let name = fold(&event.text);
-    let is_timed = matches!(host, Host::Thing(id) if scenario.thing(id).kind == ThingKind::Status);
-    match (name.split_once('.'), TRIGGERS.iter().position(|known| *known == name), verb(&name)) {
-        (Some(("change", field)), ..) => watched(scenario, field, event, true).map(Hook::Change),
-        (_, Some(at), _) if HOOKS[at] == Hook::Expire && !is_timed => {
-            Err(Problem::at(&event.place, "only a status can expire")
-                .fix("put this in a status that has `lasts`"))
-        }
-        (_, Some(at), _) => Ok(HOOKS[at]),
-        (.., Some(verb)) => Ok(Hook::Action(verb)),
-        _ => {
-            let verbs: Vec<_> = Verb::ALL.iter().map(|&verb| verb_key(verb)).collect();
-            let known =
-                TRIGGERS.into_iter().chain(["change.health"]).chain(verbs.iter().map(|v| &**v));
-            let problem = Problem::unknown(&event.place, "event", &event.text, known);
-            Err(
-                match REPLACEMENTS.contains(&&*name)
-                    || name.starts_with("gain.")
-                    || name.starts_with("lose.")
-                {
-                    true => problem.fix(format!(
-                        "write `would.{name}`; or, to act afterwards, `on.change.FIELD`"
-                    )),
-                    false => problem,
-                },
-            )
-        }
-    }
-}
-
-fn replacement(scenario: &Scenario, event: &Text) -> Result<Hook, Problem> {
-    const HEALTH: Watched = Watched::Gauge(Gauge::Health);
-    const HOOKS: [Hook; REPLACEMENTS.len()] = [
-        Hook::WouldRoll,
-        Hook::WouldDealDamage,
-        Hook::WouldTakeDamage,
-        Hook::WouldGain(HEALTH),
-        Hook::WouldLose(HEALTH),
-        Hook::WouldDie,
-    ];
-    let name = fold(&event.text);
-    match (name.split_once('.'), REPLACEMENTS.iter().position(|known| *known == name)) {
-        (Some(("gain", field)), _) => watched(scenario, field, event, false).map(Hook::WouldGain),
-        (Some(("lose", field)), _) => watched(scenario, field, event, false).map(Hook::WouldLose),
-        (_, Some(at)) => Ok(HOOKS[at]),
-        _ => {
-            let known = REPLACEMENTS.into_iter().chain(["gain.points", "lose.macks"]);
-            let problem = Problem::unknown(&event.place, "event to replace:", &event.text, known);
-            Err(match verb(&name) {
-                Some(_) => problem.fix(format!(
-                    "to bar an action write `forbid.{name}`, and to act on one `on.{name}`"
-                )),
-                None => problem,
-            })
-        }
-    }
-}
-
-/// The FIELD of `change.FIELD`, or else of `gain.FIELD` or `lose.FIELD`, which must be a number.
-fn watched(
-    scenario: &Scenario,
-    field: &str,
-    event: &Text,
-    is_change: bool,
-) -> Result<Watched, Problem> {
-    let fits = |id: &StatId| {
-        let stat = scenario.stat(*id);
-        stat.owner == Owner::Player && (is_change || stat.kind == Type::Number)
-    };
-    let stat = scenario.names.stats.exactly(field).map(StatId).filter(fits).map(Watched::Stat);
-    let level = (is_change && field == "level").then_some(Watched::Level);
-    Gauge::from_word(field).map(Watched::Gauge).or(level).or(stat).ok_or_else(|| {
-        let stats =
-            (0..).map(StatId).zip(scenario.names.stats.defined()).filter(|(id, _)| fits(id));
-        let known =
-            Gauge::words().chain(is_change.then_some("level")).chain(stats.map(|stat| stat.1));
-        Problem::unknown(&event.place, "field of a player to watch:", field, known)
-    })
-}
-
-/// The names that an event brings to its steps (L6, L7).
-fn names_at(scenario: &Scenario, hook: Hook) -> Vec<Given> {
-    let other = |name| (name, slot::OTHER, Type::Player);
-    let damage = |name| {
-        let (exchange, source) =
-            (("exchange", slot::FLAG, Type::Flag), ("source", slot::DETAIL, Type::Source));
-        vec![other(name), AMOUNT, exchange, source]
-    };
-    match hook {
-        Hook::Action(verb) => names_of(verb).to_vec(),
-        Hook::Attacked => vec![other("attacker")],
-        Hook::DealDamage | Hook::WouldDealDamage => damage("victim"),
-        Hook::TakeDamage | Hook::WouldTakeDamage => damage("dealer"),
-        Hook::Die | Hook::WouldDie => vec![other("killer")],
-        Hook::Kill => vec![other("victim")],
-        Hook::Enter => vec![("origin", slot::DETAIL, Type::Room)],
-        Hook::Gain | Hook::Lose => vec![("thing", slot::DETAIL, Type::Thing)],
-        Hook::Change(Watched::Stat(stat)) => {
-            vec![("before", slot::AMOUNT, scenario.stat(stat).kind)]
-        }
-        Hook::Change(_) => vec![("before", slot::AMOUNT, Type::Number)],
-        Hook::WouldRoll => vec![AMOUNT, ATTACKING, OPENING],
-        Hook::WouldGain(_) | Hook::WouldLose(_) => vec![AMOUNT],
-        Hook::Start
-        | Hook::Respawn
-        | Hook::FallAsleep
-        | Hook::Awaken
-        | Hook::PeriodEnd
-        | Hook::Expire => Vec::new(),
-    }
-}
-
-/// What a replacement may do to its event (L7).
-fn powers_at(hook: Hook) -> Powers {
-    let changes = |parts| Powers { amount: Some(parts), cancel: true, redirect: false };
-    match hook {
-        Hook::WouldRoll => Powers { cancel: false, ..changes(1) },
-        Hook::WouldDealDamage => changes(Gauge::Health.parts()),
-        Hook::WouldTakeDamage => Powers { redirect: true, ..changes(Gauge::Health.parts()) },
-        Hook::WouldGain(Watched::Gauge(gauge)) | Hook::WouldLose(Watched::Gauge(gauge)) => {
-            changes(gauge.parts())
-        }
-        Hook::WouldGain(_) | Hook::WouldLose(_) => changes(1),
-        Hook::WouldDie => Powers { cancel: true, ..Powers::default() },
-        _ => Powers::default(),
-    }
+fn constant(value: i64) -> Formula {
+    Formula { expression: Expression::Constant(value as f64), slots: slot::FIRST_FREE }
 }

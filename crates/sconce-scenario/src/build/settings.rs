@@ -1,12 +1,13 @@
 //! From the keys of `[rules]` to [`Settings`].
 
-use sconce_rules::{FormulaId, Keyword, Settings};
+use sconce_rules::{Keyword, Settings, TurnOrder, Turns};
 use serde_json::Value as Json;
 
 use super::Builder;
 use super::rules::Uncompiled;
-use crate::keys::RuleKeys;
-use crate::{NewSettings, Problem, SETTING_WORDS, Setting, Type};
+use crate::document::lookup;
+use crate::keys::{RuleKeys, verb_key};
+use crate::{NewSettings, Problem, SETTING_WORDS, Setting, Type, Verb};
 
 /// The value that a setting has when no file gives it.
 pub(crate) fn default_setting(key: &str) -> Option<Json> {
@@ -15,6 +16,9 @@ pub(crate) fn default_setting(key: &str) -> Option<Json> {
     match setting {
         Setting::Roll => Some("roll(rules.dice, strength)".into()),
         Setting::Damage => Some("lead".into()),
+        Setting::Turns => Some(Turns::Together.word().into()),
+        Setting::Actions => Some(listed_actions(&Settings::default()).collect()),
+        Setting::Picks => None,
         Setting::RespawnHealth | Setting::RestHeal => Some(value.into()),
         _ => match setting.kind()? {
             Type::Number => Some((value as i64).into()),
@@ -23,6 +27,13 @@ pub(crate) fn default_setting(key: &str) -> Option<Json> {
             _ => None,
         },
     }
+}
+
+/// The setting `actions` as a file would list it.
+pub(crate) fn listed_actions(settings: &Settings) -> impl Iterator<Item = String> {
+    let is_listed =
+        |verb: &Verb| verb.exists_under(settings) && !matches!(verb, Verb::Use | Verb::Perform);
+    Verb::ALL.iter().copied().filter(is_listed).map(verb_key)
 }
 
 impl Builder {
@@ -34,13 +45,24 @@ impl Builder {
         }
         let respawn_room = self.room(keys.respawn_room.as_ref()).map(Some);
         let respawn_health = keys.respawn_health.map(|health| health.value);
-        let [roll, damage] =
-            [(Setting::Roll, keys.roll), (Setting::Damage, keys.damage)].map(|(setting, text)| {
-                let path = format!("{path}.{}", setting.word());
-                self.uncompiled.push((path, Uncompiled::Combat(setting, text?.0)));
-                self.combat_formulas += 1;
-                Some(Some(FormulaId(self.combat_formulas - 1)))
-            });
+        let formulas = [
+            (Setting::Roll, keys.roll),
+            (Setting::Damage, keys.damage),
+            (Setting::Initiative, keys.initiative),
+            (Setting::Goal, keys.goal),
+        ];
+        let [roll, damage, initiative, goal] = formulas.map(|(setting, text)| {
+            Some(Some(self.formula(
+                format!("{path}.{}", setting.word()),
+                Uncompiled::Setting(setting, text?.0),
+            )))
+        });
+        // The default of `order` follows `turns`.
+        let is_stated = lookup(&self.scenario.document, &["rules", "order"]).is_some();
+        let order = keys.order.or(keys.turns.filter(|_| !is_stated).map(|turns| match turns {
+            Turns::Together => TurnOrder::Drawn,
+            Turns::OneByOne => TurnOrder::Listed,
+        }));
         let mut new = NewSettings::default();
         macro_rules! take {
             ($($key:ident = $value:expr),*) => {$(
@@ -55,11 +77,20 @@ impl Builder {
             respawn_room = respawn_room,
             respawn_health = respawn_health,
             roll = roll,
-            damage = damage
+            damage = damage,
+            initiative = initiative,
+            goal = goal,
+            order = order
         );
         take!(dice opening_bonus low_divisor low_penalty full_bonus reattack stand_down_lasts);
-        take!(level_cost death rest_heal sleep_gain wake_at moves_per_period order);
+        take!(level_cost death rest_heal sleep_gain wake_at moves_per_period turns picks);
         take!(points_income macks_income kill_points);
+        if let Some(actions) = keys.actions {
+            new.which.push(Setting::Actions);
+            let without = |missing: u16, verb: Verb| missing & !(1 << verb as u16);
+            new.values.missing_actions =
+                actions.0.into_iter().fold(Setting::BUILT_IN_ACTIONS, without);
+        }
         new
     }
 }

@@ -32,7 +32,7 @@ pub(crate) fn counted(node: &Node) -> Option<Table> {
 
 /// Whether the key at this path of a file holds copies.
 pub(crate) fn holds_copies(path: &[&str]) -> bool {
-    matches!(path, ["defaults", key] | ["players" | "rooms", _, key] if HOLDINGS.contains(key))
+    matches!(path, ["defaults", key] | ["players" | "rooms" | "piles", _, key] if HOLDINGS.contains(key))
 }
 
 /// Whether an entry gives the counts of some things, and so says nothing of the others.

@@ -4,6 +4,7 @@ mod copies;
 mod include;
 mod overrides;
 mod parse;
+mod routines;
 mod write;
 
 use std::sync::LazyLock;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
+use crate::names::fold;
 use crate::place::Text;
 use crate::{Place, Problems, Source};
 pub(crate) use copies::{
@@ -21,6 +23,7 @@ pub use overrides::Override;
 pub(crate) use overrides::{Tables, find_key, split_outside_quotes};
 use parse::parse_value;
 pub(crate) use parse::{add_faulty_keys, parse};
+pub(crate) use routines::ROUTINES;
 pub use write::key as toml_key;
 pub(crate) use write::{inline, string};
 
@@ -103,6 +106,9 @@ enum Spelling {
 impl Spelling {
     fn table(self, table: &Table) -> Json {
         let pairs = table.iter().map(|(folded, entry)| match self {
+            Self::Folded if entry.key.text.contains('(') => {
+                (fold(&entry.key.text), entry.node.json(self))
+            }
             Self::Folded => (folded.clone(), entry.node.json(self)),
             Self::Typed => (entry.key.text.clone(), entry.node.json(self)),
         });
@@ -128,6 +134,7 @@ pub(crate) fn merge(under: &mut Table, over: Table) {
             under.insert(key, entry);
             continue;
         };
+        old.take_arguments(&entry.key, &key);
         match (&mut old.node.value, entry.node.value) {
             (Value::Table(under), Value::Table(over)) => merge(under, over),
             (_, value) => old.node = Node { value, place: entry.node.place },

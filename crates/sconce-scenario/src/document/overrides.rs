@@ -5,10 +5,11 @@ use std::ops::Range;
 use sconce_rules::limits;
 use serde_json::Value as Json;
 
-use super::{Entry, HOLDINGS, Node, Table, Value, counted, merge, parse_value};
+use super::routines::{file_by_name, name_in};
+use super::{Entry, HOLDINGS, Node, ROUTINES, Table, Value, counted, merge, parse_value};
 use crate::names::fold;
 use crate::place::Text;
-use crate::{Place, Problem, Source, plain};
+use crate::{Place, Problem, Problems, Source, plain};
 
 /// What an override does with a table, if there is one at its key already.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +60,16 @@ impl Override {
             }
         });
         let node = parse_value(&part(equals + 1..text.len()));
-        Ok(Self { key: text[..equals].trim().to_owned(), path: path.collect(), node })
+        let mut set = Self { key: text[..equals].trim().to_owned(), path: path.collect(), node };
+        let mut repeats = Problems::default();
+        if set.path.len() == 1 && set.is_of_routines() {
+            file_by_name(&mut set.node, &mut repeats);
+        }
+        repeats.as_slice().first().cloned().map_or(Ok(set), Err)
+    }
+
+    fn is_of_routines(&self) -> bool {
+        ROUTINES.contains(&fold(&self.path[0].text).as_str())
     }
 
     pub(crate) fn of(Entry { key, node }: Entry) -> Self {
@@ -80,7 +90,9 @@ impl Override {
     }
 
     pub(crate) fn folded(&self) -> Vec<String> {
-        self.segments().map(fold).collect()
+        let filed =
+            |(at, key)| if at == 1 && self.is_of_routines() { name_in(key) } else { fold(key) };
+        self.segments().enumerate().map(filed).collect()
     }
 
     /// Puts more keys in front of the path's segment `at`.
@@ -121,12 +133,13 @@ impl Override {
 
     /// Writes the value, making the tables on the way to it.
     pub(crate) fn write(&self, mut table: &mut Table, tables: Tables) -> Result<(), Problem> {
-        for (at, key) in self.path.iter().enumerate() {
-            let folded = fold(&key.text);
+        for (at, (key, folded)) in self.path.iter().zip(self.folded()).enumerate() {
             let holds_copies = at > 0 && HOLDINGS.contains(&folded.as_str());
             let empty = Node { value: Value::Table(Table::new()), place: key.place.clone() };
-            let node =
-                &mut table.entry(folded).or_insert(Entry { key: key.clone(), node: empty }).node;
+            let entry =
+                table.entry(folded.clone()).or_insert(Entry { key: key.clone(), node: empty });
+            entry.take_arguments(key, &folded);
+            let node = &mut entry.node;
             if at + 1 == self.path.len() {
                 match (node.table_mut(), self.node.table()) {
                     (Some(under), Some(over)) if tables == Tables::Merge && !under.is_empty() => {

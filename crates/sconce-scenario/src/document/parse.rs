@@ -6,6 +6,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::{Token, TokenKind};
 
+use super::routines::file_routines;
 use super::{Entry, Node, Table, Value, merge};
 use crate::keys::read_file;
 use crate::names::fold;
@@ -31,7 +32,8 @@ pub(crate) fn parse(source: &Arc<Source>, repeats: &mut Problems) -> Result<Tabl
     for error in errors.iter().take(Problems::MOST) {
         problems.push(syntax_problem(source, error));
     }
-    let table = converter.table(table.into_inner());
+    let mut table = converter.table(table.into_inner());
+    file_routines(&mut table, repeats);
     repeats.append(converter.repeats);
     if !problems.as_slice().is_empty() {
         add_faulty_keys(&table, &mut problems);

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::{Draft, unknown_table};
-use crate::document::{self, Node, Table, Value, find_key, lookup, merge, split_outside_quotes};
+use crate::document::{
+    self, Node, ROUTINES, Table, Value, find_key, lookup, merge, split_outside_quotes,
+};
 use crate::keys::{Keys, PlayerKeys};
 use crate::{Override, Place, Problem, Problems, Source};
 
 const FIGHTERS: &str = "[players.Attacker]\n[players.Defender]";
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 14] = [
     "attacker",
     "defender",
     "rules",
@@ -20,6 +22,9 @@ const TABLES: [&str; 11] = [
     "rooms",
     "defaults",
     "seed",
+    "formulas",
+    "procedures",
+    "piles",
 ];
 /// Nobody acts on these in a duel, but a rule may name one.
 const NAMED_BY_RULES: [&str; 2] = ["ordinances", "proposals"];
@@ -156,32 +161,40 @@ fn keep_what_names_nobody(document: &mut Table) {
     }
     let (no_steps, zero) = (Value::List(Vec::new()), Value::Text("0".to_owned()));
     let stats = lookup(document, &["stats"]).and_then(Node::table).into_iter().flatten();
-    let holds_a_name = |node: &Node| node.table().is_some_and(|keys| keys.contains_key("holds"));
+    let holds_a_name = |node: &Node| {
+        node.table().is_some_and(|keys| keys.contains_key("holds") || keys.contains_key("per"))
+    };
     let naming: Vec<_> =
         stats.filter(|it| holds_a_name(&it.1.node)).map(|it| it.0.clone()).collect();
     remove_defaults(document, |key| naming.iter().any(|stat| stat == key));
-    document.retain(|key, _| !NAMED_BY_RULES.contains(&key.as_str()));
-    for (table, entry) in document.iter_mut().filter(|(table, _)| *table != "defaults") {
+    document.retain(|key, _| !NAMED_BY_RULES.iter().chain(&ROUTINES).any(|table| table == key));
+    for (table, entry) in
+        document.iter_mut().filter(|(table, _)| !["defaults", "piles"].contains(&table.as_str()))
+    {
         for named in tables([&mut entry.node]) {
             if table == "rules" {
-                let formulas =
-                    named.iter_mut().filter(|(key, _)| ["roll", "damage"].contains(&key.as_str()));
+                let formulas = named.iter_mut().filter(|(key, _)| {
+                    ["roll", "damage", "initiative", "goal"].contains(&key.as_str())
+                });
                 formulas.for_each(|(_, entry)| blank(&mut entry.node, &zero));
                 continue;
             }
             for keys in tables(named.values_mut().map(|entry| &mut entry.node)) {
-                let holds_a_name = keys.contains_key("holds");
+                let holds_a_name = keys.contains_key("holds") || keys.contains_key("per");
                 keys.retain(|key, entry| {
                     match (table.as_str(), key.as_str()) {
                         ("stats", key) => return key != "start" || !holds_a_name,
-                        ("rooms", "count" | "each_period") => {}
-                        (_, "on" | "would" | "each_period") => blank(&mut entry.node, &no_steps),
+                        ("rooms", "count" | "grid" | "each_period") => {}
+                        (_, "lasts") => blank(&mut entry.node, &zero),
+                        (_, "on" | "would" | "each_period" | "at_start") => {
+                            blank(&mut entry.node, &no_steps)
+                        }
                         (_, "forbid") => blank(&mut entry.node, &Value::Flag(true)),
                         (_, "traits") => tables([&mut entry.node])
                             .flatten()
                             .filter(|(key, _)| *key != "permits")
                             .for_each(|(_, entry)| blank(&mut entry.node, &zero)),
-                        (_, key) => return ["in_force", "lasts", "stacks"].contains(&key),
+                        (_, key) => return ["in_force", "stacks"].contains(&key),
                     }
                     true
                 });

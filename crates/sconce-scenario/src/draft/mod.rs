@@ -27,7 +27,10 @@ pub use variants::Change;
 
 /// Tables of named things, with what each is called. An override can change one but not add one,
 /// or a misspelt name would quietly make a new player.
-const NAMED: [(&str, &str); 10] = [
+const NAMED: [(&str, &str); 13] = [
+    ("piles", "pile"),
+    ("formulas", "formula"),
+    ("procedures", "procedure"),
     ("stats", "stat"),
     ("statuses", "status"),
     ("laws", "law"),

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::Draft;
 use crate::build::default_setting;
 use crate::document::{Node, Value, counted, lookup};
-use crate::{Override, Owner, Scenario, Type};
+use crate::{Override, Owner, Scenario, Setting, Type};
 
 impl Draft {
     /// The present value of the key of `set`, if it has one. `scenario` is this draft, checked.
@@ -17,11 +17,15 @@ impl Draft {
             return Some(value);
         }
         match path[..] {
+            ["rules", key @ ("order" | "picks")] => self.stated(&path).or_else(|| {
+                let setting = if key == "order" { Setting::Order } else { Setting::Picks };
+                scenario.setting_as_toml(setting, &scenario.settings).parse().ok()
+            }),
             ["players", player, ref key @ ..] => of_player(scenario, player, key)
                 .or_else(|| self.stated(&path))
                 .or_else(|| self.stated(&[&["defaults"], key].concat())),
             ["defaults", "abilities" | "talismans" | "statuses", thing]
-            | ["rooms", _, "talismans", thing] => {
+            | ["rooms" | "piles", _, "talismans", thing] => {
                 let listed = lookup(&self.document, &path[..path.len() - 1]).and_then(counted);
                 let listed = listed.and_then(|counts| Some(counts.get(thing)?.node.to_json()));
                 listed.or(Some(0.into()))
@@ -46,10 +50,16 @@ impl Draft {
 
 /// What a stat starts at: in general, for a player or in a room.
 fn of_stat(scenario: &Scenario, path: &[&str]) -> Option<Json> {
-    let (["stats", name, "start"] | ["players" | "rooms", _, name]) = *path else { return None };
+    let (["stats", name, "start"] | ["players" | "rooms" | "talismans", _, name]) = *path else {
+        return None;
+    };
     let (names, stat) =
         (&scenario.names, scenario.stat(StatId(scenario.names.stats.exactly(name)?)));
     let value = match (path[0], stat.owner) {
+        _ if stat.width != 1 && (path[0] != "stats" || !stat.starts.is_empty()) => return None,
+        ("talismans", Owner::Talisman) => {
+            *scenario.thing(ThingId(names.things.find(path[1])?.0.start)).stats.get(stat.column)?
+        }
         ("stats", _) => stat.start,
         ("players", Owner::Player) => {
             let player = names.players.find(path[1])?.0.next()?;
@@ -92,10 +102,14 @@ fn unstated(path: &[&str]) -> Option<Json> {
         ["rules", key] => default_setting(key),
         [.., "permits" | "move"] => None,
         [_, .., "traits" | "user" | "target" | "each_period", _] | [_, _, "cost"] => Some(0.into()),
-        [_, _, "consumed" | "in_combat" | "ongoing" | "reset_levels" | "anywhere"] => {
-            Some(false.into())
-        }
+        [
+            _,
+            _,
+            "consumed" | "in_combat" | "ongoing" | "reset_levels" | "anywhere" | "must" | "asked"
+            | "each_copy" | "quiet" | "usable" | "shuffled",
+        ] => Some(false.into()),
         [_, _, "forbid", _] => Some(false.into()),
+        ["stats" | "piles", _, "seen_by"] => Some("all".into()),
         ["laws", _, "in_force"] => Some(true.into()),
         [_, _, "stacks" | "uses"] => Some(1.into()),
         _ => None,

@@ -2,11 +2,10 @@
 //!
 //! `serde` cannot do this job: it stops at the first error and matches keys by exact case.
 
+mod later;
 mod rules;
 mod tables;
 mod values;
-
-use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
 
@@ -15,6 +14,7 @@ use crate::names::fold;
 use crate::place::Text;
 use crate::problem::brief;
 use crate::{Problem, Problems};
+pub(crate) use later::*;
 pub(crate) use rules::*;
 pub(crate) use tables::*;
 pub(crate) use values::*;
@@ -58,43 +58,17 @@ pub(crate) trait Keys: Default {
     fn absorb(&mut self, table: &Table, problems: &mut Problems) {
         for (key, entry) in table {
             if !self.set(key, &entry.node, problems) && !self.keep(entry) && !problems.is_full() {
-                problems.push(unknown_key::<Self>(&entry.key, []));
+                problems.push(unknown_key::<Self>(&entry.key, &[]));
             }
         }
     }
 }
 
 /// `key` is neither one of a table of `K` nor one of those that the file has `declared`.
-fn unknown_key<'a, K: Keys>(key: &Text, declared: impl IntoIterator<Item = &'a str>) -> Problem {
-    let problem = Problem::unknown(&key.place, "key", &key.text, K::words().chain(declared));
+fn unknown_key<K: Keys>(key: &Text, declared: &[&str]) -> Problem {
+    let problem =
+        Problem::unknown(&key.place, "key", &key.text, K::words().chain(declared.iter().copied()));
     Problem { fix: home_of::<K>(&fold(&key.text)).or(problem.fix), ..problem }
-}
-
-/// Reads the keys of a whole file. Those of players and rooms may be stats that it declares.
-pub(crate) fn read_file(table: &Table, problems: &mut Problems) -> FileKeys {
-    let mut file = FileKeys::default();
-    file.absorb(table, problems);
-    let stats = file.stats.iter().flat_map(|stats| &stats.0);
-    let names: Vec<&str> = stats.map(|(name, _)| name.text.as_str()).collect();
-    let declared: HashSet<String> = names.iter().map(|name| fold(name)).collect();
-    let mut check = |values: &mut StatValues, unknown: &dyn Fn(&Text) -> Problem| {
-        values.0.retain(|entry| {
-            let is_declared = declared.contains(&fold(&entry.key.text));
-            if !is_declared && !problems.is_full() {
-                problems.push(unknown(&entry.key));
-            }
-            is_declared
-        });
-    };
-    let players =
-        file.players.iter_mut().flat_map(|players| &mut players.0).map(|named| &mut named.1);
-    for keys in players.chain(&mut file.defaults) {
-        check(&mut keys.stats, &|key| unknown_key::<PlayerKeys>(key, names.iter().copied()));
-    }
-    for (_, keys) in file.rooms.iter_mut().flat_map(|rooms| &mut rooms.0) {
-        check(&mut keys.stats, &|key| unknown_key::<RoomKeys>(key, names.iter().copied()));
-    }
-    file
 }
 
 /// Where `key` belongs, if it is a real key that has strayed into a table of `K`.

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::{Keys, OneOrMore, Shape, mismatch};
 use crate::document::{Entry, Node, Value};
 use crate::place::Text;
-use crate::{Gauge, Problems, Verb};
+use crate::{Gauge, Problem, Problems, Verb};
 
 /// A number, or a formula in quotes.
 #[derive(Clone, Debug)]
@@ -67,11 +67,12 @@ impl Shape for Node {
     }
 
     fn schema() -> Json {
-        json!({ "type": ["integer", "boolean", "string"] })
+        let one = json!({ "type": ["integer", "boolean", "string"] });
+        json!({ "anyOf": [one, { "type": "array", "items": one }, { "type": "object", "additionalProperties": one }] })
     }
 }
 
-/// The keys of a player or a room that name stats.
+/// The keys of a player, a room, a Talisman or some traits that name stats or piles.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StatValues(pub Vec<Entry>);
 
@@ -95,7 +96,7 @@ impl Keys for StatValues {
 
     fn other_keys() -> Option<Json> {
         let mut schema = Node::schema();
-        schema["description"] = json!("The starting value of a stat that the scenario declares.");
+        schema["description"] = json!("A value for a stat or a pile that the scenario declares.");
         Some(schema)
     }
 }
@@ -103,6 +104,67 @@ impl Keys for StatValues {
 /// An action as a key writes it: `stand_down` for `stand-down`.
 pub(crate) fn verb_key(verb: Verb) -> String {
     verb.word().replace('-', "_")
+}
+
+impl Shape for Verb {
+    fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
+        let Text { text, place } = Text::read(key, node, problems)?;
+        let known: Vec<_> = Verb::ALL.iter().map(|&verb| verb_key(verb)).collect();
+        let unknown = || Problem::unknown(&place, "action", &text, known.iter().map(|it| &**it));
+        problems.note(Verb::from_word(&text.replace('_', "-")).ok_or_else(unknown))
+    }
+
+    fn schema() -> Json {
+        json!({ "enum": Verb::ALL.iter().map(|&verb| verb_key(verb)).collect::<Vec<_>>() })
+    }
+}
+
+/// A table of keys, or the text that is its only needed key.
+#[derive(Clone, Debug)]
+pub(crate) enum TextOr<K> {
+    Text(Text),
+    Table(K),
+}
+
+impl<K: Keys> Shape for TextOr<K> {
+    fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
+        match node.value {
+            Value::Table(_) => K::read(key, node, problems).map(Self::Table),
+            _ => Text::read(key, node, problems).map(Self::Text),
+        }
+    }
+
+    fn schema() -> Json {
+        json!({ "anyOf": [Text::schema(), <K as Shape>::schema()] })
+    }
+}
+
+/// What a stat has a value for each of: a word, a range, or a list of choices.
+#[derive(Clone, Debug)]
+pub(crate) enum PerKey {
+    Word(Text),
+    Choices(Vec<Text>),
+}
+
+impl Shape for PerKey {
+    fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
+        match node.value {
+            Value::Text(_) => Text::read(key, node, problems).map(Self::Word),
+            Value::List(_) => {
+                OneOrMore::read(key, node, problems).map(|list| Self::Choices(list.0))
+            }
+            _ => problems.note(Err(mismatch(key, node, Self::WANTED))),
+        }
+    }
+
+    fn schema() -> Json {
+        OneOrMore::<Text>::schema()
+    }
+}
+
+impl PerKey {
+    pub const WANTED: &str =
+        "\"player\", \"room\", \"talisman\", a range like \"1..5\", or a list of choices";
 }
 
 /// A condition for each action that is named.
@@ -129,7 +191,7 @@ impl Shape for Forbids {
 }
 
 /// The events of `on`, beside the actions and `change.FIELD`.
-pub(crate) const TRIGGERS: [&str; 14] = [
+pub(crate) const TRIGGERS: [&str; 17] = [
     "start",
     "attacked",
     "deal_damage",
@@ -144,6 +206,9 @@ pub(crate) const TRIGGERS: [&str; 14] = [
     "lose",
     "period_end",
     "expire",
+    "period_start",
+    "turn_start",
+    "turn_end",
 ];
 
 /// The events of `would`, beside `gain.FIELD` and `lose.FIELD`.

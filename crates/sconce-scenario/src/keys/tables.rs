@@ -1,19 +1,22 @@
 //! Every table of a scenario file, and every key in it.
 
 use sconce_rules::limits::{
-    AMOUNT, ATTRIBUTE, DICE, LEVEL, METER, MOVES, PLAYERS, ROOMS, TRAIT, WEALTH,
+    AMOUNT, ARGUMENT_MEMBERS, ATTRIBUTE, DICE, LEVEL, METER, MOVES, PICKS, PLAYERS, ROOMS,
+    STAT_TRAIT, TRAIT, WEALTH,
 };
-use sconce_rules::{Attribute, Death, Keyword, Permit, StandDownLasts, Trait, TurnOrder};
+use sconce_rules::{Attribute, Death, Keyword, Permit, StandDownLasts, Trait, TurnOrder, Turns};
 
 use super::keys;
+use super::later::UnlessStat;
 use super::rules::*;
 use super::values::*;
-use crate::document::Node;
+use crate::document::{Entry, Node};
 use crate::place::Text;
-use crate::{Holds, Owner, Reach, Whom};
+use crate::{Holds, Owner, Reach, SeenBy, Verb, Whom};
 
 type WholeTrait = OrFormula<Whole<{ -TRAIT }, TRAIT>>;
 type HalfTrait = OrFormula<InHalves<{ -TRAIT }, TRAIT>>;
+pub(crate) type StatTrait = OrFormula<Whole<{ -STAT_TRAIT }, STAT_TRAIT>>;
 type StepList = OneOrMore<Text>;
 type Wealth = Whole<0, WEALTH>;
 
@@ -45,8 +48,14 @@ keys! {
         talismans: Named<TalismanKeys>,
         /// New Abilities, and changes to the five built-in ones.
         abilities: Named<AbilityKeys>,
-        /// New fields of players, of rooms or of the game, by name.
+        /// New fields of players, of rooms, of Talismans or of the game, by name.
         stats: Named<StatKeys>,
+        /// Ordered places for copies of Talismans, by name.
+        piles: Named<PileKeys>,
+        /// Expressions that are read by name, like `wealth` or `"modifier(score)"`.
+        formulas: Named<FormulaText>,
+        /// Steps that are called by name, like `"pay(payee, price)"`.
+        procedures: Named<StepList>,
         /// States that steps give to players and take from them, by name.
         statuses: Named<StatusKeys>,
         /// Rules that hold for every player while they are in force, by name.
@@ -56,7 +65,7 @@ keys! {
         /// Lists of `ACTION [if EXPRESSION]` that play a player, by name.
         policies: Named<OneOrMore<Text>>,
         /// Expressions that `sim` estimates from the final state, by name.
-        measures: Named<Text>,
+        measures: Named<TextOr<MeasureKeys>>,
     }
 }
 
@@ -98,12 +107,22 @@ keys! {
         macks_income: Wealth,
         /// Points for a kill (0).
         kill_points: Wealth,
-        /// Whether players and links take their turns in an order drawn by lot, or as listed ("drawn").
+        /// Whether players and links take their turns in an order drawn by lot, or as listed ("drawn", or "listed" if turns are one by one).
         order: TurnOrder,
         /// A formula for a player's roll in an exchange ("roll(rules.dice, strength)").
         roll: FormulaText,
         /// A formula for the winner's damage before traits ("lead").
         damage: FormulaText,
+        /// Whether players all choose from one state, or each has a turn ("together").
+        turns: Turns,
+        /// The most picks that a player has in a period (1 together, and 1,000 one by one).
+        picks: Whole<1, PICKS>,
+        /// A formula for a player, which may roll dice. The highest has the first turn.
+        initiative: FormulaText,
+        /// The built-in actions that exist (all). `use` and `perform` always do.
+        actions: OneOrMore<Verb>,
+        /// A formula for what a player wants, read when play stops. Higher is better.
+        goal: FormulaText,
     }
 }
 
@@ -152,6 +171,10 @@ keys! {
     struct RoomKeys with host: HostKeys, stats: StatValues {
         /// Makes a ring of this many, with exits both ways.
         count: Count<1, ROOMS>,
+        /// `[COLUMNS, ROWS]`. Makes a grid, in which each room has `x`, `y` and exits to those beside it.
+        grid: UnlessStat<OneOrMore<Whole<1, ROOMS>>>,
+        /// Its wording in English.
+        text: UnlessStat<Text>,
         /// The rooms that one can move to. A group's name means each of its rooms.
         exits: OneOrMore<Text>,
         /// Talismans that lie in the room: a table of counts, or a list with repeats.
@@ -162,7 +185,7 @@ keys! {
 }
 
 keys! {
-    struct TraitKeys {
+    struct TraitKeys with stats: StatValues {
         /// Added to Strength.
         strength: WholeTrait,
         /// Added to Skill.
@@ -183,6 +206,8 @@ keys! {
         vote_power: OrFormula<InTenths<{ -TRAIT }, TRAIT>>,
         /// Taken off each voluntary spend of macks, down to 1.
         spend_discount: WholeTrait,
+        /// Added to `moves_per_period`.
+        moves: UnlessStat<StatTrait>,
         /// What stays allowed In Combat.
         permits: OneOrMore<Permit>,
     }
@@ -257,13 +282,23 @@ keys! {
         amount: Located<OneOrMore<Whole<{ -AMOUNT }, AMOUNT>>>,
         /// For how many periods after the present one its user must wait.
         cooldown: Whole<0, AMOUNT>,
-        /// How many times a period a player may use it: a number or a formula (1).
+        /// How many times a period a player may use it: a number, a formula, or "any" (1).
         uses: OrFormula<Whole<0, AMOUNT>>,
+        /// Its arguments, each with the set that it is drawn from.
+        takes: Named<TextOr<ParameterKeys>>,
+        /// Whether a player cannot pass while it is legal.
+        must: bool,
+        /// With "owner", the other players know only that it was taken ("all").
+        seen_by: Located<SeenBy>,
     }
 }
 
 keys! {
-    struct TalismanKeys with host: HostKeys, usage: UsageKeys {
+    struct TalismanKeys with host: HostKeys, usage: UsageKeys, stats: StatValues {
+        /// Its wording in English.
+        text: Text,
+        /// Whether its traits, triggers and replacements apply once for each copy, which is their `this`.
+        each_copy: bool,
         /// Its price in macks. Without one it is not for sale.
         price: Wealth,
         /// Whether a use takes one copy.
@@ -273,6 +308,10 @@ keys! {
 
 keys! {
     struct OrdinanceKeys with usage: UsageKeys {
+        /// Its wording in English.
+        text: Text,
+        /// Whether it can be performed only in answer to the step `ask`.
+        asked: bool,
         /// The room, or group of rooms, in which it can be performed.
         room: Text,
         /// Whether it can be performed in every room.
@@ -287,13 +326,18 @@ keys! {
 }
 
 keys! {
-    struct AbilityKeys with host: HostKeys, usage: UsageKeys {}
+    struct AbilityKeys with host: HostKeys, usage: UsageKeys {
+        /// Its wording in English.
+        text: Text,
+    }
 }
 
 keys! {
     struct StatusKeys with host: HostKeys {
-        /// For how many periods it lasts after each `give`. Without this it stays until it is taken.
-        lasts: Whole<1, AMOUNT>,
+        /// Its wording in English.
+        text: Text,
+        /// For how many periods it lasts after each `give`: a number, or a formula for the receiver. Without this it stays until it is taken.
+        lasts: OrFormula<Whole<1, AMOUNT>>,
         /// How many copies one player can hold (1).
         stacks: Whole<1, METER>,
     }
@@ -301,10 +345,14 @@ keys! {
 
 keys! {
     struct LawKeys with host: HostKeys {
+        /// Its wording in English.
+        text: Text,
         /// Whether it is in force at the start (true).
         in_force: bool,
         /// Steps that run once a period, with no `self`.
         each_period: StepList,
+        /// Steps that run once as the game begins, with no `self`.
+        at_start: StepList,
     }
 }
 
@@ -322,11 +370,54 @@ keys! {
         choices: OneOrMore<Text>,
         /// The kind of name that it holds. It starts as `none`.
         holds: Holds,
+        /// What it has a value for each of: "player", "room", "talisman", a range like "1..5", or a list of choices.
+        per: PerKey,
+        /// Whether the story leaves out its changes.
+        quiet: bool,
+        /// Who sees it ("all").
+        seen_by: SeenBy,
+    }
+}
+
+keys! {
+    struct PileKeys {
+        /// Whose pile it is: "player", "room" or "game" ("player").
+        of: Owner,
+        /// What it starts with, the first on top: a table of counts, or a list with repeats.
+        talismans: Copies,
+        /// Whether it is shuffled at the start.
+        shuffled: bool,
+        /// Whether its player can `use` its copies as if they held them.
+        usable: bool,
+        /// Who sees what is in it ("all").
+        seen_by: SeenBy,
+    }
+}
+
+keys! {
+    struct ParameterKeys {
+        /// The set that the argument is drawn from.
+        from: Text,
+        /// `[LEAST, MOST]`, or one number. With this, the argument is a set of that many members.
+        count: Located<OneOrMore<Whole<0, ARGUMENT_MEMBERS>>>,
+        /// Whether an empty set gives `none`, and leaves the action legal.
+        optional: bool,
+    }
+}
+
+keys! {
+    struct MeasureKeys {
+        /// The expression.
+        is: Text,
+        /// What reports call it.
+        label: Text,
     }
 }
 
 keys! {
     struct ProposalKeys {
+        /// Its wording in English.
+        text: Text,
         /// Proposals that cannot pass in the same count as this one.
         conflicts: OneOrMore<Text>,
         /// Whether its passing sets every Level to 0.
@@ -343,6 +434,11 @@ keys! {
 }
 
 impl TraitKeys {
+    /// The traits that add to a stat, or to `moves`.
+    pub fn of_stats(&self) -> impl Iterator<Item = &Entry> {
+        self.stats.0.iter().chain(self.moves.as_ref().map(UnlessStat::entry))
+    }
+
     /// The traits that are given as formulas.
     pub fn formulas(&self) -> impl Iterator<Item = (Trait, &Text)> {
         fn formula<T>(key: &Option<OrFormula<T>>) -> Option<&Text> {
@@ -379,6 +475,9 @@ impl UsageKeys {
             amount,
             cooldown,
             uses,
+            takes,
+            must,
+            seen_by,
         } = self;
         cost.is_some()
             | in_combat.is_some()
@@ -393,5 +492,8 @@ impl UsageKeys {
             | amount.is_some()
             | cooldown.is_some()
             | uses.is_some()
+            | takes.is_some()
+            | must.is_some()
+            | seen_by.is_some()
     }
 }

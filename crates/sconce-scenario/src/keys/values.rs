@@ -1,7 +1,8 @@
 //! The kinds of value that a key can have.
 
 use sconce_rules::{
-    Attribute, Death, Halves, Keyword, Permit, StandDownLasts, Tenths, TurnOrder, grouped, limits,
+    Attribute, Death, Halves, Keyword, Permit, StandDownLasts, Tenths, TurnOrder, Turns, grouped,
+    limits,
 };
 use serde_json::{Value as Json, json};
 
@@ -9,7 +10,7 @@ use super::{Shape, mismatch};
 use crate::count::Decimal;
 use crate::document::{Node, Value};
 use crate::place::Text;
-use crate::{Holds, Owner, Place, Problem, Problems, Reach, Whom};
+use crate::{Holds, Owner, Place, Problem, Problems, Reach, SeenBy, Whom};
 
 /// A number from `MIN` to `MAX` in steps of 1/`PARTS`, held as a count of those steps.
 #[derive(Clone, Copy, Debug)]
@@ -197,7 +198,19 @@ macro_rules! keyword_shapes {
     )*};
 }
 
-keyword_shapes!(Attribute, Death, Holds, Owner, Permit, Reach, StandDownLasts, TurnOrder, Whom);
+keyword_shapes!(
+    Attribute,
+    Death,
+    Holds,
+    Owner,
+    Permit,
+    Reach,
+    SeenBy,
+    StandDownLasts,
+    TurnOrder,
+    Turns,
+    Whom
+);
 
 /// A value together with its place, for checks that span several keys.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! What a player can do.
 
-use sconce_rules::{PlayerId, ProposalId, RoomId, ThingId, keywords};
+use sconce_rules::{PlayerId, ProposalId, RoomId, Settings, ThingId, keywords};
 
 use super::Usable;
 
@@ -23,6 +23,11 @@ keywords! {
 }
 
 impl Verb {
+    /// Whether the setting `actions` has it.
+    pub fn exists_under(self, settings: &Settings) -> bool {
+        settings.missing_actions >> self as u16 & 1 == 0
+    }
+
     /// Whether this is an action of section 5, on Levels, macks or votes.
     pub fn is_business(self) -> bool {
         matches!(self, Self::LevelUp | Self::Create | Self::Spend | Self::Buy | Self::Vote)

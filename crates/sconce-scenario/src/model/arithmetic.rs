@@ -83,6 +83,7 @@ impl Function {
             Self::Abs => value.abs(),
             Self::Floor => (value + tolerance(value)).floor(),
             Self::Ceil => up(tolerance(value)),
+            Self::Round => (value.abs() + 0.5 + tolerance(value)).floor().copysign(value) + 0.0,
             Self::FixedFloor => (value + CLOSE).floor(),
             Self::FixedCut => value.below(0.0).select(up(CLOSE.into()), (value + CLOSE).floor()),
         })
@@ -108,7 +109,7 @@ pub fn is_infinite<W: Word>(value: Real<W>) -> Flag<W> {
 pub fn named<W: Word>(value: Real<W>) -> Int<W> {
     match W::fraction(value).filter(|fraction| fraction.parts == 1) {
         Some(whole) => whole.exists.pick(whole.units.max(-1), -1),
-        None => Real::from(0.0).at_most(value).pick(value.to_int(), -1).within(-1, u32::MAX.into()),
+        None => Real::from(0.0).at_most(value).pick(value.to_int(), -1).within(-1, 1 << 47),
     }
 }
 

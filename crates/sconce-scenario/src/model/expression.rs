@@ -1,10 +1,10 @@
 //! The expressions of `expect`, policies, measures and rules (L3).
 
-use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use sconce_rules::{LawId, PlayerId, ProposalId, StatId, keywords};
+use sconce_rules::{LawId, PileId, PlayerId, ProposalId, StatId, keywords};
 
-use super::{Setting, SourceKind};
+use super::{Search, Set, Setting, SourceKind};
 
 /// The type of a value. Every value is carried as an `f64`: a flag as 0 or 1, a name as its
 /// number, `none` as [`NONE`], and a value that does not exist as NaN.
@@ -21,12 +21,37 @@ pub enum Type {
     Choice(ChoiceList),
     /// A host or an Ordinance: see [`SourceKind`].
     Source,
+    /// One copy of a Talisman. Its value has the number of its kind in the low [`KIND_BITS`].
+    Copy,
+    /// The pile of one owner.
+    Pile,
+    /// Its value says where its members are kept. Make one with [`Type::set_of`].
+    Set(&'static Type),
+}
+
+pub const KIND_BITS: u32 = 20;
+
+impl Type {
+    /// Whether its values name something, and so may be `none`.
+    pub fn is_name(self) -> bool {
+        !matches!(self, Self::Number | Self::Flag | Self::Set(_))
+    }
+
+    /// There are few types, so each is kept for good, and a type stays a plain value.
+    pub fn set_of(member: Self) -> Self {
+        static KEPT: Mutex<Vec<&Type>> = Mutex::new(Vec::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept.iter().copied().find(|&known| *known == member);
+        Self::Set(known.unwrap_or_else(|| kept.push_mut(Box::leak(Box::new(member)))))
+    }
 }
 
 /// The words that a choice may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChoiceList {
     Stat(StatId),
+    /// The choices that a stat has a value for each of.
+    Index(StatId),
     Setting(Setting),
 }
 
@@ -84,8 +109,99 @@ impl Field {
 pub enum Property {
     Field(Field),
     BaseMaxHealth,
+    Won,
+    /// A stat without `per`, with its traits if it has any.
     Stat(StatId),
+    /// A stat that has traits, without them.
+    BaseStat(StatId),
 }
+
+/// What can be read of a copy, besides its stats (M6).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OfCopy {
+    /// It is `none` for a copy that is `none`, so a copy can stand wherever a kind can.
+    Kind,
+    Holder,
+    /// The pile that it is in, or `none`.
+    Pile,
+}
+
+/// A number that the file gives a kind of thing or a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Price,
+    Cost,
+    /// A room's place in its grid, from 1. Any other room has none.
+    X,
+    Y,
+}
+
+/// Whose values of a stat are meant.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Whose {
+    Game,
+    Player(Expression),
+    Room(Expression),
+    Copy(Expression),
+    /// Those that the copies of a kind start with. They cannot be written.
+    Kind(Expression),
+}
+
+impl Whose {
+    pub fn expression(&self) -> Option<&Expression> {
+        match self {
+            Self::Game => None,
+            Self::Player(one) | Self::Room(one) | Self::Copy(one) | Self::Kind(one) => Some(one),
+        }
+    }
+}
+
+/// One value of a stat. It has an `index` exactly when the stat has `per`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StatValue {
+    pub whose: Whose,
+    pub stat: StatId,
+    pub index: Option<Expression>,
+}
+
+impl StatValue {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        self.whose.expression().into_iter().chain(&self.index)
+    }
+}
+
+/// The address of a roll or a lot within its rule (`docs/formats.md`).
+///
+/// Without a `key` it draws on the rule's own luck. A formula, a procedure, a policy, a shuffle and a
+/// die that explodes each have a key of their own, so amending one shifts the dice of no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Draw {
+    pub key: Option<u64>,
+    pub number: u32,
+}
+
+/// A roll of dice (L3, M4).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    /// The number of dice, and their sides.
+    pub dice: [Expression; 2],
+    pub draw: Draw,
+    /// Whose roll it is in the story and for forced dice, unless it is the `self` of the rule.
+    pub roller: Option<Expression>,
+    /// Whether the highest dice are kept or the lowest, and how many.
+    pub keep: Option<(bool, Expression)>,
+    /// For dice that explode, the key of their further throws.
+    pub explodes: Option<u64>,
+}
+
+impl Roll {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        self.roller.iter().chain(&self.dice).chain(self.keep.as_ref().map(|keep| &keep.1))
+    }
+}
+
+/// The values that a formula or a procedure is given, each with the slot that names it. Another `self` is the first.
+pub type Bindings = Vec<(Slot, Expression)>;
 
 keywords! {
     /// The tests come first.
@@ -119,6 +235,7 @@ keywords! {
         Abs = "abs",
         Floor = "floor",
         Ceil = "ceil",
+        Round = "round",
         /// Down, and toward zero, with the fixed tolerance of format 2, for the rules of stored games.
         FixedFloor = "floor, as in format 2",
         FixedCut = "cut, as in format 2",
@@ -132,7 +249,7 @@ pub type Slot = u32;
 pub mod slot {
     use super::Slot;
 
-    /// `target`, `attacker`, `victim`, `dealer` or `killer`.
+    /// `target`, `attacker`, `victim`, `dealer`, `killer` or `doer`.
     pub const OTHER: Slot = 0;
     /// `amount`, `before` or `lead`.
     pub const AMOUNT: Slot = 1;
@@ -141,7 +258,13 @@ pub mod slot {
     /// `exchange` or `attacking`.
     pub const FLAG: Slot = 3;
     pub const COPIES: Slot = 4;
-    pub const FIRST_FREE: Slot = 5;
+    /// `cause` or `lost`.
+    pub const EXTRA: Slot = 5;
+    /// The `attacking` of damage.
+    pub const ATTACKING: Slot = 6;
+    pub const THIS: Slot = 7;
+    /// The arguments of an action come next, in their order, in all its keys and in a policy's line for it.
+    pub const FIRST_FREE: Slot = 8;
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -159,12 +282,18 @@ pub enum Expression {
     Passed(ProposalId),
     InForce(LawId),
     Setting(Setting),
-    GameStat(StatId),
+    /// A stat of the game, of a room, of a copy or of a kind, or one of a player's that has `per`.
+    Stat(Box<StatValue>),
     /// A property of `self`.
     ReadOwn(Property),
     Read(Box<Expression>, Property),
-    RoomStat(Box<Expression>, StatId),
-    /// How many copies of a thing a player or a room has.
+    OfCopy(Box<Expression>, OfCopy),
+    Fact(Box<Expression>, Fact),
+    /// A pile, and its player or room unless it is the game's.
+    Pile(PileId, Option<Box<Expression>>),
+    /// Whether the second of these, a player, sees what is in the first. It is true if that is `none`.
+    Sees(Box<[Expression; 2]>),
+    /// How many copies of a thing a holder has.
     Owns(Box<(Holder, Expression)>),
     /// The periods left to a player of a status.
     Remaining(Box<[Expression; 2]>),
@@ -175,8 +304,16 @@ pub enum Expression {
     Binary(Operator, Box<[Expression; 2]>),
     If(Box<[Expression; 3]>),
     Search(Box<Search>),
-    /// The number of dice and their sides, and which of its rule's draws this is.
-    Roll(Box<[Expression; 2]>, u32),
+    Roll(Box<Roll>),
+    Chance(Box<Expression>, Draw),
+    /// A set as a value, whose members are worked out and kept.
+    Gather(Box<Set>),
+    /// `SET[i]`.
+    Member(Box<(Set, Expression)>),
+    /// A formula, written out where it is read (M2).
+    Call(Box<(Bindings, Expression)>),
+    /// A value that is no set, though sets are gathered for it. They are dropped once it is worked out.
+    Brief(Box<Expression>),
     /// A part of a policy that is the same for everyone: a place in `Scenario::figures`.
     Figure(u32),
 }
@@ -186,51 +323,14 @@ pub enum Expression {
 pub enum Holder {
     Player(Expression),
     Room(Expression),
+    Pile(Expression),
 }
 
 impl Holder {
     pub fn expression(&self) -> &Expression {
-        let (Self::Player(expression) | Self::Room(expression)) = self;
+        let (Self::Player(expression) | Self::Room(expression) | Self::Pile(expression)) = self;
         expression
     }
-}
-
-/// `p in SET where FILTER`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Members {
-    pub set: Set,
-    pub slot: Slot,
-    pub filter: Option<Expression>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Set {
-    Everyone,
-    Group(Range<u32>),
-    Here,
-    Rooms(Range<u32>),
-    Exits,
-    Things(Range<u32>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Search {
-    pub members: Members,
-    pub summary: Summary,
-    /// What is summed or ranked.
-    pub value: Expression,
-}
-
-/// What a [`Search`] makes of its members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Summary {
-    Sum,
-    Mean,
-    Min,
-    Max,
-    Best,
-    /// One drawn by lot, and which of its rule's draws this is.
-    Random(u32),
 }
 
 impl Expression {
@@ -238,16 +338,23 @@ impl Expression {
     pub fn parts(&self) -> Vec<&Expression> {
         match self {
             Self::Read(inner, _)
-            | Self::RoomStat(inner, _)
+            | Self::OfCopy(inner, _)
+            | Self::Fact(inner, _)
+            | Self::Chance(inner, _)
+            | Self::Brief(inner)
             | Self::AsSource(_, inner)
             | Self::Tagged(inner, _)
             | Self::Unary(_, inner) => vec![inner],
             Self::Owns(owns) => vec![owns.0.expression(), &owns.1],
-            Self::Remaining(two) | Self::Binary(_, two) | Self::Roll(two, _) => {
-                two.iter().collect()
-            }
+            Self::Remaining(two) | Self::Binary(_, two) | Self::Sees(two) => two.iter().collect(),
+            Self::Stat(value) => value.expressions().collect(),
+            Self::Pile(_, owner) => owner.as_deref().into_iter().collect(),
+            Self::Roll(roll) => roll.expressions().collect(),
+            Self::Gather(set) => set.parts(),
+            Self::Member(member) => [member.0.parts(), vec![&member.1]].concat(),
+            Self::Call(call) => call.0.iter().map(|bound| &bound.1).chain([&call.1]).collect(),
             Self::If(three) => three.iter().collect(),
-            Self::Search(search) => search.members.filter.iter().chain([&search.value]).collect(),
+            Self::Search(search) => [search.members.parts(), vec![&search.value]].concat(),
             Self::Constant(_)
             | Self::Named(_)
             | Self::Own
@@ -258,7 +365,6 @@ impl Expression {
             | Self::Passed(_)
             | Self::InForce(_)
             | Self::Setting(_)
-            | Self::GameStat(_)
             | Self::ReadOwn(_)
             | Self::Figure(_) => Vec::new(),
         }

@@ -27,7 +27,19 @@ pub enum Effect {
     ReadsOtherRooms,
     /// It reads or moves the Talismans that lie in rooms.
     UsesLyingThings,
+    /// It needs the copies of Talismans told apart, and not only counted.
+    UsesCopies,
+    /// It keeps sets or members in working memory.
+    Gathers,
     Draws,
+    /// Some of its draws have this key, in place of the rule's.
+    DrawsUnder(u64),
+    /// It has a `repeat` or a `while`.
+    Loops,
+    /// It gives a time to a status that may have no `lasts`.
+    TimesStatuses,
+    Asks,
+    Wins,
     /// Beyond `self` and those whom its event names, it has to do with an opponent, with the players
     /// of a room, or with anyone or anything in the House.
     ReachesOpponent,
@@ -94,8 +106,28 @@ impl Footprint {
     pub fn add_steps(&mut self, scenario: &Scenario, list: &Steps) {
         self.add(Effect::Runs);
         for step in list.all() {
-            step.expressions().into_iter().for_each(|part| self.read(scenario, part, false));
+            // What is said is worked out for a listener alone, and changes nothing.
+            let is_said = matches!(step.instruction, Instruction::Say { .. });
+            let parts = if is_said { step.condition.iter().collect() } else { step.expressions() };
+            parts.into_iter().for_each(|part| self.read(scenario, part, false));
             self.add_instruction(scenario, &step.instruction);
+        }
+    }
+
+    pub fn add_set(&mut self, scenario: &Scenario, set: &Set) {
+        self.add(Effect::Runs);
+        set.parts().into_iter().for_each(|part| self.read(scenario, part, false));
+        self.go_through(scenario, set);
+    }
+
+    /// Of all that it takes to judge and to carry out a `use` or a `perform`, but for its lists of steps.
+    pub fn add_procedure(&mut self, scenario: &Scenario, procedure: &Procedure) {
+        for formula in procedure.requires.iter().chain(&procedure.uses) {
+            self.add_expression(scenario, &formula.expression);
+        }
+        for parameter in &procedure.takes {
+            self.add_set(scenario, &parameter.set);
+            self.0.extend([Effect::Gathers, Effect::ReachesHouse]);
         }
     }
 
@@ -108,6 +140,8 @@ impl Footprint {
             Command::Do(steps) => self.add_steps(scenario, steps),
             Command::Until(None, _)
             | Command::Order(..)
+            | Command::Answer(..)
+            | Command::NextTurn
             | Command::Next(_)
             | Command::Dice(_)
             | Command::Expect(..)
@@ -119,10 +153,7 @@ impl Footprint {
 
     /// A player who is only `compared` with another is not reached.
     fn read(&mut self, scenario: &Scenario, expression: &Expression, compared: bool) {
-        let finds_player = |stat: StatId| {
-            // A statement that follows an amendment may name a stat that these rules lack.
-            !compared && scenario.stats.get(stat.index()).is_none_or(|it| it.kind == Type::Player)
-        };
+        let finds_player = |stat| !compared && finds_player(scenario, stat);
         match *expression {
             Expression::Constant(_)
             | Expression::Ended
@@ -131,18 +162,28 @@ impl Footprint {
             | Expression::Setting(_)
             | Expression::AsSource(..)
             | Expression::Tagged(..)
+            | Expression::Fact(..)
             | Expression::Unary(..)
             | Expression::Binary(..)
             | Expression::If(_) => {}
-            Expression::Named(slot) => self.add(Effect::ReadsName(slot)),
+            Expression::Named(slot) => {
+                self.add(Effect::ReadsName(slot));
+                if slot == slot::THIS {
+                    self.use_copies();
+                }
+            }
+            Expression::OfCopy(..) | Expression::Pile(..) | Expression::Sees(_) => {
+                self.use_copies()
+            }
+            Expression::Brief(_) => self.add(Effect::Gathers),
             Expression::Own => self.add(Effect::ReadsSelf),
             Expression::Period => self.add(Effect::ReadsPeriod),
             Expression::Figure(figure) => self.add(Effect::ReadsFigure(figure)),
-            Expression::Roll(..) => self.add(Effect::Draws),
+            Expression::Roll(ref roll) => self.roll(roll),
+            Expression::Chance(_, draw) => self.draw(draw),
             Expression::Player(_) | Expression::PlayerUntilGone(_) => {
                 self.add_if(!compared, Effect::ReachesHouse)
             }
-            Expression::GameStat(stat) => self.add_if(finds_player(stat), Effect::ReachesHouse),
             Expression::ReadOwn(property) | Expression::Read(_, property) => {
                 let is_own = matches!(expression, Expression::ReadOwn(_));
                 self.add(if is_own { Effect::ReadsSelf } else { Effect::ReadsOthers });
@@ -152,51 +193,141 @@ impl Footprint {
                         self.add_if(field == Field::Opponent && !compared, Effect::ReachesOpponent);
                     }
                     Property::Stat(stat) => self.add_if(finds_player(stat), Effect::ReachesHouse),
-                    Property::BaseMaxHealth => {}
+                    Property::BaseMaxHealth | Property::BaseStat(_) | Property::Won => {}
                 }
             }
-            Expression::RoomStat(ref room, stat) => {
-                self.add(Effect::ReadsRoomStats);
-                self.add_if(finds_player(stat), Effect::ReachesHouse);
-                self.add_if(!is_someones_room(room), Effect::ReadsOtherRooms);
+            Expression::Stat(ref value) => {
+                self.read_stat(&value.whose);
+                self.add_if(finds_player(value.stat), Effect::ReachesHouse);
             }
             Expression::Owns(ref owns) => match &owns.0 {
                 Holder::Player(player) => {
                     self.add_if(*player != Expression::Own, Effect::ReadsOthers)
                 }
                 Holder::Room(_) => self.add(Effect::UsesLyingThings),
+                Holder::Pile(_) => self.use_copies(),
             },
             Expression::Remaining(ref parts) => {
                 self.add_if(parts[0] != Expression::Own, Effect::ReadsOthers)
             }
-            Expression::Search(ref search) => {
-                let mut inner = Self::default();
-                expression.parts().into_iter().for_each(|part| inner.read(scenario, part, false));
-                inner.0.remove(&Effect::ReadsName(search.members.slot));
-                self.add_all(&inner);
-                self.add(Effect::ReadsOthers);
-                self.add_if(matches!(search.summary, Summary::Random(_)), Effect::Draws);
-                return self.go_through(&search.members.set);
-            }
+            Expression::Search(_)
+            | Expression::Gather(_)
+            | Expression::Member(_)
+            | Expression::Call(_) => {}
         }
         let compares =
             matches!(expression, Expression::Binary(Operator::Equal | Operator::Unequal, _));
         expression.parts().into_iter().for_each(|part| self.read(scenario, part, compares));
+        // These bind names, which are forgotten once their parts have been read.
+        match expression {
+            Expression::Search(search) => {
+                self.go_through(scenario, &search.members.set);
+                self.0.remove(&Effect::ReadsName(search.members.slot));
+                if let Summary::Random(draw) = search.summary {
+                    self.draw(draw);
+                }
+            }
+            Expression::Gather(set) => {
+                self.go_through(scenario, set);
+                self.add(Effect::Gathers);
+            }
+            Expression::Member(member) => self.go_through(scenario, &member.0),
+            Expression::Call(call) => self.forget(&call.0),
+            _ => {}
+        }
     }
 
-    fn go_through(&mut self, set: &Set) {
+    fn forget(&mut self, bindings: &Bindings) {
+        bindings.iter().for_each(|bound| _ = self.0.remove(&Effect::ReadsName(bound.0)));
+    }
+
+    /// Copies lie in one table for the whole game.
+    fn use_copies(&mut self) {
+        self.0.extend([Effect::UsesCopies, Effect::ReachesHouse, Effect::ReadsOthers]);
+    }
+
+    fn draw(&mut self, draw: Draw) {
+        self.add(Effect::Draws);
+        self.0.extend(draw.key.map(Effect::DrawsUnder));
+    }
+
+    fn roll(&mut self, roll: &Roll) {
+        self.draw(roll.draw);
+        self.0.extend(roll.explodes.map(Effect::DrawsUnder));
+    }
+
+    fn read_stat(&mut self, whose: &Whose) {
+        match whose {
+            Whose::Game | Whose::Kind(_) => {}
+            Whose::Player(player) => self.add_if(*player != Expression::Own, Effect::ReadsOthers),
+            Whose::Room(room) => {
+                self.add(Effect::ReadsRoomStats);
+                self.add_if(!is_someones_room(room), Effect::ReadsOtherRooms);
+            }
+            Whose::Copy(_) => self.use_copies(),
+        }
+    }
+
+    /// Of the set itself, once its parts have been read.
+    fn go_through(&mut self, scenario: &Scenario, set: &Set) {
+        self.add(Effect::ReadsOthers);
         match set {
             Set::Everyone | Set::Group(_) => self.add(Effect::ReachesHouse),
-            Set::Here => self.add(Effect::ReachesRoom),
-            Set::Rooms(_) | Set::Exits | Set::Things(_) => {}
+            Set::Players(room) => {
+                self.add(Effect::ReachesRoom);
+                self.add_if(!is_someones_room(room), Effect::ReachesHouse);
+            }
+            Set::Rooms(_) | Set::Exits(_) | Set::Things(_) => {}
+            Set::Range(_) | Set::List(_) | Set::Constant(_) | Set::Gathered(_) => {}
+            Set::Those(those) => {
+                self.go_through(scenario, &those.0.set);
+                self.0.remove(&Effect::ReadsName(those.0.slot));
+            }
+            Set::Copies(holder, _) => {
+                self.use_copies();
+                self.hand_over(holder);
+            }
+            Set::Values(whose, stat) => {
+                self.read_stat(whose);
+                self.add_if(finds_player(scenario, *stat), Effect::ReachesHouse);
+            }
+            Set::Faces(roll) => self.roll(roll),
+            Set::Call(call) => {
+                self.go_through(scenario, &call.1);
+                self.forget(&call.0);
+            }
         }
     }
 
     fn add_instruction(&mut self, scenario: &Scenario, instruction: &Instruction) {
         match instruction {
-            Instruction::Let(..) | Instruction::Done => {}
+            Instruction::Let(..)
+            | Instruction::If(_)
+            | Instruction::Call { .. }
+            | Instruction::Say { .. } => {}
+            Instruction::Done | Instruction::Return | Instruction::Break => {}
+            Instruction::Repeat(..) | Instruction::While(..) => self.add(Effect::Loops),
+            Instruction::Shuffle(_, key) => {
+                self.use_copies();
+                self.draw(Draw { key: Some(*key), number: 0 });
+            }
+            // Whoever is asked may do anything that a rule can.
+            Instruction::Ask(..) => self.0.extend([
+                Effect::Asks,
+                Effect::ReachesHouse,
+                Effect::IsReplaceable,
+                Effect::Harms,
+                Effect::Damages,
+            ]),
+            Instruction::Win(winners) => {
+                self.0.extend([Effect::Wins, Effect::ReachesHouse]);
+                if let Winners::All(set) = winners {
+                    self.go_through(scenario, set);
+                }
+            }
             Instruction::Write(variable, ..) => match variable {
-                Variable::Amount(_) => {}
+                Variable::Amount(_) | Variable::Named(_) => {}
+                Variable::Remaining([_, status]) => self.time(scenario, status),
                 Variable::Player(_, Writable::Room) => self.add(Effect::MovesPlayers),
                 Variable::Player(_, Writable::Gauge(Gauge::Health)) => {
                     self.0.extend([Effect::IsReplaceable, Effect::Harms])
@@ -213,38 +344,60 @@ impl Footprint {
                     | Writable::MaxCalm
                     | Writable::MaxAlertness,
                 ) => {}
-                Variable::Room(room, _) if is_someones_room(room) => self.add(Effect::WritesRoom),
-                Variable::Room(..) | Variable::Game(_) => self.add(Effect::ReachesHouse),
+                Variable::Stat(value) => match &value.whose {
+                    Whose::Player(_) => self.add(Effect::IsReplaceable),
+                    Whose::Room(room) if is_someones_room(room) => self.add(Effect::WritesRoom),
+                    Whose::Room(_) | Whose::Game | Whose::Kind(_) => self.add(Effect::ReachesHouse),
+                    Whose::Copy(_) => self.use_copies(),
+                },
             },
             Instruction::Damage { .. } => {
                 self.0.extend([Effect::IsReplaceable, Effect::Harms, Effect::Damages])
             }
-            Instruction::Give { to, thing, .. } => {
+            Instruction::Give { to, thing, periods, .. } => {
+                periods.iter().for_each(|_| self.time(scenario, thing));
+                for lasts in scenario.things.iter().filter_map(|thing| thing.lasts_formula) {
+                    let formula = scenario.rulebook.combat.get(lasts.index());
+                    formula
+                        .iter()
+                        .for_each(|it| self.read(scenario, &it.formula.expression, false));
+                }
                 self.hand_over(to);
                 self.receive(scenario, thing);
             }
-            Instruction::Take { from, goods, to } => {
+            Instruction::Take { from, goods, to, .. } => {
                 [from].into_iter().chain(to).for_each(|holder| self.hand_over(holder));
                 match goods {
                     Goods::Copies { thing, .. } if to.is_some() => self.receive(scenario, thing),
-                    Goods::Copies { .. } | Goods::EveryTalisman => {}
-                    Goods::RandomTalisman(_) => self.add(Effect::Draws),
+                    Goods::From(End::Random(draw), _) => self.draw(*draw),
+                    Goods::Copies { .. } | Goods::EveryTalisman | Goods::From(..) => {}
+                    Goods::Copy(_) => self.use_copies(),
                 }
             }
             Instruction::Disengage { now, .. } => self.add_if(*now, Effect::ReachesOpponent),
-            Instruction::ForEach(members, _) => self.go_through(&members.set),
+            Instruction::ForEach { members, .. } => {
+                self.go_through(scenario, &members.set);
+                self.add(Effect::Gathers);
+            }
             Instruction::Enforce(law, _) => {
                 self.0.extend([Effect::Enforces(*law), Effect::ReachesHouse])
             }
-            Instruction::EndGame => self.add(Effect::ReachesHouse),
+            Instruction::EndGame | Instruction::EndTurn => self.add(Effect::ReachesHouse),
             Instruction::Cancel | Instruction::Redirect(_) => self.add(Effect::StopsEvent),
         }
     }
 
     fn hand_over(&mut self, holder: &Holder) {
-        if let Holder::Room(_) = holder {
-            self.0.extend([Effect::UsesLyingThings, Effect::ReachesHouse]);
+        match holder {
+            Holder::Player(_) => {}
+            Holder::Room(_) => self.0.extend([Effect::UsesLyingThings, Effect::ReachesHouse]),
+            Holder::Pile(_) => self.use_copies(),
         }
+    }
+
+    fn time(&mut self, scenario: &Scenario, status: &Expression) {
+        let is_timed = matches!(*status, Expression::Constant(id) if scenario.things.get(id as usize).is_some_and(Thing::is_timed));
+        self.add_if(!is_timed, Effect::TimesStatuses);
     }
 
     /// An Ability that is destroyed by lot is counted for the whole game (5.4).
@@ -259,6 +412,17 @@ impl Footprint {
     }
 }
 
+/// A statement that follows an amendment may name a stat that these rules lack.
+fn finds_player(scenario: &Scenario, stat: StatId) -> bool {
+    scenario.stats.get(stat.index()).is_none_or(|it| it.kind == Type::Player)
+}
+
+impl Thing {
+    pub fn is_timed(&self) -> bool {
+        self.lasts.is_some() || self.lasts_formula.is_some()
+    }
+}
+
 fn is_someones_room(room: &Expression) -> bool {
     const ROOM: Property = Property::Field(Field::Room);
     matches!(room, Expression::ReadOwn(ROOM) | Expression::Read(_, ROOM))
@@ -268,10 +432,10 @@ impl Scenario {
     /// Of every rule and policy together.
     pub fn footprint(&self) -> Footprint {
         let (book, mut footprint) = (&self.rulebook, Footprint::default());
-        let of_things = self.usables().map(|usable| self.procedure(usable));
+        self.usables().for_each(|usable| footprint.add_procedure(self, self.procedure(usable)));
         let formulas = (book.all_formulas().chain(book.all_forbids()).map(|filed| &filed.1))
             .chain(book.combat.iter().map(|combat| &combat.formula))
-            .chain(of_things.flat_map(|procedure| procedure.requires.iter().chain(&procedure.uses)))
+            .chain(book.stat_traits.iter().map(|filed| &filed.2))
             .chain(&self.figures);
         let lines = self.policies.iter().flat_map(Policy::lines).flat_map(Line::expressions);
         (formulas.map(|formula| &formula.expression).chain(lines))

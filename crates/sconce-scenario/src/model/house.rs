@@ -8,7 +8,7 @@ use sconce_rules::{
 
 use smallvec::SmallVec;
 
-use super::{Formula, Holdings, ListId, NewSettings};
+use super::{Bound, Formula, Holdings, ListId, NewSettings, OwnPiles, Set, Slot, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rooms {
@@ -33,6 +33,9 @@ pub struct RoomKind {
     /// The stats of each of these rooms, and the Talismans that lie in it, at the start.
     pub stats: Vec<i64>,
     pub talismans: Holdings,
+    pub piles: OwnPiles,
+    /// The rooms in each row, if they make a grid and not a ring (M3).
+    pub row_length: Option<u32>,
 }
 
 impl Rooms {
@@ -62,6 +65,18 @@ impl RoomKind {
         ([RoomId(before), RoomId(after)], (self.rooms.len() - 1).min(2))
     }
 
+    /// The rooms beside `room` in a grid with so many in each row, in their order.
+    fn beside(&self, RoomId(room): RoomId, row: u32) -> SmallVec<[RoomId; 4]> {
+        let at = room - self.rooms.start;
+        let sides = [
+            (at >= row, room.wrapping_sub(row)),
+            (!at.is_multiple_of(row), room.wrapping_sub(1)),
+            (!(at + 1).is_multiple_of(row), room + 1),
+            (room + row < self.rooms.end, room + row),
+        ];
+        sides.into_iter().filter(|side| side.0).map(|side| RoomId(side.1)).collect()
+    }
+
     #[inline]
     pub fn lists_exit(&self, RoomId(to): RoomId) -> bool {
         let candidate = self.exits.partition_point(|exits| exits.end <= to);
@@ -71,6 +86,9 @@ impl RoomKind {
     /// Whether an exit always leads from `room`, which is of this kind, to `to`.
     #[inline]
     pub fn has_exit(&self, room: RoomId, to: RoomId) -> bool {
+        if let Some(row) = self.row_length {
+            return self.beside(room, row).contains(&to) || self.lists_exit(to);
+        }
         let ([before, after], _) = self.neighbours(room);
         (((to == before) | (to == after)) & (to != room)) || self.lists_exit(to)
     }
@@ -79,7 +97,7 @@ impl RoomKind {
 /// The rooms that one can go to from somewhere, in the order in which a lot counts them.
 pub struct Exits<'a> {
     kind: &'a RoomKind,
-    /// Those that the room does not list: its neighbours in a ring, and any that are held open.
+    /// Those that the room does not list: its neighbours in a ring or a grid, and any that are held open.
     unlisted: SmallVec<[RoomId; 4]>,
 }
 
@@ -87,6 +105,9 @@ impl RoomKind {
     /// The exits that always lead from `room`, which is of this kind.
     #[inline(always)]
     pub fn exits_from(&self, room: RoomId) -> Exits<'_> {
+        if let Some(row) = self.row_length {
+            return Exits { kind: self, unlisted: self.beside(room, row) }.and([]);
+        }
         let ([before, after], distinct) = self.neighbours(room);
         let ring = SmallVec::from_buf_and_len([before, after, room, room], distinct);
         let exits = Exits { kind: self, unlisted: ring };
@@ -223,6 +244,37 @@ pub struct Procedure {
     pub uses: Option<Formula>,
     /// The copies that each use takes. `uses` still counts them among its `copies` for the period.
     pub copies_used_up: u32,
+    /// `uses = "any"`.
+    pub is_unlimited: bool,
+    pub takes: Vec<Parameter>,
+    pub must: bool,
+    pub is_asked: bool,
+    /// `seen_by = "owner"`: the others know only that it was taken (M11.2).
+    pub is_secret: bool,
+}
+
+/// An argument that an action takes (M7). Its set may read `target`, `amount`, `this` and the arguments before it.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub set: Set,
+    /// How many slots the set needs.
+    pub slots: Slot,
+    /// The type of the members, and their bound.
+    pub member: Type,
+    pub bound: Bound,
+    /// How many members it has, if the argument is itself a set.
+    pub count: Option<RangeInclusive<u32>>,
+    pub is_optional: bool,
+    /// Whether its set has an error, which has been reported.
+    pub(crate) is_faulty: bool,
+}
+
+impl Parameter {
+    /// The type of the argument itself.
+    pub fn kind(&self) -> Type {
+        if self.count.is_some() { Type::set_of(self.member) } else { self.member }
+    }
 }
 
 impl Procedure {
@@ -258,6 +310,12 @@ pub struct Thing {
     pub stacks: u32,
     /// The periods that a status lasts.
     pub lasts: Option<u32>,
+    /// In place of `lasts`: a place in `Rulebook::combat`, whose `self` is the receiver (M9.4).
+    pub lasts_formula: Option<sconce_rules::FormulaId>,
+    /// The stats that a copy of a Talisman starts with.
+    pub stats: Box<[i64]>,
+    /// Whether its rules apply once for each copy, which is their `this` (M6.5).
+    pub each_copy: bool,
 }
 
 impl Thing {
@@ -284,6 +342,7 @@ pub struct Law {
     pub traits: Traits,
     pub tags: Vec<u32>,
     pub each_period: Option<ListId>,
+    pub at_start: Option<ListId>,
 }
 
 #[derive(Clone, Debug)]

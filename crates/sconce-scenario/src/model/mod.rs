@@ -10,6 +10,7 @@ mod players;
 mod policy;
 mod rulebook;
 mod script;
+mod sets;
 mod settings;
 mod stats;
 mod steps;
@@ -20,10 +21,12 @@ use std::sync::Arc;
 
 use sconce_rules::combat::{Edge, Fighter};
 use sconce_rules::{
-    Attribute, Keyword, LawId, PlayerId, RoomId, Settings, StatId, ThingId, Trait, Traits,
+    Attribute, Keyword, LawId, PileId, PlayerId, RoomId, Settings, StatId, ThingId, Trait, Traits,
+    Turns,
 };
 
 use crate::document::Table;
+use crate::syntax::Routine;
 use crate::{Directory, Names, Place, Problem};
 pub use action::*;
 pub use arithmetic::*;
@@ -34,6 +37,7 @@ pub use players::*;
 pub use policy::*;
 pub use rulebook::*;
 pub use script::*;
+pub use sets::*;
 pub use settings::*;
 pub use stats::*;
 pub use steps::*;
@@ -51,6 +55,9 @@ pub struct Scenario {
     pub ordinances: Vec<Ordinance>,
     pub laws: Vec<Law>,
     pub stats: Vec<Stat>,
+    pub piles: Vec<Pile>,
+    /// Those of the rules and the policies. A statement or a measure has none.
+    pub constants: Constants,
     pub rulebook: Rulebook,
     pub proposals: Vec<Proposal>,
     pub policies: Vec<Policy>,
@@ -67,6 +74,8 @@ pub struct Scenario {
     /// What is legal, but is unlikely to do what its writer meant.
     pub warnings: Vec<Problem>,
     pub history: History,
+    pub(crate) formulas: Arc<[Routine]>,
+    pub(crate) procedures: Arc<[Routine]>,
     /// The keys that it was built from, for amendments to change.
     pub(crate) document: Arc<Table>,
 }
@@ -139,6 +148,7 @@ impl Scenario {
         self.names.players.define_again(&newcomer.name);
         self.cohorts.push(newcomer.cohort.clone());
         self.history.joined += 1;
+        self.widen_stats();
     }
 
     /// Has a player follow no policy, now and after each statement of the script.
@@ -185,6 +195,22 @@ impl Scenario {
     #[inline]
     pub fn stat(&self, id: StatId) -> &Stat {
         &self.stats[id.index()]
+    }
+
+    #[inline]
+    pub fn pile(&self, id: PileId) -> &Pile {
+        &self.piles[id.index()]
+    }
+
+    /// The piles of one kind of owner, in the order of their columns.
+    pub fn piles_of(&self, owner: Owner) -> impl Iterator<Item = (PileId, &Pile)> + Clone {
+        (0..).map(PileId).zip(&self.piles).filter(move |(_, pile)| pile.owner == owner)
+    }
+
+    /// Whether a `setting` passes a `test` at the start, or once some proposal has changed it.
+    pub fn can_have(&self, setting: Setting, test: impl Fn(&Settings) -> bool) -> bool {
+        let mut changes = self.proposals.iter().map(|proposal| &proposal.settings);
+        test(&self.settings) || changes.any(|new| new.which.contains(&setting) && test(&new.values))
     }
 
     /// The stats of one kind of owner, in the order of their columns.
@@ -259,7 +285,9 @@ impl Scenario {
             Type::Ordinance => Some(&self.names.ordinances),
             Type::Thing => Some(&self.names.things),
             Type::Choice(_) => Some(&self.names.choices),
-            Type::Number | Type::Flag | Type::Source => None,
+            Type::Number | Type::Flag | Type::Source | Type::Copy | Type::Pile | Type::Set(_) => {
+                None
+            }
         }
     }
 
@@ -312,6 +340,8 @@ impl Scenario {
             Values::Names(Holds::Room) => names.rooms.one(word, place).map(i64::from),
             Values::Names(Holds::Talisman) => thing(ThingKind::Talisman),
             Values::Names(Holds::Ability) => thing(ThingKind::Ability),
+            Values::Names(Holds::Copy) => Err(Problem::at(place, format!("`{word}` is no copy"))
+                .fix("only a step can put a copy in a stat; until then it is `none`")),
             Values::Flag | Values::Numbers { .. } => {
                 let flag =
                     ["false", "true"].iter().position(|flag| flag.eq_ignore_ascii_case(word));
@@ -384,25 +414,39 @@ impl Scenario {
         let laws = (0..)
             .map(LawId)
             .zip(&self.laws)
-            .filter_map(|(id, law)| law.each_period.filter(|_| in_force(id)));
+            .flat_map(|(id, law)| {
+                [law.at_start, law.each_period].map(|list| list.filter(|_| in_force(id)))
+            })
+            .flatten();
         let traits = [Trait::Strength, Trait::RollBonus, Trait::DamageDealt, Trait::DamageTaken];
         let conditions = traits
             .into_iter()
             .flat_map(|which| book.formulas(which))
             .chain(book.forbids(Verb::Attack));
         let has_steps = |id| book.hooks.iter().any(|filed| filed.1 == Host::Thing(id));
-        let timed = (0..)
-            .map(ThingId)
-            .zip(&self.things)
-            .filter(|(id, thing)| thing.lasts.is_some() && (thing.load > 0 || has_steps(*id)));
-        let hosts =
-            conditions.map(|filed| filed.0).chain(timed.map(|(id, _)| Host::Thing(id))).filter(has);
+        let timed = (0..).map(ThingId).zip(&self.things).filter(|(id, thing)| {
+            (thing.lasts.is_some() || thing.lasts_formula.is_some())
+                && (thing.load > 0 || has_steps(*id))
+        });
+        let of_stats =
+            book.stat_traits.iter().filter(|filed| filed.0.is_some()).map(|filed| filed.1);
+        let of_turns = [
+            ("rules.turns", settings.turns != Turns::Together),
+            ("rules.picks", settings.picks > 1),
+            ("rules.actions", !Verb::Attack.exists_under(settings)),
+        ];
+        let hosts = conditions
+            .map(|filed| filed.0)
+            .chain(timed.map(|(id, _)| Host::Thing(id)))
+            .chain(of_stats)
+            .filter(has);
         let effects = room.filter(|&room| {
             let effects = &self.rooms.kind(room).each_period;
             let meters = [Gauge::Health, Gauge::Calm, Gauge::Alertness];
             effects.move_to.is_some() || meters.iter().any(|&it| effects.amounts[it as usize] != 0)
         });
         formulas
+            .chain(of_turns.into_iter().filter(|it| it.1).map(|it| it.0.to_owned()))
             .chain(effects.map(|room| format!("rooms.{}.each_period", self.names.room(room))))
             .chain(hooks.chain(laws).map(|list| book.lists[list].name.clone()))
             .chain(hosts.map(|host| name(host).into()))
@@ -414,6 +458,8 @@ impl Scenario {
 #[derive(Clone, Debug)]
 pub struct Measure {
     pub name: String,
+    /// What reports call it, if not by its name.
+    pub label: Option<String>,
     /// The expression under the rules as they are after each number of amendments, where its
     /// names exist.
     pub expressions: Vec<Option<Formula>>,

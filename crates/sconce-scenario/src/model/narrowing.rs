@@ -79,6 +79,10 @@ pub fn function<W: Word>(function: Function, value: Real<W>) -> Option<Real<W>> 
         Function::Abs => real(units.abs(), parts, exists),
         Function::Floor | Function::FixedFloor => real(down(units), 1, exists),
         Function::Ceil => real(-down(-units), 1, exists),
+        Function::Round => {
+            let size = down(units.abs() + parts / 2);
+            real(units.below(0).select(-size, size), 1, exists)
+        }
         Function::FixedCut => real(units / parts, 1, exists),
     }
 }

@@ -25,6 +25,7 @@ pub struct Cohort {
     pub macks: i64,
     pub holdings: Holdings,
     pub stats: Box<[i64]>,
+    pub piles: Option<std::sync::Arc<super::OwnPiles>>,
 }
 
 impl Cohort {

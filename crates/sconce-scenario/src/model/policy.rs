@@ -1,6 +1,6 @@
 //! Policies: how players act without a script.
 
-use super::{Action, Expression, Slot};
+use super::{Action, Expression, Slot, Type};
 use crate::Place;
 
 /// How a policy finds its target or its exit.
@@ -21,14 +21,28 @@ pub enum Rank {
     Best(Expression),
 }
 
+/// How a policy or a script gives an argument (M7.3, M7.4).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// An expression and its type. Where copies are wanted it may give kinds, which stand for the first ones.
+    Given(Expression, Type),
+    /// `best by` a score, or without one `random`. Both expressions call the member by the argument's slot.
+    Chosen { score: Option<Expression>, filter: Option<Expression> },
+}
+
 /// `ACTION [where FILTER] [with (AMOUNT)] [if CONDITION]`.
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// `None` is `wait`.
+    /// `None` is `wait`, unless the line has a `choice_of_thing`.
     pub action: Option<Action<(), ()>>,
     pub aim: Aim,
     pub filter: Option<Expression>,
     pub amount: Option<Expression>,
+    /// One for each argument that the action takes.
+    pub arguments: Vec<Argument>,
+    /// How `use random` and `use best by` choose. Both expressions have the kind of thing in `slot::DETAIL`.
+    pub choice_of_thing: Option<Argument>,
+    /// It may read the arguments, and is then tested once they are chosen, as for `reads_target`.
     pub condition: Option<Expression>,
     /// Whether the condition can only be tested once a target or an exit is chosen.
     pub reads_target: bool,
@@ -49,7 +63,18 @@ impl Line {
             Aim::Named(expression) | Aim::Ranked(Rank::Best(expression)) => Some(expression),
             _ => None,
         };
-        aim.into_iter().chain(&self.filter).chain(&self.amount).chain(&self.condition)
+        let arguments =
+            self.arguments.iter().chain(&self.choice_of_thing).flat_map(
+                |argument| match argument {
+                    Argument::Given(value, _) => [Some(value), None],
+                    Argument::Chosen { score, filter } => [score.as_ref(), filter.as_ref()],
+                },
+            );
+        aim.into_iter()
+            .chain(&self.filter)
+            .chain(&self.amount)
+            .chain(arguments.flatten())
+            .chain(&self.condition)
     }
 }
 

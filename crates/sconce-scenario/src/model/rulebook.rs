@@ -91,6 +91,9 @@ pub enum Hook {
     Lose,
     PeriodEnd,
     Expire,
+    PeriodStart,
+    TurnStart,
+    TurnEnd,
     WouldRoll,
     WouldDealDamage,
     WouldTakeDamage,
@@ -127,7 +130,7 @@ impl Hook {
     /// A small number of its own, which the compiler works out wherever the hook is named.
     #[inline(always)]
     fn index(self) -> usize {
-        const ACTIONS: usize = 18;
+        const ACTIONS: usize = 21;
         let watched = |watched: Watched, kind: usize| {
             let place = match watched {
                 Watched::Gauge(gauge) => gauge as usize,
@@ -155,6 +158,9 @@ impl Hook {
             Self::WouldDealDamage => 15,
             Self::WouldTakeDamage => 16,
             Self::WouldDie => 17,
+            Self::PeriodStart => 18,
+            Self::TurnStart => 19,
+            Self::TurnEnd => 20,
             Self::Action(verb) => ACTIONS + verb as usize,
             Self::Change(what) => watched(what, 0),
             Self::WouldGain(what) => watched(what, 1),
@@ -166,7 +172,7 @@ impl Hook {
 /// A place in [`Rulebook::lists`].
 pub type ListId = usize;
 
-/// A combat formula, and what its luck is keyed on (L8).
+/// A setting or a `lasts` that is a formula, and what its luck is keyed on (L8, M8, M9).
 #[derive(Clone, Debug)]
 pub struct CombatFormula {
     pub formula: Formula,
@@ -186,6 +192,8 @@ pub struct Rulebook {
     traits: [Vec<(Host, Formula)>; Trait::ALL.len()],
     forbids: [Vec<(Host, Formula)>; Verb::ALL.len()],
     pub combat: Vec<CombatFormula>,
+    /// The traits that add to a stat, or without one to `moves` (M5). A fixed one is a constant.
+    pub stat_traits: Vec<(Option<StatId>, Host, Formula)>,
 }
 
 impl Rulebook {
@@ -220,6 +228,7 @@ impl Rulebook {
     pub fn is_empty(&self) -> bool {
         self.lists.is_empty()
             && self.combat.is_empty()
+            && self.stat_traits.is_empty()
             && self.all_formulas().chain(self.all_forbids()).next().is_none()
     }
 

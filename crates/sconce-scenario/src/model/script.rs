@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use sconce_rules::{Keyword, LawId, PlayerId, Refusal, Settings, StatId, ThingId};
 
-use super::{Action, Cohort, Formula, Gauge, Scenario, Setting, Steps, Type, Writable};
+use super::{
+    Action, Argument, Cohort, Formula, Gauge, Scenario, Setting, Slot, Steps, Type, Writable,
+};
 use crate::amend::Patch;
 use crate::{Place, toml_key};
 
@@ -28,7 +30,10 @@ pub enum Mark {
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    Order(PlayerId, Order, Mark),
+    Order(PlayerId, Order, Mark, Option<Arc<Stated>>),
+    /// `answer`, with the action and what is stated of it unless the player passes.
+    Answer(PlayerId, Option<(Action, Option<Arc<Stated>>)>),
+    NextTurn,
     Next(u32),
     /// `settle`, or `next until` with its condition, and the bound that the line gives it.
     Until(Option<Formula>, Option<u32>),
@@ -40,6 +45,18 @@ pub enum Command {
     Join(Arc<Newcomer>),
     Leave(PlayerId),
     Amend(Arc<Amendment>),
+}
+
+/// What a statement says of a `use` or a `perform` beyond its [`Action`] (M6.5, M7.3).
+#[derive(Clone, Debug)]
+pub struct Stated {
+    /// The 2 of `Wand[2]`.
+    pub copy: Option<u32>,
+    /// One for each argument, each [`Argument::Given`] with the player as its `self`. One that is optional and left out is `none`.
+    pub arguments: Vec<Argument>,
+    pub slots: Slot,
+    /// As it was written, from `with` on.
+    pub text: String,
 }
 
 impl Command {
@@ -145,6 +162,7 @@ impl Statement {
     pub fn most_periods(&self) -> u32 {
         match self.command {
             Command::Next(periods) => periods,
+            Command::NextTurn => Command::USUAL_BOUND,
             Command::Until(_, bound) => bound.unwrap_or(Command::USUAL_BOUND),
             _ => 0,
         }

@@ -2,11 +2,11 @@
 
 use sconce_rules::number::{Int, Real, Word};
 use sconce_rules::{
-    Death, FormulaId, Halves, Keyword, RoomId, Settings, StandDownLasts, TurnOrder, keywords,
-    limits,
+    Death, FormulaId, Halves, Keyword, RoomId, Settings, StandDownLasts, TurnOrder, Turns,
+    keywords, limits,
 };
 
-use super::{ChoiceList, NONE, Scenario, Type};
+use super::{ChoiceList, NONE, Scenario, Type, Verb};
 
 /// Lists each setting once, with its type and its value in an expression.
 macro_rules! settings {
@@ -16,7 +16,7 @@ macro_rules! settings {
         }
 
         impl Setting {
-            /// The combat formulas have none, and cannot be read.
+            /// The formulas, `turns` and `actions` have none. The last two read as a save holds them.
             pub fn kind(self) -> Option<Type> {
                 match self { $(Self::$variant => $kind,)* }
             }
@@ -73,25 +73,49 @@ settings! {
     Order order "order": choice(Self::Order), word;
     Roll roll "roll": None, |_| f64::NAN;
     Damage damage "damage": None, |_| f64::NAN;
+    Turns turns "turns": None, |turns: Turns| f64::from(turns as u8);
+    Picks picks "picks": NUMBER, f64::from;
+    Initiative initiative "initiative": None, |_| f64::NAN;
+    Actions missing_actions "actions": None, f64::from;
+    Goal goal "goal": None, |_| f64::NAN;
 }
 
 impl Setting {
+    /// How many of the settings, from the first, a save of format 2 holds.
+    pub const OF_FORMAT_2: usize = 21;
+
+    /// The bits of `missing_actions` that can be set, since `use` and `perform` always exist.
+    pub(crate) const BUILT_IN_ACTIONS: u16 =
+        ((1 << Verb::ALL.len()) - 1) & !(1 << Verb::Use as u16 | 1 << Verb::Perform as u16);
+
+    /// The formula that this setting has, if it is such a setting and has one.
+    pub fn formula(self, settings: &Settings) -> Option<FormulaId> {
+        match self {
+            Self::Roll => settings.roll,
+            Self::Damage => settings.damage,
+            Self::Initiative => settings.initiative,
+            Self::Goal => settings.goal,
+            _ => None,
+        }
+    }
+
     /// The words that this setting can be, if it is a choice.
     pub fn choices(self) -> Vec<&'static str> {
         match self {
             Self::StandDownLasts => StandDownLasts::words().collect(),
             Self::Death => Death::words().collect(),
             Self::Order => TurnOrder::words().collect(),
+            Self::Turns => Turns::words().collect(),
             _ => Vec::new(),
         }
     }
 
     /// The value as a save holds it: see `sconce_store::format2::Extras`.
     pub fn stored(self, settings: &Settings) -> i64 {
-        let formula = |id: Option<FormulaId>| id.map_or(-1, |id| id.0.into());
         match self {
-            Self::Roll => formula(settings.roll),
-            Self::Damage => formula(settings.damage),
+            Self::Roll | Self::Damage | Self::Initiative | Self::Goal => {
+                self.formula(settings).map_or(-1, |id| id.0.into())
+            }
             Self::RespawnHealth | Self::RestHeal => (2.0 * self.read(settings)) as i64,
             Self::StandDownLasts | Self::Death | Self::Order => self.read(settings) as i64 % 2,
             _ => self.read(settings) as i64,
@@ -105,11 +129,17 @@ impl Setting {
             Self::OpeningBonus => [-limits::METER, limits::METER],
             Self::LowDivisor => [1, limits::METER],
             Self::LowPenalty | Self::FullBonus => [0, limits::ATTRIBUTE],
-            Self::Reattack | Self::StandDownLasts | Self::Death | Self::Order => [0, 1],
+            Self::Reattack | Self::StandDownLasts | Self::Death | Self::Order | Self::Turns => {
+                [0, 1]
+            }
+            Self::Picks => [0, limits::PICKS],
+            Self::Actions => [0, Self::BUILT_IN_ACTIONS.into()],
             Self::LevelCost | Self::PointsIncome | Self::MacksIncome | Self::KillPoints => {
                 [0, limits::WEALTH]
             }
-            Self::RespawnRoom | Self::Roll | Self::Damage => [-1, limits::ROOMS],
+            Self::RespawnRoom | Self::Roll | Self::Damage | Self::Initiative | Self::Goal => {
+                [-1, limits::ROOMS]
+            }
             Self::RespawnHealth => [1, 2 * limits::METER],
             Self::RestHeal => [0, 2 * limits::METER],
             Self::SleepGain | Self::WakeAt => [0, limits::METER],
@@ -157,6 +187,16 @@ impl Setting {
             Self::Order => settings.order = TurnOrder::ALL[word],
             Self::Roll => settings.roll = id(scenario.rulebook.combat.len())?.map(FormulaId),
             Self::Damage => settings.damage = id(scenario.rulebook.combat.len())?.map(FormulaId),
+            Self::Turns => settings.turns = Turns::ALL[word],
+            Self::Picks => settings.picks = value as u32,
+            Self::Initiative => {
+                settings.initiative = id(scenario.rulebook.combat.len())?.map(FormulaId)
+            }
+            Self::Actions => {
+                settings.missing_actions =
+                    Some(value as u16).filter(|bits| bits & !Self::BUILT_IN_ACTIONS == 0)?
+            }
+            Self::Goal => settings.goal = id(scenario.rulebook.combat.len())?.map(FormulaId),
         }
         Some(())
     }

@@ -1,11 +1,13 @@
 //! The actions that scripts and policies share.
 
-use sconce_rules::{OrdinanceId, ProposalId, ThingId, keywords, limits};
+use sconce_rules::{Keyword, OrdinanceId, ProposalId, ThingId, keywords, limits};
 
+use super::arguments::sees_argument;
 use super::cursor::{Cursor, Word};
 use super::number::count;
 use super::scope::Given;
-use crate::{Action, Problem, ThingKind, Type, Usable, Verb, slot};
+use crate::names::split_index;
+use crate::{Action, Parameter, Place, Problem, Setting, ThingKind, Type, Usable, Verb, slot};
 
 keywords! {
     enum Side {
@@ -22,6 +24,15 @@ pub(super) trait Objects {
     fn target(&mut self, cursor: &mut Cursor<'_>) -> Result<Self::Target, Problem>;
     fn room(&mut self, cursor: &mut Cursor<'_>) -> Result<Self::Room, Problem>;
     fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem>;
+    /// Hears which copy is named, as in `Wand[2]`.
+    fn copy(&mut self, copy: u32, place: &Place) -> Result<(), Problem>;
+    /// Hears what the action takes, before anything of it is read.
+    fn expect(&mut self, parameters: &[Parameter]);
+    fn arguments(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        parameters: &[Parameter],
+    ) -> Result<(), Problem>;
 }
 
 /// Reads what follows `verb`.
@@ -36,7 +47,19 @@ pub(super) fn action<O: Objects>(
         Verb::StandDown => Action::StandDown,
         Verb::Move => Action::Move(objects.room(cursor)?),
         Verb::Use => {
-            let name = cursor.word("a Talisman")?;
+            let mut name = cursor.word("a Talisman")?;
+            if let Some((kind, copy)) = split_index(&name.text) {
+                scenario.find_thing(kind, &name.place, ThingKind::Talisman)?;
+                let no_copy = || {
+                    Problem::at(&name.place, format!("there is no `{}`", name.text))
+                        .fix("copies count from 1")
+                };
+                objects.copy(
+                    copy.parse().ok().filter(|&copy| copy > 0).ok_or_else(no_copy)?,
+                    &name.place,
+                )?;
+                name.text = kind.to_owned();
+            }
             let found = scenario.names.things.find(&name.text).map(|(ids, _)| ThingId(ids.start));
             let thing = match found.filter(|&thing| scenario.thing(thing).procedure.is_some()) {
                 Some(thing) => thing,
@@ -81,15 +104,35 @@ fn usage<O: Objects>(
     let refuse = |cause: &str, fix: &str| {
         Err(Problem::at(&name.place, format!("`{}` {cause}", name.text)).fix(fix))
     };
-    let (mut target, mut amount) = (None, None);
+    let (mut target, mut amount, mut has_arguments) = (None, None, false);
+    objects.expect(&procedure.takes);
     loop {
-        if target.is_none() && cursor.eat("on") {
+        let mut ahead = cursor.clone();
+        if !has_arguments
+            && (ahead.eat("with") || (amount.is_some() && ahead.eat(",")))
+            && sees_argument(&ahead)
+        {
+            if procedure.takes.is_empty() {
+                return refuse(
+                    "takes no arguments",
+                    "remove `with`, or give it `takes = { NAME = \"SET\" }`",
+                );
+            }
+            (*cursor, has_arguments) = (ahead, true);
+            objects.arguments(cursor, &procedure.takes)?;
+        } else if target.is_none() && cursor.eat("on") {
             if procedure.targets.is_none() {
                 let fix = "remove `on`, or give it a `target` table or a `reach`";
                 return refuse("has no effects for a target", fix);
             }
             target = Some(objects.target(cursor)?);
         } else if amount.is_none() && cursor.eat("with") {
+            if let (None, Some(first)) = (&procedure.amount, procedure.takes.first()) {
+                return refuse(
+                    "takes no amount",
+                    &format!("name the argument, like `with {} = …`", first.name),
+                );
+            }
             if procedure.amount.is_none() {
                 return refuse(
                     "takes no amount",
@@ -109,11 +152,20 @@ fn usage<O: Objects>(
 
 pub(crate) const TARGET: Given = ("target", slot::OTHER, Type::Player);
 pub(crate) const AMOUNT: Given = ("amount", slot::AMOUNT, Type::Number);
+pub(super) const THING: Given = ("thing", slot::DETAIL, Type::Thing);
 pub(super) const DESTINATION: Given = ("destination", slot::DETAIL, Type::Room);
+
+/// Warns of an action that the setting `actions` leaves out, whichever proposals pass.
+pub(super) fn warn_if_missing(cursor: &Cursor<'_>, verb: Verb, place: &Place) {
+    if !cursor.scenario.can_have(Setting::Actions, |settings| verb.exists_under(settings)) {
+        let cause = format!("this game has no action `{}`", verb.word());
+        cursor
+            .warn(Problem::at(place, cause).fix("add it to `rules.actions`, or remove this line"));
+    }
+}
 
 /// The names that an action brings to its `forbid` and its trigger.
 pub(crate) fn names_of(verb: Verb) -> &'static [Given] {
-    const THING: Given = ("thing", slot::DETAIL, Type::Thing);
     match verb {
         Verb::Attack | Verb::Wake => &[TARGET],
         Verb::Move => &[DESTINATION],

@@ -6,15 +6,34 @@ use std::ops::Range;
 
 use sconce_rules::{Keyword, PlayerId};
 
+use super::Reader;
+use crate::names::split_index;
 use crate::place::Locator;
 use crate::problem::brief;
 use crate::{Expression, Names, Place, Problem, Scenario};
 
 /// Opening quotes with their closing ones. Word processors curl them.
-const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+pub(super) const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
 /// What word processors and web pages put for a hyphen or a minus.
 pub(super) const DASHES: [char; 4] = ['\u{2212}', '\u{2013}', '\u{2010}', '\u{2011}'];
+
+/// The signs of mathematics and of other languages, with the way to write each here.
+pub(super) const FOREIGN_SIGNS: [(&str, &str); 13] = [
+    ("≥", "`>=`"),
+    ("≤", "`<=`"),
+    ("≠", "`!=`"),
+    ("×", "`*`"),
+    ("÷", "`/`"),
+    ("∈", "`in`"),
+    ("…", "`..`"),
+    ("<>", "`!=`"),
+    ("=<", "`<=`"),
+    ("&", "`and`"),
+    ("|", "`or`"),
+    ("**", "a product, like `x * x`,"),
+    ("^", "a product, like `x * x`,"),
+];
 
 /// `name` as a script must write it.
 pub fn quoted(name: &str) -> Cow<'_, str> {
@@ -62,21 +81,15 @@ pub(super) struct Cursor<'a> {
     pub at: usize,
     locator: &'a Locator,
     pub scenario: &'a Scenario,
-    warnings: &'a Warnings,
+    pub reader: Reader<'a>,
 }
 
 /// Gathers what is legal, but is unlikely to do what its writer meant.
 pub(crate) type Warnings = RefCell<Vec<Problem>>;
 
 impl<'a> Cursor<'a> {
-    pub fn new(
-        text: &'a str,
-        at: usize,
-        locator: &'a Locator,
-        scenario: &'a Scenario,
-        warnings: &'a Warnings,
-    ) -> Self {
-        Self { text, at, locator, scenario, warnings }
+    pub fn new(text: &'a str, at: usize, locator: &'a Locator, reader: Reader<'a>) -> Self {
+        Self { text, at, locator, scenario: reader.scenario, reader }
     }
 
     /// Whether the text keeps the meaning that it had in format 2.
@@ -93,7 +106,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn warn(&self, warning: Problem) {
-        self.warnings.borrow_mut().push(warning);
+        self.reader.warnings.borrow_mut().push(warning);
     }
 
     /// Warns if `word`, which has been read as a keyword, is also one of these `names`.
@@ -116,6 +129,28 @@ impl<'a> Cursor<'a> {
             rest = rest.split_once('\n').map_or("", |(_, next_line)| next_line.trim_start());
         }
         rest
+    }
+
+    /// What is left, with any space before it.
+    pub fn joined(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Whether `symbol` comes next, with no space before it.
+    pub fn touches(&self, symbol: &str) -> bool {
+        self.joined().starts_with(symbol)
+    }
+
+    /// Gives back the `[3]` of the `word` that has just been read, to be read as an index.
+    pub fn without_index(&mut self, word: Word) -> Word {
+        let Some((stem, _)) = split_index(&word.text) else { return word };
+        let index = &word.text[stem.len()..];
+        if !self.text[..self.at].ends_with(index) {
+            return word;
+        }
+        self.at -= index.len();
+        let place = word.place.part(0..word.place.text().len().saturating_sub(index.len()));
+        Word { text: stem.to_owned(), quoted: word.quoted, place }
     }
 
     /// Where the next word starts.
@@ -245,8 +280,10 @@ impl<'a> Cursor<'a> {
         let end = |ends: &dyn Fn(char) -> bool| rest.find(ends).unwrap_or(rest.len());
         let near = &rest[..rest.floor_char_boundary(LONGEST_JOINED)];
         let joined = near.find(|c| !is_name_part(c) && c != '-' && c != '\'').unwrap_or(near.len());
-        let (dashed, plain) =
-            (end(&|c| !is_name_part(c)), end(&|c| !is_name_part(c) || DASHES.contains(&c)));
+        let is_sign =
+            |c: char| DASHES.contains(&c) || FOREIGN_SIGNS.iter().any(|sign| sign.0.starts_with(c));
+        let ends_plain = |c: char| !is_name_part(c) || (!c.is_ascii() && is_sign(c));
+        let (dashed, plain) = (end(&|c| !is_name_part(c)), end(&ends_plain));
         if dashed == 0 {
             return Err(self.expected(wanted));
         }

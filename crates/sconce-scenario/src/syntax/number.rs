@@ -1,4 +1,4 @@
-//! Numbers and dice, as scripts and expressions write them.
+//! Numbers, as scripts and expressions write them.
 
 use std::ops::RangeInclusive;
 
@@ -9,14 +9,8 @@ use crate::count::Decimal;
 use crate::problem::brief;
 use crate::{Problem, parse_count};
 
-pub(super) enum Literal {
-    Number(f64),
-    /// How many, and their sides.
-    Dice([f64; 2]),
-}
-
-/// Reads `7.5`, `1M` or `2d6`, if a digit comes next.
-pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<Literal>, Problem> {
+/// Reads `7.5` or `1M`, if a digit comes next.
+pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<f64>, Problem> {
     let (rest, mut previous) = (cursor.rest(), ' ');
     if !rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
         return Ok(None);
@@ -26,15 +20,10 @@ pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<Literal>, Proble
             matches!((std::mem::replace(&mut previous, c), c), ('e' | 'E', '+' | '-'));
         !(c.is_alphanumeric() || matches!(c, '.' | '_') || signs_exponent)
     });
-    let word = cursor.take(end.unwrap_or(rest.len()));
+    let number = &rest[..end.unwrap_or(rest.len())];
+    let word = cursor.take(number.find("..").unwrap_or(number.len()));
     if let Some(problem) = misread(&word, cursor).filter(|_| !cursor.is_of_format_2()) {
         return Err(problem);
-    }
-    let whole = |digits: &str| digits.parse::<u64>().ok().map(|whole| whole as f64);
-    if let Some((count, sides)) = word.text.split_once(['d', 'D'])
-        && let (Some(count), Some(sides)) = (whole(count), whole(sides))
-    {
-        return Ok(Some(Literal::Dice([count, sides])));
     }
     let counted = || parse_count(&word.text).map(|count| count as f64);
     let number = word.text.replace('_', "").parse::<f64>().ok().or_else(counted);
@@ -42,19 +31,13 @@ pub(super) fn literal(cursor: &mut Cursor<'_>) -> Result<Option<Literal>, Proble
         Problem::at(&word.place, format!("`{}` is not a finite number", brief(&word.text)))
             .fix("write it like 7, 7.5 or 2d6; a name that starts with a digit needs quotes")
     })?;
-    Ok(Some(Literal::Number(number)))
+    Ok(Some(number))
 }
 
 /// The error for a number that people mean otherwise than its signs would have it.
 fn misread(word: &Word, cursor: &Cursor<'_>) -> Option<Problem> {
     let refuse = |cause: String, fix: String| Some(Problem::at(&word.place, cause).fix(fix));
     let (text, rest, is_joined) = (brief(&word.text), cursor.rest(), cursor.start() == cursor.at);
-    if let Some((count, sides)) = text.split_once(['d', 'D']) {
-        let sides = if sides.is_empty() && rest.starts_with('%') { "00" } else { sides };
-        let is_percentile = sides.len() > 1 && sides.bytes().all(|digit| digit == b'0');
-        let cause = format!("`{text}` would be a die with no sides");
-        return refuse(cause, format!("write `{count}d1{sides}`")).filter(|_| is_percentile);
-    }
     if let Some(group) = rest.strip_prefix(',').filter(|it| is_joined && it.starts_with('0'))
         && group.bytes().take_while(u8::is_ascii_digit).count() == 3
     {

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use sconce_rules::luck::rule_key;
 use sconce_rules::{
-    Attribute, Keyword, PlayerId, Refusal, RoomId, StatId, ThingId, keywords, limits,
+    Attribute, Keyword, PlayerId, Refusal, RoomId, StatId, ThingId, Turns, keywords, limits,
 };
 
-use super::action::{Objects, action};
+use super::action::{Objects, action, warn_if_missing};
+use super::arguments::{arguments, nothing};
+use super::blocks::{Lines, settled};
 use super::cursor::{Cursor, Word};
 use super::expression::Parser;
 use super::number::{count, units};
@@ -16,8 +17,8 @@ use super::step::step;
 use crate::document::split_outside_quotes;
 use crate::place::Text;
 use crate::{
-    Command, Gauge, Mark, Order, Owner, Place, Problem, Source, Steps, ThingKind, Type, Verb,
-    Writable,
+    Action, Argument, Command, Gauge, Mark, Order, Owner, Parameter, Place, Problem, Setting,
+    Source, Stated, ThingKind, Type, Verb, Writable,
 };
 
 keywords! {
@@ -35,6 +36,7 @@ keywords! {
         Join = "join",
         Leave = "leave",
         Amend = "amend",
+        Answer = "answer",
     }
 }
 
@@ -63,6 +65,26 @@ fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
     // A player may be called Dice or Set.
     let command = match first.keyword::<Opening>().filter(|_| !(is_player && verb_follows)) {
         Some(Opening::Next) if cursor.eat("until") => until(cursor)?,
+        Some(Opening::Next) if cursor.eat("turn") => {
+            if !cursor
+                .scenario
+                .can_have(Setting::Turns, |settings| settings.turns == Turns::OneByOne)
+            {
+                return Err(Problem::at(&first.place, "this game has no turns")
+                    .fix("write `next` to end the period, or set `rules.turns = \"one by one\"`"));
+            }
+            Command::NextTurn
+        }
+        Some(Opening::Answer) => {
+            let player = cursor.player()?;
+            if cursor.eat("pass") {
+                Command::Answer(player, None)
+            } else if cursor.eat("perform") {
+                Command::Answer(player, Some(stated_action(Verb::Perform, cursor)?))
+            } else {
+                return Err(cursor.expected("`perform` or `pass`"));
+            }
+        }
         Some(Opening::Next) => Command::Next(periods(cursor)?.unwrap_or(1)),
         Some(Opening::Settle) => Command::Until(None, periods(cursor)?),
         Some(Opening::Dice) => Command::Dice(numbers_of_players(
@@ -86,9 +108,15 @@ fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
         Some(Opening::Do) => {
             let mut scope = Scope::without_self(Home::Steps);
             scope.moment = "do".to_owned();
-            let steps = vec![step(&mut Parser::new(cursor, &mut scope), 0)?];
-            let (key, name) = (rule_key(&scope.moment), scope.moment);
-            Command::Do(Arc::new(Steps::new(steps, scope.slots, name, key)))
+            let start = cursor.clone();
+            let (steps, fault) = settled(scope.moment.clone(), scope, |scope| {
+                *cursor = start.clone();
+                match step(&mut Parser::new(cursor, scope), &mut Lines::default()) {
+                    Ok(step) => (vec![step], None),
+                    Err(fault) => (Vec::new(), Some(fault)),
+                }
+            });
+            fault.map_or(Ok(Command::Do(Arc::new(steps))), Err)?
         }
         Some(Opening::Leave) => Command::Leave(cursor.player()?),
         Some(Opening::Join) => {
@@ -105,16 +133,61 @@ fn wording(cursor: &mut Cursor<'_>) -> Result<Wording, Problem> {
         }
         None => {
             let (player, verb) = (cursor.present_player(&first)?, cursor.keyword("action")?);
-            Command::Order(player, Order::Act(action(verb, cursor, &mut Stated)?), mark(cursor)?)
+            let ((action, stated), mark) = (stated_action(verb, cursor)?, mark(cursor)?);
+            if mark == Mark::GoesThrough {
+                warn_if_missing(cursor, verb, &first.place);
+            }
+            Command::Order(player, Order::Act(action), mark, stated)
         }
     };
     Ok(Wording::Command(command))
 }
 
-/// A script names its targets, rooms and amounts outright.
-struct Stated;
+/// Reads what follows `verb`.
+fn stated_action(
+    verb: Verb,
+    cursor: &mut Cursor<'_>,
+) -> Result<(Action, Option<Arc<Stated>>), Problem> {
+    let start = cursor.start();
+    let mut said = Outright {
+        scope: Scope::own(Home::Script, &[]),
+        copy: None,
+        arguments: Vec::new(),
+        text: String::new(),
+    };
+    let action = action(verb, cursor, &mut said)?;
+    let Action::Use(usable, ..) = action else { return Ok((action, None)) };
+    let complete = |(given, parameter): (Option<Argument>, &Parameter)| {
+        given.or_else(|| parameter.is_optional.then(|| nothing(parameter))).ok_or_else(|| {
+            let name = &parameter.name;
+            Problem::at(
+                &cursor.place(start..cursor.at),
+                format!("the argument `{name}` is missing"),
+            )
+            .fix(format!("give it like `with {name} = …`, with commas between arguments"))
+        })
+    };
+    let arguments =
+        said.arguments.into_iter().zip(&cursor.scenario.procedure(usable).takes).map(complete);
+    let arguments: Vec<_> = arguments.collect::<Result<_, _>>()?;
+    let says_more = said.copy.is_some() || !arguments.is_empty();
+    let stated = Stated { copy: said.copy, arguments, slots: said.scope.slots(), text: said.text };
+    Ok((action, says_more.then(|| Arc::new(stated))))
+}
 
-impl Objects for Stated {
+/// A script names its targets, rooms, amounts and arguments outright.
+struct Outright {
+    scope: Scope,
+    copy: Option<u32>,
+    arguments: Vec<Option<Argument>>,
+    text: String,
+}
+
+fn room(cursor: &mut Cursor<'_>) -> Result<RoomId, Problem> {
+    cursor.word("a room")?.among(&cursor.scenario.names.rooms).map(RoomId)
+}
+
+impl Objects for Outright {
     type Target = PlayerId;
     type Room = RoomId;
 
@@ -123,11 +196,32 @@ impl Objects for Stated {
     }
 
     fn room(&mut self, cursor: &mut Cursor<'_>) -> Result<RoomId, Problem> {
-        cursor.word("a room")?.among(&cursor.scenario.names.rooms).map(RoomId)
+        room(cursor)
     }
 
     fn amount(&mut self, cursor: &mut Cursor<'_>) -> Result<i32, Problem> {
         Ok(units(cursor, "amount", 1)?.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+
+    fn copy(&mut self, copy: u32, _: &Place) -> Result<(), Problem> {
+        self.copy = Some(copy);
+        Ok(())
+    }
+
+    fn expect(&mut self, parameters: &[Parameter]) {
+        self.scope.reserve_arguments(parameters.len());
+        self.arguments = vec![None; parameters.len()];
+    }
+
+    fn arguments(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        parameters: &[Parameter],
+    ) -> Result<(), Problem> {
+        let start = cursor.start();
+        self.arguments = arguments(cursor, &mut self.scope, parameters, false)?;
+        self.text = format!("with {}", cursor.slice(start..cursor.at));
+        Ok(())
     }
 }
 
@@ -135,7 +229,7 @@ fn order(
     cursor: &mut Cursor<'_>,
     read: fn(&mut Cursor<'_>) -> Result<Order, Problem>,
 ) -> Result<Command, Problem> {
-    Ok(Command::Order(cursor.player()?, read(cursor)?, mark(cursor)?))
+    Ok(Command::Order(cursor.player()?, read(cursor)?, mark(cursor)?, None))
 }
 
 fn mark(cursor: &mut Cursor<'_>) -> Result<Mark, Problem> {
@@ -201,9 +295,14 @@ fn edit(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
     // `base_strength` is how expressions and the JSON name the same field.
     let attribute = Attribute::from_word(field.text.to_lowercase().trim_start_matches("base_"));
     let stat = scenario.names.stats.find(&field.text).map(|(ids, _)| StatId(ids.start));
+    let stat = stat.or_else(|| scenario.stat_with_base(&field.text));
     let writable = match (field.keyword::<Gauge>(), attribute, stat) {
         (Some(gauge), ..) => Writable::Gauge(gauge),
         (_, Some(attribute), _) => Writable::Attribute(attribute),
+        (.., Some(stat)) if scenario.stat(stat).per.is_some() => {
+            return Err(Problem::at(&field.place, format!("`{}` has several values", field.text))
+                .fix(format!("write one with `do`, like `do Alice.{}[…] = 3`", field.text)));
+        }
         (.., Some(stat)) if scenario.stat(stat).owner == Owner::Player => Writable::Stat(stat),
         (.., Some(_)) => {
             return Err(Problem::at(
@@ -220,7 +319,7 @@ fn edit(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
         }
     };
     let value = match writable {
-        Writable::Room => Stated.room(cursor)?.0.into(),
+        Writable::Room => room(cursor)?.0.into(),
         Writable::Stat(stat) if scenario.stat(stat).kind != Type::Number => {
             let word = cursor.word("a value")?;
             if scenario.stat(stat).kind == Type::Player && !word.is("none") {

@@ -1,18 +1,23 @@
 //! Scenarios as users write them, and as they get them wrong.
 
+mod actions;
+mod blocks;
 mod errors;
 mod include;
 mod language;
 mod limits;
 mod overrides;
 mod roster;
+mod routines;
 mod schema;
+mod sets;
+mod stats;
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sconce_scenario::{Draft, FileSource, OpenFile, Problems, Scenario};
+use sconce_scenario::{Draft, Expression, FileSource, OpenFile, Problems, Scenario, Step};
 use tempfile::TempDir;
 
 type Read = Result<Scenario, Problems>;
@@ -45,6 +50,27 @@ fn scripted(script: &str) -> Read {
     read(&format!("script = '''\n{script}\n'''\n{TWO}"))
 }
 
+/// Alice, Bob, a law whose steps start on line 3, and some `more` of a file.
+fn ruled(steps: &str, more: &str) -> Read {
+    read(&format!("[laws.Law]\non.start = '''\n{steps}\n'''\n{more}\n{TWO}"))
+}
+
+#[track_caller]
+fn sound(read: Read) -> Scenario {
+    read.unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+/// Every expression in the first list of a scenario, and every one inside those.
+fn expressions(scenario: &Scenario) -> Vec<&Expression> {
+    let mut all: Vec<_> = scenario.rulebook.lists[0].all().flat_map(Step::expressions).collect();
+    let mut next = 0;
+    while let Some(expression) = all.get(next) {
+        all.extend(expression.parts());
+        next += 1;
+    }
+    all
+}
+
 /// Writes the files to a folder, and reads the first.
 fn read_files<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> Read {
     let folder = write_files(files);
@@ -64,7 +90,7 @@ fn write_files<N: AsRef<str>, B: AsRef<[u8]>>(files: &[(N, B)]) -> TempDir {
 /// Everything about a scenario's players, in a form that can be compared.
 #[track_caller]
 fn players(read: Read) -> String {
-    let scenario = read.unwrap_or_else(|problems| panic!("{problems}"));
+    let scenario = sound(read);
     let names: Vec<_> = scenario.names.players.defined().collect();
     format!("{names:?} {:?}", scenario.cohorts)
 }

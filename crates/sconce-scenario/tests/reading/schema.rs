@@ -31,9 +31,9 @@ fn the_schema_knows_the_keys_of_every_shipped_file() {
 
 #[test]
 fn the_schema_refuses_the_keys_that_the_reader_does() {
-    // It must allow any key of a player or a room, since that may be one of the file's stats.
+    // It must allow any key of a player, a room, a Talisman or its traits, since that may be a stat.
     for text in
-        ["sead = 1", "talismans.A.prise = 7", "laws.A.on.dye = []", "rooms.A.traits.luck = 1"]
+        ["sead = 1", "ordinances.A.cots = 7", "laws.A.on.dye = []", "piles.A.shufled = true"]
     {
         assert!(!accepts(text) && crate::read(text).is_err(), "{text}");
     }

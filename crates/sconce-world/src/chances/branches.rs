@@ -24,6 +24,8 @@ pub struct TooMany;
 enum End {
     Fork(usize),
     Outcome(usize),
+    /// A `while` has gone round more often than is followed.
+    Cut,
 }
 
 /// A roll or a lot on the present way.
@@ -51,6 +53,7 @@ struct Search {
     /// The points reached since the last fork, which lead to whatever comes next.
     unended: Vec<u128>,
     joined: Option<End>,
+    is_cut: bool,
     description: Description,
 }
 
@@ -58,11 +61,18 @@ pub struct Branches {
     search: RefCell<Search>,
     sums: RefCell<HashMap<Dice, Arc<[f64]>>>,
     ways_left: Cell<u64>,
+    /// How often a `while` is followed round. It grows until the ways that are cut do not matter.
+    most_rounds: Cell<i64>,
 }
 
 impl Branches {
     pub fn new(most_ways: u64) -> Self {
-        Self { search: RefCell::default(), sums: RefCell::default(), ways_left: most_ways.into() }
+        Self {
+            search: RefCell::default(),
+            sums: RefCell::default(),
+            ways_left: most_ways.into(),
+            most_rounds: 32.into(),
+        }
     }
 
     pub fn ways_left(&self) -> u64 {
@@ -93,7 +103,12 @@ impl Branches {
                 return Ok(vec![(only, 1.0)]);
             }
             if !search.turn_back(end) {
-                return Ok(search.chances());
+                let chances = search.chances();
+                if !search.is_cut || chances.iter().map(|it| it.1).sum::<f64>() > 1.0 - 1e-13 {
+                    return Ok(chances);
+                }
+                self.most_rounds.update(|rounds| rounds + rounds / 2);
+                search.begin();
             }
         }
     }
@@ -117,6 +132,7 @@ impl Branches {
 impl Search {
     fn begin(&mut self) {
         (self.passed, self.spans, self.forks, self.joined) = (0, 0, 0, None);
+        self.is_cut = false;
         self.way.clear();
         self.followed.clear();
         self.unended.clear();
@@ -147,11 +163,12 @@ impl Search {
     }
 
     fn chances(&self) -> Vec<(usize, f64)> {
-        let (mut of_forks, mut of_outcomes) = (vec![0.0; self.forks], Vec::new());
+        let (mut of_forks, mut of_outcomes) = (vec![0.0; self.forks.max(1)], Vec::new());
         of_forks[0] = 1.0;
         for &(from, chance, end) in self.followed.iter().rev() {
             match end {
                 End::Fork(to) => of_forks[to] += of_forks[from] * chance,
+                End::Cut => {}
                 End::Outcome(to) => of_outcomes.push((to, of_forks[from] * chance)),
             }
         }
@@ -180,6 +197,18 @@ impl Oracle for Branches {
 
     fn choose(&self, count: u32) -> u32 {
         self.take(count as usize, || None) as u32
+    }
+
+    fn weigh(&self, chances: &[f64]) -> usize {
+        self.take(chances.len(), || Some(chances.into()))
+    }
+
+    fn follows(&self, rounds: i64) -> bool {
+        let search = &mut *self.search.borrow_mut();
+        if rounds >= self.most_rounds.get() && search.passed > 0 {
+            (search.joined, search.is_cut) = (Some(End::Cut), true);
+        }
+        search.joined.is_none()
     }
 
     fn begin_span(&self) -> Span {

@@ -101,7 +101,7 @@ impl Follower {
     ) -> Result<Outcomes, TooMany> {
         let mut moment = moment.clone();
         moment.decided = choice.map(|choice| choice.seat);
-        moment.turns.extend(choice.and_then(|choice| choice.turn));
+        moment.turns.extend(choice.and_then(|choice| choice.turn.clone()));
         self.follow(moment)
     }
 
@@ -120,7 +120,7 @@ impl Follower {
             };
             let mut choices = Vec::<Choice>::new();
             let mut place_of = |turn: Option<Turn>| {
-                let action = turn.map(|turn| turn.deed(game).told(game));
+                let action = turn.as_ref().map(|turn| turn.deed(game).told(game));
                 choices.iter().position(|choice| choice.action == action).unwrap_or_else(|| {
                     choices.push(Choice { action, as_written: 0.0, turn, seat });
                     choices.len() - 1
@@ -182,6 +182,7 @@ impl Follower {
                 let refusal = self.table.tally[0].refusals().next().map(|(reason, _)| reason);
                 self.orders.lock().expect("no holder panics").insert((moment.statement, refusal));
             }
+            playing.tidy(&mut self.table);
             self.unread.forget(playing.rows_mut());
             if self.unread.period && playing.stage == Stage::BeforePicks {
                 *playing.period() = 1;

@@ -9,7 +9,7 @@ use super::table::{Table, Turn};
 use crate::amending;
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
-use crate::clauses::{period, turns};
+use crate::clauses::{copies, one_by_one, period, turns};
 use crate::engine::records;
 use crate::engine::snapshot::Snapshot;
 use crate::machine::scratch::{list_of, turns::FIGURE};
@@ -31,6 +31,8 @@ pub(super) enum Stage {
     Picking(u32),
     /// One of the turns is played. The step at this place follows the last.
     Turns(Round, usize),
+    /// The step at this place in the start of the game begins.
+    Start(usize),
     Over,
 }
 
@@ -64,22 +66,20 @@ impl Moment {
             (Globals::at_start(&scenario), Player::all_at_start(&scenario, &seating).collect());
         let forced = ForcedRolls::at_start(&scenario);
         let (plan, state) = laid_out(Position { scenario, seating, globals, players }, true, table);
-        let mut moment = Self {
+        Self {
             plan,
             state,
             forced,
             statement: 0,
             periods: 0,
             is_cut_short: false,
-            stage: Stage::Script,
+            stage: Stage::Start(0),
             turns: Vec::new(),
             decided: None,
             earlier: None,
             figures: Vec::new(),
             failure: None,
-        };
-        moment.begin_round(table, Round::Start, PERIOD.len());
-        moment
+        }
     }
 
     /// The rules and the players as they are now.
@@ -123,6 +123,13 @@ impl Moment {
         self.state.rows_mut(&self.plan)
     }
 
+    /// Renumbers the copies, unless a pick that waits may name one.
+    pub(super) fn tidy(&mut self, table: &mut Table) {
+        if self.plan.layout.copies.is_some() && self.turns.is_empty() && self.failure.is_none() {
+            self.lend(table, None, copies::records::tidy);
+        }
+    }
+
     fn has_ended(&mut self) -> bool {
         self.rows_mut::<Progress>()[0].has_ended != 0
     }
@@ -148,6 +155,7 @@ impl Moment {
                 .filter(|run| is_state(run.0))
                 .for_each(|run| u32::hash_slice(run.1, description));
             state.overflow.lock().hash(description);
+            state.copies.hash(description);
         }
         (forced, statement, periods, stage, turns, decided, figures).hash(description);
         (self.failure.is_some(), self.is_cut_short).hash(description);
@@ -178,6 +186,7 @@ impl Moment {
         match self.stage {
             Stage::Script => self.read_script(script, table, oracle),
             Stage::Step(at) => self.begin_step(at, table, oracle),
+            Stage::Start(at) => self.begin_step(PERIOD.len() + 1 + at, table, oracle),
             Stage::BeforePicks => self.pick(0, table, oracle),
             Stage::AfterPicks => self.go_to(AFTER_PICKS),
             Stage::Picking(first) => self.pick(first, table, oracle),
@@ -196,6 +205,14 @@ impl Moment {
     fn read_script(&mut self, script: &[Statement], table: &mut Table, oracle: &dyn Oracle) {
         let Some(statement) = script.get(self.statement) else { return self.stage = Stage::Over };
         let (goes_on, bound) = match &statement.command {
+            Command::NextTurn => {
+                let problem = Problem::at(&statement.place, "`solve` cannot stop in a turn");
+                table.journal[0].get_mut().fail(
+                    0,
+                    problem.fix("give the players policies, and write `next until ended`"),
+                );
+                (false, None)
+            }
             Command::Next(periods) => (!self.has_ended(), Some(*periods)),
             Command::Until(until, bound) => {
                 (self.lend(table, None, |game| script::goes_on(game, until.as_ref())), *bound)
@@ -256,12 +273,23 @@ impl Moment {
         self.stage = match (first..PERIOD.len()).find(is_played).filter(|_| !has_ended) {
             Some(at) if at + 1 == AFTER_PICKS => Stage::BeforePicks,
             Some(at) => Stage::Step(at),
+            None if !has_ended
+                && (PERIOD.len() + 1..=PERIOD.len() + START.len()).contains(&first) =>
+            {
+                Stage::Start(first - PERIOD.len() - 1)
+            }
             None => Stage::Script,
         };
     }
 
     fn begin_step(&mut self, at: usize, table: &mut Table, oracle: &dyn Oracle) {
-        match PERIOD[at] {
+        match if at < PERIOD.len() { PERIOD[at] } else { START[at - PERIOD.len() - 1] } {
+            Step::OneByOne => {
+                let goes_on = self.lend(table, Some(oracle), |game| {
+                    one_by_one::applies(game).get() && one_by_one::advance(game).get()
+                });
+                self.go_to(at + usize::from(!goes_on));
+            }
             Step::Round(round) => self.begin_round(table, round, at + 1),
             step => {
                 self.lend(table, Some(oracle), |game| period::play(game, step));
@@ -298,8 +326,10 @@ impl Moment {
 
     fn pick(&mut self, first: u32, table: &mut Table, oracle: &dyn Oracle) {
         let decided = self.decided;
-        let picks =
-            |&(seat, identity): &(Seat, &Identity)| identity.policy >= 0 && Some(seat) != decided;
+        let is_anyones = !self.plan.lines.compulsory.is_empty();
+        let picks = |&(seat, identity): &(Seat, &Identity)| {
+            (identity.policy >= 0 || is_anyones) && Some(seat) != decided
+        };
         let picker = (0..).map(Seat).zip(&*self.rows_mut()).skip(first as usize).find(picks);
         let Some((seat, _)) = picker else {
             return self.play_turns_next(Round::Picks, AFTER_PICKS);

@@ -5,12 +5,14 @@ use sconce_rules::luck::Seed;
 use sconce_scenario::Line;
 
 use crate::clauses::actions::Deed;
+use crate::clauses::choices::Pick;
 use crate::clauses::policies::{figures, picks};
 use crate::clauses::turns;
 use crate::engine::columns::column_of;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::trials::begin;
-use crate::machine::scratch::turns::{ACTION, AMOUNT, LINE, LISTED, OBJECT, SEAT};
+use crate::machine::scratch::turns::{ACTION, AMOUNT, ARGUMENTS, LINE, LISTED, OBJECT, SEAT, THIS};
+use crate::machine::scratch::{VALUES, list_of};
 use crate::machine::*;
 use crate::plan::Plan;
 use crate::routines::DISPATCH;
@@ -39,6 +41,7 @@ impl Table {
         oracle: Option<&dyn Oracle>,
         work: impl FnOnce(&View<Now>) -> R,
     ) -> R {
+        let mut copies = std::mem::take(&mut state.copies);
         let ((mut columns, overflow), may_be_forced) =
             (state.columns(plan), self.journal[0].get_mut().forced.count() > 0);
         columns.lend(Tally::COLUMN, column_of(&mut self.tally));
@@ -57,6 +60,7 @@ impl Table {
             attendance: Attendance {
                 seed: Seed::Open(0),
                 is_heard: false,
+                wants_answers: false,
                 may_be_forced,
                 books: None,
             },
@@ -66,15 +70,19 @@ impl Table {
             part: 0,
         };
         begin(&lent);
-        work(&lent.view(0))
+        lent.memory.with_list(COPY_TABLE, |table| std::mem::swap(table, &mut copies));
+        let result = work(&lent.view(0));
+        lent.memory.with_list(COPY_TABLE, |table| std::mem::swap(table, &mut copies));
+        state.copies = copies;
+        result
     }
 }
 
 /// A turn that has been listed, and not yet played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Turn([i32; FIELDS.len()]);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Turn([i32; FIELDS.len()], Vec<u32>);
 
-const FIELDS: [sconce_machine::Field; 5] = [SEAT, LINE, ACTION, OBJECT, AMOUNT];
+const FIELDS: [sconce_machine::Field; 7] = [SEAT, LINE, ACTION, OBJECT, AMOUNT, THIS, ARGUMENTS];
 
 impl Turn {
     /// A player's turn in a round, if they have one.
@@ -92,7 +100,12 @@ impl Turn {
     pub fn of_pick(game: &View<Now>, seat: Seat, line: &Line, deed: Deed<Now>) -> Self {
         Self::blank(game, Round::Picks);
         game.store(SEAT, 0.into(), seat);
-        picks::write_pick(game, 0.into(), line, deed);
+        picks::write_pick(
+            game,
+            0.into(),
+            line.number,
+            Pick::of(game.plan.lines.action_of(line), deed),
+        );
         Self::written(game)
     }
 
@@ -103,29 +116,33 @@ impl Turn {
     }
 
     fn written(game: &View<Now>) -> Self {
-        Self(FIELDS.map(|field| game.load(field, 0.into()).get() as i32))
+        let words = 2 * game.register(VALUES.top).get() as usize;
+        let values = game.memory().with_list(list_of(VALUES.entry), |all| all[..words].to_vec());
+        Self(FIELDS.map(|field| game.load(field, 0.into()).get() as i32), values)
     }
 
-    pub fn seat(self) -> Int<Now> {
+    pub fn seat(&self) -> Int<Now> {
         self.0[0].into()
     }
 
     /// What a pick would do.
-    pub fn deed(self, game: &View<Now>) -> Deed<Now> {
-        let [_, _, action, object, amount] = self.0;
-        Deed {
-            action: game.plan.lines.actions[action as usize],
-            object: object.into(),
-            amount: amount.into(),
-        }
+    pub fn deed(&self, game: &View<Now>) -> Deed<Now> {
+        let [_, _, action, object, amount, this, record] = self.0.map(Int::from);
+        Pick { action, object, amount, this, record }
+            .deed(game, game.plan.lines.actions[action.get() as usize])
     }
 
     pub fn play(self, game: &View<Now>, round: Round) {
         game.reserve(SEAT, 1);
-        FIELDS
-            .into_iter()
-            .zip(self.0)
-            .for_each(|(field, value)| game.store(field, 0.into(), value));
+        game.set_register(VALUES.top, self.1.len() / 2);
+        game.memory().with_list(list_of(VALUES.entry), |all| *all = self.1);
+        FIELDS.into_iter().zip(self.0).for_each(|(field, value)| {
+            game.store(
+                field,
+                0.into(),
+                if field == AMOUNT { i64::from(value) } else { (value as u32).into() },
+            )
+        });
         turns::play_one(game, round, 0.into());
     }
 }

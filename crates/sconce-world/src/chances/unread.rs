@@ -28,7 +28,7 @@ impl Unread {
         first.measures.iter().for_each(|measure| all.add_all(&of_measure(first, measure)));
         let is_read = |field| all.has(Effect::Reads(field));
         let ordered = commands().filter_map(|command| match command {
-            Command::Order(_, Order::Act(action), _) => Some(action.verb()),
+            Command::Order(_, Order::Act(action), ..) => Some(action.verb()),
             _ => None,
         });
         let picked = scenarios.iter().flat_map(|scenario| scenario.line_actions.iter().flatten());

@@ -1,12 +1,12 @@
 //! The one way in which an action is judged and taken, for scripts and policies alike.
 
-use sconce_rules::{OrdinanceId, ProposalId, Refusal, Refusals, RoomId, ThingId};
-use sconce_scenario::{Action, Hook, Reach, Targets, ThingKind, Usable};
+use sconce_rules::{OrdinanceId, Refusal, Refusals, RoomId, ThingId};
+use sconce_scenario::{Action, Hook, Setting, Targets, Usable};
 
+use super::arguments::{Arguments, Using};
 use super::combat::{attack, disengage, link};
 use super::hooks::{self, Names};
 use super::language::hosts;
-use super::rooms::{By, Near};
 use super::{
     counts, exits, levels, moving, ongoing, players, sleep, spending, statutes, targets, usage,
     votes,
@@ -21,12 +21,21 @@ pub struct Deed<M> {
     /// The seat of its target or the number of its room, and its `with`. Each is 0 if it has none.
     pub object: Int<M>,
     pub amount: Int<M>,
+    /// The copy that it uses. With [`NOBODY`] it uses the first that will do.
+    pub this: Int<M>,
+    pub arguments: Arguments<M>,
 }
 
 impl<M: Machine> Deed<M> {
     #[inline(always)]
     pub fn new(action: Action<(), ()>) -> Self {
-        Self { action, object: 0.into(), amount: 0.into() }
+        Self {
+            action,
+            object: 0.into(),
+            amount: 0.into(),
+            this: NOBODY.into(),
+            arguments: Arguments::Any,
+        }
     }
 
     /// Who can be its target, if it has one.
@@ -41,7 +50,7 @@ impl<M: Machine> Deed<M> {
 
     /// What it brings to rules: `target`, `destination`, `thing` and `amount`.
     #[inline(always)]
-    fn names(self) -> Names<M> {
+    pub fn names(self) -> Names<M> {
         let other = self.action.target().map_or(NOBODY.into(), |()| self.object);
         match self.action {
             Action::Move(()) => Names::detail(self.object),
@@ -51,6 +60,7 @@ impl<M: Machine> Deed<M> {
                 amount,
             ) => Names {
                 other,
+                this: self.this,
                 amount: self.amount.over(1).only_if(amount.is_some().into()),
                 ..Names::detail(id.into())
             },
@@ -76,8 +86,13 @@ impl Deed<Now> {
         let (mut seat, mut room) = (0, 0);
         let action = action.map(|target| seat = game.plan.seating.seat(target).0, |to| room = to.0);
         let amount = if let Action::Use(.., Some(amount)) = action { amount } else { 0 };
-        Self { action, object: seat.max(room).into(), amount: amount.into() }
+        Self { object: seat.max(room).into(), amount: amount.into(), ..Self::new(action) }
     }
+}
+
+/// Whether the setting `actions` leaves this out (M8).
+fn is_missing<M: Machine>(game: &View<M>, action: Action<(), ()>) -> Flag<M> {
+    (statutes::setting(game, Setting::Actions) & 1 << action.verb() as u32).is_not(0)
 }
 
 /// Why a player may not take this kind of action, whatever its target or its exit.
@@ -87,25 +102,31 @@ pub fn refusals_of_actor<M: Machine>(
     seat: Int<M>,
     action: Action<(), ()>,
 ) -> Refusals<M> {
-    match action {
-        Action::Attack(()) => attack::refusals(game, seat),
-        Action::StandDown => disengage::refusals(game, seat),
-        Action::Move(()) => moving::refusals(game, seat),
-        Action::Use(usable, ..) => usage::refusals(game, seat, usable),
-        Action::Stop => {
-            sleep::unless_awake(game, seat)
-                | Refusal::NoActivity.when(ongoing::activity(game, seat).is(NOBODY))
-        }
-        Action::Sleep => {
-            sleep::unless_awake(game, seat) | Refusal::InCombat.when(link::in_combat(game, seat))
-        }
-        Action::Wake(()) => sleep::unless_awake(game, seat),
-        Action::LevelUp => levels::refusals_to_level_up(game, seat),
-        Action::Create(ability) => levels::refusals_to_create(game, seat, ability),
-        Action::Spend(macks) => spending::refusals_to_pay(game, seat, macks),
-        Action::Buy(talisman) => spending::refusals_to_buy(game, seat, talisman),
-        Action::Vote(proposal, _) => Refusal::Closed.when(!statutes::is_open(game, proposal)),
+    let is_missing = is_missing(game, action);
+    if is_missing.known() == Some(true) {
+        return Refusal::Forbidden.when(is_missing);
     }
+    Refusal::Forbidden.when(is_missing)
+        | match action {
+            Action::Attack(()) => attack::refusals(game, seat),
+            Action::StandDown => disengage::refusals(game, seat),
+            Action::Move(()) => moving::refusals(game, seat),
+            Action::Use(usable, ..) => usage::refusals(game, seat, usable),
+            Action::Stop => {
+                sleep::unless_awake(game, seat)
+                    | Refusal::NoActivity.when(ongoing::activity(game, seat).is(NOBODY))
+            }
+            Action::Sleep => {
+                sleep::unless_awake(game, seat)
+                    | Refusal::InCombat.when(link::in_combat(game, seat))
+            }
+            Action::Wake(()) => sleep::unless_awake(game, seat),
+            Action::LevelUp => levels::refusals_to_level_up(game, seat),
+            Action::Create(ability) => levels::refusals_to_create(game, seat, ability),
+            Action::Spend(macks) => spending::refusals_to_pay(game, seat, macks),
+            Action::Buy(talisman) => spending::refusals_to_buy(game, seat, talisman),
+            Action::Vote(proposal, _) => Refusal::Closed.when(!statutes::is_open(game, proposal)),
+        }
 }
 
 /// Why they may not take it against this target, for who that is to them: themselves, their opponent,
@@ -139,7 +160,7 @@ pub fn refusals_of_object<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M
         }
         Action::Use(usable, ..) => game
             .first_of(of_target | usage::refusals_of_amount(game, usable, deed.amount), || {
-                usage::refusals_of_requirement(game, seat, usable, deed.names())
+                usage::refusals_of_requirement(game, seat, usable, deed)
             }),
         _ => of_target,
     };
@@ -169,7 +190,7 @@ pub fn take<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
         Action::Attack(()) => attack::attack(game, seat, deed.object),
         Action::StandDown => disengage::stand_down(game, seat),
         Action::Move(()) => moving::take_exit(game, seat, deed.object),
-        Action::Use(usable, ..) => usage::employ(game, seat, usable, deed.names()),
+        Action::Use(usable, ..) => usage::employ(game, seat, usable, deed),
         Action::Stop => ongoing::stop(game, seat, false),
         Action::Sleep => sleep::fall_asleep(game, seat, None),
         Action::Wake(()) => sleep::wake(game, deed.object, Some(seat), None),
@@ -183,10 +204,27 @@ pub fn take<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
 
 /// Whether a player may take an action now. A refusal comes with what they would want to know of it.
 pub fn judge(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> Result<(), Reason> {
+    if is_missing(game, deed.action).get() && !game.has_ended().get() {
+        return Err(Reason { refusal: Refusal::Forbidden, detail: Some(Detail::Missing) });
+    }
     let Some(refusal) = refusals(game, seat, deed).first() else { return Ok(()) };
     let detail = match (refusal, deed.action) {
         (Refusal::InCombat, _) => {
             game.id_if_any(link::opponent_or(game, seat, NOBODY)).map(Detail::Opponent)
+        }
+        (Refusal::Forbidden, Action::Use(usable, ..)) if usage::is_unasked(game, usable).get() => {
+            Some(Detail::Unasked)
+        }
+        (Refusal::BadTarget, Action::Use(usable, ..))
+            if deed
+                .targets(game)
+                .is_none_or(|it| targets::unfitness(game, seat, deed.object, it).is_none()) =>
+        {
+            let Arguments::At(record) = deed.arguments else {
+                unreachable!("nothing else is amiss")
+            };
+            let stray = Using::new(game, seat, usable, deed.names(), record).first_stray(game);
+            Some(Detail::Argument(stray.get().max(0) as usize))
         }
         (Refusal::BadTarget, _) => deed.targets(game).map(|targets| {
             let unfit = targets::unfitness(game, seat, deed.object, targets);
@@ -207,58 +245,4 @@ pub fn judge(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> Result<(), Re
         _ => None,
     };
     Err(Reason { refusal, detail })
-}
-
-/// Every action that a player may take now. `spend 1` stands for every spend, and of a range of more
-/// than a hundred amounts only the first 99 and the last are listed.
-pub fn legal(game: &View<Now>, seat: Int<Now>) -> Vec<Action> {
-    let scenario = game.scenario;
-    let things = |kind| scenario.things_of(kind).map(ThingId);
-    let votes = (0..scenario.proposals.len() as u32)
-        .flat_map(|id| [true, false].map(|side| Action::Vote(ProposalId(id), side)));
-    let (built_in, using) = game
-        .plan
-        .lines
-        .actions
-        .split_at(game.plan.lines.actions.len() - scenario.usables().count());
-    let kinds = (built_in[..3].iter().chain(using).chain(&built_in[3..]).copied())
-        .chain([Action::LevelUp].into_iter().chain(things(ThingKind::Ability).map(Action::Create)))
-        .chain([Action::Spend(1)].into_iter().chain(things(ThingKind::Talisman).map(Action::Buy)))
-        .chain(votes);
-    let mut legal = Vec::new();
-    for action in
-        kinds.filter(|&it| game.aside(|| refusals_of_actor(game, seat, it).is_empty().get()).0)
-    {
-        let amounts: Vec<_> = match action {
-            Action::Use(usable, ..) => scenario.procedure(usable).listed_amounts().collect(),
-            _ => vec![None],
-        };
-        for object in objects(game, seat, action, By::Definition) {
-            let deeds = amounts.iter().map(|amount| Deed {
-                action,
-                object,
-                amount: amount.unwrap_or(0).into(),
-            });
-            let is_legal =
-                |&deed: &Deed<Now>| game.aside(|| refusals(game, seat, deed).is_empty().get()).0;
-            legal.extend(deeds.filter(is_legal).map(|deed| deed.told(game)));
-        }
-    }
-    legal
-}
-
-/// All that an action could be aimed at, and perhaps more.
-pub fn objects(game: &View<Now>, seat: Int<Now>, action: Action<(), ()>, by: By) -> Vec<Int<Now>> {
-    let reach: Reach = match (action, Deed::new(action).targets(game)) {
-        (Action::Move(()), _) => {
-            return exits::all_open(game, seat).iter().map(|exit| exit.0.into()).collect();
-        }
-        (_, None) => return vec![0.into()],
-        (_, Some(targets)) => targets.reach,
-    };
-    let mut near = Vec::new();
-    Near::with(game, players::room(game, seat), (reach, by), |all| {
-        all.each(game, |seat| near.push(seat))
-    });
-    near
 }

@@ -8,11 +8,12 @@ use sconce_machine::Field;
 use sconce_rules::{RoomId, ThingId, limits};
 use sconce_scenario::{Holdings, Thing};
 
+use super::copies::table;
 use crate::machine::*;
 use crate::state::*;
 
-/// A player or a room that has things.
-pub type Holder<M> = Keeper<Int<M>, Int<M>>;
+/// A seat, a room or the place of a pile.
+pub type Holder<M> = Keeper<Int<M>, Int<M>, Int<M>>;
 
 /// A fact about the thing with this number.
 #[inline(always)]
@@ -127,6 +128,10 @@ pub fn held<M: Machine>(game: &View<M>, holder: Holder<M>, thing: Int<M>) -> Int
     match holder {
         Keeper::Player(seat) => copies(game, seat, thing),
         Keeper::Room(room) => lying(game, room, thing),
+        Keeper::Pile(place) => {
+            let is_talisman = thing.is_among(&table::layout(game).kinds);
+            game.either(is_talisman, || table::count_of(game, place, thing), || 0.into())
+        }
     }
 }
 
@@ -143,6 +148,7 @@ pub fn each_held<M: Machine>(
     let (owner, is_dense) = match holder {
         Keeper::Player(seat) => (seat, layout.is_dense),
         Keeper::Room(room) => (room, layout.width(Lying::COLUMN) > 0),
+        Keeper::Pile(place) => (place, true),
     };
     if is_dense || things.is_empty() {
         return game.repeat(things.start, things.end, visit);
@@ -219,6 +225,10 @@ fn timer_of<M: Machine>(game: &View<M>, status: Int<M>) -> (Field, Int<M>) {
     let place = |id| layout.timed.binary_search(&ThingId(id)).map_or(-1, |place| place as i64);
     let field = Field { range: [0, limits::AMOUNT], ..layout.count(Timers::COLUMN, 0) };
     (field, game.look_up(status, game.scenario.things.len(), place))
+}
+
+pub fn is_timed<M: Machine>(game: &View<M>, status: Int<M>) -> Flag<M> {
+    timer_of(game, status).1.at_least(0)
 }
 
 /// The periods that a status has left, or 0.

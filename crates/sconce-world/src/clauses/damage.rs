@@ -3,10 +3,12 @@
 use std::cell::Cell;
 
 use sconce_rules::{Halves, Trait, limits};
-use sconce_scenario::{Gauge, Hook};
+use sconce_scenario::{Gauge, Hook, slot};
 
+use super::combat::link;
 use super::hooks::{self, Names, fate};
 use super::{death, gauges, modifiers, players};
+use crate::machine::scratch::deed;
 use crate::machine::*;
 use crate::state::*;
 
@@ -62,14 +64,21 @@ pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
     game.attempt(|| {
         game.require(is_dealt)?;
         let (victim, amount) = replaced(game, blow, offered)?;
-        let names =
-            |other| Names { other, amount: amount.over(Gauge::Health.parts()), ..names(blow) };
-        game.when(has_dealer, || hooks::raise(game, dealer, Hook::DealDamage, || names(victim)));
-        hooks::raise(game, victim, Hook::TakeDamage, || names(blow.dealer));
+        let names = |own, other| Names {
+            other,
+            amount: amount.over(Gauge::Health.parts()),
+            ..names(game, blow, own)
+        };
+        let (first, health) = (game.register(deed::QUEUED), game.get(Vitals::HEALTH, victim));
+        game.when(has_dealer, || {
+            hooks::raise(game, dealer, Hook::DealDamage, || names(dealer, victim))
+        });
+        hooks::raise(game, victim, Hook::TakeDamage, || names(victim, blow.dealer));
+        let end = game.register(deed::QUEUED);
         death::lose_health(game, victim, amount, (blow.dealer, blow.cause), |health| {
             // An exchange tells of its own damage, unless a replacement has had something to tell.
             let is_replaced = game.told() > told;
-            if is_replaced || !names(victim).flag.get() {
+            if is_replaced || !blow.cause.is(Cause::Combat.code()).get() {
                 gauges::tell_change(game, victim, Gauge::Health, health, blow.cause);
             }
             outcome.set(match victim.is(blow.victim).get() {
@@ -82,6 +91,15 @@ pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
                 false => Outcome { is_replaced, ..outcome.get() },
             });
         });
+        // Only now is it known how much Health really went (M9.3).
+        let mut raised = [Hook::DealDamage, Hook::TakeDamage]
+            .into_iter()
+            .flat_map(|hook| game.scenario.rulebook.at(hook));
+        if raised.any(|filed| game.plan.lists[filed.1].reads[slot::EXTRA as usize]) {
+            game.repeat(first, end, |at| {
+                game.store(deed::EXTRA, at, (health - game.get(Vitals::HEALTH, victim)).max(0))
+            });
+        }
         Ok(())
     });
     let outcome = outcome.get();
@@ -92,11 +110,10 @@ pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
 }
 
 #[inline(always)]
-fn names<M: Machine>(blow: Blow<M>) -> Names<M> {
-    Names {
-        flag: blow.cause.is(Cause::Combat.code()),
-        ..Names::detail(Cause::source_of(blow.cause))
-    }
+fn names<M: Machine>(game: &View<M>, blow: Blow<M>, own: Int<M>) -> Names<M> {
+    let is_exchange = blow.cause.is(Cause::Combat.code());
+    let attacking = is_exchange & link::has(game, own, Link::ATTACKER);
+    Names { flag: is_exchange, attacking, ..Names::detail(Cause::source_of(blow.cause)) }
 }
 
 /// Who takes how much once the dealer's replacements have run, and then the victim's (L7).
@@ -109,16 +126,18 @@ fn replaced<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>) -> Flow<
     };
     if hooks::has(game, Hook::WouldDealDamage) {
         game.when(blow.dealer.at_least(0), || {
-            let (dealer, names) =
-                (players::seated(game, blow.dealer), Names { other: blow.victim, ..names(blow) });
+            let dealer = players::seated(game, blow.dealer);
+            let names = Names { other: blow.victim, ..names(game, blow, dealer) };
             let replaced = hooks::would(game, dealer, Hook::WouldDealDamage, offered, names);
             game.require(replaced.happens())?;
             stands(replaced.amount)
         })?;
     }
     let taking = |may_redirect: bool| {
-        let (taker, offer) =
-            (victim.get(), (amount.get(), Names { other: blow.dealer, ..names(blow) }));
+        let (taker, offer) = (
+            victim.get(),
+            (amount.get(), Names { other: blow.dealer, ..names(game, blow, victim.get()) }),
+        );
         let replaced =
             hooks::run_replacements(game, taker, Hook::WouldTakeDamage, offer, may_redirect.into());
         game.require(replaced.fate.is_not(fate::CANCELLED))?;

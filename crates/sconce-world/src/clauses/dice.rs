@@ -1,9 +1,12 @@
 //! Rolls and lots: from luck, from what a script has forced, or from the solver.
 
-use sconce_rules::luck::{Dice, NARROW};
+use sconce_rules::luck::{Block, Dice, NARROW, scaled};
 use sconce_rules::{PlayerId, limits};
 
+use smallvec::SmallVec;
+
 use super::luck::{Lot, Use, is_attended};
+use super::merging;
 use crate::machine::*;
 use crate::state::*;
 
@@ -63,8 +66,8 @@ fn roll_with_faces(
         .may_be_forced
         .then(|| game.journal().lock().forced.take(player, dice))
         .flatten();
-    let mut roll =
-        Roll { player, dice, forced: forced.is_some(), faces: forced.unwrap_or_default().into() };
+    let (is_forced, faces) = (forced.is_some(), forced.unwrap_or_default().into());
+    let mut roll = Roll { player, dice, forced: is_forced, faces, keep: None, explodes: false };
     if !roll.forced {
         if let Some(oracle) = game.lent().oracle {
             return oracle.roll(dice);
@@ -72,9 +75,146 @@ fn roll_with_faces(
         let (luck, lot) = lot.drawn(game, !dice.is_narrow());
         luck.roll(lot, dice, |face| roll.faces.push(face));
     }
-    let total = roll.total();
+    let total = roll.faces.iter().sum::<u32>() as i32;
     game.tell(|| Event::Rolled { roll: Box::new(roll), cause: Cause::of(cause) });
     total
+}
+
+/// What is special about a roll (M4).
+#[derive(Clone, Copy)]
+pub struct Manner {
+    pub keep: Option<(bool, u32)>,
+    /// The key of the further throws of dice that explode.
+    pub explodes: Option<u64>,
+    pub wants_faces: bool,
+}
+
+/// The dice that count, highest first. Unless it `wants_faces`, only their sum is sure to be right.
+pub fn roll_each(
+    game: &View<Now>,
+    (player, lot): (PlayerId, Lot<Now>),
+    dice: Dice,
+    manner: Manner,
+    cause: Int<Now>,
+) -> SmallVec<[i64; 8]> {
+    let (keep, explodes) = (manner.keep, manner.explodes.is_some());
+    let roll =
+        |faces: &[u32], forced| Roll { player, dice, faces: faces.into(), forced, keep, explodes };
+    let fit = |faces: &[u32]| {
+        let thrown = Roll { keep: None, ..roll(faces, true) }.kept();
+        let is_whole = |&die: &i64| {
+            !explodes
+                || die % i64::from(dice.sides) != 0
+                || die > i64::from(dice.sides * limits::EXPLOSIONS)
+        };
+        thrown.len() == dice.count as usize
+            && thrown.iter().all(is_whole)
+            && faces.iter().all(|face| (1..=dice.sides).contains(face))
+    };
+    let may_be_forced = game.lent().attendance.may_be_forced;
+    let roll = match may_be_forced
+        .then(|| game.journal().lock().forced.take_if(player, dice, fit))
+        .flatten()
+    {
+        Some(faces) => roll(&faces, true),
+        None if game.oracle().is_some() => return weigh_each(game, dice, manner),
+        None => {
+            let (mut faces, (luck, first)) =
+                (SmallVec::<[u32; 8]>::new(), lot.drawn(game, !dice.is_narrow()));
+            luck.roll(first, dice, |mut face| {
+                faces.push(face);
+                for key in manner.explodes.into_iter().cycle().take(limits::EXPLOSIONS as usize) {
+                    if face < dice.sides {
+                        break;
+                    }
+                    let (luck, further) =
+                        Lot::next(game, lot.owner, key).drawn(game, dice.sides > NARROW);
+                    face = luck.below(further, dice.sides) + 1;
+                    faces.push(face);
+                }
+            });
+            roll(&faces, false)
+        }
+    };
+    let kept = roll.kept();
+    game.tell(|| Event::Rolled { roll: Box::new(roll), cause: Cause::of(cause) });
+    kept
+}
+
+/// The solver takes the dice one at a time, and merges the ways that have kept the same.
+fn weigh_each(game: &View<Now>, dice: Dice, manner: Manner) -> SmallVec<[i64; 8]> {
+    /// A way that is less likely than this cannot change a float.
+    const NEGLIGIBLE: f64 = 1e-18;
+    let (oracle, sides, span) =
+        (game.lent().oracle.expect("it is there"), i64::from(dice.sides), merging::begin(game));
+    let throws = match (manner.explodes, sides) {
+        (None, _) => 0,
+        (_, 1) => limits::EXPLOSIONS.into(),
+        _ => (-NEGLIGIBLE.ln() / (sides as f64).ln()).ceil() as i64,
+    };
+    let mut kept = SmallVec::new();
+    for thrown in 0..dice.count {
+        merging::on_values(game, span, || {
+            kept.iter().chain(&[thrown.into()]).map(|&die| die as f64).collect::<Vec<_>>()
+        });
+        let (mut die, mut face) = (0, sides);
+        for _ in 0..=throws {
+            if face == sides {
+                face = 1 + i64::from(oracle.choose(dice.sides));
+                die += face;
+            }
+        }
+        kept.push(die);
+        Roll::keep_of(&mut kept, manner.keep);
+        if manner.keep.is_none() && !manner.wants_faces {
+            kept = [kept.iter().sum()].into_iter().collect();
+        }
+    }
+    kept
+}
+
+/// True that often (M4). As a forced lot, 1 is true and 2 is false.
+pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<M> {
+    const WORDS: f64 = (1_u64 << 32) as f64;
+    let by_rust = |game: &View<Now>, lot: Lot<Now>, [chance]: [i64; 1]| {
+        let chance = f64::from_bits(chance as u64);
+        let by_luck = || match game.lent().oracle {
+            Some(oracle) if chance > 0.0 && chance < 1.0 => {
+                oracle.weigh(&[chance, 1.0 - chance]) as u32
+            }
+            Some(_) => (chance <= 0.0).into(),
+            None => (f64::from(lot.fetch(game)) >= chance * WORDS).into(),
+        };
+        (attend(game, lot, 2, by_luck) == 0).into()
+    };
+    let plainly = |bits: Int<M>| bits.to_real().below(chance * WORDS).count();
+    lot.read(game, (true.into(), plainly), ([chance.bits()], by_rust)).is_not(0)
+}
+
+/// Many lots under one key, which take their block once for four of them.
+pub struct Series {
+    owner: Option<Int<Now>>,
+    key: u64,
+    block: Option<Block>,
+}
+
+impl Series {
+    pub fn new(owner: Option<Int<Now>>, key: u64) -> Self {
+        Self { owner, key, block: None }
+    }
+
+    /// The same as [`choose`] of the next lot.
+    pub fn below(&mut self, game: &View<Now>, count: u32) -> u32 {
+        let lot = Lot::next(game, self.owner, self.key);
+        let kept = self.block.take().filter(|_| lot.word.get() > 0);
+        if count > NARROW || is_attended(game) {
+            return choose_attended(game, lot, count);
+        }
+        scaled(
+            self.block.insert(kept.unwrap_or_else(|| lot.block(game)))[lot.word.get() as usize],
+            count,
+        )
+    }
 }
 
 /// A number below `count`, each as likely. A script can force a rule's lot, and that for an Ability to destroy.
@@ -92,14 +232,18 @@ pub fn choose<M: Machine>(game: &View<M>, lot: Lot<M>, count: Int<M>) -> Int<M> 
 }
 
 fn choose_attended(game: &View<Now>, lot: Lot<Now>, count: u32) -> u32 {
-    let (player, attendance) = (game.id(lot.parts()[0]), game.lent().attendance);
-    let by_luck = || match game.lent().oracle {
+    attend(game, lot, count, || match game.lent().oracle {
         Some(oracle) => oracle.choose(count),
         None => {
             let (luck, lot) = lot.drawn(game, count > NARROW);
             luck.below(lot, count)
         }
-    };
+    })
+}
+
+/// The place that a script has forced, or else that which luck gives. It is noted if lots are.
+fn attend(game: &View<Now>, lot: Lot<Now>, count: u32, by_luck: impl FnOnce() -> u32) -> u32 {
+    let (player, attendance) = (game.id(lot.parts()[0]), game.lent().attendance);
     if matches!(lot.purpose, Use::Action(_)) || !(attendance.may_be_forced || attendance.is_heard) {
         return by_luck();
     }

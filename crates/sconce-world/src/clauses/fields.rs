@@ -1,10 +1,10 @@
 //! Reading a player's fields as the values of expressions. A player's value is their seat.
 
 use sconce_rules::{Attribute, Halves, Tenths};
-use sconce_scenario::{Field, Gauge, Property, Stat, Type};
+use sconce_scenario::{Field, Gauge, Property};
 
 use super::combat::link;
-use super::{gauges, modifiers, ongoing, players};
+use super::{counts, gauges, modifiers, ongoing, players, stats};
 use crate::machine::*;
 use crate::state::*;
 
@@ -14,10 +14,9 @@ pub fn read<M: Machine>(game: &View<M>, seat: Int<M>, property: Property) -> Rea
     let base = |attribute| modifiers::base(game, seat, attribute);
     let whole = match property {
         Property::BaseMaxHealth => return in_halves(game.get(Character::BASE_MAX_HEALTH, seat)),
-        Property::Stat(stat) => {
-            let stat = game.scenario.stat(stat);
-            from_stored(game, stat, game.get(game.plan.layout.stat(stat), seat))
-        }
+        Property::Stat(stat) => stats::with_traits(game, seat, stat),
+        Property::BaseStat(stat) => game.get(game.plan.layout.stat(game.scenario.stat(stat)), seat),
+        Property::Won => counts::mark(game, Some(seat), Mark::Won).min(1),
         Property::Field(field) => match field {
             Field::Health => return in_halves(gauges::value(game, seat, Gauge::Health)),
             Field::MaxHealth => return in_halves(gauges::maximum(game, seat, Gauge::Health)),
@@ -49,20 +48,4 @@ pub fn read<M: Machine>(game: &View<M>, seat: Int<M>, property: Property) -> Rea
         },
     };
     whole.over(1)
-}
-
-/// A stat keeps a player's number, which outlasts a save, and not their seat.
-#[inline(always)]
-pub fn from_stored<M: Machine>(game: &View<M>, stat: &Stat, stored: Int<M>) -> Int<M> {
-    if stat.kind == Type::Player { players::with_number(game, stored) } else { stored }
-}
-
-#[inline(always)]
-pub fn to_stored<M: Machine>(game: &View<M>, stat: &Stat, value: Int<M>) -> Int<M> {
-    match stat.kind {
-        Type::Player if game.plan.players() > 0 => value
-            .at_least(0)
-            .select(game.get(Identity::PLAYER, players::seated(game, value)), value),
-        _ => value,
-    }
 }

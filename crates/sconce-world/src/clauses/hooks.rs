@@ -2,12 +2,14 @@
 //! replacements (L7). `language/lists.rs` runs the steps themselves.
 
 use sconce_rules::limits;
-use sconce_scenario::{Hook, Host, ListId, Problem, RuleSource, in_units};
+use sconce_scenario::{Hook, Host, ListId, Problem, RuleSource, in_units, slot};
 use smallvec::SmallVec;
 
+use super::copies::table;
 use super::{counts, merging, players, statutes};
-use crate::machine::scratch::deed;
+use crate::machine::scratch::{FOUND, deed};
 use crate::machine::*;
+use crate::plan::has_doer;
 use crate::state::*;
 
 /// The names that come with an event (L6, L7). Each is `none`, or has no value, until it is given.
@@ -18,6 +20,10 @@ pub struct Names<M> {
     pub detail: Int<M>,
     pub flag: Flag<M>,
     pub copies: Int<M>,
+    /// `cause` or `lost`.
+    pub extra: Real<M>,
+    pub attacking: Flag<M>,
+    pub this: Int<M>,
 }
 
 impl<M: Machine> Names<M> {
@@ -32,6 +38,9 @@ impl<M: Machine> Names<M> {
             detail: NOBODY.into(),
             flag: false.into(),
             copies: 1.into(),
+            extra: f64::from(NOBODY).into(),
+            attacking: false.into(),
+            this: NOBODY.into(),
         }
     }
 
@@ -64,16 +73,67 @@ pub fn held<M: Machine>(game: &View<M>, seat: Int<M>, host: Host) -> Int<M> {
     }
 }
 
+pub fn is_for_each_copy<M: Machine>(game: &View<M>, host: Host) -> bool {
+    matches!(host, Host::Thing(thing) if game.scenario.thing(thing).each_copy)
+}
+
+/// Shows `visit` the `this` of each time that a rule applies to a player who has its host: once, or
+/// once for each copy (M6.5). It must not move any of them.
+pub fn each_this<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    host: Host,
+    mut visit: impl FnMut(Int<M>),
+) {
+    match host {
+        Host::Thing(thing) if is_for_each_copy(game, host) => {
+            table::each(game, table::place_of(game, Keeper::Player(seat)), |row| {
+                game.when(table::kind(game, row).is(thing.0), || visit(table::value_of(game, row)))
+            })
+        }
+        _ => visit(NOBODY.into()),
+    }
+}
+
+/// Whatever happens during `work` has been done by the rule with this cause and this `self` (M9.2).
+pub fn doing<M: Machine, R>(
+    game: &View<M>,
+    cause: Int<M>,
+    own: Option<Int<M>>,
+    work: impl FnOnce() -> R,
+) -> R {
+    if !game.plan.knows_doers {
+        return work();
+    }
+    game.with_register(deed::CAUSED_BY, Cause::source_of(cause) + 1, || {
+        game.with_register(deed::DOER, own.unwrap_or(NOBODY.into()) + 1, work)
+    })
+}
+
+/// The names of an event, with its `cause` and its `doer` if it has them.
+pub fn with_doer<M: Machine>(game: &View<M>, hook: Hook, names: Names<M>) -> Names<M> {
+    match game.plan.knows_doers && has_doer(hook) {
+        true => Names {
+            other: game.register(deed::DOER) - 1,
+            extra: (game.register(deed::CAUSED_BY) - 1).over(1),
+            ..names
+        },
+        false => names,
+    }
+}
+
 /// What a host's rule is the cause of, for this player.
 #[inline(always)]
 pub fn cause_of<M: Machine>(game: &View<M>, seat: Int<M>, host: Host) -> Int<M> {
     match host {
         Host::Law(law) => Cause::Rule(RuleSource::Law(law)).code(),
         Host::Thing(thing) => Cause::Rule(RuleSource::Thing(thing)).code(),
-        Host::Rooms(_) => {
-            Cause::Rule(RuleSource::Room(Default::default())).code_in(players::room(game, seat))
-        }
+        Host::Rooms(_) => cause_of_room(players::room(game, seat)),
     }
+}
+
+pub fn cause_of_room<M: Machine>(room: Int<M>) -> Int<M> {
+    Cause::Rule(RuleSource::Room(Default::default())).code_in(room)
 }
 
 /// Whether any host has steps for this moment.
@@ -91,7 +151,7 @@ pub fn raise<M: Machine>(
     names: impl FnOnce() -> Names<M>,
 ) {
     if has(game, hook) {
-        queue_held(game, seat, hook, names());
+        queue_held(game, seat, hook, with_doer(game, hook, names()));
     }
 }
 
@@ -99,7 +159,9 @@ fn queue_held<M: Machine>(game: &View<M>, seat: Int<M>, hook: Hook, names: Names
     for &(host, list) in game.scenario.rulebook.at(hook) {
         let copies = held(game, seat, host);
         game.when(copies.above(0) & players::is_present(game, seat), || {
-            queue(game, seat, (hook, host, list), Names { copies, ..names });
+            each_this(game, seat, host, |this| {
+                queue(game, seat, (hook, host, list), Names { copies, this, ..names })
+            });
         });
     }
 }
@@ -129,6 +191,17 @@ pub fn queue<M: Machine>(
     ] {
         game.store(field, at, value);
     }
+    let reads = game.plan.lists[list].reads;
+    for (slot, field, value) in [
+        (slot::EXTRA, deed::EXTRA, in_units(names.extra, 1)),
+        (slot::ATTACKING, deed::ATTACKING, names.attacking.count()),
+        (slot::THIS, deed::THIS, names.this),
+    ] {
+        // The solver compares whole rows, so the interpreter leaves nothing old in one.
+        if reads[slot as usize] || game.now().is_some() {
+            game.store(field, at, if reads[slot as usize] { value } else { 0.into() });
+        }
+    }
     game.set_register(deed::QUEUED, at + 1);
 }
 
@@ -138,6 +211,9 @@ pub fn finish_deed<M: Machine>(game: &View<M>) {
     if !game.scenario.rulebook.hooks.is_empty() {
         game.when(game.register(deed::QUEUED).above(0), || _ = game.call(Family::RunTriggers, &[]));
         game.set_register(deed::LISTS, 0);
+    }
+    if game.plan.has_loops {
+        game.set_register(deed::ROUNDS, 0);
     }
     if let Some(game) = game.listener() {
         game.journal().lock().pass_events_on();
@@ -217,7 +293,7 @@ pub fn run_replacements<M: Machine>(
     let applying = |&(host, list): &(Host, ListId)| {
         let copies = held(game, seat, host);
         (
-            list,
+            (host, list),
             game.and(copies.above(0), || !is_running(game, list, seat)),
             copies,
             cause_of(game, seat, host),
@@ -226,22 +302,14 @@ pub fn run_replacements<M: Machine>(
     let lists: SmallVec<[_; 4]> = game.scenario.rulebook.at(hook).iter().map(applying).collect();
     let (amount, fate, span) =
         (game.variable(amount), game.variable(fate::HAPPENS), merging::begin(game));
-    for (list, applies, copies, cause) in lists {
-        game.when(applies & fate.get().is(fate::HAPPENS), || {
-            merging::on_state(game, (span, list), || [amount.get().get() as f64]);
+    for ((host, list), applies, copies, cause) in lists {
+        let run = |this: Int<M>| {
             count_list(game, list);
             check_depth(game, list);
             let (before, bound) = (amount.get(), limits::WEALTH * hook.parts());
-            let arguments = [
-                seat,
-                cause,
-                names.other,
-                before,
-                names.detail,
-                names.flag.count(),
-                copies,
-                may_redirect.count(),
-            ];
+            let flags =
+                names.flag.count() | names.attacking.count() << 1 | may_redirect.count() << 2;
+            let arguments = [seat, cause, names.other, before, names.detail, flags, copies, this];
             let after = while_running(game, list, seat, || {
                 game.call(Family::Replacement.of(list as u32), &arguments)
             });
@@ -250,6 +318,18 @@ pub fn run_replacements<M: Machine>(
                 fate.set(game.register(deed::FATE));
             }
             tell_of_replacement(game, (seat, hook, cause), [before, amount.get()], fate.get());
+        };
+        game.when(applies & fate.get().is(fate::HAPPENS), || {
+            merging::on_state(game, (span, list), || [amount.get().get() as f64]);
+            if !is_for_each_copy(game, host) {
+                return run(NOBODY.into());
+            }
+            let fill = || each_this(game, seat, host, |this| game.push(FOUND, this));
+            game.with_pushed(FOUND, fill, |start, end| {
+                game.repeat(start, end, |at| {
+                    game.when(fate.get().is(fate::HAPPENS), || run(game.load(FOUND.entry, at)))
+                })
+            });
         });
     }
     Replaced { amount: amount.get(), fate: game.has_failed().pick(fate::CANCELLED, fate.get()) }

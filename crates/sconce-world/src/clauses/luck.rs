@@ -8,6 +8,7 @@ use sconce_rules::PlayerId;
 use sconce_rules::luck::{self, Draw, Luck, Purpose, Seed, lanes};
 use sconce_scenario::Usable;
 
+use super::counts;
 use crate::machine::scratch::list_of;
 use crate::machine::scratch::luck::{TAG, WORD};
 use crate::machine::*;
@@ -56,6 +57,30 @@ impl<M: Machine> Lot<M> {
         Self { purpose, owner: Some(owner), earlier: 0.into(), word: word.into() }
     }
 
+    /// The next of the lots that have this key. Each has a word of its own, four to a block.
+    pub fn next(game: &View<M>, owner: Option<Int<M>>, key: u64) -> Self {
+        let mark = Mark::Drew(key as u32);
+        let earlier = counts::mark(game, owner, mark);
+        if game.oracle().is_none() {
+            counts::set_mark(game, owner, mark, (earlier + 1) & u32::MAX);
+        }
+        Self {
+            purpose: Use::Rule { key, number: 0 },
+            owner,
+            earlier: earlier >> 2,
+            word: earlier & 3,
+        }
+    }
+
+    pub fn of_parts(purpose: Use, [owner, earlier, word]: [i64; 3]) -> Self {
+        Self {
+            purpose,
+            owner: (owner >= 0).then_some(owner.into()),
+            earlier: earlier.into(),
+            word: word.into(),
+        }
+    }
+
     /// What it takes to make this lot again in a call out.
     #[inline(always)]
     pub fn parts(self) -> [Int<M>; 3] {
@@ -88,12 +113,7 @@ impl<M: Machine> Lot<M> {
             game.consult(
                 [owner, earlier, word, fact(0), fact(1), fact(2), fact(3)],
                 move |game, [owner, earlier, word, facts @ ..]| {
-                    let lot = Lot {
-                        purpose,
-                        owner: (owner >= 0).then_some(owner.into()),
-                        earlier: earlier.into(),
-                        word: word.into(),
-                    };
+                    let lot = Lot::of_parts(purpose, [owner, earlier, word]);
                     by_rust(game, lot, std::array::from_fn(|at| facts[at]))
                 },
             )
@@ -197,7 +217,7 @@ impl Lot<Now> {
             Use::Rule { key, number } => {
                 let (run, (block, word)) = (
                     earlier.wrapping_add(1),
-                    if much { (number | 1 << 31, 0) } else { (number / 4, word) },
+                    if much { (number | word as u32 | 1 << 31, 0) } else { (number / 4, word) },
                 );
                 // A draw's index has 21 bits, and the rest of the run goes with the block.
                 (
@@ -207,6 +227,12 @@ impl Lot<Now> {
                 )
             }
         }
+    }
+
+    /// The whole block that its word is in.
+    pub fn block(self, game: &View<Now>) -> luck::Block {
+        let (luck, draw, _) = self.address(game, false);
+        luck.block(draw)
     }
 
     /// Its luck and its word, drawn alone.

@@ -4,8 +4,9 @@ use sconce_rules::{Keyword, RoomId};
 use sconce_scenario::{Gauge, Hook, Owner, Type};
 
 use super::combat::link;
+use super::copies::{handing, piles, table};
 use super::language::lists;
-use super::{counts, gauges, hooks, modifiers, ongoing, players, rooms};
+use super::{counts, gauges, hooks, modifiers, ongoing, players, recovery, rooms, stats};
 use crate::machine::*;
 use crate::state::*;
 
@@ -14,6 +15,8 @@ pub fn join(game: &View<Now>, seat: Int<Now>) {
     let room = players::room(game, seat);
     rooms::note_arrival(game, seat, room);
     game.tell(|| Event::Joined { player: game.id(seat), room: RoomId(room.get() as u32) });
+    piles::shuffle_at_start(game, Owner::Player, seat);
+    recovery::wind_first_timers(game, seat);
     lists::open_deed_with(game, seat, Hook::Start);
     hooks::finish_deed(game);
 }
@@ -37,7 +40,9 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
         counts::set_copies(game, seat, thing.0.into(), 0.into());
         counts::set_remaining(game, seat, thing.0.into(), 0.into());
     }
-    for (mark, _) in counts::marks::<Vec<_>>(game, Some(seat)) {
+    for (mark, _) in
+        counts::marks::<Vec<_>>(game, Some(seat)).into_iter().filter(|it| it.0 != Mark::NextTurn)
+    {
         counts::set_mark(game, Some(seat), mark, 0.into());
     }
     for field in [
@@ -52,20 +57,11 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
     }
     game.set(Vitals::CONDITION, seat, condition::GONE);
     modifiers::refresh(game, seat);
-    forget(game, game.get(Identity::PLAYER, seat));
-}
-
-/// Empties every stat that holds this player. That is no change that a rule can watch.
-fn forget(game: &View<Now>, player: Int<Now>) {
-    for stat in game.scenario.stats.iter().filter(|stat| stat.kind == Type::Player) {
-        let rows = match stat.owner {
-            Owner::Player => game.plan.players(),
-            Owner::Room => game.scenario.names.rooms.count() as usize,
-            Owner::Game => 1,
-        };
-        let field = game.plan.layout.stat(stat);
-        game.repeat(game.trial * rows, (game.trial + 1) * rows, |row| {
-            game.when(game.load(field, row).is(player), || game.store(field, row, NOBODY));
-        });
+    if table::is_kept(game) {
+        handing::remove_all_of(game, seat);
     }
+    let player = game.get(Identity::PLAYER, seat).get();
+    stats::change_each(game, Type::Player, &mut |held| {
+        if held == player { NOBODY.into() } else { held }
+    });
 }

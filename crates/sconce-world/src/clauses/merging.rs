@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use sconce_scenario::Problem;
 
-use crate::machine::scratch::{deed, list_of};
+use crate::machine::scratch::{VALUES, deed, list_of};
 use crate::machine::*;
 use crate::state::*;
 
@@ -53,6 +53,9 @@ fn describe_state(game: &View<Now>, description: &mut Description) {
         game.memory().words(column).for_each(|word| word.hash(description));
     }
     game.overflow(None).lock().hash(description);
+    game.memory().with_list(COPY_TABLE, |copies| copies.hash(description));
+    let values = 2 * game.register(VALUES.top).get() as usize;
+    game.memory().with_list(list_of(VALUES.entry), |all| all[..values].hash(description));
 }
 
 #[cold]
@@ -68,7 +71,21 @@ fn merge(
         }
     };
     if !game.has_failed().get() && oracle.has_been_here(span, &describe) {
-        // A failure is what stops a deed at once. The solver never reads this one.
-        game.fail([], |_, []| Problem::new(""));
+        stop(game);
     }
+}
+
+/// A `while` is about to go round again. The solver leaves a way that has become too unlikely to matter.
+pub fn before_round<M: Machine>(game: &View<M>, rounds: i64) {
+    if let Some((game, oracle)) = game.oracle()
+        && !game.has_failed().get()
+        && !oracle.follows(rounds)
+    {
+        stop(game);
+    }
+}
+
+/// A failure is what stops a deed at once. The solver never reads this one.
+fn stop(game: &View<Now>) {
+    game.fail([], |_, []| Problem::new(""));
 }

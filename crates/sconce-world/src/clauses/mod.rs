@@ -5,7 +5,10 @@
 //! threads or `bevy_ecs`. A player is their seat.
 
 pub mod actions;
+pub mod arguments;
+pub mod choices;
 pub mod combat;
+pub mod copies;
 pub mod counts;
 pub mod damage;
 pub mod death;
@@ -14,6 +17,7 @@ pub mod effects;
 pub mod exits;
 pub mod fields;
 pub mod gauges;
+pub mod goals;
 pub mod hooks;
 pub mod language;
 pub mod levels;
@@ -22,16 +26,19 @@ pub mod membership;
 mod merging;
 pub mod modifiers;
 pub mod moving;
+pub mod one_by_one;
 pub mod ongoing;
 mod order;
 pub mod period;
 pub mod players;
 pub mod policies;
+pub mod questions;
 pub mod recovery;
 pub mod referee;
 pub mod rooms;
 pub mod sleep;
 pub mod spending;
+pub mod stats;
 pub mod statutes;
 pub mod targets;
 pub mod things;

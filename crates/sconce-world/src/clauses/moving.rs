@@ -1,10 +1,11 @@
 //! Taking an exit, and being moved (4.1).
 
-use sconce_rules::{Permit, Refusal, Refusals, RoomId};
+use sconce_rules::{Permit, Refusal, Refusals, RoomId, limits};
 use sconce_scenario::{Hook, RoomKind, Setting};
 
 use super::combat::link;
 use super::hooks::{self, Names};
+use super::language::hosts;
 use super::statutes::setting;
 use super::{modifiers, players, rooms, sleep};
 use crate::machine::*;
@@ -14,10 +15,11 @@ use crate::state::*;
 /// A living, awake player may take `moves_per_period` exits a period.
 #[inline(always)]
 pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>) -> Refusals<M> {
+    let allowed = (setting(game, Setting::MovesPerPeriod) + hosts::stat_traits(game, seat, None))
+        .min(limits::MOVES);
     sleep::unless_awake(game, seat)
         | link::unless_free_to(game, seat, Permit::Move, false)
-        | Refusal::Already
-            .when(game.get(Vitals::MOVES, seat).at_least(setting(game, Setting::MovesPerPeriod)))
+        | Refusal::Already.when(game.get(Vitals::MOVES, seat).at_least(allowed))
 }
 
 pub fn take_exit<M: Machine>(game: &View<M>, seat: Int<M>, to: Int<M>) {

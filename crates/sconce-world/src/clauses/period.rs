@@ -2,15 +2,17 @@
 //!
 //! A step has a part for each seat, which threads can share, between two parts for the whole trial.
 
-use sconce_machine::{Field, Region, Width};
 use sconce_rules::{LawId, RoomId, limits};
-use sconce_scenario::{Formula, Problem, RuleSource};
+use sconce_scenario::{Formula, Law, ListId, Owner, Problem, RuleSource};
 
 use super::combat::disengage;
+use super::copies::{piles, table};
 use super::hooks::{self, Names};
 use super::language::{evaluate, lists};
 use super::policies::{business, figures};
-use super::{counts, merging, modifiers, players, recovery, rooms, statutes, turns, votes};
+use super::{
+    counts, merging, modifiers, one_by_one, players, recovery, rooms, statutes, turns, votes,
+};
 use crate::machine::scratch::UNSETTLED;
 use crate::machine::*;
 use crate::plan::{Plan, Spread};
@@ -18,13 +20,7 @@ use crate::state::*;
 
 /// Shows `visit` each of the trials that are playing, of which there are so many, unless it is over.
 pub fn each_trial<M: Machine>(game: &View<M>, trials: Int<M>, visit: impl Fn(&View<M>)) {
-    let playing = Field {
-        region: Region::Column(PLAYING),
-        stride: 4,
-        offset: 0,
-        width: Width::U32,
-        range: [0, u16::MAX.into()],
-    };
+    let playing = one_word(PLAYING, [0, u16::MAX.into()]);
     game.repeat(0, trials, |place| {
         let game = &game.of_trial(game.load(playing, place));
         game.when(!game.is_over(), || visit(game));
@@ -100,7 +96,13 @@ pub fn spread(plan: &Plan, round: Round, notes: &Notes, is_heard: bool) -> Sprea
 pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
     match step {
         Step::Round(round) => figures::work_out(game, round),
-        Step::Laws => run_laws(game),
+        Step::Setup => {
+            game.call_out([], shuffle_piles);
+            run_laws(game, |law| law.at_start);
+        }
+        Step::MorePicks => turns::pick_again(game),
+        Step::OneByOne => one_by_one::play(game),
+        Step::Laws => run_laws(game, |law| law.each_period),
         Step::Disengagement => {
             game.listener().into_iter().for_each(disengage::tell_of_endings);
             game.set_own(Notes::LINKS_SPAN, 0);
@@ -120,7 +122,8 @@ pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
 #[inline]
 pub fn has_work_for_seats<M: Machine>(game: &View<M>, step: Step) -> Flag<M> {
     match step {
-        Step::Laws | Step::Votes => false.into(),
+        Step::Setup | Step::MorePicks | Step::OneByOne | Step::Laws | Step::Votes => false.into(),
+        Step::Round(Round::Business) => !one_by_one::applies(game),
         Step::Modifiers => game.own(Notes::SETTINGS_CHANGED).is_not(0),
         Step::Round(_) | Step::Disengagement | Step::Opening => true.into(),
     }
@@ -145,7 +148,7 @@ pub fn for_seats<M: Machine>(game: &View<M>, step: Step, seats @ [first, end]: [
             game.set(Vitals::MOVES, seat, 0);
             counts::renew_marks(game, seat);
         }),
-        (Step::Laws | Step::Votes, _) => {}
+        (Step::Setup | Step::MorePicks | Step::OneByOne | Step::Laws | Step::Votes, _) => {}
     });
 }
 
@@ -157,13 +160,24 @@ pub fn after_seats<M: Machine>(game: &View<M>, step: Step) {
     }
 }
 
-/// Each law that is in force runs its `each_period` steps, as a deed of its own (L2.3).
-fn run_laws<M: Machine>(game: &View<M>) {
+fn shuffle_piles(game: &View<Now>, []: [i64; 0]) -> i64 {
+    if game.scenario.piles.iter().any(|pile| pile.is_shuffled) {
+        piles::shuffle_at_start(game, Owner::Game, 0.into());
+        game.repeat(0, game.scenario.names.rooms.count(), |room| {
+            piles::shuffle_at_start(game, Owner::Room, room)
+        });
+        players::each(game, |id| {
+            piles::shuffle_at_start(game, Owner::Player, players::seat_of(game, id))
+        });
+    }
+    0
+}
+
+/// Each law that is in force runs its `each_period` or its `at_start`, as a deed of its own (L2.3, M9.1).
+fn run_laws<M: Machine>(game: &View<M>, steps: fn(&Law) -> Option<ListId>) {
     let span = merging::begin(game);
-    for (law, list) in (0..)
-        .map(LawId)
-        .zip(&game.scenario.laws)
-        .filter_map(|(id, law)| Some((id, law.each_period?)))
+    for (law, list) in
+        (0..).map(LawId).zip(&game.scenario.laws).filter_map(|(id, law)| Some((id, steps(law)?)))
     {
         merging::on_state(game, (span, law.index()), || []);
         game.when(statutes::is_in_force(game, law) & !game.is_over(), || {
@@ -186,6 +200,9 @@ fn open<M: Machine>(game: &View<M>) {
     game.set_own(Progress::DESTRUCTIONS, 0);
     game.set_own(Notes::HAS_VOTES, 0);
     counts::renew_other_marks(game);
+    if table::is_kept(game) {
+        table::reuse_destroyed(game);
+    }
     game.tell(|| Event::PeriodOpened(game.own(Progress::PERIOD).get() as u32));
 }
 

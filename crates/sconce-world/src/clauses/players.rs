@@ -1,7 +1,5 @@
 //! Who is in the game, and in what condition.
 
-use sconce_machine::{Field, Region, Width};
-
 use crate::machine::*;
 use crate::state::*;
 
@@ -40,8 +38,7 @@ pub fn seated<M: Machine>(game: &View<M>, seat: Int<M>) -> Int<M> {
 #[inline(always)]
 pub fn seat_of<M: Machine>(game: &View<M>, player: Int<M>) -> Int<M> {
     let (seats, range) = (game.plan.seating.seats(), [0, game.plan.players() as i64 - 1]);
-    let column =
-        Field { region: Region::Column(SEATS), stride: 4, offset: 0, width: Width::U32, range };
+    let column = one_word(SEATS, range);
     let look_up = || {
         if game.plan.seating.is_by_number() {
             player.within(range[0], range[1])

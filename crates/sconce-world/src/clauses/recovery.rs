@@ -1,10 +1,11 @@
 //! Recovery: sleep, rest, respawning and income (step 5 of a period), and the time of statuses.
 
-use sconce_rules::{Death, Halves, ThingId};
-use sconce_scenario::{Gauge, Hook, Host, Setting};
+use sconce_rules::{Death, Halves, ThingId, limits};
+use sconce_scenario::{Gauge, Hook, Host, Setting, Thing, in_units};
 
 use super::combat::link;
 use super::hooks::{self, Names};
+use super::language::hosts;
 use super::statutes::setting;
 use super::{counts, effects, gauges, moving, players, rooms, sleep, things};
 use crate::machine::*;
@@ -124,6 +125,47 @@ pub fn run_down_statuses<M: Machine>(game: &View<M>, seat: Int<M>) {
         counts::set_remaining(game, seat, status, (left - 1).max(0));
         game.when(left.is(1), || expire(game, seat, status, copies));
     });
+}
+
+/// Writes the time of a status that a player has. At 0 it is taken, and expires (M9.4).
+pub fn set_time<M: Machine>(game: &View<M>, seat: Int<M>, status: Int<M>, periods: Int<M>) {
+    counts::set_remaining(game, seat, status, periods);
+    game.rarely(periods.is(0), || expire(game, seat, status, counts::copies(game, seat, status)));
+}
+
+/// Each `give` of a status that `lasts` sets its time left (L2.4), unless it says for how long (M9.4).
+pub fn wind_timer<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    status: Int<M>,
+    periods: Option<Int<M>>,
+) {
+    let formula = counts::of_thing(game, status, |thing| {
+        thing.lasts_formula.map_or(-1, |id| i64::from(id.0))
+    });
+    let is_timed = periods
+        .map_or(counts::of_thing(game, status, Thing::is_timed).is_not(0), |_| {
+            counts::is_timed(game, status)
+        });
+    game.when(is_timed & counts::copies(game, seat, status).above(0), || {
+        let lasts = || {
+            game.either(
+                formula.at_least(0),
+                || in_units(hosts::combat_formula(game, seat, formula, Names::none()), 1),
+                || counts::of_thing(game, status, |thing| thing.lasts.unwrap_or(1)),
+            )
+        };
+        set_time(game, seat, status, periods.unwrap_or_else(lasts).clamp(0, limits::AMOUNT));
+    });
+}
+
+/// The statuses that a player starts with get their time, where that is a formula.
+pub fn wind_first_timers<M: Machine>(game: &View<M>, seat: Int<M>) {
+    for (status, _) in
+        (0_u32..).zip(&game.scenario.things).filter(|it| it.1.lasts_formula.is_some())
+    {
+        wind_timer(game, seat, status.into(), None);
+    }
 }
 
 fn expire<M: Machine>(game: &View<M>, seat: Int<M>, status: Int<M>, copies: Int<M>) {

@@ -1,19 +1,28 @@
 //! What a script can order: an action, or the referee's `set`, `adjust` or `transfer`.
 
 use sconce_rules::{Refusal, ThingId, limits};
-use sconce_scenario::{Gauge, Order, Writable};
+use sconce_scenario::{Gauge, Order, Stated, Writable};
 
-use super::actions::{self, Deed};
-use super::{counts, effects, gauges, hooks, players, things, writing};
+use super::actions;
+use super::arguments::stated;
+use super::copies::handing::Way;
+use super::{counts, effects, gauges, hooks, one_by_one, players, things, writing};
 use crate::machine::*;
 use crate::state::*;
 
 /// Carries out an order as one deed, or refuses it and changes nothing.
-pub fn obey(game: &View<Now>, seat: Int<Now>, order: Order) -> Result<(), Reason> {
+pub fn obey(
+    game: &View<Now>,
+    seat: Int<Now>,
+    order: Order,
+    stated: Option<&Stated>,
+) -> Result<(), Reason> {
     match order {
         Order::Act(action) => {
-            let deed = Deed::of(game, action);
-            actions::judge(game, seat, deed)?;
+            let deed = stated::deed(game, seat, action, stated)?;
+            if !action.verb().is_business() {
+                one_by_one::count_pick(game, seat);
+            }
             actions::take(game, seat, deed);
         }
         Order::Set(field, value) => set(game, seat, field, value)?,
@@ -65,8 +74,12 @@ fn transfer(
         to: owner.map(|owner| game.id(owner)),
     });
     if owner.is_none() || receiver.is_some() {
-        things::lose(game, seat, thing, 1.into());
+        Way { to: receiver.map(Keeper::Player), ..Way::from(seat) }.hand(
+            game,
+            thing,
+            1.into(),
+            &drop,
+        );
     }
-    receiver.into_iter().for_each(|receiver| things::gain(game, receiver, thing, 1.into()));
     Ok(())
 }

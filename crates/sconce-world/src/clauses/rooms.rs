@@ -1,8 +1,7 @@
 //! What a room is like, and who is in it.
 
-use sconce_machine::{Field, Region, Width};
 use sconce_rules::{RoomId, limits};
-use sconce_scenario::{Place, Problem, Reach, RoomKind, Stat};
+use sconce_scenario::{Place, Problem, Reach, RoomKind};
 
 use super::players;
 use crate::machine::scratch::{LAST_PLACE, NEAR, list_of};
@@ -22,16 +21,7 @@ pub fn kind_number<M: Machine>(game: &View<M>, room: Int<M>) -> Int<M> {
     match room.known() {
         Some(room) => rooms.kind_number(RoomId(room as u32)).into(),
         None if rooms.kinds.len() == game.scenario.names.rooms.count() as usize => room,
-        None => game.load(
-            Field {
-                region: Region::Column(ROOM_KINDS),
-                stride: 4,
-                offset: 0,
-                width: Width::U32,
-                range: [0, last],
-            },
-            room,
-        ),
+        None => game.load(one_word(ROOM_KINDS, [0, last]), room),
     }
 }
 
@@ -44,12 +34,6 @@ pub fn of_kind<M: Machine, T: Into<i64>>(
 ) -> Int<M> {
     let kinds = &game.scenario.rooms.kinds;
     game.look_up(kind_number(game, room), kinds.len(), |kind| fact(&kinds[kind as usize]).into())
-}
-
-/// The place of a room's stat.
-#[inline(always)]
-pub fn stat<M: Machine>(game: &View<M>, room: Int<M>, stat: &Stat) -> (Field, Int<M>) {
-    (game.plan.layout.stat(stat), game.trial * game.scenario.names.rooms.count() + room)
 }
 
 /// Whether an exit always leads from one room to the other.
@@ -202,12 +186,6 @@ pub fn note_arrival<M: Machine>(game: &View<M>, seat: Int<M>, room: Int<M>) {
 #[inline(always)]
 pub fn seat_at<M: Machine>(game: &View<M>, position: Int<M>) -> Int<M> {
     let range = [0, game.plan.players() as i64 - 1];
-    let column = Field {
-        region: Region::Column(SEATS_BY_ROOM),
-        stride: 4,
-        offset: 0,
-        width: Width::U32,
-        range,
-    };
+    let column = one_word(SEATS_BY_ROOM, range);
     if game.plan.is_indexed() { game.load(column, position) } else { position }
 }

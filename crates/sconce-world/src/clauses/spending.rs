@@ -3,6 +3,7 @@
 use sconce_rules::{Refusal, Refusals, ThingId, Trait};
 use sconce_scenario::Gauge;
 
+use super::copies::handing::Way;
 use super::{gauges, modifiers, things};
 use crate::machine::*;
 use crate::state::*;
@@ -49,5 +50,5 @@ pub fn buy<M: Machine>(game: &View<M>, seat: Int<M>, talisman: ThingId) {
     let paid =
         pay(game, seat, game.scenario.thing(talisman).price.unwrap_or(0), Cause::Buy(talisman));
     game.tell(|| Event::Bought { player: game.id(seat), talisman, paid: paid.get() });
-    things::gain(game, seat, talisman.0.into(), 1.into());
+    Way::to(seat).hand(game, talisman.0.into(), 1.into(), &drop);
 }

@@ -1,4 +1,6 @@
 //! Gaining and losing copies of Abilities, Talismans and statuses (5.3, 5.4, L2.4, L4).
+//!
+//! This is their counts and their events. A Talisman comes here by way of `copies/handing.rs`.
 
 use std::ops::Range;
 
@@ -87,15 +89,6 @@ pub fn lose<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, lost: Int<M
     });
     game.when(copies(game, seat, thing).is(0), || {
         counts::set_remaining(game, seat, thing, 0.into())
-    });
-}
-
-/// Each `give` of a status that `lasts` sets its time left (L2.4).
-#[inline]
-pub fn wind_timer<M: Machine>(game: &View<M>, seat: Int<M>, status: Int<M>) {
-    let lasts = of_thing(game, status, |thing| thing.lasts.unwrap_or(0));
-    game.when(copies(game, seat, status).above(0), || {
-        counts::set_remaining(game, seat, status, lasts)
     });
 }
 

@@ -7,9 +7,10 @@ use sconce_scenario::{Hook, Setting};
 use super::combat::exchange;
 use super::language::lists;
 use super::luck::{Lot, Use};
-use super::policies::picks;
+use super::policies::{figures, picks};
 use super::statutes::setting;
-use super::{effects, hooks, order, players, recovery, rooms};
+use super::{counts, effects, hooks, one_by_one, order, players, recovery, rooms};
+use crate::machine::scratch::VALUES;
 use crate::machine::scratch::turns::*;
 use crate::machine::*;
 use crate::state::*;
@@ -19,20 +20,25 @@ use crate::state::*;
 fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M> {
     match round {
         Round::Exchanges => exchange::fights_on(game, seat),
-        Round::Business => follows(game, seat, &game.plan.lines.with_business),
+        Round::Business => {
+            follows(game, seat, &game.plan.lines.with_business) & !one_by_one::applies(game)
+        }
         Round::RoomEffects => {
             rooms::of_kind(game, players::room(game, seat), |kind| !kind.each_period.is_empty())
                 .is_not(0)
         }
         // A status that an earlier turn gives loses a period too, so everyone has a turn for that.
-        Round::Start | Round::Picks | Round::PeriodEnd | Round::Recovery | Round::Expiry => {
-            players::is_present(game, seat)
-        }
+        Round::Start
+        | Round::PeriodStart
+        | Round::Picks
+        | Round::PeriodEnd
+        | Round::Recovery
+        | Round::Expiry => players::is_present(game, seat),
     }
 }
 
 #[inline(always)]
-fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
+pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
     let policy = game.get(Identity::POLICY, seat);
     match policies {
         &[only] => policy.is(only),
@@ -49,7 +55,13 @@ fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M
 #[inline(always)]
 fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
     match round {
-        Round::Start => lists::open_deed_with(game, seat, Hook::Start),
+        Round::Start => {
+            recovery::wind_first_timers(game, seat);
+            lists::open_deed_with(game, seat, Hook::Start);
+        }
+        Round::PeriodStart => game.when(players::is_alive(game, seat), || {
+            lists::open_deed_with(game, seat, Hook::PeriodStart)
+        }),
         Round::Exchanges => {
             game.when(exchange::fights_on(game, seat), || exchange::fight_on(game, seat))
         }
@@ -72,7 +84,10 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
             let cause = Cause::Room(Default::default()).code_in(room);
             for kind in kinds.iter().filter(|kind| !kind.each_period.is_empty()) {
                 game.when(room.is_among(&kind.rooms), || {
-                    effects::apply_all(game, seat, &kind.each_period, cause, None)
+                    let rule = hooks::cause_of_room(room);
+                    hooks::doing(game, rule, Some(seat), || {
+                        effects::apply_all(game, seat, &kind.each_period, cause, None)
+                    })
                 });
             }
         }
@@ -111,20 +126,63 @@ pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]:
     });
 }
 
+/// Has a player make a pick, which goes into the turn at this place. Tells whether they have.
+pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, turn: Int<M>) -> Flag<M> {
+    let (policy, lines) = (game.get(Identity::POLICY, seat), &game.plan.lines);
+    let has_pick = game.and(follows(game, seat, &lines.with_picks), || {
+        game.call_one_of(Family::Choose, policy, &lines.with_picks, &[seat, turn]).is_not(0)
+    });
+    match lines.compulsory.is_empty() {
+        true => has_pick,
+        false => game.or(has_pick, || game.call(Family::Compel, &[seat, turn]).is_not(0)),
+    }
+}
+
+/// Carries out the pick of the turn at this place, as one deed.
+pub fn carry_out<M: Machine>(game: &View<M>, turn: Int<M>, is_fresh: Flag<M>) {
+    game.call_one_of(
+        Family::CarryOut,
+        game.load(ACTION, turn),
+        &game.plan.lines.picked,
+        &[turn, is_fresh.count()],
+    );
+    hooks::finish_deed(game);
+}
+
+/// Choice and Action are repeated, for those who have not finished (M8.1).
+pub fn pick_again<M: Machine>(game: &View<M>) {
+    game.set_register(IS_LATER, 1);
+    game.until_done(|| {
+        game.repeat(1, setting(game, Setting::Picks), |_| {
+            game.leave_if(game.is_over(), Exit::Done)?;
+            game.set_register(VALUES.top, 0);
+            figures::work_out(game, Round::Picks);
+            game.call(
+                Family::ListTurns.of(Round::Picks as u32),
+                &[0.into(), game.plan.players().into()],
+            );
+            game.leave_if(game.register(LISTED).is(0), Exit::Done)?;
+            game.call(Family::PlayTurns.of(Round::Picks as u32), &[]);
+            Ok(())
+        })
+    });
+    game.set_register(IS_LATER, 0);
+}
+
 /// Adds a player's turn to those that are listed, if they have one. There must be room for it.
 #[inline(always)]
 pub fn list_one<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) {
-    let (turn, policies) = (game.register(LISTED), &game.plan.lines.with_picks);
+    let turn = game.register(LISTED);
     let has_turn = match round {
-        Round::Picks => game.and(follows(game, seat, policies), || {
-            game.call_one_of(
-                Family::Choose,
-                game.get(Identity::POLICY, seat),
-                policies,
-                &[seat, turn],
-            )
-            .is_not(0)
-        }),
+        Round::Picks if game.plan.rounds.repeats_picks => {
+            let is_picking =
+                !picks::is_later(game) | counts::mark(game, Some(seat), Mark::Picking).is_not(0);
+            let has_pick =
+                game.and(is_picking & !one_by_one::applies(game), || choose(game, seat, turn));
+            counts::set_mark(game, Some(seat), Mark::Picking, has_pick.count());
+            has_pick
+        }
+        Round::Picks => game.and(!one_by_one::applies(game), || choose(game, seat, turn)),
         _ => {
             game.store(LINE, turn, 0);
             game.store(OBJECT, turn, players::room(game, seat));
@@ -156,10 +214,14 @@ pub fn list<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2])
             Round::Picks => Lot::new(Use::Action(0), seat, word::ORDER),
             _ => Lot::new(Use::Order(round), seat, 0),
         };
+        let later = || Lot::next(game, Some(seat), key_of_choices()).bits(game);
+        let by_lot = || {
+            game.either(picks::is_later(game) & (round == Round::Picks), later, || lot.bits(game))
+        };
         game.store(
             PLACE,
             turn,
-            game.either(is_drawn(game), || lot.bits(game), || game.get(Identity::PLAYER, seat)),
+            game.either(is_drawn(game), by_lot, || game.get(Identity::PLAYER, seat)),
         );
     });
 }
@@ -183,19 +245,16 @@ pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
             game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
         })
     });
+    if round == Round::Picks && game.plan.rounds.has_choices {
+        game.set_register(VALUES.top, 0);
+    }
 }
 
 /// Plays the turn at this place among those that have been listed.
 #[inline(always)]
 pub fn play_one<M: Machine>(game: &View<M>, round: Round, turn: Int<M>) {
     if round == Round::Picks {
-        game.call_one_of(
-            Family::CarryOut,
-            game.load(ACTION, turn),
-            &game.plan.lines.picked,
-            &[turn],
-        );
-        return hooks::finish_deed(game);
+        return carry_out(game, turn, false.into());
     }
     play(
         game,

@@ -3,21 +3,39 @@
 use sconce_rules::{Permit, Refusal, Refusals, limits};
 use sconce_scenario::{Check, RuleSource, Setting, Usable, in_units};
 
+use super::actions::Deed;
+use super::arguments::{self, Arguments, Using};
 use super::combat::link;
-use super::hooks::Names;
+use super::copies::handing::Way;
+use super::copies::{piles, table};
+use super::hooks::{self, Names};
 use super::language::{evaluate, lists};
 use super::luck::{Lot, Use};
 use super::statutes::setting;
 use super::{counts, dice, effects, modifiers, ongoing, players, sleep, spending, things};
+use crate::machine::scratch::{VALUES, deed};
 use crate::machine::*;
 use crate::state::*;
 
-/// The `copies` of a thing, or of an Ordinance that is performed.
-#[inline(always)]
-fn copies<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> {
+/// The `copies` of a thing, with those in usable piles, or of an Ordinance that is performed.
+pub fn copies<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> {
+    let Usable::Thing(thing) = usable else { return 1.into() };
+    let held = counts::copies(game, seat, thing.0.into());
+    match arguments::has_copy(game, usable) {
+        true => arguments::places_at_hand(game, seat)
+            .skip(1)
+            .fold(held, |sum, pile| sum + table::count_of(game, pile, thing.0.into())),
+        false => held,
+    }
+}
+
+/// An Ordinance that is `asked` can be performed in no other way (M7.7).
+pub fn is_unasked<M: Machine>(game: &View<M>, usable: Usable) -> Flag<M> {
     match usable {
-        Usable::Thing(thing) => counts::copies(game, seat, thing.0.into()),
-        Usable::Ordinance(_) => 1.into(),
+        Usable::Ordinance(id) if game.scenario.procedure(usable).is_asked => {
+            game.register(deed::ASKED_FOR).is_not(id.0 + 1)
+        }
+        _ => false.into(),
     }
 }
 
@@ -49,7 +67,8 @@ pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Ref
         });
         let is_cooling = counts::mark(game, Some(seat), Mark::Cooling(usable)).above(0);
         link::unless_free_to(game, seat, permit, procedure.in_combat)
-            | Refusal::Already.when(used.at_least(uses) | is_cooling)
+            | Refusal::Already.when((used.at_least(uses) & !procedure.is_unlimited) | is_cooling)
+            | Refusal::Forbidden.when(is_unasked(game, usable))
             | spending::refusals_to_pay(game, seat, procedure.cost)
     })
 }
@@ -69,28 +88,76 @@ pub fn refusals_of_amount<M: Machine>(
     )
 }
 
-/// Its `requires` must hold. That is read only if the target and the amount are right (L5).
-#[inline(always)]
+/// Its arguments must be in their sets, and its `requires` must hold. Those are read only if the target
+/// and the amount are right (L5, M7.3).
 pub fn refusals_of_requirement<M: Machine>(
     game: &View<M>,
     seat: Int<M>,
     usable: Usable,
-    names: Names<M>,
+    deed: Deed<M>,
 ) -> Refusals<M> {
-    let holds = game.scenario.procedure(usable).requires.as_ref().map(|requires| {
-        evaluate::formula_holds(
-            game,
-            requires,
-            Some(seat),
-            Names { copies: copies(game, seat, usable), ..names },
-        )
-    });
-    Refusal::Forbidden.when(!holds.unwrap_or(true.into()))
+    let (Deed { action, object, amount, this, .. }, procedure) =
+        (deed, game.scenario.procedure(usable));
+    let record = match deed.arguments {
+        Arguments::Unread => return Refusals::none(),
+        Arguments::Any => NOBODY.into(),
+        Arguments::At(record) => record,
+    };
+    if arguments::needs_interpreter(game, action) {
+        let is_refused = game.call_out(
+            [seat, object, amount, this, record],
+            move |game, [seat, object, amount, this, record]| {
+                let arguments =
+                    if record < 0 { Arguments::Any } else { Arguments::At(record.into()) };
+                let deed = Deed {
+                    action,
+                    object: object.into(),
+                    amount: amount.into(),
+                    this: this.into(),
+                    arguments,
+                };
+                (!refusals_of_requirement(game, seat.into(), usable, deed).is_empty()).get().into()
+            },
+        );
+        return Refusal::Forbidden.when(is_refused.is_not(0));
+    }
+    let using = |record| Using::new(game, seat, usable, deed.names(), record);
+    let can_finish = |record| {
+        Refusal::Forbidden
+            .when(!using(record).first_copy(game, |using| using.can_finish(game, 0)).1)
+    };
+    match deed.arguments {
+        Arguments::At(record) => game.first_of(
+            Refusal::BadTarget.when(using(record).first_stray(game).at_least(0)),
+            || {
+                Refusal::Forbidden
+                    .when(!using(record).first_copy(game, |using| using.meets_requirement(game)).1)
+            },
+        ),
+        _ if procedure.takes.is_empty()
+            && procedure.requires.is_none()
+            && this.known() == Some(NOBODY.into()) =>
+        {
+            Refusals::none()
+        }
+        _ if procedure.takes.is_empty() => can_finish(0.into()),
+        _ => game.restoring(VALUES, || can_finish(arguments::new_record(game, procedure))),
+    }
 }
 
 /// Pay its `cost`; roll its `check`; apply its `target` effects, its `user` effects and its `steps`;
 /// begin it, if `ongoing`; lose one copy, if `consumed`. A failed check skips the middle (4.3).
-pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, names: Names<M>) {
+pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, deed: Deed<M>) {
+    let record = if let Arguments::At(record) = deed.arguments { record } else { 0.into() };
+    let mut using = Using::new(game, seat, usable, deed.names(), record);
+    if arguments::has_copy(game, usable) {
+        using.names.this = using.first_copy(game, |using| using.meets_requirement(game)).0;
+    }
+    hooks::doing(game, Cause::Use(usable).code(), Some(seat), || carry_out(game, using));
+}
+
+fn carry_out<M: Machine>(game: &View<M>, using: Using<M>) {
+    let (Using { seat, usable, names, .. }, arguments) = (using, using.values(game));
     let (procedure, room, cause) =
         (game.scenario.procedure(usable), players::room(game, seat), Cause::Use(usable));
     game.book(seat, (0.into(), move |_| Account::Met(usable)), 1);
@@ -101,6 +168,7 @@ pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, names: N
         usable,
         target: game.id_if_any(names.other),
         amount: names.amount.exists().get().then(|| names.amount.get() as i32),
+        arguments: using.shown(game),
         paid: paid.get(),
     });
     let passed = procedure
@@ -113,12 +181,12 @@ pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, names: N
         };
         if let Some(list) = list {
             let names = Names { copies: copies(game, seat, usable), ..names };
-            lists::run(
+            lists::run_with(
                 game,
                 &game.scenario.rulebook.lists[list],
-                Some(seat),
-                Cause::Rule(source).code(),
+                (Some(seat), Cause::Rule(source).code()),
                 names,
+                &arguments,
             );
         }
     };
@@ -141,16 +209,36 @@ pub fn employ<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable, names: N
     {
         game.when(copies(game, seat, usable).above(0), || {
             game.tell(|| Event::Consumed { player: game.id(seat), talisman });
-            things::lose(game, seat, talisman.0.into(), 1.into());
+            match arguments::has_copy(game, usable) {
+                true => consume(game, using),
+                false => things::lose(game, seat, talisman.0.into(), 1.into()),
+            }
         });
     }
+}
+
+/// The copy that was used goes, if it is still at hand. Otherwise another does.
+fn consume<M: Machine>(game: &View<M>, using: Using<M>) {
+    let (used, is_at_hand) = using.first_copy(game, |_| true.into());
+    let any = || Using { names: Names::none(), ..using }.first_copy(game, |_| true.into()).0;
+    let row = table::row_of(game.either(is_at_hand, || used, any));
+    let place = table::place(game, row);
+    game.when_else(
+        piles::is_pile(game, place),
+        || Way { from: Some(Keeper::Pile(place)), to: None, under: false }.hand_copy(game, row),
+        || Way::from(using.seat).hand_copy(game, row),
+    );
 }
 
 /// Counts a use, and returns how many came before it this period.
 fn mark_use<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> {
     let earlier = counts::mark(game, Some(seat), Mark::Used(usable));
-    counts::set_mark(game, Some(seat), Mark::Used(usable), earlier + 1);
-    if let Some(periods) = game.scenario.procedure(usable).cooldown {
+    // Without a limit, only the luck of a check needs the count.
+    let procedure = game.scenario.procedure(usable);
+    if !procedure.is_unlimited || (procedure.check.is_some() && game.oracle().is_none()) {
+        counts::set_mark(game, Some(seat), Mark::Used(usable), earlier + 1);
+    }
+    if let Some(periods) = procedure.cooldown {
         counts::set_mark(game, Some(seat), Mark::Cooling(usable), (periods + 1).into());
     }
     earlier

@@ -1,11 +1,11 @@
 //! Writing a field outright, as the referee's `set` and a step's `=` do (L4).
 
 use sconce_machine::Field;
-use sconce_rules::{Halves, LawId, Traits};
-use sconce_scenario::{Gauge, Hook, Watched, Writable};
+use sconce_rules::{Halves, LawId, StatId, Traits};
+use sconce_scenario::{Gauge, Hook, Type, Watched, Writable};
 
 use super::hooks::{self, Names};
-use super::{effects, fields, gauges, levels, modifiers, moving, players, sleep};
+use super::{effects, gauges, levels, modifiers, moving, players, sleep, stats};
 use crate::machine::*;
 use crate::state::*;
 
@@ -96,13 +96,44 @@ pub fn write<M: Machine>(
         }
         Writable::Stat(stat) => {
             keep();
-            let hook = Hook::Change(Watched::Stat(stat));
-            game.when(after.is_not(before) & hooks::has(game, hook), || {
-                let before = || fields::from_stored(game, game.scenario.stat(stat), before);
-                hooks::raise(game, seat, hook, || Names::amount(before().over(1)));
-            });
+            note_change(game, seat, stat, [before, after], cause);
         }
     }
+}
+
+/// The books and the triggers hear of every change of a player's stat (L6).
+pub fn note_change<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    stat: StatId,
+    [before, after]: [Int<M>; 2],
+    cause: Int<M>,
+) {
+    book_change(game, seat, stat, after - before, cause);
+    let hook = Hook::Change(Watched::Stat(stat));
+    game.when(after.is_not(before) & hooks::has(game, hook), || {
+        let before = || stats::from_stored(game, game.scenario.stat(stat), before);
+        hooks::raise(game, seat, hook, || Names::amount(before().over(1)));
+    });
+}
+
+pub fn book_change<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    stat: StatId,
+    change: Int<M>,
+    cause: Int<M>,
+) {
+    game.when(
+        change.is_not(0) & (game.plan.keeps_books && game.scenario.stat(stat).kind == Type::Number),
+        || {
+            game.book(
+                seat,
+                (cause, move |cause| Account::StatChange(stat, Cause::of::<Now>(cause.into()))),
+                change,
+            )
+        },
+    );
 }
 
 /// Health 0 kills, with no replacement, and more revives.

@@ -27,8 +27,11 @@ impl<'a> Parts<'a> {
     /// Only a lone trial that nobody attends is cut.
     pub fn of(game: &View<Now>, asked_for: Option<usize>, spare_lists: &'a SpareLists) -> Self {
         let Attendance { is_heard, may_be_forced, books, .. } = game.lent().attendance;
-        let is_whole =
-            game.lent().journals.len() > 1 || is_heard || may_be_forced || books.is_some();
+        let is_whole = game.lent().journals.len() > 1
+            || is_heard
+            || may_be_forced
+            || books.is_some()
+            || game.plan.layout.copies.is_some();
         let count = asked_for.unwrap_or((game.plan.players() / SMALLEST_PART).min(MOST_PARTS));
         Self { count: if is_whole { 1 } else { count.max(1) }, spare_lists }
     }

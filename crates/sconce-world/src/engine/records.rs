@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sconce_rules::{Keyword, LawId, ProposalId, RoomId, ThingId};
 use sconce_scenario::{Owner, Setting};
 
+use crate::clauses::copies::records as copies;
 use crate::clauses::{counts, ongoing, rooms, statutes};
 use crate::machine::*;
 use crate::plan::Plan;
@@ -14,9 +15,8 @@ use crate::state::*;
 impl Plan {
     /// For a game that goes on from these positions, which share their scenario and their seating.
     pub fn of_positions<'a>(first: &Position, all: impl Iterator<Item = &'a Position>) -> Self {
-        let mut plan = Self::new(Arc::clone(&first.scenario), first.seating.clone());
-        all.for_each(|position| plan.allow_for(&position.globals));
-        plan
+        let so_far: Vec<_> = all.map(|position| &position.globals).collect();
+        Self::new(Arc::clone(&first.scenario), first.seating.clone(), &so_far)
     }
 }
 
@@ -26,7 +26,7 @@ pub fn player(game: &View<Now>, seat: Int<Now>) -> Player {
         (thing, counts::remaining(game, seat, thing.0.into()).get() as u32)
     };
     let layout = &game.plan.layout;
-    Player {
+    let mut player = Player {
         identity: game.load_row(row),
         character: game.load_row(row),
         vitals: game.load_row(row),
@@ -38,7 +38,9 @@ pub fn player(game: &View<Now>, seat: Int<Now>) -> Player {
         timers: holdings.iter().map(timer).filter(|timer| timer.1 > 0).collect(),
         marks: counts::marks(game, Some(seat)),
         holdings,
-    }
+    };
+    copies::number_held(game, Owner::Player, &mut player.stats);
+    player
 }
 
 pub fn globals(game: &View<Now>) -> Globals {
@@ -60,12 +62,19 @@ pub fn globals(game: &View<Now>) -> Globals {
             .map(|id| statutes::is_in_force(game, LawId(id)).get())
             .collect(),
         stats: game
-            .numbers(GameStats::COLUMN, game.trial, scenario.stats_of(Owner::Game).count() as u32)
+            .numbers(GameStats::COLUMN, game.trial, scenario.values_of(Owner::Game) as u32)
             .collect(),
         room_stats: (0..if room_stats > 0 { rooms } else { 0 }).flat_map(of_room).collect(),
         lying: Default::default(),
         marks: counts::marks(game, None),
+        copies: copies::all(game),
+        turns: (progress.has_turns != 0).then(|| {
+            let Progress { turn, next_turn, picks, turn_is_over, .. } = progress;
+            TurnsSoFar { turn, next_turn, picks, turn_is_over: turn_is_over != 0 }
+        }),
     };
+    copies::number_held(game, Owner::Game, &mut globals.stats);
+    copies::number_held(game, Owner::Room, &mut globals.room_stats);
     let mut changed = BTreeSet::from_iter(rooms_in_the_table(game));
     changed.extend(
         game.overflow(None)
@@ -101,12 +110,18 @@ pub fn put(
     globals: &Globals,
     players: impl Iterator<Item = Player>,
 ) {
-    let Globals { period, destructions, ended, .. } = *globals;
+    let Globals { period, destructions, ended, turns, .. } = *globals;
+    let TurnsSoFar { turn, next_turn, picks, turn_is_over } = turns.unwrap_or_default();
     game.set_own_row(&Progress {
         trial: trial as i64,
         period,
         destructions,
         has_ended: ended.into(),
+        has_turns: turns.is_some().into(),
+        turn_is_over: turn_is_over.into(),
+        turn,
+        next_turn,
+        picks,
     });
     game.set_own_row(&if is_new {
         Notes { has_moves: 1, ..Notes::default() }
@@ -117,6 +132,9 @@ pub fn put(
     put_stats_and_things(game, globals);
     let seated =
         players.zip(0_u32..).map(|(player, seat)| put_player(game, seat.into(), &player)).count();
+    if seated == game.plan.players() {
+        copies::put(game, &globals.copies);
+    }
     game.call_for_many(Family::Arrive.into(), &[0.into(), seated.into()], seated);
 }
 

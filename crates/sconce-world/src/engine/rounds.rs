@@ -62,7 +62,14 @@ impl Trials {
                     });
                 }
             }
-            Step::Laws | Step::Votes | Step::Modifiers if looks_into_rooms => {
+            Step::Setup
+            | Step::MorePicks
+            | Step::OneByOne
+            | Step::Laws
+            | Step::Votes
+            | Step::Modifiers
+                if looks_into_rooms =>
+            {
                 self.index_rooms(plan, columns, false, |_| true)
             }
             _ => {}

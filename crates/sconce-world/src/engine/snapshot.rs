@@ -12,6 +12,8 @@ pub struct Snapshot {
     /// Each column begins at a whole pair, so that its rows are aligned.
     pairs: Vec<u64>,
     pub overflow: Overflow,
+    /// Its rows of the table of copies.
+    pub copies: Vec<u32>,
 }
 
 /// Each column, with the words that a trial has in it.
@@ -26,12 +28,14 @@ impl Snapshot {
         Self {
             pairs: vec![0; runs(plan).map(|run| run.1.div_ceil(2)).sum()],
             overflow: Overflow::default(),
+            copies: Vec::new(),
         }
     }
 
-    /// Of the first trial among these columns.
-    pub fn of(plan: &Plan, columns: &Columns, overflow: &Overflow) -> Self {
-        let mut snapshot = Self { overflow: overflow.clone(), ..Self::blank(plan) };
+    /// Of the first trial among these columns, which alone has rows of `copies`.
+    pub fn of(plan: &Plan, columns: &Columns, overflow: &Overflow, copies: &[u32]) -> Self {
+        let mut snapshot =
+            Self { overflow: overflow.clone(), copies: copies.to_vec(), ..Self::blank(plan) };
         snapshot.each_mut(plan).0.for_each(|(column, words)| {
             words.copy_from_slice(&columns.words(column)[..words.len()])
         });
@@ -73,11 +77,16 @@ impl Snapshot {
 
 impl Clone for Snapshot {
     fn clone(&self) -> Self {
-        Self { pairs: self.pairs.clone(), overflow: self.overflow.clone() }
+        Self {
+            pairs: self.pairs.clone(),
+            overflow: self.overflow.clone(),
+            copies: self.copies.clone(),
+        }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.pairs.clone_from(&other.pairs);
         self.overflow.clone_from(&other.overflow);
+        self.copies.clone_from(&other.copies);
     }
 }

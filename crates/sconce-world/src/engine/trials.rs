@@ -29,6 +29,7 @@ pub struct Manner {
     pub seed: Seed,
     /// Whether the first trial's events are recorded.
     pub is_heard: bool,
+    pub wants_answers: bool,
     pub books: Option<Mutex<Books>>,
     /// How many parts every round is cut into, if that has been asked for.
     pub parts: Option<usize>,
@@ -38,7 +39,7 @@ pub struct Manner {
 impl Manner {
     pub fn new(seed: Seed) -> Self {
         let compiling = Compiling::ALL[COMPILING.load(Relaxed)];
-        Self { seed, is_heard: false, books: None, parts: None, compiling }
+        Self { seed, is_heard: false, wants_answers: false, books: None, parts: None, compiling }
     }
 
     /// A copy that has the books.
@@ -54,6 +55,8 @@ pub struct Trials {
     pub manner: Manner,
     pub journals: Vec<Journal>,
     pub overflow: Vec<Overflow>,
+    /// The table of copies, except while it is lent.
+    pub copies: Mutex<Vec<u32>>,
     /// Whether a forced roll may be waiting in any trial.
     pub may_be_forced: bool,
     pub program: Arc<Program<CallOut>>,
@@ -89,6 +92,7 @@ impl Trials {
             playing: (0..count as u32).collect(),
             journals: many(count),
             overflow: many(count),
+            copies: Mutex::default(),
             may_be_forced: false,
             program: super::programs::of(plan, manner.compiling),
             manner,
@@ -106,7 +110,7 @@ impl Trials {
         mut columns: Columns<'a>,
         work: impl FnOnce(&mut Lent, &SpareLists) -> R,
     ) -> R {
-        let Manner { seed, is_heard, ref books, compiling, .. } = self.manner;
+        let Manner { seed, is_heard, wants_answers, ref books, compiling, .. } = self.manner;
         let is_compiled = CAN_COMPILE && compiling != Compiling::Never && !is_heard;
         columns.lend(PLAYING, Column::Read(&self.playing));
         for (column, words) in (PLAYER_COLUMNS..).zip(&self.earlier.0).filter(|it| !it.1.is_empty())
@@ -123,6 +127,7 @@ impl Trials {
                 attendance: Attendance {
                     seed,
                     is_heard,
+                    wants_answers,
                     may_be_forced: self.may_be_forced,
                     books: books.as_ref(),
                 },
@@ -132,8 +137,21 @@ impl Trials {
                 part: 0,
             };
             begin(&lent);
-            work(&mut lent, &self.spare_lists)
+            let swap_copies = |lent: &Lent| {
+                if plan.layout.copies.is_some() {
+                    let own = &mut *self.copies.lock().unwrap_or_else(PoisonError::into_inner);
+                    lent.memory.with_list(COPY_TABLE, |lent| std::mem::swap(lent, own));
+                }
+            };
+            swap_copies(&lent);
+            let result = work(&mut lent, &self.spare_lists);
+            swap_copies(&lent);
+            result
         })
+    }
+
+    pub fn copies(&mut self) -> &mut Vec<u32> {
+        self.copies.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Copies the players, for a round in which others are seen as they were when it began (L9.2).

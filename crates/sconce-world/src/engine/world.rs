@@ -146,7 +146,7 @@ impl GameWorld {
     pub fn bytes_for_a_player(scenario: &Scenario) -> usize {
         const TICKS: usize = 8;
         const ELSEWHERE: usize = 72;
-        let layout = Layout::new(scenario, &scenario.footprint());
+        let layout = Layout::new(scenario, &scenario.footprint(), Vec::new());
         (0..PLAYER_COLUMNS).map(|column| 4 * layout.width(column) as usize).sum::<usize>()
             + 9 * TICKS
             + ELSEWHERE
@@ -241,7 +241,7 @@ impl GameWorld {
         })
     }
 
-    /// Writes the trial at this place, whatever was there. See [`records::put`].
+    /// Writes the trial at this place, whatever was there. The first must be written first. See [`records::put`].
     pub fn put(
         &mut self,
         at: usize,
@@ -255,6 +255,9 @@ impl GameWorld {
                 columns.words_mut(column)[at * words..][..words].fill(0);
             }
             trials.overflow[at].get_mut().clear();
+            if at == 0 {
+                trials.copies().clear();
+            }
             trials.lend(plan, columns, |lent, _| {
                 records::put(&lent.view(at), trial, globals, players)
             });
@@ -273,7 +276,10 @@ impl GameWorld {
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
-        self.open(|plan, trials, columns| Snapshot::of(plan, &columns, &trials.overflow[0]))
+        self.open(|plan, trials, columns| {
+            let copies = trials.copies().clone();
+            Snapshot::of(plan, &columns, &trials.overflow[0], &copies)
+        })
     }
 
     /// Begins these trials as copies of a snapshot, or without one of the first trial.
@@ -297,6 +303,15 @@ impl GameWorld {
                 .iter_mut()
                 .zip(numbers)
                 .for_each(|(progress, number)| progress.trial = number as i64);
+            if plan.layout.copies.is_some() {
+                let copies = trials.copies();
+                first.into_iter().for_each(|first| copies.clone_from(&first.copies));
+                let words = copies.len();
+                (1..count).for_each(|_| copies.extend_from_within(..words));
+                (0..)
+                    .zip(columns.rows_mut::<Notes>())
+                    .for_each(|(at, notes)| notes.first_row = at * notes.rows as u32);
+            }
             let overflow =
                 first.map_or(&trials.overflow[0], |first| &first.overflow).lock().clone();
             trials.overflow[..count]

@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use sconce_scenario::{Amendment, Command, Scenario, ensure_memory};
+use sconce_scenario::{Amendment, Command, Per, Scenario, ensure_memory};
 
 use super::Game;
 use crate::engine::world::{GameWorld, Trial};
@@ -21,10 +21,12 @@ impl Game {
         }
         self.is_changed = true;
         let (is_alone, plan) = (self.world.trials().journals.len() == 1, self.world.plan());
+        let has_room = plan.layout.copies.is_none()
+            && plan.scenario.stats.iter().all(|it| it.per != Some(Per::Player));
         let is_planned_for =
             |policy: sconce_rules::PolicyId| plan.lines.followed.contains(&policy.0);
         if let Command::Join(newcomer) = command
-            && !(is_alone && newcomer.cohort.policy.is_none_or(is_planned_for))
+            && !(is_alone && has_room && newcomer.cohort.policy.is_none_or(is_planned_for))
         {
             let (mut trials, mut scenario) =
                 (self.world.copy_trials(), Arc::clone(self.scenario()));

@@ -92,10 +92,11 @@ impl Game {
     }
 
     fn schedules(world: &GameWorld) -> (Schedule, Option<Schedule>) {
-        let (plan, start) = (world.plan(), Step::Round(Round::Start));
+        let (plan, of_steps) =
+            (world.plan(), |steps| schedule::of_steps(world.plan(), steps, false));
         (
-            schedule::of_steps(plan, &PERIOD, false),
-            plan.rounds.plays(start).then(|| schedule::of_steps(plan, &[start], false)),
+            of_steps(&PERIOD),
+            START.iter().any(|&step| plan.rounds.plays(step)).then(|| of_steps(&START)),
         )
     }
 
@@ -108,7 +109,8 @@ impl Game {
     fn start(&mut self) {
         let Origin::Scenario(scenario) = &self.origin else { return };
         if !scenario.forced_at_start.is_empty() {
-            self.world.each_record(|_, _, _, journal| {
+            self.world.each_record(|_, notes, _, journal| {
+                notes.has_answers = 1;
                 journal.get_mut().forced = ForcedRolls::at_start(scenario)
             });
             self.world.trials().may_be_forced = true;
@@ -199,7 +201,9 @@ impl Game {
 impl Origin {
     fn world(&self, trials: Range<u64>, manner: Manner) -> GameWorld {
         let plan = match self {
-            Self::Scenario(scenario) => Plan::new(Arc::clone(scenario), Seating::new(scenario)),
+            Self::Scenario(scenario) => {
+                Plan::new(Arc::clone(scenario), Seating::new(scenario), &[])
+            }
             Self::Position(position) => Plan::of_positions(position, [&**position].into_iter()),
         };
         let mut world = GameWorld::new(plan, (trials.end - trials.start) as usize, manner);
@@ -265,6 +269,12 @@ impl Game {
     /// Has the first trial record its events, or stop doing so. Listening takes one thread.
     pub fn listen(&mut self, listening: bool) {
         self.world.trials().manner.is_heard = listening;
+    }
+
+    /// Has a question to a player without a policy or an answer fail its statement, so that it can be asked of them.
+    pub fn want_answers(&mut self, wanted: bool) {
+        self.world.trials().manner.wants_answers = wanted;
+        self.world.each_record(|_, notes, _, _| notes.has_answers = 1);
     }
 
     /// While a period is played, sends its events on in batches, so that they need not all be held.

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::limits;
-use sconce_scenario::{Command, Formula, Statement};
+use sconce_scenario::{Command, Effect, Footprint, Formula, Problem, Statement, Steps, ThingKind};
 
 use super::Game;
 use crate::clauses::period;
+use crate::plan::Plan;
 use crate::script::{self, Failure, Fault, Strictness};
 use crate::state::*;
 use crate::systems::schedule::Stopwatch;
@@ -59,6 +60,11 @@ impl Game {
             Command::Until(until, bound) => {
                 self.repeat(until.as_ref(), bound.unwrap_or(Command::USUAL_BOUND), watcher)
             }
+            Command::NextTurn => self.next_turn(watcher),
+            Command::Do(steps) if self.lacks_timers_for(steps) => Err(Fault::Unamendable(
+                Problem::new("no rule of this game gives this status a time")
+                    .fix("first `amend` it to have a `lasts`"),
+            )),
             Command::Amend(amendment) => self.amend(amendment),
             command => {
                 self.follow(command);
@@ -86,6 +92,14 @@ impl Game {
     /// Fails as [`Game::check`] does, or if a forced roll is still waiting.
     pub fn finish(&mut self) -> Result<(), Box<Failure>> {
         self.check()?;
+        if let Some(Answer { text, place, .. }) = self.journal().forced.answers.first() {
+            let problem = Problem::new(format!("no question came for `{text}`"))
+                .fix("remove it, or see that a rule asks this player");
+            return Err(Box::new(Failure {
+                fault: Fault::WrongAnswer(problem),
+                place: place.clone(),
+            }));
+        }
         match self.journal().forced.iter().next() {
             Some((player, Forced { faces, place })) => Err(Box::new(Failure {
                 fault: Fault::Unused { player, faces: faces.clone() },
@@ -106,6 +120,31 @@ impl Game {
             }
         });
         settled
+    }
+
+    fn lacks_timers_for(&self, steps: &Steps) -> bool {
+        let Plan { scenario, layout, .. } = self.world.plan();
+        layout.timed.len() < scenario.things_of(ThingKind::Status).len()
+            && Footprint::of_steps(scenario, steps).has(Effect::TimesStatuses)
+    }
+
+    /// Plays on in each trial until a player without a policy has begun their turn (M8.4).
+    fn next_turn(&mut self, watcher: Watcher<'_>) -> Result<(), Fault> {
+        let (bound, everyone) =
+            (Command::USUAL_BOUND.min(self.periods_left()), self.world.trials().playing.clone());
+        self.world.each_record(|_, notes, _, _| notes.pause = pause::WANTED as u8);
+        let (mut goes_on, mut periods) = (Ok(true), 0);
+        while matches!(goes_on, Ok(true)) && self.retain(|_, game| !game.0.is_over().get()) {
+            if periods == bound {
+                self.world.write(|game| script::give_up(game, bound, true));
+                break;
+            }
+            goes_on = self.advance_watched(watcher);
+            periods += 1;
+        }
+        self.world.trials().playing = everyone;
+        self.world.each_record(|_, notes, _, _| notes.pause = 0);
+        goes_on.map(drop)
     }
 
     fn periods_left(&mut self) -> u32 {

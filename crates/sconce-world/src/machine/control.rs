@@ -219,6 +219,10 @@ impl<'a, M: Machine> View<'a, M> {
         self.scope(Exit::Skip, body).expect("it leaves by no other exit");
     }
 
+    pub fn until_found(&self, body: impl FnOnce() -> Flow) {
+        self.scope(Exit::Found, body).expect("it leaves by no other exit");
+    }
+
     /// Runs a body until it ends, or is [`Exit::Done`].
     #[inline(always)]
     pub fn until_done(&self, body: impl FnOnce() -> Flow) {

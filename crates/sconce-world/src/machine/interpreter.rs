@@ -31,6 +31,8 @@ pub struct Attendance<'a> {
     /// Whether the first trial's events are recorded.
     pub is_heard: bool,
     pub may_be_forced: bool,
+    /// Whether a question to a player who has no policy and no answer stops the game.
+    pub wants_answers: bool,
     pub books: Option<&'a Mutex<Books>>,
 }
 

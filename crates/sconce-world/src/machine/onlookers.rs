@@ -5,7 +5,7 @@ use sconce_rules::number::{Flag, Int, Now};
 use sconce_scenario::Problem;
 
 use super::view::{Machine, View};
-use crate::state::{Account, Event, Identity, Notes, Oracle, Progress};
+use crate::state::{Account, Event, Identity, Notes, Oracle, Progress, pause};
 
 impl<'a, M: Machine> View<'a, M> {
     /// The game, if its events are recorded. Such a game is always interpreted.
@@ -103,10 +103,16 @@ impl<'a, M: Machine> View<'a, M> {
         self.own(Progress::HAS_ENDED).is_not(0)
     }
 
-    /// Whether nothing more is to be played: the game has ended, or a rule has run away.
+    /// Whether nothing more is to be played: the game has ended, or a rule has run away. A game that
+    /// waits in someone's turn is over for now.
     #[inline(always)]
     pub fn is_over(&self) -> Flag<M> {
-        (self.own(Progress::HAS_ENDED) | self.own(Notes::HAS_FAILED)).is_not(0)
+        let is_over = (self.own(Progress::HAS_ENDED) | self.own(Notes::HAS_FAILED)).is_not(0);
+        if self.plan.rounds.takes_turns {
+            is_over | self.own(Notes::PAUSE).is(pause::WAITING)
+        } else {
+            is_over
+        }
     }
 }
 

@@ -1,68 +1,51 @@
 //! The pieces into which a game's code is cut. Each is interpreted or compiled as a whole.
 
-use sconce_rules::{Keyword, Trait};
+use sconce_rules::{Keyword, Trait, keywords};
 
 use crate::plan::Plan;
 use crate::state::{Round, Step};
 
-/// A kind of routine, with what tells its routines apart. `routines.rs` says what each does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    /// By step: for every trial of a world, or in parts for one trial.
-    EveryTrial,
-    BeforeSeats,
-    ForSeats,
-
-    /// By condition.
-    Unsettled,
-    /// By round.
-    ListTurns,
-    PlayTurns,
-    /// By trait.
-    Formulas,
-    /// There is one of each.
-    Arrive,
-    Refresh,
-    Die,
-    Deal,
-    DestroyAbility,
-    RunTriggers,
-    /// By list of steps.
-    Trigger,
-    Replacement,
-    /// By action.
-    CarryOut,
-    /// By policy.
-    Business,
-    Choose,
-    /// By line. These are last, so that a search which adds lines moves no other routine's number.
-    Rank,
+keywords! {
+    /// A kind of routine, with what tells its routines apart. `routines.rs` says what each does.
+    pub enum Family {
+        /// By step: for every trial of a world, or in parts for one trial.
+        EveryTrial = "every trial",
+        BeforeSeats = "before seats",
+        ForSeats = "for seats",
+        /// By condition.
+        Unsettled = "unsettled",
+        /// By round.
+        ListTurns = "list turns",
+        PlayTurns = "play turns",
+        /// By trait, and by stat. That of `moves` is after the last stat's.
+        Formulas = "formulas",
+        StatTraits = "stat traits",
+        /// There is one of each.
+        Arrive = "arrive",
+        Refresh = "refresh",
+        Die = "die",
+        Deal = "deal",
+        DestroyAbility = "destroy an Ability",
+        RunTriggers = "run triggers",
+        BeginTurn = "begin a turn",
+        EndTurn = "end a turn",
+        Compel = "compel",
+        /// By list of steps.
+        Trigger = "trigger",
+        Replacement = "replacement",
+        /// By action.
+        CarryOut = "carry out",
+        ListLegal = "list legal",
+        /// By Ordinance.
+        Ask = "ask",
+        /// By policy.
+        Business = "business",
+        BusinessInTurn = "business in turn",
+        Choose = "choose",
+        /// By line. These are last, so that a search which adds lines moves no other routine's number.
+        Rank = "rank",
+    }
 }
-
-const FAMILIES: [Family; 19] = {
-    use Family::*;
-    [
-        EveryTrial,
-        BeforeSeats,
-        ForSeats,
-        Unsettled,
-        ListTurns,
-        PlayTurns,
-        Formulas,
-        Arrive,
-        Refresh,
-        Die,
-        Deal,
-        DestroyAbility,
-        RunTriggers,
-        Trigger,
-        Replacement,
-        CarryOut,
-        Business,
-        Choose,
-        Rank,
-    ]
-};
 
 impl Family {
     #[inline(always)]
@@ -79,9 +62,12 @@ impl Family {
             Unsettled => plan.conditions.len(),
             Formulas => Trait::ALL.len(),
             Arrive | Refresh | Die | Deal | DestroyAbility | RunTriggers => 1,
+            BeginTurn | EndTurn | Compel => 1,
+            StatTraits => plan.scenario.stats.len() + 1,
+            Ask => plan.scenario.ordinances.len(),
             Trigger | Replacement => plan.lists.len(),
-            CarryOut => plan.lines.actions.len(),
-            Business | Choose => plan.scenario.policies.len(),
+            CarryOut | ListLegal => plan.lines.actions.len(),
+            Business | BusinessInTurn | Choose => plan.scenario.policies.len(),
             Rank => plan.scenario.line_actions.len(),
         }
     }
@@ -114,7 +100,7 @@ impl Routine {
     }
 
     pub fn count(plan: &Plan) -> usize {
-        starts(plan)[FAMILIES.len()] as usize
+        starts(plan)[Family::ALL.len()] as usize
     }
 
     #[inline]
@@ -124,7 +110,7 @@ impl Routine {
 
     pub fn with_number(plan: &Plan, number: u32) -> Self {
         let family = starts(plan).partition_point(|&start| start <= number) - 1;
-        FAMILIES[family].of(number - starts(plan)[family])
+        Family::ALL[family].of(number - starts(plan)[family])
     }
 }
 
@@ -132,7 +118,7 @@ impl Routine {
 #[inline]
 fn starts(plan: &Plan) -> &[u32] {
     plan.first_routines.get_or_init(|| {
-        let sizes = FAMILIES.iter().map(|family| family.size(plan) as u32).chain([0]);
+        let sizes = Family::ALL.iter().map(|family| family.size(plan) as u32).chain([0]);
         sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect()
     })
 }

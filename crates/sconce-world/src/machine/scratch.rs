@@ -4,7 +4,7 @@ use sconce_machine::{ARGUMENTS, Field, Region, Width};
 use sconce_rules::number::{Int, Number};
 
 use super::view::{Machine, View};
-use crate::state::ANY_I64;
+use crate::state::{ANY_I64, COPY};
 
 const COUNT: [i64; 2] = [0, u32::MAX as i64];
 /// A seat, a room, a line or the like, or -1 for none.
@@ -37,6 +37,15 @@ pub mod deed {
     pub const DEPTH: Field = register(3, COUNT);
     pub const FATE: Field = register(4, [-3, SEAT[1]]);
 
+    /// How often its `repeat`s and `while`s have gone round.
+    pub const ROUNDS: Field = register(11, COUNT);
+    /// One more than the `cause` and the `doer` of whatever happens now (M9.2).
+    pub const CAUSED_BY: Field = register(12, [0, i32::MAX as i64]);
+    pub const DOER: Field = register(13, [0, SEAT[1] + 1]);
+    /// One more than the Ordinance for which an answer is being chosen, and how many questions are open.
+    pub const ASKED_FOR: Field = register(14, COUNT);
+    pub const QUESTIONS: Field = register(15, COUNT);
+
     const TRIGGERS: (u8, u32) = (0, 16);
     pub const LIST: Field = field(TRIGGERS, 0, Width::U32, COUNT);
     pub const OWN: Field = field(TRIGGERS, 1, Width::U32, SEAT);
@@ -46,6 +55,10 @@ pub mod deed {
     pub const DETAIL: Field = field(TRIGGERS, 6, Width::I32, NUMBER);
     pub const FLAG: Field = field(TRIGGERS, 7, Width::U32, [0, 1]);
     pub const COPIES: Field = field(TRIGGERS, 8, Width::U32, [1, u32::MAX as i64]);
+
+    pub const EXTRA: Field = field(TRIGGERS, 9, Width::I32, NUMBER);
+    pub const THIS: Field = field(TRIGGERS, 10, Width::I64, COPY);
+    pub const ATTACKING: Field = field(TRIGGERS, 12, Width::U32, [0, 1]);
 
     /// Each replacement that is running, outermost first: its list above the seat of its player.
     pub const REPLACING: Field = field((1, 2), 0, Width::I64, ANY_I64);
@@ -59,6 +72,9 @@ pub mod turns {
 
     pub const LISTED: Field = register(5, COUNT);
 
+    /// Whether the pick in hand is not its player's first of the period, and so needs luck of its own.
+    pub const IS_LATER: Field = register(16, [0, 1]);
+
     const TURNS: (u8, u32) = (3, 8);
     /// Turns are played from the lowest of these to the highest, then by line, and then by seat.
     pub const PLACE: Field = field(TURNS, 0, Width::U32, COUNT);
@@ -68,6 +84,10 @@ pub mod turns {
     /// The seat of a pick's target, or the number of its room. In other rounds it is the player's room.
     pub const OBJECT: Field = field(TURNS, 4, Width::U32, super::SEAT);
     pub const AMOUNT: Field = field(TURNS, 5, Width::I32, [i32::MIN as i64, i32::MAX as i64]);
+
+    /// Where a pick's arguments are among the [`VALUES`], and the row of the copy that it uses, or 0.
+    pub const ARGUMENTS: Field = field(TURNS, 6, Width::U32, COUNT);
+    pub const THIS: Field = field(TURNS, 7, Width::U32, COUNT);
 
     /// The numbers of the turns, in the order in which they are played.
     pub const ORDER: Field = field((4, 1), 0, Width::U32, COUNT);
@@ -117,9 +137,12 @@ pub mod exits {
     pub const EXIT: Field = field(EXITS, 3, Width::U32, SEAT);
 }
 
-/// The members that a set was found to have.
+/// The bits of the members that a set was found to have.
 pub const FOUND: Stack =
-    Stack { top: register(8, COUNT), entry: field((11, 1), 0, Width::U32, SEAT) };
+    Stack { top: register(8, COUNT), entry: field((11, 2), 0, Width::I64, ANY_I64) };
+/// The bits of the sets that are values, each after its length, and of the arguments of actions.
+pub const VALUES: Stack =
+    Stack { top: register(17, COUNT), entry: field((15, 2), 0, Width::I64, ANY_I64) };
 /// The players or the rooms that are being looked through.
 pub const NEAR: Stack =
     Stack { top: register(9, COUNT), entry: field((12, 1), 0, Width::U32, SEAT) };
@@ -159,6 +182,28 @@ impl<M: Machine> View<'_, M> {
         self.reserve(stack.entry, top + 1);
         self.store(stack.entry, top, number);
         self.set_register(stack.top, top + 1);
+    }
+
+    /// Does `work`, and then takes off whatever it has left on a stack.
+    pub fn restoring<R>(&self, stack: Stack, work: impl FnOnce() -> R) -> R {
+        let top = self.register(stack.top);
+        let result = work();
+        self.set_register(stack.top, top);
+        result
+    }
+
+    /// Runs `work` with a register at this value.
+    pub fn with_register<R>(
+        &self,
+        register: Field,
+        value: impl Into<Int<M>>,
+        work: impl FnOnce() -> R,
+    ) -> R {
+        let before = self.register(register);
+        self.set_register(register, value);
+        let result = work();
+        self.set_register(register, before);
+        result
     }
 
     /// Shows `visit` where the numbers that `fill` pushes begin and end, and then takes them off again.

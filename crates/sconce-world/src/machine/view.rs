@@ -18,6 +18,11 @@ pub enum Exit {
     /// The whole list of them is over.
     Done,
     Loop,
+    /// `break`, and `done` in a procedure.
+    Break,
+    Return,
+    /// A set need not be looked through any further.
+    Found,
 }
 
 /// What a clause gives, unless it leaves a scope.
@@ -133,7 +138,7 @@ impl<'a, M: Machine> View<'a, M> {
     }
 
     #[inline(always)]
-    fn get_at(&self, field: Field, seat: Int<M>, row: Int<M>) -> Int<M> {
+    pub fn get_at(&self, field: Field, seat: Int<M>, row: Int<M>) -> Int<M> {
         match self.among_earlier {
             None => self.load(field, row),
             Some(own) => self.get_earlier(field, seat.is(own), row),

@@ -3,6 +3,8 @@
 use sconce_rules::PolicyId;
 use sconce_scenario::*;
 
+use crate::state::copies_differ;
+
 pub struct Lines {
     /// The policies that anyone follows, sorted.
     pub followed: Vec<u32>,
@@ -12,6 +14,10 @@ pub struct Lines {
     /// Every action that a policy could pick, and the places among them of those that one does.
     pub actions: Vec<Action<(), ()>>,
     pub picked: Vec<u32>,
+    /// The places of those that a player cannot pass over (M7.6).
+    pub compulsory: Vec<u32>,
+    /// The place of the first that uses or performs something.
+    first_use: usize,
     /// By the number of each line.
     plans: Vec<LinePlan>,
 }
@@ -22,7 +28,7 @@ struct LinePlan {
     /// Its place among the policy's picks, and that of its action.
     place: usize,
     action: u32,
-    own_parts: Vec<Formula>,
+    own_parts: Option<Vec<Formula>>,
     preconditions: Vec<Expression>,
 }
 
@@ -50,6 +56,14 @@ impl Lines {
         for policy in followed.iter().copied().map(PolicyId) {
             for (place, line) in scenario.policies[policy.index()].picks.iter().enumerate() {
                 let action = match line.action {
+                    None if line.choice_of_thing.is_some() => {
+                        let things = usables.partition_point(|it| matches!(it, Usable::Thing(_)));
+                        picked
+                            .extend((built_in.len()..built_in.len() + things).map(|it| it as u32));
+                        plans[line.number as usize] =
+                            LinePlan { policy, place, ..LinePlan::default() };
+                        continue;
+                    }
                     None => continue,
                     Some(Action::Use(usable, ..)) => {
                         built_in.len() + usables.partition_point(|&it| it < usable)
@@ -62,12 +76,20 @@ impl Lines {
                     policy,
                     place,
                     action,
-                    own_parts: own_parts(scenario, line),
+                    own_parts: is_plain(scenario, line).then(|| own_parts(scenario, line)),
                     preconditions: preconditions(scenario, line),
                 };
                 picked.push(action);
             }
         }
+        let is_compulsory =
+            |usable| scenario.procedure(usable).must && !scenario.procedure(usable).is_asked;
+        let compulsory: Vec<_> = (built_in.len() as u32..)
+            .zip(&usables)
+            .filter(|it| is_compulsory(*it.1))
+            .map(|it| it.0)
+            .collect();
+        picked.extend(&compulsory);
         picked.sort_unstable();
         picked.dedup();
         let with = |lines: fn(&Policy) -> &Vec<Line>| {
@@ -82,6 +104,8 @@ impl Lines {
             with_picks: with(|policy| &policy.picks),
             actions: built_in.into_iter().chain(using).collect(),
             followed,
+            compulsory,
+            first_use: built_in.len(),
             picked,
             plans,
         }
@@ -98,6 +122,17 @@ impl Lines {
         self.plans[line.number as usize].action
     }
 
+    /// The places of the actions that use or perform something.
+    pub fn uses(&self) -> std::ops::Range<usize> {
+        self.first_use..self.actions.len()
+    }
+
+    pub fn place_of(&self, usable: Usable) -> usize {
+        self.first_use
+            + self.actions[self.uses()]
+                .partition_point(|it| matches!(*it, Action::Use(other, ..) if other < usable))
+    }
+
     /// What must hold for a line's condition to, whatever target it is given.
     pub fn preconditions(&self, line: &Line) -> &[Expression] {
         &self.plans[line.number as usize].preconditions
@@ -105,14 +140,18 @@ impl Lines {
 
     /// All that a line's choice of target depends on of its player, besides their room. Two players
     /// of one room for whom these are the same have the same candidates, in the same ranks.
-    pub fn own_parts(&self, line: &Line) -> &[Formula] {
-        &self.plans[line.number as usize].own_parts
+    /// There is no such list where copies or arguments have a say.
+    pub fn own_parts(&self, line: &Line) -> Option<&[Formula]> {
+        self.plans[line.number as usize].own_parts.as_deref()
     }
 }
 
 fn preconditions(scenario: &Scenario, line: &Line) -> Vec<Expression> {
-    let (mut waiting, mut found) =
-        (Vec::from_iter(line.condition.as_ref().filter(|_| line.reads_target)), Vec::new());
+    let is_steady = |it: &&Expression| !Footprint::of_expression(scenario, it).has(Effect::Draws);
+    let (mut waiting, mut found) = (
+        Vec::from_iter(line.condition.as_ref().filter(|_| line.reads_target).filter(is_steady)),
+        Vec::new(),
+    );
     while let Some(part) = waiting.pop() {
         let footprint = Footprint::of_expression(scenario, part);
         match part {
@@ -123,6 +162,12 @@ fn preconditions(scenario: &Scenario, line: &Line) -> Vec<Expression> {
         }
     }
     found
+}
+
+fn is_plain(scenario: &Scenario, line: &Line) -> bool {
+    line.arguments.is_empty()
+        && !copies_differ(scenario)
+        && !scenario.things.iter().any(|thing| thing.each_copy)
 }
 
 fn own_parts(scenario: &Scenario, line: &Line) -> Vec<Formula> {

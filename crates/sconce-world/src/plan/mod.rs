@@ -8,10 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
 use sconce_machine::Shape;
-use sconce_rules::{Keyword, LawId};
-use sconce_scenario::{Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Steps};
+use sconce_rules::{Keyword, LawId, PileId};
+use sconce_scenario::{
+    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, slot,
+};
 
-use crate::state::{Globals, Layout, RoomIndex, Seating};
+use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
 pub use lines::Lines;
 pub use rounds::{Rounds, Spread};
 pub use sums::{Sum, Terms};
@@ -31,6 +33,14 @@ pub struct Plan {
     /// Whether any replacement can run inside another.
     pub replacements_nest: bool,
     pub damage_is_redirected: bool,
+    /// Whether any rule reads `cause` or `doer`.
+    pub knows_doers: bool,
+    pub has_loops: bool,
+    pub can_be_won: bool,
+    /// Whether any stat holds a copy.
+    pub holds_copies: bool,
+    /// The key of each pile's first shuffle.
+    pub pile_keys: Vec<u64>,
     /// What each `settle` and `next until` of the script waits for.
     pub conditions: Vec<Option<Formula>>,
     /// The Ordinances that open an exit.
@@ -53,10 +63,14 @@ pub struct ListPlan {
     pub hook: Option<Hook>,
     pub is_replaceable: bool,
     pub stops_event: bool,
+    pub gathers: bool,
+    /// Whether it reads each of the names that events bring.
+    pub reads: [bool; slot::FIRST_FREE as usize],
 }
 
 impl Plan {
-    pub fn new(scenario: Arc<Scenario>, seating: Seating) -> Self {
+    /// For a game that starts, or that goes on from where some trials have come to.
+    pub fn new(scenario: Arc<Scenario>, seating: Seating, so_far: &[&Globals]) -> Self {
         let (book, mut footprint) = (&scenario.rulebook, scenario.footprint());
         scenario
             .script
@@ -67,6 +81,8 @@ impl Plan {
         let list_plan = |footprint: &Footprint| ListPlan {
             hook: None,
             is_replaceable: footprint.has(Effect::IsReplaceable),
+            gathers: footprint.has(Effect::Gathers),
+            reads: std::array::from_fn(|slot| footprint.has(Effect::ReadsName(slot as Slot))),
             stops_event: footprint.has(Effect::StopsEvent),
         };
         let mut lists: Vec<_> = of_lists.iter().map(list_plan).collect();
@@ -86,11 +102,32 @@ impl Plan {
                 .chain(&proposal.repeals)
                 .for_each(|law| laws[law.index()] = None);
         }
-        let (layout, lines) = (Layout::new(&scenario, &footprint), Lines::new(&scenario));
+        for measure in scenario.measures.iter().filter_map(|measure| measure.under(&scenario)) {
+            footprint.add_if(
+                Footprint::of_expression(&scenario, &measure.expression).has(Effect::UsesCopies),
+                Effect::UsesCopies,
+            );
+        }
+        let lines = Lines::new(&scenario);
+        let rounds = Rounds::new(&scenario, &lines, (&footprint, &of_lists), so_far);
+        let marks = [(rounds.takes_turns, Mark::NextTurn), (rounds.repeats_picks, Mark::Picking)];
+        let layout = Layout::new(
+            &scenario,
+            &footprint,
+            marks.iter().filter(|it| it.0).map(|it| it.1).collect(),
+        );
         let openers =
             (0..).zip(&scenario.ordinances).filter(|(_, ordinance)| ordinance.opens.is_some());
         let mut plan = Self {
-            rounds: Rounds::new(&scenario, &lines.followed, &of_lists),
+            rounds,
+            knows_doers: (lists.iter().filter(|list| list.hook.is_some_and(has_doer)))
+                .any(|list| list.reads[slot::OTHER as usize] | list.reads[slot::EXTRA as usize]),
+            holds_copies: scenario.stats.iter().any(|stat| stat.kind == Type::Copy),
+            pile_keys: (0..scenario.piles.len() as u32)
+                .map(|pile| key_of_pile(&scenario, PileId(pile)))
+                .collect(),
+            can_be_won: footprint.has(Effect::Wins),
+            has_loops: footprint.has(Effect::Loops),
             triggers: (0..)
                 .zip(&lists)
                 .filter(|it| replaces(it.1) == Some(false))
@@ -118,6 +155,13 @@ impl Plan {
             laws,
         };
         plan.allow_for_effects(&footprint);
+        // The referee may have enacted or repealed laws.
+        for globals in so_far {
+            plan.laws
+                .iter_mut()
+                .zip(&globals.in_force)
+                .for_each(|(law, now)| *law = law.filter(|then| then == now));
+        }
         plan
     }
 
@@ -161,14 +205,6 @@ impl Plan {
         self.laws[law.index()]
     }
 
-    /// Takes it that the referee may have enacted or repealed laws, as in a game that has come to this.
-    pub fn allow_for(&mut self, globals: &Globals) {
-        self.laws
-            .iter_mut()
-            .zip(&globals.in_force)
-            .for_each(|(law, now)| *law = law.filter(|then| then == now));
-    }
-
     /// Takes it that these steps will be run. Tells whether that is news.
     pub fn allow_for_steps(&mut self, steps: &Steps) -> bool {
         self.allow_for_effects(&Footprint::of_steps(&self.scenario, steps))
@@ -180,6 +216,12 @@ impl Plan {
             .filter_map(|effect| if let Effect::Enforces(law) = effect { Some(law) } else { None });
         laws.filter_map(|law| self.laws.get_mut(law.index())?.take()).count() > 0
     }
+}
+
+/// Whether an event has `cause` and `doer` (M9.2).
+pub fn has_doer(hook: Hook) -> bool {
+    use Hook::*;
+    matches!(hook, Gain | Lose | Change(_) | Enter | WouldGain(_) | WouldLose(_))
 }
 
 /// Those of a script that has amended its rules are not of these rules.

@@ -1,9 +1,10 @@
 //! How far the deeds of each round can reach, and so whether their order can matter (L9).
 
-use sconce_rules::{Death, Keyword, Settings, Trait};
+use sconce_rules::{Death, Keyword, Settings, Trait, Turns};
 use sconce_scenario::*;
 
-use crate::state::{Round, Step};
+use super::Lines;
+use crate::state::{Globals, Round, Step, has_choices};
 
 /// Whom one deed of a round can have to do with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,6 +26,14 @@ pub struct Rounds {
     /// The figures that lines of business read, and those that picks do.
     figures: [Vec<u32>; 2],
     has_laws: bool,
+    has_setup: bool,
+    /// Whether players may ever go one by one, and whether they may have several picks together (M8).
+    pub takes_turns: bool,
+    pub repeats_picks: bool,
+    /// Whether a player may choose more than once in a period, for any reason.
+    pub picks_again: bool,
+    /// Whether a pick may have arguments, or be drawn by lot.
+    pub has_choices: bool,
     has_proposals: bool,
     pub business_reads_others: bool,
     /// Whether no deed in another room can change what a player picks.
@@ -36,9 +45,33 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// `of_lists` has the footprint of each list of the rulebook.
-    pub(super) fn new(scenario: &Scenario, followed: &[u32], of_lists: &[Footprint]) -> Self {
-        let policies = || followed.iter().map(|&policy| &scenario.policies[policy as usize]);
+    /// The footprints are those of the whole scenario, and of each list of the rulebook.
+    pub(super) fn new(
+        scenario: &Scenario,
+        lines: &Lines,
+        (whole, of_lists): (&Footprint, &[Footprint]),
+        so_far: &[&Globals],
+    ) -> Self {
+        let can_be = |setting: Setting, test: fn(&Settings) -> bool| {
+            let proposed = scenario
+                .proposals
+                .iter()
+                .map(|it| &it.settings)
+                .filter(|it| it.which.contains(&setting));
+            (proposed
+                .map(|it| &it.values)
+                .chain([&scenario.settings])
+                .chain(so_far.iter().map(|it| &it.settings)))
+            .any(test)
+        };
+        let takes_turns = can_be(Setting::Turns, |it| it.turns == Turns::OneByOne)
+            || so_far.iter().any(|it| it.turns.is_some());
+        let is_together = can_be(Setting::Turns, |it| it.turns == Turns::Together);
+        let can_fight =
+            can_be(Setting::Actions, |it| it.missing_actions & 1 << Verb::Attack as u16 == 0)
+                || scenario.history.amendments > 0;
+        let (has_choices, asks) = (has_choices(scenario), whole.has(Effect::Asks));
+        let policies = || lines.followed.iter().map(|&policy| &scenario.policies[policy as usize]);
         let business: Vec<_> = policies().flat_map(|policy| &policy.business).collect();
         let picks: Vec<_> = policies().flat_map(|policy| &policy.picks).collect();
         let [of_business, of_picks] = [&business, &picks].map(|lines| {
@@ -52,6 +85,11 @@ impl Rounds {
             match round {
                 Round::Business => footprint
                     .add_if(of_business.has(Effect::ReadsRoomStats), Effect::ReadsOtherRooms),
+                Round::Picks if has_choices => {
+                    footprint.add_all(whole);
+                    footprint.add(Effect::Runs);
+                    footprint.add(Effect::ReachesHouse);
+                }
                 Round::Picks => add_picks(scenario, &picks, of_lists, &mut footprint),
                 _ => {}
             }
@@ -62,16 +100,28 @@ impl Rounds {
             [spread(round, &footprint_of(round, false)), spread(round, &footprints[round as usize])]
         };
         let is_played = |round| match round {
-            Round::Start => scenario.rulebook.has(Hook::Start),
-            Round::Exchanges | Round::Recovery => true,
-            Round::Business => !business.is_empty(),
-            Round::Picks => !picks.is_empty(),
+            Round::Start => {
+                scenario.rulebook.has(Hook::Start)
+                    || scenario.things.iter().any(|it| it.lasts_formula.is_some())
+            }
+            Round::PeriodStart => scenario.rulebook.has(Hook::PeriodStart),
+            Round::Exchanges => can_fight,
+            Round::Recovery => true,
+            Round::Business => is_together && !business.is_empty(),
+            Round::Picks => is_together && !(picks.is_empty() && lines.compulsory.is_empty()),
             Round::RoomEffects => {
                 scenario.rooms.kinds.iter().any(|kind| !kind.each_period.is_empty())
             }
             Round::PeriodEnd => scenario.rulebook.has(Hook::PeriodEnd),
-            Round::Expiry => scenario.things.iter().any(|thing| thing.lasts.is_some()),
+            Round::Expiry => {
+                let times_all = whole.has(Effect::TimesStatuses) || scenario.history.amendments > 0;
+                scenario
+                    .things
+                    .iter()
+                    .any(|it| it.is_timed() || (times_all && it.kind == ThingKind::Status))
+            }
         };
+        let repeats_picks = is_played(Round::Picks) && can_be(Setting::Picks, |it| it.picks > 1);
         let reads_changing_rooms = footprints[Round::Picks as usize].has(Effect::WritesRoom)
             && of_picks.has(Effect::ReadsOtherRooms);
         Self {
@@ -79,13 +129,20 @@ impl Rounds {
             has_rules: footprints.each_ref().map(|footprint| footprint.has(Effect::Runs)),
             figures: [&of_business, &of_picks].map(|footprint| figures_read(scenario, footprint)),
             has_laws: scenario.laws.iter().any(|law| law.each_period.is_some()),
+            has_setup: scenario.laws.iter().any(|law| law.at_start.is_some())
+                || scenario.piles.iter().any(|it| it.is_shuffled),
+            takes_turns,
+            repeats_picks,
+            picks_again: takes_turns || repeats_picks || asks,
+            has_choices,
             has_proposals: !scenario.proposals.is_empty(),
             business_reads_others: of_business.has(Effect::ReadsOthers),
             picks_keep_to_rooms: !of_picks.has(Effect::ReachesHouse) && !reads_changing_rooms,
             look_into_rooms: footprints
                 .iter()
                 .chain([&of_business])
-                .any(|it| it.has(Effect::ReachesRoom)),
+                .any(|it| it.has(Effect::ReachesRoom))
+                || (takes_turns || repeats_picks || asks),
             most_business: policies().map(|policy| policy.business.len()).max().unwrap_or(0),
         }
     }
@@ -96,7 +153,11 @@ impl Rounds {
             Step::Round(round) => self.spreads[round as usize].is_some(),
             Step::Laws => self.has_laws,
             Step::Votes | Step::Modifiers => self.has_proposals,
-            Step::Disengagement | Step::Opening => true,
+            Step::Setup => self.has_setup,
+            Step::MorePicks => self.repeats_picks,
+            Step::OneByOne => self.takes_turns,
+            Step::Disengagement => self.plays(Step::Round(Round::Exchanges)),
+            Step::Opening => true,
         }
     }
 
@@ -149,6 +210,7 @@ fn home_of(hook: Hook) -> Option<Round> {
         Hook::Action(verb) if verb.is_business() => Some(Round::Business),
         Hook::Action(_) | Hook::Attacked => Some(Round::Picks),
         Hook::PeriodEnd => Some(Round::PeriodEnd),
+        Hook::PeriodStart => Some(Round::PeriodStart),
         Hook::Respawn => Some(Round::Recovery),
         Hook::Expire => Some(Round::Expiry),
         _ => None,
@@ -181,8 +243,23 @@ fn of_rules(
     let has_exchanges = matches!(round, Round::Exchanges | Round::Picks);
     footprint.add_if(has_exchanges || is_heard, Effect::Damages);
     footprint.add_if(has_exchanges || is_heard || round == Round::RoomEffects, Effect::Harms);
+    // A step that writes a status's time can make it expire in any round.
+    let expires_early = scenario.things.iter().any(|it| it.lasts_formula.is_some())
+        || book.lists.iter().flat_map(Steps::all).any(|step| {
+            matches!(
+                step.instruction,
+                Instruction::Write(Variable::Remaining(_), ..)
+                    | Instruction::Give { periods: Some(_), .. }
+            )
+        });
     let can_come_up = |hook| {
-        home_of(hook).is_none_or(|home| home == round) && (hook != Hook::WouldRoll || has_exchanges)
+        if hook == Hook::Expire && expires_early {
+            return true;
+        }
+        let is_of_a_turn = matches!(hook, Hook::TurnStart | Hook::TurnEnd);
+        home_of(hook).is_none_or(|home| home == round)
+            && !is_of_a_turn
+            && (hook != Hook::WouldRoll || has_exchanges)
     };
     // Harm may lead to damage, and that to no further cause.
     for cause in [None, Some(Effect::Harms), Some(Effect::Damages)] {
@@ -196,7 +273,15 @@ fn of_rules(
     }
     let verbs = Verb::ALL.iter().filter(|&&verb| home_of(Hook::Action(verb)) == Some(round));
     (book.all_formulas().chain(verbs.flat_map(|&verb| book.forbids(verb))).map(|filed| &filed.1))
+        .chain(book.stat_traits.iter().map(|filed| &filed.2))
         .chain(book.combat.iter().filter(|_| has_exchanges).map(|combat| &combat.formula))
+        .chain(
+            scenario
+                .things
+                .iter()
+                .filter_map(|it| it.lasts_formula)
+                .map(|id| &book.combat[id.index()].formula),
+        )
         .for_each(|formula| footprint.add_expression(scenario, &formula.expression));
     let can_be = |test: fn(&Settings) -> bool| {
         let proposed = scenario.proposals.iter().map(|proposal| &proposal.settings.values);
@@ -243,9 +328,7 @@ fn add_picks(
             .into_iter()
             .chain(procedure.failure)
             .for_each(|it| footprint.add_all(&of_lists[it]));
-        for formula in procedure.requires.iter().chain(&procedure.uses) {
-            footprint.add_expression(scenario, &formula.expression);
-        }
+        footprint.add_procedure(scenario, procedure);
         footprint.add_if(
             procedure.targets.is_some_and(|it| it.reach != Reach::Room),
             Effect::ReachesHouse,

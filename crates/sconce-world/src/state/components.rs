@@ -25,6 +25,8 @@ pub const PLAYER_COLUMNS: u8 = 14;
 const ANY_I32: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
 const ANY_U32: [i64; 2] = [0, u32::MAX as i64];
 pub const ANY_I64: [i64; 2] = [i64::MIN, i64::MAX];
+/// A copy as a value, or -1 for none.
+pub const COPY: [i64; 2] = [-1, (1 << 46) - 1];
 const FLAG: [i64; 2] = [0, 1];
 /// Of a player, a room, a thing or the like.
 const NUMBER: [i64; 2] = [0, (1 << 26) - 1];
@@ -144,7 +146,16 @@ components! {
         period PERIOD: u32 = [1, PERIODS as i64 + 1],
         /// How many Abilities have been destroyed by lot this period, which keys the next lot.
         destructions DESTRUCTIONS: u32 = ANY_U32,
-        has_ended HAS_ENDED: i64 = FLAG,
+        has_ended HAS_ENDED: u8 = FLAG,
+        /// Whether this period's turns have been put in order, and are not all over (M8.2).
+        has_turns HAS_TURNS: u8 = FLAG,
+        /// Whether a deed has ended the present turn.
+        turn_is_over TURN_IS_OVER: u16 = FLAG,
+        /// One more than the seat whose turn it is, and than the seat whose turn is next. Each is 0 for nobody.
+        turn TURN: u32 = NUMBER,
+        next_turn NEXT_TURN: u32 = NUMBER,
+        /// The picks of the present turn.
+        picks PICKS: u32 = NUMBER,
     }
 
     /// What a trial's play leaves behind besides its state. Threads each keep their own, to be added up.
@@ -158,12 +169,20 @@ components! {
         /// Someone has changed room since the room index was built.
         has_moves HAS_MOVES: u8 = FLAG,
         /// Someone In Combat has changed room, so a link may span two.
-        links_span LINKS_SPAN: u16 = FLAG,
+        links_span LINKS_SPAN: u8 = FLAG,
+        /// One of [`pause`].
+        pause PAUSE: u8 = [0, 2],
         has_votes HAS_VOTES: u8 = FLAG,
         /// Some mark is in the `Overflow`.
         has_loose_marks HAS_LOOSE_MARKS: u8 = FLAG,
         /// The settings have changed since the modifiers were summed.
-        settings_changed SETTINGS_CHANGED: u16 = FLAG,
+        settings_changed SETTINGS_CHANGED: u8 = FLAG,
+        /// A question may be answered by a script or by a person.
+        has_answers HAS_ANSWERS: u8 = FLAG,
+        /// Where the trial's rows begin in the table of copies, how many are in use, and how many it has.
+        first_row FIRST_ROW: u32 = ANY_U32,
+        rows_used ROWS_USED: u32 = NUMBER,
+        rows ROWS: i64 = NUMBER,
     }
 }
 
@@ -174,6 +193,13 @@ pub mod condition {
     pub const DEAD: i32 = 2;
     /// The player has left the game, and only keeps the seat.
     pub const GONE: i32 = 3;
+}
+
+/// The values of [`Notes::PAUSE`], besides 0.
+pub mod pause {
+    /// Play is to stop once a player without a policy has begun their turn.
+    pub const WANTED: i32 = 1;
+    pub const WAITING: i32 = 2;
 }
 
 impl Link {
@@ -201,7 +227,7 @@ impl Activity {
 impl Notes {
     /// Those of a game that has been copied or restored, of which nothing can be assumed.
     pub fn after_a_break() -> Self {
-        Self { links_span: 1, has_votes: 1, has_moves: 1, ..Self::default() }
+        Self { links_span: 1, has_votes: 1, has_moves: 1, has_answers: 1, ..Self::default() }
     }
 
     /// Adds what a thread has noted, which began with the notes `before`.

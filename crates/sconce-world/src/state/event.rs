@@ -2,12 +2,14 @@
 
 use sconce_rules::luck::Dice;
 use sconce_rules::{
-    Halves, LawId, OrdinanceId, PlayerId, ProposalId, Refusal, RoomId, StatId, ThingId,
+    Halves, LawId, OrdinanceId, PileId, PlayerId, ProposalId, Refusal, RoomId, StatId, ThingId,
+    limits,
 };
 use sconce_scenario::{Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, Usable, Writable};
 use smallvec::SmallVec;
 
 use super::cause::Cause;
+use super::reading::Shown;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -82,6 +84,8 @@ pub enum Event {
         usable: Usable,
         target: Option<PlayerId>,
         amount: Option<i32>,
+        /// One for each argument that it takes.
+        arguments: Vec<Shown>,
         paid: i64,
     },
     Checked {
@@ -137,6 +141,14 @@ pub enum Event {
         to: Option<Keeper>,
         cause: Cause,
     },
+    /// The same where a pile gives or gets them: the kind of each copy, in the order of their moving.
+    Dealt {
+        kinds: Vec<ThingId>,
+        from: Option<Keeper>,
+        to: Option<Keeper>,
+        under: bool,
+        cause: Cause,
+    },
     Expired {
         player: PlayerId,
         status: ThingId,
@@ -179,6 +191,28 @@ pub enum Event {
         cause: Cause,
     },
     Ended(Cause),
+    Won {
+        players: Vec<PlayerId>,
+        cause: Cause,
+    },
+    TurnBegan(PlayerId),
+    Shuffled {
+        pile: PileAt,
+        cause: Cause,
+    },
+    /// Unless they `pass`, what they perform comes next.
+    Asked {
+        player: PlayerId,
+        ordinance: OrdinanceId,
+        passes: bool,
+    },
+    /// A player could not pass, and their next action was drawn by lot.
+    Compelled(PlayerId),
+    Said {
+        text: String,
+        to: Option<PlayerId>,
+        cause: Cause,
+    },
     Set {
         player: PlayerId,
         field: Writable,
@@ -216,18 +250,37 @@ pub enum Event {
     },
 }
 
-/// A player or a room that has things.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keeper<P = PlayerId, R = RoomId> {
+/// A player, a room or a pile that has things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keeper<P = PlayerId, R = RoomId, L = PileAt> {
     Player(P),
     Room(R),
+    Pile(L),
+}
+
+/// The pile of one owner: the number of their player or room, or 0 for the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PileAt {
+    pub pile: PileId,
+    pub owner: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Written {
     Player(PlayerId, Writable),
-    Room(RoomId, StatId),
-    Game(StatId),
+    /// Any other stat, and the place among its values if it has `per`.
+    Stat(Having, StatId, Option<usize>),
+    Remaining(PlayerId, ThingId),
+}
+
+/// Who or what has a stat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Having {
+    Game,
+    Player(PlayerId),
+    Room(RoomId),
+    /// A copy of this kind, and where it is.
+    Copy(ThingId, Option<Keeper>),
 }
 
 /// Why something was refused.
@@ -244,6 +297,12 @@ pub enum Detail {
     ForbiddenBy(RuleSource),
     /// The thing's own `requires` does not hold.
     Requirement,
+    /// The argument at this place is not in its set.
+    Argument(usize),
+    /// It can be performed only when a rule asks for it.
+    Unasked,
+    /// The setting `actions` leaves it out.
+    Missing,
     /// For how many periods after this one.
     Cooling(u32),
 }
@@ -265,11 +324,43 @@ pub struct Roll {
     pub dice: Dice,
     pub faces: SmallVec<[u32; 8]>,
     pub forced: bool,
+    /// Whether the highest dice were kept or the lowest, and how many.
+    pub keep: Option<(bool, u32)>,
+    /// If so, `faces` has each die's further throws straight after it.
+    pub explodes: bool,
 }
 
 impl Roll {
-    pub fn total(&self) -> i32 {
-        self.faces.iter().sum::<u32>() as i32
+    /// What each die that counts came to, highest first.
+    pub fn kept(&self) -> SmallVec<[i64; 8]> {
+        let goes_on = |&face: &u32| self.explodes && face == self.dice.sides;
+        let (mut dice, mut faces) = (SmallVec::<[i64; 8]>::new(), &self.faces[..]);
+        while !faces.is_empty() {
+            let throws = 1 + faces
+                .iter()
+                .take(limits::EXPLOSIONS as usize)
+                .take_while(|it| goes_on(it))
+                .count();
+            let (die, rest) = faces.split_at(throws.min(faces.len()));
+            dice.push(die.iter().copied().map(i64::from).sum());
+            faces = rest;
+        }
+        Self::keep_of(&mut dice, self.keep);
+        dice
+    }
+
+    /// Leaves only the dice that count, highest first.
+    pub(crate) fn keep_of(dice: &mut SmallVec<[i64; 8]>, keep: Option<(bool, u32)>) {
+        dice.sort_unstable_by(|a, b| b.cmp(a));
+        match keep {
+            Some((true, count)) => dice.truncate(count as usize),
+            Some((false, count)) => drop(dice.drain(..dice.len().saturating_sub(count as usize))),
+            None => {}
+        }
+    }
+
+    pub fn total(&self) -> i64 {
+        self.kept().iter().sum()
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Dice;
-use sconce_scenario::{Command, Place, Scenario, Statement};
+use sconce_scenario::{Command, Place, Problem, Scenario, Statement};
 
 #[derive(Clone, Debug)]
 pub struct Forced {
@@ -29,6 +29,17 @@ pub struct ForcedRolls {
     queues: BTreeMap<PlayerId, VecDeque<Forced>>,
     /// Those that did not fit, and that the script has not yet answered for.
     pub misfits: Vec<Misfit>,
+    pub answers: Vec<Answer>,
+    /// Why each answer that did not fit its question did not.
+    pub wrong_answers: Vec<Problem>,
+}
+
+/// An `answer` that waits. It is read again when it is needed, since the rules may be amended meanwhile.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub player: PlayerId,
+    pub text: String,
+    pub place: Option<Place>,
 }
 
 impl ForcedRolls {
@@ -40,16 +51,20 @@ impl ForcedRolls {
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.waiting
+        self.waiting + self.answers.len()
     }
 
     #[inline]
     pub fn is_untouched(&self) -> bool {
-        self.queues.is_empty()
+        self.queues.is_empty() && self.answers.is_empty() && self.wrong_answers.is_empty()
     }
 
-    /// Adds what a `dice` or a `lot` statement forces.
+    /// Adds what a `dice`, a `lot` or an `answer` statement forces.
     pub fn queue(&mut self, statement: &Statement) {
+        if let Command::Answer(player, _) = statement.command {
+            let (text, place) = (statement.text.clone(), Some(statement.place.clone()));
+            self.answers.push(Answer { player, text, place });
+        }
         let Command::Dice(rolls) = &statement.command else { return };
         for (player, faces) in rolls {
             self.push(
@@ -66,9 +81,18 @@ impl ForcedRolls {
 
     /// Takes the next faces of a queue. Ones that do not fit are noted, and are of no use.
     pub fn take(&mut self, player: PlayerId, dice: Dice) -> Option<Vec<u32>> {
+        self.take_if(player, dice, |faces| dice.fit(faces))
+    }
+
+    pub fn take_if(
+        &mut self,
+        player: PlayerId,
+        dice: Dice,
+        fit: impl Fn(&[u32]) -> bool,
+    ) -> Option<Vec<u32>> {
         let forced = self.queues.get_mut(&player)?.pop_front()?;
         self.waiting -= 1;
-        if dice.fit(&forced.faces) {
+        if fit(&forced.faces) {
             return Some(forced.faces);
         }
         self.misfits.push(Misfit { player, forced, dice });
@@ -85,6 +109,7 @@ impl ForcedRolls {
 impl Hash for ForcedRolls {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.waiting.hash(hasher);
+        self.answers.iter().for_each(|answer| answer.text.hash(hasher));
         self.iter().for_each(|(player, forced)| (player, &forced.faces).hash(hasher));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use sconce_rules::PlayerId;
+use sconce_rules::{OrdinanceId, PlayerId};
 use sconce_scenario::{Problem, Scenario};
 
 use super::event::Event;
@@ -24,8 +24,19 @@ pub struct Entries {
     pub forced: ForcedRolls,
     /// Who has drawn each lot and its place, from 1, if those are noted.
     pub lots: Option<Vec<(PlayerId, u32)>>,
+    /// The question that has stopped the game.
+    pub question: Option<Question>,
     /// The first rule that ran away, and in which part of its round.
     failure: Option<(usize, Box<Problem>)>,
+}
+
+/// A rule has asked a player who has neither a policy nor an answer.
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub player: PlayerId,
+    pub ordinance: OrdinanceId,
+    /// Each legal answer, as a statement would give it after the player's name.
+    pub answers: Vec<String>,
 }
 
 impl Journal {
@@ -44,7 +55,7 @@ impl Entries {
     #[inline]
     pub fn clear(&mut self) {
         self.events.clear();
-        self.failure = None;
+        (self.failure, self.question) = (None, None);
         if !self.forced.is_untouched() {
             self.forced = ForcedRolls::default();
         }

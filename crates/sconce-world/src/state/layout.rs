@@ -1,10 +1,17 @@
 //! Where each number of a scenario lies in the tables.
 
+use std::sync::LazyLock;
+
 use sconce_machine::{Field, Region, Shape, Width};
-use sconce_rules::{Keyword, LawId, OrdinanceId, ProposalId, ThingId, limits};
-use sconce_scenario::{Effect, Footprint, Owner, Scenario, Setting, Stat, Usable, Values};
+use sconce_rules::luck::rule_key;
+use sconce_rules::{Keyword, LawId, OrdinanceId, PileId, ProposalId, ThingId, limits};
+use sconce_scenario::{
+    Effect, Footprint, Holds, Owner, Policy, Scenario, Setting, Stat, Thing, ThingKind, Usable,
+    Values,
+};
 
 use super::components::*;
+use super::copies::{CopyLayout, copies_differ};
 use super::tables::*;
 use super::tally::Tally;
 
@@ -26,6 +33,10 @@ pub struct Layout {
     /// How many types of Ability are counted in [`Abilities`].
     pub first_abilities: u32,
     pub timed: Vec<ThingId>,
+    /// Without it, Talismans are only counted.
+    pub copies: Option<CopyLayout>,
+    /// The marks of turns and of winning that have a place.
+    further_marks: Vec<Mark>,
     usables: Vec<Usable>,
     /// The place among them of each thing, and of the first Ordinance.
     usable_things: Vec<Option<u32>>,
@@ -44,14 +55,23 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `footprint` is that of the whole scenario.
-    pub fn new(scenario: &Scenario, footprint: &Footprint) -> Self {
+    /// `footprint` is that of the whole scenario. `further_marks` are those that its turns need.
+    pub fn new(scenario: &Scenario, footprint: &Footprint, mut further_marks: Vec<Mark>) -> Self {
+        let times_all = footprint.has(Effect::TimesStatuses) || scenario.history.amendments > 0;
+        let is_timed =
+            |thing: &Thing| thing.is_timed() || (times_all && thing.kind == ThingKind::Status);
+        let tells_apart = footprint.has(Effect::UsesCopies)
+            || copies_differ(scenario)
+            || scenario.things.iter().any(|it| it.each_copy);
+        let has_choices =
+            !further_marks.is_empty() || footprint.has(Effect::Asks) || has_choices(scenario);
+        further_marks.extend(footprint.has(Effect::Wins).then_some(Mark::Won));
         let things = (0..).map(ThingId).zip(&scenario.things);
         let keepers = scenario.ordinances.iter().scan(0, |end, ordinance| {
             *end += ordinance.opens.map_or(0, |_| ordinance.rooms.len() as u32);
             Some(*end)
         });
-        let stats = |owner| scenario.stats_of(owner).count();
+        let stats = |owner| scenario.values_of(owner);
         let usables: Vec<_> = scenario.usables().collect();
         let place_of = |thing| {
             usables.binary_search(&Usable::Thing(ThingId(thing))).ok().map(|place| place as u32)
@@ -60,11 +80,13 @@ impl Layout {
             has_activity: scenario.ordinances.iter().any(|ordinance| ordinance.ongoing),
             is_dense: true,
             first_abilities: scenario.ability_count.min(Abilities::default().copies.len() as u32),
-            timed: things.filter(|(_, thing)| thing.lasts.is_some()).map(|(id, _)| id).collect(),
+            timed: things.filter(|(_, thing)| is_timed(thing)).map(|(id, _)| id).collect(),
+            copies: tells_apart.then(|| CopyLayout::new(scenario)),
+            further_marks,
             usable_things: (0..scenario.things.len() as u32).map(place_of).collect(),
             first_ordinance: (usables.len() - scenario.ordinances.len()) as u32,
             usables,
-            keys: keys_that_draw(scenario),
+            keys: keys_that_draw(scenario, has_choices),
             first_keepers: [0].into_iter().chain(keepers).collect(),
             laws: scenario.laws.len() as u32,
             proposals: scenario.proposals.len() as u32,
@@ -77,7 +99,8 @@ impl Layout {
         // A cooldown outlasts an amendment that removes it.
         let can_cool = scenario.history.amendments > 0
             || layout.usables.iter().any(|&usable| scenario.procedure(usable).cooldown.is_some());
-        let marks = usables + scenario.proposals.len() + layout.keys[0].len();
+        let marks =
+            usables + scenario.proposals.len() + layout.keys[0].len() + layout.further_marks.len();
         let counts = [
             (Belongings::COLUMN, things - layout.first_abilities as usize),
             (Timers::COLUMN, layout.timed.len()),
@@ -113,7 +136,7 @@ impl Layout {
             row::<Notes>(),
             row::<Tally>(),
             (Statutes::COLUMN, statutes + 2 * settings),
-            (GameStats::COLUMN, 2 * stats(Owner::Game) + layout.keys[1].len()),
+            (GameStats::COLUMN, 2 * stats(Owner::Game) + layout.keys[1].len().next_multiple_of(2)),
             (RoomStats::COLUMN, 2 * stats(Owner::Room)),
             (Keepers::COLUMN, layout.first_keepers[scenario.ordinances.len()] as usize),
             (Lying::COLUMN, if has_lying { things } else { 0 }),
@@ -183,19 +206,24 @@ impl Layout {
     }
 
     #[inline(always)]
+    /// The first value of a stat.
     pub fn stat(&self, stat: &Stat) -> Field {
-        let column = match stat.owner {
-            Owner::Player => Stats::COLUMN,
-            Owner::Room => RoomStats::COLUMN,
-            Owner::Game => GameStats::COLUMN,
+        let first = match stat.owner {
+            Owner::Player => self.number(Stats::COLUMN, 0),
+            Owner::Room => self.number(RoomStats::COLUMN, 0),
+            Owner::Game => self.number(GameStats::COLUMN, 0),
+            Owner::Talisman => {
+                self.copies.as_ref().expect("copies that have stats are told apart").value()
+            }
         };
         let range = match &stat.values {
             Values::Numbers { range, .. } => [*range.start(), *range.end()],
             Values::Flag => [0, 1],
             Values::Choices(_) => [0, u32::MAX.into()],
+            Values::Names(Holds::Copy) => COPY,
             Values::Names(_) => [-1, u32::MAX.into()],
         };
-        Field { range, ..self.number(column, stat.column as u32) }
+        Field { range, ..nth(first, stat.column as u32) }
     }
 
     /// A player's mark, unless it is in the [`Overflow`].
@@ -214,6 +242,11 @@ impl Layout {
                 (Marks::COLUMN, first + usables + self.proposals + place)
             }
             Mark::Cooling(usable) => (Cooldowns::COLUMN, place_of(usable)?),
+            Mark::NextTurn | Mark::Picking | Mark::Won => {
+                let place =
+                    self.keys[0].len() + self.further_marks.iter().position(|&it| it == mark)?;
+                (Marks::COLUMN, first + usables + self.proposals + place as u32)
+            }
         };
         (self.width(column) > 0).then(|| self.count(column, place))
     }
@@ -231,7 +264,8 @@ impl Layout {
         let all = (usables().map(Mark::Used))
             .chain((0..self.proposals).map(ProposalId).map(Mark::Voted))
             .chain(self.keys[0].iter().copied().map(Mark::Drew))
-            .chain(usables().map(Mark::Cooling));
+            .chain(usables().map(Mark::Cooling))
+            .chain(self.further_marks.iter().copied());
         all.take_while(|_| self.is_dense).filter_map(|mark| Some((mark, self.mark(mark)?)))
     }
 
@@ -276,22 +310,57 @@ impl Layout {
     }
 }
 
+/// The key of the lots by which players choose arguments and things, and make their later picks.
+pub fn key_of_choices() -> u64 {
+    static KEY: LazyLock<u64> = LazyLock::new(|| rule_key("choices"));
+    *KEY
+}
+
+/// The key of the shuffle with which a pile begins.
+pub fn key_of_pile(scenario: &Scenario, pile: PileId) -> u64 {
+    rule_key(&format!("piles.{}", scenario.names.pile(pile).to_lowercase()))
+}
+
+/// Whether any player may have to choose more than a target or an exit.
+pub fn has_choices(scenario: &Scenario) -> bool {
+    let mut lines = scenario.policies.iter().flat_map(|policy| &policy.picks);
+    scenario.usables().map(|it| scenario.procedure(it)).any(|it| it.must || !it.takes.is_empty())
+        || lines.any(|line| line.choice_of_thing.is_some())
+}
+
 /// The keys of the rules that can draw luck: those that have a `self`, and those that have none.
-fn keys_that_draw(scenario: &Scenario) -> [Vec<u32>; 2] {
+fn keys_that_draw(scenario: &Scenario, has_choices: bool) -> [Vec<u32>; 2] {
     let (book, mut keys) = (&scenario.rulebook, [Vec::new(), Vec::new()]);
+    let mut add = |has_no_self: bool, key: Option<u64>, footprint: Footprint| {
+        let further = footprint
+            .iter()
+            .filter_map(|it| if let Effect::DrawsUnder(key) = it { Some(key) } else { None });
+        let all = key.filter(|_| footprint.has(Effect::Draws)).into_iter().chain(further);
+        keys[usize::from(has_no_self)].extend(all.map(|key| key as u32));
+    };
     let mut has_no_self = vec![false; book.lists.len()];
-    (scenario.laws.iter().filter_map(|law| law.each_period))
+    (scenario.laws.iter().flat_map(|law| law.each_period.into_iter().chain(law.at_start)))
         .chain(scenario.proposals.iter().filter_map(|proposal| proposal.steps))
         .for_each(|list| has_no_self[list] = true);
     for (list, has_no_self) in book.lists.iter().zip(has_no_self) {
-        if Footprint::of_steps(scenario, list).has(Effect::Draws) {
-            keys[usize::from(has_no_self)].push(list.key as u32);
-        }
+        add(has_no_self, Some(list.key), Footprint::of_steps(scenario, list));
     }
-    let draws = |formula| Footprint::of_expression(scenario, formula).has(Effect::Draws);
-    keys[0].extend(
-        book.combat.iter().filter(|it| draws(&it.formula.expression)).map(|it| it.key as u32),
-    );
+    for combat in &book.combat {
+        add(
+            false,
+            Some(combat.key),
+            Footprint::of_expression(scenario, &combat.formula.expression),
+        );
+    }
+    for condition in
+        scenario.policies.iter().flat_map(Policy::lines).filter_map(|line| line.condition.as_ref())
+    {
+        add(false, None, Footprint::of_expression(scenario, condition));
+    }
+    for (id, pile) in (0..).map(PileId).zip(&scenario.piles).filter(|it| it.1.is_shuffled) {
+        keys[usize::from(pile.owner != Owner::Player)].push(key_of_pile(scenario, id) as u32);
+    }
+    keys[0].extend(has_choices.then(|| key_of_choices() as u32));
     for keys in &mut keys {
         keys.sort_unstable();
         keys.dedup();

@@ -11,6 +11,10 @@ pub trait Oracle {
     /// A number below `count`.
     fn choose(&self, count: u32) -> u32;
 
+    /// The place of one of these chances, which are above 0 and add up to 1.
+    fn weigh(&self, chances: &[f64]) -> usize;
+    /// Whether a `while` that has gone round so often is followed any further. If not, the present way ends.
+    fn follows(&self, rounds: i64) -> bool;
     fn begin_span(&self) -> Span;
 
     /// Whether an earlier way through this `span` came to the same description. The rest of the

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, ProposalId, RoomId, Settings, ThingId, keywords};
-use sconce_scenario::{Cohort, Holdings, Owner, Scenario, Stat};
+use sconce_scenario::{Cohort, Holdings, Owner, Scenario};
 use smallvec::SmallVec;
 
 use super::components::*;
+use super::copies::CopyRecord;
 use super::seating::Seating;
 use super::tables::Mark;
 
@@ -36,10 +37,30 @@ impl Position {
     /// Takes on the scenario as it is once someone has joined or left.
     pub(crate) fn follow(&mut self, scenario: &Arc<Scenario>) {
         if scenario.players() > self.players.len() {
-            self.players.push(Player::newest(scenario));
+            self.widen_stats(scenario);
+            let newcomer = self.players.push_mut(Player::newest(scenario)).id();
+            self.globals.copies.extend(CopyRecord::of_player(
+                scenario,
+                scenario.cohort_of(newcomer),
+                newcomer,
+            ));
             self.seating.add_one();
         }
         self.scenario = Arc::clone(scenario);
+    }
+
+    /// Gives each stat that is `per = "player"` a value for the newcomer.
+    fn widen_stats(&mut self, scenario: &Scenario) {
+        let (earlier, globals) = (&*self.scenario, &mut self.globals);
+        let widened = |owner, values: &[i64]| scenario.widened(earlier, owner, values);
+        self.players.iter_mut().for_each(|it| it.stats = widened(Owner::Player, &it.stats).into());
+        globals
+            .copies
+            .iter_mut()
+            .for_each(|it| it.stats = widened(Owner::Talisman, &it.stats).into());
+        globals.stats = widened(Owner::Game, &globals.stats);
+        let rooms = globals.room_stats.chunks(earlier.values_of(Owner::Room).max(1));
+        globals.room_stats = rooms.flat_map(|values| widened(Owner::Room, values)).collect();
     }
 }
 
@@ -62,6 +83,18 @@ pub struct Globals {
     pub lying: BTreeMap<RoomId, Holdings>,
     /// The game's own draws of luck this period.
     pub marks: Vec<(Mark, u32)>,
+    /// Each place's copies are in their order. Any that are held or lie in a room, and are not here, are as new.
+    pub copies: Vec<CopyRecord>,
+    pub turns: Option<TurnsSoFar>,
+}
+
+/// How far a period's turns have come, in the terms of [`Progress`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TurnsSoFar {
+    pub turn: u32,
+    pub next_turn: u32,
+    pub picks: u32,
+    pub turn_is_over: bool,
 }
 
 impl Globals {
@@ -75,19 +108,19 @@ impl Globals {
             standings: vec![Standing::Open; scenario.proposals.len()],
             passed: Vec::new(),
             in_force: scenario.laws.iter().map(|law| law.in_force).collect(),
-            stats: scenario.stats_of(Owner::Game).map(|(_, stat)| stat.start).collect(),
+            stats: scenario
+                .stats_of(Owner::Game)
+                .flat_map(|(_, stat)| stat.first_values())
+                .collect(),
             room_stats: kinds
                 .flat_map(|kind| kind.rooms.clone().flat_map(|_| &kind.stats))
                 .copied()
                 .collect(),
             lying: BTreeMap::new(),
             marks: Vec::new(),
+            copies: CopyRecord::in_piles(scenario),
+            turns: None,
         }
-    }
-
-    /// The place of a room's stat in `room_stats`.
-    pub fn place_of(scenario: &Scenario, room: RoomId, stat: &Stat) -> usize {
-        room.index() * scenario.rooms.kinds[0].stats.len() + stat.column
     }
 
     pub fn lying_in<'a>(&'a self, scenario: &'a Scenario, room: RoomId) -> &'a Holdings {

@@ -11,18 +11,25 @@ pub enum Round {
     PeriodEnd = 5,
     Recovery = 6,
     Expiry = 7,
+    PeriodStart = 8,
 }
 
 impl Round {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use Round::*;
-        [Start, Exchanges, Business, Picks, RoomEffects, PeriodEnd, Recovery, Expiry]
+        [Start, Exchanges, Business, Picks, RoomEffects, PeriodEnd, Recovery, Expiry, PeriodStart]
     };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     Round(Round),
+    /// Piles are shuffled, and each law's `at_start` runs.
+    Setup,
+    /// Choice and Action again, for those who have several picks (M8.1).
+    MorePicks,
+    /// Each player's business and picks, one player after another (M8.2).
+    OneByOne,
     /// Each law's `each_period`.
     Laws,
     Disengagement,
@@ -33,9 +40,11 @@ pub enum Step {
 }
 
 /// From the end of one period's script to the start of the next one's.
-pub const PERIOD: [Step; 12] = [
+pub const PERIOD: [Step; 15] = [
     Step::Round(Round::Business),
     Step::Round(Round::Picks),
+    Step::MorePicks,
+    Step::OneByOne,
     Step::Round(Round::RoomEffects),
     Step::Round(Round::PeriodEnd),
     Step::Laws,
@@ -45,18 +54,23 @@ pub const PERIOD: [Step; 12] = [
     Step::Votes,
     Step::Modifiers,
     Step::Opening,
+    Step::Round(Round::PeriodStart),
     Step::Round(Round::Exchanges),
 ];
 
+/// From the beginning of a game to the start of its script.
+pub const START: [Step; 3] =
+    [Step::Setup, Step::Round(Round::Start), Step::Round(Round::PeriodStart)];
+
 impl Step {
-    /// Those of a period, and the start of the game.
-    pub const COUNT: usize = PERIOD.len() + 1;
+    pub const COUNT: usize = PERIOD.len() + START.len();
 
     pub fn number(self) -> u32 {
-        PERIOD.iter().position(|&step| step == self).unwrap_or(PERIOD.len()) as u32
+        PERIOD.iter().chain(&START).position(|&step| step == self).expect("every step is listed")
+            as u32
     }
 
     pub fn with_number(number: u32) -> Self {
-        PERIOD.get(number as usize).copied().unwrap_or(Self::Round(Round::Start))
+        *PERIOD.iter().chain(&START).nth(number as usize).expect("every step is listed")
     }
 }

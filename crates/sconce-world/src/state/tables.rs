@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy_ecs::prelude::*;
+use sconce_machine::{Field, Region, Width};
 use sconce_rules::{ProposalId, ThingId};
 use sconce_scenario::Usable;
 
@@ -74,6 +75,11 @@ pub const ROOM_KINDS: u8 = 37;
 pub const PLAYING: u8 = 38;
 pub const SEATS_BY_ROOM: u8 = 39;
 
+/// The field of such a column, which has one word in each row.
+pub const fn one_word(column: u8, range: [i64; 2]) -> Field {
+    Field { region: Region::Column(column), stride: 4, offset: 0, width: Width::U32, range }
+}
+
 /// Something that a player has done, and that counts for a while.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mark {
@@ -85,6 +91,12 @@ pub enum Mark {
     Drew(u32),
     /// One more than the periods after this one for which it cannot be used. It outlasts its period.
     Cooling(Usable),
+    /// One more than the seat whose turn comes after this player's (M8.2).
+    NextTurn,
+    /// The player has not finished picking (M8.1).
+    Picking,
+    /// No period opens after a win, so this lasts.
+    Won,
 }
 
 /// What a number in [`Overflow`] counts.

@@ -29,6 +29,10 @@ pub struct Tally {
     pub unsettled: u64,
     /// Forced rolls that did not fit their dice.
     pub misfits: u64,
+    /// Actions that were drawn by lot because a player could not pass (M7.6).
+    pub compelled: u64,
+    /// Turns that ran out of the default number of picks (M8.3).
+    pub exhausted: u64,
 }
 
 impl InColumn for Tally {
@@ -44,6 +48,9 @@ impl Tally {
     pub(crate) const PICKS: Field = Self::field(offset_of!(Self, picks));
     pub(crate) const DROPPED: Field = Self::field(offset_of!(Self, dropped));
     pub(crate) const UNSETTLED: Field = Self::field(offset_of!(Self, unsettled));
+
+    pub(crate) const COMPELLED: Field = Self::field(offset_of!(Self, compelled));
+    pub(crate) const EXHAUSTED: Field = Self::field(offset_of!(Self, exhausted));
 
     const fn field(offset: usize) -> Field {
         let (region, stride) = (Region::Column(Self::COLUMN), size_of::<Self>() as u32);
@@ -74,9 +81,21 @@ impl Tally {
 
     /// Whether every count is small enough to go on adding to, as a stored one must be.
     pub fn is_plausible(&self) -> bool {
-        let Self { exchanges, deaths, refused, picks, dropped, uncounted, unsettled, misfits } =
-            self;
-        let counts = [exchanges, deaths, picks, dropped, uncounted, unsettled, misfits];
+        let Self {
+            exchanges,
+            deaths,
+            refused,
+            picks,
+            dropped,
+            uncounted,
+            unsettled,
+            misfits,
+            compelled,
+            exhausted,
+        } = self;
+        let counts = [
+            exchanges, deaths, picks, dropped, uncounted, unsettled, misfits, compelled, exhausted,
+        ];
         counts.into_iter().chain(refused).all(|&count| count < 1 << 59)
     }
 }
@@ -92,6 +111,8 @@ impl AddAssign<&Tally> for Tally {
         add(&mut self.dropped, other.dropped);
         add(&mut self.unsettled, other.unsettled);
         add(&mut self.misfits, other.misfits);
+        add(&mut self.compelled, other.compelled);
+        add(&mut self.exhausted, other.exhausted);
         self.refused.iter_mut().zip(other.refused).for_each(|(sum, more)| add(sum, more));
     }
 }

@@ -7,11 +7,32 @@ use crate::Tally;
 
 impl Tally {
     fn by_name(&mut self) -> impl Iterator<Item = (&'static str, &mut u64)> {
-        let Self { exchanges, deaths, picks, dropped, uncounted, unsettled, misfits, refused: _ } =
-            self;
-        let names =
-            ["exchanges", "deaths", "picks", "dropped", Counts::UNCOUNTED, "unsettled", "misfits"];
-        names.into_iter().zip([exchanges, deaths, picks, dropped, uncounted, unsettled, misfits])
+        let Self {
+            exchanges,
+            deaths,
+            picks,
+            dropped,
+            uncounted,
+            unsettled,
+            misfits,
+            compelled,
+            exhausted,
+            refused: _,
+        } = self;
+        let names = [
+            "exchanges",
+            "deaths",
+            "picks",
+            "dropped",
+            Counts::UNCOUNTED,
+            "unsettled",
+            "misfits",
+            "compelled",
+            "exhausted",
+        ];
+        names.into_iter().zip([
+            exchanges, deaths, picks, dropped, uncounted, unsettled, misfits, compelled, exhausted,
+        ])
     }
 
     pub fn stored(&self) -> Counts {

@@ -8,7 +8,7 @@ mod write;
 
 use std::fmt;
 
-use sconce_store::{encode_into, format2};
+use sconce_store::encode_into;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::machine::{Now, View};
@@ -27,9 +27,9 @@ impl fmt::Display for StateHash {
 pub fn hash(game: &View<Now>) -> StateHash {
     const FLUSH: usize = 1 << 14;
     let (mut hasher, mut bytes) = (Xxh3::new(), Vec::new());
-    let (game_itself, mut extras) = write::game(game);
+    let (game_itself, mut later) = write::game(game);
     encode_into(&game_itself, &mut bytes);
-    for player in write::players(game, &mut extras) {
+    for player in write::players(game, &mut later) {
         encode_into(&player, &mut bytes);
         if bytes.len() > FLUSH {
             hasher.update(&bytes);
@@ -37,8 +37,12 @@ pub fn hash(game: &View<Now>) -> StateHash {
         }
     }
     // So a game that format 1 could hold has the hash that it had there.
-    if extras != format2::Extras::default() {
+    let (extras, additions) = later;
+    if extras != Default::default() {
         encode_into(&extras, &mut bytes);
+    }
+    if additions != Default::default() {
+        encode_into(&additions, &mut bytes);
     }
     hasher.update(&bytes);
     StateHash(hasher.digest())

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
-use sconce_rules::{Keyword, OrdinanceId, PlayerId, ProposalId, RoomId, ThingId, limits};
+use sconce_rules::{Keyword, OrdinanceId, PileId, PlayerId, ProposalId, RoomId, ThingId, limits};
 use sconce_scenario::{Holdings, Owner, Scenario, Setting, ThingKind, Usable};
-use sconce_store::{format1, format2};
+use sconce_store::{format1, format2, format3};
 
 use crate::engine::trials::Manner;
 use crate::engine::world::GameWorld;
@@ -23,22 +23,25 @@ impl Game {
         scenario: Arc<Scenario>,
         seed: Seed,
         trial: u64,
-        state: format2::State,
+        state: format3::State,
     ) -> Result<Self, String> {
-        let format2::State { counts, game, players, mut extras } = state;
+        let format3::State {
+            earlier: format2::State { counts, game, players, mut extras },
+            additions,
+        } = state;
         let tally = Tally::from_stored(counts).filter(Tally::is_plausible).ok_or(UNFIT)?;
         let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();
-        let (globals, seating) =
+        let (mut globals, seating) =
             (globals(&scenario, &game, extras).ok_or(UNFIT)?, Seating::new(&scenario));
-        let journal =
+        let mut journal =
             journal(&scenario, game).filter(|_| players.len() == seating.count()).ok_or(UNFIT)?;
+        let mut marks = add(&scenario, additions, &mut globals, &mut journal).ok_or(UNFIT)?;
         invariants::check_globals(&scenario, &globals)?;
-        let mut plan = Plan::new(Arc::clone(&scenario), seating.clone());
-        plan.allow_for(&globals);
+        let plan = Plan::new(Arc::clone(&scenario), seating.clone(), &[&globals]);
         let reader = PlayerReader {
             scenario: &scenario,
             seating: &seating,
-            stats: scenario.stats_of(Owner::Player).count(),
+            stats: scenario.values_of(Owner::Player),
         };
         let (mut world, mut fault) = (GameWorld::new(plan, 1, Manner::new(seed)), None);
         let players = (0..).zip(seating.players().into_iter().zip(players)).map_while(
@@ -46,6 +49,10 @@ impl Game {
                 let extras = of_players.next_if(|extras| extras.0 == seat).map(|extras| extras.1);
                 reader
                     .checked(id, stored, extras.unwrap_or_default())
+                    .map(|mut player| {
+                        player.marks.extend(marks.remove(&seat).into_iter().flatten());
+                        player
+                    })
                     .map_err(|why| fault = Some(why))
                     .ok()
             },
@@ -56,6 +63,57 @@ impl Game {
         let mut game = Self::restored(world);
         game.read(|game| game.check_invariants()).map(|()| game)
     }
+}
+
+/// Adds what format 3 has added. Returns the marks of each seat that has any.
+fn add(
+    scenario: &Scenario,
+    additions: format3::Additions,
+    globals: &mut Globals,
+    journal: &mut Journal,
+) -> Option<BTreeMap<u32, Vec<(Mark, u32)>>> {
+    let (players, rooms) = (scenario.players(), scenario.names.rooms.count() as usize);
+    let copy = |format3::StoredCopy { keeper, kind, stats }| {
+        let keeper = match keeper {
+            format3::Keeper::Player(player) => Keeper::Player(PlayerId(below(player, players)?)),
+            format3::Keeper::Room(room) => Keeper::Room(RoomId(below(room, rooms)?)),
+            format3::Keeper::Pile(pile, owner) => {
+                let owners = match scenario.piles.get(pile as usize)?.owner {
+                    Owner::Player => players,
+                    Owner::Room => rooms,
+                    Owner::Game | Owner::Talisman => 1,
+                };
+                Keeper::Pile(PileAt { pile: PileId(pile), owner: below(owner, owners)? })
+            }
+        };
+        let fits = scenario.things_of(ThingKind::Talisman).contains(&kind)
+            && stats.len() == scenario.values_of(Owner::Talisman);
+        fits.then(|| CopyRecord { keeper, kind: ThingId(kind), stats: stats.into() })
+    };
+    globals.copies = additions.copies.into_iter().map(copy).collect::<Option<_>>()?;
+    (globals.copies.len() as i64 <= limits::COPIES).then_some(())?;
+    if let Some(format3::Turns { turn, next_turn, picks, turn_is_over }) = additions.turns {
+        (turn.max(next_turn) as usize <= players && i64::from(picks) <= limits::PICKS)
+            .then_some(())?;
+        globals.turns = Some(TurnsSoFar { turn, next_turn, picks, turn_is_over });
+    }
+    for (player, text) in additions.answers {
+        journal.get_mut().forced.answers.push(Answer {
+            player: PlayerId(below(player, players)?),
+            text,
+            place: None,
+        });
+    }
+    let mut marks = BTreeMap::<_, Vec<_>>::new();
+    for (seat, mark, value) in additions.marks {
+        let mark = match mark {
+            format3::Mark::NextTurn => Mark::NextTurn,
+            format3::Mark::Picking => Mark::Picking,
+            format3::Mark::Won => Mark::Won,
+        };
+        marks.entry(below(seat, players)?).or_default().push((mark, below(value, players + 1)?));
+    }
+    Some(marks)
 }
 
 fn journal(scenario: &Scenario, game: format1::Game) -> Option<Journal> {
@@ -92,6 +150,10 @@ fn globals(scenario: &Scenario, game: &format1::Game, extras: format2::Extras) -
         scenario.proposals[proposal as usize].settings.apply(&mut globals.settings);
     }
     (extras.settings.is_empty() || scenario.history.amendments > 0).then_some(())?;
+    if scenario.history.amendments > 0 {
+        let later = &Setting::ALL[Setting::OF_FORMAT_2..];
+        later.iter().for_each(|setting| setting.copy(&Default::default(), &mut globals.settings));
+    }
     for (name, value) in &extras.settings {
         Setting::from_word(name)?.restore(*value, &mut globals.settings, scenario)?;
     }

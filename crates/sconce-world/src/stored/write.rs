@@ -2,7 +2,7 @@
 
 use sconce_rules::{Keyword, ThingId};
 use sconce_scenario::{Setting, Usable};
-use sconce_store::{format1, format2};
+use sconce_store::{format1, format2, format3};
 use serde::{Serialize, Serializer};
 
 use crate::Game;
@@ -24,26 +24,56 @@ impl Serialize for EveryPlayer<'_> {
 
 impl Game {
     /// Shows `keep` the state of the first trial, as a save holds it.
-    pub fn stored<R>(&mut self, keep: impl FnOnce(format2::State<EveryPlayer<'_>>) -> R) -> R {
+    pub fn stored<R>(&mut self, keep: impl FnOnce(format3::State<EveryPlayer<'_>>) -> R) -> R {
         self.read(|view| {
-            let (game, mut extras) = game(view.0);
-            each_record(view.0, &mut extras).for_each(drop);
-            keep(format2::State {
-                counts: view.tally().stored(),
-                game,
-                players: EveryPlayer(*view.0),
-                extras,
+            let (game, mut later) = game(view.0);
+            each_record(view.0, &mut later).for_each(drop);
+            let (counts, players, (extras, additions)) =
+                (view.tally().stored(), EveryPlayer(*view.0), later);
+            keep(format3::State {
+                earlier: format2::State { counts, game, players, extras },
+                additions,
             })
         })
     }
 }
 
-/// The extras have none of the players' yet.
-pub fn game(game: &View<Now>) -> (format1::Game, format2::Extras) {
+/// What format 1 has no place for.
+type Later = (format2::Extras, format3::Additions);
+
+/// What is later has nothing of the players' yet.
+pub fn game(game: &View<Now>) -> (format1::Game, Later) {
     let globals = records::globals(game);
     let failed =
         (0..).zip(&globals.standings).filter(|(_, standing)| **standing == Standing::Failed);
-    let settings = Setting::ALL.iter().filter(|_| game.scenario.history.amendments > 0);
+    let is_stored = |(at, setting): &(usize, &Setting)| {
+        let is_usual = setting.stored(&globals.settings) == setting.stored(&Default::default());
+        game.scenario.history.amendments > 0 && (*at < Setting::OF_FORMAT_2 || !is_usual)
+    };
+    let settings = Setting::ALL.iter().enumerate().filter(is_stored).map(|it| it.1);
+    let stored_copy = |CopyRecord { keeper, kind, stats }: &CopyRecord| {
+        let keeper = match *keeper {
+            Keeper::Player(player) => format3::Keeper::Player(player.0),
+            Keeper::Room(room) => format3::Keeper::Room(room.0),
+            Keeper::Pile(PileAt { pile, owner }) => format3::Keeper::Pile(pile.0, owner),
+        };
+        format3::StoredCopy { keeper, kind: kind.0, stats: stats.to_vec() }
+    };
+    let additions = format3::Additions {
+        copies: globals.copies.iter().map(stored_copy).collect(),
+        turns: globals.turns.map(|TurnsSoFar { turn, next_turn, picks, turn_is_over }| {
+            format3::Turns { turn, next_turn, picks, turn_is_over }
+        }),
+        marks: Vec::new(),
+        answers: game
+            .journal()
+            .lock()
+            .forced
+            .answers
+            .iter()
+            .map(|it| (it.player.0, it.text.clone()))
+            .collect(),
+    };
     let stored = format1::Game {
         period: globals.period,
         passed: globals.passed.iter().map(|proposal| proposal.0).collect(),
@@ -73,18 +103,15 @@ pub fn game(game: &View<Now>) -> (format1::Game, format2::Extras) {
         marks: later_marks(&globals.marks),
         players: Vec::new(),
     };
-    (stored, extras)
+    (stored, (extras, additions))
 }
 
-/// Every player in the order of their seats. What format 1 has no place for is added to `extras`.
-pub fn players(
-    game: &View<Now>,
-    extras: &mut format2::Extras,
-) -> impl Iterator<Item = format1::Player> {
-    each_record(game, extras).map(|record| player(game, &record))
+/// Every player in the order of their seats. What format 1 has no place for is added to `later`.
+pub fn players(game: &View<Now>, later: &mut Later) -> impl Iterator<Item = format1::Player> {
+    each_record(game, later).map(|record| player(game, &record))
 }
 
-fn each_record(game: &View<Now>, extras: &mut format2::Extras) -> impl Iterator<Item = Player> {
+fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterator<Item = Player> {
     let (mut cohort, nothing) = (game.scenario.cohorts.first(), format2::PlayerExtras::default());
     (0..game.plan.players() as u32).map(move |seat| {
         let player = records::player(game, seat.into());
@@ -100,6 +127,12 @@ fn each_record(game: &View<Now>, extras: &mut format2::Extras) -> impl Iterator<
             timers: player.timers.iter().copied().map(numbered).collect(),
             marks: later_marks(&player.marks),
         };
+        additions.marks.extend(player.marks.iter().filter_map(|&(mark, value)| match mark {
+            Mark::NextTurn => Some((seat, format3::Mark::NextTurn, value)),
+            Mark::Picking => Some((seat, format3::Mark::Picking, value)),
+            Mark::Won => Some((seat, format3::Mark::Won, value)),
+            _ => None,
+        }));
         extras.players.extend((own != nothing).then_some((seat, own)));
         player
     })
@@ -112,7 +145,7 @@ fn player(game: &View<Now>, player: &Player) -> format1::Player {
         Mark::Used(Usable::Thing(thing)) => Some(format1::Mark::Used(thing.0)),
         Mark::Used(Usable::Ordinance(ordinance)) => Some(format1::Mark::Performed(ordinance.0)),
         Mark::Voted(proposal) => Some(format1::Mark::Voted(proposal.0, value == 2)),
-        Mark::Drew(_) | Mark::Cooling(_) => None,
+        Mark::Drew(_) | Mark::Cooling(_) | Mark::NextTurn | Mark::Picking | Mark::Won => None,
     });
     format1::Player {
         room: player.location.room,
@@ -159,7 +192,9 @@ fn later_marks(marks: &[(Mark, u32)]) -> Vec<(format2::Mark, u32)> {
             Mark::Cooling(Usable::Ordinance(ordinance)) => {
                 format2::Mark::OrdinanceCooling(ordinance.0)
             }
-            Mark::Used(_) | Mark::Voted(_) => return None,
+            Mark::Used(_) | Mark::Voted(_) | Mark::NextTurn | Mark::Picking | Mark::Won => {
+                return None;
+            }
         };
         Some((mark, value - u32::from(is_cooling)))
     });

@@ -31,13 +31,15 @@ impl Phase {
     fn of(step: Step) -> Self {
         match step {
             Step::Round(Round::Business) => Self::Business,
-            Step::Round(Round::Picks) => Self::Picks,
+            Step::Round(Round::Picks) | Step::MorePicks | Step::OneByOne => Self::Picks,
             Step::Round(Round::RoomEffects | Round::PeriodEnd) | Step::Laws => Self::RoomEffects,
             Step::Disengagement => Self::Disengagement,
             Step::Round(Round::Recovery | Round::Expiry) => Self::Recovery,
             Step::Votes => Self::Votes,
             Step::Modifiers => Self::Modifiers,
-            Step::Round(Round::Start) | Step::Opening => Self::Opening,
+            Step::Setup | Step::Round(Round::Start | Round::PeriodStart) | Step::Opening => {
+                Self::Opening
+            }
             Step::Round(Round::Exchanges) => Self::Exchanges,
         }
     }

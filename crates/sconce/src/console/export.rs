@@ -105,7 +105,7 @@ fn write_luck(
 fn marked(statement: &Statement, refusal: Option<&str>) -> Option<String> {
     let text = match statement.command {
         Command::Dice(_) => return None,
-        Command::Order(.., Mark::Refused(_)) => {
+        Command::Order(_, _, Mark::Refused(_), _) => {
             statement.text.rsplit_once("=>")?.0.trim_end().to_owned()
         }
         _ => statement.text_of_today(),

@@ -126,7 +126,7 @@ pub(super) fn read(
 /// The action on a line, unless that is empty.
 fn action(scenario: &Scenario, line: &Line) -> Result<Option<Statement>, Problems> {
     let (word, is_action) = (line.first_word(), |it: &Statement| {
-        matches!(it.command, Command::Order(_, Order::Act(_), _))
+        matches!(it.command, Command::Order(_, Order::Act(_), ..) | Command::Answer(..))
     });
     let is_referees = Word::from_synonym(word).is_some()
         || statement_words().any(|known| known.eq_ignore_ascii_case(word));

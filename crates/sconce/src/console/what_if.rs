@@ -78,7 +78,7 @@ fn in_full(part: &Place) -> Place {
 }
 
 fn passes_time(statement: &Statement) -> bool {
-    matches!(statement.command, Command::Next(_) | Command::Until(..))
+    matches!(statement.command, Command::Next(_) | Command::NextTurn | Command::Until(..))
 }
 
 /// They are read again, since a condition's names have other numbers without the amendments.

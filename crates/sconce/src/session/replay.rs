@@ -126,7 +126,7 @@ pub(super) fn verify(
 fn intervention(statement: &Statement) -> Option<InterventionKind> {
     match statement.command {
         Command::Dice(_) => Some(InterventionKind::ForcedDice),
-        Command::Order(_, Order::Act(_), _) => None,
+        Command::Order(_, Order::Act(_), ..) | Command::Answer(..) | Command::NextTurn => None,
         Command::Order(..) => Some(InterventionKind::Edit),
         Command::Do(_) => Some(InterventionKind::Step),
         Command::Join(_) => Some(InterventionKind::Join),

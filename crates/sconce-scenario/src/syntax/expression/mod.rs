@@ -1,21 +1,26 @@
-//! Reads an expression. This file has the operators; their operands are in the two beside it.
+//! Reads an expression. This file has the operators; their operands are in those beside it.
 
+mod dice;
+mod fields;
 mod functions;
+mod sets;
 mod words;
 
 use sconce_rules::{Keyword, limits};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, FOREIGN_SIGNS};
 use super::format2;
-use super::number::{Literal, literal};
+use super::number::literal;
 use super::scope::{Home, Scope};
 use super::types::{self, Operand, Parsed, common_type};
 use crate::Operator::*;
-use crate::{Expression, Field, Function, Operator, Problem, Term, Type};
-pub(super) use functions::FUNCTIONS;
+use crate::{Expression, Field, Function, NONE, Operator, Problem, Set, Term, Type};
+pub(crate) use functions::FUNCTIONS;
+pub(super) use sets::gathered;
 pub(super) use words::read;
 
-/// From the loosest to the tightest. `not` binds just more loosely than the comparisons.
+/// From the loosest to the tightest. `not` binds just more loosely than the comparisons,
+/// and `..` just more tightly.
 const LEVELS: [&[Operator]; 5] = [
     &[Or],
     &[And],
@@ -27,20 +32,24 @@ const COMPARISONS: usize = 2;
 /// With a smaller one, a quotient of whole numbers is a whole number or is well clear of one.
 const LARGE_DIVISOR: f64 = 1e8;
 
+pub(super) const NO_VALUE: Expression = Expression::Constant(f64::NAN);
+
 pub(super) struct Parser<'c, 'a> {
     pub cursor: &'c mut Cursor<'a>,
     pub scope: &'c mut Scope,
     /// How many parentheses and prefixes are open.
-    depth: usize,
+    pub depth: usize,
+    /// Where the last formula that was read ends.
+    pub end_of_formula: usize,
     /// The parts whose values would explain a false condition.
     pub terms: Vec<Term>,
 }
 
-type Read<T> = Result<T, Problem>;
+pub(super) type Read<T> = Result<T, Problem>;
 
 impl<'c, 'a> Parser<'c, 'a> {
     pub fn new(cursor: &'c mut Cursor<'a>, scope: &'c mut Scope) -> Self {
-        Self { cursor, scope, depth: 0, terms: Vec::new() }
+        Self { cursor, scope, depth: 0, end_of_formula: 0, terms: Vec::new() }
     }
 
     /// An expression of the `wanted` type.
@@ -61,6 +70,11 @@ impl<'c, 'a> Parser<'c, 'a> {
     /// An expression of any type.
     pub fn any(&mut self) -> Read<(Expression, Type)> {
         let parsed = self.whole()?;
+        self.as_it_is(parsed)
+    }
+
+    /// What has been read, with the type that it has if nothing asks for another.
+    pub fn as_it_is(&self, parsed: Parsed) -> Read<(Expression, Type)> {
         let kind = self.type_of(&parsed)?;
         Ok((self.typed(parsed, kind)?, kind))
     }
@@ -68,9 +82,12 @@ impl<'c, 'a> Parser<'c, 'a> {
     fn type_of(&self, parsed: &Parsed) -> Read<Type> {
         match (parsed.natural_type(self.cursor.scenario), &parsed.operand) {
             (None, Operand::Name(word))
-                if self.scope.home != Home::Script || self.scope.has_self =>
+                if self.scope.home != Home::Script || self.scope.has_self() =>
             {
                 Err(types::unknown_word(self.cursor.scenario, self.scope, word))
+            }
+            (Some(kind), _) if types::is_group(self.cursor.scenario, parsed, Some(kind)) => {
+                Ok(Type::set_of(kind))
             }
             (kind, _) => Ok(kind.unwrap_or(Type::Player)),
         }
@@ -80,15 +97,10 @@ impl<'c, 'a> Parser<'c, 'a> {
         types::typed(self.cursor, self.scope, parsed, wanted)
     }
 
-    fn whole(&mut self) -> Read<Parsed> {
+    pub fn whole(&mut self) -> Read<Parsed> {
         let parsed = self.level(0)?;
         if self.cursor.rest().starts_with('=') && !self.cursor.rest().starts_with("=>") {
             return Err(self.cursor.expected("`==`"));
-        }
-        for (symbol, word) in [('&', "`and`"), ('|', "`or`")] {
-            if self.cursor.rest().starts_with(symbol) {
-                return Err(self.cursor.expected(word));
-            }
         }
         Ok(parsed)
     }
@@ -107,8 +119,18 @@ impl<'c, 'a> Parser<'c, 'a> {
             );
         }
         let Some(operators) = LEVELS.get(level) else { return self.primary() };
-        let mut left = self.level(level + 1)?;
-        let mut compared = false;
+        let tighter = |parser: &mut Self| {
+            if level == COMPARISONS { parser.range() } else { parser.level(level + 1) }
+        };
+        let (first_slot, mut left, mut compared) = (self.scope.slots(), tighter(self)?, false);
+        if level == COMPARISONS && (self.cursor.sees(&["in"]) || self.cursor.sees(&["not", "in"])) {
+            let (is_negated, height) = (self.cursor.eat("not"), left.height);
+            self.cursor.require("in")?;
+            let found = self.contains(left, first_slot)?;
+            let found =
+                if is_negated { Expression::Unary(Function::Not, found.into()) } else { found };
+            (left, compared) = (self.node(found, Type::Flag, start, height)?, true);
+        }
         while let Some(&operator) =
             operators.iter().find(|operator| self.cursor.eat(operator.word()))
         {
@@ -118,18 +140,58 @@ impl<'c, 'a> Parser<'c, 'a> {
                     Problem::at(&place, "comparisons do not chain").fix("join two with `and`")
                 );
             }
-            let right = self.level(level + 1)?;
+            let right = tighter(self)?;
             left = self.binary(operator, left, right)?;
         }
         Ok(left)
     }
 
+    /// A sum, or `a..b`.
+    fn range(&mut self) -> Read<Parsed> {
+        let low = self.level(COMPARISONS + 1)?;
+        if !self.cursor.eat("..") {
+            return Ok(low);
+        }
+        if self.cursor.rest().starts_with('=') || self.cursor.touches(".") {
+            return Err(self
+                .cursor
+                .expected("")
+                .fix("a range is like `1..6`, and has both its ends"));
+        }
+        let high = self.level(COMPARISONS + 1)?;
+        let (start, height) = (low.span.start, low.height.max(high.height));
+        let ends = [self.typed(low, Type::Number)?, self.typed(high, Type::Number)?];
+        self.node(
+            gathered(Set::Range(ends.map(to_round))),
+            Type::set_of(Type::Number),
+            start,
+            height,
+        )
+    }
+
     pub fn primary(&mut self) -> Read<Parsed> {
+        let operand = self.operand()?;
+        match FOREIGN_SIGNS.iter().find(|(sign, _)| self.cursor.rest().starts_with(sign)) {
+            Some((_, wanted)) => Err(self.cursor.expected(wanted)),
+            None => Ok(operand),
+        }
+    }
+
+    fn operand(&mut self) -> Read<Parsed> {
         let start = self.cursor.start();
         if self.cursor.eat("(") {
             let inner = self.nested(Self::whole)?;
             self.cursor.require(")")?;
-            return self.fields_of(Parsed { span: start..self.cursor.at, ..inner });
+            let inner = Parsed { span: start..self.cursor.at, ..inner };
+            if dice::begins_die(self.cursor.joined()) && !self.sees_name() {
+                let height = inner.height;
+                return self.dice(self.typed(inner, Type::Number)?, start, height);
+            }
+            return self.fields_of(inner);
+        }
+        if self.cursor.eat("[") {
+            let list = self.nested(|parser| parser.list(start))?;
+            return self.fields_of(list);
         }
         if self.cursor.rest().starts_with('!') {
             return Err(self.cursor.expected("`not`"));
@@ -143,15 +205,17 @@ impl<'c, 'a> Parser<'c, 'a> {
                 return self.node(signed, Type::Number, start, height);
             }
         }
+        if let Some(dice) = self.plain_dice()? {
+            return Ok(dice);
+        }
         let first = match literal(self.cursor)? {
-            Some(Literal::Number(number)) => {
-                self.leaf(Expression::Constant(number), Type::Number, start)
-            }
-            Some(Literal::Dice(dice)) => self.roll(dice.map(Expression::Constant), start, 0)?,
+            Some(number) => self.leaf(Expression::Constant(number), Type::Number, start),
             None => {
                 let word = self.cursor.name("a number, a name or `(`")?;
-                let is_field = self.scope.has_self && word.keyword::<Field>().is_some();
-                match !is_field && self.cursor.eat("(") {
+                let is_field = self.scope.has_self() && word.keyword::<Field>().is_some();
+                let is_function = FUNCTIONS.iter().any(|function| word.is(function));
+                let is_formula = !is_function && self.formula_named(&word).is_some();
+                match !is_field && !is_formula && self.cursor.eat("(") {
                     true => self.nested(|parser| parser.call(&word, start))?,
                     false => self.word(word, start)?,
                 }
@@ -160,7 +224,15 @@ impl<'c, 'a> Parser<'c, 'a> {
         self.fields_of(first)
     }
 
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+    /// Whether a name that is bound or defined comes next.
+    fn sees_name(&self) -> bool {
+        self.cursor.clone().name("").is_ok_and(|word| {
+            self.scope.local(&word.text).is_some()
+                || self.cursor.scenario.names.things.find(&word.text).is_some()
+        })
+    }
+
+    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         self.depth += 1;
         self.within_limit(self.depth, "remove some parentheses, signs or `not`s")?;
         let parsed = inner(self);
@@ -181,7 +253,13 @@ impl<'c, 'a> Parser<'c, 'a> {
         Parsed { operand: Operand::Typed(expression, kind), span: start..self.cursor.at, height: 0 }
     }
 
-    fn node(&self, expression: Expression, kind: Type, start: usize, below: usize) -> Read<Parsed> {
+    pub fn node(
+        &self,
+        expression: Expression,
+        kind: Type,
+        start: usize,
+        below: usize,
+    ) -> Read<Parsed> {
         let fix = "each operator of a chain is a level: put parts of it in parentheses, \
             or read a whole group with `sum`, `min` or `max`";
         self.within_limit(below + 1, fix)?;
@@ -190,9 +268,24 @@ impl<'c, 'a> Parser<'c, 'a> {
 
     fn binary(&mut self, operator: Operator, left: Parsed, right: Parsed) -> Read<Parsed> {
         let (start, height) = (left.span.start, left.height.max(right.height));
+        if matches!(operator, Equal | Unequal)
+            && let Some(slot) =
+                self.optional_number([&left, &right]).or(self.optional_number([&right, &left]))
+        {
+            let exists = fold(Equal, Expression::Named(slot), Expression::Named(slot));
+            let answer = if operator == Equal {
+                Expression::Unary(Function::Not, exists.into())
+            } else {
+                exists
+            };
+            return self.node(answer, Type::Flag, start, height);
+        }
         let (sides, result) = match operator {
             Or | And => (Type::Flag, Type::Flag),
-            Equal | Unequal => (common_type(self.cursor.scenario, [&left, &right]), Type::Flag),
+            Equal | Unequal => (
+                self.comparable(common_type(self.cursor.scenario, [&left, &right]), start)?,
+                Type::Flag,
+            ),
             AtMost | AtLeast | Less | More => (Type::Number, Type::Flag),
             _ => (Type::Number, Type::Number),
         };
@@ -204,6 +297,29 @@ impl<'c, 'a> Parser<'c, 'a> {
             false => fold(operator, left, right),
         };
         self.node(expression, result, start, height)
+    }
+
+    /// The slot of an optional argument that is compared with `none` and, being a number, has no value instead.
+    fn optional_number(&self, sides: [&Parsed; 2]) -> Option<crate::Slot> {
+        match sides.map(|side| &side.operand) {
+            [
+                &Operand::Typed(Expression::Named(slot), Type::Number | Type::Flag),
+                Operand::None,
+            ] => self.scope.argument(slot)?.then_some(slot),
+            _ => None,
+        }
+    }
+
+    /// The type of what is compared from `start` on, unless it has no equality.
+    fn comparable(&self, kind: Type, start: usize) -> Read<Type> {
+        if let Type::Set(_) = kind {
+            return Err(Problem::at(
+                &self.cursor.place(start..self.cursor.at),
+                "sets cannot be compared",
+            )
+            .fix("name one member, like `Guards[1]`, or ask `X in SET` or `count(SET) == 0`"));
+        }
+        Ok(kind)
     }
 
     /// Like [`Self::typed`], and keeps the sides of comparisons and lone flags as terms.
@@ -229,6 +345,15 @@ pub(super) fn fold(operator: Operator, left: Expression, right: Expression) -> E
         }
         (left, right) => Expression::Binary(operator, Box::new([left, right])),
     }
+}
+
+pub(super) fn only_if(condition: Expression, value: Expression) -> Expression {
+    Expression::If(Box::new([condition, value, NO_VALUE]))
+}
+
+/// A `value` that is read of a `player`, and so has none if they are `none`.
+pub(super) fn if_exists(player: Expression, value: Expression) -> Expression {
+    only_if(fold(Unequal, player, Expression::Constant(NONE)), value)
 }
 
 /// An expression whose value is about to be rounded.

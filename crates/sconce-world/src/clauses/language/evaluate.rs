@@ -1,18 +1,16 @@
 //! The meaning of an expression (L3). Scripts, policies, measures and rules all come here.
 
-use sconce_rules::limits;
 use sconce_scenario::{
-    Expression, Formula, Function, Holder, Members, Operator, Problem, Property, RuleSource,
-    Search, Summary, in_units, is_true, named,
+    Bindings, Expression, Fact, Formula, Function, OfCopy, Operator, Property, RuleSource,
+    ThingKind, Whose, is_true, named,
 };
 
 use super::frame::Frame;
-use super::kept::Form;
-use super::sets;
-use super::summary::SoFar;
+use super::{gathered, operands, rolls, searches, sets};
+use crate::clauses::copies::{piles, table};
 use crate::clauses::hooks::Names;
-use crate::clauses::{counts, dice, fields, merging, players, rooms, statutes};
-use crate::machine::scratch::{FOUND, turns};
+use crate::clauses::{counts, dice, fields, merging, players, rooms, stats, statutes};
+use crate::machine::scratch::{FOUND, VALUES, turns};
 use crate::machine::*;
 use crate::state::*;
 
@@ -148,12 +146,16 @@ fn compound<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M
         Expression::Figure(figure) => {
             return game.load(turns::FIGURE, (*figure).into()).as_bits_of_real();
         }
-        Expression::GameStat(stat) => {
-            let stat = game.scenario.stat(*stat);
-            fields::from_stored(game, stat, game.own(game.plan.layout.stat(stat)))
+        Expression::Stat(read) => {
+            let (value, is_there) = operands::stat_if_any(game, read, frame);
+            return game.either(is_there, || stat(game, &read.whose, value), || f64::NAN.into());
         }
-        Expression::Roll(dice, number) => return roll(game, dice, *number, frame),
-        Expression::Search(search) => return self::search(game, search, frame),
+        Expression::Roll(roll) => return rolls::sum(game, roll, frame),
+        Expression::Search(search) => return searches::search(game, search, frame),
+        Expression::Call(call) => {
+            bind(game, &call.0, frame);
+            return value(game, &call.1, frame);
+        }
         _ => return rare(game, expression, frame),
     };
     whole.over(1)
@@ -163,28 +165,56 @@ fn compound<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M
 #[inline(never)]
 fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -> Real<M> {
     match expression {
-        Expression::RoomStat(room, stat) => {
-            let (room, stat) = (name(game, room, frame), game.scenario.stat(*stat));
-            of(game, room, || {
-                let (field, row) = rooms::stat(game, rooms::built(game, room), stat);
-                fields::from_stored(game, stat, game.load(field, row)).over(1)
+        Expression::Owns(owns) => {
+            let ((holder, is_there), thing) =
+                (operands::holder_if_any(game, &owns.0, frame), value(game, &owns.1, frame));
+            let held = || counts::held(game, holder, counts::defined(game, named(thing)));
+            game.either(is_there & named(thing).at_least(0), held, || 0.into())
+                .over(1)
+                .only_if(is_there & thing.exists())
+        }
+        Expression::Member(member) => searches::member(game, &member.0, &member.1, frame),
+        Expression::Gather(set) => gathered::gather(game, |exists| {
+            let mut push = |member: Real<M>| {
+                game.push(FOUND, member.bits());
+                Ok(())
+            };
+            sets::each_if_any(game, set, frame, exists, &mut push).expect("it leaves no scope")
+        }),
+        Expression::Brief(inner) => game.restoring(VALUES, || value(game, inner, frame)),
+        Expression::Chance(chance, draw) => {
+            let chance = value(game, chance, frame);
+            game.and(chance.exists(), || dice::chance(game, frame.lot(game, *draw), chance))
+                .count()
+                .over(1)
+        }
+        Expression::OfCopy(copy, OfCopy::Kind) => {
+            let copy = value(game, copy, frame);
+            table::kind_of(named(copy)).over(1).only_if(copy.exists())
+        }
+        Expression::OfCopy(copy, what) => {
+            let copy = name(game, copy, frame);
+            of(game, copy, || {
+                match (table::is_kept(game).then(|| table::place(game, table::row_of(copy))), what)
+                {
+                    (Some(place), OfCopy::Holder) => piles::player_of(game, place).over(1),
+                    (Some(place), _) => piles::is_pile(game, place).pick(place, NOBODY).over(1),
+                    (None, _) => Int::from(NOBODY).over(1),
+                }
             })
         }
-        Expression::Owns(owns) => {
-            let (owner, thing) =
-                (name(game, owns.0.expression(), frame), value(game, &owns.1, frame));
-            let copies = |holder| {
-                let held = || counts::held(game, holder, counts::defined(game, named(thing)));
-                game.either(named(thing).at_least(0), held, || 0.into())
-                    .over(1)
-                    .only_if(thing.exists())
-            };
-            match owns.0 {
-                Holder::Player(_) => of_player(game, owner, |seat| copies(Keeper::Player(seat))),
-                Holder::Room(_) => {
-                    of(game, owner, || copies(Keeper::Room(rooms::built(game, owner))))
-                }
-            }
+        Expression::Fact(which, fact) => {
+            let which = name(game, which, frame);
+            of(game, which, || self::fact(game, which, *fact))
+        }
+        Expression::Pile(pile, owner) => {
+            let owner = owner.as_ref().map_or(0.into(), |owner| name(game, owner, frame));
+            of(game, owner, || piles::place_of(game, *pile, owner.max(0).min(1 << 26)).over(1))
+        }
+        Expression::Sees(parts) => {
+            let [pile, viewer] = parts.each_ref().map(|part| name(game, part, frame));
+            let is_seen = || piles::is_seen(game, pile, players::seated(game, viewer));
+            game.or(pile.below(0) | !table::is_kept(game), is_seen).count().over(1)
         }
         Expression::Remaining(parts) => {
             let (player, status) = (name(game, &parts[0], frame), name(game, &parts[1], frame));
@@ -211,100 +241,46 @@ fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -
     }
 }
 
-/// The number of dice and their sides are cut to whole numbers. Below 1 they give 0 and draw nothing.
-#[inline(never)]
-fn roll<M: Machine>(
-    game: &View<M>,
-    [count, sides]: &[Expression; 2],
-    number: u32,
-    frame: &Frame<M>,
-) -> Real<M> {
-    let (count, sides) = (value(game, count, frame), value(game, sides, frame));
-    let (exists, count, sides) =
-        (count.exists() & sides.exists(), in_units(count, 1), in_units(sides, 1));
-    let is_rolled = count.above(0) & sides.above(0);
-    let is_too_large =
-        is_rolled & (count.above(limits::RULE_DICE) | sides.above(limits::RULE_SIDES));
-    game.rarely(is_too_large, || {
-        frame.fail(game, [count], |_, [count]| {
-            let (what, limit) = match count > limits::RULE_DICE {
-                true => ("dice in one roll", limits::RULE_DICE),
-                false => ("sides on a die", limits::RULE_SIDES),
-            };
-            Problem::past_limit(what, limit).fix("hold the number down with `min`")
-        });
-    });
-    let throw = || {
-        let dice = [count.within(1, limits::RULE_DICE), sides.within(1, limits::RULE_SIDES)];
-        dice::roll(game, frame.lot(game, number), dice, frame.cause)
+/// Gives a formula's or a procedure's arguments their values, in order (M2.2).
+pub fn bind<M: Machine>(game: &View<M>, bindings: &Bindings, frame: &Frame<M>) {
+    bindings.iter().for_each(|(slot, argument)| frame.name(*slot, value(game, argument, frame)));
+}
+
+/// One value of a stat, which is there to be read.
+pub fn stat<M: Machine>(game: &View<M>, whose: &Whose, value: stats::Value<M>) -> Real<M> {
+    let stat = value.stat;
+    let of_kind = || {
+        let kinds = game.scenario.things_of(ThingKind::Talisman);
+        game.look_up(
+            (value.owner - kinds.start) * stat.width + value.place,
+            kinds.len() * stat.width,
+            |at| {
+                game.scenario.things[kinds.start as usize + at as usize / stat.width].stats
+                    [stat.column + at as usize % stat.width]
+            },
+        )
     };
-    game.either(is_rolled & !is_too_large, throw, || 0.into())
-        .over(1)
-        .only_if(exists & !is_too_large)
+    let stored = if matches!(whose, Whose::Kind(_)) { of_kind() } else { value.get(game) };
+    stats::from_stored(game, stat, stored).over(1)
 }
 
-/// Shows `visit` each member of a set that passes its filter. The member's name stands for it meanwhile.
-#[inline(always)]
-pub fn each_member<M: Machine>(
-    game: &View<M>,
-    members: &Members,
-    frame: &Frame<M>,
-    mut visit: impl FnMut(Int<M>) -> Flow,
-) -> Flow {
-    sets::each_member(game, &members.set, frame, |member| {
-        frame.name(members.slot, member.over(1));
-        game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
-    })
-}
-
-/// Lends `work` where on the stack the members lie that a set is found to have.
-#[inline]
-pub fn with_members<M: Machine, R>(
-    game: &View<M>,
-    members: &Members,
-    frame: &Frame<M>,
-    work: impl FnOnce(Int<M>, Int<M>) -> R,
-) -> R {
-    let find = || {
-        let push = |member| {
-            game.push(FOUND, member);
-            Ok(())
-        };
-        each_member(game, members, frame, push).expect("it leaves no scope");
-    };
-    game.with_pushed(FOUND, find, work)
-}
-
-#[inline(never)]
-fn search<M: Machine>(
-    game: &View<M>,
-    Search { members, summary, value: each }: &Search,
-    frame: &Frame<M>,
-) -> Real<M> {
-    if let Summary::Random(number) = *summary {
-        return with_members(game, members, frame, |start, end| {
-            let draw = || {
-                let count = (end - start).within(1, u32::MAX.into());
-                game.load(FOUND.entry, start + dice::choose(game, frame.lot(game, number), count))
-            };
-            game.either(end.above(start), draw, || NOBODY.into()).over(1)
-        });
+fn fact<M: Machine>(game: &View<M>, which: Int<M>, fact: Fact) -> Real<M> {
+    match fact {
+        Fact::Price => {
+            counts::of_thing(game, counts::defined(game, which), |it| it.price.unwrap_or(0)).over(1)
+        }
+        Fact::Cost => counts::of_thing(game, counts::defined(game, which), |it| {
+            it.procedure.as_ref().map_or(0, |it| it.cost)
+        })
+        .over(1),
+        Fact::X | Fact::Y => {
+            let room = rooms::built(game, which);
+            let length = rooms::of_kind(game, room, |kind| kind.row_length.unwrap_or(0));
+            let before = (room - rooms::of_kind(game, room, |kind| kind.rooms.start)).max(0);
+            let rows = before / length;
+            (if fact == Fact::X { before - rows * length } else { rows } + 1)
+                .over(1)
+                .only_if(length.above(0))
+        }
     }
-    let form = Form::of(game, |member| {
-        frame.name(members.slot, member.over(1));
-        frame.in_a_loop(|| value(game, each, frame))
-    });
-    let (so_far, span) = (
-        SoFar::new(game, *summary, sets::most_members(game, &members.set), form),
-        merging::begin(game),
-    );
-    let add = |member: Int<M>| {
-        merging::on_values(game, span, || {
-            so_far.numbers().into_iter().chain([member.get() as f64])
-        });
-        so_far.add(member, value(game, each, frame));
-        Ok(())
-    };
-    each_member(game, members, frame, add).expect("it leaves no scope");
-    so_far.result(game)
 }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use sconce_scenario::{Place, Problem, Slot, slot};
+use sconce_rules::number::Fraction;
+use sconce_scenario::{Bound, Draw, Place, Problem, Slot, Type, in_units, slot};
 use smallvec::SmallVec;
 
 use crate::clauses::counts;
@@ -14,7 +15,9 @@ use crate::state::*;
 pub struct Frame<'a, 'p, M: Machine + 'a> {
     pub own: Option<Int<M>>,
     /// The value of each name.
-    slots: SmallVec<[Cell<Real<M>>; 10]>,
+    slots: SmallVec<[Cell<Real<M>>; 16]>,
+    /// The names that steps write, where compiled code needs variables for them.
+    written: Vec<(Slot, Written<'a, M>)>,
     /// The `amount` of a replacement in its units, of which so many make one.
     pub amount: Option<(Variable<'a, M>, i64)>,
     /// What a roll is told under, and where a failure is reported.
@@ -28,11 +31,26 @@ pub struct Frame<'a, 'p, M: Machine + 'a> {
     has_drawn: Cell<bool>,
 }
 
+enum Written<'a, M: Machine + 'a> {
+    /// A whole number within a bound, and whether it exists.
+    Whole(Variable<'a, M>, i64, Variable<'a, M, Flag<M>>),
+    Real(Variable<'a, M, Real<M>>),
+}
+
 impl<'a, M: Machine> Frame<'a, '_, M> {
     #[inline(always)]
     pub fn new(game: &View<'a, M>, own: Option<Int<M>>, slots: Slot, names: Names<M>) -> Self {
-        let Names { other, amount, detail, flag, copies } = names;
-        let given = [other.over(1), amount, detail.over(1), flag.count().over(1), copies.over(1)];
+        let Names { other, amount, detail, flag, copies, extra, attacking, this } = names;
+        let given = [
+            other.over(1),
+            amount,
+            detail.over(1),
+            flag.count().over(1),
+            copies.over(1),
+            extra,
+            attacking.count().over(1),
+            this.over(1),
+        ];
         let first = std::array::from_fn(|slot| {
             Cell::new(given.get(slot).copied().unwrap_or(f64::NAN.into()))
         });
@@ -42,7 +60,33 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
         }
         let (place, loops, has_drawn) = Default::default();
         let (cause, runs) = (Cause::Combat.code(), game.variable(0));
-        Self { own, slots: all, amount: None, cause, place, loops, key: 0, runs, has_drawn }
+        Self {
+            own,
+            slots: all,
+            written: Vec::new(),
+            amount: None,
+            cause,
+            place,
+            loops,
+            key: 0,
+            runs,
+            has_drawn,
+        }
+    }
+
+    /// Makes ready for the `let`s that steps write.
+    pub fn allow_writing(&mut self, game: &View<'a, M>, written: &[(Slot, Type, Bound)]) {
+        for &(slot, _, bound) in written.iter().filter(|_| game.now().is_none()) {
+            self.written.push((
+                slot,
+                match bound {
+                    Some(most) => {
+                        Written::Whole(game.variable(0), most, game.variable_of(Flag::from(true)))
+                    }
+                    None => Written::Real(game.variable_of(Real::from(0.0))),
+                },
+            ));
+        }
     }
 
     /// The frame of a rule that can draw luck.
@@ -58,13 +102,33 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
                 let most = 2 * sconce_rules::limits::WEALTH * parts;
                 amount.get().within(-most, most).over(*parts)
             }
-            _ => self.slots[slot as usize].get(),
+            _ => match self.written.iter().find(|written| written.0 == slot) {
+                None => self.slots[slot as usize].get(),
+                Some((_, Written::Real(value))) => value.get(),
+                Some((_, Written::Whole(units, most, exists))) => M::from_fraction(Fraction {
+                    units: units.get().within(-most, *most),
+                    parts: 1,
+                    exists: exists.get(),
+                }),
+            },
         }
     }
 
     #[inline(always)]
     pub fn name(&self, slot: Slot, value: Real<M>) {
-        self.slots[slot as usize].set(value);
+        match self.written.iter().find(|written| written.0 == slot) {
+            None => self.slots[slot as usize].set(value),
+            Some((_, Written::Real(variable))) => variable.set(value),
+            Some((_, Written::Whole(units, _, exists))) => {
+                units.set(in_units(value, 1));
+                exists.set(value.exists());
+            }
+        }
+    }
+
+    /// The value of every name, in code that is only ever interpreted.
+    pub fn values(&self) -> Vec<f64> {
+        self.slots.iter().map(|slot| slot.get().get()).collect()
     }
 
     pub fn is_in_a_loop(&self) -> bool {
@@ -79,13 +143,24 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
         result
     }
 
+    /// Runs `body` as if it were in a loop, or as if it were in none.
+    pub fn as_if_in_a_loop<R>(&self, is_in_one: bool, body: impl FnOnce() -> R) -> R {
+        let loops = self.loops.replace(is_in_one.into());
+        let result = body();
+        self.loops.set(loops);
+        result
+    }
+
     /// The luck for the rule's draw with this number (L3).
     ///
     /// Each time that a rule needs luck it takes a new *run*, and within a run each of its rolls and
     /// lots has a word of its own. So two never share their luck, and one that is skipped shifts no
     /// other. Inside a set, each draw takes a run.
     #[inline]
-    pub fn lot(&self, game: &View<M>, number: u32) -> Lot<M> {
+    pub fn lot(&self, game: &View<M>, Draw { key, number }: Draw) -> Lot<M> {
+        if let Some(key) = key {
+            return Lot::next(game, self.own, key);
+        }
         let runs = if self.is_in_a_loop() { self.runs.get() + 1 } else { self.runs.get().max(1) };
         self.runs.set(runs);
         self.has_drawn.set(true);
@@ -98,10 +173,15 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
         }
     }
 
+    /// Inside a loop, a later step may have drawn in an earlier round.
+    fn may_have_drawn(&self) -> bool {
+        self.has_drawn.get() || self.is_in_a_loop()
+    }
+
     /// Notes the runs that were taken, so that the rule's next ones in this period differ.
     #[inline(always)]
     pub fn remember_runs(&self, game: &View<M>) {
-        if self.has_drawn.get() && game.oracle().is_none() {
+        if self.may_have_drawn() && game.oracle().is_none() {
             let (mark, runs) = (Mark::Drew(self.key as u32), self.runs.get());
             game.when(runs.above(0), || {
                 counts::set_mark(
@@ -111,6 +191,7 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
                     (counts::mark(game, self.own, mark) + runs) & u32::MAX,
                 );
             });
+            self.runs.set(0);
         }
     }
 

@@ -1,12 +1,15 @@
-//! The steps `give`, `take` and `transfer` (L4).
+//! The steps `give`, `take` and `transfer` (L4, M6).
 
-use sconce_rules::{RoomId, ThingId, limits};
-use sconce_scenario::{Expression, Goods, Holder, Problem, ThingKind};
+use sconce_rules::{ThingId, limits};
+use sconce_scenario::{End, Expression, Goods, Holder, Instruction, Problem, ThingKind};
 
 use super::evaluate::name;
 use super::frame::Frame;
-use super::operands::{amount, player, room};
-use crate::clauses::{counts, dice, rooms, things};
+use super::operands::{amount, holder};
+use super::writes::held_in_range;
+use crate::clauses::copies::handing::Way;
+use crate::clauses::copies::{piles, table};
+use crate::clauses::{counts, dice, merging, recovery, rooms, stats, things};
 use crate::machine::*;
 use crate::state::*;
 
@@ -22,41 +25,40 @@ fn counted<M: Machine>(
     Ok([counts::defined(game, thing), copies])
 }
 
-fn holder<M: Machine>(
-    game: &View<M>,
-    holder: &Holder,
-    frame: &Frame<M>,
-) -> Flow<counts::Holder<M>> {
-    match holder {
-        Holder::Player(whose) => player(game, whose, frame).map(Keeper::Player),
-        Holder::Room(which) => room(game, which, frame).map(Keeper::Room),
-    }
-}
-
-/// How many more copies a player or a room can hold. Only Talismans lie in rooms.
+/// How many more copies a holder has room for. Only Talismans lie in rooms and piles.
 fn room_for<M: Machine>(game: &View<M>, holder: counts::Holder<M>, thing: Int<M>) -> Int<M> {
+    let is_talisman = things::is(game, thing, ThingKind::Talisman);
     match holder {
         Keeper::Player(seat) => things::room_for(game, seat, thing),
-        Keeper::Room(room) => things::is(game, thing, ThingKind::Talisman)
-            .pick((-counts::lying(game, room, thing) + limits::HELD).max(0), 0),
+        Keeper::Room(room) => {
+            is_talisman.pick((-counts::lying(game, room, thing) + limits::HELD).max(0), 0)
+        }
+        Keeper::Pile(_) => is_talisman.pick(limits::HELD, 0),
     }
 }
 
-pub fn give<M: Machine>(
-    game: &View<M>,
-    to: &Holder,
-    goods: [&Expression; 2],
-    stops_at_limit: bool,
-    frame: &Frame<M>,
-) -> Flow {
-    let (to, [thing, copies]) = (holder(game, to, frame)?, counted(game, goods, frame)?);
+pub fn give<M: Machine>(game: &View<M>, give: &Instruction, frame: &Frame<M>) -> Flow {
+    let Instruction::Give { to, copies, thing, stops_at_limit, under, values, periods } = give
+    else {
+        unreachable!("it is a `give`")
+    };
+    let (to, [thing, copies]) = (holder(game, to, frame)?, counted(game, [copies, thing], frame)?);
+    let mut given = Vec::new();
+    for (stat, value) in values {
+        let value =
+            stats::to_stored(game, game.scenario.stat(*stat), amount(game, value, 1, frame)?);
+        given.push((game.scenario.stat(*stat), held_in_range(game, *stat, value, frame)?));
+    }
+    let periods = periods.as_ref().map(|periods| amount(game, periods, 1, frame)).transpose()?;
     game.require(copies.above(0))?;
     let copies = match to {
         Keeper::Player(seat) => copies.min(things::room_in_stack(game, seat, thing)),
-        Keeper::Room(_) => things::is(game, thing, ThingKind::Talisman).pick(copies, 0),
+        Keeper::Room(_) | Keeper::Pile(_) => {
+            things::is(game, thing, ThingKind::Talisman).pick(copies, 0)
+        }
     };
     let room = room_for(game, to, thing);
-    game.rarely(copies.above(room) & !stops_at_limit, || {
+    game.rarely(copies.above(room) & !*stops_at_limit, || {
         frame.fail(game, [thing, room + counts::held(game, to, thing)], |game, [thing, most]| {
             let what = format!(
                 "copies of `{}` for one holder",
@@ -66,9 +68,20 @@ pub fn give<M: Machine>(
         });
         Err(Exit::Done)
     })?;
-    hand_over(game, [thing, copies.min(room)], [None, Some(to)], frame);
+    let prepare = |row| {
+        given.iter().for_each(|&(stat, value)| {
+            stats::Value { stat, owner: row, place: 0.into() }.set(game, value)
+        })
+    };
+    hand_over(
+        game,
+        [thing, copies.min(room)],
+        Way { from: None, to: Some(to), under: *under },
+        frame,
+        &prepare,
+    );
     if let Keeper::Player(seat) = to {
-        things::wind_timer(game, seat, thing);
+        recovery::wind_timer(game, seat, thing, periods);
     }
     Ok(())
 }
@@ -78,56 +91,138 @@ pub fn take<M: Machine>(
     game: &View<M>,
     from: &Holder,
     goods: &Goods,
-    to: Option<&Holder>,
+    (to, under): (Option<&Holder>, bool),
     frame: &Frame<M>,
 ) -> Flow {
     let (from, talismans) =
         (holder(game, from, frame)?, game.scenario.things_of(ThingKind::Talisman));
-    let wanted = match goods {
-        Goods::Copies { copies, thing } => Some(counted(game, [copies, thing], frame)?),
-        Goods::EveryTalisman => None,
-        Goods::RandomTalisman(number) => {
-            let count = game.variable(0);
-            counts::each_held(game, from, talismans.clone(), |_, copies| {
-                count.set(count.get() + copies)
-            });
-            game.require(count.get().above(0))?;
-            let drawn =
-                dice::choose(game, frame.lot(game, *number), count.get().clamp(1, u32::MAX));
-            Some([things::copy_at(game, from, talismans.clone(), drawn), 1.into()])
+    let way = || {
+        let to = to.map(|to| holder(game, to, frame)).transpose()?;
+        if let (Some(Keeper::Player(to)), Keeper::Player(from))
+        | (Some(Keeper::Room(to)), Keeper::Room(from)) = (to, from)
+        {
+            game.require(to.is_not(from))?;
         }
+        Ok(Way { from: Some(from), to, under })
     };
-    let to = to.map(|to| holder(game, to, frame)).transpose()?;
-    if let (Some(Keeper::Player(to)), Keeper::Player(from))
-    | (Some(Keeper::Room(to)), Keeper::Room(from)) = (to, from)
-    {
-        game.require(to.is_not(from))?;
-    }
-    let take = |thing: Int<M>, copies: Int<M>| {
-        let room = to.map_or(copies, |to| {
-            things::is(game, thing, ThingKind::Status).pick(0, room_for(game, to, thing))
-        });
-        hand_over(
-            game,
-            [thing, copies.min(counts::held(game, from, thing)).min(room)],
-            [Some(from), to],
-            frame,
-        );
-    };
-    match wanted {
-        Some([thing, copies]) => take(thing, copies),
-        None => counts::each_held(game, from, talismans, |thing, copies| {
-            game.when(copies.above(0), || take(thing, copies))
-        }),
+    match goods {
+        Goods::Copies { copies, thing } => {
+            let [thing, copies] = counted(game, [copies, thing], frame)?;
+            take_kind(game, thing, copies, way()?, frame);
+        }
+        Goods::Copy(copy) => {
+            let copy = name(game, copy, frame);
+            game.require(copy.at_least(0))?;
+            let way = way()?;
+            if !table::is_kept(game) {
+                take_kind(game, counts::defined(game, table::kind_of(copy)), 1.into(), way, frame);
+                return Ok(());
+            }
+            game.require(table::place(game, table::row_of(copy)).is(table::place_of(game, from)))?;
+            take_copy(game, table::row_of(copy), way, frame);
+        }
+        Goods::EveryTalisman if matches!(from, Keeper::Pile(_)) => {
+            let (way, place) = (way()?, table::place_of(game, from));
+            game.repeat(0, table::count(game, place), |_| {
+                take_copy(game, table::next(game, place), way, frame)
+            });
+        }
+        Goods::EveryTalisman => {
+            let way = way()?;
+            counts::each_held(game, from, talismans, |thing, copies| {
+                game.when(copies.above(0), || take_kind(game, thing, copies, way, frame))
+            });
+        }
+        Goods::From(end, most) => {
+            let most =
+                amount(game, most, 1, frame)?.clamp(0, u32::MAX).min(count_talismans(game, from));
+            game.require(most.above(0))?;
+            // The first is drawn before the holder to receive it is worked out.
+            let is_one = matches!(goods, Goods::From(_, Expression::Constant(1.0)));
+            let first = is_one.then(|| place_from(game, from, *end, frame));
+            let (way, span) = (way()?, merging::begin(game));
+            game.repeat(0, if is_one { 1.into() } else { most }, |done| {
+                merging::on_state(game, (span, 0), || [done.get() as f64]);
+                let above = first
+                    .unwrap_or_else(|| frame.in_a_loop(|| place_from(game, from, *end, frame)));
+                match (table::is_kept(game).then(|| table::place_of(game, from)), end) {
+                    (Some(place), End::Bottom) => {
+                        take_copy(game, table::previous(game, place), way, frame)
+                    }
+                    (Some(place), _) => take_copy(game, table::nth(game, place, above), way, frame),
+                    (None, _) => take_kind(
+                        game,
+                        things::copy_at(game, from, talismans.clone(), above),
+                        1.into(),
+                        way,
+                        frame,
+                    ),
+                }
+            });
+        }
     }
     Ok(())
+}
+
+fn count_talismans<M: Machine>(game: &View<M>, holder: counts::Holder<M>) -> Int<M> {
+    if table::is_kept(game) {
+        return table::count(game, table::place_of(game, holder));
+    }
+    let count = game.variable(0);
+    counts::each_held(game, holder, game.scenario.things_of(ThingKind::Talisman), |_, copies| {
+        count.set(count.get() + copies)
+    });
+    count.get().clamp(0, u32::MAX)
+}
+
+/// How many copies are above the one to be taken, from a holder who has some.
+fn place_from<M: Machine>(
+    game: &View<M>,
+    holder: counts::Holder<M>,
+    end: End,
+    frame: &Frame<M>,
+) -> Int<M> {
+    match end {
+        End::Top => 0.into(),
+        End::Bottom => count_talismans(game, holder) - 1,
+        End::Random(draw) => {
+            dice::choose(game, frame.lot(game, draw), count_talismans(game, holder).max(1))
+        }
+    }
+}
+
+fn take_kind<M: Machine>(
+    game: &View<M>,
+    thing: Int<M>,
+    copies: Int<M>,
+    way: Way<M>,
+    frame: &Frame<M>,
+) {
+    let room = way.to.map_or(copies, |to| {
+        things::is(game, thing, ThingKind::Status).pick(0, room_for(game, to, thing))
+    });
+    let held = way.from.map_or(copies, |from| counts::held(game, from, thing));
+    hand_over(game, [thing, copies.min(held).min(room)], way, frame, &drop);
+}
+
+fn take_copy<M: Machine>(game: &View<M>, row: Int<M>, way: Way<M>, frame: &Frame<M>) {
+    let kind = table::kind(game, row);
+    let has_room = match way.to {
+        Some(Keeper::Pile(_)) | None => true.into(),
+        Some(to) => room_for(game, to, kind).above(0),
+    };
+    game.when(has_room, || {
+        tell(game, [kind, 1.into()], way, frame);
+        way.hand_copy(game, row);
+    });
 }
 
 fn hand_over<M: Machine>(
     game: &View<M>,
     [thing, copies]: [Int<M>; 2],
-    [from, to]: [Option<counts::Holder<M>>; 2],
+    way: Way<M>,
     frame: &Frame<M>,
+    prepare: &dyn Fn(Int<M>),
 ) {
     // Abilities arrive one at a time, so a great many are as much work as a large set.
     let is_allowed = || {
@@ -136,29 +231,27 @@ fn hand_over<M: Machine>(
     };
     game.when(game.and(copies.above(0), is_allowed), || {
         let copies = copies.within(1, u32::MAX.into());
-        let named = |holder| match holder {
-            Keeper::Player(seat) => Keeper::Player(game.id(seat)),
-            Keeper::Room(room) => Keeper::Room(RoomId(Int::get(room) as u32)),
-        };
-        game.tell(|| Event::Handed {
-            thing: ThingId(thing.get() as u32),
-            copies: copies.get() as u32,
-            from: from.map(named),
-            to: to.map(named),
-            cause: Cause::of(frame.cause),
-        });
-        for (holder, sign) in [(from, -1), (to, 1)] {
-            match holder {
-                Some(Keeper::Player(seat)) if sign > 0 => things::gain(game, seat, thing, copies),
-                Some(Keeper::Player(seat)) => things::lose(game, seat, thing, copies),
-                Some(Keeper::Room(room)) => counts::set_lying(
-                    game,
-                    room,
-                    thing,
-                    counts::lying(game, room, thing) + copies * sign,
-                ),
-                None => {}
-            }
-        }
+        tell(game, [thing, copies], way, frame);
+        way.hand(game, thing, copies, prepare);
     });
+}
+
+fn tell<M: Machine>(game: &View<M>, [thing, copies]: [Int<M>; 2], way: Way<M>, frame: &Frame<M>) {
+    let Some(listener) = game.listener() else { return };
+    let (thing, copies, cause) =
+        (ThingId(thing.get() as u32), copies.get() as u32, Cause::of(frame.cause));
+    let [from, to] = [way.from, way.to].map(|holder| holder.map(|it| piles::told(game, it)));
+    if ![from, to].iter().any(|it| matches!(it, Some(Keeper::Pile(_)))) {
+        return game.tell(|| Event::Handed { thing, copies, from, to, cause });
+    }
+    let (events, more) =
+        (&mut listener.journal().lock().events, std::iter::repeat_n(thing, copies as usize));
+    match events.last_mut() {
+        Some(Event::Dealt { kinds, from: a, to: b, under, cause: c })
+            if (*a, *b, *under, *c) == (from, to, way.under, cause) =>
+        {
+            kinds.extend(more)
+        }
+        _ => events.push(Event::Dealt { kinds: more.collect(), from, to, under: way.under, cause }),
+    }
 }

@@ -1,7 +1,7 @@
 //! The rules of hosts that only read the game: traits and `forbid` (L2), and the combat formulas (L8).
 
-use sconce_rules::{Trait, limits};
-use sconce_scenario::{Verb, in_units};
+use sconce_rules::{StatId, Trait, limits};
+use sconce_scenario::{Formula, Host, Verb, in_units};
 
 use super::evaluate;
 use super::frame::Frame;
@@ -11,16 +11,59 @@ use crate::machine::*;
 /// What the traits that are formulas add to one trait of a player's. Each is cut to the trait's unit
 /// and held within its limit before copies are added up. It counts as 0 when it has no value (L2.5).
 pub fn sum_formulas<M: Machine>(game: &View<M>, seat: Int<M>, which: Trait) -> Int<M> {
-    let limit = limits::TRAIT * which.parts();
-    game.scenario.rulebook.formulas(which).iter().fold(0.into(), |sum, (host, formula)| {
-        let copies = hooks::held(game, seat, *host);
-        let value =
-            || evaluate::formula(game, formula, Some(seat), Names { copies, ..Names::none() });
-        sum + game.either(
-            copies.above(0),
-            || in_units(value(), which.parts()).clamp(-limit, limit) * copies,
-            || 0.into(),
-        )
+    let formulas =
+        game.scenario.rulebook.formulas(which).iter().map(|(host, formula)| (*host, formula));
+    sum(game, seat, formulas, (which.parts(), limits::TRAIT))
+}
+
+/// What traits add to a stat of a player's, or without one to their moves (M5).
+pub fn stat_traits<M: Machine>(game: &View<M>, seat: Int<M>, stat: Option<StatId>) -> Int<M> {
+    match game.scenario.rulebook.stat_traits.iter().any(|filed| filed.0 == stat) {
+        true => game
+            .call(
+                Family::StatTraits.of(stat.map_or(game.scenario.stats.len() as u32, |it| it.0)),
+                &[seat],
+            )
+            .within(-(1 << 50), 1 << 50),
+        false => 0.into(),
+    }
+}
+
+/// What [`stat_traits`] does.
+pub fn sum_stat_traits<M: Machine>(game: &View<M>, seat: Int<M>, stat: Option<StatId>) -> Int<M> {
+    let filed = game.scenario.rulebook.stat_traits.iter().filter(|filed| filed.0 == stat);
+    sum(game, seat, filed.map(|filed| (filed.1, &filed.2)), (1, limits::STAT_TRAIT))
+        .clamp(-(1_i64 << 50), 1_i64 << 50)
+}
+
+fn sum<'f, M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    formulas: impl Iterator<Item = (Host, &'f Formula)>,
+    (parts, limit): (i64, i64),
+) -> Int<M> {
+    formulas.fold(0.into(), |sum, (host, formula)| {
+        let copies = hooks::held(game, seat, host);
+        let of_all = || {
+            let (total, each) = (
+                game.variable(0),
+                if hooks::is_for_each_copy(game, host) { 1.into() } else { copies },
+            );
+            hooks::each_this(game, seat, host, |this| {
+                let value = evaluate::formula(
+                    game,
+                    formula,
+                    Some(seat),
+                    Names { copies, this, ..Names::none() },
+                );
+                total.set(
+                    total.get()
+                        + in_units(value, parts).clamp(-limit * parts, limit * parts) * each,
+                );
+            });
+            total.get()
+        };
+        sum + game.either(copies.above(0), of_all, || 0.into())
     })
 }
 
@@ -28,14 +71,27 @@ pub fn sum_formulas<M: Machine>(game: &View<M>, seat: Int<M>, which: Trait) -> I
 pub fn forbidding<M: Machine>(game: &View<M>, seat: Int<M>, verb: Verb, names: Names<M>) -> Int<M> {
     game.scenario.rulebook.forbids(verb).iter().fold(NOBODY.into(), |first, (host, condition)| {
         let copies = hooks::held(game, seat, *host);
-        let holds =
-            || evaluate::formula_holds(game, condition, Some(seat), Names { copies, ..names });
+        let holds = || {
+            let holds = game.variable_of(Flag::from(false));
+            hooks::each_this(game, seat, *host, |this| {
+                holds.set(
+                    holds.get()
+                        | evaluate::formula_holds(
+                            game,
+                            condition,
+                            Some(seat),
+                            Names { copies, this, ..names },
+                        ),
+                )
+            });
+            holds.get()
+        };
         game.and(first.is(NOBODY) & copies.above(0), holds)
             .select(hooks::cause_of(game, seat, *host), first)
     })
 }
 
-/// The value of the combat formula with this number.
+/// The value of the setting or the `lasts` that is the formula with this number.
 pub fn combat_formula<M: Machine>(
     game: &View<M>,
     seat: Int<M>,

@@ -18,8 +18,7 @@ impl Form {
     pub fn of<M: Machine>(game: &View<M>, value: impl FnOnce(Int<M>) -> Real<M>) -> Option<Self> {
         let form =
             |Fraction { units, parts, .. }: Fraction<M>| Self { parts, range: units.range() };
-        game.try_out(|member| M::fraction(value(member & i32::MAX)).map(form))?
-            .filter(|form| form.parts <= 2)
+        game.try_out(|member| M::fraction(value(member)).map(form))?.filter(|form| form.parts <= 2)
     }
 }
 

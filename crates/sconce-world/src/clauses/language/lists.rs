@@ -1,22 +1,23 @@
 //! Running a list of steps: a trigger (L6), a replacement (L7), or what a thing, a law or a proposal does.
 
 use sconce_rules::limits;
-use sconce_scenario::{Hook, ListId, Steps, Verb};
+use sconce_scenario::{Gauge, Hook, ListId, Steps, Verb, slot};
 use smallvec::SmallVec;
 
 use super::frame::Frame;
 use super::steps::{self, Run};
 use crate::clauses::hooks::{self, Names, fate};
 use crate::clauses::{merging, players};
-use crate::machine::scratch::deed;
+use crate::machine::scratch::{FOUND, VALUES, deed};
 use crate::machine::*;
+use crate::plan::has_doer;
 use crate::state::Account;
 
-impl<'a, M: Machine> Run<'a, '_, M> {
+impl<'a, 'p, M: Machine> Run<'a, 'p, M> {
     #[inline(always)]
     fn new(
         game: &View<'a, M>,
-        list: &Steps,
+        list: &'p Steps,
         own: Option<Int<M>>,
         cause: Int<M>,
         names: Names<M>,
@@ -24,8 +25,9 @@ impl<'a, M: Machine> Run<'a, '_, M> {
         let mut frame = Frame::new(game, own, list.slots, names);
         frame.cause = cause;
         frame.draw_under(list.key);
+        frame.allow_writing(game, &list.written);
         let (fate, has_fired) = (game.variable(fate::HAPPENS), game.variable_of(Flag::from(false)));
-        Self { frame, may_redirect: false.into(), fate, has_fired }
+        Self { list, frame, may_redirect: false.into(), fate, has_fired }
     }
 }
 
@@ -37,21 +39,41 @@ pub fn run<M: Machine>(
     cause: Int<M>,
     names: Names<M>,
 ) {
-    run_steps(game, list, &Run::new(game, list, own, cause, names));
+    run_with(game, list, (own, cause), names, &[]);
+}
+
+/// The same for an action, with the values of its arguments.
+pub fn run_with<M: Machine>(
+    game: &View<M>,
+    list: &Steps,
+    (own, cause): (Option<Int<M>>, Int<M>),
+    names: Names<M>,
+    arguments: &[Real<M>],
+) {
+    let run = Run::new(game, list, own, cause, names);
+    (slot::FIRST_FREE..).zip(arguments).for_each(|(slot, &value)| run.frame.name(slot, value));
+    run_steps(game, list, &run);
 }
 
 fn run_steps<'p, M: Machine>(game: &View<M>, list: &'p Steps, run: &Run<'_, 'p, M>) {
     let (frame, span) = (&run.frame, merging::begin(game));
-    game.until_done(|| {
-        list.steps.iter().enumerate().try_for_each(|(at, step)| {
-            merging::on_state(game, (span, at), || {
-                let read_later = (0..).zip(&list.read_until).filter(move |&(_, &until)| at < until);
-                read_later.map(|(slot, _)| frame.named(slot).get())
-            });
-            game.leave_if(game.has_failed(), Exit::Done)?;
-            frame.place.set(Some(&step.place));
-            steps::run(game, step, run)
+    let run_all = || {
+        game.until_done(|| {
+            list.steps.iter().enumerate().try_for_each(|(at, step)| {
+                merging::on_state(game, (span, at), || {
+                    let read_later =
+                        (0..).zip(&list.read_until).filter(move |&(_, &until)| at < until);
+                    read_later.map(|(slot, _)| frame.named(slot).get())
+                });
+                steps::run(game, step, run)
+            })
         })
+    };
+    hooks::doing(game, frame.cause, frame.own, || {
+        match list.number.is_none_or(|it| game.plan.lists[it].gathers) {
+            true => game.restoring(FOUND, || game.restoring(VALUES, run_all)),
+            false => run_all(),
+        }
     });
     frame.remember_runs(game);
     if let Some(number) = list.number.filter(|_| game.plan.keeps_books) {
@@ -78,6 +100,9 @@ pub fn run_trigger<M: Machine>(game: &View<M>, list: ListId, at: Int<M>) {
         detail: queued(deed::DETAIL),
         flag: queued(deed::FLAG).is_not(0),
         copies: queued(deed::COPIES),
+        extra: queued(deed::EXTRA).over(if has_doer(hook) { 1 } else { Gauge::Health.parts() }),
+        attacking: queued(deed::ATTACKING).is_not(0),
+        this: queued(deed::THIS),
     };
     let own = players::seated(game, queued(deed::OWN));
     run(game, &game.scenario.rulebook.lists[list], Some(own), queued(deed::CAUSE), names);
@@ -88,7 +113,8 @@ pub fn run_trigger<M: Machine>(game: &View<M>, list: ListId, at: Int<M>) {
 pub fn open_deed_with<M: Machine>(game: &View<M>, seat: Int<M>, hook: Hook) {
     // Many lists would make one routine too large.
     const MOST_AT_ONCE: usize = 12;
-    if game.scenario.rulebook.at(hook).len() > MOST_AT_ONCE {
+    let filed = game.scenario.rulebook.at(hook);
+    if filed.len() > MOST_AT_ONCE || filed.iter().any(|it| hooks::is_for_each_copy(game, it.0)) {
         return hooks::raise(game, seat, hook, Names::none);
     }
     let held =
@@ -123,6 +149,7 @@ pub fn run_replacement<M: Machine>(
     may_redirect: Flag<M>,
 ) -> Int<M> {
     let (plan, list) = (game.plan.lists[list], &game.scenario.rulebook.lists[list]);
+    let names = plan.hook.map_or(names, |hook| hooks::with_doer(game, hook, names));
     let mut run = Run { may_redirect, ..Run::new(game, list, Some(own), cause, names) };
     run.frame.amount = Some((game.variable(amount), plan.hook.map_or(1, Hook::parts)));
     run_steps(game, list, &run);

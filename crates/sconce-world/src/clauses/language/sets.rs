@@ -1,40 +1,106 @@
-//! The members of a set (L3).
+//! The members of a set (L3, M3).
 
-use sconce_rules::{PlayerId, RoomId};
-use sconce_scenario::{Reach, Set};
+use std::cell::Cell;
 
+use sconce_rules::{PlayerId, RoomId, limits};
+use sconce_scenario::{Members, Per, Reach, Set, ThingKind, in_units, named};
+
+use super::evaluate::{self, holds_if_any, name, value};
 use super::frame::Frame;
-use crate::clauses::players;
+use super::{gathered, operands, rolls};
+use crate::clauses::copies::table;
 use crate::clauses::rooms::{self, By, Near};
-use crate::machine::scratch::NEAR;
+use crate::clauses::{counts, players, stats};
+use crate::machine::scratch::{FOUND, NEAR};
 use crate::machine::*;
 use crate::state::RoomIndex;
 
+pub type Visit<'v, M> = &'v mut dyn FnMut(Real<M>) -> Flow;
+
 /// The most members that a set can have.
 pub fn most_members<M: Machine>(game: &View<M>, set: &Set) -> usize {
+    use sconce_scenario::Expression::Constant;
     match set {
-        Set::Everyone | Set::Here => game.plan.players(),
+        Set::Everyone | Set::Players(_) => game.plan.players(),
         Set::Group(ids) | Set::Rooms(ids) | Set::Things(ids) => ids.len(),
-        Set::Exits => game.scenario.names.rooms.count() as usize,
+        Set::Exits(_) => game.scenario.names.rooms.count() as usize,
+        Set::Range([Constant(low), Constant(high)]) if high - low < 1e6 => {
+            (high - low + 2.0) as usize
+        }
+        Set::List(members) => members.len(),
+        Set::Constant(start) => game.scenario.constants.0[*start as usize] as usize,
+        Set::Those(those) => most_members(game, &those.0.set),
+        Set::Values(_, stat) => game.scenario.stat(*stat).width,
+        Set::Faces(_) => limits::RULE_DICE as usize,
+        Set::Call(call) => most_members(game, &call.1),
+        Set::Range(_) | Set::Copies(..) | Set::Gathered(_) => u32::MAX as usize,
     }
 }
 
-/// Shows `visit` each member of a set, in the order of definition.
-#[inline(always)]
+/// A value that could be any member, made from a number of which nothing is known.
+pub fn any_member<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    unknown: Int<M>,
+) -> Real<M> {
+    // The members may read the arguments of a formula.
+    let mut set = &members.set;
+    while let Set::Call(call) = set {
+        evaluate::bind(game, &call.0, frame);
+        set = &call.1;
+    }
+    gathered::narrowed(game, (unknown ^ 1).as_bits_of_real(), members.bound)
+}
+
+/// Shows `visit` each member of a set, in its order.
+pub fn each<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>, visit: Visit<M>) -> Flow {
+    each_if_any(game, set, frame, &Cell::new(true.into()), visit)
+}
+
+/// Shows `visit` each member that passes the filter. The member's name stands for it meanwhile.
 pub fn each_member<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    exists: &Cell<Flag<M>>,
+    visit: Visit<M>,
+) -> Flow {
+    each_if_any(game, &members.set, frame, exists, &mut |member| {
+        let member = gathered::narrowed(game, member, members.bound);
+        frame.name(members.slot, member);
+        game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
+    })
+}
+
+/// The same as [`each`], and says whether the set `exists`. That of `none` does not, and has no members.
+pub fn each_if_any<M: Machine>(
     game: &View<M>,
     set: &Set,
     frame: &Frame<M>,
-    mut visit: impl FnMut(Int<M>) -> Flow,
+    exists: &Cell<Flag<M>>,
+    visit: Visit<M>,
 ) -> Flow {
     // A small set that lies in no other cannot make a rule run away.
     let is_free = !frame.is_in_a_loop() && most_members(game, set) <= RoomIndex::FEW;
-    let may_look_at = |members: Int<M>| {
-        if is_free { true.into() } else { rooms::may_look_at(game, members, frame.place.get()) }
+    let look_at = |members: Int<M>, each: &mut dyn FnMut() -> Flow| {
+        let may = if is_free {
+            true.into()
+        } else {
+            rooms::may_look_at(game, members, frame.place.get())
+        };
+        frame.in_a_loop(|| game.when(may, each))
     };
-    let room = frame.own.map(|seat| players::room(game, seat));
-    frame.in_a_loop(|| match (set, room) {
-        (Set::Everyone | Set::Group(_), _) => {
+    let given = |is_there: Flag<M>, each: &mut dyn FnMut() -> Flow| {
+        exists.set(is_there);
+        game.when(is_there, each)
+    };
+    let each_gathered = |set: Int<M>, visit: Visit<M>| {
+        let count = gathered::count(game, set);
+        look_at(count, &mut || game.repeat(0, count, |at| visit(gathered::member(game, set, at))))
+    };
+    match set {
+        Set::Everyone | Set::Group(_) => {
             let ids = match set {
                 Set::Group(one) if one.len() == 1 => {
                     let PlayerId(player) = game.scenario.history.now_called(PlayerId(one.start));
@@ -43,32 +109,203 @@ pub fn each_member<M: Machine>(
                 Set::Group(group) => group.clone(),
                 _ => 0..game.plan.players() as u32,
             };
-            game.when(may_look_at(ids.len().into()), || {
+            look_at(ids.len().into(), &mut || {
                 game.repeat(ids.start, ids.end.min(game.plan.players() as u32), |id| {
                     let seat = players::seat_of(game, id);
-                    game.when(players::is_present(game, seat), || visit(seat))
+                    game.when(players::is_present(game, seat), || visit(seat.over(1)))
                 })
             })
         }
-        (Set::Rooms(ids) | Set::Things(ids), _) => {
-            game.when(may_look_at(ids.len().into()), || game.repeat(ids.start, ids.end, visit))
-        }
-        (Set::Here, Some(room)) => Near::with(game, room, (Reach::Room, By::Definition), |near| {
-            game.when(may_look_at(near.count), || {
-                near.each(game, |seat| game.when(rooms::is_in(game, seat, room), || visit(seat)))
-            })
+        Set::Rooms(ids) | Set::Things(ids) => look_at(ids.len().into(), &mut || {
+            game.repeat(ids.start, ids.end, |id| visit(id.over(1)))
         }),
-        (Set::Exits, Some(room)) => {
-            let fill = || _ = game.consult([room], push_exits);
-            game.with_pushed(NEAR, fill, |start, end| {
-                game.when(may_look_at(end - start), || {
-                    game.repeat(start, end, |at| {
-                        visit(rooms::built(game, game.load(NEAR.entry, at)))
+        Set::Players(room) => {
+            let room = name(game, room, frame);
+            given(room.at_least(0), &mut || {
+                let room = rooms::built(game, room);
+                Near::with(game, room, (Reach::Room, By::Definition), |near| {
+                    look_at(near.count, &mut || {
+                        near.each(game, |seat| {
+                            game.when(rooms::is_in(game, seat, room), || visit(seat.over(1)))
+                        })
                     })
                 })
             })
         }
-        (Set::Here | Set::Exits, None) => Ok(()),
+        Set::Exits(room) => {
+            let room = name(game, room, frame);
+            given(room.at_least(0), &mut || {
+                game.with_pushed(
+                    NEAR,
+                    || _ = game.consult([room], push_exits),
+                    |start, end| {
+                        look_at(end - start, &mut || {
+                            game.repeat(start, end, |at| {
+                                visit(rooms::built(game, game.load(NEAR.entry, at)).over(1))
+                            })
+                        })
+                    },
+                )
+            })
+        }
+        Set::Range(ends) => {
+            let [low, high] = ends.each_ref().map(|end| value(game, end, frame));
+            let [first, last] =
+                [low, high].map(|end| in_units(end, 1).clamp(-limits::WEALTH, limits::WEALTH));
+            given(low.exists() & high.exists(), &mut || {
+                look_at((last - first + 1).max(0), &mut || {
+                    game.repeat(first, last + 1, |number| visit(number.over(1)))
+                })
+            })
+        }
+        // A member's code would be written once for each, so a long list is gone through as a loop.
+        Set::List(members) if members.len() <= 4 => {
+            let values: smallvec::SmallVec<[_; 4]> =
+                members.iter().map(|member| value(game, member, frame)).collect();
+            look_at(members.len().into(), &mut || {
+                values.iter().try_for_each(|&member| visit(member))
+            })
+        }
+        Set::List(_) | Set::Faces(_) => {
+            let is_there = Cell::new(true.into());
+            let fill = || match set {
+                Set::Faces(roll) => is_there.set(rolls::push_faces(game, roll, frame)),
+                _ => set
+                    .parts()
+                    .into_iter()
+                    .for_each(|member| game.push(FOUND, value(game, member, frame).bits())),
+            };
+            let set = named(gathered::gather(game, |_| fill()));
+            given(is_there.get(), &mut || each_gathered(set, visit))
+        }
+        Set::Constant(start) => {
+            let members =
+                &game.scenario.constants.0[*start as usize + 1..][..most_members(game, set)];
+            look_at(members.len().into(), &mut || {
+                game.repeat(0, members.len(), |at| visit(gathered::constant(game, members, at)))
+            })
+        }
+        Set::Gathered(set) => {
+            let set = name(game, set, frame);
+            given(set.at_least(0), &mut || each_gathered(set, visit))
+        }
+        Set::Those(those) => {
+            each_member(game, &those.0, frame, exists, &mut |member| match &those.1 {
+                None => visit(member),
+                Some(of) => {
+                    let value = value(game, of, frame);
+                    game.when(value.exists(), || visit(value))
+                }
+            })
+        }
+        Set::Call(call) => {
+            evaluate::bind(game, &call.0, frame);
+            each_if_any(game, &call.1, frame, exists, visit)
+        }
+        Set::Copies(holder, seen) => {
+            let (holder, is_there) = operands::holder_if_any(game, holder, frame);
+            let is_seen = holds_if_any(game, seen.as_ref(), frame);
+            given(is_there, &mut || match table::is_kept(game) {
+                true => {
+                    let place = table::place_of(game, holder);
+                    look_at(table::count(game, place), &mut || {
+                        table::each(game, place, |row| {
+                            visit(table::value_of(game, row).over(1).only_if(is_seen))
+                        })
+                    })
+                }
+                // A copy that is only counted is its kind.
+                false => {
+                    let fill = || {
+                        counts::each_held(
+                            game,
+                            holder,
+                            game.scenario.things_of(ThingKind::Talisman),
+                            |kind, copies| {
+                                look_at(copies, &mut || {
+                                    game.repeat(0, copies, |_| {
+                                        game.push(FOUND, kind.over(1).bits())
+                                    });
+                                    Ok(())
+                                })
+                                .expect("it leaves no scope")
+                            },
+                        )
+                    };
+                    each_gathered(named(gathered::gather(game, |_| fill())), visit)
+                }
+            })
+        }
+        Set::Values(whose, stat) => {
+            let (stat, (owner, is_there)) =
+                (game.scenario.stat(*stat), operands::owner_if_any(game, whose, frame));
+            given(is_there, &mut || {
+                look_at(stat.width.into(), &mut || {
+                    game.repeat(0, stat.width, |place| {
+                        let counts = if stat.per == Some(Per::Player) {
+                            players::with_number(game, place).at_least(0)
+                        } else {
+                            true.into()
+                        };
+                        game.when(counts, || {
+                            visit(evaluate::stat(game, whose, stats::Value { stat, owner, place }))
+                        })
+                    })
+                })
+            })
+        }
+    }
+}
+
+/// A member that has been pushed.
+pub fn found<M: Machine>(game: &View<M>, at: Int<M>) -> Real<M> {
+    game.load(FOUND.entry, at).as_bits_of_real()
+}
+
+/// Runs a body that goes through a set until it leaves by [`Exit::Found`].
+pub fn until_found<M: Machine>(game: &View<M>, set: &Set, body: impl FnOnce() -> Flow) {
+    match is_pushed(set) {
+        true => game.restoring(NEAR, || game.until_found(body)),
+        false => game.until_found(body),
+    }
+}
+
+/// Whether a set's members lie on a stack while they are gone through.
+fn is_pushed(set: &Set) -> bool {
+    match set {
+        Set::Players(_) | Set::Exits(_) => true,
+        Set::Those(those) => is_pushed(&those.0.set),
+        Set::Call(call) => is_pushed(&call.1),
+        _ => false,
+    }
+}
+
+/// The first member for which `is_wanted` holds. It has no value if there is none.
+pub fn first<M: Machine>(
+    game: &View<M>,
+    set: &Set,
+    frame: &Frame<M>,
+    mut is_wanted: impl FnMut(Real<M>) -> Flag<M>,
+) -> Real<M> {
+    let first = game.variable_of(Real::from(f64::NAN));
+    until_found(game, set, || {
+        each(game, set, frame, &mut |member| {
+            game.when(is_wanted(member), || {
+                first.set(member);
+                Err(Exit::Found)
+            })
+        })
+    });
+    first.get()
+}
+
+/// The place whose copies are all the members of a set, if it is such a set. A place knows more of them
+/// than can be seen by going through them. It is [`NOBODY`] for the copies of `none`.
+pub fn as_place<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>) -> Option<Int<M>> {
+    let Set::Copies(holder, _) = set else { return None };
+    table::is_kept(game).then(|| {
+        let (holder, is_there) = operands::holder_if_any(game, holder, frame);
+        is_there.pick(table::place_of(game, holder), NOBODY)
     })
 }
 

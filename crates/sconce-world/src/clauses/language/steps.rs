@@ -1,25 +1,25 @@
 //! The meaning of a step (L4), and of those that only a replacement has (L7).
 
-use sconce_rules::{RoomId, StatId, limits};
-use sconce_scenario::{
-    Expression, Gauge, Instruction, Members, Set, Step, Values, Variable as Place, Watched,
-    Writable, Write,
-};
+use std::collections::BTreeSet;
+
+use sconce_scenario::{Expression, Gauge, Instruction, Piece, Step, Steps, Winners, named};
 
 use super::evaluate::{self, holds_if_any, value};
 use super::frame::Frame;
-use super::goods;
-use super::operands::{self, amount, player, runaway};
+use super::operands::{amount, player};
+use super::{blocks, goods, sets, writes};
 use crate::clauses::combat::disengage;
+use crate::clauses::copies::{piles, table};
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::fate;
-use crate::clauses::{counts, effects, fields, merging, players, rooms, writing};
-use crate::machine::scratch::FOUND;
+use crate::clauses::{counts, one_by_one, players, writing};
+use crate::machine::scratch::{FOUND, VALUES};
 use crate::machine::*;
-use crate::state::{Cause, Event, Progress, Written};
+use crate::state::{Cause, Event, Keeper, Mark, Progress, Shown};
 
 /// What the steps of one list have in common as it runs.
 pub struct Run<'a, 'p, M: Machine + 'a> {
+    pub list: &'p Steps,
     pub frame: Frame<'a, 'p, M>,
     pub may_redirect: Flag<M>,
     /// One of [`fate`], or the seat to which the event has been redirected.
@@ -31,62 +31,87 @@ pub struct Run<'a, 'p, M: Machine + 'a> {
 /// Its `if` is worked out first. The rest goes from left to right, and the step is skipped at the
 /// first part that has no value, or that is `none` where a player or a room is needed.
 #[inline(always)]
-pub fn run<M: Machine>(game: &View<M>, step: &Step, run: &Run<M>) -> Flow {
+pub fn run<'p, M: Machine>(game: &View<M>, step: &'p Step, run: &Run<'_, 'p, M>) -> Flow {
+    game.leave_if(game.has_failed(), Exit::Done)?;
+    run.frame.place.set(Some(&step.place));
     let is_due = holds_if_any(game, step.condition.as_ref(), &run.frame);
     if let Instruction::Let(slot, named) = &step.instruction {
-        run.frame.name(
-            *slot,
-            game.either(is_due, || value(game, named, &run.frame), || f64::NAN.into()),
-        );
-        return Ok(());
+        let value = game.either(is_due, || value(game, named, &run.frame), || f64::NAN.into());
+        return writes::name(game, *slot, value, run);
     }
     game.when(is_due, || game.scope(Exit::Skip, || carry_out(game, &step.instruction, run)))
 }
 
-fn carry_out<M: Machine>(game: &View<M>, instruction: &Instruction, run: &Run<M>) -> Flow {
+fn carry_out<'p, M: Machine>(
+    game: &View<M>,
+    instruction: &'p Instruction,
+    run: &Run<'_, 'p, M>,
+) -> Flow {
     let (frame, stop) = (&run.frame, |fate: Int<M>| {
         run.fate.set(fate);
         Err(Exit::Done)
     });
-    if !matches!(instruction, Instruction::ForEach(..) | Instruction::Done) {
+    use Instruction::*;
+    if !matches!(
+        instruction,
+        If(_) | ForEach { .. } | Repeat(..) | While(..) | Call { .. } | Break | Return | Done
+    ) {
         run.has_fired.set(true);
     }
     match instruction {
-        Instruction::Let(..) => unreachable!("it is given a value even if it is skipped"),
-        Instruction::Write(place, write, written) => {
-            self::write(game, place, (*write, written), frame)?
-        }
-        Instruction::Damage { victim, amount: dealt } => {
+        Let(..) => unreachable!("it is given a value even if it is skipped"),
+        Write(place, write, written) => writes::write(game, place, (*write, written), run)?,
+        Damage { dealer, victim, amount: dealt } => {
             let (victim, dealt) =
                 (player(game, victim, frame)?, amount(game, dealt, Gauge::Health.parts(), frame)?);
             game.require(dealt.above(0))?;
-            let dealer = frame.own.unwrap_or(NOBODY.into());
+            let dealer = dealer
+                .as_ref()
+                .map_or(frame.own.unwrap_or(NOBODY.into()), |it| evaluate::name(game, it, frame));
             damage::strike(
                 game,
                 Blow { dealer, victim, difference: bounded(dealt), cause: frame.cause },
             );
         }
-        Instruction::Give { to, copies, thing, stops_at_limit } => {
-            goods::give(game, to, [copies, thing], *stops_at_limit, frame)?
+        Give { .. } => goods::give(game, instruction, frame)?,
+        Take { from, goods, to, under } => {
+            goods::take(game, from, goods, (to.as_ref(), *under), frame)?
         }
-        Instruction::Take { from, goods, to } => {
-            goods::take(game, from, goods, to.as_ref(), frame)?
-        }
-        Instruction::Disengage { player: whose, now } => {
+        Disengage { player: whose, now } => {
             disengage::part(game, player(game, whose, frame)?, *now, frame.cause)
         }
-        Instruction::ForEach(members, step) => for_each(game, members, step, run)?,
-        Instruction::Enforce(law, in_force) => {
+        If(arms) => blocks::choose(game, arms, run)?,
+        ForEach { members, by, block } => {
+            blocks::for_each(game, (members, by.as_ref()), block, run)?
+        }
+        Repeat(times, block) => blocks::repeat(game, times, block, run)?,
+        While(condition, block) => blocks::repeat_while(game, condition, block, run)?,
+        Call { own, arguments, block } => {
+            blocks::call(game, (own.as_ref(), arguments), block, run)?
+        }
+        Break => return Err(Exit::Break),
+        Return => return Err(Exit::Return),
+        Shuffle(pile, key) => shuffle(game, pile, *key, frame)?,
+        Ask(whom, ordinance) => {
+            let seat = player(game, whom, frame)?;
+            // The answer may run this very rule again, which must not draw the same luck.
+            frame.remember_runs(game);
+            game.call(Family::Ask.of(ordinance.0), &[seat]);
+        }
+        Say { pieces, to } => say(game, pieces, to.as_ref(), frame),
+        Win(winners) => win(game, winners, frame)?,
+        EndTurn => one_by_one::cut_short(game, frame.own),
+        Enforce(law, in_force) => {
             writing::enforce(game, [(*law, *in_force)].into_iter(), frame.cause)
         }
-        Instruction::EndGame => {
+        EndGame => {
             game.tell_if(!game.has_ended(), || Event::Ended(Cause::of(frame.cause)));
             game.set_own(Progress::HAS_ENDED, 1);
         }
-        Instruction::Done => return stop(fate::DONE.into()),
-        Instruction::Cancel => return stop(fate::CANCELLED.into()),
+        Done => return stop(fate::DONE.into()),
+        Cancel => return stop(fate::CANCELLED.into()),
         // A `redirect` that cannot happen is skipped (L7.3).
-        Instruction::Redirect(guard) => {
+        Redirect(guard) => {
             let guard = player(game, guard, frame)?;
             game.require(
                 run.may_redirect
@@ -99,142 +124,74 @@ fn carry_out<M: Machine>(game: &View<M>, instruction: &Instruction, run: &Run<M>
     Ok(())
 }
 
-/// Finds the members first, then runs the step for each.
-fn for_each<M: Machine>(game: &View<M>, members: &Members, step: &Step, run: &Run<M>) -> Flow {
-    let (frame, span, mut done) = (&run.frame, std::cell::OnceCell::new(), 0..);
-    let mut run_for = |member: Int<M>| {
-        let (span, amount) = (*span.get_or_init(|| merging::begin(game)), || {
-            frame.amount.iter().map(|it| it.0.get().get() as f64)
-        });
-        merging::on_state(game, (span, done.next().unwrap_or(0)), amount);
-        frame.name(members.slot, member.over(1));
-        game.leave_if(game.has_failed(), Exit::Done)?;
-        self::run(game, step, run)
+/// A line of the story. It is worked out for a listener alone (M10.1).
+fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, frame: &Frame<M>) {
+    let Some(listener) = game.listener() else { return };
+    let words = |piece: &Piece| match piece {
+        Piece::Text(text) => text.clone(),
+        Piece::Value(said, kind) => {
+            Shown::of(listener, value(game, said, frame).get(), *kind).in_words(game.scenario)
+        }
     };
-    // No step can change who is in one of these sets.
-    if members.filter.is_none() && !matches!(members.set, Set::Here | Set::Exits) {
-        return evaluate::each_member(game, members, frame, run_for);
-    }
-    evaluate::with_members(game, members, frame, |start, end| {
-        frame.in_a_loop(|| {
-            game.until_done(|| game.repeat(start, end, |at| run_for(game.load(FOUND.entry, at))))
-        });
+    let ((to, text), _) = listener.aside(|| {
+        game.restoring(VALUES, || {
+            (
+                to.map(|to| game.id_if_any(evaluate::name(game, to, frame))),
+                pieces.iter().map(words).collect(),
+            )
+        })
     });
-    game.leave_if(run.fate.get().is_not(fate::HAPPENS), Exit::Done)
-}
-
-/// `PLACE = X`, `PLACE += X` or `PLACE -= X`.
-fn write<M: Machine>(
-    game: &View<M>,
-    place: &Place,
-    (write, written): (Write, &Expression),
-    frame: &Frame<M>,
-) -> Flow {
-    let (field, row, stat, room) = match *place {
-        Place::Player(ref whose, field) => {
-            return write_player(game, player(game, whose, frame)?, field, (write, written), frame);
-        }
-        Place::Amount(parts) => {
-            let Some((units, _)) = &frame.amount else {
-                unreachable!("only a replacement has one")
-            };
-            let most = limits::WEALTH * parts;
-            let after = write.apply(
-                units.get().within(-2 * most, 2 * most),
-                amount(game, written, parts, frame)?,
-            );
-            frame.fail_if(game, after.above(most) | after.below(-most), |_| runaway("`amount`"))?;
-            units.set(after.within(-most, most));
-            return Ok(());
-        }
-        Place::Game(stat) => {
-            (game.plan.layout.stat(game.scenario.stat(stat)), game.trial, stat, None)
-        }
-        Place::Room(ref room, stat) => {
-            let room = operands::room(game, room, frame)?;
-            let (field, row) = rooms::stat(game, room, game.scenario.stat(stat));
-            (field, row, stat, Some(room))
-        }
-    };
-    let new = fields::to_stored(game, game.scenario.stat(stat), amount(game, written, 1, frame)?);
-    let before = game.load(field, row);
-    let after = held_in_range(game, stat, write.apply(before, new), frame)?;
-    game.store(field, row, after);
-    game.tell_if(after.is_not(before), || Event::Written {
-        variable: room
-            .map_or(Written::Game(stat), |room| Written::Room(RoomId(room.get() as u32), stat)),
-        before: before.get(),
-        after: after.get(),
+    game.tell_if((to != Some(None)).into(), || Event::Said {
+        text,
+        to: to.flatten(),
         cause: Cause::of(frame.cause),
     });
-    Ok(())
 }
 
-fn write_player<M: Machine>(
-    game: &View<M>,
-    seat: Int<M>,
-    field: Writable,
-    (write, written): (Write, &Expression),
-    frame: &Frame<M>,
-) -> Flow {
-    let (signed, new) = (
-        |amount: Int<M>| write.apply(0.into(), amount),
-        amount(game, written, field.parts(), frame)?,
-    );
-    let after = match field {
-        Writable::Gauge(gauge) if write != Write::Set => {
-            effects::add(game, seat, gauge, signed(new), frame.cause);
-            return Ok(());
-        }
-        Writable::Stat(stat) => {
-            let new = match write {
-                Write::Set => fields::to_stored(game, game.scenario.stat(stat), new),
-                Write::Add | Write::Subtract => {
-                    signed(effects::replaced(game, seat, Watched::Stat(stat), signed(new)))
-                }
+/// Those players have `won`, and the game ends (M8.5).
+fn win<M: Machine>(game: &View<M>, winners: &Winners, frame: &Frame<M>) -> Flow {
+    let one = match winners {
+        Winners::One(winner) => Some(player(game, winner, frame)?),
+        Winners::All(_) => None,
+    };
+    let fill = || match winners {
+        Winners::One(_) => one.into_iter().for_each(|seat| game.push(FOUND, seat)),
+        Winners::All(set) => {
+            let mut push = |member| {
+                game.when(named(member).at_least(0), || game.push(FOUND, named(member)));
+                Ok(())
             };
-            held_in_range(game, stat, write.apply(writing::value(game, seat, field), new), frame)?
-        }
-        _ => {
-            game.require(new.at_least(0) | (field != Writable::Room))?;
-            let [low, high] = writing::range(game, seat, field);
-            write.apply(writing::value(game, seat, field), new).clamp(low, high)
+            sets::each(game, set, frame, &mut push).expect("it leaves no scope")
         }
     };
-    writing::write(game, seat, field, after, frame.cause);
+    game.with_pushed(FOUND, fill, |start, end| {
+        let seat = |at| players::seated(game, game.load(FOUND.entry, at));
+        game.repeat(start, end, |at| counts::set_mark(game, Some(seat(at)), Mark::Won, 1.into()));
+        game.tell(|| {
+            let players: BTreeSet<_> =
+                (start.get()..end.get()).map(|at| game.id(seat(at.into()))).collect();
+            Event::Won { players: players.into_iter().collect(), cause: Cause::of(frame.cause) }
+        });
+    });
+    game.set_own(Progress::HAS_ENDED, 1);
     Ok(())
 }
 
-/// A number out of its stat's range is held in range. A name that the stat cannot hold is skipped.
-#[inline(always)]
-fn held_in_range<M: Machine>(
-    game: &View<M>,
-    stat: StatId,
-    value: Int<M>,
-    frame: &Frame<M>,
-) -> Flow<Int<M>> {
-    match &game.scenario.stat(stat).values {
-        Values::Numbers { range, has_min, has_max } => {
-            let (low, high) = (*range.start(), *range.end());
-            let has_run_away = (value.below(low) & !has_min) | (value.above(high) & !has_max);
-            frame.fail_if(game, has_run_away, move |game| {
-                runaway(&format!("`{}`", game.scenario.names.stat(stat)))
-            })?;
-            let held = if *has_min { value.max(low) } else { value };
-            return Ok((if *has_max { held.min(high) } else { held }).within(low, high));
-        }
-        Values::Choices(choices) => {
-            game.require(choices.iter().fold(false.into(), |any, &choice| any | value.is(choice)))?
-        }
-        Values::Names(holds) => {
-            if let Some(kind) = holds.thing_kind() {
-                game.require(
-                    value.is(NOBODY)
-                        | counts::of_thing(game, value, |thing| thing.kind == kind).is_not(0),
-                )?;
-            }
-        }
-        Values::Flag => {}
+fn shuffle<M: Machine>(game: &View<M>, pile: &Expression, key: u64, frame: &Frame<M>) -> Flow {
+    let place = evaluate::name(game, pile, frame);
+    game.require(place.at_least(0))?;
+    let named = game.oracle().map(|_| frame.values()).unwrap_or_default();
+    game.call_out([place, frame.own.unwrap_or(NOBODY.into())], move |game, [place, own]| {
+        piles::shuffle(game, place.into(), ((own >= 0).then_some(own.into()), key), &named);
+        0
+    });
+    if game.listener().is_some()
+        && let Keeper::Pile(pile) = piles::told(game, Keeper::Pile(place))
+    {
+        game.tell_if(table::count(game, place).above(1), || Event::Shuffled {
+            pile,
+            cause: Cause::of(frame.cause),
+        });
     }
-    Ok(value)
+    Ok(())
 }

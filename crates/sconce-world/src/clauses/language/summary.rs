@@ -13,7 +13,7 @@ pub struct SoFar<'a, M: Machine + 'a> {
     sum: Sum<'a, M>,
     /// The least or the greatest value, and the first member who has it.
     extreme: Kept<'a, M>,
-    best: Variable<'a, M>,
+    best: Variable<'a, M, Real<M>>,
 }
 
 /// Every field is a whole number of tenths, and those are summed without rounding.
@@ -50,13 +50,13 @@ impl<'a, M: Machine> SoFar<'a, M> {
             most,
             sum,
             extreme: Kept::new(game, form),
-            best: game.variable(NOBODY),
+            best: game.variable_of(Real::from(0.0)),
         }
     }
 
     /// Counts a member in. One whose value does not exist is left out.
     #[inline(always)]
-    pub fn add(&self, member: Int<M>, value: Real<M>) {
+    pub fn add(&self, member: Real<M>, value: Real<M>) {
         let (counts, is_first) = (value.exists(), self.count.get().is(0));
         let replace_if = |passes: Flag<M>| {
             let replaces = counts & (is_first | passes);
@@ -74,7 +74,7 @@ impl<'a, M: Machine> SoFar<'a, M> {
                 is_first.select(value, Operator::Max.of(self.extreme.get(), value)),
             ),
             Summary::Best => replace_if(Operator::More.holds_of(value, self.extreme.get())),
-            Summary::Random(_) => {}
+            Summary::Any | Summary::Random(_) => {}
         }
         self.count.set(self.count.get() + counts.count());
     }
@@ -86,10 +86,16 @@ impl<'a, M: Machine> SoFar<'a, M> {
             Summary::Sum => self.sum.divided_by(game, 1.into()),
             Summary::Mean => self.sum.divided_by(game, count),
             Summary::Min | Summary::Max => self.extreme.get().only_if(count.above(0)),
-            Summary::Best | Summary::Random(_) => {
-                self.best.get().within(-1, i32::MAX.into()).over(1)
-            }
+            Summary::Best | Summary::Any | Summary::Random(_) => unreachable!("it is no number"),
         }
+    }
+
+    pub fn has_any(&self) -> Flag<M> {
+        self.count.get().above(0)
+    }
+
+    pub fn best(&self) -> Real<M> {
+        self.best.get()
     }
 
     /// All that the rest of the search depends on, for the solver.
@@ -97,9 +103,8 @@ impl<'a, M: Machine> SoFar<'a, M> {
         let Sum::Tenths([high, low], rest) = &self.sum else {
             unreachable!("the interpreter knows no form")
         };
-        let [count, best, high, low] =
-            [&self.count, &self.best, high, low].map(|it| it.get().get() as f64);
-        [count, best, high, low, rest.get().get(), self.extreme.get().get()]
+        let [count, high, low] = [&self.count, high, low].map(|it| it.get().get() as f64);
+        [count, self.best().get(), high, low, rest.get().get(), self.extreme.get().get()]
     }
 }
 

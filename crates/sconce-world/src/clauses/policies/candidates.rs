@@ -3,6 +3,7 @@
 use sconce_scenario::{Action, Aim, Line, Operator, Rank, in_units, slot};
 
 use crate::clauses::actions::{self, Deed};
+use crate::clauses::arguments::Arguments;
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate::{holds_if_any, value};
 use crate::clauses::language::frame::Frame;
@@ -46,9 +47,9 @@ impl<'a, 'l, M: Machine> Attempt<'a, 'l, M> {
             self.line.amount.as_ref().map_or(0.0.into(), |amount| value(game, amount, &self.frame));
         (
             Deed {
-                action: self.action(),
                 object,
                 amount: in_units(amount, 1).clamp(i32::MIN, i32::MAX),
+                ..Deed::new(self.action())
             },
             amount.exists(),
         )
@@ -57,7 +58,11 @@ impl<'a, 'l, M: Machine> Attempt<'a, 'l, M> {
     /// Whether the deed is legal and passes the line's `where`, whoever its target is to the player.
     #[inline]
     pub fn fits(&self, game: &View<M>, object: Int<M>) -> Flag<M> {
-        let (deed, has_amount) = self.deed(game, object);
+        let (mut deed, has_amount) = self.deed(game, object);
+        // With nothing to aim at, choosing the arguments will tell whether any will do.
+        if self.line.aim == Aim::Nothing && !self.line.arguments.is_empty() {
+            deed.arguments = Arguments::Unread;
+        }
         let is_legal =
             game.and(has_amount, || actions::refusals_of_object(game, self.seat, deed).is_empty());
         game.and(is_legal, || holds_if_any(game, self.line.filter.as_ref(), &self.frame))
@@ -93,7 +98,7 @@ impl<'a, 'l, M: Machine> Attempt<'a, 'l, M> {
     /// `for_anyone` in the room, it has only those at whom this player may aim.
     pub fn find_pool(&self, game: &View<M>, slot: Int<M>, for_anyone: Flag<M>) {
         let (start, size) = (game.register(MEMBERS.top), game.variable(0));
-        let best = Kept::new(game, Form::of(game, |object| self.score(game, object)));
+        let best = Kept::new(game, Form::of(game, |object| self.score(game, object & i32::MAX)));
         let is_random = self.line.aim == Aim::Ranked(Rank::Random);
         let consider = |object: Int<M>| {
             let fits =

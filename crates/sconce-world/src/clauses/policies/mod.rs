@@ -5,3 +5,4 @@ pub mod candidates;
 pub mod figures;
 pub mod picks;
 mod pools;
+mod things;

@@ -1,11 +1,15 @@
 //! How a policy picks an action, and how that is carried out.
 
 use sconce_rules::luck::word;
-use sconce_scenario::{Action, Aim, Line, Policy, Rank, Verb};
+use sconce_scenario::{Action, Aim, Line, Policy, Rank, Usable, Verb, slot};
 
 use super::candidates::Attempt;
-use super::pools;
+use super::{pools, things};
 use crate::clauses::actions::{self, Deed};
+use crate::clauses::arguments::{self, Arguments, Using, chosen};
+use crate::clauses::choices::{self, Pick};
+use crate::clauses::copies::table;
+use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate::{self, holds_if_any};
 use crate::clauses::luck::{Lot, Use};
 use crate::clauses::rooms::By;
@@ -16,35 +20,66 @@ use crate::state::*;
 
 pub use pools::forget as forget_pools;
 
+/// The line of a pick that no policy has made.
+pub const NO_LINE: u32 = u32::MAX;
+
 /// An awake player picks the first of their lines that holds and is legal. The pick goes into the turn
 /// at this place. Tells whether there is one, which for `wait` there is not.
 pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, turn: Int<M>) -> Flag<M> {
     let has_pick = game.variable_of(Flag::from(false));
-    game.until_done(|| {
-        game.leave_if(!players::is(game, seat, condition::AWAKE), Exit::Done)?;
-        policy.picks.iter().try_for_each(|line| {
-            game.scope(Exit::Skip, || {
-                if let Some(deed) = try_line(game, seat, line)? {
-                    write_pick(game, turn, line, deed);
-                    has_pick.set(true);
-                }
-                Err(Exit::Done)
-            })
-        })
+    first_pick(game, seat, policy.picks.iter(), |line, pick| {
+        write_pick(game, turn, line.number, pick);
+        has_pick.set(true);
     });
     has_pick.get()
 }
 
-pub fn write_pick<M: Machine>(game: &View<M>, turn: Int<M>, line: &Line, deed: Deed<M>) {
-    game.store(turns::LINE, turn, line.number);
-    game.store(turns::ACTION, turn, game.plan.lines.action_of(line));
-    game.store(turns::OBJECT, turn, deed.object);
-    game.store(turns::AMOUNT, turn, deed.amount);
+/// Shows `take` what an awake player picks by the first of these lines that holds and is legal, unless that is `wait`.
+pub fn first_pick<'l, M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    mut lines: impl Iterator<Item = &'l Line>,
+    take: impl Fn(&Line, Pick<M>),
+) {
+    game.until_done(|| {
+        game.leave_if(!players::is(game, seat, condition::AWAKE), Exit::Done)?;
+        lines.try_for_each(|line| {
+            game.scope(Exit::Skip, || {
+                try_line(game, seat, line)?.into_iter().for_each(|pick| take(line, pick));
+                Err(Exit::Done)
+            })
+        })
+    });
+}
+
+/// While an action that they `must` take is legal, a player cannot pass, and one is drawn by lot (M7.6).
+pub fn compel<M: Machine>(game: &View<M>, seat: Int<M>, turn: Int<M>) -> Flag<M> {
+    let fill = || {
+        game.plan
+            .lines
+            .compulsory
+            .iter()
+            .for_each(|&action| _ = game.call(Family::ListLegal.of(action), &[seat]))
+    };
+    let (pick, is_compelled) = choices::draw(game, seat, fill);
+    write_pick(game, turn, NO_LINE, pick);
+    game.add_to_own(Tally::COMPELLED, is_compelled.count());
+    is_compelled
+}
+
+pub fn write_pick<M: Machine>(game: &View<M>, turn: Int<M>, line: u32, pick: Pick<M>) {
+    game.store(turns::LINE, turn, line);
+    game.store(turns::ACTION, turn, pick.action);
+    game.store(turns::OBJECT, turn, pick.object);
+    game.store(turns::AMOUNT, turn, pick.amount);
+    if game.plan.rounds.has_choices || table::is_kept(game) {
+        game.store(turns::ARGUMENTS, turn, pick.record);
+        game.store(turns::THIS, turn, pick.this);
+    }
 }
 
 /// What a player picks by this line. `None` is `wait`.
-#[inline(always)]
-fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Option<Deed<M>>> {
+fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Option<Pick<M>>> {
     if let Some(action) = line.action {
         game.require(actions::refusals_of_actor(game, seat, action).is_empty())?;
     }
@@ -56,16 +91,89 @@ fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Optio
     for part in game.plan.lines.preconditions(line) {
         game.require(evaluate::holds(game, part, &attempt.frame))?;
     }
-    if line.action.is_none() {
-        game.book(seat, (line.number.into(), Account::Done), 1);
-        return Ok(None);
-    }
-    let (deed, _) = attempt.deed(game, object(game, attempt)?);
-    // The target is chosen first, and tested afterwards.
+    let pick = match (line.action, &line.choice_of_thing) {
+        (Some(_), _) => {
+            let (deed, _) = attempt.deed(game, object(game, attempt)?);
+            Pick::of(game.plan.lines.action_of(line), with_arguments(game, attempt, deed)?)
+        }
+        (None, Some(choice)) => things::choose(game, attempt, choice)?,
+        (None, None) => {
+            game.book(seat, (line.number.into(), Account::Done), 1);
+            return Ok(None);
+        }
+    };
+    // The target and the arguments are chosen first, and tested afterwards.
     if line.reads_target {
         is_wanted()?;
     }
-    Ok(Some(deed))
+    Ok(Some(pick))
+}
+
+/// The deed with the arguments that its line chooses, which then have their names in the line.
+fn with_arguments<M: Machine>(
+    game: &View<M>,
+    attempt: &Attempt<M>,
+    deed: Deed<M>,
+) -> Flow<Deed<M>> {
+    let (Action::Use(usable, ..), false) = (deed.action, attempt.line.arguments.is_empty()) else {
+        return Ok(deed);
+    };
+    let (seat, number, record) = (
+        attempt.seat,
+        attempt.line.number,
+        arguments::new_record(game, game.scenario.procedure(usable)),
+    );
+    let this = match arguments::needs_interpreter(game, deed.action) {
+        true => game.call_out(
+            [seat, deed.object, deed.amount, record],
+            move |game, [seat, object, amount, record]| {
+                let line = game.plan.lines.line(game.scenario, number);
+                let deed = Deed {
+                    object: object.into(),
+                    amount: amount.into(),
+                    ..Deed::new(line.action.expect("it has arguments"))
+                };
+                choose_arguments(game, seat.into(), (line, usable), deed, record.into()).get()
+            },
+        ),
+        false => choose_arguments(game, seat, (attempt.line, usable), deed, record),
+    };
+    game.require(this.at_least(NOBODY))?;
+    let values = Using::new(game, seat, usable, Names::none(), record).values(game);
+    (slot::FIRST_FREE..).zip(values).for_each(|(slot, value)| attempt.frame.name(slot, value));
+    Ok(Deed { this: this.within(COPY[0], COPY[1]), arguments: Arguments::At(record), ..deed })
+}
+
+/// Gives the copy that is used, or [`NOBODY`]. It gives less than that if no arguments will do.
+fn choose_arguments<M: Machine>(
+    game: &View<M>,
+    seat: Int<M>,
+    (line, usable): (&Line, Usable),
+    deed: Deed<M>,
+    record: Int<M>,
+) -> Int<M> {
+    let mut using = Using {
+        given: (&line.arguments, line.slots),
+        ..Using::new(game, seat, usable, deed.names(), record)
+    };
+    let result = game.variable(NOBODY - 1);
+    game.attempt(|| {
+        if arguments::has_copy(game, usable) {
+            using.names.this = using.first_copy(game, |using| using.can_finish(game, 0)).0;
+            game.require(using.names.this.at_least(0))?;
+        }
+        chosen::choose(&using, game).map(|()| result.set(using.names.this))
+    });
+    result.get()
+}
+
+/// Whether the pick in hand is not the first of the period, whose luck has addresses of its own.
+pub fn is_later<M: Machine>(game: &View<M>) -> Flag<M> {
+    if game.plan.rounds.picks_again {
+        game.register(turns::IS_LATER).is_not(0)
+    } else {
+        false.into()
+    }
 }
 
 /// The target or the exit at which a line aims.
@@ -73,7 +181,10 @@ fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Optio
 fn object<M: Machine>(game: &View<M>, attempt: &Attempt<M>) -> Flow<Int<M>> {
     let (line, is_move) = (attempt.line, attempt.action() == Action::Move(()));
     let lot = |count: Int<M>| {
-        dice::choose(game, Lot::new(Use::Action(line.lot), attempt.seat, word::CHOICE), count)
+        let first = || {
+            dice::choose(game, Lot::new(Use::Action(line.lot), attempt.seat, word::CHOICE), count)
+        };
+        game.either(is_later(game), || chosen::draw(game, attempt.seat, count), first)
     };
     let object = match &line.aim {
         Aim::Nothing => 0.into(),
@@ -110,6 +221,7 @@ pub fn allowed<'a>(game: &View<'a, Now>, seat: Int<Now>) -> Vec<Option<(&'a Line
         let attempt = Attempt::new(game, seat, line);
         let is_wanted = || holds_if_any(game, line.condition.as_ref(), &attempt.frame).get();
         let objects = match (line.action, &line.aim) {
+            (None, _) if line.choice_of_thing.is_some() => continue,
             (None, _) => {
                 allowed.extend(is_wanted().then_some(None));
                 continue;
@@ -120,7 +232,11 @@ pub fn allowed<'a>(game: &View<'a, Now>, seat: Int<Now>) -> Vec<Option<(&'a Line
                 continue;
             }
             (_, Aim::Named(named)) => vec![evaluate::name(game, named, &attempt.frame)],
-            (Some(action), _) => actions::objects(game, seat, action, By::Seat),
+            (Some(action), _) => {
+                let mut objects = Vec::new();
+                choices::each_object(game, seat, action, By::Seat, |object| objects.push(object));
+                objects
+            }
         };
         let is_allowed = |&object: &Int<Now>| {
             object.get() >= 0
@@ -134,30 +250,46 @@ pub fn allowed<'a>(game: &View<'a, Now>, seat: Int<Now>) -> Vec<Option<(&'a Line
     allowed
 }
 
-/// Carries out the pick of the turn at this place. One that an earlier one has made illegal is dropped.
-pub fn carry_out<M: Machine>(game: &View<M>, action: Action<(), ()>, turn: Int<M>) {
+/// Carries out the pick of the turn at this place. Unless it `is_fresh`, an earlier one may have made it
+/// illegal, and it is then dropped.
+pub fn carry_out<M: Machine>(
+    game: &View<M>,
+    action: Action<(), ()>,
+    turn: Int<M>,
+    is_fresh: Flag<M>,
+) {
     let [seat, line, object, amount] =
         [turns::SEAT, turns::LINE, turns::OBJECT, turns::AMOUNT].map(|it| game.load(it, turn));
-    let object = if action == Action::Move(()) {
-        rooms::built(game, object)
-    } else {
-        players::seated(game, object)
-    };
-    let (seat, deed) = (players::seated(game, seat), Deed { action, object, amount });
+    let [this, record] = [turns::THIS, turns::ARGUMENTS].map(|it| game.load(it, turn));
+    let (seat, deed) = (
+        players::seated(game, seat),
+        Pick { action: 0.into(), object, amount, this, record }.deed(game, action),
+    );
     game.add_to_own(Tally::PICKS, 1);
+    game.tell_if(line.is(NO_LINE), || Event::Compelled(game.id(seat)));
+    let book = |account: fn(u32) -> Account| {
+        game.when(line.is_not(NO_LINE) & game.plan.keeps_books, || {
+            game.book(seat, (line, account), 1)
+        })
+    };
     let drop_it = || {
         game.add_to_own(Tally::DROPPED, 1);
-        game.book(seat, (line, Account::Dropped), 1);
+        book(Account::Dropped);
         if let Some(game) = game.listener() {
-            let [seat, object, amount] = [seat, object, amount].map(|number| number.get().into());
-            let deed = Deed { action, object, amount };
+            let [seat, object, amount, this, record] =
+                [seat, object, amount, this, record].map(|number| number.get().into());
+            let deed = Pick { action: 0.into(), object, amount, this, record }.deed(game, action);
             let reason = actions::judge(game, seat, deed).expect_err("it has just been refused");
             game.tell(|| Event::Dropped { player: game.id(seat), action: deed.told(game), reason });
         }
     };
     let take_it = || {
         actions::take(game, seat, deed);
-        game.book(seat, (line, Account::Done), 1);
+        book(Account::Done);
     };
-    game.when_else(actions::refusals(game, seat, deed).is_empty(), take_it, drop_it);
+    game.when_else(
+        game.or(is_fresh, || actions::refusals(game, seat, deed).is_empty()),
+        take_it,
+        drop_it,
+    );
 }

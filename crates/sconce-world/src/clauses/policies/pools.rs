@@ -45,10 +45,10 @@ fn find<M: Machine>(game: &View<M>, attempt: &Attempt<M>, slot: Int<M>, for_anyo
 fn shared<M: Machine>(game: &View<M>, attempt: &Attempt<M>) -> Int<M> {
     let (parts, room) =
         (game.plan.lines.own_parts(attempt.line), players::room(game, attempt.seat));
-    if parts.len() > MOST_KEYS {
+    let Some(parts) = parts.filter(|parts| parts.len() <= MOST_KEYS) else {
         find(game, attempt, SPARE.into(), true);
         return SPARE.into();
-    }
+    };
     let key = |part| evaluate::formula(game, part, Some(attempt.seat), Names::none()).bits();
     let keys: smallvec::SmallVec<[_; MOST_KEYS]> = parts.iter().map(key).collect();
     let mixed = keys

@@ -226,7 +226,9 @@ impl Environment {
     pub fn legal_actions(&mut self, agent: usize) -> Vec<usize> {
         let numbers = &self.readings[self.episode.changes].meanings.numbers;
         let legal = self.episode.game.read(|game| game.legal_actions(self.players[agent]));
-        [0].into_iter().chain(legal.iter().map(|action| numbers[action])).collect()
+        [0].into_iter()
+            .chain(legal.iter().filter(|it| it.arguments.is_empty()).map(|it| numbers[&it.action]))
+            .collect()
     }
 
     /// The value of each feature. One that has none is 0.
@@ -275,7 +277,12 @@ impl Environment {
                 let judged = episode.game.read(|game| game.judge(player, action));
                 outcomes[agent].refusal =
                     outcomes[agent].refusal.or(judged.err().map(|it| it.refusal.word()));
-                episode.play(Command::Order(player, Order::Act(action), Mark::GoesThrough))?;
+                episode.play(Command::Order(
+                    player,
+                    Order::Act(action),
+                    Mark::GoesThrough,
+                    None,
+                ))?;
             }
         }
         episode.play(Command::Next(1))?;

@@ -1,0 +1,129 @@
+//! What is made of a set's members: a summary of them all, or one by its place (L3, M3).
+
+use std::cell::Cell;
+
+use sconce_scenario::{Expression, Operator, Search, Set, Summary, in_units};
+
+use super::evaluate::value;
+use super::frame::Frame;
+use super::kept::Form;
+use super::summary::SoFar;
+use super::{gathered, sets};
+use crate::clauses::copies::table;
+use crate::clauses::{dice, merging};
+use crate::machine::scratch::FOUND;
+use crate::machine::*;
+
+#[inline(never)]
+pub fn search<M: Machine>(
+    game: &View<M>,
+    Search { members, summary, value: each }: &Search,
+    frame: &Frame<M>,
+) -> Real<M> {
+    let exists = &Cell::new(true.into());
+    let go_through = |visit: sets::Visit<M>| sets::each_member(game, members, frame, exists, visit);
+    let result = match *summary {
+        Summary::Random(draw) => {
+            let fill = || {
+                go_through(&mut |member| {
+                    game.push(FOUND, member.bits());
+                    Ok(())
+                })
+                .expect("it leaves no scope")
+            };
+            game.with_pushed(FOUND, fill, |start, end| {
+                let draw = || {
+                    let drawn = dice::choose(
+                        game,
+                        frame.lot(game, draw),
+                        (end - start).within(1, u32::MAX.into()),
+                    );
+                    gathered::narrowed(game, sets::found(game, start + drawn), members.bound)
+                };
+                game.either(end.above(start), draw, || members.nothing().into())
+            })
+        }
+        Summary::Any => {
+            let is_found = game.variable(0);
+            sets::until_found(game, &members.set, || {
+                go_through(&mut |_| {
+                    is_found.set(1);
+                    Err(Exit::Found)
+                })
+            });
+            return is_found.get().within(0, 1).over(1);
+        }
+        _ => {
+            // A place knows how many copies it has, whatever is made of each.
+            if let (Summary::Sum, None, Expression::Constant(each)) =
+                (summary, &members.filter, each)
+                && let Some(place) = sets::as_place(game, &members.set, frame)
+            {
+                let count =
+                    || Operator::Multiply.of(table::count(game, place).over(1), (*each).into());
+                return game.either(place.at_least(0), count, || f64::NAN.into());
+            }
+            let form = Form::of(game, |unknown| {
+                frame.name(members.slot, sets::any_member(game, members, frame, unknown));
+                frame.in_a_loop(|| value(game, each, frame))
+            });
+            let so_far = SoFar::new(game, *summary, sets::most_members(game, &members.set), form);
+            let (span, mut passed) = (merging::begin(game), 0..);
+            let mut add = |member: Real<M>| {
+                let passed = f64::from(passed.next().unwrap_or(0));
+                merging::on_values(game, span, || {
+                    so_far.numbers().into_iter().chain([passed, member.get()])
+                });
+                so_far.add(member, value(game, each, frame));
+                Ok(())
+            };
+            go_through(&mut add).expect("it leaves no scope");
+            match summary {
+                Summary::Best => game.either(
+                    so_far.has_any(),
+                    || gathered::narrowed(game, so_far.best(), members.bound),
+                    || members.nothing().into(),
+                ),
+                _ => so_far.result(game),
+            }
+        }
+    };
+    result.only_if(exists.get())
+}
+
+/// `SET[i]`. Past either end it has no value.
+pub fn member<M: Machine>(
+    game: &View<M>,
+    set: &Set,
+    index: &Expression,
+    frame: &Frame<M>,
+) -> Real<M> {
+    let at = |index: Real<M>| {
+        let whole = in_units(index, 1).clamp(0, u32::MAX);
+        Operator::Equal.holds_of(index, whole.over(1)).pick(whole - 1, -1)
+    };
+    let among = |at: Int<M>, count: Int<M>, member: &dyn Fn(Int<M>) -> Real<M>| {
+        game.either(at.at_least(0) & at.below(count), || member(at.max(0)), || f64::NAN.into())
+    };
+    match set {
+        Set::Constant(start) => {
+            let members =
+                &game.scenario.constants.0[*start as usize + 1..][..sets::most_members(game, set)];
+            among(at(value(game, index, frame)), members.len().into(), &|at| {
+                gathered::constant(game, members, at)
+            })
+        }
+        Set::Gathered(set) => {
+            let set = super::evaluate::name(game, set, frame);
+            let count = game.either(set.at_least(0), || gathered::count(game, set), || 0.into());
+            among(at(value(game, index, frame)), count, &|at| gathered::member(game, set, at))
+        }
+        _ => {
+            let left = game.variable(at(value(game, index, frame)));
+            sets::first(game, set, frame, |_| {
+                left.set(left.get() - 1);
+                left.get().is(-1)
+            })
+        }
+    }
+}
