@@ -155,6 +155,11 @@ fn rules_of(scenario: &Scenario, place: &Place) -> Table {
     document
 }
 
+/// Whether `none` is a value of the key at this path, and so does not remove it.
+fn takes_none(path: &[&str]) -> bool {
+    matches!(path, ["stats" | "piles", _, "seen_by"])
+}
+
 /// Lays `patch` over the table at `path`, and lists what that changes.
 fn lay_over(
     table: &mut Table,
@@ -183,7 +188,9 @@ fn lay_over(
             old.value = Value::Table(counts);
         }
         match (old, &new.node.value) {
-            (old, Value::Text(none)) if none.eq_ignore_ascii_case("none") => {
+            (old, Value::Text(none))
+                if none.eq_ignore_ascii_case("none") && !takes_none(&folded_path) =>
+            {
                 if old.is_none() && usual.is_none() {
                     let known = table.values().map(|entry| entry.key.text.as_str());
                     problems.push(Problem::unknown(

@@ -169,7 +169,9 @@ pub fn settle_accounts(
     tally: &mut Tally,
     strictness: Strictness,
 ) -> Result<(), Box<Failure>> {
-    if let Some(problem) = journal.failure() {
+    // A wrong answer is told of before the question that comes after it.
+    let is_asked_too_soon = journal.question.is_some() && !journal.forced.wrong_answers.is_empty();
+    if let Some(problem) = journal.failure().filter(|_| !is_asked_too_soon) {
         if let Some(question) = journal.question.clone() {
             return Err(Box::new(Failure { fault: Fault::Unanswered(question), place: None }));
         }

@@ -294,14 +294,16 @@ fn edit(cursor: &mut Cursor<'_>) -> Result<Order, Problem> {
     let (scenario, field) = (cursor.scenario, cursor.word("a field")?);
     // `base_strength` is how expressions and the JSON name the same field.
     let attribute = Attribute::from_word(field.text.to_lowercase().trim_start_matches("base_"));
-    let stat = scenario.names.stats.find(&field.text).map(|(ids, _)| StatId(ids.start));
+    let name = field.text.split('[').next().unwrap_or_default();
+    let find = |name| scenario.names.stats.find(name).map(|(ids, _)| StatId(ids.start));
+    let stat = find(&field.text).or(find(name).filter(|&stat| scenario.stat(stat).per.is_some()));
     let stat = stat.or_else(|| scenario.stat_with_base(&field.text));
     let writable = match (field.keyword::<Gauge>(), attribute, stat) {
         (Some(gauge), ..) => Writable::Gauge(gauge),
         (_, Some(attribute), _) => Writable::Attribute(attribute),
         (.., Some(stat)) if scenario.stat(stat).per.is_some() => {
-            return Err(Problem::at(&field.place, format!("`{}` has several values", field.text))
-                .fix(format!("write one with `do`, like `do Alice.{}[…] = 3`", field.text)));
+            return Err(Problem::at(&field.place, format!("`{name}` has several values"))
+                .fix(format!("write one with `do`, like `do Alice.{name}[…] = 3`")));
         }
         (.., Some(stat)) if scenario.stat(stat).owner == Owner::Player => Writable::Stat(stat),
         (.., Some(_)) => {

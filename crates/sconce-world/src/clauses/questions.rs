@@ -72,7 +72,10 @@ fn answer_by_policy<M: Machine>(
                 .iter()
                 .filter(|line| line.action == Some(action));
             game.when(game.get(Identity::POLICY, seat).is(policy), || {
-                picks::first_pick(game, seat, lines, |_, pick| pick.push(game))
+                picks::first_pick(game, seat, lines, |line, pick| {
+                    game.book(seat, (line.number.into(), Account::Done), 1);
+                    pick.push(game)
+                })
             });
         }
     };
