@@ -17,8 +17,9 @@ macro_rules! shipped {
     };
 }
 
-const EXAMPLES: [(&str, &str); 9] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
-    "vote.toml" "new-abilities.toml" "season.toml" "roster.toml" "risk.toml" "fighting-fantasy.toml");
+const EXAMPLES: [(&str, &str); 12] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
+    "vote.toml" "new-abilities.toml" "season.toml" "roster.toml" "risk.toml" "fighting-fantasy.toml"
+    "skirmish.toml" "deck-builder.toml" "hidden-hands.toml");
 /// The files that an example may name, beside the rules of the library.
 const COMPANIONS: [(&str, &str); 2] =
     [shipped!("": "house.toml")[0], shipped!("examples/": "players.csv")[0]];
