@@ -14,8 +14,8 @@ mod report;
 mod reports;
 
 pub use game::{
-    Narrator, Wording, changes_to_the_game, event_json, explain, fields_table, game_stats_json,
-    lookup, player_json, players_table, room_json,
+    Narrator, Viewer, Wording, changes_to_the_game, event_json, explain, fields_table,
+    game_stats_json, lookup, piles_json, player_json, players_table, room_json,
 };
 pub use page::Page;
 pub use render::json::FORMAT as JSON_FORMAT;

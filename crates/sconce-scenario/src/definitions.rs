@@ -15,19 +15,32 @@ use crate::{SETTING_WORDS, Scenario, Setting, Type, toml_key};
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub name: String,
-    /// Each `KEY = VALUE`, as TOML.
+    /// Each `KEY = VALUE`, as TOML. A text keeps its lines.
     pub keys: Vec<String>,
 }
 
 /// A line of TOML for each value under `node`, which stands at `path`.
 pub(crate) fn key_lines(path: &str, node: &Node) -> Vec<String> {
+    lines_under(path, node, inline)
+}
+
+fn as_written(node: &Node) -> String {
+    match &node.value {
+        Value::Text(text) if text.contains('\n') && !text.contains("'''") => {
+            format!("'''\n{text}'''")
+        }
+        _ => inline(node),
+    }
+}
+
+fn lines_under(path: &str, node: &Node, write: fn(&Node) -> String) -> Vec<String> {
     let Some(table) = node.table() else {
-        let value = inline(node);
+        let value = write(node);
         return vec![if path.is_empty() { value } else { format!("{path} = {value}") }];
     };
     let dot = if path.is_empty() { "" } else { "." };
     let inner = |entry: &crate::document::Entry| {
-        key_lines(&format!("{path}{dot}{}", toml_key(&entry.key.text)), &entry.node)
+        lines_under(&format!("{path}{dot}{}", toml_key(&entry.key.text)), &entry.node, write)
     };
     table.values().flat_map(inner).collect()
 }
@@ -51,7 +64,7 @@ impl Scenario {
         let entries = lookup(&self.document, &[table]).and_then(Node::table).into_iter().flatten();
         entries.map(|(_, entry)| Definition {
             name: entry.key.text.clone(),
-            keys: key_lines("", &entry.node),
+            keys: lines_under("", &entry.node, as_written),
         })
     }
 
@@ -63,6 +76,19 @@ impl Scenario {
             Value::Text(text) if !is_stat => Some(text),
             _ => None,
         }
+    }
+
+    /// The name and the wording of each rule that has one, and some key among the `changes`.
+    pub fn wordings_of(&self, changes: &[crate::Change]) -> Vec<(String, String)> {
+        let worded = |table: &'static str| {
+            self.definitions(table).filter_map(move |Definition { name, .. }| {
+                let text = self.wording(table, &name)?.split_whitespace().collect::<Vec<_>>();
+                let path = fold(&format!("{table}.{}.", toml_key(&name))).to_string();
+                let is_changed = changes.iter().any(|it| fold(&it.key).starts_with(&path));
+                is_changed.then(|| (name, text.join(" ")))
+            })
+        };
+        AMENDABLE.into_iter().flat_map(worded).collect()
     }
 
     /// The value that a setting has in `settings`, as a file would give it.

@@ -1,5 +1,6 @@
 // The names that each event brings to its steps. A test holds them to the engine.
-const DAMAGE = ["amount", "exchange", "source"];
+const DAMAGE = ["amount", "exchange", "source", "attacking"];
+const CAUSE = ["cause", "doer"];
 const USE = ["thing", "target", "amount"];
 
 /** `FIELD` stands for any field. */
@@ -13,21 +14,21 @@ export const EVENT_NAMES: Record<string, string[]> = {
   "on.buy": ["thing"],
   "on.spend": ["amount"],
   "on.attacked": ["attacker"],
-  "on.deal_damage": ["victim", ...DAMAGE],
-  "on.take_damage": ["dealer", ...DAMAGE],
+  "on.deal_damage": ["victim", "lost", ...DAMAGE],
+  "on.take_damage": ["dealer", "lost", ...DAMAGE],
   "on.die": ["killer"],
   "on.kill": ["victim"],
-  "on.enter": ["origin"],
-  "on.gain": ["thing"],
-  "on.lose": ["thing"],
-  "on.change.FIELD": ["before"],
+  "on.enter": ["origin", ...CAUSE],
+  "on.gain": ["thing", ...CAUSE],
+  "on.lose": ["thing", ...CAUSE],
+  "on.change.FIELD": ["before", ...CAUSE],
   "would.roll": ["amount", "attacking", "opening"],
   "would.deal_damage": ["victim", ...DAMAGE],
   "would.take_damage": ["dealer", ...DAMAGE],
-  "would.gain_health": ["amount"],
-  "would.lose_health": ["amount"],
-  "would.gain.FIELD": ["amount"],
-  "would.lose.FIELD": ["amount"],
+  "would.gain_health": ["amount", ...CAUSE],
+  "would.lose_health": ["amount", ...CAUSE],
+  "would.gain.FIELD": ["amount", ...CAUSE],
+  "would.lose.FIELD": ["amount", ...CAUSE],
   "would.die": ["killer"],
 };
 

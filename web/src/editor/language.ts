@@ -9,7 +9,10 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { vocabulary } from "./checking";
 
-export const JOINING_WORDS = ["if", "else", "and", "or", "not", "in", "where", "true", "false"];
+export const JOINING_WORDS = [
+  ...["if", "else", "and", "or", "not", "in", "where", "of", "by", "true", "false"],
+  ...["each", "this", "those", "any", "best", "random", "every", "top", "bottom", "under"],
+];
 
 interface State {
   /** What will close the string that is open. */
@@ -49,7 +52,7 @@ function token(stream: StringStream, state: State): string | null {
   const isFirst = !stream.string.slice(0, stream.pos).trim();
   if (isFirst && state.depth === 0 && stream.match(/^\[[^#]*\]/)) return "heading";
   if (stream.match(/^(?:[\w-]+|"[^"]*"|'[^']*')(?=\s*(?:=|\.\s*[A-Za-z"']))/)) {
-    state.isProse = ["title", "include", "roster"].includes(stream.current());
+    state.isProse = ["title", "include", "roster", "text", "label"].includes(stream.current());
     return "propertyName";
   }
   if (stream.match(/^(?:'''|"""|'|")/)) {

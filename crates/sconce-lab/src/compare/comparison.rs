@@ -1,6 +1,6 @@
 //! Plays the files of a comparison on shared luck.
 
-use sconce_scenario::{Change, Draft, Problem, Problems};
+use sconce_scenario::{Change, Draft, Problem, Problems, Scenario};
 
 use super::effects::Effect;
 use super::loopholes::{self, Loophole, Probe};
@@ -17,6 +17,8 @@ pub struct Version {
     pub name: String,
     /// From the first file.
     pub changes: Vec<Change>,
+    /// The name and the `text` of each rule that it changes, if that has one.
+    pub wordings: Vec<(String, String)>,
     /// Whether it has measures of its own, which are not those that were used.
     pub has_other_measures: bool,
 }
@@ -67,14 +69,21 @@ impl Files {
         let (names, drafts): (Vec<_>, Vec<_>) = files.into_iter().unzip();
         let scenarios = drafts.iter().map(Draft::check).collect::<Result<Vec<_>, _>>()?;
         let stated = drafts[0].entries("measures");
-        let version = |(file, draft): (String, &Draft)| {
+        let version = |((file, draft), scenario): ((String, &Draft), &Scenario)| {
             let has_other_measures =
                 draft.entries("measures").iter().any(|it| !stated.contains(it));
             let name = short_name(&file, &names).to_owned();
-            Ok(Version { file, name, changes: drafts[0].changes_to(draft)?, has_other_measures })
+            let changes = drafts[0].changes_to(draft)?;
+            let wordings = scenario.wordings_of(&changes);
+            Ok(Version { file, name, changes, wordings, has_other_measures })
         };
-        let versions: Vec<_> =
-            names.iter().cloned().zip(&drafts).map(version).collect::<Result<_, Problems>>()?;
+        let versions: Vec<_> = names
+            .iter()
+            .cloned()
+            .zip(&drafts)
+            .zip(&scenarios)
+            .map(version)
+            .collect::<Result<_, Problems>>()?;
         let first = match stated.is_empty() {
             true => with_defaults(&drafts[0], &drafts, &scenarios),
             false => drafts[0].clone(),

@@ -27,7 +27,10 @@ pub(super) fn with_defaults(first: &Draft, all: &[Draft], scenarios: &[Scenario]
     };
     let stats = first.entries("stats").into_iter().map(|(name, _)| name);
     let of_players = stats.clone().filter(|name| reads_in_all(&format!("mean(everyone.{name})")));
-    let fields: Vec<String> = FIELDS.map(str::to_owned).into_iter().chain(of_players).collect();
+    let is_usual = !scenarios[0].is_another_game();
+    let fields = FIELDS.into_iter().filter(|&field| is_usual || field == "points");
+    let fields = fields.chain(scenarios.iter().all(Scenario::can_be_won).then_some("won"));
+    let fields: Vec<String> = fields.map(str::to_owned).chain(of_players).collect();
     let subjects = shared_subjects(scenarios);
     let is_all = (1..=MOST_SUBJECTS).contains(&subjects.len());
     let names =

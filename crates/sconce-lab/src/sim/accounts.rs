@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use sconce_rules::RoomId;
+use sconce_rules::{RoomId, StatId};
 use sconce_scenario::{Cohort, Gauge, RuleSource, Scenario, ThingKind, Usable};
 use sconce_world::{Account, Books, Cause};
 
@@ -31,6 +31,8 @@ pub struct Group {
     /// For each of [`GAUGES`], in its units: what one member starts with, and what each cause added.
     pub start: [i64; 3],
     pub changes: [BTreeMap<String, i128>; 3],
+    /// The same for each number stat that has changed, by its name.
+    pub stats: BTreeMap<String, (i64, BTreeMap<String, i128>)>,
     pub periods: BTreeMap<String, i128>,
     /// By its place in the policy and its text, how often each line was done and dropped.
     pub lines: BTreeMap<(u32, String), [i128; 2]>,
@@ -77,6 +79,10 @@ impl Accounts {
             }
         }
         for (cohort, account, sum) in books.sums() {
+            if let Account::StatChange(stat, cause) = account {
+                self.enter_stat(scenario, cohort, (stat, cause), sum);
+                continue;
+            }
             let group = scenario
                 .cohorts
                 .get(cohort as usize)
@@ -99,6 +105,30 @@ impl Accounts {
         }
     }
 
+    /// A stat of the game is booked to a group of its own. One that has `per` is the sum of its values.
+    fn enter_stat(
+        &mut self,
+        scenario: &Scenario,
+        cohort: u32,
+        (id, cause): (StatId, Cause),
+        sum: i128,
+    ) {
+        let stat = scenario.stat(id);
+        let (group, values) = match scenario.cohorts.get(cohort as usize) {
+            Some(it) => (self.groups.get_mut(&it.players.start), it.stats[stat.columns()].to_vec()),
+            None => {
+                let game =
+                    || Group { name: Group::GAME.to_owned(), members: 1, ..Group::default() };
+                (Some(self.groups.entry(u32::MAX).or_insert_with(game)), stat.first_values())
+            }
+        };
+        if let Some(group) = group {
+            let start = values.into_iter().fold(0, i64::saturating_add);
+            let books = group.stats.entry(scenario.names.stat(id).into());
+            add(&mut books.or_insert((start, BTreeMap::new())).1, cause_name(scenario, cause), sum);
+        }
+    }
+
     pub(super) fn merge(&mut self, other: &Self) {
         add_all(&mut self.fired, &other.fired);
         other
@@ -115,6 +145,12 @@ impl Accounts {
                 .iter_mut()
                 .zip(&more.changes)
                 .for_each(|(sums, more)| add_all(sums, more));
+            for (stat, (start, more)) in &more.stats {
+                add_all(
+                    &mut group.stats.entry(stat.clone()).or_insert((*start, BTreeMap::new())).1,
+                    more,
+                );
+            }
             add_all(&mut group.periods, &more.periods);
             for (line, more) in &more.lines {
                 let counts = group.lines.entry(line.clone()).or_default();
@@ -125,6 +161,8 @@ impl Accounts {
 }
 
 impl Group {
+    const GAME: &str = "the game";
+
     fn new(scenario: &Scenario, cohort: &Cohort) -> Self {
         let (names, players) = (&scenario.names.players, &cohort.players);
         let (first, last) = (names.name(players.start), names.name(players.end - 1));
@@ -160,6 +198,21 @@ impl Group {
         let changed = self.changes[at].values().fold(0_i128, |sum, &more| sum.saturating_add(more));
         let start = self.start[at] as f64;
         [start, start + self.mean(changed, trials)].map(|value| value / GAUGES[at].parts() as f64)
+    }
+
+    /// Each stat with its start and its mean at the end, and what each cause added, the greatest gain first.
+    pub fn stat_books(
+        &self,
+        trials: u64,
+    ) -> impl Iterator<Item = (&str, [f64; 2], Vec<(&str, f64)>)> {
+        self.stats.iter().map(move |(name, (start, changes))| {
+            let causes =
+                changes.iter().map(|(cause, &sum)| (cause.as_str(), self.mean(sum, trials)));
+            let mut causes: Vec<_> = causes.collect();
+            causes.sort_by(|a, b| b.1.total_cmp(&a.1));
+            let changed = changes.values().fold(0_i128, |sum, &more| sum.saturating_add(more));
+            (name.as_str(), [*start as f64, *start as f64 + self.mean(changed, trials)], causes)
+        })
     }
 
     /// The share of its periods that ended in each room, the greatest first.

@@ -1,5 +1,7 @@
 //! What a study is of.
 
+use std::collections::BTreeMap;
+
 use sconce_scenario::{Place, Problem, Scenario, Sweep, Type};
 
 /// What tells one study from another, and all that a report needs to know of its scenario.
@@ -13,6 +15,8 @@ pub struct Heading {
     pub(super) sweep: Vec<String>,
     /// Each name, and whether it is true or false rather than a number.
     pub measures: Vec<(String, bool)>,
+    /// The `label` of each measure that has one, by its name.
+    pub labels: BTreeMap<String, String>,
     pub over_time: bool,
     /// Whether accounts are kept.
     pub explains: bool,
@@ -25,6 +29,18 @@ pub struct Heading {
 impl Heading {
     pub fn sweep(&self) -> Result<Sweep, Problem> {
         Sweep::parse(&self.sweep)
+    }
+
+    /// What a report calls the measure at this place.
+    pub fn label(&self, measure: usize) -> &String {
+        let name = &self.measures[measure].0;
+        self.labels.get(name).unwrap_or(name)
+    }
+
+    /// The same inside a sentence, where a label needs quotes.
+    pub fn mention(&self, measure: usize) -> String {
+        let name = &self.measures[measure].0;
+        self.labels.get(name).map_or_else(|| name.clone(), |label| format!("\"{label}\""))
     }
 
     /// How another study differs from this one, if it does.
@@ -46,6 +62,10 @@ impl Heading {
 pub(super) fn measures_of(scenario: &Scenario) -> Vec<(String, bool)> {
     let measures = scenario.measures.iter();
     measures.map(|measure| (measure.name.clone(), measure.kind == Type::Flag)).collect()
+}
+
+pub(super) fn labels_of(scenario: &Scenario) -> BTreeMap<String, String> {
+    scenario.measures.iter().filter_map(|it| Some((it.name.clone(), it.label.clone()?))).collect()
 }
 
 /// The place of the measure called `name`, in any letter case.

@@ -30,6 +30,7 @@ impl Findings {
             seed,
             sweep,
             measures,
+            labels: stored.labels,
             over_time,
             explains,
             sets,
@@ -53,11 +54,22 @@ impl Findings {
 }
 
 pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> format3::Findings {
-    let Heading { title, fingerprint, seed, sweep, measures, over_time, explains, sets, warnings } =
-        heading.clone();
+    let Heading {
+        title,
+        fingerprint,
+        seed,
+        sweep,
+        measures,
+        over_time,
+        explains,
+        sets,
+        warnings,
+        labels,
+    } = heading.clone();
     let cells = |cells: &[Cell]| cells.iter().map(stored_cell).collect();
     format3::Findings {
         heading: format1::Heading { title, fingerprint, seed, sweep, measures, over_time },
+        labels,
         sets,
         explains,
         warnings,
@@ -69,28 +81,38 @@ pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> for
     }
 }
 
-fn read_accounts(format2::Accounts { groups, fired, met }: format2::Accounts) -> Accounts {
+fn read_accounts(
+    format2::Accounts { groups, fired, met }: format2::Accounts,
+    mut stats: format3::StatBooks,
+) -> Accounts {
     let group = |format2::Group { first, name, members, start, changes, periods, lines }| {
-        (first, Group { name, members, start, changes, periods, lines })
+        (
+            first,
+            Group {
+                name,
+                members,
+                start,
+                changes,
+                periods,
+                lines,
+                stats: stats.remove(&first).unwrap_or_default(),
+            },
+        )
     };
     Accounts { groups: groups.into_iter().map(group).collect(), fired, met }
 }
 
 fn stored_accounts(accounts: &Accounts) -> format2::Accounts {
     let Accounts { groups, fired, met } = accounts.clone();
-    let group = |(first, Group { name, members, start, changes, periods, lines })| format2::Group {
-        first,
-        name,
-        members,
-        start,
-        changes,
-        periods,
-        lines,
+    let group = |(first, Group { name, members, start, changes, periods, lines, .. })| {
+        format2::Group { first, name, members, start, changes, periods, lines }
     };
     format2::Accounts { groups: groups.into_iter().map(group).collect(), fired, met }
 }
 
-fn read_cell(format3::Cell { totals, accounts, pairings, refused }: format3::Cell) -> Option<Cell> {
+fn read_cell(
+    format3::Cell { totals, accounts, stats, pairings, refused }: format3::Cell,
+) -> Option<Cell> {
     let timeline = |periods: Vec<[format1::Moments; 2]>| {
         Timeline(periods.into_iter().map(|period| period.map(read_moments)).collect())
     };
@@ -114,7 +136,7 @@ fn read_cell(format3::Cell { totals, accounts, pairings, refused }: format3::Cel
         tally: Tally::from_stored(totals.counts)?,
         unsettled_trials: totals.unsettled_trials,
         refused: RefusedLines(refused),
-        accounts: read_accounts(accounts),
+        accounts: read_accounts(accounts, stats),
     })
 }
 
@@ -138,6 +160,7 @@ fn stored_cell(cell: &Cell) -> format3::Cell {
             unsettled_trials: cell.unsettled_trials,
         },
         accounts: stored_accounts(&cell.accounts),
+        stats: cell.accounts.groups.iter().map(|(&first, it)| (first, it.stats.clone())).collect(),
         pairings,
         refused: cell.refused.0.as_ref().map(|lines| lines.iter().map(line).collect()),
     }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::accounts::Accounts;
 use super::findings::Findings;
-use super::heading::{Heading, measures_of};
+use super::heading::{Heading, labels_of, measures_of};
 use super::measured::Cell;
 use super::recall::Recall;
 use super::trials::{Extras, LARGE, Trials, grain, size_of};
@@ -86,6 +86,7 @@ impl Study {
             seed: seed(first.seed)?,
             sweep: Vec::new(),
             measures: measures_of(&first),
+            labels: labels_of(&first),
             over_time,
             explains: false,
             sets: Some(draft.sets().to_vec()),

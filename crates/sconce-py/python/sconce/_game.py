@@ -24,6 +24,7 @@ class Game:
         """Play statements, one to a line, and return their events as `--events` writes them.
 
         One that is refused raises `InputError` and changes nothing, but those before it stand.
+        So does one in which a rule asks a player who has no policy and no `answer` waiting.
         With `events=False` the list is empty, and a large game is much faster.
         """
         if not isinstance(statements, str):
@@ -39,6 +40,11 @@ class Game:
         """The whole game, as `sconce run --json` prints it."""
         state: dict[str, Any] = json.loads(self._game.state())
         return state
+
+    def turn(self) -> str | None:
+        """The player whose turn it is, if `next turn` has stopped in one."""
+        player: str | None = self.state().get("turn")
+        return player
 
     def copy(self) -> "Game":
         """A game of its own, with the same state and the same dice to come."""

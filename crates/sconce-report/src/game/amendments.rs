@@ -4,12 +4,16 @@ use sconce_scenario::{KeyChange, Scenario, dotted, printable};
 use sconce_world::Event;
 
 use super::rules;
+use super::viewer::Viewer;
 use super::wording::Wording;
 
 /// Each table of named rules, with what one entry and several are called.
-pub(super) const KINDS: [(&str, &str, &str); 9] = [
+pub(super) const KINDS: [(&str, &str, &str); 12] = [
     ("laws", "law", "Laws"),
     ("stats", "stat", "Stats"),
+    ("piles", "pile", "Piles"),
+    ("formulas", "formula", "Formulas"),
+    ("procedures", "procedure", "Procedures"),
     ("statuses", "status", "Statuses"),
     ("abilities", "Ability", "Abilities"),
     ("talismans", "Talisman", "Talismans"),
@@ -35,8 +39,12 @@ pub fn changes_to_the_game(scenario: &Scenario, event: &Event) -> Vec<String> {
         Event::Counted { proposal, passed: true, .. } => {
             vec![format!("{} passes.", scenario.names.proposal(*proposal))]
         }
-        Event::Joined { .. } | Event::Left { .. } | Event::Enforced { .. } | Event::Ended(_) => {
-            Vec::from_iter(rules::sentence(Wording(scenario), event))
+        Event::Joined { .. }
+        | Event::Left { .. }
+        | Event::Won { .. }
+        | Event::Enforced { .. }
+        | Event::Ended(_) => {
+            Vec::from_iter(rules::sentence(Wording(scenario), Viewer::Everyone, event))
         }
         _ => Vec::new(),
     };

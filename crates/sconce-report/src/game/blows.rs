@@ -57,12 +57,17 @@ fn total(side: &Side, opening_bonus: i32) -> String {
 /// Both totals, and what came of them.
 pub(super) fn blows(exchange: &Exchange, names: [&str; 2]) -> String {
     let [first, second] = &exchange.sides;
-    let result = match first.total.cmp(&second.total) {
+    let totals = [total(first, exchange.opening_bonus), total(second, 0)];
+    format!("{}. {}", totals.join(" against "), outcome(exchange, names))
+}
+
+pub(super) fn outcome(exchange: &Exchange, names: [&str; 2]) -> String {
+    let [first, second] = &exchange.sides;
+    match first.total.cmp(&second.total) {
         Ordering::Equal => "A tie.".to_owned(),
         Ordering::Less => harm(exchange, first, names[0]),
         Ordering::Greater => harm(exchange, second, names[1]),
-    };
-    format!("{} against {}. {result}", total(first, exchange.opening_bonus), total(second, 0))
+    }
 }
 
 fn harm(exchange: &Exchange, &Side { damage, before, after, .. }: &Side, name: &str) -> String {

@@ -70,9 +70,10 @@ pub fn explain(scenario: &Scenario, failure: &Failure) -> Problem {
                 scenario.names.ordinance(question.ordinance)
             ))
             .fix(format!(
-                "first write one, like `answer {} {}`",
+                "first write `answer {}` and one of these: {}{}",
                 quoted(&player),
-                question.answers[0]
+                question.answers[..question.answers.len().min(20)].join("; "),
+                if question.answers.len() > 20 { "; …" } else { "" }
             ))
         }
         Fault::Stopped => Problem::new("the game was interrupted here"),

@@ -8,7 +8,9 @@ use sconce_scenario::{
 use sconce_world::{GameView, Reading};
 
 use super::amendments::KINDS;
+use super::piles::{contents, piles_of};
 use super::players::{game_stats_json, listed, listed_stats, room_json};
+use super::viewer::Viewer;
 use super::wording::{Wording, amount, capitalised, plain};
 use crate::figures::counted;
 use crate::page::Table;
@@ -28,10 +30,15 @@ fn list(items: impl IntoIterator<Item = String>, if_empty: &str) -> String {
     if shown.is_empty() { if_empty.to_owned() } else { shown.join(", ") }
 }
 
+fn without_arguments(name: &str) -> &str {
+    name.split('(').next().unwrap_or(name)
+}
+
 /// The words and the names that [`rules`] can be asked for.
 pub fn topics(scenario: &Scenario) -> Vec<String> {
     let tables = KINDS.iter().map(|kind| kind.0);
-    let names = tables.clone().flat_map(|table| scenario.definitions(table)).map(|it| it.name);
+    let all = tables.clone().flat_map(|table| scenario.definitions(table));
+    let names = all.flat_map(|it| [without_arguments(&it.name).to_owned(), it.name]);
     ["settings"]
         .into_iter()
         .chain(tables)
@@ -57,7 +64,9 @@ pub fn rules(game: &GameView<'_>, topic: Option<&str>) -> String {
     for (table, _, heading) in KINDS {
         let is_whole =
             is_asked(table) || topic.is_none() && !["rooms", "policies"].contains(&table);
-        let wanted = scenario.definitions(table).filter(|it| is_whole || is_asked(&it.name));
+        let wanted = scenario
+            .definitions(table)
+            .filter(|it| is_whole || is_asked(&it.name) || is_asked(without_arguments(&it.name)));
         sections.push((heading, wanted.flat_map(|it| definition(game, table, it)).collect()));
     }
     sections.retain(|(_, entries)| !entries.is_empty());
@@ -91,14 +100,36 @@ fn definition(game: &GameView<'_>, table: &str, mut entry: Definition) -> Vec<St
         _ => None,
     };
     let state = state.map(|state| format!(" ({state})")).unwrap_or_default();
-    let keys = entry.keys.iter().map(|key| format!("    {key}"));
-    [format!("  {}{state}", entry.name)].into_iter().chain(keys).collect()
+    let wording = scenario.wording(table, &entry.name);
+    entry.keys.retain(|key| wording.is_none() || !key.to_lowercase().starts_with("text "));
+    let wording = wording.into_iter().flat_map(str::lines).map(|line| format!("# {}", line.trim()));
+    // A text of several lines is read best as it was written.
+    let keys = entry.keys.iter().flat_map(|key| key.lines()).map(str::to_owned);
+    let body = wording.chain(keys).map(|line| format!("    {line}"));
+    [format!("  {}{state}", entry.name)].into_iter().chain(body).collect()
 }
 
-/// A line with the stats of the game itself, if it has any.
-pub fn game_stats(game: &GameView<'_>) -> String {
-    let stats = listed_stats(&game_stats_json(game));
-    lines((!stats.is_empty()).then(|| format!("The game's stats: {stats}.")))
+/// A sentence for the stats of the game itself, for each of its piles, and for whose turn it is.
+pub(crate) fn game_facts(game: &GameView<'_>, viewer: Viewer) -> Vec<String> {
+    let (scenario, mut stats) = (game.scenario(), game_stats_json(game));
+    for (id, stat) in scenario.stats_of(Owner::Game) {
+        if !viewer.sees(stat.seen_by, None) {
+            stats[&*scenario.names.stat(id)] = "?".into();
+        }
+    }
+    let stats = listed_stats(&stats);
+    let pile = |(name, pile)| match contents(game, viewer, pile, MOST_LISTED).as_str() {
+        "-" => format!("The {name} is empty."),
+        contents => format!("The {name} has {contents}."),
+    };
+    let turn = game.turn().map(|player| format!("It is {}'s turn.", scenario.names.player(player)));
+    let stats = (!stats.is_empty()).then(|| format!("The game's stats: {stats}."));
+    stats.into_iter().chain(piles_of(game, Owner::Game, 0).map(pile)).chain(turn).collect()
+}
+
+/// The same, one to a line.
+pub fn game_state(game: &GameView<'_>, viewer: Viewer) -> String {
+    lines(game_facts(game, viewer))
 }
 
 fn occupants(game: &GameView<'_>, players: &[PlayerId]) -> String {
@@ -159,10 +190,13 @@ pub fn room(game: &GameView<'_>, room: RoomId) -> String {
         ("Stats", listed_stats(&json["stats"])),
         ("Ordinances", list(ordinances, "")),
     ];
-    let facts = facts.into_iter().filter(|fact| !fact.1.is_empty());
+    let piles = piles_of(game, Owner::Room, room.0)
+        .map(|(name, pile)| (name, contents(game, Viewer::Referee, pile, MOST_LISTED)));
+    let facts = facts.into_iter().map(|(label, fact)| (label.to_owned(), fact));
+    let facts = facts.filter(|fact| !fact.1.is_empty()).chain(piles);
     let own = scenario.definitions("rooms").nth(scenario.rooms.kind_number(room) as usize);
     let is_rule = |key: &String| {
-        let starts = ["traits.", "each_period.", "forbid.", "on.", "would.", "tags "];
+        let starts = ["traits.", "each_period.", "forbid.", "on.", "would.", "tags ", "text "];
         starts.iter().any(|start| key.to_lowercase().starts_with(start))
     };
     lines(
@@ -173,7 +207,7 @@ pub fn room(game: &GameView<'_>, room: RoomId) -> String {
                 own.into_iter()
                     .flat_map(|it| it.keys)
                     .filter(is_rule)
-                    .map(|key| format!("  {key}")),
+                    .flat_map(|key| Vec::from_iter(key.lines().map(|line| format!("  {line}")))),
             ),
     )
 }

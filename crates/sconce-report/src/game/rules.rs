@@ -1,19 +1,18 @@
 //! The sentences for what rules do, and for changes to the game itself.
 
-use std::borrow::Cow;
-
 use indexmap::IndexMap;
-use sconce_rules::{Keyword, PlayerId, ThingId, grouped};
-use sconce_scenario::{Gauge, Hook, Owner, SeenBy, ThingKind, Watched, Writable};
+use sconce_rules::{Keyword, ThingId, grouped};
+use sconce_scenario::{Gauge, Hook, SeenBy, ThingKind, Type, Watched, Writable};
 use sconce_world::{Cause, Event, Having, Keeper, PileAt, Reading, Shown, Written};
 
 use super::blows::{notation, sum};
+use super::viewer::{Viewer, player_of};
 use super::wording::{Wording, capitalised, plain};
 use crate::figures::counted;
 
 /// The rule that an event's line opens with, as in `Poisoned: Bob loses 2 Health` (L10).
-pub(super) fn behind<'a>(words: Wording<'a>, event: &Event) -> Option<Cow<'a, str>> {
-    let cause = match *event {
+pub(super) fn cause_of(event: &Event) -> Option<Cause> {
+    Some(match *event {
         Event::Changed { cause, .. }
         | Event::Written { cause, .. }
         | Event::Rolled { cause, .. }
@@ -31,15 +30,10 @@ pub(super) fn behind<'a>(words: Wording<'a>, event: &Event) -> Option<Cow<'a, st
         | Event::FellAsleep { cause, .. }
         | Event::Woke { cause, .. } => cause?,
         _ => return None,
-    };
-    match cause {
-        Cause::Rule(_) | Cause::Proposal(_) => Some(words.cause(cause)),
-        Cause::RefereeStep => Some("The referee".into()),
-        _ => None,
-    }
+    })
 }
 
-pub(super) fn sentence(words: Wording, event: &Event) -> Option<String> {
+pub(super) fn sentence(words: Wording, viewer: Viewer, event: &Event) -> Option<String> {
     let (names, name) = (&words.0.names, |player| words.player(player));
     Some(match *event {
         Event::Parted { players: [first, second], now: true, .. } => {
@@ -72,10 +66,20 @@ pub(super) fn sentence(words: Wording, event: &Event) -> Option<String> {
             let [before, after] =
                 [before, after].map(|value| plain(words.field_value(field, value)));
             let index = index.map(|index| format!("[{index}]")).unwrap_or_default();
-            format!("{owner}'s {}{index} goes from {before} to {after}.", words.field(field))
+            let (field_name, is_plain) = (words.field(field), words.0.is_another_game());
+            let what = match variable {
+                Written::Stat(Having::Game, ..) if is_plain => format!("{field_name}{index}"),
+                _ => format!("{owner}'s {field_name}{index}"),
+            };
+            match field {
+                Writable::Stat(stat) if is_plain && words.0.stat(stat).kind != Type::Number => {
+                    format!("{what} is now {after}.")
+                }
+                _ => format!("{what} goes from {before} to {after}."),
+            }
         }
         Event::Dealt { ref kinds, from, to, under, .. } => {
-            dealing(words, kinds, [from, to], under)?
+            dealing(words, viewer, kinds, [from, to], under)?
         }
         Event::Shuffled { pile, .. } => {
             format!("{} is shuffled.", opening(words, Keeper::Pile(pile)))
@@ -191,18 +195,16 @@ pub(super) fn copies(words: Wording, kinds: &[ThingId]) -> String {
 /// What comes to a player out of a pile that nobody sees is drawn.
 fn dealing(
     words: Wording,
+    viewer: Viewer,
     kinds: &[ThingId],
     [from, to]: [Option<Keeper>; 2],
     under: bool,
 ) -> Option<String> {
-    let (goods, named) = (copies(words, kinds), |keeper| words.keeper_in_words(keeper));
-    let player_of = |keeper: Keeper| match keeper {
-        Keeper::Player(player) => Some(player),
-        Keeper::Pile(it) if words.0.pile(it.pile).owner == Owner::Player => {
-            Some(PlayerId(it.owner))
-        }
-        _ => None,
+    let goods = match [from, to].into_iter().flatten().any(|it| viewer.sees_into(words.0, it)) {
+        true => copies(words, kinds),
+        false => counted(kinds.len() as u64, "card"),
     };
+    let (named, player_of) = (|it| words.keeper_in_words(it), |it| player_of(words.0, it));
     let seen_by = |keeper: Keeper| {
         if let Keeper::Pile(PileAt { pile, .. }) = keeper {
             words.0.pile(pile).seen_by

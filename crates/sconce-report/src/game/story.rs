@@ -1,10 +1,11 @@
 //! Events as a referee's report.
 
 use sconce_rules::{Keyword, PlayerId, grouped};
-use sconce_scenario::{Gauge, Scenario, Usable, Writable, printable};
+use sconce_scenario::{Gauge, RuleSource, Scenario, Usable, Writable, printable};
 use sconce_world::{Cause, Event};
 
-use super::blows::{blows, sum};
+use super::blows::{blows, outcome, sum};
+use super::viewer::Viewer;
 use super::wording::{Wording, amount, capitalised, level, plain};
 use super::{amendments, rules};
 use crate::figures::{counted, fixed};
@@ -17,11 +18,55 @@ pub struct Narrator<'a> {
     headed: bool,
     /// The start of a line that the next exchange ends.
     attack: Option<String>,
+    viewer: Viewer,
+    has_secrets: bool,
+    /// The rule of the action that was told last, while the events are its own.
+    action: Option<RuleSource>,
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(scenario: &'a Scenario, period: u32) -> Self {
-        Self { words: Wording(scenario), period, headed: false, attack: None }
+        Self::to(Viewer::Referee, scenario, period)
+    }
+
+    /// One who tells only what the `viewer` knows.
+    pub fn to(viewer: Viewer, scenario: &'a Scenario, period: u32) -> Self {
+        let (words, has_secrets) = (Wording(scenario), viewer.is_kept_from_secrets(scenario));
+        Self { words, period, headed: false, attack: None, viewer, has_secrets, action: None }
+    }
+
+    /// How an event's line begins. Where all of a game is rules, to name each would tell nothing:
+    /// an action's own doings stand under it, and the only law goes without saying.
+    fn opening(&mut self, event: &Event) -> String {
+        let (scenario, cause) = (self.words.0, rules::cause_of(event));
+        let is_under = match (event, cause) {
+            (&Event::Used { usable, .. }, _) => {
+                self.action = scenario.is_another_game().then_some(match usable {
+                    Usable::Thing(thing) => RuleSource::Thing(thing),
+                    Usable::Ordinance(ordinance) => RuleSource::Ordinance(ordinance),
+                });
+                false
+            }
+            (Event::TurnBegan(_) | Event::PeriodOpened(_), _) => {
+                self.action = None;
+                false
+            }
+            (_, Some(Cause::Rule(rule))) => self.action == Some(rule),
+            _ => false,
+        };
+        match cause {
+            _ if is_under || is_consequence(event) => "    ".to_owned(),
+            Some(Cause::Rule(RuleSource::Law(_)))
+                if scenario.is_another_game() && scenario.laws.len() == 1 =>
+            {
+                "  ".to_owned()
+            }
+            Some(cause @ (Cause::Rule(_) | Cause::Proposal(_))) => {
+                format!("  {}: ", self.words.cause(cause))
+            }
+            Some(Cause::RefereeStep) => "  The referee: ".to_owned(),
+            _ => "  ".to_owned(),
+        }
     }
 
     /// The period of the last event.
@@ -31,12 +76,11 @@ impl<'a> Narrator<'a> {
 
     /// The lines for one event: usually one, after its period's heading if that is due.
     pub fn tell(&mut self, event: &Event) -> impl Iterator<Item = String> + use<> {
-        let indent = if is_consequence(event) { "    " } else { "  " };
-        let rule =
-            rules::behind(self.words, event).map(|rule| format!("{rule}: ")).unwrap_or_default();
-        let sentences = self.sentence(event).into_iter().chain(amendments::lines(event));
-        let lines: Vec<_> = sentences
-            .map(|sentence| format!("{indent}{}", printable(&format!("{rule}{sentence}"))))
+        let opening = self.opening(event);
+        let is_heard = self.viewer.hears(self.words.0, self.has_secrets, event);
+        let sentence = if is_heard { self.sentence(event) } else { None };
+        let lines: Vec<_> = (sentence.into_iter().chain(amendments::lines(event)))
+            .map(|sentence| printable(&format!("{opening}{sentence}")).into_owned())
             .collect();
         let needs_heading = !lines.is_empty() && !std::mem::replace(&mut self.headed, true);
         needs_heading.then(|| format!("Period {}", self.period)).into_iter().chain(lines)
@@ -82,7 +126,10 @@ impl<'a> Narrator<'a> {
                 let [first, second] = exchange.sides.each_ref().map(|side| name(&side.player));
                 let opening =
                     self.attack.take().unwrap_or_else(|| format!("{first} and {second} fight on"));
-                format!("{opening}: {}", blows(exchange, [&first, &second]))
+                match self.has_secrets {
+                    true => format!("{opening}. {}", outcome(exchange, [&first, &second])),
+                    false => format!("{opening}: {}", blows(exchange, [&first, &second])),
+                }
             }
             Event::StoodDown(player) => format!("{} Stands Down.", name(player)),
             Event::Disengaged { players: [first, second], broken } => {
@@ -136,10 +183,18 @@ impl<'a> Narrator<'a> {
                     level(gauge, after)
                 )
             }
+            Event::Used { player, usable, .. }
+                if !self.viewer.sees_action(words.0, *player, *usable) =>
+            {
+                format!("{} {} {}.", name(player), verb_of(*usable), words.usable(*usable))
+            }
             Event::Used { player, usable, target, amount, arguments, paid } => {
                 let given = words.0.procedure(*usable).takes.iter().zip(arguments);
                 let given: Vec<_> = given
-                    .map(|(it, value)| format!("{} {}", it.name, value.in_words(words.0)))
+                    .map(|(it, value)| match self.viewer.sees_argument(words.0, *player, it) {
+                        true => format!("{} {}", it.name, value.in_words(words.0)),
+                        false => format!("{} unseen", it.name),
+                    })
                     .collect();
                 let joint = if amount.is_some() { ", " } else { " with " };
                 let given = if given.is_empty() {
@@ -147,7 +202,7 @@ impl<'a> Narrator<'a> {
                 } else {
                     format!("{joint}{}", given.join(", "))
                 };
-                let verb = if matches!(usable, Usable::Thing(_)) { "uses" } else { "performs" };
+                let verb = verb_of(*usable);
                 format!(
                     "{} {verb} {}{}{given}{}.",
                     name(player),
@@ -282,9 +337,13 @@ impl<'a> Narrator<'a> {
                 };
                 format!("{what} after {}.", counted((*periods).into(), "period"))
             }
-            _ => return rules::sentence(words, event),
+            _ => return rules::sentence(words, self.viewer, event),
         })
     }
+}
+
+fn verb_of(usable: Usable) -> &'static str {
+    if matches!(usable, Usable::Thing(_)) { "uses" } else { "performs" }
 }
 
 /// Whether an event is a part of using a Talisman or performing an Ordinance, and so is told under it.

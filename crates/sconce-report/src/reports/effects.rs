@@ -10,7 +10,7 @@ use crate::page::{Bar, Block, Chart, Plot, Table, Unit};
 const MOST_BARS: usize = 15;
 
 pub(super) fn name<'a>(findings: &'a Findings, effect: &Effect) -> &'a str {
-    &findings.heading.measures[effect.measure].0
+    findings.heading.label(effect.measure)
 }
 
 /// The measure in the first cell, in the effect's cell, and the change.

@@ -23,10 +23,19 @@ pub(super) const NOTE: &str = "The explanation gives means for one player over o
 pub(super) struct GroupJson<'a> {
     #[serde(flatten)]
     causes: IndexMap<&'static str, IndexMap<&'a str, f64>>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    stats: IndexMap<&'a str, StatJson<'a>>,
     rooms: IndexMap<&'a str, f64>,
     lines: Vec<LineJson<'a>>,
     start: IndexMap<&'static str, f64>,
     end: IndexMap<&'static str, f64>,
+}
+
+#[derive(Serialize)]
+struct StatJson<'a> {
+    start: f64,
+    causes: IndexMap<&'a str, f64>,
+    end: f64,
 }
 
 #[derive(Serialize)]
@@ -53,6 +62,11 @@ pub(super) fn json(cell: &Cell) -> IndexMap<&str, GroupJson<'_>> {
             causes: gauges()
                 .map(|(name, at)| (name, group.causes(at, cell.trials).into_iter().collect()))
                 .collect(),
+            stats: (group.stat_books(cell.trials))
+                .map(|(name, [start, end], causes)| {
+                    (name, StatJson { start, causes: causes.into_iter().collect(), end })
+                })
+                .collect(),
             rooms: group.rooms().into_iter().collect(),
             lines: lines(group, cell.trials).collect(),
             start: ends(0),
@@ -71,6 +85,7 @@ pub(super) fn figures(cell: &Cell) -> Vec<(String, Value)> {
             .causes
             .iter()
             .map(|(&gauge, causes)| (gauge, causes))
+            .chain(group.stats.iter().map(|(&stat, books)| (stat, &books.causes)))
             .chain([("rooms", &group.rooms)]);
         let parts = parts
             .flat_map(|(part, all)| all.iter().map(move |(&what, &figure)| (part, what, figure)));
@@ -94,25 +109,36 @@ fn shown(value: f64) -> String {
 
 /// One row of a group's books: what it is about, and its figure in each cell.
 struct Row {
-    part: &'static str,
+    /// Its place among the [`PARTS`], and its heading.
+    place: usize,
+    part: String,
     what: String,
     figures: Vec<f64>,
 }
 
 /// The rows of the group with this name in any of `cells`. What a cell lacks counts as 0.
 fn rows(cells: &[&Cell], name: &str) -> Vec<Row> {
-    let mut rows = IndexMap::<(usize, u8, String), Vec<f64>>::new();
+    let mut rows = IndexMap::<(usize, String, u8, String), Vec<f64>>::new();
     for (at, cell) in cells.iter().enumerate() {
         let Some(group) = cell.accounts.groups.values().find(|group| group.name == name) else {
             continue;
         };
-        let mut put = |part, rank, what: &str, figure| {
-            rows.entry((part, rank, what.to_owned())).or_insert(vec![0.0; cells.len()])[at] +=
-                figure;
+        let mut put_under = |place, part: &str, rank, what: &str, figure| {
+            let key = (place, part.to_owned(), rank, what.to_owned());
+            rows.entry(key).or_insert(vec![0.0; cells.len()])[at] += figure;
         };
-        for gauge in
-            (0..GAUGES.len()).filter(|&gauge| !group.changes[gauge].is_empty() || cells.len() > 1)
-        {
+        for (stat, [start, end], causes) in group.stat_books(cell.trials) {
+            put_under(STATS, stat, 0, "at the start", start);
+            causes.into_iter().for_each(|(cause, mean)| put_under(STATS, stat, 1, cause, mean));
+            put_under(STATS, stat, 2, "at the end", end);
+        }
+        let mut put =
+            |place, rank, what: &str, figure| put_under(place, PARTS[place], rank, what, figure);
+        let is_moved = |gauge: usize| {
+            let mut groups = cells.iter().flat_map(|cell| cell.accounts.groups.values());
+            groups.any(|group| group.name == name && !group.changes[gauge].is_empty())
+        };
+        for gauge in (0..GAUGES.len()).filter(|&gauge| is_moved(gauge)) {
             let [start, end] = group.ends(gauge, cell.trials);
             put(gauge, 0, "at the start", start);
             group
@@ -127,22 +153,20 @@ fn rows(cells: &[&Cell], name: &str) -> Vec<Row> {
             (line.dropped > 0.0).then(|| put(ROOMS + 2, 1, line.line, line.dropped));
         }
     }
-    rows.sort_by_key(|&(part, rank, _), _| (part, rank));
-    let row = |((part, _, what), figures): ((usize, u8, String), _)| Row {
-        part: PARTS[part],
-        what,
-        figures,
-    };
+    rows.sort_by_key(|(place, part, rank, _), _| (*place, part.clone(), *rank));
+    let row = |((place, part, _, what), figures)| Row { place, part, what, figures };
     rows.into_iter().map(row).collect()
 }
 
-const PARTS: [&str; 6] =
-    [GAUGE_NAMES[0], GAUGE_NAMES[1], GAUGE_NAMES[2], "Time in", "Line done", "Line dropped"];
-const ROOMS: usize = GAUGES.len();
+const PARTS: [&str; 7] =
+    [GAUGE_NAMES[0], GAUGE_NAMES[1], GAUGE_NAMES[2], "", "Time in", "Line done", "Line dropped"];
+/// Each stat has its own heading.
+const STATS: usize = GAUGES.len();
+const ROOMS: usize = STATS + 1;
 
 impl Row {
     fn is_cause(&self) -> bool {
-        GAUGE_NAMES.contains(&self.part) && !self.what.starts_with("at the ")
+        self.place <= STATS && !self.what.starts_with("at the ")
     }
 
     fn change(&self) -> f64 {
@@ -150,7 +174,7 @@ impl Row {
     }
 
     fn cells(&self, is_first_of_part: bool) -> Vec<String> {
-        let is_share = self.part == PARTS[ROOMS];
+        let is_share = self.place == ROOMS;
         let figure = |&value: &f64| match value {
             _ if is_share => chance(value, 1),
             _ if self.is_cause() => signed(shown(value)),
@@ -160,7 +184,8 @@ impl Row {
             true => signed(fixed(100.0 * self.change(), 1)),
             false => signed(shown(self.change())),
         });
-        let labels = [if is_first_of_part { self.part } else { "" }.to_owned(), self.what.clone()];
+        let labels =
+            [if is_first_of_part { &*self.part } else { "" }.to_owned(), self.what.clone()];
         labels.into_iter().chain(self.figures.iter().map(figure)).chain(change).collect()
     }
 }
@@ -209,7 +234,7 @@ pub(super) fn causes_of_change(cells: [&Cell; 2], title: String) -> Vec<Block> {
         .map(|(_, row)| format!("{} ({})", row.what, signed(shown(row.change()))))
         .collect();
     let gauge =
-        if lead.part == GAUGE_NAMES[0] { lead.part.to_owned() } else { lead.part.to_lowercase() };
+        if [0, STATS].contains(&lead.place) { lead.part.clone() } else { lead.part.to_lowercase() };
     let sentence =
         format!("The largest change is in the {gauge} of {name}, through {}.", in_a_list(&causes));
     let bar = |(name, row): &(&str, Row)| Bar {

@@ -17,6 +17,10 @@ pub(super) struct Incidents {
     unsettled: u64,
     misfit_rolls: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    compelled: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exhausted_turns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub unsettled_trials: Option<u64>,
 }
 
@@ -27,11 +31,13 @@ pub(super) fn json(tally: &Tally) -> Incidents {
         dropped_picks: tally.dropped,
         unsettled: tally.unsettled,
         misfit_rolls: tally.misfits,
+        compelled: Some(tally.compelled).filter(|&count| count > 0),
+        exhausted_turns: Some(tally.exhausted).filter(|&count| count > 0),
         unsettled_trials: None,
     }
 }
 
-/// A sentence on the refusals, dropped picks and forced rolls that did not fit, if there were any.
+/// A sentence on the incidents, if there were any.
 pub(super) fn of_game(tally: &Tally) -> Option<String> {
     let reasons: Vec<_> = tally
         .refusals()
@@ -49,6 +55,14 @@ pub(super) fn of_game(tally: &Tally) -> Option<String> {
         }),
         (tally.misfits > 0)
             .then(|| format!("{} that did not fit", counted(tally.misfits, "forced roll"))),
+        (tally.compelled > 0).then(|| {
+            format!(
+                "{} drawn by lot for a player who could not pass",
+                counted(tally.compelled, "action")
+            )
+        }),
+        (tally.exhausted > 0)
+            .then(|| format!("{} that ran out of picks", counted(tally.exhausted, "turn"))),
     ];
     let incidents: Vec<_> = incidents.into_iter().flatten().collect();
     (!incidents.is_empty()).then(|| format!("In all: {}.", incidents.join("; ")))

@@ -5,15 +5,17 @@ use std::io::{self, Write};
 
 use sconce_rules::luck::Seed;
 use sconce_rules::{Halves, Keyword, PlayerId, ProposalId, RoomId};
-use sconce_scenario::{Field, Gauge, Owner, Problem, Scenario, ThingKind, Writable};
+use sconce_scenario::{Gauge, Problem, Scenario, Writable};
 use sconce_world::{Event, Game, GameView};
 use serde_json::{Value, json};
 
 use crate::figures::counted;
-use crate::game::{flattened, listed, listed_stats};
+use crate::game::{flat_keys, flattened, listed, lookup};
 use crate::json::Entries;
 use crate::page::{Block, Chart, Page, Plot, Point, Series, Unit};
-use crate::{JSON_FORMAT, Report, game_stats_json, player_json, players_table, room_json};
+use crate::{
+    JSON_FORMAT, Report, Viewer, game_stats_json, piles_json, player_json, players_table, room_json,
+};
 
 const TABLE_PLAYERS: usize = 50;
 
@@ -137,6 +139,10 @@ impl RunReport {
                 "proposals": proposals(scenario, house).collect::<Value>(),
                 "stats": game_stats_json(house),
             });
+            piles_json(house, None).into_iter().for_each(|(key, value)| head[key] = value);
+            if let Some(player) = house.turn() {
+                head["turn"] = scenario.names.player(player).into();
+            }
             if !self.warnings.is_empty() {
                 head["warnings"] = self.warnings.clone().into();
             }
@@ -182,6 +188,20 @@ fn proposals<'a>(
     })
 }
 
+/// Who has won a game that is over, as a further sentence.
+fn result(house: &GameView<'_>) -> String {
+    let scenario = house.scenario();
+    if !(house.has_ended() && scenario.can_be_won()) {
+        return String::new();
+    }
+    let winners: Vec<_> = scenario.present_players().filter(|&it| house.has_won(it)).collect();
+    match winners[..] {
+        [] => " It is a draw.".to_owned(),
+        [winner] => format!(" {} won.", scenario.names.player(winner)),
+        _ => format!(" {} won.", counted(winners.len() as u64, "player")),
+    }
+}
+
 impl Report for RunReport {
     fn page(&self) -> Page {
         self.read(|scenario, house| {
@@ -194,11 +214,17 @@ impl Report for RunReport {
             let (exchanges, deaths) =
                 (counted(tally.exchanges, "exchange"), counted(tally.deaths, "death"));
             let players = counted(scenario.players_present() as u64, "player");
+            let toll = match (scenario.is_another_game() && tally.exchanges == 0, tally.deaths) {
+                (false, _) => format!(", after {exchanges} and {deaths}"),
+                (true, 0) => ",".to_owned(),
+                (true, _) => format!(", after {deaths}"),
+            };
             let mut page = Page {
                 title: scenario.title.clone().unwrap_or_else(|| "A game".to_owned()),
                 finding: format!(
-                    "{verb} period {}, after {exchanges} and {deaths} among {players}.",
-                    house.period()
+                    "{verb} period {}{toll} among {players}.{}",
+                    house.period(),
+                    result(house)
                 ),
                 seed: self.seed,
                 ..Page::default()
@@ -208,13 +234,16 @@ impl Report for RunReport {
             page.warnings.extend(self.warnings());
             page.blocks.extend(self.chronicle.blocks(scenario));
             if !self.summary && scenario.players_present() > 0 {
-                page.blocks.push(Block::Table(players_table(house, TABLE_PLAYERS)));
+                page.blocks.push(Block::Table(players_table(
+                    house,
+                    TABLE_PLAYERS,
+                    Viewer::Referee,
+                )));
             }
             page.notes.extend(
                 proposals(scenario, house).map(|(name, standing)| format!("{name}: {standing}.")),
             );
-            let stats = listed_stats(&game_stats_json(house));
-            page.notes.extend((!stats.is_empty()).then(|| format!("The game's stats: {stats}.")));
+            page.notes.extend(lookup::game_facts(house, Viewer::Referee));
             page.notes.extend(super::incidents::of_game(tally));
             page.notes.extend(self.trial.map(|trial| format!("This is trial {trial}.")));
             page.notes.push(format!("State hash {}.", house.state_hash()));
@@ -232,22 +261,15 @@ impl Report for RunReport {
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
         self.read(|scenario, house| {
-            let statuses =
-                (!scenario.things_of(ThingKind::Status).is_empty()).then_some("statuses");
-            let keys = ["name"]
+            row(["name".to_owned()]
                 .into_iter()
-                .chain(Field::words())
-                .chain(["abilities", "talismans"])
-                .chain(statuses);
-            let stats =
-                scenario.stats_of(Owner::Player).map(|(stat, _)| scenario.names.stat(stat).into());
-            row(keys.map(Value::from).chain(stats).collect());
+                .chain(flat_keys(scenario))
+                .map(Value::from)
+                .collect());
             for player in scenario.present_players() {
                 let fields = flattened(house, player).into_iter();
-                let cells =
-                    fields.map(
-                        |(_, value)| if value.is_object() { listed(&value).into() } else { value },
-                    );
+                let cells = fields
+                    .map(|value| if value.is_object() { listed(&value).into() } else { value });
                 row([scenario.names.player(player).into()].into_iter().chain(cells).collect());
             }
         });

@@ -202,6 +202,13 @@ impl Setting {
     }
 }
 
+impl Scenario {
+    /// Whether `actions` has left it without the Attack, so that it is not B Nomic (M8).
+    pub fn is_another_game(&self) -> bool {
+        self.settings.missing_actions & 1 << Verb::Attack as u16 != 0
+    }
+}
+
 /// New values for some settings.
 #[derive(Clone, Debug, Default)]
 pub struct NewSettings {

@@ -1,5 +1,7 @@
 //! Checkpoints and shards: the totals of the trials of a study.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::format1::{self, Measured, Moments};
@@ -23,6 +25,8 @@ pub struct Shard {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Findings {
     pub heading: format1::Heading,
+    /// Of the measures that have one, by their names.
+    pub labels: BTreeMap<String, String>,
     /// The `--set` flags, if they are known.
     pub sets: Option<Vec<String>>,
     /// Whether accounts are kept. If not, each cell's are empty.
@@ -40,11 +44,15 @@ pub struct Findings {
 pub struct Cell {
     pub totals: format2::Cell,
     pub accounts: format2::Accounts,
+    pub stats: StatBooks,
     /// One for each measure.
     pub pairings: Vec<Pairing>,
     /// The lines that every trial refused, unless no trial was watched.
     pub refused: Option<Vec<RefusedLine>>,
 }
+
+/// By the first member of a group and the name of a stat: its start, and what each cause added.
+pub type StatBooks = BTreeMap<u32, BTreeMap<String, (i64, BTreeMap<String, i128>)>>;
 
 /// How a measure's trials pair with those of the first cell. `unpaired` is of the trials that have
 /// a value only here, and then only there.
@@ -102,6 +110,7 @@ impl From<format2::Findings> for Findings {
             heading,
             sets,
             explains,
+            labels: BTreeMap::new(),
             warnings: Vec::new(),
             first_trial,
             trials,
@@ -121,7 +130,7 @@ fn paired(cells: Vec<(format2::Cell, format2::Accounts)>) -> Vec<Cell> {
     let cell = |(at, (mut totals, accounts)): (usize, (format2::Cell, _))| {
         let pair = |(place, measured)| pairing(measured, first.get(place).filter(|_| at > 0));
         let pairings = totals.measures.iter_mut().enumerate().map(pair).collect();
-        Cell { totals, accounts, pairings, refused: None }
+        Cell { totals, accounts, stats: StatBooks::new(), pairings, refused: None }
     };
     cells.into_iter().enumerate().map(cell).collect()
 }

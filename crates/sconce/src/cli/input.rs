@@ -82,7 +82,12 @@ impl Input {
                     return Ok(Some(Line::new("console", 1, &text)));
                 }
                 editor.set_helper(Some(Tab(Vocabulary(Arc::clone(session.game.scenario())))));
-                match editor.readline(&format!("period {}> ", session.period())) {
+                let turn = session.game.read(|house| {
+                    let name = house.scenario().names.player(house.turn()?);
+                    Some(format!(", {}'s turn", printable(&name)))
+                });
+                let prompt = format!("period {}{}> ", session.period(), turn.unwrap_or_default());
+                match editor.readline(&prompt) {
                     Ok(text) => waiting.extend(text.split(['\n', '\r']).map(str::to_owned)),
                     Err(ReadlineError::Interrupted) => {}
                     Err(ReadlineError::Eof) => return Ok(None),

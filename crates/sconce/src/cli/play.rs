@@ -54,6 +54,7 @@ impl Play {
     /// Every order is taken, even when nobody reads the answers any more.
     fn converse(&self, console: &mut Console<'_>, terminal: &Terminal) -> Result<Status, Error> {
         let mut input = Input::open(&console.session.standing())?;
+        console.can_ask = input.is_typed();
         while !console.has_quit
             && let Some(line) = input.next(&mut console.session)?
         {

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use crate::session::{Session, Story};
-use sconce_report::Seal;
+use sconce_report::figures::counted;
+use sconce_report::{Seal, Viewer};
 use sconce_report::{changes_to_the_game, interventions_table, lookup, players_table, text};
 use sconce_scenario::{Place, Problem, Problems, printable};
 use sconce_world::Game;
@@ -16,7 +17,7 @@ const TABLE_PLAYERS: usize = 1_000;
 /// since that is the state from which the players choose, and the next report starts from there.
 pub(super) fn write(
     session: &mut Session,
-    period: Option<u32>,
+    (viewer, period): (Viewer, Option<u32>),
     place: &Place,
 ) -> Result<String, Problems> {
     let (title, present) = (session.game.scenario().title.clone(), session.period());
@@ -28,11 +29,14 @@ pub(super) fn write(
 
     let state = |game: &mut Game| {
         game.read(|house| {
-            let table = text::table(&players_table(house, TABLE_PLAYERS));
-            format!("{table}\n{}State hash {}.\n", lookup::game_stats(house), house.state_hash())
+            let table = text::table(&players_table(house, TABLE_PLAYERS, viewer));
+            // A small secret could be found by trying each of its values against the hash.
+            let hash = (!viewer.is_kept_from_secrets(house.scenario()))
+                .then(|| format!("State hash {}.\n", house.state_hash()));
+            format!("{table}\n{}{}", lookup::game_state(house, viewer), hash.unwrap_or_default())
         })
     };
-    let (mut telling, mut story) = (Story::new(period), String::new());
+    let (mut telling, mut story) = (Story::to(viewer, period), String::new());
     let (mut changes, mut final_state) = (String::new(), None);
     let mut attend = |game: &mut Game| {
         let events = game.take_events();
@@ -57,7 +61,11 @@ pub(super) fn write(
     parts.extend((!changes.is_empty()).then(|| format!("What changed in the game\n{changes}")));
     parts.push(if story.is_empty() { "Nothing happened.\n".to_owned() } else { story });
     let table = interventions_table(interventions.iter());
-    parts.extend((!table.rows.is_empty()).then(|| text::table(&table)));
+    let has_secrets = viewer.is_kept_from_secrets(session.game.scenario());
+    parts.extend((!table.rows.is_empty()).then(|| match has_secrets {
+        true => format!("The referee made {}.\n", counted(table.rows.len() as u64, "intervention")),
+        false => text::table(&table),
+    }));
     parts.push(final_state.unwrap_or_else(|| state(&mut session.game)));
     let seal = session
         .seal()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sconce_report::Wording;
 use sconce_rules::{Attribute, Keyword, PlayerId, Refusal};
 use sconce_scenario::{
     Field, Gauge, Names, Scenario, Verb, printable, quoted, step_words, toml_key,
@@ -11,9 +12,9 @@ use super::word::Word;
 
 /// A roster can bring millions of names.
 const MOST_OFFERED: usize = 200;
-const OPENINGS: [&str; 12] = [
+const OPENINGS: [&str; 13] = [
     "set", "adjust", "transfer", "next", "settle", "dice", "lot", "expect", "do", "join", "leave",
-    "amend",
+    "amend", "answer",
 ];
 
 /// The words and names of a game.
@@ -63,7 +64,10 @@ impl Vocabulary {
             [SUPPOSED, words @ ..] => self.expected(words),
             [.., "=>"] => (vec!["refused"], vec![]),
             [.., "=>", "refused"] => (Refusal::words().collect(), vec![]),
-            ["do"] => (step_words().collect(), vec![&names.players, &names.rooms, &names.stats]),
+            ["do"] => (
+                step_words().collect(),
+                vec![&names.players, &names.rooms, &names.stats, &names.procedures],
+            ),
             ["expect" | "measure" | "do", ..] | ["next", "until", ..] => self.in_expression(words),
             ["amend", ..] | ["join", .., _] if words[words.len() - 1].ends_with('=') => {
                 self.values_of(words[words.len() - 1].trim_end_matches('='))
@@ -72,11 +76,24 @@ impl Vocabulary {
             ["join", ..] => {
                 (Scenario::keys_under(&["defaults"]), vec![&names.stats, &names.things])
             }
-            ["next"] => (vec!["until"], vec![]),
+            ["next"] => (vec!["until", "turn"], vec![]),
+            ["answer", _] => (vec!["perform", "pass"], vec![]),
+            ["answer", _, _, ..] => self.expected(&words[1..]),
+            ["report"] => (vec!["for"], vec![]),
+            [_, "use" | "perform", .., last] if last.ends_with('=') => self.in_expression(words),
             ["what"] => (vec!["if"], vec![]),
             ["rules"] => (
-                vec!["settings", "laws"],
-                vec![&names.laws, &names.stats, &names.things, &names.ordinances, &names.proposals],
+                vec!["settings", "laws", "formulas", "procedures", "piles"],
+                vec![
+                    &names.piles,
+                    &names.formulas,
+                    &names.procedures,
+                    &names.laws,
+                    &names.stats,
+                    &names.things,
+                    &names.ordinances,
+                    &names.proposals,
+                ],
             ),
             ["set", _] => (
                 Gauge::words().chain(Attribute::words()).chain(["level", "room"]).collect(),
@@ -103,14 +120,16 @@ impl Vocabulary {
         let names = &self.0.names;
         match words[words.len() - 1] {
             "rules." => (Scenario::keys_under(&["rules"]), vec![]),
-            owner if owner.ends_with('.') => {
-                (Field::words().chain(["owns", "remaining"]).collect(), vec![&names.stats])
-            }
+            owner if owner.ends_with('.') => (
+                Field::words().chain(["owns", "remaining", "won", "things"]).collect(),
+                vec![&names.stats, &names.piles, &names.formulas, &names.procedures],
+            ),
             "owns" | "remaining" => (vec![], vec![&names.things]),
             "passed" => (vec![], vec![&names.proposals]),
             "in_force" => (vec![], vec![&names.laws]),
             _ => {
-                let things = [&names.ordinances, &names.things, &names.stats];
+                let things =
+                    [&names.ordinances, &names.things, &names.stats, &names.piles, &names.formulas];
                 (
                     vec!["in_force"],
                     [&names.players, &names.rooms].into_iter().chain(things).collect(),
@@ -146,6 +165,13 @@ impl Vocabulary {
         }
     }
 
+    fn arguments_of(&self, name: &str) -> Vec<String> {
+        let (scenario, name) = (&self.0, name.trim_matches('"'));
+        let usables = scenario.usables();
+        let named = usables.filter(|&it| Wording(scenario).usable(it).to_lowercase() == name);
+        named.flat_map(|it| &scenario.procedure(it).takes).map(|it| it.name.clone()).collect()
+    }
+
     fn offers(&self, line: &str) -> (usize, Vec<String>) {
         let (words, start) = split(line);
         let words: Vec<_> = words.iter().map(String::as_str).collect();
@@ -154,6 +180,8 @@ impl Vocabulary {
         let keys = match words.strip_prefix(&[SUPPOSED]).unwrap_or(&words) {
             ["amend", "from", ..] => Vec::new(),
             [.., last] if last.ends_with('=') => Vec::new(),
+            ["answer", _, "perform", name, "with", ..]
+            | [_, "use" | "perform", name, "with", ..] => self.arguments_of(name),
             words @ ["amend", ..] => self.in_path(words),
             _ => Vec::new(),
         };
@@ -190,6 +218,8 @@ mod tests {
             rooms = { "Upper Hallway" = {}, Attic = {} }
             stats = { rage = {}, team.choices = ["red", "blue"] }
             statuses.Poisoned = {}
+            piles.deck = {}
+            ordinances.Bid = { anywhere = true, takes.sum = "1..3" }
             laws."No fire".forbid.attack = true"#;
         let scenario = Draft::from_text("house", house, &[]).unwrap().check().unwrap();
         let (start, offers) = Vocabulary(Arc::new(scenario)).offers(line);
@@ -205,7 +235,10 @@ mod tests {
 
     #[test]
     fn each_word_is_completed_from_what_can_stand_there() {
-        assert_eq!(completed("a"), ["actions", "adjust", "amend", "Alice", "\"Al Capone\""]);
+        assert_eq!(
+            completed("a"),
+            ["actions", "adjust", "amend", "answer", "Alice", "\"Al Capone\""]
+        );
         assert_eq!(completed("und"), ["undo"]);
         assert_eq!(completed("Alice a"), ["Alice attack"]);
         assert_eq!(completed("Alice move a"), ["Alice move Attic"]);
@@ -242,6 +275,10 @@ mod tests {
             ("amend statuses.Poisoned.traits.sk", "ill"),
             ("expect in_force(\"No", " fire\""),
             ("rules \"No", " fire\""),
+            ("next t", "urn"),
+            ("answer Alice pa", "ss"),
+            ("answer Alice perform Bid with su", "m"),
+            ("expect Alice.dec", "k"),
             ("room Att", "ic"),
             ("what if Alice att", "ack"),
             ("what if next 3; amend rules.dic", "e"),

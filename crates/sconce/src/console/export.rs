@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::session::Session;
-use sconce_report::{game_stats_json, player_json, room_json};
+use sconce_report::{game_stats_json, piles_json, player_json, room_json};
 use sconce_rules::luck::Seed;
 use sconce_rules::{Keyword, PlayerId, RoomId};
 use sconce_scenario::{Command, Draft, Mark, Problems, Statement, quoted};
@@ -136,7 +136,7 @@ fn outline(house: &GameView<'_>) -> impl PartialEq + use<> {
     let rooms = (0..scenario.names.rooms.count()).map(|room| room_json(house, RoomId(room)));
     players
         .chain(rooms)
-        .chain([game_stats_json(house)])
+        .chain([game_stats_json(house), piles_json(house, None).into_iter().collect()])
         .for_each(|it| digest.update(it.to_string()));
-    (house.period(), house.has_ended(), digest.finalize())
+    (house.period(), house.turn(), house.has_ended(), digest.finalize())
 }

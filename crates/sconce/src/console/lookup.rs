@@ -1,13 +1,30 @@
 //! Reads what the referee asks to be shown.
 
-use sconce_report::{lookup, text};
+use sconce_report::{Viewer, lookup, text};
 use sconce_rules::{PlayerId, RoomId};
-use sconce_scenario::{Place, Problem};
+use sconce_scenario::{Place, Problem, Scenario};
 use sconce_world::GameView;
 
 /// The rest of a line as one name, which may be in quotes.
 pub(super) fn unquoted(text: &str) -> &str {
     text.trim().trim_matches(['"', '\'', '“', '”', '‘', '’'])
+}
+
+/// Whom a report is for, given as `for PLAYER` at the start of `text`, and the rest of that.
+pub(super) fn viewer<'a>(
+    scenario: &Scenario,
+    text: &'a str,
+    place: &Place,
+) -> Result<(Viewer, &'a str), Problem> {
+    let Some((_, text)) = text.split_once(' ').filter(|it| it.0.eq_ignore_ascii_case("for")) else {
+        return Ok((Viewer::Everyone, text));
+    };
+    let text = text.trim_start();
+    let (name, rest) = match text.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split_once(&text[..1]).unwrap_or((quoted, "")),
+        None => text.split_once(' ').unwrap_or((text, "")),
+    };
+    Ok((Viewer::Player(PlayerId(scenario.names.players.one(name, place)?)), rest.trim_start()))
 }
 
 pub(super) fn rules(game: &GameView<'_>, place: &Place) -> Result<String, Problem> {

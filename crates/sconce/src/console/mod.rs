@@ -8,6 +8,7 @@ mod lookup;
 mod odds;
 mod opening;
 mod orders;
+mod question;
 mod what_if;
 mod word;
 
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sconce_report::figures::counted;
-use sconce_report::{Seal, explain, fields_table, players_table, text};
+use sconce_report::{Seal, Viewer, explain, fields_table, players_table, text};
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Command, Problem, Problems, Statement, printable, statement_words};
@@ -28,6 +29,7 @@ use crate::{Error, ErrorKind};
 pub use completion::Vocabulary;
 pub use line::Line;
 pub use opening::Play;
+use question::Waiting;
 use word::Word;
 
 /// The story of one line is held until the game is saved, and no more of it than this.
@@ -65,6 +67,9 @@ impl<P: Into<Problems>> From<P> for Halt {
 pub struct Console<'a> {
     pub session: Session,
     pub has_quit: bool,
+    /// Whether someone is there to answer a question. If not, a statement that needs an answer is rejected.
+    pub can_ask: bool,
+    waiting: Option<Waiting>,
     host: &'a Host,
     story: Story,
     path: PathBuf,
@@ -83,6 +88,8 @@ impl<'a> Console<'a> {
             story: Story::new(session.period()),
             session,
             has_quit: false,
+            can_ask: false,
+            waiting: None,
             host,
             path,
             _lock: lock,
@@ -90,7 +97,7 @@ impl<'a> Console<'a> {
             unspoken: Vec::new(),
             unspoken_bytes: 0,
         };
-        let story = console.play(&script).map_err(|halt| match halt {
+        let story = console.play(&script, None).map_err(|halt| match halt {
             Halt::Rejected(problems) => Error::new(ErrorKind::Failed, problems),
             Halt::Fatal(problems) => problems.into(),
         })?;
@@ -150,12 +157,18 @@ impl<'a> Console<'a> {
     /// Returns what to say.
     fn carry_out(&mut self, line: &Line) -> Result<String, Halt> {
         let (word, scenario) = (line.first_word(), self.session.game.scenario());
+        if let Some(answer) = self.waiting.as_ref().and_then(|it| it.answer_in(scenario, line)) {
+            return self.go_on_with(&answer);
+        }
         let read = scenario
             .parse_script_with(&line.whole(), &mut self.session.adoptions(&*self.host.files));
         // A statement comes first, since a player may be called Report.
         let problems = match read {
             Ok(statements) => {
-                let story = self.play(&statements)?;
+                if statements.iter().any(|it| !matches!(it.command, Command::Expect(..))) {
+                    self.refuse_if_waiting()?;
+                }
+                let story = self.play(&statements, Some(&[]))?;
                 let is_check =
                     matches!(statements[..], [Statement { command: Command::Expect(..), .. }]);
                 return Ok(if is_check { "  True.\n".to_owned() } else { story });
@@ -165,6 +178,7 @@ impl<'a> Console<'a> {
         if let Some(command) = Word::from_synonym(word) {
             return self.answer(command, line, word.len());
         }
+        self.refuse_if_waiting()?;
         let (players, place) = (&scenario.names.players, line.place(0..word.len()));
         let is_known = statement_words().any(|known| known.eq_ignore_ascii_case(word))
             || players.all(word, &place).is_ok();
@@ -176,26 +190,70 @@ impl<'a> Console<'a> {
             .into())
     }
 
+    fn refuse_if_waiting(&self) -> Result<(), Problem> {
+        self.waiting.as_ref().map_or(Ok(()), |waiting| {
+            let most = waiting.question.answers.len();
+            Err(Problem::new("a question is waiting for its answer")
+                .fix(format!("type a number from 1 to {most}, or `undo`")))
+        })
+    }
+
+    /// Records an answer, and plays the statements that needed it. One that is refused is not kept.
+    fn go_on_with(&mut self, answer: &Line) -> Result<String, Halt> {
+        let answer = self.session.game.scenario().parse_script(&answer.whole())?;
+        let Some(waiting) = self.waiting.take() else { return Ok(String::new()) };
+        let mut trial = self.session.game.copy();
+        let mut statements = answer.iter().chain(&waiting.statements[..1]);
+        if let Err(failure) = statements.try_for_each(|it| orders::play(&mut trial, it))
+            && let Fault::WrongAnswer(problem) = failure.fault
+        {
+            self.waiting = Some(waiting);
+            return Err(problem.into());
+        }
+        self.play(&answer, None)?;
+        self.play(&waiting.statements, Some(&waiting.told))
+    }
+
     /// Returns the story. A statement that fails leaves the game as it found it.
-    fn play(&mut self, statements: &[Statement]) -> Result<String, Halt> {
+    ///
+    /// Questions need answers unless `told_before` is `None`. It has the lines that need not be told again.
+    fn play(
+        &mut self,
+        statements: &[Statement],
+        told_before: Option<&[String]>,
+    ) -> Result<String, Halt> {
         self.session.admit(statements)?;
         let (mut told, mut lines, entries) = (String::new(), 0, self.session.record().len());
-        for statement in statements {
+        let mut known = told_before.unwrap_or_default();
+        for (at, statement) in statements.iter().enumerate() {
+            let (story_before, mut story) = (self.story.clone(), Vec::new());
             self.session.game.listen(lines < LONGEST_STORY);
             let mut attend = |game: &mut Game| {
                 self.story.tell(game, |line| {
-                    told.extend((lines < LONGEST_STORY).then(|| line + "\n"));
+                    story.extend((lines < LONGEST_STORY).then(|| line + "\n"));
                     lines += 1;
                 });
                 game.listen(lines < LONGEST_STORY);
                 ControlFlow::Continue(())
             };
-            let played = self.session.play(statement, Strictness::Strict, &mut attend);
+            let played = match told_before {
+                Some(_) => self.session.play_asking(statement, &mut attend),
+                None => self.session.play(statement, Strictness::Strict, &mut attend),
+            };
             let _ = attend(&mut self.session.game);
+            let repeated =
+                story.iter().zip(std::mem::take(&mut known)).take_while(|it| it.0 == it.1);
+            told += &story[repeated.count()..].concat();
             self.is_saved &= self.session.record().len() == entries;
             let Err(failure) = played else { continue };
             if self.session.recover_from(&failure).map_err(Halt::Fatal)? {
                 self.story = Story::new(self.session.period());
+            }
+            if let (Fault::Unanswered(question), true) = (&failure.fault, self.can_ask) {
+                let (question, statements) = (question.clone(), statements[at..].to_vec());
+                self.story = story_before;
+                let waiting = self.waiting.insert(Waiting { question, statements, told: story });
+                return Ok(told + &waiting.prompt(self.session.game.scenario()));
             }
             let mut problem = explain(self.session.game.scenario(), &failure);
             if let (Fault::Misfit { .. }, Some(fix)) = (&failure.fault, &mut problem.fix) {
@@ -214,6 +272,9 @@ impl<'a> Console<'a> {
 
     /// The arguments of the command start at `from` in the line.
     fn answer(&mut self, command: Word, line: &Line, from: usize) -> Result<String, Halt> {
+        if command == Word::Orders {
+            self.refuse_if_waiting()?;
+        }
         let whole = line.place(from..line.text().len()).trimmed();
         let place = whole.split('#').remove(0);
         // In the name of a file, only a `#` after a space opens a comment.
@@ -234,10 +295,13 @@ impl<'a> Console<'a> {
             Word::Reveal => self.reveal()?,
             Word::Players => {
                 let players = scenario.parse_players(&place)?;
-                text::table(&session.game.read(|house| match players.is_empty() {
-                    true => players_table(house, TABLE_PLAYERS),
-                    false => fields_table(house, &players),
-                }))
+                session.game.read(|house| match players.is_empty() {
+                    true => {
+                        text::table(&players_table(house, TABLE_PLAYERS, Viewer::Referee))
+                            + &sconce_report::lookup::game_state(house, Viewer::Referee)
+                    }
+                    false => text::table(&fields_table(house, &players)),
+                })
             }
             Word::Rules => session.game.read(|house| lookup::rules(house, &place))?,
             Word::Room => session.game.read(|house| lookup::room(house, &place))?,
@@ -252,16 +316,17 @@ impl<'a> Console<'a> {
             }
             Word::Orders => {
                 let actions = orders::read(session, self.host, Path::new(lookup::unquoted(rest)))?;
-                self.play(&actions)?
+                self.play(&actions, Some(&[]))?
                     + &format!("Played {}.\n", counted(actions.len() as u64, "order"))
             }
             Word::Try => orders::try_file(session, self.host, Path::new(lookup::unquoted(rest)))?,
             Word::Odds => session.game.read(|house| odds::tell(&scenario, house, &place))?,
             Word::Report => {
+                let (viewer, rest) = lookup::viewer(&scenario, rest, &place)?;
                 let (first, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
                 let (period, file) =
                     first.parse().map_or((None, rest), |period| (Some(period), after));
-                let text = bulletin::write(session, period, &place)?;
+                let text = bulletin::write(session, (viewer, period), &place)?;
                 self.print_or_write(text, file)?
             }
             Word::Export => {
@@ -285,6 +350,10 @@ impl<'a> Console<'a> {
     }
 
     fn undo(&mut self) -> Result<String, Problems> {
+        if let Some(Waiting { statements, .. }) = self.waiting.take() {
+            self.story = Story::new(self.session.period());
+            return Ok(format!("  `{}` is not played.\n", printable(&statements[0].text)));
+        }
         let undone =
             self.session.undo()?.ok_or_else(|| Problem::new("there is nothing to undo"))?;
         self.is_saved = false;

@@ -58,7 +58,11 @@ impl Trial {
     }
 }
 
-fn play(game: &mut Game, statement: &Statement) -> Result<(), Box<sconce_world::Failure>> {
+pub(super) fn play(
+    game: &mut Game,
+    statement: &Statement,
+) -> Result<(), Box<sconce_world::Failure>> {
+    game.want_answers(true);
     game.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(()))
 }
 

@@ -58,7 +58,8 @@ impl Game {
         self.play_watched(None, None, &mut || true)
     }
 
-    /// Plays statements, one to a line. One that fails changes nothing, and ends the play.
+    /// Plays statements, one to a line. One that fails changes nothing, and ends the play. It fails
+    /// too if a rule asks a player who has no policy, unless an `answer` of theirs is waiting.
     pub fn play(&mut self, statements: &str) -> Result<(), Error> {
         self.play_watched(Some(statements), None, &mut || true)
     }
@@ -66,7 +67,7 @@ impl Game {
     /// Plays statements as [`Game::play`] does, and returns their story.
     pub fn tell(&mut self, statements: &str) -> Result<String, Error> {
         let mut story = String::new();
-        self.perform(&self.parse(statements)?, Keeping::Story(&mut story), &mut || true)?;
+        self.perform(&self.parse(statements)?, true, Keeping::Story(&mut story), &mut || true)?;
         Ok(story)
     }
 
@@ -87,12 +88,13 @@ impl Game {
     ) -> Result<(), Error> {
         let keeping = events.map_or(Keeping::Nothing, Keeping::Events);
         let Some(statements) = statements else {
-            self.perform(&Arc::clone(self.session.first_scenario()).script, keeping, goes_on)?;
+            let script = &Arc::clone(self.session.first_scenario()).script;
+            self.perform(script, false, keeping, goes_on)?;
             // The events of `start` are not those of the next statement.
             self.session.game.take_events();
             return Ok(());
         };
-        self.perform(&self.parse(statements)?, keeping, goes_on)
+        self.perform(&self.parse(statements)?, true, keeping, goes_on)
     }
 
     /// The statements by which a player can act now. `spend 1` stands for every spend, and of a
@@ -142,6 +144,11 @@ impl Game {
         self.session.period()
     }
 
+    /// The player whose turn it is, if `next turn` has stopped in one.
+    pub fn turn(&mut self) -> Option<String> {
+        self.session.game.read(|house| Some(house.scenario().names.player(house.turn()?).into()))
+    }
+
     /// The player of that name, in any letter case. A member of a group is `Guards[7]`.
     pub fn player(&mut self, name: &str) -> Result<Player, Error> {
         let player = find_player(self.session.game.scenario(), name)?;
@@ -176,6 +183,7 @@ impl Game {
     fn perform(
         &mut self,
         statements: &[Statement],
+        needs_answers: bool,
         mut keeping: Keeping<'_>,
         goes_on: &mut dyn FnMut() -> bool,
     ) -> Result<(), Error> {
@@ -188,7 +196,10 @@ impl Game {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             };
-            let played = self.session.play(statement, Strictness::Strict, &mut watch);
+            let played = match needs_answers {
+                true => self.session.play_asking(statement, &mut watch),
+                false => self.session.play(statement, Strictness::Strict, &mut watch),
+            };
             let game = &mut self.session.game;
             if let Err(failure) = played {
                 let problem = explain(game.scenario(), &failure);

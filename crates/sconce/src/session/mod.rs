@@ -229,6 +229,18 @@ impl Session {
         Ok(())
     }
 
+    /// Plays a statement strictly. It fails if a rule asks a player who has neither a policy nor an answer.
+    pub fn play_asking(
+        &mut self,
+        statement: &Statement,
+        watcher: Watcher<'_>,
+    ) -> Result<(), Box<Failure>> {
+        self.game.want_answers(true);
+        let played = self.play(statement, Strictness::Strict, watcher);
+        self.game.want_answers(false);
+        played
+    }
+
     /// Takes back the last statement that stands, and returns it. The record keeps both.
     pub fn undo(&mut self) -> Result<Option<String>, Problems> {
         self.refuse_if_revealed()?;

@@ -1,6 +1,6 @@
 //! Where the story of a game has got to. It holds no names, since play can change them.
 
-use sconce_report::Narrator;
+use sconce_report::{Narrator, Viewer};
 use sconce_scenario::Scenario;
 use sconce_world::{Event, Game};
 
@@ -9,16 +9,22 @@ pub struct Story {
     period: u32,
     /// Whether the heading of `period` has been told.
     is_headed: bool,
+    viewer: Viewer,
 }
 
 impl Story {
     pub fn new(period: u32) -> Self {
-        Self { period, is_headed: false }
+        Self::to(Viewer::Referee, period)
+    }
+
+    /// One that holds only what the `viewer` knows.
+    pub fn to(viewer: Viewer, period: u32) -> Self {
+        Self { period, is_headed: false, viewer }
     }
 
     /// Goes on with some events, which are of this `scenario`.
     pub fn with<'a>(&'a mut self, scenario: &'a Scenario) -> Telling<'a> {
-        Telling { narrator: Narrator::new(scenario, self.period), story: self }
+        Telling { narrator: Narrator::to(self.viewer, scenario, self.period), story: self }
     }
 
     /// Takes the events that the game holds, and shows `hear` their lines.
@@ -32,7 +38,7 @@ impl Story {
     pub fn take_back(&mut self, statement: &str, game: &mut Game) -> String {
         let period = game.read(|house| house.period());
         if period != self.period {
-            *self = Self::new(period);
+            *self = Self::to(self.viewer, period);
         }
         Narrator::new(game.scenario(), period).take_back(statement, period)
     }
@@ -52,7 +58,7 @@ impl Telling<'_> {
     pub fn tell(&mut self, event: &Event) -> impl Iterator<Item = String> + use<> {
         let mut lines = self.narrator.tell(event).peekable();
         if self.narrator.period() != self.story.period {
-            *self.story = Story::new(self.narrator.period());
+            *self.story = Story::to(self.story.viewer, self.narrator.period());
         }
         // A new narrator opens with the heading, which is the only line that is not indented.
         lines.next_if(|line| !line.starts_with(' ') && self.story.is_headed);

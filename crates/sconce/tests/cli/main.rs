@@ -22,6 +22,7 @@ mod saves;
 mod shipped;
 mod statistics;
 mod warnings;
+mod whole_games;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -26,6 +26,9 @@ pub(super) fn of(comparison: &Comparison) -> Page {
     page.seed = Some(findings.heading.seed);
     page.warnings = warnings(comparison);
     for (cell, version) in versions.iter().enumerate().skip(1) {
+        page.blocks.extend(
+            version.wordings.iter().map(|(rule, text)| Block::Paragraph(format!("{rule}: {text}"))),
+        );
         page.blocks.extend(changes(version, &versions[0]));
         page.blocks.extend(outcome(comparison, cell));
         let (cells, title) = (
@@ -67,7 +70,7 @@ fn finding(comparison: &Comparison) -> String {
                 1 => "There is 1 other clear change.".to_owned(),
                 others => format!("There are {others} other clear changes."),
             };
-            let (file, name) = (&versions[lead.cell].name, name(findings, lead));
+            let (file, name) = (&versions[lead.cell].name, findings.heading.mention(lead.measure));
             format!("{file} {verb} {name} from {} to {}. {more}", before.value(), after.value())
         }
         Some(_) if unclear == 0 => format!("{subject} effect on what is measured."),

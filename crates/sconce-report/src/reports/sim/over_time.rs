@@ -17,7 +17,8 @@ pub(in crate::reports) fn chart(
     measure: usize,
     name_of: impl Fn(usize) -> String,
 ) -> Option<Block> {
-    let (cells, (name, is_chance)) = (&findings.sampled.cells, &findings.heading.measures[measure]);
+    let (cells, name) = (&findings.sampled.cells, findings.heading.label(measure));
+    let is_chance = &findings.heading.measures[measure].1;
     let series = |(at, cell): (usize, &Cell)| {
         let curve: Vec<_> = cell.timelines.get(measure)?.curve(*is_chance).collect();
         let stride = curve.len().div_ceil(MOST_POINTS).max(1);

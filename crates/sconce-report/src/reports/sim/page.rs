@@ -49,6 +49,10 @@ impl Study<'_> {
         Estimate::of(&self.cells[cell].measures[measure], self.cells[cell].trials)
     }
 
+    fn label(&self, measure: usize) -> &String {
+        self.findings.heading.label(measure)
+    }
+
     fn places(&self) -> std::ops::Range<usize> {
         0..self.measures.len()
     }
@@ -73,13 +77,13 @@ impl Study<'_> {
     }
 
     fn single(&self) -> Page {
-        let (name, estimate) = (&self.measures[0].0, self.estimate(0, 0));
+        let (name, estimate) = (self.findings.heading.mention(0), self.estimate(0, 0));
         let finding = match estimate.is_chance {
             true => format!("The chance of {name} is {}.", estimate.in_full()),
             false => format!("The mean of {name} is {}.", estimate.in_full()),
         };
         let flags = self.places().filter(|&measure| self.measures[measure].1);
-        let bars: Vec<_> = flags.map(|at| self.estimate(0, at).bar(&self.measures[at].0)).collect();
+        let bars: Vec<_> = flags.map(|at| self.estimate(0, at).bar(self.label(at))).collect();
         let mut page = Page::saying(finding);
         if !bars.is_empty() {
             let title = "How often each is true".to_owned();
@@ -102,7 +106,7 @@ impl Study<'_> {
     fn estimates(&self) -> Table {
         let has_flags = self.measures.iter().any(|it| it.1);
         let row = |measure: usize| {
-            let (name, estimate) = (self.measures[measure].0.clone(), self.estimate(0, measure));
+            let (name, estimate) = (self.label(measure).clone(), self.estimate(0, measure));
             let count = has_flags.then(|| self.count(0, measure));
             [name, estimate.value(), estimate.range()].into_iter().chain(count).collect()
         };
@@ -137,7 +141,7 @@ impl Study<'_> {
     fn histogram(&self, measure: usize) -> Option<Block> {
         let values = self.summary(0, measure)?.values();
         let shares: Vec<_> = values.map(|(value, count)| (value, count as f64)).collect();
-        let name = &self.measures[measure].0;
+        let name = self.label(measure);
         bins::histogram(format!("{name}, trial by trial"), name, &shares)
     }
 
@@ -146,7 +150,7 @@ impl Study<'_> {
             let summary = self.summary(0, measure)?;
             let [least, greatest] = extremes(summary);
             let [low, median, high] = [5, 50, 95].map(|percent| figure(summary.quantile(percent)));
-            let name = self.measures[measure].0.clone();
+            let name = self.label(measure).clone();
             Some(vec![name, spread(summary), least, low, median, high, greatest])
         };
         let rows: Vec<_> = self.places().filter_map(row).collect();
@@ -179,7 +183,7 @@ impl Study<'_> {
     fn swept(&self) -> Page {
         let (sweep, order) = (self.sweep, self.by_movement());
         let (grid, (lead, ends)) = ((sweep, self.cells.len()), order[0]);
-        let (name, is_chance) = &self.measures[lead];
+        let (name, is_chance) = (self.findings.heading.mention(lead), &self.measures[lead].1);
         let figure = |cell| self.estimate(cell, lead).in_full();
         let said = |cell| format!("{} with {}", figure(cell), sweeps::name(sweep, cell));
         let what = if *is_chance { "chance" } else { "mean" };
@@ -190,7 +194,7 @@ impl Study<'_> {
             None => format!("The {what} of {name} is {} in every cell.", figure(0)),
         });
         for (measure, _) in order {
-            let (name, is_flag) = &self.measures[measure];
+            let (name, is_flag) = (self.label(measure), &self.measures[measure].1);
             page.blocks
                 .extend(sweeps::chart(name, grid, None, |cell| self.estimate(cell, measure)));
             page.blocks.extend(self.over_time(measure));
