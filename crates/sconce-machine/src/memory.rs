@@ -107,6 +107,8 @@ struct Words<'a> {
 
 pub struct Memory<'a> {
     pub(crate) registers: [Cell<i64>; REGISTERS],
+    /// A store whose condition does not hold goes here. Nothing reads it.
+    pub(crate) discarded: Cell<i64>,
     /// Of the columns, and then of the lists.
     pub(crate) spans: [Cell<Span>; COLUMNS + LISTS],
     /// The address of what the native code that is running calls through.
@@ -145,6 +147,7 @@ impl<'a> Memory<'a> {
         }
         let (registers, caller) = Default::default();
         Self {
+            discarded: Cell::new(0),
             registers,
             spans,
             caller,

@@ -12,11 +12,10 @@ use sconce_rules::number::{Kind, Op};
 
 use super::Caller;
 use crate::function::{Function, Node, Statement, Value};
-use crate::memory::{COLUMNS, Memory, REGISTERS, Region, Span, Width};
+use crate::memory::{COLUMNS, Memory, Region, Span, Width};
 
 const CHECKED: MemFlagsData = MemFlagsData::new().with_notrap();
-/// A store whose condition does not hold goes to the last register, which nothing reads.
-const DISCARDED: usize = offset_of!(Memory, registers) + 8 * (REGISTERS - 1);
+const DISCARDED: usize = offset_of!(Memory, discarded);
 
 struct Lowering<'a> {
     function: &'a Function,

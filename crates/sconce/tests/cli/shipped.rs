@@ -8,6 +8,18 @@ fn every_ruling_example_and_study_passes() {
 }
 
 #[test]
+fn whole_games_come_to_the_same_compiled_as_interpreted() {
+    for game in ["skirmish", "deck-builder", "hidden-hands"] {
+        let (desk, file) = (Desk::with(&[]), shipped(&format!("examples/{game}.toml")));
+        let [interpreted, compiled] = ["never", "always"].map(|manner| {
+            let mut sim = desk.command(&["sim", &file, "--seed", "1", "--trials", "50", "--json"]);
+            crate::Ran::from(sim.env("SCONCE_COMPILE", manner).output().unwrap()).json()
+        });
+        assert_eq!(interpreted, compiled, "{game}");
+    }
+}
+
+#[test]
 fn new_writes_every_rule_of_the_library_with_a_ruling_that_passes() {
     let entries = std::fs::read_dir(shipped("library")).unwrap().map(|entry| entry.unwrap().path());
     let rules: Vec<_> = entries.filter(|path| path.is_file()).collect();
