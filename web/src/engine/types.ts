@@ -34,7 +34,10 @@ export interface Diagnostic {
   fix: string | null;
 }
 
-export type Stats = Record<string, string | number | boolean | null>;
+type Value = string | number | boolean | null;
+
+/** A stat that has `per` has a value for each index. */
+export type Stats = Record<string, Value | Record<string, Value>>;
 
 export interface Game {
   scenes: Scene[];

@@ -9,6 +9,10 @@ export interface Shown {
   health: boolean;
 }
 
+function isSet(value: Stats[string]): boolean {
+  return value && typeof value === "object" ? Object.values(value).some(Boolean) : Boolean(value);
+}
+
 export function shownOf({ scenes }: Game): Shown {
   const all = ({ stats, rooms, players }: Scene): Stats[] => [
     stats,
@@ -16,12 +20,16 @@ export function shownOf({ scenes }: Game): Shown {
     ...players.map((it) => it.stats),
   ];
   const entries = scenes.flatMap(all).flatMap((it) => Object.entries(it));
-  const stats = new Set(entries.filter(([, value]) => value).map(([name]) => name));
+  const stats = new Set(entries.filter(([, value]) => isSet(value)).map(([name]) => name));
   const healths = new Set(scenes.flatMap(({ players }) => players.map((it) => it.health)));
   return { stats, health: stats.size === 0 || healths.size > 1 };
 }
 
 function worded(value: Stats[string]): string {
+  if (value && typeof value === "object") {
+    const set = Object.entries(value).filter(([, each]) => each);
+    return set.map(([index, each]) => `${index}: ${worded(each)}`).join(", ") || "none";
+  }
   if (typeof value === "boolean") return value ? "yes" : "no";
   return typeof value === "number" ? String(Number(value.toFixed(4))) : (value ?? "none");
 }

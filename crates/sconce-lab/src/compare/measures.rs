@@ -7,7 +7,14 @@ use crate::subject::in_quotes;
 
 /// Past this many players and groups, only the largest get measures, and `everyone` gets its own.
 pub(super) const MOST_SUBJECTS: usize = 12;
-pub(super) const FIELDS: [&str; 6] = ["points", "level", "health", "deaths", "kills", "macks"];
+const FIELDS: [&str; 6] = ["points", "level", "health", "deaths", "kills", "macks"];
+
+/// The built-in fields that are worth measuring in all the scenarios.
+pub(super) fn fields_of(scenarios: &[Scenario]) -> impl Iterator<Item = &'static str> {
+    let is_usual = !scenarios.iter().all(Scenario::is_another_game);
+    let fields = FIELDS.into_iter().filter(move |&field| is_usual || field == "points");
+    fields.chain(scenarios.iter().all(Scenario::can_be_won).then_some("won"))
+}
 
 /// The players and groups that all the scenarios have, the largest first.
 pub(super) fn shared_subjects(scenarios: &[Scenario]) -> Vec<Subject> {
@@ -27,10 +34,7 @@ pub(super) fn with_defaults(first: &Draft, all: &[Draft], scenarios: &[Scenario]
     };
     let stats = first.entries("stats").into_iter().map(|(name, _)| name);
     let of_players = stats.clone().filter(|name| reads_in_all(&format!("mean(everyone.{name})")));
-    let is_usual = !scenarios[0].is_another_game();
-    let fields = FIELDS.into_iter().filter(|&field| is_usual || field == "points");
-    let fields = fields.chain(scenarios.iter().all(Scenario::can_be_won).then_some("won"));
-    let fields: Vec<String> = fields.map(str::to_owned).chain(of_players).collect();
+    let fields: Vec<String> = fields_of(scenarios).map(str::to_owned).chain(of_players).collect();
     let subjects = shared_subjects(scenarios);
     let is_all = (1..=MOST_SUBJECTS).contains(&subjects.len());
     let names =

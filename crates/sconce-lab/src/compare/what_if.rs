@@ -7,7 +7,7 @@ use sconce_scenario::{Draft, Measure, Owner, Place, Problems, Scenario, Source, 
 use sconce_world::Position;
 
 use super::effects::Effect;
-use super::measures::{FIELDS, MOST_SUBJECTS};
+use super::measures::{MOST_SUBJECTS, fields_of};
 use crate::Control;
 use crate::sim::{Findings, Study};
 use crate::subject::in_quotes;
@@ -98,11 +98,15 @@ fn usual_measures(draft: &Draft, ends: &[Arc<Scenario>]) -> Vec<(String, Place)>
 /// Each player's fortunes, or the mean of everyone's where there are many, and the game's stats.
 fn fortunes(scenario: &Scenario) -> Vec<(String, String)> {
     let stats = |owner| {
-        let numbers = scenario.stats_of(owner).filter(|(_, stat)| stat.kind == Type::Number);
+        let numbers = scenario
+            .stats_of(owner)
+            .filter(|(_, stat)| stat.kind == Type::Number && stat.per.is_none());
         numbers.map(|(stat, _)| scenario.names.stat(stat).into_owned())
     };
-    let fields: Vec<_> =
-        FIELDS.map(str::to_owned).into_iter().chain(stats(Owner::Player)).collect();
+    let fields: Vec<_> = fields_of(std::slice::from_ref(scenario))
+        .map(str::to_owned)
+        .chain(stats(Owner::Player))
+        .collect();
     let of_player = |player: PlayerId| {
         let name = scenario.names.player(player);
         fields.iter().map(move |it| (format!("{name}.{it}"), format!("{}.{it}", in_quotes(&name))))

@@ -68,7 +68,8 @@ fn cells(season: &Season) -> Vec<Cell> {
 
 impl Report for Season {
     fn page(&self) -> Page {
-        let (measure, is_chance) = self.heading.measures[self.measure].clone();
+        let (measure, is_chance) =
+            (self.heading.mention(self.measure), self.heading.measures[self.measure].1);
         let cells = cells(self);
         let has_gaps = cells.iter().any(|cell| cell.measures[self.measure].values() < cell.trials);
         let estimate = |interval| Estimate { interval, is_chance, has_gaps };

@@ -14,11 +14,11 @@ pub fn forecast_page(forecast: &Forecast, premise: &str) -> Page {
     let mut page = Page::saying(format!("From the present state, {trials} of: {premise}"));
     page.warnings = warnings::of_findings(findings);
     if let [cell] = &findings.sampled.cells[..] {
-        let row = |((name, _), measured): (&(String, bool), _)| {
+        let row = |(place, measured)| {
             let estimate = Estimate::of(measured, cell.trials);
-            vec![name.clone(), estimate.value(), estimate.range()]
+            vec![findings.heading.label(place).clone(), estimate.value(), estimate.range()]
         };
-        let rows = findings.heading.measures.iter().zip(&cell.measures).map(row).collect();
+        let rows = cell.measures.iter().enumerate().map(row).collect();
         let table = Table::new("", 1, ["Measure", "Estimate", "95% interval"]);
         page.blocks.push(Block::Table(Table { rows, ..table }));
     } else {

@@ -180,3 +180,27 @@ fn another_game_is_told_without_the_fields_that_nothing_changes() {
         desk.run(&["sim", &game, "--trials", "5", "--set", "policies.sly=[]", "--json"]).json();
     assert_eq!(study["cells"][0]["incidents"]["compelled"], 15);
 }
+
+#[test]
+fn a_program_is_told_whose_turn_it_is_and_which_answers_are_needed() {
+    let mut game = sconce::Game::new(&sconce::Scenario::parse(CARDS).unwrap(), 1);
+    assert_eq!(game.turn(), None);
+    game.play("next turn").unwrap();
+    assert_eq!(game.turn().as_deref(), Some("Ann"));
+    let before = game.state_hash();
+    let error = game.play("Ann perform Demand").unwrap_err().to_string();
+    assert!(error.contains("Bob is asked for `Yield`"), "{error}");
+    assert_eq!(game.state_hash(), before);
+    game.play("answer Bob pass\nanswer Bob pass\nAnn perform Demand").unwrap();
+    assert_ne!(game.state()["players"]["Ann"]["stats"]["gold"], 0);
+}
+
+#[test]
+fn what_if_measures_the_numbers_that_a_game_uses() {
+    let game = "rules.actions = []\nstats = { gold = {}, owes.per = 'player' }\nplayers.Ann = {}";
+    let told = Desk::with(&[("cards.toml", game)]).fed(PLAY, "what if next; trials 5\n").ok();
+    assert!(
+        told.contains("Ann.gold") && !told.contains("Ann.health") && !told.contains("owes"),
+        "{told}"
+    );
+}
