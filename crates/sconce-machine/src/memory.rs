@@ -11,7 +11,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byt
 
 pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 17;
-pub(crate) const REGISTERS: usize = 28;
+pub(crate) const REGISTERS: usize = 30;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 
@@ -184,6 +184,11 @@ impl<'a> Memory<'a> {
         for (bits, bytes) in self.too_short.iter_mut().zip([fixed.max(writable), writable]) {
             *bits = *bits & !(1 << column) | u64::from((bytes as u64) < needed) << column;
         }
+    }
+
+    /// Has a column that has been lent be known by a second number too.
+    pub fn lend_again(&mut self, number: u8, second: u8) {
+        self.place(second.into(), self.columns[usize::from(number)]);
     }
 
     pub fn share(&self) -> Shared<'a> {

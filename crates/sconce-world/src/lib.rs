@@ -12,7 +12,8 @@
 //! | `plan` | what is worked out from a scenario before it is played |
 //! | `state` | components and resources: data alone |
 //!
-//! `chances` plays the same clauses one deed at a time, for the exact solver.
+//! `chances` plays the same clauses one deed at a time, for the exact solver, and `search` plays them on
+//! copies of a game, for players who have no lines.
 //!
 //! This crate is a part of `sconce`, not a public API.
 
@@ -27,6 +28,7 @@ mod machine;
 mod plan;
 mod routines;
 mod script;
+mod search;
 mod state;
 mod stored;
 mod systems;
@@ -39,7 +41,7 @@ pub use sconce_machine::{CAN_COMPILE, Compiling};
 pub use script::{Failure, Fault, Strictness};
 pub use state::{
     Account, Books, Cause, Detail, Event, Exchange, Having, Keeper, PileAt, Position, Question,
-    Reading, Reason, Roll, Shown, Side, Standing, Tally, Unfit, Written,
+    Reading, Reason, Roll, Shown, Side, Standing, Tally, Thought, Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};

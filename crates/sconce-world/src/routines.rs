@@ -12,7 +12,8 @@ use crate::clauses::{choices, death, modifiers, one_by_one, period, questions, t
 use crate::machine::*;
 use crate::state::*;
 
-pub static DISPATCH: Dispatch = Dispatch { now: run, later: write };
+pub static DISPATCH: Dispatch =
+    Dispatch { now: run, later: write, thinker: crate::search::THINKER };
 
 /// Where nothing can be compiled, the test leaves the second copy of the clauses out of the program.
 fn write<'b>(
@@ -93,6 +94,7 @@ fn run<M: Machine>(
         Family::ListLegal => choices::push_legal(game, seat(0), at),
         Family::Compel => return picks::compel(game, seat(0), number(1)).count(),
         Family::Ask => questions::ask(game, seat(0), OrdinanceId(index)),
+        Family::PlayOn => period::play_on(game, number(0), number(1)),
         Family::BeginTurn => one_by_one::begin_turn(game),
         Family::EndTurn => one_by_one::end_turn(game, seat(0)),
         Family::StatTraits => {

@@ -6,7 +6,7 @@ use sconce_scenario::{Command, Formula, Mark, Order, Place, Problem, Stated, Sta
 
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{evaluate, lists};
-use crate::clauses::{membership, period, referee};
+use crate::clauses::{membership, minds, period, referee};
 use crate::machine::*;
 use crate::state::*;
 
@@ -79,6 +79,10 @@ pub fn play_deed(
     strictness: Strictness,
 ) -> Result<(), Fault> {
     let is_strict = strictness == Strictness::Strict;
+    if game.plan.minds.observes && matches!(statement.command, Command::Order(..) | Command::Do(_))
+    {
+        minds::begin_stage(game, Stage::Statement(statement.clone().into()));
+    }
     match &statement.command {
         Command::Order(player, order, mark, stated) => {
             return obey(game, *player, (*order, stated.as_deref()), is_strict.then_some(*mark));

@@ -2,6 +2,7 @@
 
 mod events;
 mod house;
+mod minds;
 mod piles;
 mod players;
 mod routines;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use sconce_rules::{FormulaId, PolicyId, RoomId, ThingId, limits};
 
 use crate::document::Table;
-use crate::keys::{MeasureKeys, Named, StatValues, TextOr, read_file};
+use crate::keys::{MeasureKeys, Named, PolicyKeys, StatValues, TextOr, read_file};
 use crate::place::Text;
 use crate::syntax::{PolicyReader, Reader, Warnings};
 use crate::{Cohort, Names, Policy, Problem, Problems, Scenario, Source};
@@ -68,7 +69,7 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
     builder.ordinances(file.ordinances.unwrap_or_default());
     builder.proposals(file.proposals.unwrap_or_default());
     builder.number_lasts();
-    let policies = file.policies.unwrap_or_default();
+    let policies = minds::with_built_in(file.policies.unwrap_or_default());
     let policies =
         define_each(policies, &mut builder.scenario.names.policies, &mut builder.problems);
     let defaults = file.defaults.unwrap_or_default();
@@ -96,7 +97,13 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
         PolicyReader::new(Reader { scenario: &scenario, warnings: &warnings, lists: Some(&lists) });
     let policies = policies
         .iter()
-        .map(|(name, lines)| reader.read(&name.text, &lines.0, &mut problems))
+        .map(|(name, keys)| match keys {
+            PolicyKeys::Lines(lines) => reader.read(&name.text, lines, &mut problems),
+            PolicyKeys::Mind(keys) => {
+                let mind = minds::read(Reader::new(&scenario, &warnings), keys, &mut problems);
+                Policy { mind: Some(mind), ..Policy::default() }
+            }
+        })
         .collect();
     (scenario.figures, scenario.policies) = (reader.figures.list, policies);
     scenario.constants = lists.into_inner().constants;

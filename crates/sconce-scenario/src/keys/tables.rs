@@ -6,10 +6,11 @@ use sconce_rules::limits::{
 };
 use sconce_rules::{Attribute, Death, Keyword, Permit, StandDownLasts, Trait, TurnOrder, Turns};
 
-use super::keys;
 use super::later::UnlessStat;
 use super::rules::*;
 use super::values::*;
+use super::{Shape, keys};
+use crate::Problems;
 use crate::document::{Entry, Node};
 use crate::place::Text;
 use crate::{Holds, Owner, Reach, SeenBy, Verb, Whom};
@@ -62,8 +63,8 @@ keys! {
         laws: Named<LawKeys>,
         /// What players can vote on, by name.
         proposals: Named<ProposalKeys>,
-        /// Lists of `ACTION [if EXPRESSION]` that play a player, by name.
-        policies: Named<OneOrMore<Text>>,
+        /// Lists of `ACTION [if EXPRESSION]` that play a player, or tables for players who search, by name.
+        policies: Named<PolicyKeys>,
         /// Expressions that `sim` estimates from the final state, by name.
         measures: Named<TextOr<MeasureKeys>>,
     }
@@ -411,6 +412,40 @@ keys! {
         is: Text,
         /// What reports call it.
         label: Text,
+    }
+}
+
+keys! {
+    struct MindKeys {
+        /// The playouts for each choice (1,000). With 0, any legal action is as likely.
+        search: Whole<0, 10_000_000>,
+        /// What the player wants to be high, in place of the setting `goal`.
+        goal: FormulaText,
+        /// Actions that the player may not take: a verb, or a verb and its thing.
+        never: OneOrMore<Text>,
+        /// A policy to follow in playouts, in place of random play.
+        playout: Text,
+        /// The periods to look ahead, after which the goal is read.
+        horizon: Whole<1, 1_000_000>,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum PolicyKeys {
+    Lines(Vec<Text>),
+    Mind(MindKeys),
+}
+
+impl Shape for PolicyKeys {
+    fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
+        match node.table() {
+            Some(_) => MindKeys::read(key, node, problems).map(Self::Mind),
+            None => OneOrMore::read(key, node, problems).map(|lines| Self::Lines(lines.0)),
+        }
+    }
+
+    fn schema() -> serde_json::Value {
+        serde_json::json!({ "anyOf": [OneOrMore::<Text>::schema(), MindKeys::schema()] })
     }
 }
 

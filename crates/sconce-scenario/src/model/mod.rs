@@ -153,15 +153,7 @@ impl Scenario {
 
     /// Has a player follow no policy, now and after each statement of the script.
     pub fn drop_policy(&mut self, player: PlayerId) {
-        let at = self.cohort_number(player);
-        if let Some(cohort) = self.cohorts.get(at).filter(|cohort| cohort.policy.is_some()) {
-            let parts = [
-                cohort.part(cohort.players.start..player.0),
-                Cohort { policy: None, ..cohort.part(player.0..player.0 + 1) },
-                cohort.part(player.0 + 1..cohort.players.end),
-            ];
-            self.cohorts.splice(at..=at, parts.into_iter().filter(|it| !it.players.is_empty()));
-        }
+        self.set_policy(player.0..player.0 + 1, None);
         for statement in &mut self.script {
             match &mut statement.command {
                 Command::Amend(amendment) => {

@@ -42,7 +42,7 @@ impl<'a> PolicyReader<'a> {
             lot + u32::from(line.reads_target)
         });
         self.warn_of_unreachable(&business, &picks);
-        Policy { business, picks }
+        Policy { business, picks, mind: None }
     }
 
     fn line(&mut self, text: &Text, draw: &mut Draw) -> Result<Line, Problem> {

@@ -8,8 +8,8 @@ use super::combat::{attack, disengage, link};
 use super::hooks::{self, Names};
 use super::language::hosts;
 use super::{
-    counts, exits, levels, moving, ongoing, players, sleep, spending, statutes, targets, usage,
-    votes,
+    counts, exits, levels, minds, moving, ongoing, players, sleep, spending, statutes, targets,
+    usage, votes,
 };
 use crate::machine::*;
 use crate::state::*;
@@ -185,6 +185,7 @@ pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Refu
 
 /// Takes an action that is legal.
 pub fn take<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
+    minds::show_action(game, seat, deed);
     hooks::raise(game, seat, Hook::Action(deed.action.verb()), || deed.names());
     match deed.action {
         Action::Attack(()) => attack::attack(game, seat, deed.object),

@@ -25,7 +25,7 @@ pub struct Pick<M> {
 
 impl<M: Machine> Pick<M> {
     /// How many entries one takes on [`FOUND`].
-    const SIZE: i32 = 5;
+    pub const SIZE: i32 = 5;
 
     pub fn of(
         action: impl Into<Int<M>>,

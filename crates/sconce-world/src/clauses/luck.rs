@@ -9,8 +9,8 @@ use sconce_rules::luck::{self, Draw, Luck, Purpose, Seed, lanes};
 use sconce_scenario::Usable;
 
 use super::counts;
-use crate::machine::scratch::list_of;
 use crate::machine::scratch::luck::{TAG, WORD};
+use crate::machine::scratch::{PLAYOUT, list_of};
 use crate::machine::*;
 use crate::state::*;
 
@@ -256,7 +256,9 @@ impl Lot<Now> {
             let is_taken = kept != 0 && (kept ^ place.tag().get()) % (1 << 26) == 0;
             (1..=NEAR).contains(&distance) && !is_taken
         };
-        let may_keep = self.earlier.get() < MOST_EARLIER && !is_attended(game);
+        let may_keep = self.earlier.get() < MOST_EARLIER
+            && !is_attended(game)
+            && game.register(PLAYOUT).get() == 0;
         let (&Seed::Open(key), Some(place)) =
             (&luck.seed, may_keep.then(|| self.place(game)).flatten().filter(is_in_demand))
         else {

@@ -24,6 +24,7 @@ pub mod levels;
 pub mod luck;
 pub mod membership;
 mod merging;
+pub mod minds;
 pub mod modifiers;
 pub mod moving;
 pub mod one_by_one;

@@ -10,7 +10,7 @@ use super::language::{hosts, lists};
 use super::luck::{Lot, Use};
 use super::policies::figures;
 use super::statutes::setting;
-use super::{counts, players, turns};
+use super::{counts, minds, players, turns};
 use crate::machine::scratch::turns::{IS_LATER, LISTED, SEAT};
 use crate::machine::scratch::{FOUND, VALUES};
 use crate::machine::*;
@@ -36,6 +36,7 @@ pub fn play<M: Machine>(game: &View<M>) {
 
 /// Puts the turns in order, or begins one, or makes a pick in it, or ends it. Tells whether more is to come.
 pub fn advance<M: Machine>(game: &View<M>) -> Flag<M> {
+    minds::begin_stage(game, Stage::Step(Step::OneByOne));
     let (turn, has_next) = (game.own(Progress::TURN), game.own(Progress::NEXT_TURN).above(0));
     let has_begun = game.own(Progress::HAS_TURNS).is_not(0);
     let between_turns = || {

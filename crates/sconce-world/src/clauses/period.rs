@@ -11,7 +11,7 @@ use super::hooks::{self, Names};
 use super::language::{evaluate, lists};
 use super::policies::{business, figures};
 use super::{
-    counts, merging, modifiers, one_by_one, players, recovery, rooms, statutes, turns, votes,
+    counts, merging, minds, modifiers, one_by_one, players, recovery, rooms, statutes, turns, votes,
 };
 use crate::machine::scratch::UNSETTLED;
 use crate::machine::*;
@@ -70,6 +70,28 @@ pub fn play<M: Machine>(game: &View<M>, step: Step) {
     after_seats(game, step);
 }
 
+/// Plays a lone trial on from the step at this place, until period `last` is open or the script would stop.
+pub fn play_on<M: Machine>(game: &View<M>, first: Int<M>, last: Int<M>) {
+    let first = game.variable(first);
+    let play_period = || {
+        for step in PERIOD.into_iter().filter(|&step| game.plan.rounds.plays(step)) {
+            game.when(first.get().at_most(step.number()), || {
+                _ = game.call(Family::EveryTrial.of(step.number()), &[1.into()])
+            });
+        }
+        first.set(0);
+        game.set_own(Notes::MEMBERS_SEEN, 0);
+        let period = game.own(Progress::PERIOD);
+        game.and(!game.is_over() & period.below(last), || match &game.plan.minds.ending.until {
+            Some((until, from)) => {
+                game.or(period.below(*from), || is_unsettled(game, until.as_ref()))
+            }
+            None => true.into(),
+        })
+    };
+    game.repeat_while(play_period, || {});
+}
+
 /// Whether the order of a round's turns can matter.
 #[inline]
 fn is_ordered<M: Machine>(game: &View<M>, round: Round) -> Flag<M> {
@@ -94,6 +116,9 @@ pub fn spread(plan: &Plan, round: Round, notes: &Notes, is_heard: bool) -> Sprea
 }
 
 pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
+    if !matches!(step, Step::MorePicks | Step::OneByOne) {
+        minds::begin_stage(game, Stage::Step(step));
+    }
     match step {
         Step::Round(round) => figures::work_out(game, round),
         Step::Setup => {

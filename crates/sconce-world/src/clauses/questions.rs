@@ -6,7 +6,7 @@ use sconce_scenario::{Action, Command, Place, Problem, Source, Usable};
 use super::arguments::stated;
 use super::choices::{self, Pick};
 use super::policies::{figures, picks};
-use super::{actions, players};
+use super::{actions, minds, players};
 use crate::machine::scratch::{FOUND, VALUES, deed, turns};
 use crate::machine::*;
 use crate::state::*;
@@ -63,15 +63,21 @@ fn answer_by_policy<M: Machine>(
     place: usize,
 ) -> (Pick<M>, Flag<M>) {
     let (action, start) = (game.plan.lines.actions[place], game.register(FOUND.top));
+    let followed = game.get(Identity::POLICY, seat);
     let by_lines = || {
         picks::forget_pools(game);
         figures::work_out(game, Round::Picks);
         for &policy in &game.plan.lines.with_picks {
+            if let Some(mind) = &game.scenario.policies[policy as usize].mind {
+                let question = (place, game.scenario.ordinances[ordinance.index()].procedure.must);
+                game.when(followed.is(policy), || minds::answer(game, seat, mind, question));
+                continue;
+            }
             let lines = game.scenario.policies[policy as usize]
                 .picks
                 .iter()
                 .filter(|line| line.action == Some(action));
-            game.when(game.get(Identity::POLICY, seat).is(policy), || {
+            game.when(followed.is(policy), || {
                 picks::first_pick(game, seat, lines, |line, pick| {
                     game.book(seat, (line.number.into(), Account::Done), 1);
                     pick.push(game)

@@ -9,7 +9,7 @@ use super::language::lists;
 use super::luck::{Lot, Use};
 use super::policies::{figures, picks};
 use super::statutes::setting;
-use super::{counts, effects, hooks, one_by_one, order, players, recovery, rooms};
+use super::{counts, effects, hooks, minds, one_by_one, order, players, recovery, rooms};
 use crate::machine::scratch::VALUES;
 use crate::machine::scratch::turns::*;
 use crate::machine::*;
@@ -151,22 +151,31 @@ pub fn carry_out<M: Machine>(game: &View<M>, turn: Int<M>, is_fresh: Flag<M>) {
 
 /// Choice and Action are repeated, for those who have not finished (M8.1).
 pub fn pick_again<M: Machine>(game: &View<M>) {
-    game.set_register(IS_LATER, 1);
-    game.until_done(|| {
-        game.repeat(1, setting(game, Setting::Picks), |_| {
-            game.leave_if(game.is_over(), Exit::Done)?;
-            game.set_register(VALUES.top, 0);
-            figures::work_out(game, Round::Picks);
-            game.call(
-                Family::ListTurns.of(Round::Picks as u32),
-                &[0.into(), game.plan.players().into()],
-            );
-            game.leave_if(game.register(LISTED).is(0), Exit::Done)?;
-            game.call(Family::PlayTurns.of(Round::Picks as u32), &[]);
-            Ok(())
-        })
+    game.when(!one_by_one::applies(game), || {
+        game.repeat_while(|| game.and(!game.is_over(), || pick_once_more(game)), || {})
     });
-    game.set_register(IS_LATER, 0);
+}
+
+/// Tells whether anyone has picked. The game keeps count of how often that has been.
+pub fn pick_once_more<M: Machine>(game: &View<M>) -> Flag<M> {
+    minds::begin_stage(game, Stage::Step(Step::MorePicks));
+    let picks = game.own(Progress::PICKS) + 1;
+    let once_more = || {
+        game.set_register(VALUES.top, 0);
+        figures::work_out(game, Round::Picks);
+        game.call(
+            Family::ListTurns.of(Round::Picks as u32),
+            &[0.into(), game.plan.players().into()],
+        );
+        let has_picks = game.register(LISTED).above(0);
+        game.call(Family::PlayTurns.of(Round::Picks as u32), &[]);
+        has_picks
+    };
+    let has_picks = game.and(picks.below(setting(game, Setting::Picks)), || {
+        game.with_register(IS_LATER, 1, once_more)
+    });
+    game.set_own(Progress::PICKS, (has_picks & !game.is_over()).pick(picks, 0));
+    has_picks
 }
 
 /// Adds a player's turn to those that are listed, if they have one. There must be room for it.

@@ -31,7 +31,8 @@ impl<'a> Parts<'a> {
             || is_heard
             || may_be_forced
             || books.is_some()
-            || game.plan.layout.copies.is_some();
+            || game.plan.layout.copies.is_some()
+            || game.plan.minds.has_searchers;
         let count = asked_for.unwrap_or((game.plan.players() / SMALLEST_PART).min(MOST_PARTS));
         Self { count: if is_whole { 1 } else { count.max(1) }, spare_lists }
     }

@@ -4,6 +4,7 @@ use sconce_machine::Column;
 use zerocopy::{FromBytes, IntoBytes};
 
 use super::columns::Columns;
+use crate::machine::{Now, View};
 use crate::plan::Plan;
 use crate::state::*;
 
@@ -40,6 +41,35 @@ impl Snapshot {
             words.copy_from_slice(&columns.words(column)[..words.len()])
         });
         snapshot
+    }
+
+    /// Of a trial that is being played. Nothing of its script waits in it.
+    pub fn of_trial(game: &View<Now>) -> Self {
+        let (mut snapshot, notes) = (
+            Self { overflow: game.overflow(None).clone(), ..Self::blank(game.plan) },
+            game.own_row::<Notes>(),
+        );
+        for (column, words) in snapshot.each_mut(game.plan).0 {
+            let own = game.memory().words(column).skip(game.trial.get() as usize * words.len());
+            words.iter_mut().zip(own).for_each(|(word, own)| *word = own);
+        }
+        if let Some(words) = game.plan.layout.copies.as_ref().map(CopyLayout::words) {
+            let rows = notes.first_row as usize * words
+                ..(notes.first_row as usize + notes.rows as usize) * words;
+            snapshot.copies = game.memory().with_list(COPY_TABLE, |table| table[rows].to_vec());
+        }
+        snapshot.rows_mut(game.plan)[0] =
+            Notes { first_row: 0, pause: 0, has_answers: 0, members_seen: 0, ..notes };
+        snapshot
+    }
+
+    pub fn words(&self) -> usize {
+        2 * self.pairs.len() + self.copies.len()
+    }
+
+    /// Whether it has the same columns as another.
+    pub fn fits(&self, other: &Self) -> bool {
+        self.pairs.len() == other.pairs.len()
     }
 
     #[inline]

@@ -111,7 +111,7 @@ impl Trials {
         work: impl FnOnce(&mut Lent, &SpareLists) -> R,
     ) -> R {
         let Manner { seed, is_heard, wants_answers, ref books, compiling, .. } = self.manner;
-        let is_compiled = CAN_COMPILE && compiling != Compiling::Never && !is_heard;
+        let is_compiled = CAN_COMPILE && compiling != Compiling::Never;
         columns.lend(PLAYING, Column::Read(&self.playing));
         for (column, words) in (PLAYER_COLUMNS..).zip(&self.earlier.0).filter(|it| !it.1.is_empty())
         {

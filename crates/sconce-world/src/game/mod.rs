@@ -193,6 +193,7 @@ impl Game {
     pub fn copy(&mut self) -> Self {
         let mut trial = self.read(|game| Trial::of(game.0));
         trial.journal.get_mut().forced = self.journal().forced.clone();
+        trial.journal.get_mut().memory = crate::search::copy_memory(self.journal());
         let world = GameWorld::of_trials(vec![trial], Manner::new(self.world.trials().manner.seed));
         Self { is_changed: true, ..Self::of(world, self.origin.clone()) }
     }
@@ -290,6 +291,11 @@ impl Game {
     /// Who has drawn each lot since the last call, and its place, in a game that is [noted](Self::noted).
     pub fn take_lots(&mut self) -> Vec<(PlayerId, u32)> {
         self.journal().lots.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The choices that the first trial's players have searched for since the last call. None is noted before the first.
+    pub fn take_thoughts(&mut self) -> Vec<Thought> {
+        self.journal().thoughts.replace(Vec::new()).unwrap_or_default()
     }
 
     /// How many forced rolls and lots are waiting.

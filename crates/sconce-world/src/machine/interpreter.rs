@@ -10,6 +10,7 @@ use sconce_rules::number::{Int, Kind, Now, Number};
 
 use super::compiler::{CallOut, Compiler, Writer};
 use super::routine::Routine;
+use super::thinker::Thinker;
 use super::view::{Exit, Flow, Machine, View};
 use crate::plan::Plan;
 use crate::state::{Books, Journal, Oracle, Overflow, RoomIndex};
@@ -22,6 +23,7 @@ type Interpret = fn(&View<Now>, Routine, &[Int<Now>]) -> Int<Now>;
 pub struct Dispatch {
     pub now: Interpret,
     pub later: Writer,
+    pub thinker: Thinker,
 }
 
 /// Who looks on as a game is played, and what decides its luck.
@@ -196,7 +198,9 @@ impl Machine for Now {
             all.enumerate()
                 .for_each(|(at, argument)| lent.memory.set_argument(at, argument.word()));
         };
-        let program = lent.program.filter(|_| CAN_COMPILE && game.among_earlier.is_none());
+        let program = lent
+            .program
+            .filter(|_| CAN_COMPILE && game.among_earlier.is_none() && !lent.attendance.is_heard);
         match program.and_then(|program| lent.run_compiled(program, (routine, work), pass)) {
             Some(result) => result.into(),
             None => (lent.dispatch.now)(game, routine, arguments),

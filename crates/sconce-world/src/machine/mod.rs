@@ -11,6 +11,7 @@ mod onlookers;
 mod routine;
 mod rows;
 pub mod scratch;
+mod thinker;
 mod view;
 
 pub use compiler::CallOut;
@@ -18,6 +19,7 @@ pub use control::{Body, Variable};
 pub use interpreter::{Attendance, Dispatch, Lent};
 pub use routine::{Family, Routine};
 pub use sconce_rules::number::{Flag, Int, Now, Real};
+pub use thinker::{Choices, Sight, Thinker};
 pub use view::{Exit, Flow, Machine, View};
 
 /// No player, room or thing.

@@ -30,6 +30,7 @@ keywords! {
         BeginTurn = "begin a turn",
         EndTurn = "end a turn",
         Compel = "compel",
+        PlayOn = "play on",
         /// By list of steps.
         Trigger = "trigger",
         Replacement = "replacement",
@@ -62,7 +63,7 @@ impl Family {
             Unsettled => plan.conditions.len(),
             Formulas => Trait::ALL.len(),
             Arrive | Refresh | Die | Deal | DestroyAbility | RunTriggers => 1,
-            BeginTurn | EndTurn | Compel => 1,
+            BeginTurn | EndTurn | Compel | PlayOn => 1,
             StatTraits => plan.scenario.stats.len() + 1,
             Ask => plan.scenario.ordinances.len(),
             Trigger | Replacement => plan.lists.len(),

@@ -151,6 +151,16 @@ pub const UNSETTLED: Field = field((14, 1), 0, Width::U32, COUNT);
 /// Where in the index the last room was found.
 pub const LAST_PLACE: Field = register(10, COUNT);
 
+/// It is 0 in a real game, and one of [`playout`] in a copy that a searching player plays.
+pub const PLAYOUT: Field = register(18, [0, 3]);
+
+pub mod playout {
+    /// What has happened is being played again.
+    pub const REPLAYING: i32 = 1;
+    pub const IN_TREE: i32 = 2;
+    pub const BY_LOT: i32 = 3;
+}
+
 /// The lists that remember what may no longer be so when a system begins.
 pub const FORGOTTEN: [u8; 3] = [list_of(pools::TAG), list_of(luck::TAG), list_of(exits::TAG)];
 

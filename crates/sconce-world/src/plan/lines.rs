@@ -3,6 +3,7 @@
 use sconce_rules::PolicyId;
 use sconce_scenario::*;
 
+use super::Minds;
 use crate::state::copies_differ;
 
 pub struct Lines {
@@ -33,11 +34,7 @@ struct LinePlan {
 }
 
 impl Lines {
-    pub(super) fn new(scenario: &Scenario) -> Self {
-        let mut followed: Vec<_> =
-            scenario.cohorts.iter().filter_map(|it| Some(it.policy?.0)).collect();
-        followed.sort_unstable();
-        followed.dedup();
+    pub(super) fn new(scenario: &Scenario, followed: Vec<u32>, minds: &Minds) -> Self {
         let built_in = [
             Action::Attack(()),
             Action::StandDown,
@@ -90,18 +87,29 @@ impl Lines {
             .map(|it| it.0)
             .collect();
         picked.extend(&compulsory);
+        if !minds.policies.is_empty() {
+            let exists =
+                (0..).zip(built_in).filter(|it| scenario.may_have(it.1.verb())).map(|it| it.0);
+            let is_free = |usable| !scenario.procedure(usable).is_asked;
+            picked.extend(exists.chain(
+                (built_in.len() as u32..).zip(&usables).filter(|it| is_free(*it.1)).map(|it| it.0),
+            ));
+        }
         picked.sort_unstable();
         picked.dedup();
-        let with = |lines: fn(&Policy) -> &Vec<Line>| {
+        let with = |lines: fn(&Policy) -> &Vec<Line>, any_without: bool| {
+            let has_any = |policy: &Policy| {
+                if policy.mind.is_some() { any_without } else { !lines(policy).is_empty() }
+            };
             followed
                 .iter()
                 .copied()
-                .filter(|&it| !lines(&scenario.policies[it as usize]).is_empty())
+                .filter(|&it| has_any(&scenario.policies[it as usize]))
                 .collect()
         };
         Self {
-            with_business: with(|policy| &policy.business),
-            with_picks: with(|policy| &policy.picks),
+            with_business: with(|policy| &policy.business, !minds.business.is_empty()),
+            with_picks: with(|policy| &policy.picks, true),
             actions: built_in.into_iter().chain(using).collect(),
             followed,
             compulsory,

@@ -1,6 +1,7 @@
 //! What is worked out from a scenario before it is played, and that play does not change.
 
 mod lines;
+mod minds;
 mod rounds;
 mod sums;
 
@@ -15,6 +16,7 @@ use sconce_scenario::{
 
 use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
 pub use lines::Lines;
+pub use minds::Minds;
 pub use rounds::{Rounds, Spread};
 pub use sums::{Sum, Terms};
 
@@ -26,6 +28,7 @@ pub struct Plan {
     pub shape: Arc<Shape>,
     pub rounds: Rounds,
     pub lines: Lines,
+    pub minds: Minds,
     /// For each list of the rulebook.
     pub lists: Vec<ListPlan>,
     /// The lists that can be queued.
@@ -108,8 +111,13 @@ impl Plan {
                 Effect::UsesCopies,
             );
         }
-        let lines = Lines::new(&scenario);
-        let rounds = Rounds::new(&scenario, &lines, (&footprint, &of_lists), so_far);
+        let mut followed: Vec<_> =
+            scenario.cohorts.iter().filter_map(|it| Some(it.policy?.0)).collect();
+        followed.sort_unstable();
+        followed.dedup();
+        let minds = Minds::new(&scenario, &footprint, &mut followed);
+        let lines = Lines::new(&scenario, followed, &minds);
+        let rounds = Rounds::new(&scenario, (&lines, &minds), (&footprint, &of_lists), so_far);
         let marks = [(rounds.takes_turns, Mark::NextTurn), (rounds.repeats_picks, Mark::Picking)];
         let layout = Layout::new(
             &scenario,
@@ -150,6 +158,7 @@ impl Plan {
             seating,
             layout,
             lines,
+            minds,
             lists,
             settings,
             laws,

@@ -3,7 +3,7 @@
 use sconce_rules::{Death, Keyword, Settings, Trait, Turns};
 use sconce_scenario::*;
 
-use super::Lines;
+use super::{Lines, Minds};
 use crate::state::{Globals, Round, Step, has_choices};
 
 /// Whom one deed of a round can have to do with.
@@ -48,7 +48,7 @@ impl Rounds {
     /// The footprints are those of the whole scenario, and of each list of the rulebook.
     pub(super) fn new(
         scenario: &Scenario,
-        lines: &Lines,
+        (lines, minds): (&Lines, &Minds),
         (whole, of_lists): (&Footprint, &[Footprint]),
         so_far: &[&Globals],
     ) -> Self {
@@ -83,9 +83,9 @@ impl Rounds {
         let footprint_of = |round, is_heard| {
             let mut footprint = of_rules(scenario, round, of_lists, is_heard);
             match round {
-                Round::Business => footprint
+                Round::Business if minds.policies.is_empty() => footprint
                     .add_if(of_business.has(Effect::ReadsRoomStats), Effect::ReadsOtherRooms),
-                Round::Picks if has_choices => {
+                Round::Picks | Round::Business if has_choices => {
                     footprint.add_all(whole);
                     footprint.add(Effect::Runs);
                     footprint.add(Effect::ReachesHouse);
@@ -107,8 +107,10 @@ impl Rounds {
             Round::PeriodStart => scenario.rulebook.has(Hook::PeriodStart),
             Round::Exchanges => can_fight,
             Round::Recovery => true,
-            Round::Business => is_together && !business.is_empty(),
-            Round::Picks => is_together && !(picks.is_empty() && lines.compulsory.is_empty()),
+            Round::Business => is_together && !lines.with_business.is_empty(),
+            Round::Picks => {
+                is_together && !(lines.with_picks.is_empty() && lines.compulsory.is_empty())
+            }
             Round::RoomEffects => {
                 scenario.rooms.kinds.iter().any(|kind| !kind.each_period.is_empty())
             }
@@ -129,7 +131,8 @@ impl Rounds {
             has_rules: footprints.each_ref().map(|footprint| footprint.has(Effect::Runs)),
             figures: [&of_business, &of_picks].map(|footprint| figures_read(scenario, footprint)),
             has_laws: scenario.laws.iter().any(|law| law.each_period.is_some()),
-            has_setup: scenario.laws.iter().any(|law| law.at_start.is_some())
+            has_setup: minds.observes
+                || scenario.laws.iter().any(|law| law.at_start.is_some())
                 || scenario.piles.iter().any(|it| it.is_shuffled),
             takes_turns,
             repeats_picks,

@@ -1,5 +1,6 @@
 //! What is written down as a trial is played, apart from its state.
 
+use std::any::Any;
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,6 +9,7 @@ use sconce_scenario::{Problem, Scenario};
 
 use super::event::Event;
 use super::forced::ForcedRolls;
+use super::thoughts::Thought;
 
 /// Takes batches of events, each with the scenario that they are of.
 pub type EventSender = SyncSender<(Arc<Scenario>, Vec<Event>)>;
@@ -24,6 +26,9 @@ pub struct Entries {
     pub forced: ForcedRolls,
     /// Who has drawn each lot and its place, from 1, if those are noted.
     pub lots: Option<Vec<(PlayerId, u32)>>,
+    /// What searching players remember, and the choices that they have made if those are noted.
+    pub memory: Option<Box<dyn Any + Send>>,
+    pub thoughts: Option<Vec<Thought>>,
     /// The question that has stopped the game.
     pub question: Option<Question>,
     /// The first rule that ran away, and in which part of its round.
@@ -55,7 +60,7 @@ impl Entries {
     #[inline]
     pub fn clear(&mut self) {
         self.events.clear();
-        (self.failure, self.question) = (None, None);
+        (self.failure, self.question, self.memory) = (None, None, None);
         if !self.forced.is_untouched() {
             self.forced = ForcedRolls::default();
         }

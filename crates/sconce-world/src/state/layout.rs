@@ -326,6 +326,11 @@ pub fn has_choices(scenario: &Scenario) -> bool {
     let mut lines = scenario.policies.iter().flat_map(|policy| &policy.picks);
     scenario.usables().map(|it| scenario.procedure(it)).any(|it| it.must || !it.takes.is_empty())
         || lines.any(|line| line.choice_of_thing.is_some())
+        || scenario
+            .cohorts
+            .iter()
+            .filter_map(|it| it.policy)
+            .any(|it| scenario.policies[it.index()].mind.is_some())
 }
 
 /// The keys of the rules that can draw luck: those that have a `self`, and those that have none.
@@ -361,6 +366,11 @@ fn keys_that_draw(scenario: &Scenario, has_choices: bool) -> [Vec<u32>; 2] {
         keys[usize::from(pile.owner != Owner::Player)].push(key_of_pile(scenario, id) as u32);
     }
     keys[0].extend(has_choices.then(|| key_of_choices() as u32));
+    let mut minds = scenario
+        .cohorts
+        .iter()
+        .filter_map(|it| scenario.policies[it.policy?.index()].mind.as_ref());
+    keys[0].extend(minds.any(|it| it.playouts > 0).then(|| rule_key("search") as u32));
     for keys in &mut keys {
         keys.sort_unstable();
         keys.dedup();

@@ -16,6 +16,7 @@ mod seating;
 mod steps;
 mod tables;
 mod tally;
+mod thoughts;
 
 pub use books::*;
 pub use cause::*;
@@ -33,3 +34,4 @@ pub use seating::{Seat, Seating};
 pub use steps::*;
 pub use tables::*;
 pub use tally::*;
+pub use thoughts::*;

@@ -47,6 +47,7 @@ impl Phase {
 
 fn system(plan: &Plan, step: Step) -> ScheduleConfigs<ScheduleSystem> {
     match step {
+        _ if plan.minds.observes => under_rules(step).into_configs(),
         Step::Disengagement => disengage.into_configs(),
         Step::Opening => open_period.into_configs(),
         Step::Round(round @ Round::Exchanges) if !plan.rounds.has_rules(round) => {

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use sconce_scenario::{Expression, Gauge, Instruction, Piece, Step, Steps, Winners, named};
+use sconce_rules::luck::rule_key;
+use sconce_scenario::{
+    Expression, Gauge, Instruction, Piece, Step, Steps, Type, Winners, in_units, named,
+};
 
 use super::evaluate::{self, holds_if_any, value};
 use super::frame::Frame;
@@ -12,7 +15,7 @@ use crate::clauses::combat::disengage;
 use crate::clauses::copies::{piles, table};
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::fate;
-use crate::clauses::{counts, one_by_one, players, writing};
+use crate::clauses::{counts, minds, one_by_one, players, writing};
 use crate::machine::scratch::{FOUND, VALUES};
 use crate::machine::*;
 use crate::state::{Cause, Event, Keeper, Mark, Progress, Shown};
@@ -126,6 +129,17 @@ fn carry_out<'p, M: Machine>(
 
 /// A line of the story. It is worked out for a listener alone (M10.1).
 fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, frame: &Frame<M>) {
+    minds::show_words(game, || {
+        let values = pieces.iter().map(|piece| match piece {
+            Piece::Text(text) => Int::from(rule_key(text) as i64),
+            Piece::Value(_, Type::Set(_)) => 0.into(),
+            Piece::Value(said, Type::Copy) => table::kind_of(evaluate::name(game, said, frame)),
+            Piece::Value(said, _) => in_units(value(game, said, frame), 1_024),
+        });
+        let words =
+            values.fold(Int::from(0), |words, more| (words ^ more) * 0x61c8_8646_80b5_83eb_i64 + 1);
+        [to.map_or(NOBODY.into(), |to| evaluate::name(game, to, frame)), words]
+    });
     let Some(listener) = game.listener() else { return };
     let words = |piece: &Piece| match piece {
         Piece::Text(text) => text.clone(),

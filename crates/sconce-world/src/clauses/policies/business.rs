@@ -6,13 +6,14 @@ use crate::clauses::actions::{self, Deed};
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::evaluate::holds;
 use crate::clauses::language::frame::Frame;
-use crate::clauses::players;
+use crate::clauses::{minds, players};
 use crate::machine::*;
 use crate::state::*;
 
 /// A player does each line of business that is legal and holds, once each and in order.
 /// Unless it is `in_turn`, all do theirs at once.
 pub fn do_all<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, in_turn: bool) {
+    policy.mind.iter().for_each(|mind| minds::do_business(game, seat, mind));
     policy.business.iter().for_each(|line| game.attempt(|| do_line(game, seat, line, in_turn)));
 }
 

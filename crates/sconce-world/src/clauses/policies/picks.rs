@@ -13,19 +13,32 @@ use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate::{self, holds_if_any};
 use crate::clauses::luck::{Lot, Use};
 use crate::clauses::rooms::By;
-use crate::clauses::{dice, exits, players, rooms};
-use crate::machine::scratch::turns;
+use crate::clauses::{dice, exits, minds, players, rooms};
+use crate::machine::scratch::{FOUND, turns};
 use crate::machine::*;
 use crate::state::*;
 
 pub use pools::forget as forget_pools;
 
-/// The line of a pick that no policy has made.
+/// In place of a line: for a pick that no policy has made, and for that of a policy without lines.
 pub const NO_LINE: u32 = u32::MAX;
+const BY_A_MIND: u32 = NO_LINE - 1;
 
 /// An awake player picks the first of their lines that holds and is legal. The pick goes into the turn
 /// at this place. Tells whether there is one, which for `wait` there is not.
 pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, turn: Int<M>) -> Flag<M> {
+    if let Some(mind) = &policy.mind {
+        return game.with_pushed(
+            FOUND,
+            || minds::pick(game, seat, mind),
+            |start, end| {
+                game.when(end.above(start), || {
+                    write_pick(game, turn, BY_A_MIND, Pick::found(game, start))
+                });
+                end.above(start)
+            },
+        );
+    }
     let has_pick = game.variable_of(Flag::from(false));
     first_pick(game, seat, policy.picks.iter(), |line, pick| {
         write_pick(game, turn, line.number, pick);
@@ -268,7 +281,7 @@ pub fn carry_out<M: Machine>(
     game.add_to_own(Tally::PICKS, 1);
     game.tell_if(line.is(NO_LINE), || Event::Compelled(game.id(seat)));
     let book = |account: fn(u32) -> Account| {
-        game.when(line.is_not(NO_LINE) & game.plan.keeps_books, || {
+        game.when(line.below(BY_A_MIND) & game.plan.keeps_books, || {
             game.book(seat, (line, account), 1)
         })
     };

@@ -1,0 +1,255 @@
+//! What a searching player takes the game to be: some whole games, each of which agrees with all that they have seen.
+//!
+//! The games are played on stage by stage, with fresh luck and the actions that the player saw. Those that
+//! then look different are dropped. So a player infers whatever the rules and the others' lines imply.
+
+use std::sync::Arc;
+
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use sconce_rules::luck::Seed;
+use sconce_scenario::{Owner, Scenario, SeenBy};
+
+use super::copy::{Copy, play_stage};
+use super::playout::Playout;
+use super::sight::{self, Heard};
+use super::{mind_of, with_kept};
+use crate::clauses::copies::{piles, records, table};
+use crate::clauses::stats;
+use crate::engine::snapshot::Snapshot;
+use crate::machine::scratch::playout;
+use crate::machine::*;
+use crate::state::*;
+
+pub type Luck = Xoshiro256PlusPlus;
+
+/// So many games are kept, and for each a stage is tried so often at most.
+const GAMES: usize = 96;
+const TRIES: usize = 24;
+
+/// What the searching players of one trial remember.
+#[derive(Clone, Default)]
+pub struct Memory {
+    scenario: Option<Arc<Scenario>>,
+    /// The stage in hand, and the real game as it began.
+    pub stage: Option<(Stage, Snapshot)>,
+    beliefs: Vec<Belief>,
+}
+
+#[derive(Clone)]
+pub struct Belief {
+    seat: Int<Now>,
+    /// As they were before the `past` stages. There are none if nothing is secret.
+    games: Vec<Snapshot>,
+    /// Each has what was heard in it, and the digest of that with the view after it.
+    past: Vec<(Stage, Heard, u64)>,
+    pub heard: Heard,
+    /// How many choices the player has searched for in the stage in hand.
+    pub choices: u32,
+}
+
+impl Memory {
+    pub fn begin_stage(&mut self, game: &View<Now>, stage: Stage) {
+        let now = Snapshot::of_trial(game);
+        let is_same_game =
+            self.scenario.as_ref().is_some_and(|it| Arc::ptr_eq(it, &game.plan.scenario));
+        match self.stage.take().filter(|it| is_same_game && it.1.fits(&now)) {
+            Some((ended, _)) => {
+                self.beliefs.iter_mut().for_each(|belief| belief.end_stage(game, &ended))
+            }
+            None if game.plan.minds.observes => {
+                let searchers = (0..game.plan.players())
+                    .map(Int::from)
+                    .filter(|&it| mind_of(game, it).is_some_and(|it| it.playouts > 0));
+                let is_start = matches!(stage, Stage::Step(Step::Setup));
+                self.beliefs =
+                    searchers.map(|seat| Belief::new(game, seat, &now, is_start)).collect();
+            }
+            None => self.beliefs.clear(),
+        }
+        (self.scenario, self.stage) = (Some(Arc::clone(&game.plan.scenario)), Some((stage, now)));
+    }
+
+    pub fn observe(&mut self, game: &View<Now>, sight: Sight) {
+        self.beliefs.iter_mut().for_each(|belief| belief.heard.add(game, belief.seat, sight));
+    }
+
+    /// The stage in hand, and the games that a player may take it to have begun as.
+    pub fn recall(
+        &mut self,
+        copy: &mut Copy,
+        seat: Int<Now>,
+        luck: &mut Luck,
+    ) -> Option<(&Stage, &[Snapshot], Option<&Belief>)> {
+        let (stage, real) = self.stage.as_ref()?;
+        let Some(belief) = self.beliefs.iter_mut().find(|it| it.seat.is(seat).get()) else {
+            return Some((stage, std::slice::from_ref(real), None));
+        };
+        belief.choices += 1;
+        belief.catch_up(copy, real, luck);
+        Some((
+            stage,
+            if belief.games.is_empty() { std::slice::from_ref(real) } else { &belief.games },
+            Some(belief),
+        ))
+    }
+}
+
+impl Belief {
+    /// All of a game is known as it starts. One that is met later has to be guessed.
+    fn new(game: &View<Now>, seat: Int<Now>, now: &Snapshot, is_start: bool) -> Self {
+        let games = match (game.plan.minds.has_secrets, is_start) {
+            (false, _) => Vec::new(),
+            (true, true) => vec![now.clone()],
+            (true, false) => {
+                let (mut copy, mut luck) =
+                    (Copy::new(game), Luck::seed_from_u64(sight::view(game, seat)));
+                (0..GAMES).map(|_| guess(&mut copy, seat, (now, None), &mut luck)).collect()
+            }
+        };
+        Self { seat, games, past: Vec::new(), heard: Heard::default(), choices: 0 }
+    }
+
+    fn end_stage(&mut self, game: &View<Now>, stage: &Stage) {
+        let heard = std::mem::take(&mut self.heard);
+        self.choices = 0;
+        if !self.games.is_empty() {
+            let seen = heard.and_view(game, self.seat);
+            self.past.push((stage.clone(), heard, seen));
+        }
+    }
+
+    /// Plays the games through the stages that have passed. If none comes through, they are guessed afresh.
+    fn catch_up(&mut self, copy: &mut Copy, real: &Snapshot, luck: &mut Luck) {
+        for (stage, heard, seen) in std::mem::take(&mut self.past) {
+            let mut kept = Vec::with_capacity(GAMES);
+            // What nobody sees was shuffled, unless the rules have put it in order. That is tried first.
+            for reshuffles in [false, true] {
+                for tried in 0..GAMES * TRIES {
+                    // Only whole rounds give each game the same chance.
+                    if kept.len() >= GAMES && tried % self.games.len() == 0 {
+                        break;
+                    }
+                    let from = &self.games[tried % self.games.len()];
+                    let agrees = copy.play(
+                        from,
+                        (Seed::Open(luck.next_u64()), 1),
+                        playout::REPLAYING,
+                        |game| {
+                            with_kept(game, |playout: &mut Playout| {
+                                playout.replay(self.seat, &heard, None, luck.next_u64())
+                            });
+                            if reshuffles {
+                                shuffle_unseen(game, luck);
+                            }
+                            play_stage(game, &stage);
+                            !game.has_failed().get()
+                                && with_kept(game, |it: &mut Playout| {
+                                    it.heard.and_view(game, self.seat)
+                                }) == seen
+                        },
+                    );
+                    kept.extend(agrees.then(|| copy.state.clone()));
+                }
+                if !kept.is_empty() {
+                    break;
+                }
+            }
+            if kept.is_empty() {
+                let earlier = std::mem::take(&mut self.games);
+                self.games = (0..GAMES)
+                    .map(|at| {
+                        guess(copy, self.seat, (real, Some(&earlier[at % earlier.len()])), luck)
+                    })
+                    .collect();
+                return;
+            }
+            kept.shuffle(luck);
+            kept.truncate(GAMES);
+            self.games = kept;
+        }
+    }
+}
+
+fn rows_in(game: &View<Now>, place: Int<Now>) -> Vec<Int<Now>> {
+    let mut rows = Vec::new();
+    table::each(game, place, |row| rows.push(row));
+    rows
+}
+
+/// Deals the copies of some places out among them again, whatever their order was.
+fn deal_again(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
+    let (mut copies, mut slots) = (Vec::new(), Vec::new());
+    for &place in places {
+        for (row, record) in rows_in(game, place).into_iter().zip(records::in_place(game, place)) {
+            table::take(game, row, place);
+            copies.push((record.kind, record.stats, row));
+            slots.push(place);
+        }
+    }
+    copies.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+    copies.shuffle(luck);
+    copies.into_iter().zip(slots).for_each(|(copy, place)| table::put(game, copy.2, place, place));
+}
+
+fn shuffle_unseen(game: &View<Now>, luck: &mut Luck) {
+    let is_unseen = |&place: &Int<Now>| matches!(piles::keeper_of(game, place), Some(Keeper::Pile(it)) if game.scenario.pile(it.pile).seen_by == SeenBy::Nobody);
+    sight::places(game).filter(is_unseen).for_each(|place| deal_again(game, &[place], luck));
+}
+
+/// The real game with all that a player does not see replaced. The hidden copies are dealt again, and
+/// hidden stats are as in an `earlier` guess, or else as they start.
+fn guess(
+    copy: &mut Copy,
+    seat: Int<Now>,
+    (real, earlier): (&Snapshot, Option<&Snapshot>),
+    luck: &mut Luck,
+) -> Snapshot {
+    let each_hidden = |game: &View<Now>, visit: &mut dyn FnMut(stats::Value<Now>)| {
+        for stat in game
+            .scenario
+            .stats
+            .iter()
+            .filter(|it| it.seen_by != SeenBy::All && it.owner != Owner::Talisman)
+        {
+            let owners = sight::owners(game, stat.owner);
+            owners.for_each(|owner| {
+                (0..stat.width)
+                    .for_each(|place| visit(stats::Value { stat, owner, place: place.into() }))
+            });
+        }
+    };
+    let (mut values, any_luck) = (Vec::new(), (Seed::Open(0), 1));
+    if let Some(earlier) = earlier {
+        copy.play(earlier, any_luck, playout::BY_LOT, |game| {
+            each_hidden(game, &mut |value| values.push(value.get(game)))
+        });
+    }
+    copy.play(real, any_luck, playout::BY_LOT, |game| {
+        let mut values = values.into_iter();
+        each_hidden(game, &mut |value| {
+            let earlier = values.next().filter(|_| value.stat.kind != sconce_scenario::Type::Copy);
+            if !sight::sees(game, seat, value.stat, value.owner) {
+                value.set(game, earlier.unwrap_or(value.stat.start.into()));
+            }
+        });
+        for (_, stat) in
+            game.scenario.stats_of(Owner::Talisman).filter(|it| it.1.seen_by != SeenBy::All)
+        {
+            for row in sight::places(game)
+                .flat_map(|place| rows_in(game, place))
+                .filter(|&row| !sight::sees(game, seat, stat, row))
+            {
+                let first = &game.scenario.things[table::kind(game, row).get() as usize].stats
+                    [stat.columns()];
+                first.iter().enumerate().for_each(|(place, &first)| {
+                    stats::Value { stat, owner: row, place: place.into() }.set(game, first.into())
+                });
+            }
+        }
+        let hidden: Vec<_> =
+            sight::places(game).filter(|&place| !piles::is_seen(game, place, seat).get()).collect();
+        deal_again(game, &hidden, luck);
+    });
+    copy.state.clone()
+}

@@ -1,0 +1,137 @@
+//! What a search has learnt of each choice, by UCB1 among the actions that were legal.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+/// How much a choice that has seldom been tried is favoured, as a share of the range of its player's goal.
+const CURIOSITY: f64 = 0.7;
+
+#[derive(Clone, Copy, Default)]
+pub struct Edge {
+    digest: u64,
+    pub visits: u32,
+    /// How often its node was reached with this action legal.
+    offered: u32,
+    total: f64,
+}
+
+impl Edge {
+    pub fn mean(&self) -> f64 {
+        self.total / f64::from(self.visits)
+    }
+}
+
+#[derive(Default)]
+struct Node {
+    visits: u32,
+    edges: Vec<Edge>,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    by_key: HashMap<u64, usize>,
+    /// The seat, the node and the edge of each choice of the playout in hand.
+    path: Vec<(usize, usize, usize)>,
+    /// The least and the most that each seat's goal has come to.
+    ranges: Vec<[f64; 2]>,
+    logarithms: Vec<f64>,
+}
+
+impl Tree {
+    /// The node with this key, and whether it is new.
+    pub fn node(&mut self, key: u64) -> (usize, bool) {
+        let fresh = self.nodes.len();
+        let node = *self.by_key.entry(key).or_insert(fresh);
+        self.nodes.resize_with(fresh.max(node + 1), Node::default);
+        (node, node == fresh)
+    }
+
+    pub fn visits(&self, node: usize) -> u32 {
+        self.nodes[node].visits
+    }
+
+    /// The edge of the action at some place among a node's choices. They mostly come in the same order.
+    fn edge_of(&mut self, node: usize, place: usize, digest: u64) -> usize {
+        let edges = &mut self.nodes[node].edges;
+        let found = edges.get(place).filter(|it| it.digest == digest).map(|_| place);
+        found.or_else(|| edges.iter().position(|it| it.digest == digest)).unwrap_or_else(|| {
+            edges.push(Edge { digest, ..Edge::default() });
+            edges.len() - 1
+        })
+    }
+
+    pub fn edge(&mut self, node: usize, place: usize, digest: u64) -> Edge {
+        let edge = self.edge_of(node, place, digest);
+        self.nodes[node].edges[edge]
+    }
+
+    /// The system's own logarithm may differ in its last digit, and a choice must be the same everywhere.
+    fn logarithm(&mut self, of: u32) -> f64 {
+        for next in self.logarithms.len()..=of as usize {
+            let step = 1.0 / (next as f64 - 0.5);
+            self.logarithms.push(if next < 2 {
+                0.0
+            } else {
+                self.logarithms[next - 1] + step * (1.0 + step * step / 12.0)
+            });
+        }
+        self.logarithms[of as usize]
+    }
+
+    /// Chooses by the first of these nodes, and notes the choice in all. `lot` breaks ties.
+    pub fn choose(&mut self, seat: usize, nodes: &[usize], digests: &[u64], lot: u64) -> usize {
+        let edges = |tree: &mut Self, node| -> SmallVec<[usize; 16]> {
+            digests
+                .iter()
+                .enumerate()
+                .map(|(place, &digest)| tree.edge_of(node, place, digest))
+                .collect()
+        };
+        let (first, range) = (
+            edges(self, nodes[0]),
+            self.ranges.get(seat).map_or(0.0, |it| (it[1] - it[0]).max(0.0)),
+        );
+        let (mut chosen, mut best) = (0, f64::NEG_INFINITY);
+        for place in (0..digests.len()).map(|it| (it + (lot >> 40) as usize) % digests.len()) {
+            let edge = self.nodes[nodes[0]].edges[first[place]];
+            let bonus = CURIOSITY
+                * range.max(f64::MIN_POSITIVE.sqrt())
+                * (self.logarithm(edge.offered) / f64::from(edge.visits)).sqrt();
+            let score = if edge.visits == 0 { f64::INFINITY } else { edge.mean() + bonus };
+            let is_fewer =
+                score == best && edge.visits < self.nodes[nodes[0]].edges[first[chosen]].visits;
+            if score > best || is_fewer {
+                (chosen, best) = (place, score);
+            }
+        }
+        for &node in nodes {
+            let edges = if node == nodes[0] { first.clone() } else { edges(self, node) };
+            edges.iter().for_each(|&edge| self.nodes[node].edges[edge].offered += 1);
+            self.path.push((seat, node, edges[chosen]));
+        }
+        chosen
+    }
+
+    /// The playout has ended, and each player who chose in it learns what their goal came to.
+    pub fn learn(&mut self, mut goal_of: impl FnMut(usize) -> f64) {
+        let mut goals = SmallVec::<[(usize, f64); 8]>::new();
+        for (seat, node, edge) in self.path.drain(..) {
+            let goal = goals.iter().find(|it| it.0 == seat).map(|it| it.1).unwrap_or_else(|| {
+                self.ranges
+                    .resize(self.ranges.len().max(seat + 1), [f64::INFINITY, f64::NEG_INFINITY]);
+                let [low, high] = self.ranges[seat];
+                // A goal that has no value is as bad as any.
+                let goal = Some(goal_of(seat))
+                    .filter(|it| it.is_finite())
+                    .unwrap_or(if low.is_finite() { low } else { 0.0 });
+                self.ranges[seat] = [low.min(goal), high.max(goal)];
+                goals.push((seat, goal));
+                goal
+            });
+            let Node { visits, edges } = &mut self.nodes[node];
+            (*visits, edges[edge].visits) = (*visits + 1, edges[edge].visits + 1);
+            edges[edge].total += goal;
+        }
+    }
+}
