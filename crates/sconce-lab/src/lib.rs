@@ -7,6 +7,7 @@
 //!
 //! This crate is a part of `sconce`, not a public API.
 
+pub mod audit;
 pub mod bench;
 mod build;
 pub mod builds;

@@ -123,7 +123,17 @@ fn narrowed(expression: &str, group: &str, member: &str) -> String {
         let is_group = name.trim().trim_matches(['\'', '"']).to_lowercase() == group.to_lowercase();
         is_group.then(|| format!("{member}.{}", field.trim()))
     };
-    let (mut done, mut rest) = (String::new(), expression);
+    // `mean(p in Guards of …)` becomes a mean over the member alone.
+    let words = Vec::from_iter(expression.split(' '));
+    let is_group =
+        |word: &str| word.trim_matches(['\'', '"']).to_lowercase() == group.to_lowercase();
+    let in_place =
+        |(at, &word): (usize, &&str)| match at > 0 && words[at - 1] == "in" && is_group(word) {
+            true => format!("[{member}]"),
+            false => word.to_owned(),
+        };
+    let expression = words.iter().enumerate().map(in_place).collect::<Vec<_>>().join(" ");
+    let (mut done, mut rest) = (String::new(), expression.as_str());
     while let Some((before, after)) = rest.split_once('(') {
         let stem = before.trim_end().trim_end_matches(char::is_alphabetic);
         let function = before[stem.len()..].trim().to_lowercase();

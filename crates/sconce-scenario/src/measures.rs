@@ -20,6 +20,7 @@ impl Scenario {
     /// The measures, under each of so many `stages` of the rules.
     pub(crate) fn measures_of_winning(&self, stages: usize) -> Vec<Measure> {
         let measure = |name: &str, label: &str, expression, kind| Measure {
+            judging: Default::default(),
             name: name.to_owned(),
             label: Some(label.to_owned()),
             expressions: vec![Some(Formula { expression, slots: slot::FIRST_FREE + 1 }); stages],

@@ -69,7 +69,13 @@ pub(crate) fn complete(built: Built, patches: Patches<'_>) -> Result<Scenario, P
                 let expressions =
                     expressions.map(|term| term.map(|term| term.expression)).collect();
                 let label = label.map(|label| label.text);
-                scenario.measures.push(Measure { name: name.text, label, expressions, kind });
+                scenario.measures.push(Measure {
+                    name: name.text,
+                    label,
+                    expressions,
+                    kind,
+                    judging: Default::default(),
+                });
             }
             None => readings
                 .into_iter()
@@ -263,7 +269,13 @@ impl Scenario {
         let term = self.reading(|reader| read_measure(reader, &typed(place)))?;
         let mut expressions = vec![None; self.history.amendments];
         expressions.push(Some(term.expression));
-        Ok(Measure { name: name.to_owned(), label: None, expressions, kind: term.kind })
+        Ok(Measure {
+            name: name.to_owned(),
+            label: None,
+            expressions,
+            kind: term.kind,
+            judging: Default::default(),
+        })
     }
 
     /// Reads an expression whose bare fields are those of some player, as in a policy.

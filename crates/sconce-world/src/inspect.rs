@@ -151,7 +151,18 @@ impl<'a> GameView<'a> {
 
     /// A measure's value. It has none while its names do not exist.
     pub fn measure(&self, measure: &Measure) -> f64 {
-        measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula))
+        let sconce_scenario::Judging { goal_of, if_unfinished } = &measure.judging;
+        let value = match goal_of {
+            Some(players) => {
+                players.clone().map(|it| self.goal(PlayerId(it))).sum::<f64>()
+                    / players.len() as f64
+            }
+            None => measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula)),
+        };
+        match *if_unfinished {
+            Some([least, most]) if self.tally().unsettled > 0 => value.max(least).min(most),
+            _ => value,
+        }
     }
 
     pub fn state_hash(&self) -> StateHash {
@@ -196,6 +207,16 @@ impl<'a> GameView<'a> {
     /// What the player wants to be high.
     pub fn goal(&self, player: PlayerId) -> f64 {
         self.aside(|| goals::goal(self.0, self.seat(player)).get())
+    }
+
+    /// Their points, with those that their Levels have cost.
+    pub fn earnings(&self, player: PlayerId) -> f64 {
+        goals::points_with_levels(self.0, self.seat(player)).get()
+    }
+
+    /// Whether any rule has a `win` step.
+    pub fn can_be_won(&self) -> bool {
+        self.0.plan.can_be_won
     }
 
     pub fn has_won(&self, player: PlayerId) -> bool {

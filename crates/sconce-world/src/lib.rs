@@ -41,7 +41,7 @@ pub use sconce_machine::{CAN_COMPILE, Compiling};
 pub use script::{Failure, Fault, Strictness};
 pub use state::{
     Account, Books, Cause, Detail, Event, Exchange, Having, Keeper, PileAt, Position, Question,
-    Reading, Reason, Roll, Shown, Side, Standing, Tally, Thought, Unfit, Written,
+    Rating, Reading, Reason, Roll, Shown, Side, Standing, Tally, Thought, Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};

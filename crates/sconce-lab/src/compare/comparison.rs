@@ -6,6 +6,7 @@ use super::effects::Effect;
 use super::loopholes::{self, Loophole, Probe};
 use super::measures::with_defaults;
 use super::unfired;
+use crate::audit::Audit;
 use crate::sim::{Findings, Study};
 use crate::{Control, Goal};
 
@@ -40,6 +41,8 @@ pub struct Comparison {
     pub has_default_measures: bool,
     /// For each player who was tried, one for each file in order.
     pub loopholes: Vec<Loophole>,
+    /// One for each file in order, if they were audited.
+    pub audits: Vec<Audit>,
     /// Anything else that a reader must know, in sentences.
     pub warnings: Vec<String>,
     pub is_partial: bool,
@@ -111,7 +114,24 @@ impl Files {
         self.compare_from(self.study.blank(1, 0..self.study.cells()), goal, probe, control)
     }
 
-    /// The same, going on from the `findings` of the first trials.
+    /// Adds an audit of each file, unless the work is stopped. `budget` is the games for each.
+    pub fn audit(
+        &self,
+        comparison: &mut Comparison,
+        budget: Option<u64>,
+        control: &Control,
+    ) -> Result<(), Problems> {
+        let seed = comparison.findings.heading.seed;
+        let audits = self.drafts.iter().map(|draft| Audit::of(draft, seed, budget, control));
+        comparison.audits = audits.collect::<Result<_, _>>()?;
+        // A finding that one audit had no time for would seem to be added or removed.
+        if control.is_stopped() {
+            (comparison.audits, comparison.is_partial) = (Vec::new(), true);
+        }
+        Ok(())
+    }
+
+    /// The same as [`Files::compare`], going on from the `findings` of the first trials.
     pub fn compare_from(
         &self,
         mut findings: Findings,
@@ -142,6 +162,7 @@ impl Files {
             findings,
             has_default_measures: self.has_default_measures,
             loopholes,
+            audits: Vec::new(),
             warnings,
             is_partial,
         })

@@ -8,7 +8,7 @@ use crate::exploit::{Exploit, Question, Search};
 use crate::sampling::batches;
 use crate::sim::Measured;
 use crate::stats::{Interval, Moments};
-use crate::{Control, Direction, Objective, Subject};
+use crate::{Control, Objective, Subject};
 
 /// How many groups send a player, if none is named.
 const MOST_SUBJECTS: usize = 4;
@@ -20,7 +20,7 @@ const SEARCH_MARGIN: f64 = 0.05;
 pub struct Probe {
     /// Without one, a player of each of the largest groups is tried in turn.
     pub player: Option<String>,
-    /// Without one, it is the player's points, with those spent on Levels.
+    /// Without one, it is the player's goal.
     pub objective: Option<Objective>,
     /// The trials for each file.
     pub budget: Option<u64>,
@@ -58,24 +58,16 @@ pub(super) fn searches<'a>(
     let in_each_file = |player: &String| {
         let search = |(draft, scenario): (&Draft, &Scenario)| {
             let subject = Subject::find(scenario, player, probe.player.is_none())?;
-            let objective = probe.objective.clone().unwrap_or_else(|| earnings(scenario, &subject));
-            let question = Question { player: subject.name, objective, budget: probe.budget };
+            let question = Question {
+                player: subject.name,
+                objective: probe.objective.clone(),
+                budget: probe.budget,
+            };
             Search::new(draft, &question, seed, players.len() as u64, control)
         };
         drafts.iter().zip(&scenarios).map(search).collect()
     };
     players.iter().map(in_each_file).collect()
-}
-
-/// The points of the first of `subject`, with those that they have spent on Levels.
-fn earnings(scenario: &Scenario, subject: &Subject) -> Objective {
-    let cohort = scenario.cohorts.iter().find(|it| it.players.contains(&subject.players.start));
-    let start = cohort.map_or(0, |cohort| i64::from(cohort.level));
-    let (who, cost) = (subject.in_expression(scenario), scenario.settings.level_cost);
-    let less =
-        if start > 0 { format!(" - {}", cost * start * (start + 1) / 2) } else { String::new() };
-    let measure = format!("{who}.points + {cost} * {who}.level * ({who}.level + 1) / 2{less}");
-    Objective { measure, direction: Direction::Maximize }
 }
 
 /// Stand-ins for some `values` of `measured`, one for every trial. Over all `trials` they have its
@@ -118,12 +110,18 @@ pub(super) fn judge(
     }
     let (first_found, first_gain) =
         (confirmed[0].0.is_found(), confirmed[0].0.difference().estimate);
+    let (first_policy, first_runs_away) =
+        (confirmed[0].0.policy.clone(), confirmed[0].0.runaway.is_some());
     let loophole = |(cell, ((exploit, _), change)): (usize, ((Exploit, _), Moments))| {
         let change = change.interval();
         let margin = SEARCH_MARGIN * first_gain.abs().max(exploit.difference().estimate.abs());
         let [low, high] = [change.low, change.high].map(|end| exploit.direction.sign() * end);
         let (grows, shrinks) = (low.min(high) > margin, low.max(high) < -margin);
         let opening = match (first_found, exploit.is_found()) {
+            _ if exploit.runaway.is_some() && !first_runs_away => Opening::Opens,
+            _ if exploit.runaway.is_none() && first_runs_away => Opening::Closes,
+            // A higher wage for the same work is no new way to play.
+            (true, true) if exploit.policy == first_policy => Opening::Unchanged,
             (false, true) if grows => Opening::Opens,
             (true, true) if grows => Opening::Widens,
             (true, true) if shrinks => Opening::Narrows,

@@ -16,4 +16,5 @@ pub use moments::Moments;
 pub(crate) use moments::mean_interval;
 pub(crate) use pairs::Pairs;
 pub use proportion::Proportion;
+pub(crate) use proportion::wilson;
 pub use summary::{Extreme, Summary};

@@ -72,19 +72,8 @@ impl Proportion {
         Self::of(count, paired.trials + false_there + true_there)
     }
 
-    /// Wilson's score interval, which stays honest at 0 and at all of the trials.
     pub fn interval(&self) -> Interval {
-        if self.trials == 0 {
-            return Interval::exactly(f64::NAN);
-        }
-        let (count, trials) = (self.count as f64, self.trials as f64);
-        let centre = (count + Z * Z / 2.0) / (trials + Z * Z);
-        let reach = Z * (count * (trials - count) / trials + Z * Z / 4.0).sqrt() / (trials + Z * Z);
-        Interval {
-            estimate: count / trials,
-            low: if self.count == 0 { 0.0 } else { centre - reach },
-            high: if self.count == self.trials { 1.0 } else { centre + reach },
-        }
+        wilson(self.count as f64, self.trials, 1.0)
     }
 
     /// The paired change from the first cell, by Bonett and Price's adjusted Wald interval. It has
@@ -163,6 +152,21 @@ impl Proportion {
         values + there[0] + there[1] <= trials.into()
             && true_here + gained <= count
             && count + false_here + lost <= values
+    }
+}
+
+/// Wilson's score interval, which stays honest at 0 and at all of the trials.
+pub(crate) fn wilson(count: f64, trials: u64, widening: f64) -> Interval {
+    if trials == 0 {
+        return Interval::exactly(f64::NAN);
+    }
+    let (trials, z) = (trials as f64, Z * widening);
+    let centre = (count + z * z / 2.0) / (trials + z * z);
+    let reach = z * (count * (trials - count) / trials + z * z / 4.0).sqrt() / (trials + z * z);
+    Interval {
+        estimate: count / trials,
+        low: if count == 0.0 { 0.0 } else { centre - reach },
+        high: if count == trials { 1.0 } else { centre + reach },
     }
 }
 

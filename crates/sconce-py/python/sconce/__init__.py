@@ -4,7 +4,7 @@ Each function is the command of the same name, and its arguments are that comman
 `Game` plays a statement at a time, and `parallel_env` lets an agent learn.
 """
 
-from sconce._commands import builds, compare, duel, exploit, run, sim, solve, tune
+from sconce._commands import audit, builds, compare, duel, exploit, run, sim, solve, tune
 from sconce._game import Game, parallel_env
 from sconce._native import VERSION as _VERSION
 from sconce._native import InputError
@@ -17,6 +17,7 @@ __all__ = [
     "Result",
     "Scenario",
     "__version__",
+    "audit",
     "builds",
     "compare",
     "duel",

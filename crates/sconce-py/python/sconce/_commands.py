@@ -142,6 +142,7 @@ def compare(
     explain: bool = False,
     each: Path | None = None,
     exploit: bool = False,
+    audit: bool = False,
     player: str | None = None,
     maximize: str | None = None,
     minimize: str | None = None,
@@ -175,6 +176,19 @@ def solve(
 ) -> Result:
     """Give the exact value of every measure of a small game, or the `best` play for one player."""
     return _ask("solve", locals())
+
+
+def audit(
+    file: File,
+    *,
+    budget: int | None = None,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Result:
+    """Let players who search play about `budget` games, and report what is wrong with the rules."""
+    return _ask("audit", locals())
 
 
 def exploit(

@@ -1,6 +1,7 @@
 //! One module for each kind of result.
 
 mod arena;
+mod audit;
 mod bench;
 mod bins;
 mod compare;

@@ -457,6 +457,16 @@ pub struct Measure {
     pub expressions: Vec<Option<Formula>>,
     /// [`Type::Flag`] or [`Type::Number`].
     pub kind: Type,
+    pub judging: Judging,
+}
+
+/// What a search for the best play makes of a measure.
+#[derive(Clone, Debug, Default)]
+pub struct Judging {
+    /// It is the mean goal of these players, whatever its expression says.
+    pub goal_of: Option<std::ops::Range<u32>>,
+    /// The least and the most that it counts as in an unfinished game.
+    pub if_unfinished: Option<[f64; 2]>,
 }
 
 impl Measure {

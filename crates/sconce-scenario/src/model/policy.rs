@@ -161,16 +161,17 @@ impl Scenario {
     }
 
     /// Has each of these players follow a policy without lines, now and after each statement of the script.
-    pub fn let_think(&mut self, players: Range<u32>, mind: &Mind) {
+    pub fn let_think(&mut self, players: &[u32], mind: &Mind) {
         self.names.policies.define_again(&format!("search {}", self.policies.len()));
         self.policies.push(Policy { mind: Some(mind.clone()), ..Policy::default() });
-        self.set_policy(players.clone(), Some(PolicyId(self.policies.len() as u32 - 1)));
+        let policy = Some(PolicyId(self.policies.len() as u32 - 1));
+        players.iter().for_each(|&it| self.set_policy(it..it + 1, policy));
         for statement in &mut self.script {
             if let Command::Amend(amendment) = &mut statement.command {
                 Arc::make_mut(amendment)
                     .kept
                     .iter_mut()
-                    .for_each(|it| Arc::make_mut(it).let_think(players.clone(), mind));
+                    .for_each(|it| Arc::make_mut(it).let_think(players, mind));
             }
         }
     }

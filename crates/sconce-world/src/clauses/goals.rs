@@ -36,7 +36,7 @@ pub fn share_of_the_win<M: Machine>(game: &View<M>, seat: Int<M>) -> Real<M> {
     winners.get().is(0).select(in_a_draw.into(), has_won(seat).to_real() / winners.get().to_real())
 }
 
-fn points_with_levels<M: Machine>(game: &View<M>, seat: Int<M>) -> Real<M> {
+pub fn points_with_levels<M: Machine>(game: &View<M>, seat: Int<M>) -> Real<M> {
     let level = game.get(Character::LEVEL, seat);
     game.get(Ledger::POINTS, seat).to_real()
         + setting(game, Setting::LevelCost).to_real() * (level * (level + 1) / 2).to_real()

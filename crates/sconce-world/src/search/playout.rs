@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::belief::{Belief, Luck, Memory};
 use super::copy::{Copy, play_stage};
 use super::sight::{self, Heard, mix};
-use super::tree::Tree;
+use super::tree::{Edge, Tree};
 use super::{mind_of, with_kept};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
@@ -21,6 +21,10 @@ use crate::state::*;
 
 /// The periods that a player looks ahead unless they say otherwise: where the rules end the game, and where not.
 const HORIZONS: [u32; 2] = [200, 8];
+/// Where not, it is at least as many as make this many periods of one player.
+const PLAYERS_PERIODS: u32 = 100;
+/// What it costs to begin a playout, in picks.
+const OVERHEAD: u64 = 16;
 /// So many ways to reach a choice in mid-deed are looked for, in so many tries.
 const WAYS: (usize, usize) = (64, 1_500);
 /// A game with more words than this is hardly ever seen twice.
@@ -244,7 +248,7 @@ impl<'g, 'r> Search<'g, 'r> {
                 .get(done % ways.len().max(1))
                 .copied()
                 .unwrap_or((&games[done % games.len()], (seed, done as u64)));
-            work += self.play_out(way, (stage, &heard), root);
+            work += OVERHEAD + self.play_out(way, (stage, &heard), root);
         }
         let work = work + self.copy.tally[0].picks - picks;
         let mut tree = self.copy.journal.get_mut().memory.take()?.downcast::<Playout>().ok()?.tree;
@@ -257,19 +261,20 @@ impl<'g, 'r> Search<'g, 'r> {
             .filter(|it| it.1.visits > 0)
             .collect();
         edges.shuffle(&mut self.luck);
-        let (chosen, best) = edges
-            .into_iter()
-            .max_by(|a, b| a.1.visits.cmp(&b.1.visits).then(a.1.mean().total_cmp(&b.1.mean())))?;
+        edges.sort_by(|a, b| b.1.visits.cmp(&a.1.visits).then(b.1.mean().total_cmp(&a.1.mean())));
+        let chosen = edges.first()?.0;
         if let Some(thoughts) = &mut game.journal().lock().thoughts {
-            let mut offered: Vec<_> = all.iter().filter_map(|it| it.0).collect();
-            offered.dedup();
-            let (player, period) = (game.id(seat), game.own(Progress::PERIOD).get() as u32);
+            // An action that was seldom tried is taken to scatter as much as the others do.
+            let scatter =
+                edges.iter().map(|it| it.1.scatter()).sum::<f64>() / f64::from(self.mind.playouts);
+            let rating = |&(at, edge): &(usize, Edge)| Rating {
+                action: all[at].0,
+                hope: edge.mean(),
+                error: (scatter / f64::from(edge.visits)).sqrt(),
+            };
             thoughts.push(Thought {
-                player,
-                period,
-                offered,
-                taken: all[chosen].0,
-                hope: best.mean(),
+                player: game.id(seat),
+                ratings: edges.iter().map(rating).collect(),
                 work,
             });
         }
@@ -322,9 +327,10 @@ impl<'g, 'r> Search<'g, 'r> {
             (self.game, self.choices.seat, self.mind, self.luck.next_u64());
         let (period, Minds { ending, expected, .. }) =
             (real.own(Progress::PERIOD).get() as u32, &real.plan.minds);
-        let horizon = mind
-            .horizon
-            .unwrap_or(HORIZONS[usize::from(!ending.is_by_rule && ending.until.is_none())]);
+        let horizon = mind.horizon.unwrap_or(match ending.is_by_rule || ending.until.is_some() {
+            true => HORIZONS[0],
+            false => HORIZONS[1].max(PLAYERS_PERIODS / self.game.plan.players() as u32),
+        });
         let last = period.saturating_add(horizon).min(if ending.latest > period {
             ending.latest
         } else {

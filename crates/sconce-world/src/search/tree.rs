@@ -13,11 +13,17 @@ pub struct Edge {
     /// How often its node was reached with this action legal.
     offered: u32,
     total: f64,
+    squares: f64,
 }
 
 impl Edge {
     pub fn mean(&self) -> f64 {
         self.total / f64::from(self.visits)
+    }
+
+    /// The sum of the squared distances of its results from their mean.
+    pub fn scatter(&self) -> f64 {
+        (self.squares - self.total * self.mean()).max(0.0)
     }
 }
 
@@ -132,6 +138,7 @@ impl Tree {
             let Node { visits, edges } = &mut self.nodes[node];
             (*visits, edges[edge].visits) = (*visits + 1, edges[edge].visits + 1);
             edges[edge].total += goal;
+            edges[edge].squares += goal * goal;
         }
     }
 }

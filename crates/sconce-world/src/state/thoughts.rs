@@ -26,12 +26,17 @@ pub enum Decision {
 #[derive(Clone, Debug)]
 pub struct Thought {
     pub player: PlayerId,
-    pub period: u32,
-    /// Each action that was legal, and the one taken unless they passed.
-    pub offered: Vec<Action<(), ()>>,
-    pub taken: Option<Action<(), ()>>,
-    /// What they expect their goal to come to.
-    pub hope: f64,
+    /// What they thought of each action that they tried. The first is the one that they took.
+    pub ratings: Vec<Rating>,
     /// The picks, and the periods of each player, in all its playouts.
     pub work: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rating {
+    /// Without one, it is passing.
+    pub action: Option<Action<(), ()>>,
+    /// What they expect their goal to come to after it, and the standard error of that.
+    pub hope: f64,
+    pub error: f64,
 }

@@ -18,6 +18,8 @@ pub struct Count<const LEAST: u64, const MOST: u64>(u64);
 pub type Trials = Count<1, { limits::TRIALS }>;
 /// How many trials a search may play.
 pub type Budget = Count<{ exploit::LEAST_BUDGET }, { exploit::MOST_BUDGET }>;
+/// How many games an audit may play.
+pub type Games = Count<{ sconce_lab::audit::LEAST_BUDGET }, 1_000_000>;
 /// How many states the solver may find.
 pub type States = Count<1, 1_000_000_000>;
 /// The seed of all luck. JavaScript must send one above 2^53 as text.

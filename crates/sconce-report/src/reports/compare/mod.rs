@@ -1,5 +1,6 @@
 //! The result of `compare`.
 
+mod audits;
 mod loopholes;
 mod page;
 
@@ -11,6 +12,7 @@ use sconce_scenario::Change;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::audit::{AuditJson, FindingJson};
 use super::exploit::ExploitJson;
 use super::sim::data::{self, CellJson};
 use super::sweeps::Settings;
@@ -32,6 +34,16 @@ struct VersionJson<'a> {
     cell: CellJson<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     exploits: Vec<LoopholeJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit: Option<ChangedAuditJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangedAuditJson<'a> {
+    #[serde(flatten)]
+    audit: AuditJson<'a>,
+    added: Vec<FindingJson<'a>>,
+    removed: Vec<FindingJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +71,11 @@ fn version_json(comparison: &Comparison, at: usize) -> VersionJson<'_> {
         verdict: *opening,
     });
     let Version { file, changes, .. } = &comparison.versions[at];
-    VersionJson { file, changes, cell, exploits: exploits.collect() }
+    let audit = audits::changes(comparison, at).map(|changes| {
+        let [added, removed] = changes.map(|it| it.into_iter().map(FindingJson::new).collect());
+        ChangedAuditJson { audit: AuditJson::new(&comparison.audits[at]), added, removed }
+    });
+    VersionJson { file, changes, cell, exploits: exploits.collect(), audit }
 }
 
 impl Report for Comparison {

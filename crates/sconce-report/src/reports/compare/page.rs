@@ -4,7 +4,7 @@ use sconce_lab::compare::{Comparison, Effect, Verdict, Version};
 use sconce_scenario::Change;
 use serde_json::Value;
 
-use super::loopholes;
+use super::{audits, loopholes};
 use crate::figures::{counted, fixed, in_a_list};
 use crate::page::{Block, Page, Table};
 use crate::reports::effects::{self, estimates, name};
@@ -20,7 +20,12 @@ const MOST_CHARTS: usize = 12;
 pub(super) fn of(comparison: &Comparison) -> Page {
     let Comparison { versions, findings, .. } = comparison;
     let mut page = Page::saying(finding(comparison));
-    page.finding.extend(loopholes::finding(comparison).map(|sentence| format!(" {sentence}")));
+    page.finding.extend(
+        loopholes::finding(comparison)
+            .into_iter()
+            .chain(audits::finding(comparison))
+            .map(|sentence| format!(" {sentence}")),
+    );
     let proposals: Vec<&str> = versions[1..].iter().map(|it| it.name.as_str()).collect();
     page.title = format!("{} against {}", in_a_list(&proposals), versions[0].name);
     page.seed = Some(findings.heading.seed);
@@ -30,6 +35,7 @@ pub(super) fn of(comparison: &Comparison) -> Page {
             version.wordings.iter().map(|(rule, text)| Block::Paragraph(format!("{rule}: {text}"))),
         );
         page.blocks.extend(changes(version, &versions[0]));
+        page.blocks.extend(audits::blocks(comparison, cell));
         page.blocks.extend(outcome(comparison, cell));
         let (cells, title) = (
             [0, cell].map(|at| &findings.sampled.cells[at]),

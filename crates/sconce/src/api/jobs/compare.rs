@@ -45,14 +45,17 @@ pub struct Compare {
     /// Also search each file for a loophole, and say whether a proposal opens or closes one
     #[cfg_attr(feature = "cli", arg(long))]
     pub exploit: bool,
+    /// Also audit each file, and say which findings a proposal adds or removes
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub audit: bool,
     /// Who looks for the loophole [default: one player of each of the four largest groups]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub player: Option<String>,
-    /// What they want of it. Without this, it is points, counting those spent on Levels.
+    /// What they want of it. Without this, it is their goal.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub aim: Aim,
-    /// The trials that the search may play in each file [default: up to 1.5M]
+    /// The trials that a search or an audit may play in each file
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub budget: Option<Budget>,
     /// The seed, and changes to every file.
@@ -69,7 +72,10 @@ impl Job for Compare {
         if self.each.is_some() {
             EachTrial::expect(&mut files.study);
         }
-        let comparison = files.compare(goal, probe.as_ref(), control)?;
+        let mut comparison = files.compare(goal, probe.as_ref(), control)?;
+        if self.audit {
+            files.audit(&mut comparison, self.budget.map(Budget::get), control)?;
+        }
         if let Some(path) = &self.each {
             let rows = EachTrial::new(&files.study, &comparison.findings, &comparison.versions);
             host.write_each(path, &rows, !comparison.is_partial)?;
@@ -103,7 +109,7 @@ impl Compare {
         let flags = [
             ("--player", player.is_some()),
             ("--maximize or --minimize", objective.is_some()),
-            ("--budget", self.budget.is_some()),
+            ("--budget", self.budget.is_some() && !self.audit),
         ];
         flags.into_iter().try_for_each(|flag| requires(flag, ("--exploit", self.exploit)))?;
         Ok(self.exploit.then(|| Probe { player, objective, budget: self.budget.map(Budget::get) }))

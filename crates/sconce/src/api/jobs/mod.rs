@@ -2,6 +2,7 @@
 //!
 //! A job in the list can be sent as JSON, and is a command with `--json`, `--csv` and `--html`.
 
+mod audit;
 mod bench;
 mod builds;
 mod check;
@@ -79,6 +80,7 @@ jobs! {
     sim: Sim,
     merge: Merge,
     compare: Compare,
+    audit: Audit,
     solve: Solve,
     exploit: Exploit,
     builds: Builds,
