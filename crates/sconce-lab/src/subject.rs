@@ -157,6 +157,10 @@ mod tests {
         let own = |text| narrowed(text, "Old Guard", "G[2]");
         assert_eq!(own("1 + MEAN('old guard'.kills)"), "1 + G[2].kills");
         assert_eq!(own("sum('Old Guard'.owns(Key)) * 2"), "G[2].owns(Key) * 2");
+        assert_eq!(
+            narrowed("sum(p in Crew of p.kills)", "Crew", "Crew[2]"),
+            "sum(p in [Crew[2]] of p.kills)"
+        );
         let top = own("max('Old Guard'.level) == max(everyone.level)");
         assert_eq!(top, "G[2].level == max(everyone.level)");
     }

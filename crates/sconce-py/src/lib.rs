@@ -7,6 +7,7 @@ mod cluster;
 mod environment;
 mod forking;
 mod game;
+mod turns;
 mod waiting;
 
 use std::ffi::OsString;
@@ -32,6 +33,8 @@ mod native {
     use super::game::{Game, check};
     #[pymodule_export]
     use super::main;
+    #[pymodule_export]
+    use super::turns::TurnEnvironment;
     #[pymodule_export]
     use super::waiting::InputError;
 

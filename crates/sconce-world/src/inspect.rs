@@ -219,6 +219,11 @@ impl<'a> GameView<'a> {
         self.0.plan.can_be_won
     }
 
+    /// Shows `visit` each stat and pile as a number, as far as this player sees it, with a way to name it.
+    pub fn numbers_seen(&self, player: PlayerId, visit: &mut dyn FnMut(&dyn Fn() -> String, f64)) {
+        crate::search::people::numbers_seen(self.0, self.seat(player), visit);
+    }
+
     pub fn has_won(&self, player: PlayerId) -> bool {
         counts::mark(self.0, Some(self.seat(player)), Mark::Won).get() > 0
     }

@@ -42,4 +42,6 @@ pub mod session;
 
 pub use error::{Diagnostic, Error, ErrorKind};
 #[cfg(not(target_family = "wasm"))]
-pub use library::{Duel, Environment, Estimate, Game, Odds, Outcome, Player, Scenario, Study};
+pub use library::{
+    Duel, Environment, Estimate, Game, Odds, Outcome, Player, Scenario, Study, TurnEnvironment,
+};

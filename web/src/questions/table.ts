@@ -120,6 +120,15 @@ export const OF_A_SCENARIO: Question[] = [
     isStudy: true,
   },
   {
+    id: "audit",
+    job: "audit",
+    name: "Audit",
+    about: "Let the machine play the game many times, and learn what is wrong with it.",
+    verb: "Audit it",
+    fields: [f.BUDGET, f.SEED, ...f.minor(f.SET)],
+    scenarioIn: "file",
+  },
+  {
     id: "solve",
     job: "solve",
     name: "Solve",

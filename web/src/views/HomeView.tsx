@@ -12,6 +12,11 @@ const WAYS_IN: { name: string; about: string; go: () => void }[] = [
     go: () => change({ view: "scenario" }),
   },
   {
+    name: "Audit a game",
+    about: "Let the machine play it many times, and learn what is wrong with its rules.",
+    go: () => change({ view: "scenario", question: "audit" }),
+  },
+  {
     name: "Work out a fight",
     about: "Change a fighter or a rule of combat, and get the exact odds at once.",
     go: () => change({ view: "duel" }),

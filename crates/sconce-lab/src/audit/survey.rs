@@ -81,7 +81,9 @@ impl<'a> Survey<'a> {
         let cost = 1 + pilot.iter().map(cost).sum::<u64>() / PILOT.len() as u64;
         let playouts = (WORK / cost / GAMES[0]).clamp(PLAYOUTS[0], PLAYOUTS[1]);
         let usual = (WORK / cost / playouts).clamp(GAMES[1], GAMES[2]);
-        let (budget, playouts) = (budget.unwrap_or(usual), playouts as u32);
+        let budget = budget.unwrap_or(usual);
+        // Whoever asks for few games is in a hurry.
+        let playouts = playouts.min(budget / 8).max(PLAYOUTS[0]) as u32;
         let (scale, (even, ladder, restrictions)) =
             (budget as f64 / usual as f64, Default::default());
         let mut survey = Self { table, playouts, budget, scale, even, ladder, restrictions };

@@ -1,11 +1,13 @@
 //! The solver, the engines and the statistics, each held to the others.
 
+mod audits;
 mod builds;
 mod comparisons;
 mod coverage;
 mod duels;
 mod explanations;
 mod exploits;
+mod searches;
 mod solutions;
 mod studies;
 mod tuning;

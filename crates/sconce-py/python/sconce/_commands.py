@@ -32,6 +32,7 @@ def run(
     seed: int | None = None,
     set: Mapping[str, object] | None = None,
     trial: int | None = None,
+    as_: str | None = None,
     summary: bool = False,
     events: Path | None = None,
     save: Path | None = None,
@@ -39,7 +40,9 @@ def run(
     threads: int | None = None,
 ) -> Result:
     """Play a scenario once. A run that fails gives a warning, and `to_dict()["ok"]` is false."""
-    return _ask("run", locals())
+    fields = dict(locals())
+    fields["as"] = fields.pop("as_")
+    return _ask("run", fields)
 
 
 def duel(

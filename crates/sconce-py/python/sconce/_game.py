@@ -9,6 +9,7 @@ from sconce._request import File, request
 
 if TYPE_CHECKING:
     from sconce._environment import Environment
+    from sconce._turns import TurnEnvironment
 
 
 class Game:
@@ -90,3 +91,22 @@ def parallel_env(
         raise
     fields = request({"file": scenario, "seed": seed, "set": set})
     return Environment(fields, agents, reward, periods, observe)
+
+
+def env(
+    scenario: File,
+    agents: Sequence[str] = (),
+    *,
+    seed: int | None = None,
+    set: Mapping[str, object] | None = None,
+) -> "TurnEnvironment":
+    """A PettingZoo `AECEnv` in which a program plays the `agents`, or everyone, a choice at a step.
+
+    An agent sees no secret of another's. Their reward is their goal, given when the game ends.
+    """
+    try:
+        from sconce._turns import TurnEnvironment
+    except ModuleNotFoundError as error:
+        error.msg += ": `env` needs `pip install 'sconce-sim[agents]'`"
+        raise
+    return TurnEnvironment(request({"file": scenario, "seed": seed, "set": set}), agents)

@@ -30,10 +30,7 @@ pub(super) fn player_of(scenario: &Scenario, keeper: Keeper) -> Option<PlayerId>
 impl Viewer {
     /// Whether some of the game is kept from them. Dice and hashes then are too, since they could give it away.
     pub fn is_kept_from_secrets(self, scenario: &Scenario) -> bool {
-        self != Self::Referee
-            && (scenario.stats.iter().any(|it| it.seen_by != SeenBy::All)
-                || scenario.piles.iter().any(|it| it.seen_by != SeenBy::All)
-                || scenario.usables().any(|it| scenario.procedure(it).is_secret))
+        self != Self::Referee && scenario.has_secrets()
     }
 
     fn knows_all_of(self, player: PlayerId) -> bool {

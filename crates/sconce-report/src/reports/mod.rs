@@ -25,6 +25,6 @@ pub use each::EachTrial;
 pub use replay::{
     Difference, Intervention, InterventionKind, ReplayReport, Seal, Verdict, interventions_table,
 };
-pub use run::{Chronicle, RunReport};
+pub use run::{Chronicle, RunReport, result};
 pub use sim::SimReport;
 pub use what_if::forecast_page;

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::figures::counted;
 use crate::game::{flat_keys, flattened, listed, lookup};
 use crate::json::Entries;
-use crate::page::{Block, Chart, Page, Plot, Point, Series, Unit};
+use crate::page::{Block, Chart, Page, Plot, Point, Series, Table, Unit};
 use crate::{
     JSON_FORMAT, Report, Viewer, game_stats_json, piles_json, player_json, players_table, room_json,
 };
@@ -30,6 +30,8 @@ pub struct RunReport {
     pub chronicle: Chronicle,
     /// What `check` says of the scenario.
     pub warnings: Vec<String>,
+    /// It tells only what they know.
+    pub viewer: Viewer,
 }
 
 /// The start of a game's story, and the Health of its first fighters, kept for a page.
@@ -120,6 +122,7 @@ impl RunReport {
             summary: false,
             chronicle: Chronicle::default(),
             warnings: Vec::new(),
+            viewer: Viewer::Referee,
         }
     }
 
@@ -189,7 +192,7 @@ fn proposals<'a>(
 }
 
 /// Who has won a game that is over, as a further sentence.
-fn result(house: &GameView<'_>) -> String {
+pub fn result(house: &GameView<'_>) -> String {
     let scenario = house.scenario();
     if !(house.has_ended() && scenario.can_be_won()) {
         return String::new();
@@ -234,19 +237,16 @@ impl Report for RunReport {
             page.warnings.extend(self.warnings());
             page.blocks.extend(self.chronicle.blocks(scenario));
             if !self.summary && scenario.players_present() > 0 {
-                page.blocks.push(Block::Table(players_table(
-                    house,
-                    TABLE_PLAYERS,
-                    Viewer::Referee,
-                )));
+                page.blocks.push(Block::Table(players_table(house, TABLE_PLAYERS, self.viewer)));
             }
             page.notes.extend(
                 proposals(scenario, house).map(|(name, standing)| format!("{name}: {standing}.")),
             );
-            page.notes.extend(lookup::game_facts(house, Viewer::Referee));
-            page.notes.extend(super::incidents::of_game(tally));
+            page.notes.extend(lookup::game_facts(house, self.viewer));
+            let is_told_all = !self.viewer.is_kept_from_secrets(scenario);
+            page.notes.extend(super::incidents::of_game(tally).into_iter().filter(|_| is_told_all));
             page.notes.extend(self.trial.map(|trial| format!("This is trial {trial}.")));
-            page.notes.push(format!("State hash {}.", house.state_hash()));
+            page.notes.extend(is_told_all.then(|| format!("State hash {}.", house.state_hash())));
             page
         })
     }
@@ -256,11 +256,40 @@ impl Report for RunReport {
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.json_with(out, &[])
+        let Viewer::Player(player) = self.viewer else { return self.json_with(out, &[]) };
+        self.read(|scenario, house| {
+            let Table { headings, rows, .. } = players_table(house, usize::MAX, self.viewer);
+            let cells = |row: &[String]| {
+                headings
+                    .iter()
+                    .zip(row)
+                    .skip(1)
+                    .map(|(key, it)| (key, it.as_str()))
+                    .collect::<Value>()
+            };
+            let seen = json!({
+                "format": JSON_FORMAT,
+                "seed": self.seed,
+                "period": house.period(),
+                "ended": house.has_ended(),
+                "ok": self.failure.is_none(),
+                "as": scenario.names.player(player),
+                "players": rows.iter().map(|row| (&row[0], cells(row))).collect::<Value>(),
+                "facts": lookup::game_facts(house, self.viewer),
+            });
+            crate::json::line(out, &seen)
+        })
     }
 
     fn rows(&self, row: &mut dyn FnMut(Vec<Value>)) {
         self.read(|scenario, house| {
+            if self.viewer != Viewer::Referee {
+                let Table { headings, rows, .. } = players_table(house, usize::MAX, self.viewer);
+                return [headings]
+                    .into_iter()
+                    .chain(rows)
+                    .for_each(|it| row(it.into_iter().map(Value::from).collect()));
+            }
             row(["name".to_owned()]
                 .into_iter()
                 .chain(flat_keys(scenario))

@@ -38,6 +38,7 @@ pub(super) fn read(reader: Reader<'_>, keys: &MindKeys, problems: &mut Problems)
         goal: goal.and_then(|goal| problems.note(goal)),
         never: never.filter_map(|text| problems.note(ban(reader, text))).collect(),
         playout: playout.and_then(|policy| problems.note(policy)).map(PolicyId),
+        is_outside: false,
         horizon: keys.horizon.map(Into::into),
     }
 }

@@ -104,6 +104,8 @@ pub struct Mind {
     pub playout: Option<PolicyId>,
     /// The periods to look ahead.
     pub horizon: Option<u32>,
+    /// Whether a person or a program makes its choices.
+    pub is_outside: bool,
 }
 
 /// A verb, with the number of its thing, Ordinance or proposal unless all are meant.

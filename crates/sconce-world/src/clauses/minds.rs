@@ -83,8 +83,9 @@ fn decide<M: Machine>(
             },
         )
     };
-    let is_thought =
-        choices.above(1) & playout.is_not(playout::BY_LOT) & game.plan.minds.has_searchers;
+    let is_thought = choices.above(1)
+        & playout.is_not(playout::BY_LOT)
+        & (game.plan.minds.has_searchers || game.plan.minds.has_people);
     let thought = game.either(is_thought, think, || NOBODY.into());
     let chosen = game.either(thought.at_least(0), || thought, || chosen::draw(game, seat, choices));
     let kept = game.either(

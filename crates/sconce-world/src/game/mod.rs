@@ -19,6 +19,7 @@ use crate::engine::snapshot::Snapshot;
 use crate::engine::trials::Manner;
 use crate::engine::world::{GameWorld, Trial};
 use crate::plan::Plan;
+use crate::search::people::Chooser;
 use crate::state::*;
 use crate::systems::schedule::{self, Clock, Phase, Stopwatch};
 pub use playing::Watcher;
@@ -66,6 +67,21 @@ impl Game {
         let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
         game.listen(true);
         game.journal().lots = Some(Vec::new());
+        game.start();
+        game
+    }
+
+    /// A single trial, on one thread, in which `chooser` plays the policies that are played from outside.
+    pub fn seated(
+        scenario: Arc<Scenario>,
+        (seed, trial): (Seed, u64),
+        is_heard: bool,
+        chooser: Chooser,
+    ) -> Self {
+        let mut game = Self::unstarted(Origin::Scenario(scenario), seed, trial..trial + 1);
+        game.listen(is_heard);
+        game.set_parts(1);
+        game.journal().chooser = Some(Box::new(chooser));
         game.start();
         game
     }

@@ -12,6 +12,8 @@ pub struct Minds {
     /// The policy that a searching player expects of any other who has no lines.
     pub expected: Option<u32>,
     pub has_searchers: bool,
+    /// Whether any policy is played from outside.
+    pub has_people: bool,
     pub has_secrets: bool,
     /// Whether searching players take note of what happens, beyond the state that it leaves.
     pub observes: bool,
@@ -50,6 +52,7 @@ impl Minds {
         }
         let has_secrets = scenario.has_secrets();
         Self {
+            has_people: policies.iter().any(|&it| mind(it).is_some_and(|it| it.is_outside)),
             policies,
             expected,
             has_searchers: !searchers.is_empty(),

@@ -5,6 +5,7 @@
 
 mod belief;
 mod copy;
+pub mod people;
 mod playout;
 mod sight;
 mod tree;
@@ -61,6 +62,9 @@ fn observe(game: &View<Now>, sight: Sight) {
 fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {
     if !is_real(game) {
         return with_kept(game, |playout: &mut Playout| playout.decide(game, choices));
+    }
+    if mind_of(game, choices.seat)?.is_outside {
+        return people::ask(game, choices);
     }
     let mind = mind_of(game, choices.seat).filter(|mind| mind.playouts > 0)?;
     if game.oracle().is_some() {

@@ -196,6 +196,30 @@ pub fn of_action(
     })
 }
 
+/// Whether any of an action's arguments is a copy that this player does not see.
+pub fn has_hidden_argument(
+    game: &View<Now>,
+    viewer: Int<Now>,
+    action: Action<(), ()>,
+    record: Int<Now>,
+) -> bool {
+    let Action::Use(usable, ..) = action else { return false };
+    let is_hidden = |value: f64| {
+        let row = table::row_of(named::<Now>(value.into()));
+        row.get() != 0 && !piles::is_seen(game, table::place(game, row), viewer).get()
+    };
+    game.scenario.procedure(usable).takes.iter().enumerate().any(|(at, parameter)| {
+        let value = game.load(VALUES.entry, record + at).as_bits_of_real().get();
+        match (&parameter.count, parameter.member) {
+            (Some(_), Type::Copy) | (None, Type::Set(&Type::Copy)) => {
+                gathered::members(game, value).into_iter().any(is_hidden)
+            }
+            (None, Type::Copy) => is_hidden(value),
+            _ => false,
+        }
+    })
+}
+
 /// The action of each of a player's choices, and its digest for this viewer. Passing comes last.
 pub fn of_choices<'a>(
     game: &'a View<Now>,

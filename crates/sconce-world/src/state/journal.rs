@@ -29,6 +29,8 @@ pub struct Entries {
     /// What searching players remember, and the choices that they have made if those are noted.
     pub memory: Option<Box<dyn Any + Send>>,
     pub thoughts: Option<Vec<Thought>>,
+    /// Whoever makes the choices that are made outside the engine.
+    pub chooser: Option<Box<dyn Any + Send>>,
     /// The question that has stopped the game.
     pub question: Option<Question>,
     /// The first rule that ran away, and in which part of its round.

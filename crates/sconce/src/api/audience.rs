@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
 
-use sconce_report::{Chronicle, event_json, json};
+use sconce_report::{Chronicle, Viewer, event_json, json};
 use sconce_scenario::{Problem, Scenario, printable};
 use sconce_world::{Event, Game, Watcher};
 
@@ -49,6 +49,11 @@ impl<'a> Audience<'a> {
             events: None,
             error: None,
         }
+    }
+
+    /// It is told only what the `viewer` knows.
+    pub fn tell_to(&mut self, viewer: Viewer, period: u32) {
+        self.story = Story::to(viewer, period);
     }
 
     pub fn write_events_to(&mut self, path: &'a Path) -> Result<(), Problem> {

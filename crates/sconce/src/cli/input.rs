@@ -76,17 +76,28 @@ impl Input {
     }
 
     pub fn next(&mut self, session: &mut Session) -> Result<Option<Line>, Problem> {
+        self.next_after(|| {
+            let turn = session.game.read(|house| {
+                let name = house.scenario().names.player(house.turn()?);
+                Some(format!(", {}'s turn", printable(&name)))
+            });
+            let prompt = format!("period {}{}> ", session.period(), turn.unwrap_or_default());
+            (prompt, Some(Vocabulary(Arc::clone(session.game.scenario()))))
+        })
+    }
+
+    /// `ask` gives a keyboard its prompt, and the words to complete.
+    pub fn next_after(
+        &mut self,
+        mut ask: impl FnMut() -> (String, Option<Vocabulary>),
+    ) -> Result<Option<Line>, Problem> {
         match self {
             Self::Keyboard { editor, waiting } => loop {
                 if let Some(text) = waiting.pop_front() {
                     return Ok(Some(Line::new("console", 1, &text)));
                 }
-                editor.set_helper(Some(Tab(Vocabulary(Arc::clone(session.game.scenario())))));
-                let turn = session.game.read(|house| {
-                    let name = house.scenario().names.player(house.turn()?);
-                    Some(format!(", {}'s turn", printable(&name)))
-                });
-                let prompt = format!("period {}{}> ", session.period(), turn.unwrap_or_default());
+                let (prompt, vocabulary) = ask();
+                editor.set_helper(vocabulary.map(Tab));
                 match editor.readline(&prompt) {
                     Ok(text) => waiting.extend(text.split(['\n', '\r']).map(str::to_owned)),
                     Err(ReadlineError::Interrupted) => {}

@@ -8,6 +8,7 @@ mod new;
 mod output;
 mod play;
 mod progress;
+mod seat;
 mod signals;
 mod terminal;
 mod threads;

@@ -5,14 +5,14 @@ use sconce_report::Report;
 use sconce_report::figures::counted;
 
 use super::input::Input;
-use super::signals;
 use super::terminal::Terminal;
 use super::threads::ThreadsFlag;
+use super::{seat, signals};
 use crate::Error;
 use crate::api::{Listener, Status};
 use crate::console::{self, Console, Speech};
 
-/// Referee a game line by line, saving after every statement
+/// Referee a game line by line, saving after every statement, or take a seat in it
 #[derive(Args)]
 #[group(skip)]
 #[command(after_help = "Examples:\n  sconce play house.toml --save game.sconce\n  \
@@ -20,6 +20,9 @@ use crate::console::{self, Console, Speech};
 pub(super) struct Play {
     #[command(flatten)]
     game: console::Play,
+    /// Take this player's seat against the policies, and see only what they know
+    #[arg(long = "as", value_name = "PLAYER", conflicts_with_all = ["save", "resume", "sealed", "json"])]
+    seat: Option<String>,
     /// Stop at the first line that is not accepted, with status 1, as a pipe always does
     #[arg(long)]
     strict: bool,
@@ -37,6 +40,9 @@ impl Play {
     pub fn execute(&self, terminal: &mut Terminal) -> Result<Status, Error> {
         terminal.is_quiet = self.quiet;
         let host = terminal.host();
+        if let Some(name) = &self.seat {
+            return self.threads.install(|| seat::take(name, &self.game, &host, terminal));
+        }
         signals::watch(&host.control);
         self.threads.install(|| {
             let mut console = Console::open(&self.game, &host)?;

@@ -13,7 +13,7 @@ impl Line {
         Self(Source::from_line(name, number, text.trim_start_matches('\u{feff}').trim()))
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.0.text
     }
 
@@ -21,7 +21,7 @@ impl Line {
         self.text().split(|c: char| c.is_whitespace() || c == '#').next().unwrap_or_default()
     }
 
-    pub(super) fn whole(&self) -> Place {
+    pub(crate) fn whole(&self) -> Place {
         Place::whole(&self.0)
     }
 

@@ -5,10 +5,11 @@ mod environment;
 mod game;
 mod player;
 mod scenario;
+pub(crate) mod sitting;
 mod study;
 
 pub use duel::{Duel, Odds};
-pub use environment::{Environment, Outcome};
+pub use environment::{Environment, Outcome, TurnEnvironment};
 pub use game::Game;
 pub use player::Player;
 pub use scenario::Scenario;

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use sconce_report::{RunReport, explain};
+use sconce_report::{RunReport, Viewer, explain};
+use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Draft, Problem, Statement};
+use sconce_scenario::{Draft, Place, Problem, Source, Statement};
 use sconce_world::Strictness;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,10 @@ pub struct Run {
     /// Replay this trial of `sim`, counted from 1
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub trial: Option<Trials>,
+    /// Tell the story as this player saw it
+    #[cfg_attr(feature = "cli", arg(long = "as", value_name = "PLAYER"))]
+    #[serde(rename = "as")]
+    pub viewer: Option<String>,
     /// Leave out the events and the players
     #[cfg_attr(feature = "cli", arg(long))]
     pub summary: bool,
@@ -56,6 +61,7 @@ impl Job for Run {
 
     fn answer(&self, host: &Host) -> Result<Answer<RunReport>, Error> {
         exclusive(("--trial", self.trial.is_some()), ("--resume", self.resume.is_some()))?;
+        exclusive(("--as", self.viewer.is_some()), ("--events", self.events.is_some()))?;
         let draft = self.file.draft(host, &self.playing.set)?;
         // A game may be saved over the file that it was resumed from, but nothing else may.
         let resumed = self.resume.as_deref().filter(|resumed| {
@@ -100,6 +106,17 @@ impl Run {
     ) -> Result<Answer<RunReport>, Error> {
         let (period, warnings) = (session.period(), session.game.scenario().warnings_in_brief());
         let mut audience = Audience::new(host, session.game.scenario(), period, self.summary);
+        let find = |name: &str| {
+            session
+                .game
+                .scenario()
+                .names
+                .players
+                .one(name, &Place::whole(&Source::new("--as", name)))
+        };
+        let viewer = self.viewer.as_deref().map(find).transpose()?;
+        let viewer = viewer.map_or(Viewer::Referee, |it| Viewer::Player(PlayerId(it)));
+        audience.tell_to(viewer, period);
         if let Some(path) = &self.events {
             audience.write_events_to(path)?;
         }
@@ -143,8 +160,15 @@ impl Run {
         let failure = played.err().map(|failure| explain(session.game.scenario(), &failure));
         let faults = failure.iter().map(|it| Error::new(ErrorKind::Failed, it.clone())).collect();
         let (trial, summary) = (self.trial.map(Trials::get), self.summary);
-        let report =
-            RunReport { trial, failure, summary, chronicle, warnings, ..session.into_report() };
+        let report = RunReport {
+            trial,
+            failure,
+            summary,
+            chronicle,
+            warnings,
+            viewer,
+            ..session.into_report()
+        };
         Ok(Answer::unless(faults, report))
     }
 }

@@ -2,7 +2,7 @@
 
 use sconce_rules::Keyword;
 use sconce_scenario::{
-    Field, Formula, Owner, Place, Problem, Scenario, Source, Type, Values, quoted,
+    Field, Formula, Owner, Place, Problem, Scenario, SeenBy, Source, Stat, Type, Values, quoted,
 };
 
 /// In a larger House, an agent is not told its room unless it asks.
@@ -35,7 +35,10 @@ pub(super) fn usual(scenario: &Scenario) -> Vec<String> {
     all.extend(rooms.map(|room| format!("room == {}", name(&names.rooms.name(room)))));
     all.extend(names.things.defined().map(|thing| format!("owns({})", name(thing))));
     all.extend(names.laws.defined().map(|law| format!("in_force({})", name(law))));
-    for (text, stat) in names.stats.defined().zip(&scenario.stats) {
+    let is_seen = |stat: &Stat| {
+        stat.seen_by == SeenBy::All || (stat.seen_by == SeenBy::Owner && stat.owner != Owner::Game)
+    };
+    for (text, stat) in names.stats.defined().zip(&scenario.stats).filter(|it| is_seen(it.1)) {
         let text = if stat.owner == Owner::Room { format!("room.{text}") } else { text.to_owned() };
         match &stat.values {
             Values::Choices(choices) => {

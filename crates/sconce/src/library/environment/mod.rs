@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod features;
+mod turns;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
@@ -17,6 +18,7 @@ use super::game::{find_player, state_of};
 use super::scenario::Scenario;
 use crate::{Error, ErrorKind};
 use catalogue::{Catalogue, Meanings};
+pub use turns::TurnEnvironment;
 
 type Checked = sconce_scenario::Scenario;
 

@@ -1,0 +1,99 @@
+//! Players who search.
+
+use crate::*;
+
+/// One of three cups hides a pea. After a first guess, an empty one of the others is lifted.
+const CUPS: &str = r#"
+script = "next 2"
+rules = { actions = ["perform"], goal = "if(guess == pea, 1, 0)" }
+stats = { pea = { of = "game", seen_by = "nobody" }, lifted = { of = "game" }, guess = {} }
+laws.Hide.on.start = ["pea = 1d3"]
+players.Ann.policy = "search"
+measures.finds = "Ann.guess == pea"
+[ordinances.Guess]
+must = true
+takes = { cup = "1..3" }
+steps = ["guess = cup", "lifted = random(c in 1..3 where c != pea and c != cup) if period == 1"]
+"#;
+
+/// Each takes one to three of the matches, and whoever takes the last wins.
+const MATCHES: &str = r#"
+script = "next until ended"
+rules = { actions = ["perform"], turns = "one by one" }
+stats.left = { of = "game", start = 10 }
+players = { Ann.policy = "search", Bob.policy = "search" }
+measures.first_wins = "Ann.won"
+[ordinances.Take]
+must = true
+takes = { some = "1..min(3, left)" }
+steps = ["left -= some", "win self if left == 0"]
+"#;
+
+fn values(text: &str, tables: &str, trials: u64) -> Vec<f64> {
+    let (draft, control) = (draft(text, "").with_tables(tables).unwrap(), Control::default());
+    let study = Study::new(draft, sweep(""), false, &control, |_| Ok(1));
+    let mut study = study.unwrap();
+    study.keep_values(0..1);
+    study.values(0, 1..1 + trials, &control).unwrap()
+}
+
+fn mean(text: &str, tables: &str, trials: u64) -> f64 {
+    values(text, tables, trials).iter().sum::<f64>() / trials as f64
+}
+
+#[test]
+fn a_game_in_the_open_is_won_by_whoever_can_force_it() {
+    assert_eq!(mean(MATCHES, "", 10), 1.0);
+    assert_eq!(mean(MATCHES, "stats.left.start = 12", 10), 0.0);
+}
+
+#[test]
+fn a_searcher_infers_what_is_hidden_and_no_more() {
+    let found = mean(CUPS, "policies.search = { search = 200 }", 300);
+    assert!((0.58..0.75).contains(&found), "{found}");
+}
+
+#[test]
+fn games_that_look_the_same_get_the_same_choice() {
+    let guesses = |pea: u32| {
+        let hidden = CUPS
+            .replace("next 2", &format!("dice Ann {pea}\\ndo pea = 1d3\\nnext"))
+            .replace("Ann.guess == pea", "Ann.guess");
+        values(&hidden, "policies.search = { search = 50 }", 30)
+    };
+    assert_eq!(guesses(1), guesses(3));
+    assert!([1.0, 2.0, 3.0].iter().all(|cup| guesses(1).contains(cup)));
+}
+
+#[test]
+fn a_searcher_expects_lines_to_be_followed() {
+    // From twelve the first player loses, unless the other always takes one.
+    let tables = "stats.left.start = 12\nplayers.Bob.policy = 'one'\npolicies.one = ['perform Take with some = 1']";
+    assert_eq!(mean(MATCHES, tables, 10), 1.0);
+}
+
+#[test]
+fn the_keys_of_a_policy_are_obeyed() {
+    let game = "script = 'next 6'\nrules.actions = ['perform']\nplayers.Ann.policy = 'own'\n\
+        measures.points = 'Ann.points'\nstats.sown = {}\n[ordinances]\nBeg.steps = ['points += 1']\n\
+        Sow = { requires = 'sown == 0', steps = ['sown = 1'] }\nReap = { requires = 'sown == 1', steps = ['points += 5'] }";
+    let points = |keys: &str| mean(game, &format!("policies.own = {{ search = 500, {keys} }}"), 1);
+    assert_eq!(points("never = []"), 25.0);
+    assert_eq!(points("never = ['perform Sow']"), 6.0);
+    assert_eq!(points("horizon = 1"), 6.0);
+    assert_eq!(points("goal = '-points'"), 0.0);
+}
+
+#[test]
+fn random_takes_each_choice_of_arguments_alike() {
+    let tables = "players.Ann.policy = 'random'\nstats.left.start = 3\nplayers.Bob.policy = 'all'\n\
+        policies.all = ['perform Take with some = left']";
+    assert!((mean(MATCHES, tables, 3_000) - 1.0 / 3.0).abs() < 0.03);
+}
+
+#[test]
+fn threads_change_no_choice() {
+    let [one, three] =
+        [1, 3].map(|it| on_threads(it, || values(CUPS, "policies.search = { search = 20 }", 600)));
+    assert_eq!(one, three);
+}

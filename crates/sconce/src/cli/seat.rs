@@ -1,0 +1,133 @@
+//! `sconce play --as`: a game against the policies, in which one sees only what one's player knows.
+
+use std::sync::Arc;
+
+use sconce_report::{Viewer, lookup, players_table, result, text};
+use sconce_rules::PlayerId;
+use sconce_scenario::{Mind, Place, Problem, Source, printable};
+use sconce_world::{Decision, Event, GameView, Offer, PASS};
+
+use super::input::Input;
+use super::terminal::Terminal;
+use crate::api::{Host, Listener, Status};
+use crate::console::{Line, Play};
+use crate::library::sitting::{Moment, Next, Sitting, seating};
+use crate::session::Story;
+use crate::{Error, ErrorKind};
+
+const TABLE_PLAYERS: usize = 30;
+
+/// The story since the last choice, the game as it stands, and who has won it.
+struct Seen {
+    story: String,
+    table: String,
+    result: String,
+}
+
+fn onlooker(player: PlayerId) -> impl FnMut(&GameView<'_>, Vec<Event>) -> Seen {
+    let viewer = Viewer::Player(player);
+    let mut story = Story::to(viewer, 1);
+    move |game, events| {
+        let mut telling = story.with(game.scenario());
+        Seen {
+            story: events.iter().flat_map(|it| telling.tell(it)).map(|line| line + "\n").collect(),
+            table: text::table(&players_table(game, TABLE_PLAYERS, viewer))
+                + &lookup::game_state(game, viewer),
+            result: result(game),
+        }
+    }
+}
+
+pub(super) fn take(
+    name: &str,
+    request: &Play,
+    host: &Host,
+    terminal: &Terminal,
+) -> Result<Status, Error> {
+    let Some(file) = &request.file else {
+        return Err(Problem::new("--as needs a scenario")
+            .fix("name one, like `sconce play game.toml --as Ann`")
+            .into());
+    };
+    let checked = file.draft(host, &request.playing.set)?.check()?;
+    let player =
+        PlayerId(checked.names.players.one(name, &Place::whole(&Source::new("--as", name)))?);
+    let mut scenario = seating(&checked, &[player])?;
+    let idle = Vec::from_iter(
+        scenario.cohorts.iter().filter(|it| it.policy.is_none()).flat_map(|it| it.players.clone()),
+    );
+    if (1..TABLE_PLAYERS).contains(&idle.len()) {
+        scenario.let_think(&idle, &Mind { playouts: Mind::USUAL_PLAYOUTS, ..Mind::default() });
+        terminal.remark("The players who have no policy will search.");
+    }
+    terminal.remark("Type the number of a choice, or `quit`. This game is not saved.");
+    let (seed, name) = (
+        request.playing.seed_or(checked.seed, host),
+        printable(&checked.names.player(player)).into_owned(),
+    );
+    let sitting = Sitting::begin(Arc::new(scenario), (seed, 1), true, onlooker(player))?;
+    let (mut input, mut choice) = (Input::open(&[])?, None);
+    loop {
+        let Moment { seen: Seen { story, table, result }, next } = sitting.play(choice)?;
+        terminal.print_line(format!("{story}\n{table}"));
+        let offer = match next {
+            Next::Choice(offer) => offer,
+            Next::Failure(problem) => return Err(Error::new(ErrorKind::Failed, problem)),
+            Next::End { is_finished } => {
+                terminal.print_line(format!(
+                    "The game is {}.{result}",
+                    if is_finished { "over" } else { "cut short" }
+                ));
+                terminal.remark(&format!("Seed {seed}."));
+                return Ok(Status::Done);
+            }
+        };
+        terminal.print_line(menu(&name, &offer));
+        terminal.flush();
+        choice = loop {
+            let Some(line) = input.next_after(|| (format!("{name}> "), None))? else {
+                return Ok(Status::Done);
+            };
+            match line.text().trim() {
+                "" => {}
+                "quit" | "exit" => return Ok(Status::Done),
+                "help" => terminal.print_line(menu(&name, &offer)),
+                _ => match chosen(&line, &name, &offer) {
+                    Ok(choice) => break Some(choice),
+                    Err(problem) if input.is_typed() => terminal.complain(Error::from(problem)),
+                    Err(problem) => return Err(Error::new(ErrorKind::Failed, problem)),
+                },
+            }
+            terminal.flush();
+        };
+    }
+}
+
+fn menu(name: &str, Offer { decision, choices, .. }: &Offer) -> String {
+    let heading = match decision {
+        Decision::Business => format!("{name} may do some business first:"),
+        Decision::Pick => format!("{name} may:"),
+        Decision::Answer => format!("{name} is asked:"),
+    };
+    let listed =
+        choices.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", printable(it)));
+    heading + &listed.collect::<String>()
+}
+
+/// A line is a choice's number or its words, with or without the player's name.
+fn chosen(line: &Line, name: &str, Offer { choices, .. }: &Offer) -> Result<usize, Problem> {
+    let text = line.text().trim();
+    let words = text.strip_prefix(name).unwrap_or(text).trim_start();
+    let words = if words == "wait" { PASS } else { words };
+    let numbered = text
+        .parse::<usize>()
+        .ok()
+        .and_then(|it| it.checked_sub(1))
+        .filter(|&it| it < choices.len());
+    numbered.or_else(|| choices.iter().position(|it| it.eq_ignore_ascii_case(words))).ok_or_else(
+        || {
+            Problem::at(&line.whole(), format!("this is not one of the choices that {name} has"))
+                .fix(format!("type a number from 1 to {}, or `quit`", choices.len()))
+        },
+    )
+}
