@@ -220,3 +220,30 @@ for generation in range(2):
 """
     threads = {**os.environ, "RAYON_NUM_THREADS": "2"}
     assert subprocess.run([sys.executable, "-c", program], env=threads).returncode == 0
+
+
+HANDS = ROOT / "scenarios/examples/hidden-hands.toml"
+
+
+def test_a_game_of_turns_passes_the_api_test():
+    api_test(sconce.env(HANDS), num_cycles=30)
+    seed_test(lambda: sconce.env(HANDS), num_cycles=30)
+
+
+def test_an_agent_sees_their_own_hand_alone_and_is_paid_their_goal():
+    env = sconce.env(HANDS)
+    env.reset(seed=1)
+    seen = dict(zip(env.features, env.observe("Ann")["observation"], strict=True))
+    cards = {
+        name: sum(it for key, it in seen.items() if key.startswith(f"{name}.hand: "))
+        for name in env.agents
+    }
+    assert (cards, seen["Bob.hand"]) == ({"Ann": 3, "Bob": 0}, 3)
+    with pytest.raises(sconce.InputError, match="not legal"):
+        env.step(env.actions.index("pass"))
+    paid = 0
+    for _ in env.agent_iter():
+        observation, reward, is_over, _, _ = env.last()
+        paid += reward
+        env.step(None if is_over else observation["action_mask"].argmax())
+    assert paid == 1

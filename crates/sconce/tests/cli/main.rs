@@ -19,6 +19,7 @@ mod proposals;
 mod refereeing;
 mod runaways;
 mod saves;
+mod seats;
 mod shipped;
 mod statistics;
 mod warnings;

@@ -1,0 +1,66 @@
+//! Taking a seat, stories for one player, and audits.
+
+use crate::Desk;
+
+/// Both call a side at once. Ann scores if they differ, and Bob if they match. Each has a secret.
+const CALLS: &str = r#"
+    script = "next 40"
+    rules.actions = []
+    stats = { side = {}, code.seen_by = "owner" }
+    players = { Ann.stats.code = 4711, Bob = { stats.code = 9876, policy = "search" } }
+    policies.search = { search = 30 }
+    ordinances.Call = { must = true, takes.called = "1..2", steps = ["side = called"] }
+    laws.Score.each_period = "if Ann.side == Bob.side: Bob.points += 1\nelse: Ann.points += 1\nAnn.side = 0\nBob.side = 0""#;
+
+fn desk() -> Desk {
+    Desk::with(&[("calls.toml", CALLS)])
+}
+
+#[test]
+fn a_seat_shows_its_own_secret_and_no_other() {
+    let told = desk().sh("yes 1 | sconce play calls.toml --as Ann --seed 1").ok();
+    assert!(told.contains("Ann may:\n  1. perform Call with called = 1\n  2."), "{told}");
+    assert!(told.contains("4711") && !told.contains("9876") && told.contains("The game is over."));
+    // Bob would always match a call that he could see.
+    assert!(told.contains("Ann gains 1 point") && told.contains("Bob gains 1 point"), "{told}");
+}
+
+#[test]
+fn a_seat_takes_no_statement_of_the_referee() {
+    let desk = desk();
+    for line in ["Bob perform Call", "undo", "reveal", "players Bob", "set Ann.points 5", "3"] {
+        let ran = desk.sh(&format!("echo '{line}' | sconce play calls.toml --as Ann"));
+        ran.fails(1, "type a number from 1 to 2");
+    }
+    desk.sh("sconce play calls.toml --as Anne").fails(2, "Ann");
+}
+
+#[test]
+fn a_story_for_one_player_keeps_the_secrets_of_the_others_in_every_form() {
+    for form in ["", "--json", "--csv -", "--html page.html >told && cat page.html"] {
+        let told = desk().sh(&format!("sconce run calls.toml --seed 1 --as Bob {form}")).ok();
+        assert!(told.contains("9876") && !told.contains("4711"), "{told}");
+    }
+}
+
+#[test]
+fn a_comparison_tells_which_findings_a_proposal_adds_and_its_trial_can_be_watched() {
+    let game = "script = 'next 2'\nrules.actions = []\nplayers = { Ann = {}, Bob = {} }\n\
+        ordinances.Work.steps = ['points += 1d6']";
+    let desk = Desk::with(&[
+        ("now.toml", game),
+        ("gift.toml", "include = 'now.toml'\nplayers.Bob.points = 9"),
+    ]);
+    let compared = desk
+        .sh("sconce compare now.toml gift.toml --audit --budget 1k --trials 10 --seed 1 --json")
+        .json();
+    let audit = &compared["cells"][1]["audit"];
+    let (added, sets) = (&audit["added"][0], audit["set"].as_array().unwrap());
+    assert_eq!((&added["kind"], &added["subject"]), (&"seat".into(), &"Bob".into()));
+    let sets: String = sets.iter().map(|it| format!(" --set {it}")).collect();
+    let watched = desk
+        .sh(&format!("sconce run gift.toml --seed 1 --trial {}{sets} --json", added["trial"]))
+        .json();
+    let points = |name: &str| watched["players"][name]["points"].as_i64().unwrap();
+    assert!(points("Bob") > points("Ann") && points("Ann") >= 2, "{watched}");
+}
