@@ -19,7 +19,9 @@ mod program;
 
 pub use build::{Builder, Later};
 pub use function::Function;
-pub use memory::{ARGUMENTS, COLUMNS, Column, Field, Lists, Memory, Region, Shape, Shared, Width};
+pub use memory::{
+    ARGUMENTS, COLUMNS, Column, Field, Lists, Memory, REGISTERS, Region, Shape, Shared, Width,
+};
 pub use native::CAN_COMPILE;
 use native::{Code, Library};
 pub use program::{Compiling, Program};

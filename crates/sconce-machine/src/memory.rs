@@ -11,7 +11,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byt
 
 pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 17;
-pub(crate) const REGISTERS: usize = 30;
+pub const REGISTERS: usize = 30;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 
@@ -170,6 +170,11 @@ impl<'a> Memory<'a> {
             }
         };
         self.place(number.into(), words);
+    }
+
+    /// Lends a column that its owner goes on reading and writing.
+    pub fn lend_shared(&mut self, number: u8, writable: &'a [AtomicU32]) {
+        self.place(number.into(), Words { writable, fixed: &[] });
     }
 
     #[inline]

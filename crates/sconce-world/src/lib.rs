@@ -33,7 +33,9 @@ mod state;
 mod stored;
 mod systems;
 
-pub use chances::{Choice, Follower, Moment, Orders, Outcomes, TooMany};
+pub use chances::{
+    Chances, Effort, Found, Kind, Label, Onlooker, Orders, Outcome, Posing, Shelf, TooMany,
+};
 pub use engine::trials::set_compiling;
 pub use game::{Game, Watcher};
 pub use inspect::{GameView, Move};

@@ -95,6 +95,7 @@ fn run<M: Machine>(
         Family::Compel => return picks::compel(game, seat(0), number(1)).count(),
         Family::Ask => questions::ask(game, seat(0), OrdinanceId(index)),
         Family::PlayOn => period::play_on(game, number(0), number(1)),
+        Family::Advance => return one_by_one::advance(game).count(),
         Family::BeginTurn => one_by_one::begin_turn(game),
         Family::EndTurn => one_by_one::end_turn(game, seat(0)),
         Family::StatTraits => {

@@ -136,9 +136,12 @@ export const OF_A_SCENARIO: Question[] = [
     verb: "Solve it",
     fields: [
       f.VARY,
+      f.flag("distributions", "Chart each distribution"),
       ...f.minor(
-        f.player("best", "Who plays their best"),
+        { ...f.player("best", "Who plays their best"), example: "Ann, or Ann,Bob" },
+        f.flag("free", "Among all legal actions"),
         ...f.AIM,
+        f.text("tolerance", "Tolerance"),
         f.text("max_states", "Most states"),
         f.SET,
       ),

@@ -5,24 +5,26 @@
 
 use std::ops::RangeInclusive;
 
-use sconce_scenario::Action;
+use sconce_world::TooMany;
 
-use super::best::Best;
-use super::chain::expected;
+use super::chain::{Classes, Course};
 use super::facts::Fact;
-use super::graph::{Graph, Strategy};
+use super::graph::{Graph, Mix};
+use super::search::Found;
 
+/// A difference in worth that means nothing.
+const NOISE: f64 = 1e-12;
 const MOST_LINES: usize = 8;
 /// A line must gain this share of what the first one did.
 const WORTH_A_LINE: f64 = 1e-4;
-/// For how many periods the states that a strategy visits are counted.
-const HORIZON: usize = 200;
+/// No state counts for more visits than this.
+const MOST_VISITS: f64 = 200.0;
 
 /// `ACTION if BOUND and BOUND`.
 #[derive(Clone, Debug)]
 pub struct Hint {
-    /// `None` is to wait.
-    pub action: Option<Action>,
+    /// The number of its label.
+    pub pick: u32,
     pub bounds: Vec<Bound>,
 }
 
@@ -37,60 +39,81 @@ pub struct Bound {
 type Ranges = Vec<RangeInclusive<f64>>;
 const ANY: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
-/// How often a strategy is in each state, early periods counting most.
-pub fn visits(graph: &Graph, strategy: &Strategy) -> Vec<f64> {
-    let (chain, mut chances) = (graph.chain(strategy), graph.starting_chances());
-    let mut visits = chances.clone();
-    for _ in 0..HORIZON {
-        chances = chain.step(&chances);
-        super::linear::add(&mut visits, &chances, 1.0);
-    }
-    visits
-}
+/// The choice that is made at each decision. `None` follows the policy.
+type Strategy = Vec<Option<usize>>;
 
-/// The lines, and the strategy that they come to. `decisions` are the states that `facts` are of.
+/// The lines, and the play that they come to. `decisions` are the nodes that `facts` are of.
 pub fn advise(
     graph: &Graph,
-    best: &Best,
-    decisions: &[usize],
-    facts: &[Fact],
-) -> (Vec<Hint>, Strategy) {
-    let (best_chain, best_visits) = (graph.chain(&best.strategy), visits(graph, &best.strategy));
-    let regret = |at: usize, option: Option<usize>| {
-        let row = graph.states[at].row(option);
-        let lost = best.worth[at] - expected(&row, |to| best.worth[to]);
-        // Putting the end off loses nothing at once, but might be done for ever.
-        let may_stall = option != best.strategy[at]
-            && !best_chain.leaves_class(at, &row)
-            && row != best_chain.rows[at];
-        if lost > best.noise { lost } else { 1e6 * best.noise * f64::from(may_stall) }
+    (best, written): (&Found, &[f64]),
+    decisions: &[u32],
+    facts: &[&Fact],
+) -> Result<(Vec<Hint>, Mix), TooMany> {
+    let (choices, mut class_of) = (
+        |at: usize| graph.choices_of(graph.points_of(decisions[at] as usize)),
+        vec![0; graph.size],
+    );
+    for (number, class) in Classes::of(graph, Some(&best.mix), 0..graph.size).iter().enumerate() {
+        class.iter().for_each(|&node| class_of[node as usize] = number);
+    }
+    let mut regrets = vec![0.0; written.len()];
+    for node in decisions.iter().map(|&node| node as usize) {
+        let is_as_the_best = |row| {
+            graph
+                .rows_of(node)
+                .any(|it| graph.weight(it, &best.mix) > 0.0 && graph.edges(it).eq(graph.edges(row)))
+        };
+        for row in graph.rows_of(node) {
+            let lost = best.values[node] - graph.expected(row, |to| best.values[to]);
+            // Putting the end off loses nothing at once, but might be done for ever.
+            let may_stall = !is_as_the_best(row)
+                && graph.edges(row).all(|(to, _)| class_of[to] == class_of[node]);
+            regrets[graph.rows[row].choices[0] as usize] =
+                if lost > NOISE { lost } else { 1e6 * NOISE * f64::from(may_stall) };
+        }
+    }
+    let regret = |at: usize, choice: Option<usize>| {
+        choice
+            .map_or_else(|| choices(at).map(|it| written[it] * regrets[it]).sum(), |it| regrets[it])
     };
     let mut actions = Vec::new();
-    for pick in decisions.iter().flat_map(|&at| &graph.states[at].options) {
-        actions.extend((!actions.contains(&pick.action)).then_some(pick.action));
+    for label in (0..decisions.len()).flat_map(choices).map(|it| graph.labels[it]) {
+        actions.extend((!actions.contains(&label)).then_some(label));
     }
-    let option_of =
-        |at: usize, action| graph.states[at].options.iter().position(|pick| pick.action == action);
-    let strategy_of = |lines: &[(Option<Action>, Ranges)]| {
-        let mut strategy = graph.as_written();
-        for (place, &at) in decisions.iter().enumerate() {
-            let mut holding = lines.iter().filter(|line| is_within(facts, &line.1, place));
-            strategy[at] = holding.find_map(|line| option_of(at, line.0));
-        }
-        strategy
+    let option_of = |at: usize, action| choices(at).find(|&it| graph.labels[it] == action);
+    let strategy_of = |lines: &[(u32, Ranges)]| -> Strategy {
+        let first = |at| {
+            lines
+                .iter()
+                .filter(|line| is_within(facts, &line.1, at))
+                .find_map(|line| option_of(at, line.0))
+        };
+        (0..decisions.len()).map(first).collect()
     };
-    let (mut lines, mut least_gain) = (Vec::new(), best.noise);
+    let mix_of = |strategy: &Strategy| {
+        let mut mix = written.to_vec();
+        for (at, choice) in strategy.iter().enumerate().filter(|it| it.1.is_some()) {
+            choices(at).for_each(|it| mix[it] = f64::from(Some(it) == *choice));
+        }
+        mix
+    };
+    let (mut lines, mut least_gain, best_visits) =
+        (Vec::new(), NOISE, Course::of(graph, &best.mix)?.visits);
     for _ in 0..2 * MOST_LINES {
         let strategy = strategy_of(&lines);
-        let own_visits = visits(graph, &strategy);
-        let weight = |at: usize| own_visits[at] + best_visits[at];
+        let own_visits = Course::of(graph, &mix_of(&strategy))?.visits;
+        let weight = |at: usize| {
+            [&own_visits, &best_visits]
+                .iter()
+                .map(|it| it[decisions[at] as usize].min(MOST_VISITS))
+                .sum::<f64>()
+        };
         let gains_of = |action| -> Vec<f64> {
             let gain = |at: usize, option| {
                 weight(at) * (regret(at, strategy[at]) - regret(at, Some(option)))
             };
-            decisions
-                .iter()
-                .map(|&at| option_of(at, action).map_or(0.0, |option| gain(at, option)))
+            (0..decisions.len())
+                .map(|at| option_of(at, action).map_or(0.0, |option| gain(at, option)))
                 .collect()
         };
         let tried = actions.iter().map(|&action| (action, best_ranges(facts, &gains_of(action))));
@@ -105,7 +128,7 @@ pub fn advise(
         // The new line may leave an earlier one with nothing to do.
         let loss = |lines: &[_]| {
             let strategy = strategy_of(lines);
-            decisions.iter().map(|&at| weight(at) * regret(at, strategy[at])).sum::<f64>()
+            (0..decisions.len()).map(|at| weight(at) * regret(at, strategy[at])).sum::<f64>()
         };
         for at in (1..lines.len()).rev() {
             if loss(&[&lines[..at], &lines[at + 1..]].concat()) <= loss(&lines) {
@@ -120,18 +143,18 @@ pub fn advise(
             is_flag: fact.is_flag,
             range,
         });
-        Hint { action: *action, bounds: bounds.collect() }
+        Hint { pick: *action, bounds: bounds.collect() }
     };
-    (lines.iter().map(hint).collect(), strategy_of(&lines))
+    Ok((lines.iter().map(hint).collect(), mix_of(&strategy_of(&lines))))
 }
 
-fn is_within(facts: &[Fact], ranges: &Ranges, place: usize) -> bool {
+fn is_within(facts: &[&Fact], ranges: &Ranges, place: usize) -> bool {
     facts.iter().zip(ranges).all(|(fact, range)| range.contains(&fact.values[place]))
 }
 
 /// Ranges within which the `gains` have a high sum, and that sum. They are adjusted one fact at a
 /// time, once from all states and once from the state that gains most.
-fn best_ranges(facts: &[Fact], gains: &[f64]) -> (Ranges, f64) {
+fn best_ranges(facts: &[&Fact], gains: &[f64]) -> (Ranges, f64) {
     let top = (0..gains.len()).max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or(0);
     let starts = [
         facts.iter().map(|fact| fact.values[top]..=fact.values[top]).collect(),

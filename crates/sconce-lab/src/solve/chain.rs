@@ -1,141 +1,220 @@
-//! A Markov chain: the states of a game under one way of playing it.
+//! A Markov chain: the nodes of a game under one way of playing it.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::ops::Range;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use sconce_world::TooMany;
 
-use super::linear::{self, Equation, add};
+use super::graph::Graph;
+use super::linear::Equations;
 
-/// The chance of each state that can come next. A state that is over has none.
-pub type Row = [(u32, f64)];
-
-pub struct Chain<'a> {
-    pub rows: Vec<Cow<'a, Row>>,
-    /// The sets of states that can all reach one another, each after all those that it leads to.
-    classes: Vec<Vec<usize>>,
-    class_of: Vec<usize>,
+/// The sets of nodes that can all reach one another, each after all those that it leads to. Within one, too,
+/// a node comes after most of those that it leads to.
+#[derive(Default)]
+pub struct Classes {
+    nodes: Vec<u32>,
+    ends: Vec<u32>,
 }
 
-impl<'a> Chain<'a> {
-    pub fn new(rows: Vec<Cow<'a, Row>>) -> Self {
-        let mut graph = DiGraph::<(), ()>::with_capacity(rows.len(), 0);
-        rows.iter().for_each(|_| _ = graph.add_node(()));
-        graph.extend_with_edges(
-            (0..).zip(&rows).flat_map(|(from, row)| row.iter().map(move |to| (from, to.0))),
-        );
-        let (mut classes, mut class_of) = (Vec::new(), vec![0; rows.len()]);
-        for class in kosaraju_scc(&graph) {
-            let mut states: Vec<_> = class.into_iter().map(|state| state.index()).collect();
-            states.sort_unstable();
-            states.iter().for_each(|&state| class_of[state] = classes.len());
-            classes.push(states);
+impl Classes {
+    /// Of all that can follow the `roots`, under a play or under any. It is Pearce's form of Tarjan's search.
+    pub fn of(graph: &Graph, mix: Option<&[f64]>, roots: Range<usize>) -> Self {
+        const DONE: u32 = u32::MAX;
+        struct Visit {
+            node: usize,
+            rank: u32,
+            rows: Range<usize>,
+            places: Range<usize>,
         }
-        Self { rows, classes, class_of }
-    }
-
-    /// Whether `row` can lead out of the class of `state`.
-    pub fn leaves_class(&self, state: usize, row: &Row) -> bool {
-        row.iter().any(|to| self.class_of[to.0 as usize] != self.class_of[state])
-    }
-
-    fn is_closed(&self, class: &[usize]) -> bool {
-        !class.iter().any(|&state| self.leaves_class(state, &self.rows[state]))
-    }
-
-    /// For each state, whether the game stays in its class for good.
-    pub fn final_states(&self) -> Vec<bool> {
-        let closed: Vec<_> = self.classes.iter().map(|class| self.is_closed(class)).collect();
-        self.class_of.iter().map(|&class| closed[class]).collect()
-    }
-
-    /// For each state, whether it can follow `start`, with however small a chance.
-    pub fn reached_from(&self, start: &Row) -> Vec<bool> {
-        let (mut reached, mut waiting) = (vec![false; self.rows.len()], start.to_vec());
-        while let Some((state, _)) = waiting.pop() {
-            if !std::mem::replace(&mut reached[state as usize], true) {
-                waiting
-                    .extend(self.rows[state as usize].iter().filter(|to| !reached[to.0 as usize]));
-            }
-        }
-        reached
-    }
-
-    /// For each state, the expected `figures` of the state that the game ends in. Where it goes
-    /// round for ever, they are averaged over its periods.
-    pub fn in_the_end(
-        &self,
-        figures: impl Fn(usize) -> Vec<f64>,
-    ) -> Result<Vec<Vec<f64>>, TooMany> {
-        let width = figures(0).len();
-        let mut values = vec![Vec::new(); self.rows.len()];
-        for class in &self.classes {
-            if !self.is_closed(class) {
-                self.fill(class, |_| vec![0.0; width], &mut values)?;
-                continue;
-            }
-            // One trip from the first state back to it, with its periods counted in one more figure.
-            let (first, counted) = (class[0], |state| [figures(state), vec![1.0]].concat());
-            values[first] = vec![0.0; width + 1];
-            self.fill(&class[1..], counted, &mut values)?;
-            let mut trip = counted(first);
-            self.rows[first]
-                .iter()
-                .for_each(|&(to, chance)| add(&mut trip, &values[to as usize], chance));
-            let average: Vec<_> = trip[..width].iter().map(|total| total / trip[width]).collect();
-            class.iter().for_each(|&state| values[state] = average.clone());
-        }
-        Ok(values)
-    }
-
-    /// For each state, the expected sum of `figure` until the first state of a final class.
-    pub fn on_the_way(&self, figure: impl Fn(usize) -> f64) -> Result<Vec<f64>, TooMany> {
-        let mut values = vec![vec![0.0]; self.rows.len()];
-        for class in &self.classes {
-            let summed = &class[usize::from(self.is_closed(class))..];
-            self.fill(summed, |state| vec![figure(state)], &mut values)?;
-        }
-        Ok(values.concat())
-    }
-
-    /// Works out the values of some `states` from those of the others that they lead to.
-    fn fill(
-        &self,
-        states: &[usize],
-        constants: impl Fn(usize) -> Vec<f64>,
-        values: &mut [Vec<f64>],
-    ) -> Result<(), TooMany> {
-        let places: HashMap<_, _> = states.iter().copied().zip(0..).collect();
-        let equation = |&state: &usize| {
-            let mut equation = Equation { constants: constants(state), ..Equation::default() };
-            for &(to, chance) in self.rows[state].iter().filter(|to| to.0 as usize != state) {
-                if let Some(&place) = places.get(&(to as usize)) {
-                    equation.others.push((place, chance));
-                } else {
-                    equation.leaves += chance;
-                    add(&mut equation.constants, &values[to as usize], chance);
+        let (mut classes, mut ranks, mut count) = (Self::default(), vec![0; graph.size], 0);
+        let (mut path, mut finished) = (Vec::<Visit>::new(), Vec::<u32>::new());
+        for root in roots {
+            let mut next = (ranks[root] == 0).then_some(root);
+            loop {
+                if let Some(node) = next.take() {
+                    count += 1;
+                    ranks[node] = count;
+                    path.push(Visit { node, rank: count, rows: graph.rows_of(node), places: 0..0 });
+                }
+                let Some(visit) = path.last_mut() else { break };
+                while next.is_none() {
+                    match visit.places.clone().next().map(|place| graph.targets[place] as usize) {
+                        Some(to) if ranks[to] == 0 => next = Some(to),
+                        Some(to) => {
+                            (ranks[visit.node], visit.places.start) =
+                                (ranks[visit.node].min(ranks[to]), visit.places.start + 1)
+                        }
+                        None => match visit
+                            .rows
+                            .find(|&row| mix.is_none_or(|mix| graph.weight(row, mix) > 0.0))
+                        {
+                            Some(row) => visit.places = graph.places_of(row),
+                            None => break,
+                        },
+                    }
+                }
+                let Some(Visit { node, rank, .. }) = path.pop_if(|_| next.is_none()) else {
+                    continue;
+                };
+                finished.push(node as u32);
+                if ranks[node] == rank {
+                    let first = finished
+                        .iter()
+                        .rposition(|&it| ranks[it as usize] < rank)
+                        .map_or(0, |at| at + 1);
+                    classes
+                        .nodes
+                        .extend(finished.drain(first..).inspect(|&it| ranks[it as usize] = DONE));
+                    classes.ends.push(classes.nodes.len() as u32);
                 }
             }
-            equation
-        };
-        let solved = linear::solve(states.iter().map(equation).collect())?;
-        states.iter().zip(solved).for_each(|(&state, value)| values[state] = value);
-        Ok(())
+        }
+        classes
     }
 
-    /// Moves the chance of being in each state on by a period. What is over drops out.
-    pub fn step(&self, chances: &[f64]) -> Vec<f64> {
-        let mut next = vec![0.0; chances.len()];
-        for (row, &chance) in self.rows.iter().zip(chances).filter(|(_, chance)| **chance > 0.0) {
-            row.iter().for_each(|&(to, share)| next[to as usize] += chance * share);
-        }
-        next
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
+        (0..self.ends.len()).map(|at| {
+            &self.nodes
+                [at.checked_sub(1).map_or(0, |it| self.ends[it]) as usize..self.ends[at] as usize]
+        })
     }
 }
 
-/// The expected value after a row.
-pub fn expected(row: &Row, value: impl Fn(usize) -> f64) -> f64 {
-    row.iter().map(|&(to, chance)| chance * value(to as usize)).sum()
+/// Writes the equations of some nodes.
+struct Writer<'a> {
+    graph: &'a Graph,
+    mix: &'a [f64],
+    /// One more than each node's place among those in hand, or 0.
+    places: Vec<u32>,
+    equations: Equations,
+}
+
+impl<'a> Writer<'a> {
+    fn new(graph: &'a Graph, mix: &'a [f64]) -> Self {
+        Self { graph, mix, places: vec![0; graph.size], equations: Equations::default() }
+    }
+
+    /// Shows `leave` each way out of the nodes, after the place of the one that it is from. Tells whether there is any.
+    fn write(&mut self, nodes: &[u32], mut leave: impl FnMut(usize, usize, f64)) -> bool {
+        let mut is_left = false;
+        self.equations.clear();
+        nodes.iter().zip(1..).for_each(|(&node, place)| self.places[node as usize] = place);
+        for (at, &node) in nodes.iter().enumerate() {
+            let mut leaves = 0.0;
+            self.graph.each_next(node as usize, self.mix, |to, chance| {
+                match (self.places[to] as usize).checked_sub(1) {
+                    Some(place) if place == at => {}
+                    Some(place) => self.equations.link(place, chance),
+                    None => {
+                        (leaves, is_left) = (leaves + chance, true);
+                        leave(at, to, chance);
+                    }
+                }
+            });
+            self.equations.finish_node(leaves);
+        }
+        nodes.iter().for_each(|&node| self.places[node as usize] = 0);
+        is_left
+    }
+}
+
+/// Works out the value of each node that has rows from those of the others. To go round for ever is worth 0.
+pub fn fill_values(graph: &Graph, mix: &[f64], values: &mut [f64]) -> Result<(), TooMany> {
+    let (mut writer, mut own) = (Writer::new(graph, mix), Vec::new());
+    for class in Classes::of(graph, Some(mix), 0..graph.size).iter() {
+        if let &[only] = class {
+            let (node, mut sum, mut moves) = (only as usize, 0.0, 0.0);
+            graph.each_next(node, mix, |to, chance| {
+                if to != node {
+                    (sum, moves) = (sum + chance * values[to], moves + chance);
+                }
+            });
+            if !graph.rows_of(node).is_empty() {
+                values[node] = if moves > 0.0 { sum / moves } else { 0.0 };
+            }
+            continue;
+        }
+        own.clear();
+        own.resize(class.len(), 0.0);
+        if writer.write(class, |at, to, chance| own[at] += chance * values[to]) {
+            writer.equations.values(&mut own)?;
+        }
+        class.iter().zip(&own).for_each(|(&node, &value)| values[node as usize] = value);
+    }
+    Ok(())
+}
+
+/// Where a game goes from its start.
+pub struct Course {
+    /// How often it is in each node that it leaves again. For a final node it is the chance of ending there.
+    pub visits: Vec<f64>,
+    /// The nodes that it can end in or go round in for good, with however small a chance.
+    pub finals: Vec<u32>,
+}
+
+impl Course {
+    /// Where it goes round for ever, the chance of that is shared by how often it is in each node.
+    pub fn of(graph: &Graph, mix: &[f64]) -> Result<Self, TooMany> {
+        let (mut visits, mut finals) = (vec![0.0; graph.size], Vec::new());
+        let (mut writer, mut own, mut exits) = (Writer::new(graph, mix), Vec::new(), Vec::new());
+        visits[0] = 1.0;
+        for class in Classes::of(graph, Some(mix), 0..1).iter().rev() {
+            own.clear();
+            own.extend(class.iter().map(|&node| visits[node as usize]));
+            if writer.write(class, |at, to, chance| exits.push((at, to, chance))) {
+                writer.equations.visits(&mut own)?;
+                exits.drain(..).for_each(|(at, to, chance)| visits[to] += own[at] * chance);
+            } else {
+                finals.extend(class);
+                share_out(&mut writer, class, &mut own)?;
+            }
+            class.iter().zip(&own).for_each(|(&node, &often)| visits[node as usize] = often);
+        }
+        finals.sort_unstable();
+        Ok(Self { visits, finals })
+    }
+}
+
+/// Shares the chances of arriving in a class that is never left by one trip from its last node back to it.
+fn share_out(writer: &mut Writer, class: &[u32], chances: &mut [f64]) -> Result<(), TooMany> {
+    let Some((&last, others @ [_, ..])) = class.split_last() else { return Ok(()) };
+    let (whole, places) = (
+        chances.iter().sum::<f64>(),
+        std::collections::HashMap::<_, _>::from_iter(others.iter().zip(0..)),
+    );
+    chances.fill(0.0);
+    writer.graph.each_next(last as usize, writer.mix, |to, chance| {
+        places.get(&(to as u32)).into_iter().for_each(|&at: &usize| chances[at] += chance)
+    });
+    writer.write(others, |_, _, _| {});
+    writer.equations.visits(&mut chances[..others.len()])?;
+    chances[others.len()] = 1.0;
+    let trip: f64 = chances.iter().sum();
+    chances.iter_mut().for_each(|often| *often *= whole / trip);
+    Ok(())
+}
+
+/// No less than the highest mean of the `weights` of the last node that any play can bring about, if that is
+/// tiny. Choices are taken as if both sides worked together for it.
+pub fn most_reached(graph: &Graph, weights: &[f64]) -> f64 {
+    const MOST_SWEEPS: usize = 1_000;
+    let mut values = weights.to_vec();
+    for class in
+        Classes::of(graph, None, 0..1).iter().filter(|it| !graph.rows_of(it[0] as usize).is_empty())
+    {
+        let is_settled = (0..MOST_SWEEPS).any(|_| {
+            let mut is_settled = true;
+            for node in class.iter().map(|&node| node as usize) {
+                let value = graph
+                    .rows_of(node)
+                    .map(|row| graph.expected(row, |to| values[to]))
+                    .fold(0.0, f64::max);
+                is_settled &= value <= std::mem::replace(&mut values[node], value) * (1.0 + 1e-9);
+            }
+            is_settled
+        });
+        if !is_settled {
+            return f64::INFINITY;
+        }
+    }
+    values[0]
 }

@@ -3,35 +3,51 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sconce_rules::{PlayerId, Refusal, grouped};
-use sconce_scenario::{
-    Action, Draft, Expression, Formula, Operator, Place, Problem, Problems, Scenario, Source,
-    Sweep, Type,
-};
-use sconce_world::TooMany;
+use sconce_rules::{PlayerId, Refusal};
+use sconce_scenario::{Draft, Place, Problem, Problems, Scenario, Source, Sweep, Type};
+use sconce_world::{Posing, TooMany};
 
-use super::advice::{Hint, advise, visits};
-use super::best::{MOST_ROUNDS, best};
-use super::chain::expected;
-use super::facts::facts;
-use super::graph::{Graph, Strategy};
-use super::odds::{NEGLIGIBLE, Odds};
-use crate::cells::{add_warnings, interrupted, refuse_varied_seed};
+use super::advice::{Hint, advise};
+use super::chain::{Course, fill_values};
+use super::graph::Graph;
+use super::odds::{Exact, NEGLIGIBLE, Odds, Wanted};
+use super::play::{Outcome, Play};
+use super::search::{MOST_ROUNDS, best_play, equilibrium};
+use super::secrets::unfold;
+use super::stakes::{Aim, Stakes};
+use super::stops::{Halt, Stops};
+use crate::cells::{add_warnings, refuse_varied_seed};
 use crate::refused::should_work;
 use crate::{Control, Direction, Objective, RefusedLine, Subject};
 
-/// A game with endless states is first tried as it stands once it has this many.
-const FIRST_TRY: usize = 4_096;
-/// Such a try gives up if the best play takes longer than this to find.
+/// A try at a game that is not yet whole gives up if the best play takes longer than this to find.
 const FEW_ROUNDS: usize = 20;
-/// A rule that runs away less often than this changes no digit.
-const HARMLESS: f64 = 1e-12;
+/// The usual tolerance where nothing is secret or simultaneous, and otherwise.
+const TOLERANCES: [f64; 2] = [1e-9, 1e-4];
+/// No lines are sought for a player with more decisions than this.
+const MOST_ADVISED: usize = 50_000;
+/// Beside the best play, the game as written may have so many stops, or as many as that has.
+const MOST_STOPS_AS_WRITTEN: usize = 200_000;
+/// A duel is sampled rather than solved if it has more.
+const MOST_STOPS_OF_A_DUEL: usize = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Question {
-    /// Whose best play to find, and for what.
-    pub best: Option<(String, Objective)>,
+    pub best: Option<Best>,
+    pub distributions: bool,
     pub most_states: Option<usize>,
+}
+
+/// Whose best play to find, and for what.
+#[derive(Clone, Debug, Default)]
+pub struct Best {
+    /// One name, or two with a comma between them.
+    pub players: String,
+    /// What the first wants, in place of their goal.
+    pub objective: Option<Objective>,
+    /// Whether they choose among all legal actions, and not just their policy's lines.
+    pub is_free: bool,
+    pub tolerance: Option<f64>,
 }
 
 pub struct Solution {
@@ -54,40 +70,25 @@ pub struct Solved {
 }
 
 pub struct BestPlay {
-    /// The rules that the actions are of.
-    pub scenario: Arc<Scenario>,
-    pub player: String,
-    /// The place of the objective among the measures.
-    pub measure: usize,
+    /// For one player, or for the two of an equilibrium.
+    pub plays: Vec<Play>,
+    /// The words of each pick.
+    pub labels: Vec<String>,
+    /// The place of the objective among the measures, unless it is the first player's goal.
+    pub measure: Option<usize>,
     pub direction: Direction,
-    pub as_written: Odds,
-    /// Lines to try before those of the policy, and the objective with them.
-    pub hints: Vec<Hint>,
-    pub with_hints: f64,
-    /// The facts that tell the decisions apart, and whether each is true or false.
-    pub facts: Vec<(String, bool)>,
-    /// Every choice that the best play can meet, the likeliest first.
-    pub decisions: Vec<Decision>,
-}
-
-pub struct Decision {
-    pub facts: Vec<f64>,
-    /// `None` is to wait.
-    pub action: Option<Action>,
-    /// The objective from there on.
+    /// The objective with this play, and what an unfinished game counts as in that.
     pub value: f64,
-}
-
-/// Why a cell has no answer.
-enum Halt {
-    TooMany,
-    Other(Problem),
-}
-
-impl From<TooMany> for Halt {
-    fn from(_: TooMany) -> Self {
-        Self::TooMany
-    }
+    pub unfinished: f64,
+    /// The mean of what each player could gain by a best answer, and the most that was asked for.
+    pub exploitability: f64,
+    pub tolerance: f64,
+    pub has_secrets: bool,
+    /// The game as it is written, with its objective, unless that cannot be solved.
+    pub as_written: Option<(Odds, f64)>,
+    /// For a lone player: lines to try before those of the policy, and the objective with them.
+    pub hints: Vec<Hint>,
+    pub with_hints: Option<f64>,
 }
 
 impl Solution {
@@ -107,7 +108,7 @@ impl Solution {
                 .iter()
                 .map(|it| (it.name.clone(), it.kind == Type::Flag))
                 .collect();
-            if own.is_empty() {
+            if own.is_empty() && aim.is_none() {
                 let problem =
                     Problem::new("this scenario has no measures, so there is nothing to solve for");
                 return Err(problem
@@ -122,13 +123,17 @@ impl Solution {
             }
             (measures, title) = (own, scenario.title.clone());
             add_warnings(&mut warnings, scenario.warnings_in_brief());
-            let mut graph = Graph::new(
-                Arc::new(scenario),
-                aim.map(|aim| (aim.player, aim.measure)),
-                question.most_states,
-            );
-            cells.push(solve(&mut graph, aim, control).map_err(|halt| match halt {
-                Halt::TooMany => too_many(&graph),
+            let (scenario, wanted) =
+                (Arc::new(scenario), Wanted { goal: None, distributions: question.distributions });
+            let solved = match &aim {
+                Some(aim) => solve_for(scenario, aim, question, control),
+                None => as_written(scenario, wanted, question.most_states, control),
+            };
+            cells.push(solved.map_err(|halt| match halt {
+                Halt::TooLarge(how) => {
+                    let raise = if question.most_states.is_some() { ", or raise --max-states" } else { "" };
+                    Problem::new(format!("this game {how}")).fix(format!("use `sconce sim` to estimate it; or make it smaller, or bound it with `at most`{raise}"))
+                }
                 Halt::Other(problem) => problem,
             })?);
         }
@@ -139,18 +144,18 @@ impl Solution {
 impl Solved {
     /// A game as it is written, unless it is too large.
     pub(crate) fn of(scenario: Arc<Scenario>, control: &Control) -> Result<Option<Self>, Problem> {
-        match solve(&mut Graph::new(scenario, None, None), None, control) {
+        match as_written(scenario, Wanted::default(), Some(MOST_STOPS_OF_A_DUEL), control) {
             Ok(solved) => Ok(Some(solved)),
-            Err(Halt::TooMany) => Ok(None),
+            Err(Halt::TooLarge(_)) => Ok(None),
             Err(Halt::Other(problem)) => Err(problem),
         }
     }
 }
 
-fn refused(graph: &Graph) -> Vec<(RefusedLine, bool)> {
-    let orders = Vec::from_iter(graph.orders());
+fn refused(stops: &Stops) -> Vec<(RefusedLine, bool)> {
+    let orders = Vec::from_iter(stops.chances.orders());
     let line = |outcomes: &[(usize, Option<Refusal>)]| {
-        let statement = &graph.scenario.script[outcomes[0].0];
+        let statement = &stops.chances.scenario.script[outcomes[0].0];
         let reasons: BTreeSet<_> = outcomes.iter().filter_map(|outcome| outcome.1).collect();
         let is_always = reasons.len() == outcomes.len();
         (should_work(statement) && !reasons.is_empty())
@@ -159,179 +164,197 @@ fn refused(graph: &Graph) -> Vec<(RefusedLine, bool)> {
     orders.chunk_by(|a, b| a.0 == b.0).filter_map(line).collect()
 }
 
-#[derive(Clone, Copy)]
-struct Aim {
-    player: PlayerId,
-    measure: usize,
-    direction: Direction,
-}
-
-impl Aim {
-    /// How good it is to end in each state. One in which the objective has no value counts as the worst.
-    fn merits(self, graph: &Graph) -> Vec<f64> {
-        let merits =
-            graph.states.iter().map(|state| self.direction.sign() * state.measures[self.measure]);
-        let worst =
-            merits.clone().filter(|merit| merit.is_finite()).reduce(f64::min).unwrap_or(0.0);
-        merits.map(|merit| if merit.is_finite() { merit } else { worst }).collect()
-    }
-
-    /// Whether it is to finish soon, so that no state can turn out better than it is already.
-    fn is_haste(self, scenario: &Scenario) -> bool {
-        let is_length = |formula: &Formula| match &formula.expression {
-            Expression::Binary(Operator::Add | Operator::Subtract, sides) => {
-                matches!(**sides, [Expression::Period, Expression::Constant(_)])
-            }
-            other => *other == Expression::Period,
-        };
-        self.direction == Direction::Minimize
-            && scenario.measures[self.measure].expressions.iter().flatten().all(is_length)
-    }
-}
-
 fn prepared(draft: &Draft, question: &Question) -> Result<(Scenario, Option<Aim>), Problems> {
     let scenario = draft.check()?;
-    let Some((name, objective)) = &question.best else { return Ok((scenario, None)) };
-    let place = Place::whole(&Source::new("--best", name));
-    let player = PlayerId(scenario.names.players.one(name, &place)?);
-    let policy = scenario.cohort_of(player).policy.map(|policy| &scenario.policies[policy.index()]);
-    if policy.is_none_or(|policy| policy.picks.is_empty()) {
-        let problem =
-            Problem::at(&place, format!("`{name}` has no policy with actions to choose from"));
-        return Err(problem
-            .fix("give them one that lists what they may do, like [\"wait\", \"stand-down\"]")
+    let Some(best) = &question.best else { return Ok((scenario, None)) };
+    let (place, all) =
+        (Place::whole(&Source::new("--best", &best.players)), &scenario.names.players);
+    let names = match all.one(&best.players, &place) {
+        Ok(_) => vec![&*best.players],
+        Err(_) => best.players.split(',').map(str::trim).collect(),
+    };
+    let players = names
+        .iter()
+        .map(|name| all.one(name, &place).map(PlayerId))
+        .collect::<Result<Vec<_>, _>>()?;
+    if players.len() > 2 || players.get(1) == players.first() {
+        let cause = if players.len() > 2 {
+            "an equilibrium can be found for two players, and no more"
+        } else {
+            "this names one player twice"
+        };
+        return Err(Problem::at(&place, cause)
+            .fix("name one player or two, like --best Ann,Bob")
             .into());
     }
-    let (subject, direction) = (Subject::find(&scenario, name, false)?, objective.direction);
-    let (draft, measure) = subject.judged_by(draft, direction.flag(), &objective.measure)?;
+    let has_lines = |player| {
+        scenario
+            .cohort_of(player)
+            .policy
+            .is_some_and(|it| !scenario.policies[it.index()].picks.is_empty())
+    };
+    let players =
+        players.into_iter().map(|player| (player, best.is_free || !has_lines(player))).collect();
+    let Some(Objective { measure, direction }) = &best.objective else {
+        return Ok((
+            scenario,
+            Some(Aim { players, measure: None, direction: Direction::Maximize }),
+        ));
+    };
+    let (draft, measure) =
+        Subject::find(&scenario, names[0], false)?.judged_by(draft, direction.flag(), measure)?;
     let scenario = draft.check()?;
     let measure =
         scenario.measures.iter().position(|it| it.name == measure).expect("it was found or added");
-    Ok((scenario, Some(Aim { player, measure, direction })))
+    Ok((scenario, Some(Aim { players, measure: Some(measure), direction: *direction })))
 }
 
-fn too_many(graph: &Graph) -> Problem {
-    let limit = grouped(graph.most_states);
-    let cause = match graph.states.len() > graph.most_states {
-        true => format!("this game has too many states to solve: more than {limit}"),
-        false => {
-            format!("this game can go too many ways to solve within the limit of {limit} states")
-        }
-    };
-    Problem::new(cause)
-        .fix("use `sconce sim` to estimate it; or make it smaller, bound it with `at most`, or raise --max-states")
+fn as_written(
+    scenario: Arc<Scenario>,
+    wanted: Wanted,
+    most_states: Option<usize>,
+    control: &Control,
+) -> Result<Solved, Halt> {
+    let mut stops = Stops::new(
+        scenario,
+        Posing { reads_goals: wanted.goal.is_some(), ..Posing::default() },
+        most_states,
+    );
+    let mix = stops.graph.first_choices();
+    stops.explore(control, false, |stops| {
+        is_negligible(&stops.graph, &mix, weights_of_the_unexplored(stops))
+    })?;
+    let odds = Odds::of(&stops, (&stops.graph, &mix), &Course::of(&stops.graph, &mix)?, wanted)?;
+    Ok(Solved { states: stops.count() - 1, refused: refused(&stops), odds, best: None })
 }
 
-fn solve(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<Solved, Halt> {
-    explore(graph, aim, control)?;
-    let as_written = checked(graph, Odds::of(graph, &graph.as_written())?)?;
-    let Some(aim) = aim else {
-        return Ok(Solved {
-            states: graph.states.len(),
-            refused: refused(graph),
-            odds: as_written,
-            best: None,
-        });
-    };
+/// For each stop that is unexplored, the size of its measures.
+fn weights_of_the_unexplored(stops: &Stops) -> Vec<f64> {
+    let (mut weights, open) = (
+        vec![0.0; stops.count()],
+        Vec::from_iter((0..stops.count()).filter(|&it| stops.is_unexplored(it))),
+    );
+    stops.look(
+        &open,
+        |&stop| stop,
+        |&stop, game| {
+            let values = stops.chances.scenario.measures.iter().map(|it| game.measure(it));
+            weights[stop] = values
+                .filter(|value| value.is_finite())
+                .fold(1.0, |most, value| value.abs().max(most));
+        },
+    );
+    weights
+}
 
-    let best = best(graph, &aim.merits(graph), MOST_ROUNDS)?;
-    let odds = checked(graph, Odds::of(graph, &best.strategy)?)?;
-    if odds.measures[aim.measure].value.is_nan() {
-        let cause = format!(
-            "`{}` never has a value, so no play is best for it",
-            graph.scenario.measures[aim.measure].name
-        );
-        return Err(Halt::Other(
-            Problem::new(cause).fix("look for a division by zero, or a field of `none`"),
-        ));
+fn is_negligible(graph: &Graph, mix: &[f64], mut weights: Vec<f64>) -> Result<bool, TooMany> {
+    fill_values(graph, mix, &mut weights).map(|()| weights[0] < NEGLIGIBLE)
+}
+
+/// Whether what is left to explore cannot show in any result. In haste only the best play matters. Otherwise
+/// any play might find something out there.
+fn is_enough(stops: &Stops, aim: &Aim, control: &Control) -> Result<bool, TooMany> {
+    let (graph, weights) = (&stops.graph, weights_of_the_unexplored(stops));
+    if !aim.is_haste(&stops.chances.scenario) || stops.chances.has_secrets() {
+        return Ok(super::chain::most_reached(graph, &weights) < NEGLIGIBLE);
     }
+    let Ok(stakes) = Stakes::of(stops, graph, aim) else { return Ok(false) };
+    best_play(graph, (graph.first_choices(), stakes.worth), FEW_ROUNDS, control)
+        .map_or(Ok(false), |best| is_negligible(graph, &best.mix, weights))
+}
 
-    let deciding: Vec<_> =
-        (0..graph.states.len()).filter(|&at| graph.states[at].options.len() > 1).collect();
-    let moments: Vec<_> =
-        deciding.iter().filter_map(|&at| graph.states[at].moment.as_deref()).collect();
-    let facts = facts(&moments, aim.player);
-    let (hints, hinted) = advise(graph, &best, &deciding, &facts);
-    let visits = visits(graph, &best.strategy);
-    let mut met: Vec<_> =
-        deciding.iter().copied().enumerate().filter(|&(_, at)| visits[at] > 0.0).collect();
-    met.sort_by(|a, b| visits[b.1].total_cmp(&visits[a.1]));
-    let decision = |(place, at): (usize, usize)| {
-        // Where the policy is already best, so is every pick that it might make.
-        let options = &graph.states[at].options;
-        let option = best.strategy[at]
-            .or(options.iter().position(|pick| pick.as_written > 0.0))
-            .unwrap_or(0);
-        let facts = facts.iter().map(|fact| fact.values[place]).collect();
-        Decision {
-            facts,
-            action: options[option].action,
-            value: aim.direction.sign() * best.worth[at] + 0.0,
-        }
+fn solve_for(
+    scenario: Arc<Scenario>,
+    aim: &Aim,
+    question: &Question,
+    control: &Control,
+) -> Result<Solved, Halt> {
+    let (players, goal) = (
+        Vec::from_iter(aim.players.iter().map(|it| it.0)),
+        aim.measure.is_none().then_some(aim.players[0].0),
+    );
+    let posing =
+        Posing { players: aim.players.clone(), measure: aim.measure, reads_goals: goal.is_some() };
+    let mut stops = Stops::new(Arc::clone(&scenario), posing, question.most_states);
+    stops.explore(control, aim.is_haste(&scenario), |stops| is_enough(stops, aim, control))?;
+    let unfolded =
+        stops.chances.has_secrets().then(|| unfold(&stops, players.len(), control)).transpose()?;
+    let graph = unfolded.as_ref().map_or(&stops.graph, |it| &it.graph);
+    let mut stakes = Stakes::of(&stops, graph, aim).map_err(Halt::Other)?;
+
+    let is_open = (0..graph.filled()).all(|node| graph.points_of(node).len() <= 1);
+    let tolerance = question
+        .best
+        .as_ref()
+        .and_then(|it| it.tolerance)
+        .unwrap_or(TOLERANCES[usize::from(!is_open)]);
+    let (worth, written) = (std::mem::take(&mut stakes.worth), stops.as_written());
+    let found = match players.len() {
+        1 => best_play(
+            graph,
+            (written.map_or_else(|| graph.first_choices(), Vec::from), worth),
+            MOST_ROUNDS,
+            control,
+        )?,
+        _ => equilibrium(graph, worth, tolerance / stakes.scale, control)?,
     };
+
+    let (course, wanted) = (Course::of(graph, &found.mix)?, Wanted { goal, distributions: false });
+    let odds = Odds::of(
+        &stops,
+        (graph, &found.mix),
+        &course,
+        Wanted { distributions: question.distributions, ..wanted },
+    )?;
+    let objective = |odds: &Odds| {
+        let exact: Option<Exact> = aim.measure.map(|at| odds.measures[at]).or(odds.goal);
+        exact.expect("one of them is wanted").counting_the_rest_as(stakes.unfinished) + 0.0
+    };
+    let labels = stops.chances.labels();
+    let outcome = Outcome {
+        stops: &stops,
+        graph,
+        unfolded: unfolded.as_ref(),
+        found: &found,
+        course: &course,
+        stakes: &stakes,
+        players: &players,
+        labels: &labels,
+    };
+    let plays: Vec<_> = (0..players.len()).map(|side| Play::of(&outcome, side)).collect();
+
+    let (mut hints, mut with_hints) = (Vec::new(), None);
+    if let Some(written) = written.filter(|_| graph.points.len() <= MOST_ADVISED) {
+        let deciding = Vec::from_iter(
+            (0..graph.filled() as u32).filter(|&node| !graph.points_of(node as usize).is_empty()),
+        );
+        let facts = Vec::from_iter(plays[0].facts.iter().filter(|fact| fact.words.is_empty()));
+        let (lines, mix) = advise(graph, (&found, written), &deciding, &facts)?;
+        let hinted = Odds::of(&stops, (graph, &mix), &Course::of(graph, &mix)?, wanted).ok();
+        (hints, with_hints) = (lines, hinted.map(|odds| objective(&odds)));
+    }
+    let (states, refused, has_secrets) =
+        (stops.count() - 1, refused(&stops), !is_open || unfolded.is_some());
+    let exploitability = found.exploitability * stakes.scale;
+    drop((found, course, unfolded, stops));
+    let as_written = as_written(scenario, wanted, Some(states.max(MOST_STOPS_AS_WRITTEN)), control)
+        .ok()
+        .map(|it| it.odds);
     let best = BestPlay {
-        scenario: Arc::clone(moments.last().map_or(&graph.scenario, |moment| moment.scenario())),
-        player: graph.scenario.names.player(aim.player).into(),
+        plays,
+        labels: labels.into_iter().map(|label| label.words).collect(),
         measure: aim.measure,
         direction: aim.direction,
-        as_written,
+        value: objective(&odds),
+        unfinished: stakes.unfinished,
+        exploitability,
+        tolerance,
+        has_secrets,
+        as_written: as_written
+            .map(|odds| (objective(&odds), odds))
+            .map(|(value, odds)| (odds, value)),
         hints,
-        with_hints: Odds::of(graph, &hinted)?.measures[aim.measure].value,
-        decisions: met.into_iter().map(decision).collect(),
-        facts: facts.into_iter().map(|fact| (fact.text, fact.is_flag)).collect(),
+        with_hints,
     };
-    Ok(Solved { states: graph.states.len(), refused: refused(graph), odds, best: Some(best) })
-}
-
-/// Grows the graph until it is whole, or until what is left cannot show in any result.
-fn explore(graph: &mut Graph, aim: Option<Aim>, control: &Control) -> Result<(), Halt> {
-    graph.find_start()?;
-    let mut next_try = FIRST_TRY;
-    while graph.states.len() <= graph.most_states {
-        if graph.is_whole() {
-            return Ok(());
-        }
-        if control.is_stopped() {
-            return Err(Halt::Other(interrupted()));
-        }
-        if graph.states.len() >= next_try {
-            if weight_of_the_unexplored(graph, aim)? < NEGLIGIBLE {
-                return Ok(());
-            }
-            next_try = 2 * graph.states.len();
-        }
-        control.stand_at(graph.states.len() as u64, graph.most_states as u64);
-        graph.grow()?;
-    }
-    Err(Halt::TooMany)
-}
-
-/// The highest chance of reaching a state that is unexplored, weighted by the size of its measures.
-fn weight_of_the_unexplored(graph: &Graph, aim: Option<Aim>) -> Result<f64, TooMany> {
-    let weight = |state: &super::graph::State| {
-        let size = state
-            .measures
-            .iter()
-            .filter(|value| value.is_finite())
-            .fold(1.0, |most, value| value.abs().max(most));
-        size * f64::from(state.is_unexplored())
-    };
-    let weights: Vec<_> = graph.states.iter().map(weight).collect();
-    let weight_under = |strategy: &Strategy| {
-        let weights = graph.chain(strategy).in_the_end(|state| vec![weights[state]])?;
-        Ok(expected(&graph.start, |state| weights[state][0]))
-    };
-    let weight = weight_under(&graph.as_written())?;
-    let Some(aim) = aim.filter(|_| weight < NEGLIGIBLE) else { return Ok(weight) };
-    // In haste only the best play matters. Otherwise any play might find something out there.
-    let merits = if aim.is_haste(&graph.scenario) { aim.merits(graph) } else { weights.clone() };
-    best(graph, &merits, FEW_ROUNDS).map_or(Ok(1.0), |best| weight_under(&best.strategy))
-}
-
-fn checked(graph: &Graph, odds: Odds) -> Result<Odds, Halt> {
-    let failure = graph.states.iter().find_map(|state| state.moment.as_ref()?.failure());
-    match failure.filter(|_| odds.fails > HARMLESS) {
-        Some(problem) => Err(Halt::Other(problem.clone())),
-        None => Ok(odds),
-    }
+    Ok(Solved { states, refused, odds, best: Some(best) })
 }

@@ -5,6 +5,7 @@ mod builds;
 mod comparisons;
 mod coverage;
 mod duels;
+mod equilibria;
 mod explanations;
 mod exploits;
 mod searches;

@@ -1,6 +1,6 @@
 //! The exact solver, against published odds, the duel solver, arithmetic and sampling.
 
-use sconce_lab::solve::{Question, Solution, Solved};
+use sconce_lab::solve::{Best, Question, Solution, Solved};
 use sconce_lab::{Direction, Objective};
 
 use crate::*;
@@ -8,22 +8,28 @@ use crate::*;
 const RISK: &str = include_str!("../../../../scenarios/examples/risk.toml");
 const FANTASY: &str = include_str!("../../../../scenarios/examples/fighting-fantasy.toml");
 
-fn attempt(text: &str, sets: &str, question: &Question) -> Result<Solved, String> {
+pub fn attempt(text: &str, sets: &str, question: &Question) -> Result<Solved, String> {
     let found = Solution::find(&draft(text, sets), sweep(""), question, &Control::default());
     found.map(|mut found| found.cells.remove(0)).map_err(|problems| problems.to_string())
 }
 
-fn exact(text: &str, sets: &str) -> Solved {
+pub fn exact(text: &str, sets: &str) -> Solved {
     attempt(text, sets, &Question::default()).unwrap()
 }
 
 pub fn best(text: &str, player: &str, direction: Direction, measure: &str) -> Solved {
-    let best = Some((player.to_owned(), Objective { measure: measure.to_owned(), direction }));
-    attempt(text, "", &Question { best, most_states: None }).unwrap()
+    attempt(text, "", &asking(player, Some((direction, measure)), false)).unwrap()
+}
+
+pub fn asking(players: &str, aim: Option<(Direction, &str)>, is_free: bool) -> Question {
+    let objective =
+        aim.map(|(direction, measure)| Objective { measure: measure.to_owned(), direction });
+    let best = Some(Best { players: players.to_owned(), objective, is_free, tolerance: None });
+    Question { best, ..Question::default() }
 }
 
 #[track_caller]
-fn assert_values(solved: &Solved, expected: &[f64]) {
+pub fn assert_values(solved: &Solved, expected: &[f64]) {
     for (exact, expected) in solved.odds.measures.iter().zip(expected) {
         assert!((exact.value - expected).abs() < 1e-9, "{} is not {expected}", exact.value);
     }
@@ -43,8 +49,8 @@ fn it_gives_the_published_odds() {
     let fight = best(FANTASY, "Hero", Direction::Maximize, "victory");
     assert_values(&fight, &[0.776_367_092]);
     let play = fight.best.unwrap();
-    assert!((play.as_written.measures[0].value - 0.281_462_594_8).abs() < 1e-9);
-    assert!((0.76..0.776_367_1).contains(&play.with_hints), "{}", play.with_hints);
+    assert!((play.as_written.unwrap().1 - 0.281_462_594_8).abs() < 1e-9);
+    assert!((0.76..0.776_367_1).contains(&play.with_hints.unwrap()), "{:?}", play.with_hints);
 }
 
 #[test]
@@ -104,7 +110,7 @@ fn many_dice_do_not_multiply() {
     ] {
         let text = counter("next", steps, "x = 'x'\nspread = '(x - 105) * (x - 105)'");
         let text = format!("players.Mob.count = 30\n{text}");
-        let question = Question { best: None, most_states: Some(200_000) };
+        let question = Question::default();
         assert_values(&attempt(&text, "", &question).unwrap(), &[105.0, 87.5]);
     }
     let laws: String = (0..20).map(|at| format!("laws.L{at} = {{ on.period_end = ['points += 1d4'], would.gain.macks = ['amount += 1d4'] }}\n")).collect();
@@ -148,7 +154,7 @@ fn it_agrees_with_sampling_on_any_threads() {
 }
 
 #[test]
-fn the_best_play_may_be_never_to_finish() {
+fn nobody_gains_by_never_finishing() {
     let text = r#"
         script = "next until ended"
         ordinances.Leap.steps = ["health = 0 if 1d4 == 1", "end game"]
@@ -157,13 +163,13 @@ fn the_best_play_may_be_never_to_finish() {
         measures.lives = "Ann.alive"
     "#;
     let careful = best(text, "Ann", Direction::Maximize, "lives");
-    assert_values(&careful, &[1.0]);
-    assert_eq!((careful.odds.never_ends, careful.best.unwrap().with_hints), (1.0, 1.0));
+    assert_values(&careful, &[0.75]);
+    assert_eq!(careful.odds.never_ends, 0.0);
     // Waiting never gains anything here, so the best play must not do it for ever.
     let text = text.replace(r#""perform Leap", "wait""#, r#""wait", "perform Leap""#);
     let reckless = best(&text, "Ann", Direction::Minimize, "lives");
     assert_values(&reckless, &[0.75]);
-    assert_eq!(reckless.best.unwrap().with_hints, 0.75);
+    assert_eq!(reckless.best.unwrap().with_hints, Some(0.75));
 }
 
 #[test]
@@ -177,13 +183,13 @@ fn the_best_play_takes_any_target_but_keeps_to_conditions() {
     "#;
     let solved = best(text, "Ann", Direction::Maximize, "loot");
     assert_values(&solved, &[5.0]);
-    assert_eq!(solved.best.unwrap().as_written.measures[0].value, 1.0);
+    assert_eq!(solved.best.unwrap().as_written.unwrap().1, 1.0);
 }
 
 #[test]
 fn a_large_game_and_a_runaway_rule_are_refused() {
     let refusal = |text: &str, sets, most_states| {
-        attempt(text, sets, &Question { best: None, most_states }).err().unwrap()
+        attempt(text, sets, &Question { most_states, ..Question::default() }).err().unwrap()
     };
     assert!(refusal(RISK, "", Some(50)).contains("sconce sim"));
     assert!(
@@ -213,10 +219,63 @@ fn haste_is_solved_though_a_player_could_wait_for_ever() {
     let solved = best(text, "Ann", Direction::Minimize, "turns");
     assert_values(&solved, &[3.0]);
     assert!(!solved.refused.is_empty() && exact(FIGHT, "").refused.is_empty());
-    let best = Some((
-        "Ann".to_owned(),
-        Objective { measure: "1 / 0".to_owned(), direction: Direction::Maximize },
-    ));
-    let refusal = attempt(text, "", &Question { best, most_states: None }).err().unwrap();
+    let refusal = attempt(text, "", &asking("Ann", Some((Direction::Maximize, "1 / 0")), false))
+        .err()
+        .unwrap();
     assert!(refusal.contains("never has a value"), "{refusal}");
+}
+
+#[test]
+fn a_distribution_has_every_value_with_its_chance() {
+    let question = Question { distributions: true, ..Question::default() };
+    let distributions = |text: &str| attempt(text, "", &question).unwrap().odds.distributions;
+    let dice = distributions(&counter("next", "'x = 4d6kh3'", "x = 'x'\ntop = 'x == 18'"));
+    assert_eq!((dice[0].len(), dice[0][0].0, dice[1][1].0), (16, 3.0, 1.0));
+    assert!((dice[0][15].1 - 21.0 / 1296.0).abs() < 1e-15);
+    let lengths =
+        distributions(&counter("next until ended", "'end game if 1d2 == 1'", "n = 'period'"));
+    assert_eq!(lengths[0][..3], [(1.0, 0.5), (2.0, 0.25), (3.0, 0.125)]);
+}
+
+#[test]
+fn loops_and_special_dice_are_followed() {
+    let law = |steps: &str| {
+        format!(
+            "script = 'next'\nplayers.Ann = {{}}\nstats.x.of = 'game'\nmeasures.x = 'x'\nlaws.L.each_period = '''\n{steps}'''"
+        )
+    };
+    assert_values(&exact(&law("while d6 != 6: x += 1"), ""), &[5.0]);
+    assert_values(&exact(&law("x = 2d6!"), ""), &[8.4]);
+    assert_values(&exact(&law("repeat d4: x += 6 if chance(1/3)"), ""), &[5.0]);
+    assert_values(&exact(&law("x = count(f in faces(10d10) where f >= 8)"), ""), &[3.0]);
+    // Runs of `let`s are taken together, which must change nothing.
+    let lets = "let a = d20\nlet b = if(a > 10, (a - 10)d6, d4)\nlet c = a > 3 and d6 > 2\nx = b + if(c, a, 0)";
+    assert_values(&exact(&law(lets), ""), &[1.25 + 55.0 * 3.5 / 20.0 + 204.0 / 30.0]);
+}
+
+/// A deck of 52 cards, four of them aces, and a law that deals with it.
+fn deal(steps: &str, measures: &str) -> String {
+    format!(
+        "script = 'next'\nplayers.Ann = {{}}\ntalismans = {{ Ace = {{}}, King = {{}}, Low = {{}} }}\nlaws.L.each_period = [{steps}]\n[piles]\n\
+        deck = {{ of = 'game', seen_by = 'none', shuffled = true, talismans = {{ Ace = 4, King = 4, Low = 44 }} }}\nhand.of = 'game'\n[measures]\n{measures}"
+    )
+}
+
+#[test]
+fn a_deck_is_not_taken_in_every_order() {
+    let five =
+        exact(&deal("'transfer deck 5 top talisman hand'", "none = 'hand.owns(Ace) == 0'"), "");
+    assert_values(&five, &[1_712_304.0 / 2_598_960.0]);
+    assert!(five.states < 300);
+    let back = "'transfer deck 2 bottom talisman hand', 'transfer hand top talisman deck', 'transfer deck 2 top talisman hand'";
+    assert_values(&exact(&deal(back, "aces = 'hand.owns(Ace)'"), ""), &[3.0 / 13.0]);
+    // To take out the first Ace tells something of the cards above it.
+    let first = "'take deck Ace', 'transfer deck top talisman hand'";
+    assert_values(
+        &exact(&deal(first, "ace = 'hand.owns(Ace)'"), "piles.deck.talismans.Low=2"),
+        &[0.4 / 3.0],
+    );
+    let read =
+        deal("'transfer deck top talisman hand'", "both = 'hand[1] == Ace and deck[1] == Ace'");
+    assert_values(&exact(&read, "piles.deck.talismans.Low=0"), &[3.0 / 14.0]);
 }

@@ -168,7 +168,10 @@ def compare(
 def solve(
     file: Path,
     *,
-    best: str | None = None,
+    distributions: bool = False,
+    best: str | Sequence[str] | None = None,
+    free: bool = False,
+    tolerance: float | None = None,
     maximize: str | None = None,
     minimize: str | None = None,
     max_states: int | None = None,
@@ -177,7 +180,7 @@ def solve(
     threads: int | None = None,
     quiet: bool = False,
 ) -> Result:
-    """Give the exact value of every measure of a small game, or the `best` play for one player."""
+    """Give the exact value of every measure of a small game, with the `best` play of one or two."""
     return _ask("solve", locals())
 
 

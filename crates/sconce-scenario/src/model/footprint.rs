@@ -29,6 +29,8 @@ pub enum Effect {
     UsesLyingThings,
     /// It needs the copies of Talismans told apart, and not only counted.
     UsesCopies,
+    /// It may depend on the order of the pile with this number, or of any.
+    ReadsOrder(Option<u32>),
     /// It keeps sets or members in working memory.
     Gathers,
     Draws,
@@ -221,7 +223,16 @@ impl Footprint {
         // These bind names, which are forgotten once their parts have been read.
         match expression {
             Expression::Search(search) => {
-                self.go_through(scenario, &search.members.set);
+                match (&search.members.set, search.summary) {
+                    (
+                        Set::Copies(holder, _),
+                        Summary::Sum | Summary::Mean | Summary::Min | Summary::Max | Summary::Any,
+                    ) => {
+                        self.use_copies();
+                        self.hand_over(holder);
+                    }
+                    (set, _) => self.go_through(scenario, set),
+                }
                 self.0.remove(&Effect::ReadsName(search.members.slot));
                 if let Summary::Random(draw) = search.summary {
                     self.draw(draw);
@@ -284,6 +295,13 @@ impl Footprint {
                 self.0.remove(&Effect::ReadsName(those.0.slot));
             }
             Set::Copies(holder, _) => {
+                match holder {
+                    Holder::Pile(Expression::Pile(pile, _)) => {
+                        self.add(Effect::ReadsOrder(Some(pile.0)))
+                    }
+                    Holder::Pile(_) => self.add(Effect::ReadsOrder(None)),
+                    Holder::Player(_) | Holder::Room(_) => {}
+                }
                 self.use_copies();
                 self.hand_over(holder);
             }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 use sconce_rules::luck::Dice;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::state::{Description, Oracle, Span};
+use crate::state::{Description, Span};
 
 /// No roll with more sums than this is followed.
 const MOST_SUMS: u64 = 1_000_000;
@@ -41,6 +42,9 @@ struct Fork {
 
 #[derive(Default)]
 struct Search {
+    /// The branches with which every way begins, and how many of them this one has passed.
+    given: Vec<u32>,
+    passed_given: usize,
     way: Vec<Fork>,
     /// How many of its forks have been passed in this playing, and how many spans begun.
     passed: usize,
@@ -54,29 +58,26 @@ struct Search {
     unended: Vec<u128>,
     joined: Option<End>,
     is_cut: bool,
+    has_too_many_sums: bool,
+    of_forks: Vec<f64>,
     description: Description,
 }
 
 pub struct Branches {
     search: RefCell<Search>,
     sums: RefCell<HashMap<Dice, Arc<[f64]>>>,
-    ways_left: Cell<u64>,
+    /// Whether ways that have come to the same are merged. Compiled code cannot tell.
+    pub merges: Cell<bool>,
     /// How often a `while` is followed round. It grows until the ways that are cut do not matter.
     most_rounds: Cell<i64>,
+    /// If it is set, one way is taken by lot in place of all, and this is the last word of luck.
+    pub luck: Cell<Option<u64>>,
 }
 
 impl Branches {
-    pub fn new(most_ways: u64) -> Self {
-        Self {
-            search: RefCell::default(),
-            sums: RefCell::default(),
-            ways_left: most_ways.into(),
-            most_rounds: 32.into(),
-        }
-    }
-
-    pub fn ways_left(&self) -> u64 {
-        self.ways_left.get()
+    pub fn new() -> Self {
+        let (search, sums, merges, luck) = Default::default();
+        Self { search, sums, merges, most_rounds: 32.into(), luck }
     }
 
     /// Whether the way just played has met an earlier one, so that its state means nothing.
@@ -84,28 +85,42 @@ impl Branches {
         self.search.borrow().joined.is_some()
     }
 
-    /// Calls `play` for each way. It returns the number of the outcome, unless the way
-    /// [has joined](Self::has_joined) another. The result is the chances of those outcomes, in parts.
+    /// How many forks the present way has.
+    pub fn depth(&self) -> usize {
+        self.search.borrow().way.len()
+    }
+
+    /// Calls `play` for each way that begins with the `given` branches. It returns the number of the
+    /// outcome, unless the way [has joined](Self::has_joined) another. `visit` is shown the chances of
+    /// those outcomes, in parts.
     pub fn follow(
         &self,
+        given: &[u32],
         mut play: impl FnMut() -> Result<Option<usize>, TooMany>,
-    ) -> Result<Vec<(usize, f64)>, TooMany> {
+        mut visit: impl FnMut(usize, f64),
+    ) -> Result<(), TooMany> {
+        self.most_rounds.set(32 + given.len() as i64);
         self.search.borrow_mut().begin();
+        given.clone_into(&mut self.search.borrow_mut().given);
         loop {
             let outcome = play()?.map(End::Outcome);
-            // A long way costs as much as several short ones.
             let search = &mut *self.search.borrow_mut();
-            self.ways_left.set(
-                self.ways_left.get().checked_sub(1 + search.way.len() as u64 / 8).ok_or(TooMany)?,
-            );
+            if search.has_too_many_sums {
+                return Err(TooMany);
+            }
             let end = search.joined.take().or(outcome).expect("a way ends somewhere");
             if let (End::Outcome(only), true) = (end, search.way.is_empty()) {
-                return Ok(vec![(only, 1.0)]);
+                visit(only, 1.0);
+                return Ok(());
             }
             if !search.turn_back(end) {
-                let chances = search.chances();
-                if !search.is_cut || chances.iter().map(|it| it.1).sum::<f64>() > 1.0 - 1e-13 {
-                    return Ok(chances);
+                let mut whole = 0.0;
+                if search.is_cut {
+                    search.spread_chances(|_, chance| whole += chance);
+                }
+                if !search.is_cut || whole > 1.0 - 1e-13 {
+                    search.spread_chances(visit);
+                    return Ok(());
                 }
                 self.most_rounds.update(|rounds| rounds + rounds / 2);
                 search.begin();
@@ -113,10 +128,32 @@ impl Branches {
         }
     }
 
-    fn take(&self, count: usize, chances: impl FnOnce() -> Option<Arc<[f64]>>) -> usize {
+    /// The next of the branches that were given, if any is left.
+    pub fn next_given(&self) -> Option<usize> {
+        self.search.borrow_mut().next_given()
+    }
+
+    /// Every branch that has been taken on this way.
+    pub fn path(&self) -> Vec<u32> {
+        let search = self.search.borrow();
+        let own = search.way[..search.passed].iter().map(|fork| fork.taken as u32);
+        search.given.iter().copied().chain(own).collect()
+    }
+
+    #[inline]
+    pub fn take(&self, count: usize, chances: impl FnOnce() -> Option<Arc<[f64]>>) -> usize {
         let search = &mut *self.search.borrow_mut();
         if count == 1 || search.joined.is_some() {
             return 0;
+        }
+        if let Some(given) = search.next_given() {
+            return given;
+        }
+        if self.luck.get().is_some() {
+            let drawn = self.draw(count);
+            search.given.push(drawn as u32);
+            search.passed_given += 1;
+            return drawn;
         }
         if search.passed == search.way.len() {
             search.reach(End::Fork(search.forks));
@@ -127,12 +164,61 @@ impl Branches {
         search.passed += 1;
         search.way[search.passed - 1].taken
     }
+
+    /// A number below `count` from the [luck](Self::luck), each as likely.
+    pub fn draw(&self, count: usize) -> usize {
+        let word = xxh3_64(&self.luck.get().unwrap_or(0).to_le_bytes());
+        self.luck.set(Some(word));
+        ((u128::from(word) * count as u128) >> 64) as usize
+    }
+
+    pub fn sums_of(&self, dice: Dice) -> Arc<[f64]> {
+        Arc::clone(self.sums.borrow_mut().entry(dice).or_insert_with(|| chances_of_sums(dice)))
+    }
+
+    pub fn roll(&self, dice: Dice) -> i32 {
+        let sums = u64::from(dice.count) * u64::from(dice.sides - 1) + 1;
+        if sums > MOST_SUMS && self.luck.get().is_none() {
+            self.search.borrow_mut().has_too_many_sums = true;
+            return dice.lowest();
+        }
+        let chances = || (dice.count > 1).then(|| self.sums_of(dice));
+        dice.lowest() + self.take(sums as usize, chances) as i32
+    }
+
+    pub fn follows(&self, rounds: i64) -> bool {
+        let search = &mut *self.search.borrow_mut();
+        if self.merges.get() && rounds >= self.most_rounds.get() && search.passed > 0 {
+            (search.joined, search.is_cut) = (Some(End::Cut), true);
+        }
+        search.joined.is_none()
+    }
+
+    pub fn begin_span(&self) -> Span {
+        let search = &mut *self.search.borrow_mut();
+        search.spans += 1;
+        Span { branch: search.last_branch(), number: search.spans }
+    }
+
+    pub fn has_been_here(&self, span: Span, describe: &dyn Fn(&mut Description)) -> bool {
+        let search = &mut *self.search.borrow_mut();
+        // A way has nothing to meet while it repeats the last one, or until it forks in the span.
+        if search.passed < search.way.len() || search.last_branch() == span.branch {
+            return false;
+        }
+        span.hash(&mut search.description);
+        describe(&mut search.description);
+        let key = search.description.take_key();
+        search.joined = search.met.get(&key).copied();
+        search.unended.extend(search.joined.is_none().then_some(key));
+        search.joined.is_some()
+    }
 }
 
 impl Search {
     fn begin(&mut self) {
         (self.passed, self.spans, self.forks, self.joined) = (0, 0, 0, None);
-        self.is_cut = false;
+        (self.passed_given, self.is_cut, self.has_too_many_sums) = (0, false, false);
         self.way.clear();
         self.followed.clear();
         self.unended.clear();
@@ -140,13 +226,15 @@ impl Search {
     }
 
     fn reach(&mut self, end: End) {
-        self.met.extend(self.unended.drain(..).map(|key| (key, end)));
+        while let Some(key) = self.unended.pop() {
+            self.met.insert(key, end);
+        }
     }
 
     /// Notes where this way has ended, and moves on to the next one if there is any.
     fn turn_back(&mut self, mut end: End) -> bool {
         self.reach(end);
-        (self.passed, self.spans) = (0, 0);
+        (self.passed, self.passed_given, self.spans) = (0, 0, 0);
         while let Some(fork) = self.way.last_mut() {
             let chance =
                 fork.chances.as_ref().map_or(1.0 / fork.count as f64, |all| all[fork.taken]);
@@ -162,73 +250,29 @@ impl Search {
         false
     }
 
-    fn chances(&self) -> Vec<(usize, f64)> {
-        let (mut of_forks, mut of_outcomes) = (vec![0.0; self.forks.max(1)], Vec::new());
+    fn spread_chances(&mut self, mut visit: impl FnMut(usize, f64)) {
+        let of_forks = &mut self.of_forks;
+        of_forks.clear();
+        of_forks.resize(self.forks.max(1), 0.0);
         of_forks[0] = 1.0;
         for &(from, chance, end) in self.followed.iter().rev() {
             match end {
                 End::Fork(to) => of_forks[to] += of_forks[from] * chance,
                 End::Cut => {}
-                End::Outcome(to) => of_outcomes.push((to, of_forks[from] * chance)),
+                End::Outcome(to) => visit(to, of_forks[from] * chance),
             }
         }
-        of_outcomes
+    }
+
+    #[inline]
+    fn next_given(&mut self) -> Option<usize> {
+        let given = *self.given.get(self.passed_given)?;
+        self.passed_given += 1;
+        Some(given as usize)
     }
 
     fn last_branch(&self) -> u64 {
         self.way[..self.passed].last().map_or(0, |fork| fork.branch)
-    }
-}
-
-impl Oracle for Branches {
-    fn roll(&self, dice: Dice) -> i32 {
-        let sums = u64::from(dice.count) * u64::from(dice.sides - 1) + 1;
-        if sums > MOST_SUMS {
-            self.ways_left.set(0);
-            return dice.lowest();
-        }
-        let chances = || {
-            Some(
-                self.sums.borrow_mut().entry(dice).or_insert_with(|| chances_of_sums(dice)).clone(),
-            )
-        };
-        dice.lowest() + self.take(sums as usize, chances) as i32
-    }
-
-    fn choose(&self, count: u32) -> u32 {
-        self.take(count as usize, || None) as u32
-    }
-
-    fn weigh(&self, chances: &[f64]) -> usize {
-        self.take(chances.len(), || Some(chances.into()))
-    }
-
-    fn follows(&self, rounds: i64) -> bool {
-        let search = &mut *self.search.borrow_mut();
-        if rounds >= self.most_rounds.get() && search.passed > 0 {
-            (search.joined, search.is_cut) = (Some(End::Cut), true);
-        }
-        search.joined.is_none()
-    }
-
-    fn begin_span(&self) -> Span {
-        let search = &mut *self.search.borrow_mut();
-        search.spans += 1;
-        Span { branch: search.last_branch(), number: search.spans }
-    }
-
-    fn has_been_here(&self, span: Span, describe: &dyn Fn(&mut Description)) -> bool {
-        let search = &mut *self.search.borrow_mut();
-        // A way has nothing to meet while it repeats the last one, or until it forks in the span.
-        if search.passed < search.way.len() || search.last_branch() == span.branch {
-            return false;
-        }
-        span.hash(&mut search.description);
-        describe(&mut search.description);
-        let key = search.description.take_key();
-        search.joined = search.met.get(&key).copied();
-        search.unended.extend(search.joined.is_none().then_some(key));
-        search.joined.is_some()
     }
 }
 

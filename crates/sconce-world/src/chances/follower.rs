@@ -1,196 +1,453 @@
-//! Follows a game through a period, merging equal moments after each deed.
+//! Follows a game from each stop to all the next ones.
+//!
+//! Where a stop has few ways, each is played to its end by compiled code. Otherwise the game is
+//! interpreted a stage at a time, and ways that have come to the same are merged.
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use indexmap::IndexMap;
-use sconce_rules::{PlayerId, Refusal};
-use sconce_scenario::{Action, Command, Effect, Measure, Scenario};
+use sconce_scenario::{Command, Problem, Scenario, Statement};
 
-use super::branches::{Branches, TooMany};
-use super::moment::{Moment, Stage};
-use super::table::{Table, Turn};
-use super::unread::{Unread, of_measure};
-use crate::clauses::players;
-use crate::clauses::policies::picks;
+use super::branches::TooMany;
+use super::desk::Desk;
+use super::eras::Chances;
+use super::guide::{Guide, Learnt};
+use super::options::{Act, Choice, Labels};
+use super::packing::{Kind, Reader, era_of, put, put_all, stage_of};
+use super::shelf::Shelf;
+use super::stages::{Cursor, FIRST_STEP, Stage};
+use crate::amending;
+use crate::engine::records;
 use crate::state::*;
 
-/// Moments with their chances, under keys that are equal where the moments are.
-pub type Outcomes = IndexMap<u128, (Moment, f64)>;
+/// With more ways than this, or more forks in one, merging is worth its cost.
+const FEW_WAYS: u32 = 128;
+const FEW_FORKS: usize = 12;
+/// The most bytes of moments that may wait between two stages.
+const MOST_WAITING: usize = 256 << 20;
 
-/// A pick that a player could make.
-pub struct Choice {
-    /// `None` is to wait.
-    pub action: Option<Action>,
-    /// How likely their policy is to make it.
-    pub as_written: f64,
-    turn: Option<Turn>,
-    seat: Seat,
+/// One stop that can come next.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    /// Where its bytes are.
+    start: usize,
+    end: usize,
+    pub chance: f64,
+    /// A hash of what each side has learnt since the last stop that was no question.
+    pub learnt: [u64; 2],
 }
 
-/// The place of an order in the script, with each reason for its refusal, or none if it went through.
-pub type Orders = BTreeSet<(usize, Option<Refusal>)>;
+/// What can follow some stops. Each has a *row* of outcomes for each pair of choices, the second side's
+/// changing first.
+#[derive(Default)]
+pub struct Found {
+    bytes: Vec<u8>,
+    pub outcomes: Vec<Outcome>,
+    /// Where the outcomes of each row end.
+    pub rows: Vec<usize>,
+    /// For each stop, how many choices each side has. One who has no say has one.
+    pub widths: Vec<[u32; 2]>,
+    /// The label of each choice, where there are several, and how likely a lone player's policy is to make it.
+    pub choices: Vec<(u32, f64)>,
+    pub effort: Effort,
+}
 
-/// What one thread needs to follow a scenario.
-pub struct Follower {
-    scenario: Arc<Scenario>,
-    unread: Unread,
-    branches: Branches,
-    most_moments: usize,
-    /// Shared with its copies.
-    orders: Arc<Mutex<Orders>>,
-    table: Table,
-    description: Description,
+impl Found {
+    #[inline]
+    pub fn moment(&self, outcome: &Outcome) -> &[u8] {
+        &self.bytes[outcome.start..outcome.end]
+    }
+
+    #[inline]
+    fn add(&mut self, chance: f64, learnt: [Learnt; 2], write: impl FnOnce(&mut Vec<u8>)) -> usize {
+        let start = self.bytes.len();
+        write(&mut self.bytes);
+        self.outcomes.push(Outcome {
+            start,
+            end: self.bytes.len(),
+            chance,
+            learnt: learnt.map(|it| it.all),
+        });
+        self.outcomes.len() - 1
+    }
+}
+
+/// How much work following may take, and what has been learnt of it.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    /// Work is counted in ways of a small game.
+    pub most_for_a_stop: u64,
+    pub done: u64,
+    /// A bit for each kind of stop that has had too many ways to be played without merging.
+    pub merged: u32,
+}
+
+#[derive(Default)]
+struct Follower {
+    found: Found,
+    cursor: Cursor,
+    labels: Labels,
+    work_left: u64,
+    shelves: [Shelf; 3],
+    scratch: Vec<u8>,
+}
+
+/// The side that is asked, the path to the question, and the moment at which its stage began.
+pub(super) fn question(moment: &[u8]) -> (usize, Vec<u32>, &[u8]) {
+    let (mut bytes, mut path) = (Reader(&moment[1..]), Vec::new());
+    let [_, side] = [bytes.word(), bytes.word()];
+    bytes.all(&mut path);
+    (side as usize, path, bytes.0)
+}
+
+impl Chances {
+    /// The game before anything has happened in it.
+    pub fn first(&self) -> Vec<u8> {
+        let (scenario, seating) = (Arc::clone(&self.scenario), Seating::new(&self.scenario));
+        let (globals, players) =
+            (Globals::at_start(&scenario), Player::all_at_start(&scenario, &seating).collect());
+        let (position, mut moment) = (Position { scenario, seating, globals, players }, Vec::new());
+        Desk::open(self, &self.era_for(&position, 0, true), &Guide::new(), |desk| {
+            desk.lay_out(&position, true);
+            desk.set_forced(ForcedRolls::at_start(&self.scenario));
+            desk.pack(&Cursor { stage: Stage::Step(FIRST_STEP), ..Cursor::default() }, &mut moment);
+        });
+        moment
+    }
+
+    /// Opens a desk for each run of moments that are of one era.
+    pub(super) fn at_desks<'m, T, E>(
+        &self,
+        (items, moment): (&[T], impl Fn(&T) -> &'m [u8]),
+        guide: &Guide,
+        mut work: impl FnMut(&mut Desk, &T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        items.chunk_by(|a, b| era_of(moment(a)) == era_of(moment(b))).try_for_each(|alike| {
+            let era = self.era(era_of(moment(&alike[0])));
+            Desk::open(self, &era, guide, |desk| alike.iter().try_for_each(|item| work(desk, item)))
+        })
+    }
+
+    /// What can follow each of these moments. Nothing follows one that is over.
+    pub fn follow(&self, moments: &[&[u8]], effort: Effort) -> Result<Found, TooMany> {
+        let (mut follower, mut choices) = (Follower::default(), Default::default());
+        follower.found.effort = Effort { done: 0, ..effort };
+        self.at_desks((moments, |it| *it), &Guide::new(), |desk, moment| {
+            follower.branch_out(desk, moment, &mut choices)
+        })?;
+        Ok(follower.found)
+    }
+
+    /// One stop that can follow each of these, drawn by lot, as are the choices. None of them may be over.
+    pub fn sample(&self, moments: &[&[u8]], luck: u64) -> Result<Found, TooMany> {
+        let (mut follower, mut choices, guide) =
+            (Follower::default(), Default::default(), Guide::new());
+        follower.found.effort.most_for_a_stop = u64::MAX;
+        guide.branches.luck.set(Some(luck));
+        self.at_desks((moments, |it| *it), &guide, |desk, moment| {
+            follower.branch_out(desk, moment, &mut choices)
+        })?;
+        Ok(follower.found)
+    }
 }
 
 impl Follower {
-    /// It will hold no more than `most_moments` at once.
-    pub fn new(scenario: Arc<Scenario>, most_moments: usize) -> Self {
-        Self::of(Unread::of(&scenario), scenario, most_moments, 0)
-    }
-
-    fn of(unread: Unread, scenario: Arc<Scenario>, most_moments: usize, ways: u64) -> Self {
-        let (table, description) = Default::default();
-        Self {
-            scenario,
-            unread,
-            branches: Branches::new(ways),
-            most_moments,
-            orders: Arc::default(),
-            table,
-            description,
+    fn branch_out(
+        &mut self,
+        desk: &mut Desk,
+        moment: &[u8],
+        choices: &mut [Vec<Choice>; 2],
+    ) -> Result<(), TooMany> {
+        self.work_left = self.found.effort.most_for_a_stop;
+        match Kind::of(moment) {
+            kind if kind.is_over() => self.found.widths.push([0; 2]),
+            kind if kind.is_question() => self.follow_answers(desk, moment)?,
+            _ => self.follow_choices(desk, moment, choices)?,
         }
+        self.found.effort.done += self.found.effort.most_for_a_stop - self.work_left;
+        Ok(())
     }
 
-    /// A copy that may play this many deeds in all.
-    pub fn allowed(&self, ways: u64) -> Self {
-        let copy = Self::of(self.unread, Arc::clone(&self.scenario), self.most_moments, ways);
-        Self { orders: Arc::clone(&self.orders), ..copy }
+    /// The rows that are followed, of so many.
+    fn rows(desk: &Desk, count: usize) -> std::ops::Range<usize> {
+        let branches = &desk.guide.branches;
+        branches.luck.get().map(|_| branches.draw(count)).map_or(0..count, |drawn| drawn..drawn + 1)
     }
 
-    pub fn ways_left(&self) -> u64 {
-        self.branches.ways_left()
-    }
-
-    /// All that has come of the script's orders, on any way.
-    pub fn orders(&self) -> Orders {
-        self.orders.lock().expect("no holder panics").clone()
-    }
-
-    pub fn keep_period(&mut self) {
-        self.unread.period = false;
-    }
-
-    /// Whether a measure reads a period that moments do not keep. Each that is not over is then in
-    /// period 1, and one that is over counts from the moment before it.
-    pub fn loses_period_of(&self, measure: &Measure) -> bool {
-        self.unread.period && of_measure(&self.scenario, measure).has(Effect::ReadsPeriod)
-    }
-
-    /// The game as its policies first pick, or as it ends before that.
-    pub fn start(&mut self) -> Result<Outcomes, TooMany> {
-        let first = Moment::first(Arc::clone(&self.scenario), &mut self.table);
-        self.follow(first)
-    }
-
-    /// The game once the picks have been carried out. One player's may be made for them.
-    pub fn after_picks(
+    fn follow_choices(
         &mut self,
-        moment: &Moment,
-        choice: Option<&Choice>,
-    ) -> Result<Outcomes, TooMany> {
-        let mut moment = moment.clone();
-        moment.decided = choice.map(|choice| choice.seat);
-        moment.turns.extend(choice.and_then(|choice| choice.turn.clone()));
-        self.follow(moment)
-    }
-
-    /// What a player could pick now. There is nothing while they are not in the game.
-    pub fn choices(
-        &mut self,
-        moment: &mut Moment,
-        player: PlayerId,
-    ) -> Result<Vec<Choice>, TooMany> {
-        self.table.begin(ForcedRolls::default());
-        moment.lend(&mut self.table, Some(&self.branches), |game| {
-            let Ok(seat) =
-                u32::try_from(players::with_number(game, player.0.into()).get()).map(Seat)
-            else {
-                return Ok(Vec::new());
-            };
-            let mut choices = Vec::<Choice>::new();
-            let mut place_of = |turn: Option<Turn>| {
-                let action = turn.as_ref().map(|turn| turn.deed(game).told(game));
-                choices.iter().position(|choice| choice.action == action).unwrap_or_else(|| {
-                    choices.push(Choice { action, as_written: 0.0, turn, seat });
-                    choices.len() - 1
-                })
-            };
-            let as_written =
-                self.branches.follow(|| Ok(Some(place_of(Turn::picked(game, seat)))))?;
-            for pick in picks::allowed(game, seat.into()) {
-                place_of(pick.map(|(line, deed)| Turn::of_pick(game, seat, line, deed)));
+        desk: &mut Desk,
+        moment: &[u8],
+        choices: &mut [Vec<Choice>; 2],
+    ) -> Result<(), TooMany> {
+        let players = &desk.chances.solving.players;
+        choices.iter_mut().for_each(Vec::clear);
+        desk.set_merging(false);
+        if !players.is_empty() {
+            desk.load(moment, &mut self.cursor);
+        }
+        for (side, choices) in
+            choices.iter_mut().enumerate().take(players.len()).filter(|_| self.cursor.is_stop())
+        {
+            desk.list_choices(&self.cursor, side, &mut self.labels, choices)?;
+            let first = self.found.choices.len();
+            self.found
+                .choices
+                .extend(choices.iter().filter(|_| choices.len() > 1).map(|it| (it.label, 0.0)));
+            if choices.len() > 1 && matches!(players[..], [(_, false)]) {
+                let listed = &mut self.found.choices[first..];
+                desk.as_written(side, &mut self.labels, |label, chance| {
+                    listed.iter_mut().filter(|it| it.0 == label).for_each(|it| it.1 += chance)
+                })?;
             }
-            as_written.into_iter().for_each(|(at, chance)| choices[at].as_written += chance);
-            Ok(choices)
-        })
-    }
-
-    /// The game as the next picks are to be made or have been carried out, or as it ends.
-    pub fn follow(&mut self, first: Moment) -> Result<Outcomes, TooMany> {
-        let (mut reached, mut playing) = (Outcomes::new(), first.clone());
-        let mut waiting = vec![(first, 1.0)];
-        while !waiting.is_empty() {
-            let mut next = Outcomes::new();
-            for (moment, chance) in waiting {
-                let ways = self.play_stage(&moment, &mut playing, &mut next)?;
-                ways.into_iter().for_each(|(at, share)| next[at].1 += chance * share);
-            }
-            waiting = Vec::new();
-            for (key, (moment, chance)) in next {
-                match moment.stage {
-                    Stage::BeforePicks | Stage::AfterPicks | Stage::Over => {
-                        reached.entry(key).or_insert((moment, 0.0)).1 += chance
-                    }
-                    _ => waiting.push((moment, chance)),
+        }
+        let widths = choices.each_ref().map(|it| it.len().max(1));
+        self.found.widths.push(widths.map(|it| it as u32));
+        for row in Self::rows(desk, widths[0] * widths[1]) {
+            let acts = [choices[0].get(row / widths[1]), choices[1].get(row % widths[1])]
+                .map(|it| it.map(|it| &it.act));
+            if desk.chances.has_questions || self.follow_whole(desk, moment, acts).is_err() {
+                let mut decided = Vec::new();
+                desk.load(moment, &mut self.cursor);
+                self.cursor.decide(acts);
+                desk.pack(&self.cursor, &mut decided);
+                match self.cursor.is_stop() {
+                    true => _ = self.found.add(1.0, Default::default(), |out| out.extend(decided)),
+                    false => self.follow_in_stages(desk, &decided, &[])?,
                 }
             }
-            if reached.len() > self.most_moments {
-                return Err(TooMany);
-            }
+            self.found.rows.push(self.found.outcomes.len());
         }
-        Ok(reached)
+        Ok(())
     }
 
-    /// Adds each outcome of the next stage to `next`, and returns their places there with their chances.
-    fn play_stage(
-        &mut self,
-        moment: &Moment,
-        playing: &mut Moment,
-        next: &mut Outcomes,
-    ) -> Result<Vec<(usize, f64)>, TooMany> {
-        self.branches.follow(|| {
-            playing.restore(moment);
-            playing.play_stage(&self.scenario.script, &mut self.table, &self.branches);
-            if self.branches.has_joined() {
-                return Ok(None);
-            }
-            if moment.stage == Stage::Script
-                && let Some(statement) = self.scenario.script.get(moment.statement)
-                && matches!(statement.command, Command::Order(..))
-            {
-                let refusal = self.table.tally[0].refusals().next().map(|(reason, _)| reason);
-                self.orders.lock().expect("no holder panics").insert((moment.statement, refusal));
-            }
-            playing.tidy(&mut self.table);
-            self.unread.forget(playing.rows_mut());
-            if self.unread.period && playing.stage == Stage::BeforePicks {
-                *playing.period() = 1;
-            }
-            let entry = next.entry(playing.key(&mut self.description));
-            let at = entry.index();
-            entry.or_insert_with(|| (playing.clone(), 0.0));
-            if next.len() > self.most_moments { Err(TooMany) } else { Ok(Some(at)) }
-        })
+    fn follow_answers(&mut self, desk: &mut Desk, moment: &[u8]) -> Result<(), TooMany> {
+        let (side, path, before) = question(moment);
+        let answers = desk.lay_out_question(moment, &mut self.cursor);
+        self.found
+            .widths
+            .push(std::array::from_fn(|it| if it == side { answers.len() as u32 } else { 1 }));
+        for answer in Self::rows(desk, answers.len()) {
+            self.follow_in_stages(desk, before, &[&path[..], &[answer as u32]].concat())?;
+            self.found.rows.push(self.found.outcomes.len());
+        }
+        let label = |words: String| {
+            let in_public = words.split(" with ").next().map(str::to_owned);
+            (desk.label(words, in_public), 0.0)
+        };
+        self.found.choices.extend(answers.into_iter().map(label));
+        Ok(())
     }
+
+    /// Plays each way right to its stop, unless there are too many. It then leaves nothing behind.
+    fn follow_whole(
+        &mut self,
+        desk: &mut Desk,
+        moment: &[u8],
+        acts: [Option<&Act>; 2],
+    ) -> Result<(), TooMany> {
+        let kind = 1 << (stage_of(moment) % Stage::KINDS);
+        if self.found.effort.merged & kind != 0 {
+            return Err(TooMany);
+        }
+        let (Self { found, cursor, .. }, chances, branches) =
+            (&mut *self, desk.chances, &desk.guide.branches);
+        let (before, mut ways) = ((found.bytes.len(), found.outcomes.len()), 0..FEW_WAYS);
+        let (mut shares, mut is_wide) = (smallvec::SmallVec::<[_; 16]>::new(), true);
+        desk.set_merging(false);
+        let play = || {
+            ways.next().ok_or(TooMany)?;
+            desk.load(moment, cursor);
+            cursor.decide(acts);
+            while !cursor.is_stop() {
+                if desk.change_at(&chances.scenario.script, cursor).is_some() {
+                    is_wide = false;
+                    return Err(TooMany);
+                }
+                desk.play_stage(cursor);
+            }
+            (branches.depth() <= FEW_FORKS).then_some(()).ok_or(TooMany)?;
+            Ok(Some(found.add(0.0, desk.guide.learnt.get(), |out| desk.pack(cursor, out))))
+        };
+        let followed = branches.follow(&[], play, |outcome, chance| shares.push((outcome, chance)));
+        shares.into_iter().for_each(|(outcome, chance)| found.outcomes[outcome].chance += chance);
+        if followed.is_err() {
+            found.bytes.truncate(before.0);
+            found.outcomes.truncate(before.1);
+            found.effort.merged |= kind * u32::from(is_wide);
+        }
+        self.work_left =
+            self.work_left.saturating_sub(u64::from(ways.start) * desk.cost_of_a_way());
+        followed
+    }
+
+    /// The first stage begins with the `given` branches.
+    fn follow_in_stages(
+        &mut self,
+        desk: &mut Desk,
+        first: &[u8],
+        mut given: &[u32],
+    ) -> Result<(), TooMany> {
+        let [mut waiting, mut next, mut reached] = std::mem::take(&mut self.shelves);
+        let (mut of_waiting, mut of_reached) = (vec![1.0], Vec::new());
+        waiting.number(first);
+        while waiting.count() > 0 {
+            let mut of_next = Vec::new();
+            for (at, chance) in of_waiting.into_iter().enumerate() {
+                let (moment, mut shares) = (waiting.get(at), Vec::new());
+                let mut play = |desk: &mut Desk| {
+                    desk.set_merging(true);
+                    let branches = &desk.guide.branches;
+                    let play = || {
+                        // A long way costs as much as several short ones.
+                        let cost = (1 + branches.depth() as u64 / 8) * desk.cost_of_a_way();
+                        self.work_left = self.work_left.checked_sub(cost).ok_or(TooMany)?;
+                        (next.size() + reached.size() < MOST_WAITING)
+                            .then_some(())
+                            .ok_or(TooMany)?;
+                        let is_stop = self.play_one_stage(desk, moment);
+                        Ok(is_stop.map(|it| {
+                            2 * if it { &mut reached } else { &mut next }.number(&self.scratch)
+                                + usize::from(it)
+                        }))
+                    };
+                    branches.follow(std::mem::take(&mut given), play, |outcome, share| {
+                        shares.push((outcome, share))
+                    })
+                };
+                match era_of(moment) == desk.era.number {
+                    true => play(desk)?,
+                    false => Desk::open(
+                        desk.chances,
+                        &desk.chances.era(era_of(moment)),
+                        desk.guide,
+                        play,
+                    )?,
+                }
+                of_next.resize(next.count(), 0.0);
+                of_reached.resize(reached.count(), 0.0);
+                for (outcome, share) in shares {
+                    [&mut of_next, &mut of_reached][outcome % 2][outcome / 2] += chance * share;
+                }
+            }
+            waiting.clear();
+            std::mem::swap(&mut waiting, &mut next);
+            of_waiting = of_next;
+        }
+        for (at, chance) in of_reached.into_iter().enumerate() {
+            let mut bytes = Reader(reached.get(at));
+            let learnt = [(); 2].map(|()| Learnt { all: bytes.long(), last_view: 0 });
+            self.found.add(chance, learnt, |out| out.extend_from_slice(bytes.0));
+        }
+        reached.clear();
+        self.shelves = [waiting, next, reached];
+        Ok(())
+    }
+
+    /// Leaves the outcome in the scratch bytes, and tells whether it is a stop. Those then begin with what
+    /// has been learnt. There is none if the way has joined another.
+    fn play_one_stage(&mut self, desk: &mut Desk, moment: &[u8]) -> Option<bool> {
+        let (Self { cursor, scratch, .. }, guide) = (self, desk.guide);
+        desk.load(moment, cursor);
+        let mut pack = |desk: &mut Desk, cursor: &Cursor| {
+            let asked = guide.asked.take();
+            (!guide.branches.has_joined()).then_some(())?;
+            scratch.clear();
+            guide
+                .learnt
+                .get()
+                .iter()
+                .filter(|_| cursor.is_stop())
+                .for_each(|it| put(scratch, it.all));
+            match asked {
+                None => desk.pack(cursor, scratch),
+                Some(asked) => {
+                    scratch.push(Kind::QUESTION);
+                    [era_of(moment), asked.side as u32].into_iter().for_each(|it| put(scratch, it));
+                    put_all(scratch, &asked.path);
+                    scratch.extend_from_slice(moment);
+                }
+            }
+            Some(cursor.is_stop())
+        };
+        desk.play_or_change(cursor, &mut pack)
+    }
+}
+
+impl Desk<'_> {
+    fn cost_of_a_way(&self) -> u64 {
+        1 + self.era.kept.len() as u64 / 512
+    }
+
+    /// Plays any stage, and shows `then` the game, which may have moved to a desk of another era.
+    fn play_or_change<R>(
+        &mut self,
+        cursor: &mut Cursor,
+        then: &mut dyn FnMut(&mut Desk, &Cursor) -> R,
+    ) -> R {
+        let chances = self.chances;
+        let Some(statement) = self.change_at(&chances.scenario.script, cursor) else {
+            self.play_stage(cursor);
+            return then(self, cursor);
+        };
+        let (before, mut scenario) =
+            (records::position(&self.game()), Arc::clone(&self.era.plan.scenario));
+        Scenario::follow(&mut scenario, &statement.command);
+        let changes = match &statement.command {
+            Command::Amend(amendment) => {
+                Some(amendment.changes_in(&before.scenario, &before.globals.settings))
+            }
+            _ => None,
+        };
+        let position = match moved_on(before, &scenario, statement) {
+            Ok(position) => position,
+            Err(problem) => {
+                self.game().fail_now(Problem { place: Some(statement.place.clone()), ..problem });
+                self.end_stage(cursor);
+                return then(self, cursor);
+            }
+        };
+        let forced = self.game().journal().lock().forced.clone();
+        Desk::open(
+            chances,
+            &chances.era_for(&position, cursor.statement as usize + 1, false),
+            self.guide,
+            |desk| {
+                desk.lay_out(&position, false);
+                desk.set_forced(forced);
+                match &changes {
+                    Some(changes) => amending::take_effect(&desk.game(), changes),
+                    None => desk.play_statement(statement, cursor),
+                }
+                cursor.statement += 1;
+                desk.end_stage(cursor);
+                then(desk, cursor)
+            },
+        )
+    }
+
+    /// Plays up to a question, and gives its answers. The game is left as the question has found it.
+    pub(super) fn lay_out_question(&mut self, moment: &[u8], cursor: &mut Cursor) -> Vec<String> {
+        let ((_, path, before), guide) = (question(moment), self.guide);
+        self.set_merging(true);
+        let play = || {
+            self.load(before, cursor);
+            self.play_or_change(cursor, &mut |_, _| Ok(Some(0)))
+        };
+        guide.branches.follow(&path, play, |_, _| {}).expect("it has one way");
+        self.game().journal().lock().take_failure();
+        self.game().set_own(Notes::HAS_FAILED, 0);
+        guide.asked.take().expect("its path leads to a question").answers
+    }
+}
+
+fn moved_on(
+    mut position: Position,
+    scenario: &Arc<Scenario>,
+    statement: &Statement,
+) -> Result<Position, Problem> {
+    if let Command::Amend(amendment) = &statement.command {
+        return position.amended(scenario, amendment);
+    }
+    position.follow(scenario);
+    Ok(position)
 }

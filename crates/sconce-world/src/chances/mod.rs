@@ -1,13 +1,27 @@
 //! Every way that a game can go, with its chance: what the exact solver stands on.
 //!
-//! It plays the clauses one deed at a time, under an oracle in place of luck, so no rule is stated here.
+//! It plays the clauses under an oracle in place of luck, so no rule is stated here. A *moment* is a game
+//! that has been stopped between two deeds and packed into a few bytes. A *stop* is a moment at which
+//! someone is about to choose, or at which the game is over.
 
 mod branches;
+mod desk;
+mod eras;
 mod follower;
-mod moment;
-mod table;
+mod guide;
+mod joint;
+mod onlooker;
+mod options;
+mod packing;
+mod shelf;
+mod stages;
+mod turn;
 mod unread;
 
 pub use branches::TooMany;
-pub use follower::{Choice, Follower, Orders, Outcomes};
-pub use moment::Moment;
+pub use eras::{Chances, Orders, Posing};
+pub use follower::{Effort, Found, Outcome};
+pub use onlooker::Onlooker;
+pub use options::Label;
+pub use packing::Kind;
+pub use shelf::Shelf;

@@ -1,5 +1,6 @@
 //! Counters that nothing reads. Forgetting them lets a game return to an earlier state.
 
+use sconce_rules::Keyword;
 use sconce_scenario::*;
 
 use crate::state::Ledger;
@@ -15,7 +16,8 @@ pub struct Unread {
 }
 
 impl Unread {
-    pub fn of(first: &Scenario) -> Self {
+    /// `wanted` is what is read as the game ends, besides its measures. Players who are free may take any action.
+    pub fn of(first: &Scenario, wanted: &Footprint, has_free_players: bool) -> Self {
         let commands = || first.script.iter().map(|statement| &statement.command);
         let amended = first.after_each_amendment();
         let scenarios: Vec<_> = [first].into_iter().chain(amended.iter().map(|it| &**it)).collect();
@@ -25,14 +27,22 @@ impl Unread {
         }
         commands().for_each(|command| in_play.add_command(first, command));
         let mut all = in_play.clone();
+        all.add_all(wanted);
         first.measures.iter().for_each(|measure| all.add_all(&of_measure(first, measure)));
+        scenarios.iter().for_each(|it| all.add_all(&of_sayings(it)));
         let is_read = |field| all.has(Effect::Reads(field));
         let ordered = commands().filter_map(|command| match command {
             Command::Order(_, Order::Act(action), ..) => Some(action.verb()),
             _ => None,
         });
         let picked = scenarios.iter().flat_map(|scenario| scenario.line_actions.iter().flatten());
-        let verbs: Vec<_> = ordered.chain(picked.map(|action| action.verb())).collect();
+        let mut verbs: Vec<_> = ordered.chain(picked.map(|action| action.verb())).collect();
+        let exists = |verb: &Verb| {
+            scenarios.iter().any(|it| it.settings.missing_actions & 1 << *verb as u16 == 0)
+        };
+        verbs.extend(Verb::ALL.iter().copied().filter(|verb| has_free_players && exists(verb)));
+        // An action that a player must take needs no line.
+        verbs.push(Verb::Perform);
         let has_costs =
             scenarios.iter().any(|it| it.usables().any(|usable| it.procedure(usable).cost > 0));
         let is_unread = |gauge: Gauge, field| {
@@ -54,14 +64,11 @@ impl Unread {
         }
     }
 
-    /// Forgets all but the period.
-    pub fn forget(self, ledgers: &mut [Ledger]) {
-        for ledger in ledgers {
-            ledger.kills *= u32::from(!self.kills);
-            ledger.deaths *= u32::from(!self.deaths);
-            ledger.points *= i64::from(!self.points);
-            ledger.macks *= i64::from(!self.macks);
-        }
+    /// The fields of a player that are forgotten.
+    pub fn fields(self) -> impl Iterator<Item = sconce_machine::Field> {
+        let unread = [self.kills, self.deaths, self.points, self.macks];
+        let fields = [Ledger::KILLS, Ledger::DEATHS, Ledger::POINTS, Ledger::MACKS];
+        fields.into_iter().zip(unread).filter(|it| it.1).map(|it| it.0)
     }
 }
 
@@ -83,5 +90,14 @@ pub fn of_measure(scenario: &Scenario, measure: &Measure) -> Footprint {
         .iter()
         .flatten()
         .for_each(|formula| footprint.add_expression(scenario, &formula.expression));
+    footprint
+}
+
+/// What is said changes nothing, but it is a part of what players know.
+pub fn of_sayings(scenario: &Scenario) -> Footprint {
+    let mut footprint = Footprint::default();
+    let steps = scenario.rulebook.lists.iter().flat_map(Steps::all);
+    let said = steps.filter(|step| matches!(step.instruction, Instruction::Say { .. }));
+    said.flat_map(Step::expressions).for_each(|part| footprint.add_expression(scenario, part));
     footprint
 }

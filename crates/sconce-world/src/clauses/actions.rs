@@ -186,6 +186,7 @@ pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Refu
 /// Takes an action that is legal.
 pub fn take<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
     minds::show_action(game, seat, deed);
+    super::knowing::witness(game, seat, deed);
     hooks::raise(game, seat, Hook::Action(deed.action.verb()), || deed.names());
     match deed.action {
         Action::Attack(()) => attack::attack(game, seat, deed.object),

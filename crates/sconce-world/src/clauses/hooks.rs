@@ -215,6 +215,7 @@ pub fn finish_deed<M: Machine>(game: &View<M>) {
     if game.plan.has_loops {
         game.set_register(deed::ROUNDS, 0);
     }
+    super::knowing::look_around(game);
     if let Some(game) = game.listener() {
         game.journal().lock().pass_events_on();
     }

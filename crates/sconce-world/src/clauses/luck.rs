@@ -61,7 +61,7 @@ impl<M: Machine> Lot<M> {
     pub fn next(game: &View<M>, owner: Option<Int<M>>, key: u64) -> Self {
         let mark = Mark::Drew(key as u32);
         let earlier = counts::mark(game, owner, mark);
-        if game.oracle().is_none() {
+        if game.plan.counts_draws() {
             counts::set_mark(game, owner, mark, (earlier + 1) & u32::MAX);
         }
         Self {

@@ -4,8 +4,10 @@
 
 use std::hash::Hash;
 
-use sconce_scenario::Problem;
+use sconce_scenario::{Expression, Instruction, Problem, Steps};
 
+use super::language::evaluate;
+use super::language::frame::Frame;
 use crate::machine::scratch::{VALUES, deed, list_of};
 use crate::machine::*;
 use crate::state::*;
@@ -75,6 +77,25 @@ fn merge(
     }
 }
 
+/// Plays the `let`s from this step on as one, if they roll several dice. Returns how many they were.
+#[inline(always)]
+pub fn roll_together<M: Machine>(
+    game: &View<M>,
+    (list, at): (&Steps, usize),
+    frame: &Frame<M>,
+) -> usize {
+    let may = |game: &View<Now>| !game.lent().attendance.may_be_forced && !game.has_failed().get();
+    match game.oracle() {
+        Some((now, oracle))
+            if matches!(list.steps[at].instruction, Instruction::Let(..)) && may(now) =>
+        {
+            let value = |given: &Expression| evaluate::value(game, given, frame).get();
+            oracle.roll_together((list, at), &value, &|slot, value| frame.name(slot, value.into()))
+        }
+        _ => 0,
+    }
+}
+
 /// A `while` is about to go round again. The solver leaves a way that has become too unlikely to matter.
 pub fn before_round<M: Machine>(game: &View<M>, rounds: i64) {
     if let Some((game, oracle)) = game.oracle()
@@ -86,6 +107,6 @@ pub fn before_round<M: Machine>(game: &View<M>, rounds: i64) {
 }
 
 /// A failure is what stops a deed at once. The solver never reads this one.
-fn stop(game: &View<Now>) {
+pub fn stop(game: &View<Now>) {
     game.fail([], |_, []| Problem::new(""));
 }

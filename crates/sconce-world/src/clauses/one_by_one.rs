@@ -77,7 +77,7 @@ fn put_in_order<M: Machine>(game: &View<M>) {
                     || hosts::combat_formula(game, seat, initiative, Names::none()),
                     || 0.0.into(),
                 );
-                let by_lot = is_drawn & game.oracle().is_none();
+                let by_lot = is_drawn & game.plan.counts_draws();
                 let place = game.either(
                     by_lot,
                     || Lot::new(Use::Order(Round::Picks), seat, 0).bits(game),
@@ -175,7 +175,7 @@ fn pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
 
 /// An action in one's own turn is a pick, whoever orders it. The solver has no use for the default bound.
 pub fn count_pick<M: Machine>(game: &View<M>, seat: Int<M>) {
-    let is_counted = setting(game, Setting::Picks).above(0) | game.oracle().is_none();
+    let is_counted = setting(game, Setting::Picks).above(0) | game.plan.counts_draws();
     let picks =
         game.own(Progress::PICKS) + (is_counted & game.own(Progress::TURN).is(seat + 1)).count();
     game.set_own(Progress::PICKS, picks.min(limits::PICKS));

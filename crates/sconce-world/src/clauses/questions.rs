@@ -1,12 +1,14 @@
 //! The step `ask`: a player may perform an Ordinance at once, inside another deed (M7.7).
 
+use std::collections::BTreeMap;
+
 use sconce_rules::{OrdinanceId, limits};
 use sconce_scenario::{Action, Command, Place, Problem, Source, Usable};
 
 use super::arguments::stated;
 use super::choices::{self, Pick};
 use super::policies::{figures, picks};
-use super::{actions, minds, players};
+use super::{actions, knowing, merging, minds, players};
 use crate::machine::scratch::{FOUND, VALUES, deed, turns};
 use crate::machine::*;
 use crate::state::*;
@@ -34,6 +36,11 @@ pub fn ask<M: Machine>(game: &View<M>, seat: Int<M>, ordinance: OrdinanceId) {
             .is_not(0)
         };
         game.when(!game.and(game.own(Notes::HAS_ANSWERS).is_not(0), by_script), || {
+            if game.oracle().is_some_and(|(game, oracle)| {
+                answer_as_solved(game, oracle, seat.get().into(), ordinance, action)
+            }) {
+                return;
+            }
             let (pick, has_answer) = answer_by_policy(game, seat, ordinance, place);
             if let Some(game) = game.listener() {
                 let seat = seat.get().into();
@@ -98,6 +105,54 @@ fn answer_by_policy<M: Machine>(
             },
         );
     })
+}
+
+/// The solver answers for a player whom it plays, among their lines unless they are free. Tells whether it has.
+fn answer_as_solved(
+    game: &View<Now>,
+    oracle: &dyn Oracle,
+    seat: Int<Now>,
+    ordinance: OrdinanceId,
+    action: Action<(), ()>,
+) -> bool {
+    let solved = game
+        .plan
+        .solving
+        .as_ref()
+        .and_then(|it| it.side_of(game.id(seat)).map(|side| (side, it.players[side].1)));
+    let Some((side, is_free)) = solved else { return false };
+    let must = game.scenario.ordinances[ordinance.index()].procedure.must;
+    figures::work_out(game, Round::Picks);
+    let mut deeds: Vec<_> = picks::allowed(game, seat, Some(action))
+        .into_iter()
+        .flatten()
+        .map(|it| it.deed(game, action))
+        .collect();
+    if is_free || (must && deeds.is_empty()) {
+        deeds = choices::legal_ways(game, seat, action);
+    }
+    let mut answers: BTreeMap<_, _> =
+        deeds.into_iter().map(|deed| (knowing::own_words(game, seat, deed), Some(deed))).collect();
+    if !answers.is_empty() {
+        knowing::be_asked(game, seat);
+    }
+    if !must || answers.is_empty() {
+        answers.insert("pass".to_owned(), None);
+    }
+    match if answers.len() > 1 {
+        oracle.answer(side, answers.keys().cloned().collect())
+    } else {
+        Some(0)
+    } {
+        Some(answer) => answers
+            .into_values()
+            .nth(answer)
+            .flatten()
+            .into_iter()
+            .for_each(|deed| actions::take(game, seat, deed)),
+        None => merging::stop(game),
+    }
+    true
 }
 
 /// Takes the answer that waits for a player, if they have any legal one. Tells whether that has settled it.

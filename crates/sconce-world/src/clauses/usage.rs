@@ -235,7 +235,7 @@ fn mark_use<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Int<M> 
     let earlier = counts::mark(game, Some(seat), Mark::Used(usable));
     // Without a limit, only the luck of a check needs the count.
     let procedure = game.scenario.procedure(usable);
-    if !procedure.is_unlimited || (procedure.check.is_some() && game.oracle().is_none()) {
+    if !procedure.is_unlimited || (procedure.check.is_some() && game.plan.counts_draws()) {
         counts::set_mark(game, Some(seat), Mark::Used(usable), earlier + 1);
     }
     if let Some(periods) = procedure.cooldown {

@@ -53,8 +53,27 @@ pub struct Plan {
     settings: [Option<i64>; Setting::ALL.len()],
     laws: Vec<Option<bool>>,
     pub keeps_books: bool,
+    pub solving: Option<Solving>,
     /// Where each family of routines begins, once the machine has counted them.
     pub first_routines: OnceLock<Box<[u32]>>,
+}
+
+/// What the solver leaves open in a game.
+#[derive(Clone)]
+pub struct Solving {
+    /// Those whom it plays, each with whether they are free of their policy. A *side* is a place here.
+    pub players: Vec<(sconce_rules::PlayerId, bool)>,
+    /// Whether they may know less than the state, so that what they know must be followed.
+    pub has_secrets: bool,
+    /// For each pile, whether a shuffle can leave its order to be drawn as copies are taken.
+    pub drawn_late: Vec<bool>,
+}
+
+impl Solving {
+    #[inline]
+    pub fn side_of(&self, player: sconce_rules::PlayerId) -> Option<usize> {
+        self.players.iter().position(|it| it.0 == player)
+    }
 }
 
 /// All in which two plans of one scenario can differ.
@@ -152,6 +171,7 @@ impl Plan {
             openers: openers.map(|(id, _)| id).collect(),
             terms: Sum::all().map(|sum| Terms::of(&scenario, sum)).collect(),
             keeps_books: false,
+            solving: None,
             first_routines: OnceLock::new(),
             shape: Arc::new(layout.shape(seating.count(), false)),
             scenario,
@@ -181,6 +201,21 @@ impl Plan {
 
     pub fn assumptions(&self) -> Assumptions {
         Assumptions(self.laws.clone(), self.keeps_books, self.rounds.clone())
+    }
+
+    /// Makes it the plan of a lone trial that the solver plays.
+    pub fn leave_open(&mut self, solving: Solving, settings: &sconce_rules::Settings) {
+        let can_repeat =
+            Setting::Picks.stored(settings) > 1 || self.fixed_setting(Setting::Picks).is_none();
+        self.rounds.repeats_picks |= can_repeat && solving.players.iter().any(|it| it.1);
+        self.solving = Some(solving);
+        self.fit_shape(true);
+    }
+
+    /// Whether draws are counted, so that each has luck of its own. The solver has no use for that.
+    #[inline(always)]
+    pub fn counts_draws(&self) -> bool {
+        self.solving.is_none()
     }
 
     pub fn add_seat(&mut self) {

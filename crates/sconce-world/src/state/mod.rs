@@ -30,7 +30,7 @@ pub use oracle::*;
 pub use position::*;
 pub use reading::*;
 pub use room_index::RoomIndex;
-pub use seating::{Seat, Seating};
+pub use seating::Seating;
 pub use steps::*;
 pub use tables::*;
 pub use tally::*;

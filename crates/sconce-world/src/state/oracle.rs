@@ -3,6 +3,14 @@
 use std::hash::Hasher;
 
 use sconce_rules::luck::Dice;
+use sconce_scenario::{Expression, Slot, Steps};
+
+/// A hash of something that a player comes to know.
+pub enum Lesson {
+    View(u64),
+    /// An action, or something that is said.
+    Heard(u64),
+}
 
 /// Decides every roll and lot.
 pub trait Oracle {
@@ -13,6 +21,20 @@ pub trait Oracle {
 
     /// The place of one of these chances, which are above 0 and add up to 1.
     fn weigh(&self, chances: &[f64]) -> usize;
+
+    /// Plays the `let`s from this step on as one, if they roll several dice. Returns how many they were.
+    fn roll_together(
+        &self,
+        first: (&Steps, usize),
+        value: &dyn Fn(&Expression) -> f64,
+        name: &dyn Fn(Slot, f64),
+    ) -> usize;
+
+    fn learn(&self, side: usize, lesson: Lesson);
+
+    /// Which of several answers a solved player gives. Until that is known, the present way ends.
+    fn answer(&self, side: usize, answers: Vec<String>) -> Option<usize>;
+
     /// Whether a `while` that has gone round so often is followed any further. If not, the present way ends.
     fn follows(&self, rounds: i64) -> bool;
     fn begin_span(&self) -> Span;

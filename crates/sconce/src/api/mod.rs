@@ -49,4 +49,4 @@ pub use sconce_scenario::{FileSource, OpenFile};
 pub(crate) use shared::duel_draft;
 pub use shared::{Aim, Fighters, HowMany, Playing};
 pub use storage::{Access, Destination, Lock, Output, Storage};
-pub use values::{Budget, Count, HalfWidth, Seed, States, Trials};
+pub use values::{Budget, Count, HalfWidth, Seed, States, Tolerance, Trials};

@@ -22,6 +22,8 @@ pub type Budget = Count<{ exploit::LEAST_BUDGET }, { exploit::MOST_BUDGET }>;
 pub type Games = Count<{ sconce_lab::audit::LEAST_BUDGET }, 1_000_000>;
 /// How many states the solver may find.
 pub type States = Count<1, 1_000_000_000>;
+/// The exploitability at which a search stops, which is written in the same way as a half-width.
+pub type Tolerance = HalfWidth;
 /// The seed of all luck. JavaScript must send one above 2^53 as text.
 pub type Seed = Count<0, { u64::MAX }>;
 

@@ -1,19 +1,20 @@
 //! The result of `solve`.
 
+mod distributions;
 mod page;
+mod plays;
 
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
 use sconce_lab::Direction;
-use sconce_lab::solve::{BestPlay, Bound, Decision, Hint, Odds, Solution};
-use sconce_scenario::Action;
-use serde::Serialize;
+use sconce_lab::solve::{BestPlay, Bound, Decision, Fact, Hint, Play, Solution};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::sweeps::{self, Settings};
 use crate::json::{self, Head, number};
-use crate::{Page, Report, Wording};
+use crate::{Page, Report};
 
 #[derive(Serialize)]
 struct SolutionJson<'a> {
@@ -40,29 +41,60 @@ struct MeasureJson {
     defined: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     as_written: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distribution: Option<Vec<(Value, f64)>>,
 }
 
 #[derive(Serialize)]
 struct BestJson<'a> {
     player: &'a str,
+    players: Vec<&'a str>,
     measure: &'a str,
     objective: Direction,
-    gain: f64,
+    value: f64,
+    exploitability: f64,
+    gain: Option<f64>,
     lines: Vec<String>,
-    with_lines: f64,
-    decisions: Vec<DecisionJson<'a>>,
+    with_lines: Option<f64>,
+    #[serde(serialize_with = "decisions")]
+    decisions: &'a BestPlay,
 }
 
 #[derive(Serialize)]
 struct DecisionJson<'a> {
+    player: &'a str,
     when: IndexMap<&'a str, Value>,
-    pick: String,
+    pick: &'a str,
+    picks: IndexMap<&'a str, f64>,
+    visits: f64,
     value: f64,
 }
 
-/// An action as a policy writes it.
-fn pick(best: &BestPlay, action: Option<Action>) -> String {
-    action.map_or("wait".to_owned(), |action| Wording(&best.scenario).statement(action))
+/// There may be millions, so each is written as it is made.
+fn decisions<S: Serializer>(best: &&BestPlay, out: S) -> Result<S::Ok, S::Error> {
+    let all = best
+        .plays
+        .iter()
+        .flat_map(|play| play.decisions.iter().map(move |decision| (play, decision)));
+    out.collect_seq(all.map(|(play, decision): (&Play, _)| {
+        DecisionJson {
+            player: &play.player,
+            when: play.facts.iter().map(|fact| (&*fact.text, value_at(fact, decision))).collect(),
+            pick: pick(best, play.picks(decision)[0].0),
+            picks: play
+                .picks(decision)
+                .iter()
+                .map(|&(label, chance)| (pick(best, label), chance))
+                .collect(),
+            visits: decision.visits,
+            value: decision.value,
+        }
+    }))
+}
+
+/// A pick as a policy writes it.
+fn pick(best: &BestPlay, label: u32) -> &str {
+    &best.labels[label as usize]
 }
 
 fn line(best: &BestPlay, hint: &Hint) -> String {
@@ -77,20 +109,22 @@ fn line(best: &BestPlay, hint: &Hint) -> String {
         (least, most) => format!("{fact} >= {least} and {fact} <= {most}"),
     };
     match Vec::from_iter(hint.bounds.iter().map(test)).join(" and ") {
-        always if always.is_empty() => pick(best, hint.action),
-        condition => format!("{} if {condition}", pick(best, hint.action)),
+        always if always.is_empty() => pick(best, hint.pick).to_owned(),
+        condition => format!("{} if {condition}", pick(best, hint.pick)),
     }
 }
 
-fn facts<'a>(best: &'a BestPlay, decision: &Decision) -> impl Iterator<Item = (&'a str, Value)> {
-    let shown = |((name, is_flag), &value): (&'a (String, bool), &f64)| {
-        (name.as_str(), if *is_flag { (value == 1.0).into() } else { number(value) })
-    };
-    best.facts.iter().zip(&decision.facts).map(shown)
+fn value_at(fact: &Fact, decision: &Decision) -> Value {
+    match fact.values[decision.place as usize] {
+        value if !fact.words.is_empty() => fact.words[value as usize].as_str().into(),
+        value if fact.is_flag => (value == 1.0).into(),
+        value => number(value),
+    }
 }
 
-fn gain(best: &BestPlay, odds: &Odds) -> f64 {
-    odds.measures[best.measure].value - best.as_written.measures[best.measure].value
+/// A measure as the game is written, if the best play was asked for.
+fn as_written(best: &BestPlay, measure: usize) -> f64 {
+    best.as_written.as_ref().map_or(f64::NAN, |(odds, _)| odds.measures[measure].value)
 }
 
 fn cell_json(solution: &Solution, at: usize) -> CellJson<'_> {
@@ -98,20 +132,24 @@ fn cell_json(solution: &Solution, at: usize) -> CellJson<'_> {
     let measures = cell.odds.measures.iter().enumerate().map(|(measure, exact)| MeasureJson {
         exact: exact.value,
         defined: exact.defined,
-        as_written: cell.best.as_ref().map(|best| best.as_written.measures[measure].value),
+        as_written: cell.best.as_ref().map(|best| as_written(best, measure)),
+        distribution: cell
+            .odds
+            .distributions
+            .get(measure)
+            .map(|all| all.iter().map(|it| (number(it.0), it.1)).collect()),
     });
     let best = cell.best.as_ref().map(|best| BestJson {
-        player: &best.player,
-        measure: &solution.measures[best.measure].0,
+        player: &best.plays[0].player,
+        players: best.plays.iter().map(|play| &*play.player).collect(),
+        measure: best.measure.map_or("goal", |at| &solution.measures[at].0),
         objective: best.direction,
-        gain: gain(best, &cell.odds),
+        value: best.value,
+        exploitability: best.exploitability,
+        gain: best.as_written.as_ref().map(|(_, before)| best.value - before),
         lines: best.hints.iter().map(|hint| line(best, hint)).collect(),
         with_lines: best.with_hints,
-        decisions: Vec::from_iter(best.decisions.iter().map(|decision| DecisionJson {
-            when: facts(best, decision).collect(),
-            pick: pick(best, decision.action),
-            value: decision.value,
-        })),
+        decisions: best,
     });
     CellJson {
         settings: sweeps::settings(&solution.sweep, at),
@@ -147,11 +185,11 @@ impl Report for Solution {
             for (measure, (name, _)) in self.measures.iter().enumerate() {
                 let exact = cell.odds.measures[measure];
                 let as_written =
-                    cell.best.as_ref().map_or(exact, |best| best.as_written.measures[measure]);
+                    cell.best.as_ref().map_or(exact.value, |best| as_written(best, measure));
                 let figures = [
                     exact.value,
                     exact.defined,
-                    as_written.value,
+                    as_written,
                     cell.odds.never_ends,
                     cell.states as f64,
                     cell.odds.cut_short,

@@ -1,11 +1,9 @@
 //! Exact odds as a page.
 
-use sconce_lab::Direction;
 use sconce_lab::solve::{BestPlay, Exact, Solution, Solved};
 use sconce_lab::stats::Interval;
-use serde_json::Value;
 
-use super::{facts, gain, line, pick};
+use super::{distributions, line, plays};
 use crate::estimate::{Estimate, signed};
 use crate::figures::{chance, counted, fixed, rough};
 use crate::page::{Bar, Block, Chart, Page, Plot, Table, Unit};
@@ -15,9 +13,9 @@ use crate::reports::{sweeps, warnings};
 const ROUNDING: f64 = 1e-10;
 /// A smaller chance than this may owe its digits to what the solver leaves unfollowed.
 const FAINTEST: f64 = 1e-13;
-const MOST_DECISIONS: usize = 12;
-/// With more facts than this, a table of decisions is too wide to read.
-const MOST_FACTS: usize = 8;
+
+/// A sweep with more cells leaves their distributions to the JSON.
+const MOST_CHARTED: usize = 12;
 
 pub(super) fn of(solution: &Solution) -> Page {
     let mut page = match &solution.cells[..] {
@@ -72,7 +70,14 @@ fn warnings_of_cell<'a>(
             roughly(cell.odds.cut_short)
         )
     });
-    endless.into_iter().chain(cut_short).chain(gaps.map(move |((name, _), exact)| {
+    let unfinished = cell.best.as_ref().filter(|_| cell.odds.never_ends + cell.odds.cut_short > ROUNDING).map(|best| {
+        let what = if best.plays.len() > 1 { "a draw" } else { "the worst ending" };
+        format!("In the value of the play{within}, a game that is unfinished counts as {what}, which is {}.", rough(best.unfinished))
+    });
+    let rough_search = cell.best.as_ref().filter(|best| best.exploitability > best.tolerance.max(1e-11)).map(|best| {
+        format!("The search{within} got no nearer than an exploitability of {:.1e}, where {:.0e} was asked for.", best.exploitability, best.tolerance)
+    });
+    endless.into_iter().chain(cut_short).chain(unfinished).chain(rough_search).chain(gaps.map(move |((name, _), exact)| {
         format!("With a chance of {}, {name} has no value{within}. Those games are left out of its mean.", roughly(1.0 - exact.defined))
     }))
 }
@@ -92,7 +97,7 @@ fn value_of(exact: Exact, is_flag: bool) -> f64 {
 }
 
 /// A value to nine places.
-fn in_full(value: f64, is_flag: bool) -> String {
+pub(super) fn in_full(value: f64, is_flag: bool) -> String {
     let places = if is_flag { fixed(100.0 * value, 7) } else { fixed(value, 9) };
     match places.trim_end_matches('0').trim_end_matches('.') {
         _ if value.is_nan() => "none".to_owned(),
@@ -102,7 +107,7 @@ fn in_full(value: f64, is_flag: bool) -> String {
     }
 }
 
-fn briefly(value: f64, is_flag: bool) -> String {
+pub(super) fn briefly(value: f64, is_flag: bool) -> String {
     match is_flag {
         _ if value.is_nan() => "none".to_owned(),
         true if value == FAINTEST => format!("under {:.0e}%", 100.0 * FAINTEST),
@@ -124,7 +129,7 @@ fn bar(label: &str, value: f64, is_flag: bool) -> Bar {
 fn single(solution: &Solution, cell: &Solved) -> Page {
     let all = || solution.measures.iter().zip(&cell.odds.measures);
     let mut page = match &cell.best {
-        Some(best) => best_play(solution, cell, best),
+        Some(best) => best_play(solution, best),
         None => {
             let ((name, is_flag), first) = (&solution.measures[0], cell.odds.measures[0]);
             let what = if *is_flag { "chance" } else { "mean" };
@@ -145,48 +150,101 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
             page
         }
     };
+    let as_written = cell.best.as_ref().and_then(|best| best.as_written.as_ref());
     let row = |(at, ((name, is_flag), exact)): (usize, (&(String, bool), &Exact))| {
-        let as_written = cell.best.as_ref().map(|best| best.as_written.measures[at]);
-        let values = as_written
+        let values = as_written.map(|(odds, _)| odds.measures[at]).into_iter().chain([*exact]);
+        [name.clone()]
             .into_iter()
-            .chain([*exact])
-            .map(|it| in_full(value_of(it, *is_flag), *is_flag));
-        [name.clone()].into_iter().chain(values).collect()
+            .chain(values.map(|it| in_full(value_of(it, *is_flag), *is_flag)))
+            .collect()
     };
-    let headings: &[&str] = if cell.best.is_some() {
-        &["Measure", "As written", "With the best play"]
-    } else {
-        &["Measure", "Exactly"]
-    };
-    let table = Table::new("Every measure", 1, headings.iter().copied());
-    page.blocks.push(Block::Table(Table { rows: all().enumerate().map(row).collect(), ..table }));
+    let last = if cell.best.is_some() { "With the best play" } else { "Exactly" };
+    let table = Table::new(
+        "Every measure",
+        1,
+        ["Measure"].into_iter().chain(as_written.map(|_| "As written")).chain([last]),
+    );
+    page.blocks.extend(
+        (!solution.measures.is_empty())
+            .then(|| Block::Table(Table { rows: all().enumerate().map(row).collect(), ..table })),
+    );
+    for ((name, _), distribution) in
+        solution.measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
+    {
+        page.blocks.extend(distributions::blocks(name, distribution));
+    }
     page
 }
 
-fn best_play(solution: &Solution, cell: &Solved, best: &BestPlay) -> Page {
-    let ((name, is_flag), who) = (&solution.measures[best.measure], &best.player);
-    let [before, after] =
-        [&best.as_written, &cell.odds].map(|odds| value_of(odds.measures[best.measure], *is_flag));
-    let shown = |value| briefly(value, *is_flag);
-    if gain(best, &cell.odds).abs() < ROUNDING {
+/// What the first player plays for, and whether it is true or false.
+fn objective(solution: &Solution, best: &BestPlay) -> (String, bool) {
+    best.measure.map_or_else(
+        || (format!("the goal of {}", best.plays[0].player), false),
+        |at| solution.measures[at].clone(),
+    )
+}
+
+fn best_play(solution: &Solution, best: &BestPlay) -> Page {
+    let (name, is_flag) = objective(solution, best);
+    let mut page = match &best.plays[..] {
+        [first, second] => {
+            let value = if best.exploitability < ROUNDING {
+                in_full(best.value, is_flag)
+            } else {
+                briefly(best.value, is_flag)
+            };
+            let mut page = Page::saying(format!(
+                "When {} and {} both play their best, {name} is {value}.",
+                first.player, second.player
+            ));
+            page.blocks.push(Block::Paragraph(match best.exploitability {
+                ..ROUNDING => "Neither can gain anything by playing otherwise.".to_owned(),
+                gain => format!("By a best answer to the other's play they could gain {gain:.1e} on average, which is the exploitability."),
+            }));
+            page
+        }
+        _ => lone_play(best, &name, is_flag),
+    };
+    page.blocks.extend(best.plays.iter().flat_map(|play| plays::blocks(best, play, is_flag)));
+    let decisions = best.plays.iter().map(|play| play.decisions.len() as u64).sum();
+    page.notes
+        .push(format!("--json lists the best pick in each of {}.", counted(decisions, "state")));
+    page.notes.push(match best.has_secrets {
+        true => "A player acts on all that they have seen and been told, and on nothing else.".to_owned(),
+        false => "A player sees the whole state, but not another's simultaneous pick or the dice to come.".to_owned(),
+    });
+    page
+}
+
+fn lone_play(best: &BestPlay, name: &str, is_flag: bool) -> Page {
+    let (who, after) = (&best.plays[0].player, best.value);
+    let (own, shown) =
+        (if best.measure.is_some() { name } else { "their goal" }, |value| briefly(value, is_flag));
+    let Some(before) = best.as_written.as_ref().map(|it| it.1) else {
         return Page::saying(format!(
-            "The policy of {who} is already the best for {name}, which is {}.",
+            "With the best play, {who} brings {own} to {}.",
+            shown(after)
+        ));
+    };
+    if (after - before).abs() < ROUNDING {
+        return Page::saying(format!(
+            "The policy of {who} is already the best for {own}, which is {}.",
             shown(after)
         ));
     }
-    let verb = if best.direction == Direction::Maximize { "raises" } else { "lowers" };
+    let verb = if after > before { "raises" } else { "lowers" };
     let change = match is_flag {
         true => format!("{} percentage points", signed(rough(100.0 * (after - before)))),
         false => signed(rough(after - before)),
     };
     let mut page = Page::saying(format!(
-        "With the best play, {who} {verb} {name} from {} to {} ({change}).",
+        "With the best play, {who} {verb} {own} from {} to {} ({change}).",
         shown(before),
         shown(after)
     ));
     let mut bars =
-        vec![bar("the policy as written", before, *is_flag), bar("the best play", after, *is_flag)];
-    if !best.hints.is_empty() {
+        vec![bar("the policy as written", before, is_flag), bar("the best play", after, is_flag)];
+    if let Some(with_hints) = best.with_hints.filter(|_| !best.hints.is_empty()) {
         let title = format!(
             "{who} tries these lines in order, where the policy allows them, and then the policy"
         );
@@ -194,69 +252,41 @@ fn best_play(solution: &Solution, cell: &Solved, best: &BestPlay) -> Page {
             title,
             lines: best.hints.iter().map(|hint| line(best, hint)).collect(),
         });
-        if (best.with_hints - after).abs() < ROUNDING {
+        if (with_hints - after).abs() < ROUNDING {
             page.blocks
                 .push(Block::Paragraph("These lines do as well as any play can.".to_owned()));
         } else {
-            bars.insert(1, bar("with these lines", best.with_hints, *is_flag));
+            bars.insert(1, bar("with these lines", with_hints, is_flag));
         }
     }
-    let unit = if *is_flag { Unit::Chance } else { Unit::Named(name.clone()) };
-    page.blocks.push(Block::Chart(Chart { title: name.clone(), unit, plot: Plot::Bars(bars) }));
-    page.blocks.extend(decisions(best, name, *is_flag).map(Block::Table));
-    page.notes.push(format!(
-        "--json lists the best pick in each of {}.",
-        counted(best.decisions.len() as u64, "state")
-    ));
-    page.notes
-        .push(format!("{who} sees the whole state, but not the other picks or the dice to come."));
+    let unit = if is_flag { Unit::Chance } else { Unit::Named(name.to_owned()) };
+    page.blocks.push(Block::Chart(Chart { title: name.to_owned(), unit, plot: Plot::Bars(bars) }));
     page
-}
-
-fn decisions(best: &BestPlay, measure: &str, is_flag: bool) -> Option<Table> {
-    let likeliest = &best.decisions[..best.decisions.len().min(MOST_DECISIONS)];
-    let differs =
-        |&at: &usize| likeliest.iter().any(|decision| decision.facts[at] != likeliest[0].facts[at]);
-    let shown: Vec<_> = (0..best.facts.len()).filter(differs).collect();
-    let row = |decision: &sconce_lab::solve::Decision| {
-        let values: Vec<Value> = facts(best, decision).map(|fact| fact.1).collect();
-        let when = shown.iter().map(|&at| values[at].to_string());
-        [pick(best, decision.action)]
-            .into_iter()
-            .chain(when)
-            .chain([briefly(
-                if is_flag { decision.value.clamp(0.0, 1.0) } else { decision.value },
-                is_flag,
-            )])
-            .collect()
-    };
-    let when = shown.iter().map(|&at| best.facts[at].0.clone());
-    let headings =
-        ["Best pick".to_owned()].into_iter().chain(when).chain([format!("Then {measure}")]);
-    let table = Table::new("The choices that come up most", 1, headings);
-    (shown.len() <= MOST_FACTS)
-        .then(|| Table { rows: likeliest.iter().map(row).collect(), ..table })
 }
 
 fn swept(solution: &Solution) -> Page {
     let (sweep, cells) = (&solution.sweep, &solution.cells);
-    let value = |cell: usize, measure: usize| {
-        value_of(cells[cell].odds.measures[measure], solution.measures[measure].1)
+    // A goal has a column after the measures.
+    let goal = cells[0]
+        .best
+        .as_ref()
+        .filter(|best| best.measure.is_none())
+        .map(|best| objective(solution, best));
+    let measures: Vec<_> = solution.measures.iter().cloned().chain(goal).collect();
+    let value = |cell: usize, measure: usize| match cells[cell].odds.measures.get(measure) {
+        Some(&exact) => value_of(exact, measures[measure].1),
+        None => cells[cell].best.as_ref().map_or(f64::NAN, |best| best.value),
     };
     let ends = |measure| sweeps::extremes(cells.len(), |cell| value(cell, measure));
     let moved = |measure: usize| {
         let [least, most] =
             ends(measure).map_or([0.0; 2], |ends| ends.map(|cell| value(cell, measure)));
         (most - least)
-            / most.abs().max(least.abs()).max(if solution.measures[measure].1 {
-                0.5
-            } else {
-                ROUNDING
-            })
+            / most.abs().max(least.abs()).max(if measures[measure].1 { 0.5 } else { ROUNDING })
     };
-    let mut order: Vec<_> = (0..solution.measures.len()).collect();
+    let mut order: Vec<_> = (0..measures.len()).collect();
     order.sort_by(|&a, &b| moved(b).total_cmp(&moved(a)));
-    let (lead, (name, is_flag)) = (order[0], &solution.measures[order[0]]);
+    let (lead, (name, is_flag)) = (order[0], &measures[order[0]]);
     let at = |cell| {
         format!("{} with {}", briefly(value(cell, lead), *is_flag), sweeps::name(sweep, cell))
     };
@@ -265,20 +295,31 @@ fn swept(solution: &Solution) -> Page {
         None => "No measure differs between the cells.".to_owned(),
     });
     for &measure in &order {
-        let (name, is_flag) = &solution.measures[measure];
+        let (name, is_flag) = &measures[measure];
         let exact = |cell| Estimate::new(Interval::exactly(value(cell, measure)), *is_flag);
         page.blocks.extend(sweeps::chart(name, (sweep, cells.len()), None, exact));
     }
-    let names: Vec<_> = solution.measures.iter().map(|it| it.0.as_str()).collect();
-    let figures = |cell| {
-        (0..names.len()).map(|at| in_full(value(cell, at), solution.measures[at].1)).collect()
-    };
+    let names: Vec<_> = measures.iter().map(|it| it.0.as_str()).collect();
+    let figures =
+        |cell| (0..names.len()).map(|at| in_full(value(cell, at), measures[at].1)).collect();
     page.blocks.push(sweeps::table("Every measure", (sweep, cells.len()), &names, figures));
     page.notes.extend(cells[0].best.as_ref().map(|best| {
-        format!(
-            "In each cell {} plays as well as they can. Solve one alone, with --set, to see how.",
-            best.player
-        )
+        let who = Vec::from_iter(best.plays.iter().map(|play| &*play.player)).join(" and ");
+        let verb = if best.plays.len() > 1 { "play" } else { "plays" };
+        format!("In each cell {who} {verb} as well as they can. Solve one alone, with --set, to see how.")
     }));
+    for (at, cell) in cells.iter().enumerate().filter(|_| cells.len() <= MOST_CHARTED) {
+        for ((name, _), distribution) in
+            solution.measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
+        {
+            page.blocks.extend(distributions::blocks(
+                &format!("{name} with {}", sweeps::name(sweep, at)),
+                distribution,
+            ));
+        }
+    }
+    if cells.len() > MOST_CHARTED && !cells[0].odds.distributions.is_empty() {
+        page.notes.push("--json has the distributions of each cell.".to_owned());
+    }
     page
 }

@@ -154,3 +154,29 @@ fn choose_several<M: Machine>(
     });
     game.require(is_found.into())
 }
+
+/// Whether the recorded arguments, which are legal, are among those that the line could choose.
+pub fn allows(using: &Using<Now>, game: &View<Now>) -> bool {
+    let words = |using: &Using<Now>, at| super::stated::argument(using, game, at, &|_| None);
+    let trial = Using { record: super::new_record(game, using.procedure), ..*using };
+    using.given.0.iter().enumerate().all(|(at, argument)| {
+        let (value, is_set) = (using.value(game, at), using.procedure.takes[at].count.is_some());
+        let is_allowed = match argument {
+            Argument::Given(given, kind) => {
+                trial.accept(game, at, trial.work_out(game, given, at), *kind).get()
+                    && words(&trial, at) == words(using, at)
+            }
+            Argument::Chosen { filter, .. } => {
+                let members =
+                    if is_set { gathered::members(game, value.get()) } else { vec![value.get()] };
+                let is_left_out =
+                    using.procedure.takes[at].is_optional && !using.has_members(game, at).get();
+                let mut each =
+                    members.into_iter().inspect(|&member| trial.set(game, at, member.into()));
+                is_left_out || each.all(|_| passes(&trial, game, at, filter.as_ref()).get())
+            }
+        };
+        trial.set(game, at, value);
+        is_allowed
+    })
+}

@@ -74,6 +74,13 @@ pub fn deed(
 
 /// A legal deed as a statement would give it, after its player's name.
 pub fn words(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> String {
+    words_with(game, seat, deed, &|_| None)
+}
+
+/// What stands for the copies of a place that is hidden. If that is empty, they are named by where they lie.
+type Hidden<'h> = &'h dyn Fn(Int<Now>) -> Option<String>;
+
+pub fn words_with(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>, hidden: Hidden) -> String {
     let (names, action) = (&game.scenario.names, deed.told(game));
     let object = match action {
         Action::Attack(other) | Action::Wake(other) => names.player(other),
@@ -98,7 +105,7 @@ pub fn words(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> String {
                 let using = Using::new(game, seat, usable, deed.names(), record);
                 let all = using.procedure.takes.iter().enumerate();
                 given.extend(all.map(|(at, it)| {
-                    format!("{} = {}", quoted(&it.name), argument(&using, game, at))
+                    format!("{} = {}", quoted(&it.name), argument(&using, game, at, hidden))
                 }));
             }
             words.extend((!given.is_empty()).then(|| format!(" with {}", given.join(", "))));
@@ -109,7 +116,7 @@ pub fn words(game: &View<Now>, seat: Int<Now>, deed: Deed<Now>) -> String {
 }
 
 /// Copies are named by their kinds, unless that would mean others that are not like them.
-fn argument(using: &Using<Now>, game: &View<Now>, at: usize) -> String {
+pub(super) fn argument(using: &Using<Now>, game: &View<Now>, at: usize, hidden: Hidden) -> String {
     let (parameter, value) = (&using.procedure.takes[at], using.value(game, at).get());
     let members =
         if parameter.count.is_some() { gathered::members(game, value) } else { vec![value] };
@@ -125,11 +132,16 @@ fn argument(using: &Using<Now>, game: &View<Now>, at: usize) -> String {
         }
     };
     let by_place = parameter.member == Type::Copy && !members.iter().all(kind_will_do);
+    let is_copy =
+        |member: f64| parameter.member == Type::Copy && member >= 0.0 && table::is_kept(game);
     let each = members.iter().map(|&it| {
-        if by_place {
-            place_of(game, it)
-        } else {
-            expression(game, &Shown::of(game, it, parameter.member))
+        match is_copy(it)
+            .then(|| hidden(table::place(game, table::row_of((it as i64).into()))))
+            .flatten()
+        {
+            Some(words) if !words.is_empty() => words,
+            None if !by_place => expression(game, &Shown::of(game, it, parameter.member)),
+            _ => place_of(game, it),
         }
     });
     let words = each.collect::<Vec<_>>().join(", ");

@@ -3,6 +3,7 @@
 use sconce_scenario::{ThingKind, Type};
 
 use super::table::{self, layout};
+use super::unordered;
 use crate::clauses::counts::{self, Holder};
 use crate::clauses::{stats, things};
 use crate::machine::*;
@@ -33,7 +34,10 @@ impl<M: Machine> Way<M> {
             game.until_done(|| {
                 game.repeat(0, copies, |_| {
                     let row = match self.from {
-                        Some(from) => table::first_of(game, table::place_of(game, from), thing),
+                        Some(from) => {
+                            unordered::fix_first_of(game, table::place_of(game, from), thing);
+                            table::first_of(game, table::place_of(game, from), thing)
+                        }
                         None => table::make(game, thing),
                     };
                     if self.from.is_none() {
@@ -61,10 +65,12 @@ impl<M: Machine> Way<M> {
         let kind = table::kind(game, row);
         if let Some(from) = self.from {
             count(game, self.from, kind, (-1).into());
+            unordered::before_taking(game, table::place_of(game, from), row);
             table::take(game, row, table::place_of(game, from));
         }
         let Some(to) = self.to else { return destroy(game, row) };
         let place = table::place_of(game, to);
+        unordered::before_putting(game, place, self.under);
         let above = match to {
             Keeper::Pile(_) if self.under => table::previous(game, place),
             Keeper::Pile(_) => place,

@@ -4,3 +4,4 @@ pub mod handing;
 pub mod piles;
 pub mod records;
 pub mod table;
+pub mod unordered;

@@ -105,8 +105,6 @@ pub fn holder_of(game: &View<Now>, keeper: Keeper) -> Holder<Now> {
 }
 
 /// Every order is as likely. Each copy from the top down is drawn from those that are left.
-///
-/// The solver draws among the copies that differ. Those that are `named` differ from all others.
 pub fn shuffle(
     game: &View<Now>,
     place: Int<Now>,
@@ -115,29 +113,16 @@ pub fn shuffle(
 ) {
     let mut rows = SmallVec::<[Int<Now>; 64]>::new();
     table::each(game, place, |row| rows.push(row));
+    if super::unordered::shuffle(game, place) {
+        return;
+    }
     let (mut lots, span) = (dice::Series::new(owner, key), merging::begin(game));
-    let is_named =
-        |row| game.plan.holds_copies || named.contains(&(table::value_of(game, row).get() as f64));
-    let are_one = |a: Int<Now>, b: Int<Now>| {
-        a.is(b).get()
-            || (!is_named(a)
-                && !is_named(b)
-                && table::are_alike(game, [a, b].map(|it| table::value_of(game, it))).get())
-    };
     for done in 0..rows.len().saturating_sub(1) {
-        let left = &rows[done..];
         let drawn = match game.oracle().filter(|_| !game.lent().attendance.may_be_forced) {
-            None => lots.below(game, left.len() as u32) as usize,
-            Some((_, oracle)) => {
+            None => lots.below(game, (rows.len() - done) as u32) as usize,
+            Some(_) => {
                 merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
-                let firsts: Vec<_> = (0..left.len())
-                    .filter(|&at| !left[..at].iter().any(|&it| are_one(it, left[at])))
-                    .collect();
-                let share = |&first: &usize| {
-                    left.iter().filter(|&&it| are_one(it, left[first])).count() as f64
-                        / left.len() as f64
-                };
-                firsts[oracle.weigh(&firsts.iter().map(share).collect::<Vec<_>>())]
+                draw_unlike(game, &rows[done..], named)
             }
         };
         rows.swap(done, done + drawn);
@@ -146,6 +131,27 @@ pub fn shuffle(
         table::take(game, row, place);
         table::put(game, row, place, place);
     }
+}
+
+/// The solver draws one of some rows, taking copies that are alike as one. Those that are `named` differ from all others.
+pub fn draw_unlike(game: &View<Now>, rows: &[Int<Now>], named: &[f64]) -> usize {
+    let is_named =
+        |row| game.plan.holds_copies || named.contains(&(table::value_of(game, row).get() as f64));
+    let are_one = |a: Int<Now>, b: Int<Now>| {
+        !is_named(a)
+            && !is_named(b)
+            && table::are_alike(game, [a, b].map(|it| table::value_of(game, it))).get()
+    };
+    let mut firsts = SmallVec::<[(usize, f64); 16]>::new();
+    for (at, &row) in rows.iter().enumerate() {
+        match firsts.iter_mut().find(|first| are_one(rows[first.0], row)) {
+            Some(first) => first.1 += 1.0,
+            None => firsts.push((at, 1.0)),
+        }
+    }
+    let chances: SmallVec<[_; 16]> =
+        firsts.iter().map(|first| first.1 / rows.len() as f64).collect();
+    firsts[game.lent().oracle.expect("it is there").weigh(&chances)].0
 }
 
 /// Shuffles those piles of one owner that begin shuffled.

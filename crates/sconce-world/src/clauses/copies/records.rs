@@ -11,7 +11,7 @@ use crate::clauses::{counts, stats};
 use crate::machine::*;
 use crate::state::*;
 
-fn places(game: &View<Now>) -> impl Iterator<Item = Int<Now>> + use<> {
+pub fn places(game: &View<Now>) -> impl Iterator<Item = Int<Now>> + use<> {
     let layout = layout(game);
     (FIRST_PILE..layout.first_index).chain(layout.first_room..layout.places).map(Int::from)
 }
@@ -45,13 +45,18 @@ fn value_at(game: &View<Now>, row: Int<Now>, column: u32) -> (sconce_machine::Fi
     (nth(layout(game).value(), column), game.own(Notes::FIRST_ROW) + row)
 }
 
+/// The values of a copy's stats.
+pub fn values(game: &View<Now>, row: Int<Now>) -> impl Iterator<Item = i64> {
+    (0..layout(game).values)
+        .map(move |at| value_at(game, row, at))
+        .map(|at| game.load(at.0, at.1).get())
+}
+
 /// The copies of one place, from the top down. Their stats are as the game has them.
 pub fn in_place(game: &View<Now>, place: Int<Now>) -> Vec<CopyRecord> {
     let (mut records, keeper) = (Vec::new(), std::cell::OnceCell::new());
     table::each(game, place, |row| {
-        let stats = (0..layout(game).values)
-            .map(|at| value_at(game, row, at))
-            .map(|at| game.load(at.0, at.1).get());
+        let stats = values(game, row);
         let keeper = *keeper.get_or_init(|| piles::keeper_of(game, place).expect("someone has it"));
         records.push(CopyRecord {
             keeper,
@@ -142,12 +147,12 @@ fn make_the_rest(game: &View<Now>, holder: counts::Holder<Now>, kinds: Range<u32
 
 /// Writes the table of a lone trial afresh, so that equal games have equal words.
 pub fn tidy(game: &View<Now>) {
-    if table::is_kept(game) {
+    super::unordered::keeping_runs(game, places(game), || {
         let records = all(game);
         if game.plan.holds_copies {
             stats::change_each(game, Type::Copy, &mut |copy| number_of(game, copy));
         }
         game.memory().with_list(COPY_TABLE, Vec::clear);
         put(game, &records);
-    }
+    });
 }

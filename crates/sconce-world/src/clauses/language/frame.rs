@@ -181,7 +181,7 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
     /// Notes the runs that were taken, so that the rule's next ones in this period differ.
     #[inline(always)]
     pub fn remember_runs(&self, game: &View<M>) {
-        if self.may_have_drawn() && game.oracle().is_none() {
+        if self.may_have_drawn() && game.plan.counts_draws() {
             let (mark, runs) = (Mark::Drew(self.key as u32), self.runs.get());
             game.when(runs.above(0), || {
                 counts::set_mark(

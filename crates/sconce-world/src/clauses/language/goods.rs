@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::operands::{amount, holder};
 use super::writes::held_in_range;
 use crate::clauses::copies::handing::Way;
-use crate::clauses::copies::{piles, table};
+use crate::clauses::copies::{piles, table, unordered};
 use crate::clauses::{counts, dice, merging, recovery, rooms, stats, things};
 use crate::machine::*;
 use crate::state::*;
@@ -124,6 +124,7 @@ pub fn take<M: Machine>(
         Goods::EveryTalisman if matches!(from, Keeper::Pile(_)) => {
             let (way, place) = (way()?, table::place_of(game, from));
             game.repeat(0, table::count(game, place), |_| {
+                unordered::fix_end(game, place, false, || frame.values());
                 take_copy(game, table::next(game, place), way, frame)
             });
         }
@@ -145,6 +146,9 @@ pub fn take<M: Machine>(
                 merging::on_state(game, (span, 0), || [done.get() as f64]);
                 let above = first
                     .unwrap_or_else(|| frame.in_a_loop(|| place_from(game, from, *end, frame)));
+                if let (Keeper::Pile(place), End::Top | End::Bottom) = (from, end) {
+                    unordered::fix_end(game, place, *end == End::Bottom, || frame.values());
+                }
                 match (table::is_kept(game).then(|| table::place_of(game, from)), end) {
                     (Some(place), End::Bottom) => {
                         take_copy(game, table::previous(game, place), way, frame)

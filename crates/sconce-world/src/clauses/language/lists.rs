@@ -59,13 +59,18 @@ fn run_steps<'p, M: Machine>(game: &View<M>, list: &'p Steps, run: &Run<'_, 'p, 
     let (frame, span) = (&run.frame, merging::begin(game));
     let run_all = || {
         game.until_done(|| {
+            let mut played = 0;
             list.steps.iter().enumerate().try_for_each(|(at, step)| {
+                if at < played {
+                    return Ok(());
+                }
                 merging::on_state(game, (span, at), || {
                     let read_later =
                         (0..).zip(&list.read_until).filter(move |&(_, &until)| at < until);
                     read_later.map(|(slot, _)| frame.named(slot).get())
                 });
-                steps::run(game, step, run)
+                played = at + merging::roll_together(game, (list, at), frame);
+                if at < played { Ok(()) } else { steps::run(game, step, run) }
             })
         })
     };

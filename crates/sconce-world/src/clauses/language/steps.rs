@@ -15,7 +15,7 @@ use crate::clauses::combat::disengage;
 use crate::clauses::copies::{piles, table};
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::fate;
-use crate::clauses::{counts, minds, one_by_one, players, writing};
+use crate::clauses::{counts, knowing, minds, one_by_one, players, writing};
 use crate::machine::scratch::{FOUND, VALUES};
 use crate::machine::*;
 use crate::state::{Cause, Event, Keeper, Mark, Progress, Shown};
@@ -127,7 +127,7 @@ fn carry_out<'p, M: Machine>(
     Ok(())
 }
 
-/// A line of the story. It is worked out for a listener alone (M10.1).
+/// A line of the story. It is worked out for a listener or a solved player alone (M10.1).
 fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, frame: &Frame<M>) {
     minds::show_words(game, || {
         let values = pieces.iter().map(|piece| match piece {
@@ -140,7 +140,10 @@ fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, fr
             values.fold(Int::from(0), |words, more| (words ^ more) * 0x61c8_8646_80b5_83eb_i64 + 1);
         [to.map_or(NOBODY.into(), |to| evaluate::name(game, to, frame)), words]
     });
-    let Some(listener) = game.listener() else { return };
+    let Some(listener) = game.listener().or(game.now().filter(|_| knowing::is_followed(game)))
+    else {
+        return;
+    };
     let words = |piece: &Piece| match piece {
         Piece::Text(text) => text.clone(),
         Piece::Value(said, kind) => {
@@ -151,10 +154,13 @@ fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, fr
         game.restoring(VALUES, || {
             (
                 to.map(|to| game.id_if_any(evaluate::name(game, to, frame))),
-                pieces.iter().map(words).collect(),
+                pieces.iter().map(words).collect::<String>(),
             )
         })
     });
+    if to != Some(None) {
+        knowing::hear(listener, &text, to.flatten());
+    }
     game.tell_if((to != Some(None)).into(), || Event::Said {
         text,
         to: to.flatten(),

@@ -1,7 +1,7 @@
 //! How a policy picks an action, and how that is carried out.
 
 use sconce_rules::luck::word;
-use sconce_scenario::{Action, Aim, Line, Policy, Rank, Usable, Verb, slot};
+use sconce_scenario::{Action, Aim, Argument, Line, Policy, Rank, Usable, Verb, slot};
 
 use super::candidates::Attempt;
 use super::{pools, things};
@@ -221,46 +221,92 @@ fn object<M: Machine>(game: &View<M>, attempt: &Attempt<M>) -> Flow<Int<M>> {
     Ok(object)
 }
 
-/// Every pick that some line of a player's policy allows, with any target or exit that the line could
-/// rank first. `None` is `wait`.
-pub fn allowed<'a>(game: &View<'a, Now>, seat: Int<Now>) -> Vec<Option<(&'a Line, Deed<Now>)>> {
+/// Every pick that some line of a player's policy allows, with any target, exit, thing or arguments that the
+/// line could rank first. `None` is `wait`. If they are `asked` for an action, only its lines count.
+pub fn allowed(
+    game: &View<Now>,
+    seat: Int<Now>,
+    asked: Option<Action<(), ()>>,
+) -> Vec<Option<Pick<Now>>> {
     let policy = game.scenario.policies.get(game.get(Identity::POLICY, seat).get() as usize);
-    let mut allowed = Vec::new();
-    for line in policy
+    let lines = policy
         .filter(|_| players::is(game, seat, condition::AWAKE).get())
-        .iter()
-        .flat_map(|it| &it.picks)
-    {
+        .into_iter()
+        .flat_map(|it| &it.picks);
+    let mut allowed = Vec::new();
+    for line in lines.filter(|line| asked.is_none() || line.action == asked) {
         let attempt = Attempt::new(game, seat, line);
-        let is_wanted = || holds_if_any(game, line.condition.as_ref(), &attempt.frame).get();
-        let objects = match (line.action, &line.aim) {
-            (None, _) if line.choice_of_thing.is_some() => continue,
-            (None, _) => {
-                allowed.extend(is_wanted().then_some(None));
-                continue;
+        let holds =
+            |condition: &Option<_>| holds_if_any(game, condition.as_ref(), &attempt.frame).get();
+        match (line.action, &line.choice_of_thing) {
+            (Some(action), _) => allow_action(game, &attempt, action, &mut |deed| {
+                allowed.extend(
+                    holds(&line.condition)
+                        .then(|| Some(Pick::of(game.plan.lines.action_of(line), deed))),
+                )
+            }),
+            (None, Some(Argument::Chosen { filter, .. })) => {
+                for (place, &action) in game.plan.lines.actions.iter().enumerate() {
+                    let Action::Use(Usable::Thing(thing), ..) = action else { continue };
+                    attempt.frame.name(slot::DETAIL, Int::from(thing.0).over(1));
+                    if holds(filter) && holds(&line.condition) {
+                        allowed.extend(
+                            choices::legal_ways(game, seat, action)
+                                .into_iter()
+                                .map(|deed| Some(Pick::of(place, deed))),
+                        );
+                    }
+                }
             }
-            (Some(action), _)
-                if !actions::refusals_of_actor(game, seat, action).is_empty().get() =>
-            {
-                continue;
-            }
-            (_, Aim::Named(named)) => vec![evaluate::name(game, named, &attempt.frame)],
-            (Some(action), _) => {
-                let mut objects = Vec::new();
-                choices::each_object(game, seat, action, By::Seat, |object| objects.push(object));
-                objects
-            }
-        };
-        let is_allowed = |&object: &Int<Now>| {
-            object.get() >= 0
-                && (attempt.may_aim_at(game, object) & attempt.fits(game, object)).get()
-                && is_wanted()
-        };
-        allowed.extend(
-            objects.into_iter().filter(is_allowed).map(|it| Some((line, attempt.deed(game, it).0))),
-        );
+            (None, _) => allowed.extend(holds(&line.condition).then_some(None)),
+        }
     }
     allowed
+}
+
+/// Shows `visit` each deed that a line could pick but for its condition, with its names ready for that.
+fn allow_action(
+    game: &View<Now>,
+    attempt: &Attempt<Now>,
+    action: Action<(), ()>,
+    visit: &mut dyn FnMut(Deed<Now>),
+) {
+    let (seat, line, mut objects) = (attempt.seat, attempt.line, Vec::new());
+    match &line.aim {
+        _ if !actions::refusals_of_actor(game, seat, action).is_empty().get() => return,
+        Aim::Named(named) => objects.push(evaluate::name(game, named, &attempt.frame)),
+        _ => choices::each_object(game, seat, action, By::Seat, |object| objects.push(object)),
+    }
+    let ways = if line.arguments.is_empty() {
+        Vec::new()
+    } else {
+        choices::legal_ways(game, seat, action)
+    };
+    for object in objects.into_iter().filter(|&it| {
+        it.get() >= 0 && (attempt.may_aim_at(game, it) & attempt.fits(game, it)).get()
+    }) {
+        let deed = attempt.deed(game, object).0;
+        if line.arguments.is_empty() {
+            visit(deed);
+        }
+        for &way in
+            ways.iter().filter(|way| (way.object.is(object) & way.amount.is(deed.amount)).get())
+        {
+            let (Action::Use(usable, ..), Arguments::At(record)) = (action, way.arguments) else {
+                continue;
+            };
+            let using = Using {
+                given: (&line.arguments, line.slots),
+                ..Using::new(game, seat, usable, way.names(), record)
+            };
+            if chosen::allows(&using, game) {
+                (slot::FIRST_FREE..)
+                    .zip(using.values(game))
+                    .for_each(|(slot, value)| attempt.frame.name(slot, value));
+                visit(way);
+            }
+        }
+    }
 }
 
 /// Carries out the pick of the turn at this place. Unless it `is_fresh`, an earlier one may have made it

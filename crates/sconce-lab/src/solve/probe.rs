@@ -1,0 +1,69 @@
+//! Tells a game that is far too large from a few random walks through it.
+//!
+//! Walks that have taken as many steps meet at one stop at least as often as they would if all the stops
+//! were as likely. So if few of them meet, there must be very many stops.
+
+use rayon::prelude::*;
+use sconce_world::{Chances, Kind, Shelf};
+
+use crate::Control;
+
+/// A few walks go first, to see whether many are worth their time.
+const FEW: usize = 500;
+const MOST_STEPS: usize = 400;
+/// The most work that is spent on each try.
+const MOST_WORK: [u64; 2] = [300_000, 20_000_000];
+/// A game that takes more work than a small one for each step must have fewer stops, to be solved within hours.
+const MOST_WORK_TO_SOLVE: u64 = 1_000_000_000;
+
+/// A number of stops that is too many, if the game has more than that. `most` are as many as fit.
+pub fn is_far_past(chances: &Chances, most: usize, control: &Control) -> Option<usize> {
+    let first = chances.first();
+    let work = chances.sample(&[&first], 0).map_or(1, |found| found.effort.done.max(1));
+    let most = most.min((MOST_WORK_TO_SOLVE / (work * work)) as usize);
+    let walks = 6 * most.isqrt() + 6;
+    let steps = steps_to_pass(
+        chances,
+        FEW.min(walks),
+        (FEW * FEW / 3).min(most),
+        (MOST_STEPS, MOST_WORK[0]),
+        control,
+    )?;
+    steps_to_pass(chances, walks, most, (3 * steps + 10, MOST_WORK[1]), control).map(|_| most)
+}
+
+/// After how many steps so many walks show that there are more than `most` stops, if they do.
+fn steps_to_pass(
+    chances: &Chances,
+    walks: usize,
+    most: usize,
+    (steps, mut work): (usize, u64),
+    control: &Control,
+) -> Option<usize> {
+    const PART: usize = 256;
+    let (mut stops, mut walkers) = (Shelf::default(), vec![0; walks]);
+    stops.number(&chances.first());
+    for step in (1..=steps).take_while(|_| !control.is_stopped()) {
+        let moments: Vec<_> = walkers.iter().map(|&stop| stops.get(stop)).collect();
+        let walk = |(part, moments): (usize, &[&[u8]])| {
+            chances.sample(moments, (step as u64) << 32 | part as u64).ok()
+        };
+        let found: Vec<_> =
+            moments.par_chunks(PART).enumerate().map(walk).collect::<Option<_>>()?;
+        stops.clear();
+        let reached =
+            found.iter().flat_map(|found| found.outcomes.iter().map(|it| found.moment(it)));
+        walkers = reached.map(|moment| stops.number(moment)).collect();
+        walkers.sort_unstable();
+        let pairs = |walks: usize| walks as u64 * (walks as u64).saturating_sub(1) / 2;
+        let meetings: u64 = walkers.chunk_by(|a, b| a == b).map(|met| pairs(met.len())).sum();
+        if pairs(walkers.len()) / (meetings + 1) > most as u64 {
+            return Some(step);
+        }
+        walkers.retain(|&stop| !Kind::of(stops.get(stop)).is_over());
+        work = work
+            .checked_sub(found.iter().map(|it| it.effort.done).sum())
+            .filter(|_| pairs(walkers.len()) > most as u64)?;
+    }
+    None
+}

@@ -1,0 +1,250 @@
+//! Every stop that a game can reach, and what can follow each.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sconce_scenario::{Problem, Scenario, ensure_memory};
+use sconce_world::{Chances, Effort, Found, Kind, Onlooker, Posing, Shelf, TooMany};
+
+use super::graph::{Graph, NO_CHOICE};
+use super::probe;
+use crate::Control;
+use crate::cells::interrupted;
+
+/// A game with endless stops is first tried as it stands once it has this many.
+const FIRST_TRY: usize = 4_096;
+/// A game is probed for its size once it has taken this much work, in all or for one stop.
+const WORK_BEFORE_PROBING: [u64; 2] = [3_000_000, 400_000];
+const MOST_WORK_FOR_A_STOP: u64 = 40_000_000;
+/// Without a limit that the user has set, a game may go on for so many stops without coming back to one.
+const LONGEST: usize = 1_000_000;
+const MOST_PLAYERS: usize = 10_000;
+const USUAL_BYTES_FOR_A_STOP: u64 = 400;
+/// The most stops and outcomes that are followed at once, and the parts in which threads share them.
+const BATCH: [usize; 2] = [16_384, 2_000_000];
+const PARTS: usize = 32;
+
+/// Why a game has no answer.
+pub enum Halt {
+    /// How it is too large, after "this game".
+    TooLarge(String),
+    Other(Problem),
+}
+
+impl From<TooMany> for Halt {
+    fn from(_: TooMany) -> Self {
+        Self::TooLarge("can go too many ways to solve".to_owned())
+    }
+}
+
+pub struct Stops {
+    pub chances: Chances,
+    shelf: Shelf,
+    pub graph: Graph,
+    /// If there are secrets, what each side learns along each edge.
+    pub learnt: Vec<[u64; 2]>,
+    /// If there is a lone player with lines, how likely their policy is to make each choice.
+    as_written: Vec<f64>,
+    keeps_as_written: bool,
+    /// For each stop, no more than the chance of reaching it when all choices are as likely.
+    reach: Vec<f32>,
+    most_stops: Option<usize>,
+    pub most_bytes: u64,
+    effort: Effort,
+    longest_row: usize,
+}
+
+/// The most memory that can be had, to within a quarter. A little is left for the rest of the machine.
+fn memory() -> u64 {
+    let sizes = std::iter::successors(Some(1_u64 << 40), |bytes| Some(bytes / 5 * 4));
+    let mut granted = sizes.filter(|&bytes| {
+        usize::try_from(bytes).is_ok_and(|it| ensure_memory(it, String::new).is_ok())
+    });
+    granted.next().unwrap_or(0) / 5 * 3
+}
+
+impl Stops {
+    pub fn new(scenario: Arc<Scenario>, posing: Posing, most_stops: Option<usize>) -> Self {
+        let keeps_as_written = matches!(posing.players[..], [(_, false)]);
+        let chances = Chances::new(scenario, posing);
+        Self {
+            keeps_as_written: keeps_as_written && !chances.has_secrets(),
+            chances,
+            shelf: Shelf::default(),
+            graph: Graph::new(),
+            learnt: Vec::new(),
+            as_written: vec![1.0],
+            reach: vec![1.0],
+            most_stops,
+            most_bytes: u64::MAX,
+            effort: Effort { most_for_a_stop: WORK_BEFORE_PROBING[1], ..Effort::default() },
+            longest_row: 1,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.shelf.count()
+    }
+
+    /// The play of a lone player's policy, where they have lines and know everything.
+    pub fn as_written(&self) -> Option<&[f64]> {
+        self.keeps_as_written.then_some(&self.as_written)
+    }
+
+    pub fn kind(&self, stop: usize) -> Kind {
+        Kind::of(self.shelf.get(stop))
+    }
+
+    pub fn is_unexplored(&self, stop: usize) -> bool {
+        stop >= self.graph.filled() && !self.kind(stop).is_over()
+    }
+
+    /// Shows `visit` each of these items, with its stop laid out.
+    pub fn look<T>(
+        &self,
+        items: &[T],
+        stop: impl Fn(&T) -> usize,
+        visit: impl FnMut(&T, &Onlooker),
+    ) {
+        self.chances.look(items, |item| self.shelf.get(stop(item)), visit);
+    }
+
+    /// Finds the stops until there are no more, or until `is_enough` says that the rest cannot show in any
+    /// result. That is not asked while they are likely, unless the best play `may_shun` them.
+    pub fn explore(
+        &mut self,
+        control: &Control,
+        may_shun: bool,
+        is_enough: impl Fn(&Self) -> Result<bool, TooMany>,
+    ) -> Result<(), Halt> {
+        if self.chances.scenario.players() > MOST_PLAYERS {
+            return Err(Halt::TooLarge("has too many players to solve".to_owned()));
+        }
+        self.shelf.number(&self.chances.first());
+        let (mut next_try, mut is_probed, mut batches) = (FIRST_TRY, false, 0);
+        while self.graph.filled() < self.count() {
+            if control.is_stopped() {
+                return Err(Halt::Other(interrupted()));
+            }
+            if self.count() >= next_try {
+                let open =
+                    (self.graph.filled()..self.count()).filter(|&stop| self.is_unexplored(stop));
+                let is_unlikely = open.map(|stop| f64::from(self.reach[stop])).sum::<f64>()
+                    < super::odds::NEGLIGIBLE;
+                if (may_shun || is_unlikely) && is_enough(self)? {
+                    break;
+                }
+                next_try = 2 * self.count();
+            }
+            control.stand_at(self.graph.filled() as u64, self.count() as u64);
+            let (grown, last_try) = (self.grow(), is_probed);
+            if !is_probed && (grown.is_err() || self.effort.done > WORK_BEFORE_PROBING[0]) {
+                (is_probed, self.effort.most_for_a_stop, self.most_bytes) =
+                    (true, MOST_WORK_FOR_A_STOP, memory());
+                let fits = (self.most_bytes / USUAL_BYTES_FOR_A_STOP) as usize;
+                if let Some(most) = probe::is_far_past(
+                    &self.chances,
+                    self.most_stops.map_or(fits, |it| it.min(fits)),
+                    control,
+                ) {
+                    return Err(too_many(most));
+                }
+            }
+            if last_try {
+                grown?;
+            }
+            batches += 1;
+            match self.most_stops {
+                Some(most) if self.count() > most => return Err(too_many(most)),
+                None if batches > LONGEST => {
+                    return Err(Halt::TooLarge("goes on and on through new states".to_owned()));
+                }
+                _ if self.graph.is_full() || self.bytes() > self.most_bytes => {
+                    return Err(Halt::TooLarge(
+                        "has too many states for the memory of this machine".to_owned(),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        self.shelf.close();
+        self.reach = Vec::new();
+        Ok(())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.graph.bytes() + (self.shelf.size() + size_of_val(&self.learnt[..])) as u64
+    }
+
+    pub fn memory_left(&self) -> u64 {
+        memory().min(self.most_bytes.saturating_sub(self.bytes()))
+    }
+
+    /// Follows some of the stops that have waited longest. They are cut into parts by their number alone, so
+    /// no result depends on the threads.
+    fn grow(&mut self) -> Result<(), TooMany> {
+        let (first, most) = (self.graph.filled(), (BATCH[1] / self.longest_row).clamp(1, BATCH[0]));
+        let moments: Vec<_> =
+            (first..self.count().min(first + most)).map(|stop| self.shelf.get(stop)).collect();
+        let part = moments.len().div_ceil(PARTS).max((256 / self.longest_row).max(1));
+        let follow = |part: &[&[u8]]| self.chances.follow(part, self.effort);
+        let found: Vec<_> = match moments.len() <= part {
+            true => vec![follow(&moments)?],
+            false => moments.par_chunks(part).map(follow).collect::<Result<_, _>>()?,
+        };
+        found.iter().for_each(|found| self.add(found));
+        self.graph.size = self.count();
+        Ok(())
+    }
+
+    fn add(&mut self, found: &Found) {
+        self.effort.done += found.effort.done;
+        self.effort.merged |= found.effort.merged;
+        let (mut choices, mut ends, mut start) = (&found.choices[..], found.rows.iter(), 0);
+        let (mut edges, has_secrets) = (Vec::new(), self.chances.has_secrets());
+        for widths in &found.widths {
+            let own = [0, 1].map(|side| {
+                match choices.split_off(..if widths[side] > 1 { widths[side] as usize } else { 0 })
+                {
+                    Some(own @ [_, ..]) => {
+                        self.as_written
+                            .extend(own.iter().filter(|_| self.keeps_as_written).map(|it| it.1));
+                        self.graph.add_point(side, NO_CHOICE, own.iter().map(|it| it.0))
+                    }
+                    _ => NO_CHOICE..NO_CHOICE + widths[side],
+                }
+            });
+            let (reach, outcomes_before) =
+                (self.reach[self.graph.filled()] / (own[0].len() * own[1].len()) as f32, start);
+            for (first, second) in
+                own[0].clone().flat_map(|first| own[1].clone().map(move |second| (first, second)))
+            {
+                let outcomes = &found.outcomes[start..*ends.next().expect("each pair has a row")];
+                start += outcomes.len();
+                edges.clear();
+                edges.extend(outcomes.iter().map(|it| {
+                    ((self.shelf.number(found.moment(it)) as u32, it.learnt), it.chance)
+                }));
+                edges.sort_by_key(|edge| edge.0);
+                edges.dedup_by(|later, earlier| {
+                    (later.0 == earlier.0).then(|| earlier.1 += later.1).is_some()
+                });
+                self.reach.resize(self.shelf.count(), 0.0);
+                edges.iter().for_each(|&((to, _), chance)| {
+                    self.reach[to as usize] += reach * chance as f32
+                });
+                self.learnt.extend(edges.iter().filter(|_| has_secrets).map(|edge| edge.0.1));
+                self.graph.add_row([first, second], edges.iter().map(|edge| (edge.0.0, edge.1)));
+            }
+            self.longest_row = self.longest_row.max(start - outcomes_before);
+            self.graph.finish_node();
+        }
+    }
+}
+
+fn too_many(most: usize) -> Halt {
+    Halt::TooLarge(format!(
+        "has too many states to solve: more than {}",
+        sconce_rules::grouped(most)
+    ))
+}

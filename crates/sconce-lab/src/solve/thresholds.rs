@@ -1,0 +1,120 @@
+//! A play with many decisions as a small grid: how high one number must be for the pick to change.
+
+use std::collections::BTreeMap;
+
+use super::facts::Fact;
+
+/// A grid has about so many rows and columns.
+const SIDE: f64 = 10.0;
+/// At least this share of its cells must have the change.
+const LEAST_SHARE: f64 = 0.3;
+
+pub struct Thresholds {
+    /// The place among the facts of the number, and the labels of the picks below it and from it on.
+    pub fact: usize,
+    pub picks: [u32; 2],
+    /// The places of up to two other facts, with the values of each that are shown.
+    pub axes: Vec<(usize, Vec<f64>)>,
+    /// By the places among those values. A cell that the game cannot reach is left out.
+    pub cells: BTreeMap<Vec<usize>, Switch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Switch {
+    At(f64),
+    /// The first pick is made throughout, or the second is made from the lowest value on.
+    Never,
+    Always,
+    /// Some other pick comes first.
+    Otherwise,
+}
+
+impl Thresholds {
+    /// The grid with the most changes, if any sums the play up. `picks` has the label for each value of the
+    /// facts, unless the play mixes there.
+    pub(super) fn of(facts: &[Fact], picks: &[Option<u32>]) -> Option<Self> {
+        (facts.len() <= 3 && facts.iter().all(|fact| fact.words.is_empty())).then_some(())?;
+        let shown: Vec<_> = facts.iter().map(|fact| round_values(&fact.values)).collect();
+        let tried = (0..facts.len())
+            .rev()
+            .filter(|&at| !facts[at].is_flag)
+            .filter_map(|at| Self::along(at, facts, &shown, picks));
+        tried.max_by(|a, b| a.share().total_cmp(&b.share())).filter(|it| it.share() >= LEAST_SHARE)
+    }
+
+    fn share(&self) -> f64 {
+        let count = |test: fn(&&Switch) -> bool| self.cells.values().filter(test).count() as f64;
+        (count(|it| matches!(it, Switch::At(_))) - 2.0 * count(|it| **it == Switch::Otherwise))
+            / self.cells.len() as f64
+    }
+
+    fn along(
+        fact: usize,
+        facts: &[Fact],
+        shown: &[Vec<f64>],
+        picks: &[Option<u32>],
+    ) -> Option<Self> {
+        let axes: Vec<_> =
+            (0..facts.len()).filter(|&at| at != fact).map(|at| (at, shown[at].clone())).collect();
+        let mut lines = BTreeMap::<Vec<usize>, Vec<(f64, Option<u32>)>>::new();
+        for (place, &pick) in picks.iter().enumerate() {
+            let cell = axes
+                .iter()
+                .map(|(at, values)| values.iter().position(|&it| it == facts[*at].values[place]));
+            if cell.clone().all(|it| it.is_some()) {
+                lines
+                    .entry(cell.flatten().collect())
+                    .or_default()
+                    .push((facts[fact].values[place], pick));
+            }
+        }
+        let mut changes = Vec::<([u32; 2], usize)>::new();
+        for line in lines.values_mut() {
+            line.sort_by(|a, b| a.0.total_cmp(&b.0));
+            line.dedup_by_key(|it| it.1);
+            let [(_, Some(below)), (_, Some(above)), ..] = line[..] else { continue };
+            match changes.iter_mut().find(|it| it.0 == [below, above]) {
+                Some(change) => change.1 += 1,
+                None => changes.push(([below, above], 1)),
+            }
+        }
+        let picks = changes.into_iter().max_by_key(|it| it.1)?.0;
+        let switch = |line: Vec<(f64, Option<u32>)>| match (line[0].1, line.get(1)) {
+            (first, None) if first == Some(picks[0]) => Switch::Never,
+            (first, None) if first == Some(picks[1]) => Switch::Always,
+            (first, Some(&(value, second)))
+                if [first, second] == picks.map(Some) && value > line[0].0 =>
+            {
+                Switch::At(value)
+            }
+            _ => Switch::Otherwise,
+        };
+        Some(Self {
+            fact,
+            picks,
+            axes,
+            cells: lines.into_iter().map(|(cell, line)| (cell, switch(line))).collect(),
+        })
+    }
+}
+
+/// All of a few values, or those of many that are round.
+fn round_values(values: &[f64]) -> Vec<f64> {
+    let mut all = Vec::from_iter(
+        values
+            .iter()
+            .map(|it| it.to_bits())
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .map(f64::from_bits),
+    );
+    all.sort_by(f64::total_cmp);
+    let least_step = (all[all.len() - 1] - all[0]) / (1.2 * SIDE);
+    let steps = (0..18).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10_f64.powi(power)));
+    if let Some(step) =
+        steps.into_iter().find(|&step| step >= least_step).filter(|_| all.len() as f64 > 1.5 * SIDE)
+    {
+        all.retain(|value| value % step == 0.0);
+    }
+    all
+}

@@ -1,0 +1,367 @@
+//! Where one thread lays a moment out to play it, and packs it up again.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use sconce_machine::{ARGUMENTS, Field, Lists, REGISTERS, Region};
+use sconce_rules::luck::Seed;
+
+use super::eras::{Chances, Era};
+use super::guide::{Guide, Learnt};
+use super::packing::{Kind, Reader, put, put_all};
+use super::stages::{BUSINESS, Cursor, Stage};
+use super::turn::Turn;
+use crate::clauses::{copies, players};
+use crate::engine::columns::Columns;
+use crate::engine::records;
+use crate::engine::trials::begin;
+use crate::machine::scratch::{self, list_of, turns::FIGURE};
+use crate::machine::*;
+use crate::plan::Plan;
+use crate::routines::DISPATCH;
+use crate::state::*;
+
+pub struct Desk<'a> {
+    pub chances: &'a Chances,
+    pub era: &'a Era,
+    pub guide: &'a Guide,
+    pub lent: Lent<'a>,
+    words: &'a [AtomicU32],
+    /// The players' columns as they were when the round began, if its lines read them (L9.2).
+    earlier: &'a [AtomicU32],
+    /// Whether the words are those of the base.
+    is_clear: bool,
+}
+
+/// Each column of the state, with its words among them all. Each begins at a whole pair.
+fn runs(plan: &Plan) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
+    plan.layout.columns().filter(|&column| column != Tally::COLUMN).scan(0, |end, column| {
+        let (start, words) = (*end, plan.layout.words(column, plan.players()));
+        *end += words.next_multiple_of(2);
+        Some((column, start..start + words))
+    })
+}
+
+fn words_in(plan: &Plan, columns: u8) -> usize {
+    runs(plan).filter(|run| run.0 < columns).last().map_or(0, |run| run.1.end)
+}
+
+/// For each word, the bits that later play can depend on. The others are as in the base.
+pub fn kept_bits(plan: &Plan, chances: &Chances) -> Vec<u32> {
+    let mut kept = vec![u32::MAX; words_in(plan, u8::MAX)];
+    let notes = [
+        Notes::MEMBERS_SEEN,
+        Notes::HAS_FAILED,
+        Notes::HAS_MOVES,
+        Notes::LINKS_SPAN,
+        Notes::HAS_VOTES,
+    ];
+    let period = (chances.unread.period && !chances.counts_periods).then_some(Progress::PERIOD);
+    for Field { region, stride, offset, width, .. } in
+        chances.unread.fields().chain(notes).chain(period)
+    {
+        let run =
+            runs(plan).find(|run| Region::Column(run.0) == region).expect("every game has it").1;
+        for row in kept[run].chunks_mut(stride as usize / 4) {
+            (offset..offset + width.bytes())
+                .for_each(|byte| row[byte as usize / 4] &= !(0xFF << (8 * (byte % 4))));
+        }
+    }
+    kept
+}
+
+pub fn base_of(
+    chances: &Chances,
+    era: &Era,
+    position: &Position,
+    is_new: bool,
+) -> (Vec<u32>, Vec<u32>) {
+    Desk::open(chances, era, &Guide::new(), |desk| {
+        desk.lay_out(position, is_new);
+        let game = desk.game();
+        [Notes::HAS_MOVES, Notes::LINKS_SPAN, Notes::HAS_VOTES]
+            .into_iter()
+            .for_each(|it| game.set_own(it, 1));
+        (
+            desk.words.iter().map(|word| word.load(Relaxed)).collect(),
+            game.memory().with_list(COPY_TABLE, |it| it.clone()),
+        )
+    })
+}
+
+impl Desk<'_> {
+    pub fn open<R>(
+        chances: &Chances,
+        era: &Era,
+        guide: &Guide,
+        work: impl FnOnce(&mut Desk) -> R,
+    ) -> R {
+        let (plan, blank) =
+            (&era.plan, |words| Vec::from_iter((0..words).map(|_| AtomicU32::new(0))));
+        let remembered =
+            if plan.rounds.business_reads_others { words_in(plan, PLAYER_COLUMNS) } else { 0 };
+        let (words, earlier, tally) =
+            (blank(era.kept.len()), blank(remembered), blank(size_of::<Tally>() / 4));
+        let (mut lists, journal, overflow) =
+            (Lists::default(), [Journal::default()], <[Overflow; 2]>::default());
+        let mut memory = Columns::new().into_memory(plan, 1, &mut lists);
+        memory.lend_shared(Tally::COLUMN, &tally);
+        for (column, run) in runs(plan) {
+            memory.lend_shared(column, &words[run.clone()]);
+            if column < PLAYER_COLUMNS && remembered > 0 {
+                memory.lend_shared(column + PLAYER_COLUMNS, &earlier[run]);
+            }
+        }
+        let lent = Lent {
+            plan,
+            memory,
+            journals: &journal,
+            overflow: overflow.each_ref().map(std::slice::from_ref),
+            room_indexes: &[],
+            attendance: Attendance {
+                seed: Seed::Open(0),
+                is_heard: false,
+                wants_answers: false,
+                may_be_forced: false,
+                books: None,
+            },
+            oracle: Some(guide),
+            dispatch: DISPATCH,
+            program: None,
+            part: 0,
+        };
+        begin(&lent);
+        work(&mut Desk {
+            chances,
+            era,
+            guide,
+            lent,
+            words: &words,
+            earlier: &earlier,
+            is_clear: false,
+        })
+    }
+
+    #[inline]
+    pub fn game(&self) -> View<'_, Now> {
+        self.lent.view(0)
+    }
+
+    /// Has ways merged as they are played, or else lets compiled code play them.
+    pub fn set_merging(&mut self, merges: bool) {
+        self.guide.branches.merges.set(merges);
+        self.lent.program = self.era.program.as_ref().filter(|_| !merges);
+    }
+
+    /// Fills a desk that has just been opened. Players who are free of their policies have none.
+    pub fn lay_out(&self, position: &Position, is_new: bool) {
+        let game = &self.game();
+        records::put(game, (1, is_new), &position.globals, position.players.iter().cloned());
+        for &(player, _) in self.chances.solving.players.iter().filter(|it| it.1) {
+            let seat = players::with_number(game, player.0.into());
+            game.when(seat.at_least(0), || game.set(Identity::POLICY, seat, -1));
+        }
+    }
+
+    pub fn set_forced(&mut self, forced: ForcedRolls) {
+        self.lent.attendance.may_be_forced = forced.count() > 0;
+        self.lent.journals[0].lock().forced = forced;
+    }
+
+    /// Working memory may remember what is no longer so.
+    #[inline]
+    pub fn begin_stage(&self) {
+        let memory = &self.lent.memory;
+        (ARGUMENTS..REGISTERS).for_each(|register| memory.set_argument(register, 0));
+        for list in [list_of(scratch::pools::TAG), list_of(scratch::exits::TAG)] {
+            if memory.bytes_in(list) > 0 {
+                memory.with_list(list, Vec::clear);
+            }
+        }
+    }
+
+    pub fn remember_players(&self) {
+        self.earlier
+            .iter()
+            .zip(self.words)
+            .for_each(|(earlier, word)| earlier.store(word.load(Relaxed), Relaxed));
+        if !self.earlier.is_empty() {
+            self.lent.overflow[1][0].lock().clone_from(&self.lent.overflow[0][0].lock());
+        }
+    }
+
+    fn may_overflow(&self) -> bool {
+        let layout = &self.era.plan.layout;
+        !layout.is_dense
+            || !self.era.plan.scenario.things.is_empty()
+            || self.game().own(Notes::HAS_LOOSE_MARKS).get() != 0
+    }
+
+    fn clear(&mut self) {
+        self.words.iter().zip(&self.era.base.0).for_each(|(word, &base)| word.store(base, Relaxed));
+        self.lent.overflow[0][0].lock().clear();
+        self.lent.journals[0].lock().clear();
+        self.lent.attendance.may_be_forced = false;
+    }
+
+    /// Lays out a moment of this era that is no question.
+    #[inline]
+    pub fn load(&mut self, moment: &[u8], cursor: &mut Cursor) {
+        if !std::mem::take(&mut self.is_clear) {
+            self.clear();
+        }
+        let (kind, bytes) = (Kind::of(moment), &mut Reader(&moment[1..]));
+        bytes.word();
+        cursor.turns.clear();
+        (cursor.stage, cursor.statement) = (Stage::with_code(bytes.long()), bytes.word());
+        (cursor.periods, cursor.picks, cursor.business, cursor.failure) = (0, 0, 0, 0);
+        (cursor.is_cut_short, cursor.has_passed, cursor.opens_period) =
+            (kind.is_cut_short(), false, false);
+        unpack_words(bytes, self.words, &self.era.base.0);
+        if self.era.plan.layout.copies.is_some() {
+            self.lent.memory.with_list(COPY_TABLE, |table| {
+                table.clone_from(&self.era.base.1);
+                table.resize(bytes.word() as usize, 0);
+                each_difference(bytes, |at, bits| table[at] ^= bits);
+            });
+        }
+        let mut learnt = [Learnt::default(); 2];
+        if kind.has(Kind::LONG) {
+            self.load_the_rest(bytes, cursor);
+            learnt = learnt.map(|_| Learnt { all: bytes.long(), last_view: bytes.long() });
+        }
+        self.guide.learnt.set(learnt);
+    }
+
+    fn load_the_rest(&mut self, bytes: &mut Reader, cursor: &mut Cursor) {
+        [cursor.periods, cursor.picks, cursor.business, cursor.failure] =
+            std::array::from_fn(|_| bytes.word());
+        cursor.has_passed = bytes.word() != 0;
+        (0..bytes.word()).for_each(|_| cursor.turns.push(Turn::unpacked(bytes)));
+        if let Some(number) = bytes.word().checked_sub(1) {
+            let forced = self.chances.register().forced[number as usize].clone();
+            self.set_forced(forced);
+        }
+        let is_in_business = cursor.stage == Stage::Turns(BUSINESS);
+        for overflow in &self.lent.overflow[..=usize::from(is_in_business)] {
+            let number = bytes.word().checked_sub(1);
+            *overflow[0].lock() = number
+                .map(|it| self.chances.register().counters[it as usize].clone())
+                .unwrap_or_default();
+        }
+        if is_in_business {
+            self.lent.memory.with_list(list_of(FIGURE), |figures| bytes.all(figures));
+            self.earlier
+                .iter()
+                .zip(&self.era.base.0)
+                .for_each(|(word, &base)| word.store(base, Relaxed));
+            unpack_words(bytes, self.earlier, &self.era.base.0);
+        }
+    }
+
+    /// Adds the bytes of the game to `out`, and leaves the desk clear. Games that go on alike have the same.
+    #[inline]
+    pub fn pack(&mut self, cursor: &Cursor, out: &mut Vec<u8>) {
+        let (era, is_stop) = (self.era, cursor.is_stop());
+        let has_copies = era.plan.layout.copies.is_some();
+        // A pick that waits may name a copy by its row.
+        if has_copies && cursor.turns.is_empty() {
+            copies::records::tidy(&self.game());
+        }
+        let overflows = self.may_overflow() && !self.lent.overflow[0][0].lock().is_empty();
+        let numbers = [cursor.periods, cursor.picks, cursor.business, cursor.failure];
+        let is_long = !is_stop || overflows || numbers != [0; 4] || self.is_forced();
+        let bits = [
+            (cursor.stage == Stage::Over, Kind::OVER),
+            (cursor.is_cut_short, Kind::CUT_SHORT),
+            (cursor.failure > 0, Kind::FAILED),
+            (cursor.opens_period, Kind::OPENS_PERIOD),
+            (is_long, Kind::LONG),
+        ];
+        out.push(bits.into_iter().map(|(holds, bit)| u8::from(holds) * bit).sum());
+        put(out, era.number);
+        put(out, cursor.stage.code());
+        put(out, cursor.statement);
+        pack_words(out, self.words, era);
+        if has_copies {
+            self.lent.memory.with_list(COPY_TABLE, |table| {
+                put(out, table.len() as u64);
+                let (base, mut last) = (era.base.1.iter().chain(std::iter::repeat(&0)), 0);
+                (1..).zip(table.iter().zip(base)).for_each(|(end, (word, base))| {
+                    put_difference(out, &mut last, end, word ^ base)
+                });
+                out.push(0);
+            });
+        }
+        if is_long {
+            numbers.into_iter().for_each(|number| put(out, number));
+            self.pack_the_rest(cursor, out);
+            let learnt = if is_stop { Default::default() } else { self.guide.learnt.get() };
+            learnt.iter().flat_map(|it| [it.all, it.last_view]).for_each(|hash| put(out, hash));
+        }
+        self.is_clear = !(overflows || self.lent.attendance.may_be_forced || cursor.failure > 0);
+    }
+
+    fn is_forced(&self) -> bool {
+        self.lent.attendance.may_be_forced && self.lent.journals[0].lock().forced.count() > 0
+    }
+
+    fn pack_the_rest(&self, cursor: &Cursor, out: &mut Vec<u8>) {
+        put(out, cursor.has_passed && !cursor.is_stop());
+        put(out, cursor.turns.len() as u64);
+        cursor.turns.iter().for_each(|turn| turn.pack(out));
+        let forced = self
+            .is_forced()
+            .then(|| self.chances.number_of_forced(&self.lent.journals[0].lock().forced));
+        put(out, forced.map_or(0, |number| number as u64 + 1));
+        let is_in_business = cursor.stage == Stage::Turns(BUSINESS);
+        for overflow in &self.lent.overflow[..=usize::from(is_in_business)] {
+            let counters = Some(overflow[0].lock().clone()).filter(|it| !it.is_empty());
+            put(
+                out,
+                counters
+                    .map_or(0, |it| self.chances.register().counters.insert_full(it).0 as u64 + 1),
+            );
+        }
+        if is_in_business {
+            self.lent.memory.with_list(list_of(FIGURE), |figures| put_all(out, figures));
+            pack_words(out, self.earlier, self.era);
+        }
+    }
+}
+
+/// Writes a word that differs, which ends at `end`, after its distance from the last.
+#[inline]
+fn put_difference(out: &mut Vec<u8>, last: &mut u32, end: u32, bits: u32) {
+    if bits != 0 {
+        put(out, end - std::mem::replace(last, end));
+        put(out, bits);
+    }
+}
+
+#[inline]
+fn each_difference(bytes: &mut Reader, mut visit: impl FnMut(usize, u32)) {
+    let mut end = 0;
+    while let distance @ 1.. = bytes.word() {
+        end += distance as usize;
+        visit(end - 1, bytes.word());
+    }
+}
+
+/// Writes how the words differ from the base, and puts that back.
+#[inline]
+fn pack_words(out: &mut Vec<u8>, words: &[AtomicU32], era: &Era) {
+    let mut last = 0;
+    for (at, (word, &base)) in words.iter().zip(&era.base.0).enumerate() {
+        let bits = word.load(Relaxed) ^ base;
+        if bits != 0 {
+            word.store(base, Relaxed);
+            put_difference(out, &mut last, at as u32 + 1, bits & era.kept[at]);
+        }
+    }
+    out.push(0);
+}
+
+#[inline]
+fn unpack_words(bytes: &mut Reader, words: &[AtomicU32], base: &[u32]) {
+    each_difference(bytes, |at, bits| words[at].store(base[at] ^ bits, Relaxed));
+}

@@ -1,0 +1,114 @@
+//! The oracle of the solver: it decides luck, gives answers, and notes what the solved players learn.
+
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+
+use sconce_rules::luck::Dice;
+use sconce_scenario::{Expression, Slot, Steps};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::branches::Branches;
+use super::joint::Joints;
+use crate::state::{Description, Lesson, Oracle, Span};
+
+/// What one player has learnt since the last stop that was no question.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Learnt {
+    /// A hash of it all, in its order.
+    pub all: u64,
+    pub last_view: u64,
+}
+
+/// A question that has stopped a deed.
+pub struct Asked {
+    pub side: usize,
+    pub answers: Vec<String>,
+    /// The branches and the answers that lead to it from the start of its stage.
+    pub path: Vec<u32>,
+}
+
+pub struct Guide {
+    pub branches: Branches,
+    pub learnt: Cell<[Learnt; 2]>,
+    pub asked: RefCell<Option<Asked>>,
+    joints: RefCell<Joints>,
+}
+
+impl Guide {
+    pub fn new() -> Self {
+        let (learnt, asked, joints) = Default::default();
+        Self { branches: Branches::new(), learnt, asked, joints }
+    }
+
+    fn is_asking(&self) -> bool {
+        self.asked.borrow().is_some()
+    }
+}
+
+impl Oracle for Guide {
+    fn roll(&self, dice: Dice) -> i32 {
+        if self.is_asking() { dice.lowest() } else { self.branches.roll(dice) }
+    }
+
+    fn choose(&self, count: u32) -> u32 {
+        if self.is_asking() { 0 } else { self.branches.take(count as usize, || None) as u32 }
+    }
+
+    fn weigh(&self, chances: &[f64]) -> usize {
+        if self.is_asking() {
+            0
+        } else {
+            self.branches.take(chances.len(), || Some(chances.into()))
+        }
+    }
+
+    fn roll_together(
+        &self,
+        (list, first): (&Steps, usize),
+        value: &dyn Fn(&Expression) -> f64,
+        name: &dyn Fn(Slot, f64),
+    ) -> usize {
+        // The questions of one game must be reached by the same branches, however it is played.
+        if !self.branches.merges.get() || self.branches.luck.get().is_some() {
+            return 0;
+        }
+        self.joints.borrow_mut().roll(&self.branches, (list, first), value, name)
+    }
+
+    fn follows(&self, rounds: i64) -> bool {
+        self.branches.follows(rounds)
+    }
+
+    fn begin_span(&self) -> Span {
+        if self.branches.merges.get() { self.branches.begin_span() } else { Span::default() }
+    }
+
+    fn has_been_here(&self, span: Span, describe: &dyn Fn(&mut Description)) -> bool {
+        self.branches.merges.get()
+            && self.branches.has_been_here(span, &|description| {
+                self.learnt.get().hash(description);
+                describe(description);
+            })
+    }
+
+    fn learn(&self, side: usize, lesson: Lesson) {
+        let mut learnt = self.learnt.get();
+        let fact = match lesson {
+            Lesson::View(view) if view == learnt[side].last_view => return,
+            Lesson::View(view) => {
+                learnt[side].last_view = view;
+                view
+            }
+            Lesson::Heard(fact) => fact,
+        };
+        learnt[side].all = xxh3_64_with_seed(&fact.to_le_bytes(), learnt[side].all);
+        self.learnt.set(learnt);
+    }
+
+    fn answer(&self, side: usize, answers: Vec<String>) -> Option<usize> {
+        self.branches.next_given().or_else(|| {
+            *self.asked.borrow_mut() = Some(Asked { side, answers, path: self.branches.path() });
+            None
+        })
+    }
+}

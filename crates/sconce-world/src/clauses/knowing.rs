@@ -1,0 +1,216 @@
+//! What the players whom the solver plays come to know (M11.2). None of this is ever compiled.
+
+use std::hash::{Hash, Hasher};
+
+use sconce_rules::{RoomId, StatId, ThingId};
+use sconce_scenario::{Action, Owner, SeenBy, Stat, Type, Values};
+
+use super::actions::Deed;
+use super::arguments::{Arguments, stated};
+use super::copies::{piles, table};
+use super::{players, stats};
+use crate::machine::*;
+use crate::state::*;
+
+/// Has each solved player who is in the game learn what `lesson` makes for their seat, if any has secrets.
+#[inline(always)]
+fn teach<M: Machine>(game: &View<M>, lesson: impl Fn(&View<Now>, Int<Now>) -> Option<Lesson>) {
+    let Some((game, oracle)) = game.oracle().filter(|_| is_followed(game)) else { return };
+    for (side, (player, _)) in game.plan.solving.iter().flat_map(|it| it.players.iter().enumerate())
+    {
+        let seat = players::with_number(game, player.0.into());
+        if seat.get() >= 0 && !game.has_failed().get() {
+            lesson(game, seat).into_iter().for_each(|lesson| oracle.learn(side, lesson));
+        }
+    }
+}
+
+#[inline(always)]
+pub fn is_followed<M: Machine>(game: &View<M>) -> bool {
+    game.plan.solving.as_ref().is_some_and(|solving| solving.has_secrets)
+}
+
+fn heard(what: impl Hash) -> Lesson {
+    let mut description = Description::default();
+    what.hash(&mut description);
+    Lesson::Heard(description.finish())
+}
+
+/// Each has their view, between two deeds.
+#[inline(always)]
+pub fn look_around<M: Machine>(game: &View<M>) {
+    teach(game, |game, seat| Some(Lesson::View(view(game, seat))));
+}
+
+/// A player who is asked has their view.
+pub fn be_asked(game: &View<Now>, asked: Int<Now>) {
+    teach(game, |game, seat| seat.is(asked).get().then(|| Lesson::View(view(game, seat))));
+}
+
+/// Something is said to one player, or to all.
+pub fn hear(game: &View<Now>, text: &str, to: Option<sconce_rules::PlayerId>) {
+    teach(game, |game, seat| to.is_none_or(|to| to == game.id(seat)).then(|| heard(text)));
+}
+
+/// An action is taken.
+#[inline(always)]
+pub fn witness<M: Machine>(game: &View<M>, doer: Int<M>, deed: Deed<M>) {
+    teach(game, |game, seat| {
+        let [doer, object, amount, this] =
+            [doer, deed.object, deed.amount, deed.this].map(|it| Int::from(it.get()));
+        let arguments = if let Arguments::At(record) = deed.arguments {
+            Arguments::At(record.get().into())
+        } else {
+            Arguments::Any
+        };
+        Some(heard((
+            doer.get(),
+            words(
+                game,
+                doer,
+                Deed { action: deed.action, object, amount, this, arguments },
+                Some(seat),
+            ),
+        )))
+    });
+}
+
+/// What a player knows of a deed. Without a `viewer`, it is what every other player does.
+pub fn words(
+    game: &View<Now>,
+    doer: Int<Now>,
+    deed: Deed<Now>,
+    viewer: Option<Int<Now>>,
+) -> String {
+    let is_own = viewer.is_some_and(|viewer| viewer.is(doer).get());
+    match deed.action {
+        Action::Use(usable, ..) if game.scenario.procedure(usable).is_secret && !is_own => {
+            stated::words(game, doer, Deed::new(Action::Use(usable, None, None)))
+        }
+        _ => stated::words_with(game, doer, deed, &|place| {
+            (!is_seen(game, place, viewer)).then(|| "?".to_owned())
+        }),
+    }
+}
+
+/// A deed as its own player would name it. They name a copy that they do not see by its place.
+pub fn own_words(game: &View<Now>, doer: Int<Now>, deed: Deed<Now>) -> String {
+    stated::words_with(game, doer, deed, &|place| {
+        (!is_seen(game, place, Some(doer))).then(String::new)
+    })
+}
+
+fn is_seen(game: &View<Now>, place: Int<Now>, viewer: Option<Int<Now>>) -> bool {
+    match (viewer, piles::keeper_of(game, place)) {
+        (Some(viewer), _) => piles::is_seen(game, place, viewer).get(),
+        (None, Some(Keeper::Pile(at))) => game.scenario.pile(at.pile).seen_by == SeenBy::All,
+        (None, _) => true,
+    }
+}
+
+/// Whether a player sees the values that a seat, a room or the row of a copy has of a stat.
+fn sees(game: &View<Now>, viewer: Int<Now>, stat: &Stat, owner: Int<Now>) -> bool {
+    let is_theirs = || match stat.owner {
+        Owner::Player => owner.is(viewer).get(),
+        Owner::Room => owner.is(players::room(game, viewer)).get(),
+        Owner::Talisman => piles::player_of(game, table::place(game, owner)).is(viewer).get(),
+        Owner::Game => false,
+    };
+    stat.seen_by == SeenBy::All || (stat.seen_by == SeenBy::Owner && is_theirs())
+}
+
+/// The values of one owner, with each copy as its kind.
+fn values<'a>(game: &'a View<Now>, stat: &'a Stat, owner: Int<Now>) -> impl Iterator<Item = i64> {
+    let stored = (0..stat.width)
+        .map(move |place| stats::Value { stat, owner, place: place.into() }.get(game));
+    stored
+        .map(move |value| if stat.kind == Type::Copy { table::kind_of(value) } else { value }.get())
+}
+
+fn owners(game: &View<Now>, owner: Owner) -> std::ops::Range<usize> {
+    0..match owner {
+        Owner::Player => game.plan.players(),
+        Owner::Room => game.scenario.names.rooms.count() as usize,
+        Owner::Game => 1,
+        Owner::Talisman => 0,
+    }
+}
+
+/// A hash of the state, less the stats and the piles' contents that a player does not see (M11.1).
+fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
+    let mut seen = Description::default();
+    let is_open = |&column: &u8| {
+        is_state(column) && ![Stats::COLUMN, RoomStats::COLUMN, GameStats::COLUMN].contains(&column)
+    };
+    for column in game.plan.layout.columns().filter(is_open) {
+        game.memory().words(column).for_each(|word| word.hash(&mut seen));
+    }
+    game.overflow(None).lock().hash(&mut seen);
+    let add = |seen: &mut Description, stat, owner| {
+        if sees(game, viewer, stat, owner) {
+            values(game, stat, owner).for_each(|value| value.hash(seen));
+        }
+    };
+    for stat in &game.scenario.stats {
+        owners(game, stat.owner).for_each(|owner| add(&mut seen, stat, owner.into()));
+    }
+    for place in
+        table::is_kept(game).then(|| super::copies::records::places(game)).into_iter().flatten()
+    {
+        table::count(game, place).get().hash(&mut seen);
+        game.when(piles::is_seen(game, place, viewer), || {
+            table::each(game, place, |row| {
+                table::kind(game, row).get().hash(&mut seen);
+                game.scenario
+                    .stats_of(Owner::Talisman)
+                    .for_each(|(_, stat)| add(&mut seen, stat, row));
+            })
+        });
+    }
+    seen.finish()
+}
+
+/// Shows `visit` the name and the contents of each pile that a player sees, and of each stat that they
+/// see and that is no single number, flag or choice.
+pub fn each_list(game: &View<Now>, viewer: Int<Now>, visit: &mut dyn FnMut(String, String)) {
+    const MOST_OWNERS: usize = 24;
+    let names = &game.scenario.names;
+    let name = |kind, owner: usize, own: &str| match kind {
+        Owner::Player if viewer.get() != owner as i64 => {
+            format!("{}.{own}", names.player(game.id(owner.into())))
+        }
+        Owner::Room => format!("{}.{own}", names.room(RoomId(owner as u32))),
+        _ => own.to_owned(),
+    };
+    for (pile, id) in game.scenario.piles.iter().zip((0..).map(sconce_rules::PileId)) {
+        for owner in owners(game, pile.owner).take(MOST_OWNERS) {
+            let (place, mut kinds) = (piles::place_of(game, id, owner.into()), Vec::new());
+            if piles::is_seen(game, place, viewer).get() {
+                table::each(game, place, |row| {
+                    kinds.push(names.thing(ThingId(table::kind(game, row).get() as u32)))
+                });
+                visit(
+                    name(pile.owner, owner, &names.pile(id)),
+                    if kinds.is_empty() { "empty".to_owned() } else { kinds.join(", ") },
+                );
+            }
+        }
+    }
+    let stats = game.scenario.stats.iter().zip((0..).map(StatId));
+    for (stat, id) in
+        stats.filter(|it| it.0.per.is_some() || matches!(it.0.values, Values::Names(_)))
+    {
+        for owner in owners(game, stat.owner)
+            .take(MOST_OWNERS)
+            .filter(|&it| sees(game, viewer, stat, it.into()))
+        {
+            let words = values(game, stat, owner.into()).map(|value| {
+                match Reading::stored(value as f64, stat.kind) {
+                    Reading::Nothing if stat.per.is_some() => "-".to_owned(),
+                    reading => reading.in_words(game.scenario),
+                }
+            });
+            visit(name(stat.owner, owner, &names.stat(id)), words.collect::<Vec<_>>().join(" "));
+        }
+    }
+}
