@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FINDINGS = ROOT / "scenarios" / "studies" / "README.md"
+PAGES = [ROOT / "README.md", FINDINGS, *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FIGURE = re.compile(r"\d+\.\d+")
 
@@ -40,7 +41,7 @@ def check_listing(listing, folder):
             assert expected.split() in printed, f"{line}\ndid not print\n{expected}\nbut\n{output}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_listings(page, tmp_path):
     shutil.copytree(ROOT / "scenarios", tmp_path / "scenarios")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -55,7 +56,7 @@ def test_listings(page, tmp_path):
 
 
 def test_each_figure_of_a_finding_is_in_its_listings():
-    findings = (ROOT / "docs" / "findings.md").read_text().split("\n## ")[1:]
+    findings = FINDINGS.read_text().split("\n## ")[1:]
     assert len(findings) >= 11
     for finding in findings:
         listed = [
@@ -66,7 +67,7 @@ def test_each_figure_of_a_finding_is_in_its_listings():
             assert any(abs(float(figure) - each) < reach for each in listed), figure
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
     for link in re.findall(r"\]\(([^)]+)\)", BLOCK.sub("", page.read_text())):
         if "://" in link:
