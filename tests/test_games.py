@@ -11,7 +11,7 @@ import sys
 
 import pytest
 from conftest import EXAMPLES, ROOT, command, command_json
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 
 import sconce
 

@@ -68,10 +68,12 @@ struct Unfolding<'a> {
     beliefs: Vec<(Vec<(u32, f64)>, u32)>,
     /// The first choice of each point of the node in hand, by what its side knows.
     points: HashMap<(usize, u64), u32>,
-    /// The choices, the periods that have opened, the next node and its chance.
-    leaves: Vec<(([u32; 2], u32, u32), f64)>,
+    leaves: Vec<Leaf>,
     ways_left: u64,
 }
+
+/// The choices, the periods that have opened, the next node and its chance.
+type Leaf = (([u32; 2], u32, u32), f64);
 
 fn hash(what: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();

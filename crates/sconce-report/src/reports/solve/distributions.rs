@@ -15,7 +15,10 @@ const SHARES: [f64; 13] =
 /// `distribution` has values in rising order, each with its chance.
 pub(super) fn blocks(name: &str, distribution: &[(f64, f64)]) -> Vec<Block> {
     let sums = |chances: &mut dyn Iterator<Item = &(f64, f64)>| {
-        Vec::from_iter(chances.scan(0.0, |sum, it| Some(*sum += it.1).map(|()| *sum)))
+        Vec::from_iter(chances.scan(0.0, |sum, it| {
+            *sum += it.1;
+            Some(*sum)
+        }))
     };
     let (at_most, mut at_least) =
         (sums(&mut distribution.iter()), sums(&mut distribution.iter().rev()));
