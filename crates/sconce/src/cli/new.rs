@@ -4,39 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use sconce_examples::{COMPANIONS, EXAMPLES, RULES, RULINGS};
 use sconce_scenario::{Problem, printable};
 
 use super::terminal::Terminal;
 use crate::Error;
 use crate::api::{Access, Status, shell_word};
-
-/// Each file's name and text. `scenarios` is a link, so that the packaged crate has them too.
-macro_rules! shipped {
-    ($folder:literal: $($name:literal)*) => {
-        [$(($name, include_str!(concat!("../../scenarios/", $folder, $name)))),*]
-    };
-}
-
-const EXAMPLES: [(&str, &str); 12] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
-    "vote.toml" "new-abilities.toml" "season.toml" "roster.toml" "risk.toml" "fighting-fantasy.toml"
-    "skirmish.toml" "deck-builder.toml" "hidden-hands.toml");
-/// The files that an example may name, beside the rules of the library.
-const COMPANIONS: [(&str, &str); 2] =
-    [shipped!("": "house.toml")[0], shipped!("examples/": "players.csv")[0]];
-
-/// Each rule of the library, and the ruling of the same name that tests it.
-macro_rules! library {
-    ($($name:literal)*) => {
-        const RULES: &[(&str, &str)] = &shipped!("library/": $($name)*);
-        const RULINGS: &[(&str, &str)] = &shipped!("library/rulings/": $($name)*);
-    };
-}
-
-library!("bang.toml" "bodyguards.toml" "circuit-breakers.toml" "death-in-the-house.toml"
-    "five-abilities.toml" "healing-by-hunger.toml" "lightning-reflexes.toml" "natural-recovery.toml"
-    "optional-savage.toml" "plexiglass-wall.toml" "protective-ink.toml" "rapier.toml"
-    "rusty-scimitar.toml" "sandskin.toml" "sleep.toml" "superpower-lottery.toml" "thick-jacket.toml"
-    "vampirism.toml" "water.toml" "weapon-dice.toml" "west-of-house.toml" "wicker-shield.toml");
 
 fn offered() -> impl Iterator<Item = (&'static str, &'static str)> {
     EXAMPLES.into_iter().chain(RULES.iter().copied())
