@@ -12,6 +12,14 @@ from conftest import ROOT
 
 FINDINGS = ROOT / "scenarios" / "studies" / "README.md"
 PAGES = [ROOT / "README.md", FINDINGS, *sorted((ROOT / "docs").glob("*.md"))]
+# The pages that stand beside the code have links, but no listings to run.
+OTHER_PAGES = [
+    ROOT / "CHANGELOG.md",
+    ROOT / "fuzz" / "README.md",
+    ROOT / "scenarios" / "library" / "README.md",
+    ROOT / "web" / "README.md",
+    *sorted((ROOT / "crates").rglob("README.md")),
+]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FIGURE = re.compile(r"\d+\.\d+")
 
@@ -48,7 +56,7 @@ def test_listings(page, tmp_path):
     for language, text in BLOCK.findall(page.read_text()):
         if language == "toml" and (name := re.match(r"# (\S+\.toml)\n", text)):
             (tmp_path / name[1]).write_text(text)
-        elif language == "console" and "$ cargo" not in text:
+        elif language == "console":
             check_listing(text, tmp_path)
         elif language == "python" and "tcp://" not in text:
             (tmp_path / "example.py").write_text(text)
@@ -67,7 +75,7 @@ def test_each_figure_of_a_finding_is_in_its_listings():
             assert any(abs(float(figure) - each) < reach for each in listed), figure
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES + OTHER_PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
     for link in re.findall(r"\]\(([^)]+)\)", BLOCK.sub("", page.read_text())):
         if "://" in link:
