@@ -22,7 +22,7 @@ fn whole_games_come_to_the_same_compiled_as_interpreted() {
 #[test]
 fn new_writes_every_rule_of_the_library_with_a_ruling_that_passes() {
     let entries = std::fs::read_dir(shipped("library")).unwrap().map(|entry| entry.unwrap().path());
-    let rules: Vec<_> = entries.filter(|path| path.is_file()).collect();
+    let rules: Vec<_> = entries.filter(|path| path.extension() == Some("toml".as_ref())).collect();
     assert!(rules.len() > 20);
     for rule in rules {
         let (desk, name) = (Desk::with(&[]), rule.file_stem().unwrap().to_str().unwrap());
