@@ -2,7 +2,7 @@
 //!
 //! The types of a released format never change, so they are kept apart from the working types of
 //! the other crates, which convert to and from them. [`open`] tells which [`Format`] some bytes
-//! have, and the caller picks the types to decode. `docs/formats.md` describes the bytes.
+//! have, and the caller picks the types to decode. This crate's README describes the bytes.
 //!
 //! This crate is a part of `sconce`, not a public API.
 

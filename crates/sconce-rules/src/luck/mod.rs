@@ -1,7 +1,7 @@
 //! Counter-based luck: every draw is a pure function of the seed and of what it is for.
 //!
 //! Nothing is consumed by drawing, so threads, shards, SIMD lanes and resumed games all see the
-//! same bits. `docs/formats.md` states the mapping; any change to it needs a new [`VERSION`].
+//! same bits. `README.md` here states the mapping; any change to it needs a new [`VERSION`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

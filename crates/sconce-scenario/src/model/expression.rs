@@ -170,7 +170,7 @@ impl StatValue {
     }
 }
 
-/// The address of a roll or a lot within its rule (`docs/formats.md`).
+/// The address of a roll or a lot within its rule (`luck/README.md` in `sconce-rules`).
 ///
 /// Without a `key` it draws on the rule's own luck. A formula, a procedure, a policy, a shuffle and a
 /// die that explodes each have a key of their own, so amending one shifts the dice of no other.

@@ -1,4 +1,4 @@
-//! The words of luck that rolls and lots are made from. `docs/formats.md` gives each one's address.
+//! The words of luck that rolls and lots are made from. `luck/README.md` in `sconce-rules` gives each one's address.
 //!
 //! A block costs several times less when it is drawn in vector lanes. So when a player needs one, the
 //! same block is drawn for the players in the neighbouring rows, of this trial and others, and kept.
