@@ -17,11 +17,14 @@ use super::thresholds::Thresholds;
 /// The name of the fact that lists the choices which a player knows to have been made.
 pub const STORY: &str = "so far";
 
+/// A search that goes by rounds leaves traces below this of the choices that it has given up.
+const FAINT: f64 = 1e-6;
+
 pub struct Play {
     pub player: String,
     /// What tells their decisions apart.
     pub facts: Vec<Fact>,
-    /// Every decision that the play can meet, the likeliest first.
+    /// Every decision that the play can meet, whatever the other side does. The likeliest come first.
     pub decisions: Vec<Decision>,
     picks: Vec<(u32, f64)>,
     pub thresholds: Option<Thresholds>,
@@ -33,7 +36,7 @@ pub struct Decision {
     picks: Range<u32>,
     /// How often it comes up in a game.
     pub visits: f64,
-    /// The first player's goal or measure from there on.
+    /// The first player's goal or measure from there on. With secrets, one that never comes up may have none.
     pub value: f64,
 }
 
@@ -59,9 +62,10 @@ impl Play {
         let &Outcome { stops, graph, unfolded, found, course, .. } = outcome;
         let (mut seen, mut usual, mut stories) = (Vec::new(), Vec::new(), Vec::new());
         let (mut decisions, mut picks, mut sums) = (Vec::new(), Vec::new(), Vec::new());
-        for node in 0..graph.filled() {
+        let is_met = outcome.can_be_met(side);
+        for node in (0..graph.filled()).filter(|&it| graph.own_points(it, side).next().is_some()) {
             let first = graph.choices_of(graph.points_of(node)).start;
-            if course.visits[node] > 0.0 {
+            if is_met[node] {
                 sum_after_each_choice(outcome, (node, side), &mut sums);
             }
             for point in graph.own_points(node, side) {
@@ -76,7 +80,8 @@ impl Play {
                 usual.push(picks.get(start).filter(|it| it.1 > 0.99).map(|it| it.0));
                 let sum =
                     |at: usize| graph.choices_at(point).map(|it| sums[it - first][at]).sum::<f64>();
-                match (course.visits[node] > 0.0).then(|| [sum(0), sum(1)]).filter(|it| it[0] > 0.0)
+                let sums = is_met[node].then(|| [sum(0), sum(1)]);
+                match sums.filter(|it| it[0] > 0.0 || (outcome.players.len() > 1 && whole > FAINT))
                 {
                     Some([chance, worth]) => decisions.push(Decision {
                         place: seen.len() as u32,
@@ -134,6 +139,21 @@ fn sum_after_each_choice(
 }
 
 impl Outcome<'_> {
+    /// For each node, whether the play of one side can lead to it.
+    fn can_be_met(&self, side: usize) -> Vec<bool> {
+        let (graph, mut is_met, mut waiting) = (self.graph, vec![false; self.graph.size], vec![0]);
+        is_met[0] = true;
+        while let Some(node) = waiting.pop() {
+            let is_played =
+                |&row: &usize| self.found.mix[graph.rows[row].choices[side] as usize] > 0.0;
+            let next = graph.rows_of(node).filter(is_played).flat_map(|row| graph.edges(row));
+            waiting.extend(
+                next.map(|it| it.0).filter(|&to| !std::mem::replace(&mut is_met[to], true)),
+            );
+        }
+        is_met
+    }
+
     /// The last choices of a story, as one side knows them.
     fn tell(&self, story: u32, side: usize) -> String {
         const MOST_TOLD: usize = 12;

@@ -14,13 +14,15 @@ const MOST_STEPS: usize = 400;
 /// The most work that is spent on each try.
 const MOST_WORK: [u64; 2] = [300_000, 20_000_000];
 /// A game that takes more work than a small one for each step must have fewer stops, to be solved within hours.
-const MOST_WORK_TO_SOLVE: u64 = 1_000_000_000;
+const MOST_WORK_TO_SOLVE: u64 = 4_000_000_000;
 
 /// A number of stops that is too many, if the game has more than that. `most` are as many as fit.
 pub fn is_far_past(chances: &Chances, most: usize, control: &Control) -> Option<usize> {
     let first = chances.first();
     let work = chances.sample(&[&first], 0).map_or(1, |found| found.effort.done.max(1));
-    let most = most.min((MOST_WORK_TO_SOLVE / (work * work)) as usize);
+    // The more stages a step has, the more ways it tends to have too.
+    let stages = work.div_ceil(chances.cost_of_a_way());
+    let most = most.min((MOST_WORK_TO_SOLVE / (work * stages)) as usize);
     let walks = 6 * most.isqrt() + 6;
     let steps = steps_to_pass(
         chances,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, Refusal};
-use sconce_scenario::{Draft, Place, Problem, Problems, Scenario, Source, Sweep, Type};
+use sconce_scenario::{Draft, Place, Problem, Problems, Scenario, Setting, Source, Sweep, Type};
 use sconce_world::{Posing, TooMany};
 
 use super::advice::{Hint, advise};
@@ -55,6 +55,8 @@ pub struct Solution {
     pub sweep: Sweep,
     /// Each name, and whether it is true or false rather than a number.
     pub measures: Vec<(String, bool)>,
+    /// For each of those, what a report calls it instead.
+    pub labels: Vec<Option<String>>,
     pub cells: Vec<Solved>,
     /// What `check` says of the scenario in any of the cells.
     pub warnings: Vec<String>,
@@ -77,6 +79,8 @@ pub struct BestPlay {
     /// The place of the objective among the measures, unless it is the first player's goal.
     pub measure: Option<usize>,
     pub direction: Direction,
+    /// Whether the objective is a goal that is the first player's share of the win.
+    pub is_for_the_win: bool,
     /// The objective with this play, and what an unfinished game counts as in that.
     pub value: f64,
     pub unfinished: f64,
@@ -100,7 +104,7 @@ impl Solution {
     ) -> Result<Self, Problems> {
         refuse_varied_seed(&sweep)?;
         let (mut measures, mut title, mut cells) = (Vec::new(), None, Vec::new());
-        let mut warnings = Vec::new();
+        let (mut warnings, mut labels) = Default::default();
         for cell in 0..sweep.cells() {
             let (scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
             let own: Vec<_> = scenario
@@ -122,6 +126,7 @@ impl Solution {
                     .into());
             }
             (measures, title) = (own, scenario.title.clone());
+            labels = scenario.measures.iter().map(|it| it.label.clone()).collect();
             add_warnings(&mut warnings, scenario.warnings_in_brief());
             let (scenario, wanted) =
                 (Arc::new(scenario), Wanted { goal: None, distributions: question.distributions });
@@ -137,7 +142,7 @@ impl Solution {
                 Halt::Other(problem) => problem,
             })?);
         }
-        Ok(Self { title, sweep, measures, cells, warnings })
+        Ok(Self { title, sweep, measures, labels, cells, warnings })
     }
 }
 
@@ -337,6 +342,8 @@ fn solve_for(
         (stops.count() - 1, refused(&stops), !is_open || unfolded.is_some());
     let exploitability = found.exploitability * stakes.scale;
     drop((found, course, unfolded, stops));
+    let is_for_the_win =
+        goal.is_some() && scenario.can_be_won() && Setting::Goal.stored(&scenario.settings) < 0;
     let as_written = as_written(scenario, wanted, Some(states.max(MOST_STOPS_AS_WRITTEN)), control)
         .ok()
         .map(|it| it.odds);
@@ -345,6 +352,7 @@ fn solve_for(
         labels: labels.into_iter().map(|label| label.words).collect(),
         measure: aim.measure,
         direction: aim.direction,
+        is_for_the_win,
         value: objective(&odds),
         unfinished: stakes.unfinished,
         exploitability,

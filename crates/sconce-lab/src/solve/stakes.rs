@@ -69,7 +69,7 @@ impl Stakes {
         let last: Vec<_> = (0..graph.size).filter(|&node| graph.rows_of(node).is_empty()).collect();
         let (mut worth, mut sums, mut has_gap) =
             (vec![0.0; graph.size], [f64::INFINITY, f64::NEG_INFINITY], false);
-        let (mut range, mut has_any) = (sums, false);
+        let (mut range, mut has_any, mut failure) = (sums, false, None);
         let widen =
             |range: &mut [f64; 2], value: f64| *range = [range[0].min(value), range[1].max(value)];
         stops.look(
@@ -80,6 +80,7 @@ impl Stakes {
                 let counts = value.is_finite() && !kind.is_cut_short() && !kind.has_failed();
                 (worth[node], has_any) =
                     (if counts { value } else { f64::NAN }, has_any || value.is_finite());
+                failure = failure.take().or_else(|| game.failure().cloned());
                 if counts {
                     widen(&mut range, value);
                 }
@@ -94,6 +95,9 @@ impl Stakes {
             },
         );
         if range[0] > range[1] {
+            if let Some(problem) = failure {
+                return Err(problem);
+            }
             return Err(match has_any || last.is_empty() {
                 true => Problem::new("no play finishes this game, so none is best")
                     .fix("give it a way to end, or play a fixed number of periods with `next N`"),

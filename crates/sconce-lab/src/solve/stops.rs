@@ -20,8 +20,10 @@ const MOST_WORK_FOR_A_STOP: u64 = 40_000_000;
 const LONGEST: usize = 1_000_000;
 const MOST_PLAYERS: usize = 10_000;
 const USUAL_BYTES_FOR_A_STOP: u64 = 400;
-/// The most stops and outcomes that are followed at once, and the parts in which threads share them.
-const BATCH: [usize; 2] = [16_384, 2_000_000];
+/// The most stops that are followed at once, the work that they should take, and the parts in which
+/// threads share them.
+const BATCH: usize = 16_384;
+const WORK_FOR_A_BATCH: u64 = 1_000_000;
 const PARTS: usize = 32;
 
 /// Why a game has no answer.
@@ -51,7 +53,8 @@ pub struct Stops {
     most_stops: Option<usize>,
     pub most_bytes: u64,
     effort: Effort,
-    longest_row: usize,
+    /// The work for each stop in the heaviest part of the last batch.
+    usual_work: u64,
 }
 
 /// The most memory that can be had, to within a quarter. A little is left for the rest of the machine.
@@ -78,7 +81,7 @@ impl Stops {
             most_stops,
             most_bytes: u64::MAX,
             effort: Effort { most_for_a_stop: WORK_BEFORE_PROBING[1], ..Effort::default() },
-            longest_row: 1,
+            usual_work: 1,
         }
     }
 
@@ -137,7 +140,7 @@ impl Stops {
                 next_try = 2 * self.count();
             }
             control.stand_at(self.graph.filled() as u64, self.count() as u64);
-            let (grown, last_try) = (self.grow(), is_probed);
+            let (grown, last_try) = (self.grow(control), is_probed);
             if !is_probed && (grown.is_err() || self.effort.done > WORK_BEFORE_PROBING[0]) {
                 (is_probed, self.effort.most_for_a_stop, self.most_bytes) =
                     (true, MOST_WORK_FOR_A_STOP, memory());
@@ -182,17 +185,25 @@ impl Stops {
 
     /// Follows some of the stops that have waited longest. They are cut into parts by their number alone, so
     /// no result depends on the threads.
-    fn grow(&mut self) -> Result<(), TooMany> {
-        let (first, most) = (self.graph.filled(), (BATCH[1] / self.longest_row).clamp(1, BATCH[0]));
-        let moments: Vec<_> =
-            (first..self.count().min(first + most)).map(|stop| self.shelf.get(stop)).collect();
-        let part = moments.len().div_ceil(PARTS).max((256 / self.longest_row).max(1));
-        let follow = |part: &[&[u8]]| self.chances.follow(part, self.effort);
+    fn grow(&mut self, control: &Control) -> Result<(), TooMany> {
+        let (first, most) = (self.graph.filled(), (WORK_FOR_A_BATCH / self.usual_work) as usize);
+        let last = self.count().min(first + most.clamp(PARTS / 4, BATCH));
+        let moments: Vec<_> = (first..last).map(|stop| self.shelf.get(stop)).collect();
+        let part = moments.len().div_ceil(PARTS).max(512 / self.usual_work as usize);
+        let most_work = 4 * WORK_FOR_A_BATCH / PARTS as u64;
+        let follow = |part: &[&[u8]]| match control.is_stopped() {
+            true => Ok(Found::default()),
+            false => self.chances.follow(part, self.effort, most_work),
+        };
         let found: Vec<_> = match moments.len() <= part {
             true => vec![follow(&moments)?],
             false => moments.par_chunks(part).map(follow).collect::<Result<_, _>>()?,
         };
-        found.iter().for_each(|found| self.add(found));
+        let work = |found: &Found| found.effort.done / found.widths.len().max(1) as u64;
+        self.usual_work = found.iter().map(work).fold(1, u64::max);
+        // Stops are added in their order, so nothing after a part that has run out of work is of use.
+        let whole = found.iter().take_while(|found| found.widths.len() == part).count();
+        found.iter().take(whole + 1).for_each(|found| self.add(found));
         self.graph.size = self.count();
         Ok(())
     }
@@ -214,8 +225,7 @@ impl Stops {
                     _ => NO_CHOICE..NO_CHOICE + widths[side],
                 }
             });
-            let (reach, outcomes_before) =
-                (self.reach[self.graph.filled()] / (own[0].len() * own[1].len()) as f32, start);
+            let reach = self.reach[self.graph.filled()] / (own[0].len() * own[1].len()) as f32;
             for (first, second) in
                 own[0].clone().flat_map(|first| own[1].clone().map(move |second| (first, second)))
             {
@@ -236,7 +246,6 @@ impl Stops {
                 self.learnt.extend(edges.iter().filter(|_| has_secrets).map(|edge| edge.0.1));
                 self.graph.add_row([first, second], edges.iter().map(|edge| (edge.0.0, edge.1)));
             }
-            self.longest_row = self.longest_row.max(start - outcomes_before);
             self.graph.finish_node();
         }
     }

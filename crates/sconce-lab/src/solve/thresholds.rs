@@ -9,6 +9,7 @@ const SIDE: f64 = 10.0;
 /// At least this share of its cells must have the change.
 const LEAST_SHARE: f64 = 0.3;
 
+#[derive(PartialEq)]
 pub struct Thresholds {
     /// The place among the facts of the number, and the labels of the picks below it and from it on.
     pub fact: usize,

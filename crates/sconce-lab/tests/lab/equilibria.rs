@@ -208,3 +208,31 @@ fn goals_that_are_not_opposed_are_refused() {
     let by_measure = asking("Bob,Ann", Some((Direction::Minimize, "Ann.won_so_far")), false);
     assert_worth(attempt(&text, "rules.goal=abs(won_so_far)", &by_measure).unwrap(), -0.125);
 }
+
+#[test]
+fn a_play_covers_the_mistakes_of_the_other_side() {
+    // Whoever takes the last of six matches wins, so Ann leaves four and then takes what Bob leaves.
+    let text = format!(
+        "{IN_TURNS}{PAIR}stats.left = {{ of = 'game', start = 6 }}\n\
+        ordinances.Take = {{ must = true, takes.n = '1..min(3, left)', steps = ['left -= n', 'win self if left == 0'] }}"
+    );
+    let play = assert_worth(solved(&text, "", "Ann,Bob"), 1.0).plays.remove(0);
+    let mut met: Vec<_> =
+        play.decisions.iter().map(|it| play.facts[0].values[it.place as usize]).collect();
+    met.sort_by(f64::total_cmp);
+    assert_eq!(met, [2.0, 3.0, 6.0]);
+}
+
+#[test]
+fn the_uses_that_are_left_tell_decisions_apart() {
+    let text = "script = 'next'\nrules = { turns = 'one by one', actions = [], goal = 'face' }\n\
+        players.Ann = {}\nstats.face = {}\nordinances.Throw = { uses = 3, steps = ['face = d6'] }";
+    let best = assert_worth(solved(text, "", "Ann"), 14.0 / 3.0);
+    assert!(best.plays[0].facts.iter().any(|fact| fact.text == "uses of Throw"));
+}
+
+#[test]
+fn leduc_poker_has_its_published_value() {
+    let text = include_str!("../../../../benches/scenarios/leduc.toml");
+    assert_worth(solved(text, "", "Ann,Bob"), -0.085_606_4);
+}

@@ -279,3 +279,64 @@ fn a_deck_is_not_taken_in_every_order() {
         deal("'transfer deck top talisman hand'", "both = 'hand[1] == Ace and deck[1] == Ace'");
     assert_values(&exact(&read, "piles.deck.talismans.Low=0"), &[3.0 / 14.0]);
 }
+
+#[test]
+fn a_loop_of_triggers_is_summed_or_named() {
+    let game = |step: &str| {
+        format!(
+            "script = 'do Ann.n = 1'\nplayers.Ann = {{}}\nstats.n = {{}}\n\
+            laws.Flux.on.change.n = ['n = {step}']\nmeasures.n = 'Ann.n'"
+        )
+    };
+    // It stops on the first repeat, so the 1 that it starts from is twice as likely as any other face.
+    assert_values(&exact(&game("1d20"), ""), &[211.0 / 21.0]);
+    for endless in ["1d6 + if(n < 7, 6, 0)", "if(n < 7, 1d7, 1d2 + if(n < 9, 8, 6))"] {
+        let refusal = attempt(&game(endless), "", &Question::default()).err().unwrap();
+        assert!(refusal.contains("loop through") && refusal.contains("Flux"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_pile_whose_order_cannot_matter_is_one_state() {
+    let ranks = (1..=8).map(|rank| format!("R{rank} = {{ rank = {rank} }}\n")).collect::<String>();
+    let cards = (1..=8).map(|rank| format!("R{rank} = 2")).collect::<Vec<_>>().join(", ");
+    let game = |end: &str, measure: &str| {
+        format!(
+            "script = 'do transfer deck 3 {end} talisman hand'\nplayers.Ann = {{}}\n\
+            stats.rank.of = 'talisman'\nmeasures.m = '{measure}'\npiles.hand.of = 'game'\n\
+            piles.deck = {{ of = 'game', shuffled = true, talismans = {{ {cards} }} }}\n[talismans]\n{ranks}"
+        )
+    };
+    for end in ["top", "random"] {
+        let solved = exact(&game(end, "any(c in hand where hand.owns(c.kind) == 2)"), "");
+        assert_values(&solved, &[0.2]);
+        assert_eq!(solved.states, 56 + 56);
+    }
+    assert_values(&exact(&game("top", "hand[1].rank > hand[2].rank"), ""), &[7.0 / 15.0]);
+}
+
+#[test]
+fn a_script_can_stop_in_a_turn() {
+    // Bob throws until he has 2 or more, and only then does Ann's turn begin.
+    let text = "script = \"next turn\\nAnn perform Throw\\ndo Ann.points = Bob.total\\nnext turn\"\n\
+        rules = { turns = 'one by one', actions = [] }\nstats.total = {}\n\
+        ordinances.Throw = { uses = 'any', steps = ['total += d2'] }\n\
+        policies.p = ['perform Throw if total < 2 * period']\nplayers = { Bob.policy = 'p', Ann = {} }\n\
+        measures = { ann = 'Ann.total', seen = 'Ann.points', bob = 'Bob.total', period = 'period' }";
+    assert_values(&exact(text, ""), &[1.5, 2.25, 4.3125, 2.0]);
+}
+
+#[test]
+fn random_play_is_followed_and_a_search_is_refused() {
+    // She buys another or stops, each as likely, for as long as she can pay.
+    let text = "script = 'next 2'\nrules.actions = ['buy']\ntalismans.Tool.price = 1\n\
+        players = { Ann = { policy = 'random', macks = 2 }, Bob = {} }\nmeasures.tools = 'Ann.owns(Tool)'";
+    assert_values(&exact(text, ""), &[1.25]);
+    let (searching, most) = ("players.Ann.policy=search", Some((Direction::Maximize, "tools")));
+    for question in [Question::default(), asking("Bob", most, false)] {
+        assert!(attempt(text, searching, &question).err().unwrap().contains("Ann plays by a search"));
+    }
+    let solved = attempt(text, searching, &asking("Ann", most, false)).unwrap();
+    assert_values(&solved, &[2.0]);
+    assert!(solved.best.unwrap().as_written.is_none());
+}

@@ -31,6 +31,8 @@ pub enum Effect {
     UsesCopies,
     /// It may depend on the order of the pile with this number, or of any.
     ReadsOrder(Option<u32>),
+    /// The same, but for a free choice among the copies, and with the taking of them from an end.
+    NeedsOrder(Option<u32>),
     /// It keeps sets or members in working memory.
     Gathers,
     Draws,
@@ -128,7 +130,19 @@ impl Footprint {
             self.add_expression(scenario, &formula.expression);
         }
         for parameter in &procedure.takes {
-            self.add_set(scenario, &parameter.set);
+            let mut of_set = Self::default();
+            of_set.add_set(scenario, &parameter.set);
+            // A player names a copy that they see by what it is, and any other by its place.
+            if let (Set::Copies(Holder::Pile(Expression::Pile(pile, owner)), _), None) =
+                (&parameter.set, &parameter.count)
+                && match (scenario.pile(*pile).seen_by, owner.as_deref()) {
+                    (SeenBy::All, None | Some(Expression::Own)) => true,
+                    (seen_by, owner) => seen_by == SeenBy::Owner && owner == Some(&Expression::Own),
+                }
+            {
+                of_set.0.remove(&Effect::NeedsOrder(Some(pile.0)));
+            }
+            self.add_all(&of_set);
             self.0.extend([Effect::Gathers, Effect::ReachesHouse]);
         }
     }
@@ -295,12 +309,8 @@ impl Footprint {
                 self.0.remove(&Effect::ReadsName(those.0.slot));
             }
             Set::Copies(holder, _) => {
-                match holder {
-                    Holder::Pile(Expression::Pile(pile, _)) => {
-                        self.add(Effect::ReadsOrder(Some(pile.0)))
-                    }
-                    Holder::Pile(_) => self.add(Effect::ReadsOrder(None)),
-                    Holder::Player(_) | Holder::Room(_) => {}
+                if let Some(pile) = pile_of(holder) {
+                    self.0.extend([Effect::ReadsOrder(pile), Effect::NeedsOrder(pile)]);
                 }
                 self.use_copies();
                 self.hand_over(holder);
@@ -388,7 +398,10 @@ impl Footprint {
                 match goods {
                     Goods::Copies { thing, .. } if to.is_some() => self.receive(scenario, thing),
                     Goods::From(End::Random(draw), _) => self.draw(*draw),
-                    Goods::Copies { .. } | Goods::EveryTalisman | Goods::From(..) => {}
+                    Goods::EveryTalisman | Goods::From(..) => {
+                        self.0.extend(pile_of(from).map(Effect::NeedsOrder))
+                    }
+                    Goods::Copies { .. } => {}
                     Goods::Copy(_) => self.use_copies(),
                 }
             }
@@ -427,6 +440,15 @@ impl Footprint {
             _ => true,
         };
         self.add_if(may_be_ability, Effect::ReachesHouse);
+    }
+}
+
+/// If a holder is a pile, its number, as far as that is known before play.
+fn pile_of(holder: &Holder) -> Option<Option<u32>> {
+    match holder {
+        Holder::Pile(Expression::Pile(pile, _)) => Some(Some(pile.0)),
+        Holder::Pile(_) => Some(None),
+        Holder::Player(_) | Holder::Room(_) => None,
     }
 }
 

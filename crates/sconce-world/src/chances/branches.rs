@@ -1,7 +1,7 @@
 //! Plays one deed again and again, until every branch of its rolls and lots has been taken.
 //!
-//! The branches form a graph without circles, since a way that meets an earlier one ends there.
-//! Chances are spread over that graph once it is whole.
+//! A way that meets an earlier one ends there, so the branches form a graph, which has circles where
+//! triggers loop. Chances are spread over that graph once it is whole.
 
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
@@ -15,6 +15,10 @@ use crate::state::{Description, Span};
 
 /// No roll with more sums than this is followed.
 const MOST_SUMS: u64 = 1_000_000;
+/// Among circles, a longer way than this could pass the limit on lists where no real game does.
+const LONGEST_AMONG_CIRCLES: usize = 300;
+/// Chances are passed along so many branches, at the most, to bring them out of circles.
+const MOST_PASSED_ON: usize = 2_000_000_000;
 
 /// A game has more states or ways than it is allowed.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +62,10 @@ struct Search {
     unended: Vec<u128>,
     joined: Option<End>,
     is_cut: bool,
-    has_too_many_sums: bool,
+    is_too_large: bool,
+    has_circles: bool,
+    /// Whether it takes the first branch of every fork, and notes none.
+    is_walking: bool,
     of_forks: Vec<f64>,
     description: Description,
 }
@@ -102,10 +109,12 @@ impl Branches {
         self.most_rounds.set(32 + given.len() as i64);
         self.search.borrow_mut().begin();
         given.clone_into(&mut self.search.borrow_mut().given);
-        loop {
+        let endless = loop {
             let outcome = play()?.map(End::Outcome);
             let search = &mut *self.search.borrow_mut();
-            if search.has_too_many_sums {
+            if search.is_too_large
+                || (search.has_circles && search.way.len() > LONGEST_AMONG_CIRCLES)
+            {
                 return Err(TooMany);
             }
             let end = search.joined.take().or(outcome).expect("a way ends somewhere");
@@ -114,18 +123,21 @@ impl Branches {
                 return Ok(());
             }
             if !search.turn_back(end) {
-                let mut whole = 0.0;
-                if search.is_cut {
-                    search.spread_chances(|_, chance| whole += chance);
-                }
-                if !search.is_cut || whole > 1.0 - 1e-13 {
-                    search.spread_chances(visit);
-                    return Ok(());
+                let endless = search.count_visits()?;
+                if !search.is_cut || search.chance_of_a_cut() < 1e-13 {
+                    search.spread_chances(&mut visit);
+                    break endless;
                 }
                 self.most_rounds.update(|rounds| rounds + rounds / 2);
                 search.begin();
             }
+        };
+        // A circle that is never left is played for real, up to the limit that names its rules.
+        if let Some((fork, chance)) = endless {
+            self.search.borrow_mut().walk_to(fork);
+            visit(play()?.ok_or(TooMany)?, chance);
         }
+        Ok(())
     }
 
     /// The next of the branches that were given, if any is left.
@@ -148,6 +160,9 @@ impl Branches {
         }
         if let Some(given) = search.next_given() {
             return given;
+        }
+        if search.is_walking {
+            return 0;
         }
         if self.luck.get().is_some() {
             let drawn = self.draw(count);
@@ -179,7 +194,7 @@ impl Branches {
     pub fn roll(&self, dice: Dice) -> i32 {
         let sums = u64::from(dice.count) * u64::from(dice.sides - 1) + 1;
         if sums > MOST_SUMS && self.luck.get().is_none() {
-            self.search.borrow_mut().has_too_many_sums = true;
+            self.search.borrow_mut().is_too_large = true;
             return dice.lowest();
         }
         let chances = || (dice.count > 1).then(|| self.sums_of(dice));
@@ -210,6 +225,9 @@ impl Branches {
         describe(&mut search.description);
         let key = search.description.take_key();
         search.joined = search.met.get(&key).copied();
+        if let Some(End::Fork(met)) = search.joined {
+            search.has_circles |= search.way.binary_search_by_key(&met, |fork| fork.number).is_ok();
+        }
         search.unended.extend(search.joined.is_none().then_some(key));
         search.joined.is_some()
     }
@@ -218,7 +236,8 @@ impl Branches {
 impl Search {
     fn begin(&mut self) {
         (self.passed, self.spans, self.forks, self.joined) = (0, 0, 0, None);
-        (self.passed_given, self.is_cut, self.has_too_many_sums) = (0, false, false);
+        (self.passed_given, self.is_cut, self.is_too_large) = (0, false, false);
+        (self.has_circles, self.is_walking) = (false, false);
         self.way.clear();
         self.followed.clear();
         self.unended.clear();
@@ -250,18 +269,83 @@ impl Search {
         false
     }
 
-    fn spread_chances(&mut self, mut visit: impl FnMut(usize, f64)) {
-        let of_forks = &mut self.of_forks;
-        of_forks.clear();
-        of_forks.resize(self.forks.max(1), 0.0);
-        of_forks[0] = 1.0;
+    /// Works out how often each fork is passed. Returns a fork of a circle that is never left, if there is
+    /// one, with the chance of all such.
+    fn count_visits(&mut self) -> Result<Option<(usize, f64)>, TooMany> {
+        let visits = &mut self.of_forks;
+        visits.clear();
+        visits.resize(self.forks.max(1), 0.0);
+        if self.has_circles {
+            return self.go_round();
+        }
+        visits[0] = 1.0;
         for &(from, chance, end) in self.followed.iter().rev() {
-            match end {
-                End::Fork(to) => of_forks[to] += of_forks[from] * chance,
-                End::Cut => {}
-                End::Outcome(to) => visit(to, of_forks[from] * chance),
+            if let End::Fork(to) = end {
+                visits[to] += visits[from] * chance;
             }
         }
+        Ok(None)
+    }
+
+    fn go_round(&mut self) -> Result<Option<(usize, f64)>, TooMany> {
+        // This keeps the branches of each fork in their order.
+        self.followed.sort_by_key(|branch| branch.0);
+        let (mut can_end, mut has_grown) = (vec![false; self.forks], true);
+        while std::mem::take(&mut has_grown) {
+            for &(from, _, end) in self.followed.iter().rev() {
+                if !can_end[from] && !matches!(end, End::Fork(to) if !can_end[to]) {
+                    (can_end[from], has_grown) = (true, true);
+                }
+            }
+        }
+        let mut waiting = vec![0.0; self.forks];
+        waiting[0] = 1.0;
+        let held = |waiting: &[f64], is_left: bool| {
+            waiting.iter().zip(&can_end).filter(|it| *it.1 == is_left).map(|it| it.0).sum::<f64>()
+        };
+        for _ in 0..MOST_PASSED_ON / self.followed.len() {
+            for branches in self.followed.chunk_by(|a, b| a.0 == b.0).filter(|it| can_end[it[0].0])
+            {
+                let more = std::mem::take(&mut waiting[branches[0].0]);
+                self.of_forks[branches[0].0] += more;
+                for &(_, chance, end) in branches {
+                    if let End::Fork(to) = end {
+                        waiting[to] += more * chance;
+                    }
+                }
+            }
+            if held(&waiting, true) < 1e-18 {
+                return Ok(can_end.iter().position(|it| !it).map(|it| (it, held(&waiting, false))));
+            }
+        }
+        Err(TooMany)
+    }
+
+    fn chance_of_a_cut(&self) -> f64 {
+        let cut = self.followed.iter().filter(|branch| matches!(branch.2, End::Cut));
+        cut.map(|&(from, chance, _)| self.of_forks[from] * chance).sum()
+    }
+
+    fn spread_chances(&self, mut visit: impl FnMut(usize, f64)) {
+        for &(from, chance, end) in self.followed.iter().rev() {
+            if let End::Outcome(to) = end {
+                visit(to, self.of_forks[from] * chance);
+            }
+        }
+    }
+
+    /// Has the next way go to a fork, once the chances have [gone round](Self::go_round).
+    fn walk_to(&mut self, mut fork: usize) {
+        let mut path = Vec::new();
+        while fork > 0 {
+            let leads_there = |it: &(usize, f64, End)| matches!(it.2, End::Fork(to) if to == fork);
+            let at = self.followed.iter().position(leads_there).expect("it was reached");
+            fork = self.followed[at].0;
+            path.push((at - self.followed.partition_point(|branch| branch.0 < fork)) as u32);
+        }
+        self.begin();
+        self.given.extend(path.iter().rev());
+        self.is_walking = true;
     }
 
     #[inline]

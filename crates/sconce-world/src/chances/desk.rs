@@ -20,6 +20,9 @@ use crate::plan::Plan;
 use crate::routines::DISPATCH;
 use crate::state::*;
 
+/// Words are compared with the base so many at a time.
+const RUN: usize = 4;
+
 pub struct Desk<'a> {
     pub chances: &'a Chances,
     pub era: &'a Era,
@@ -42,7 +45,7 @@ fn runs(plan: &Plan) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
 }
 
 fn words_in(plan: &Plan, columns: u8) -> usize {
-    runs(plan).filter(|run| run.0 < columns).last().map_or(0, |run| run.1.end)
+    runs(plan).filter(|run| run.0 < columns).last().map_or(0, |run| run.1.end.next_multiple_of(RUN))
 }
 
 /// For each word, the bits that later play can depend on. The others are as in the base.
@@ -170,12 +173,12 @@ impl Desk<'_> {
     /// Working memory may remember what is no longer so.
     #[inline]
     pub fn begin_stage(&self) {
-        let memory = &self.lent.memory;
+        let (memory, exits) = (&self.lent.memory, list_of(scratch::exits::TAG));
+        let stamp = memory.get(scratch::pools::STAMP, 0);
         (ARGUMENTS..REGISTERS).for_each(|register| memory.set_argument(register, 0));
-        for list in [list_of(scratch::pools::TAG), list_of(scratch::exits::TAG)] {
-            if memory.bytes_in(list) > 0 {
-                memory.with_list(list, Vec::clear);
-            }
+        memory.set(scratch::pools::STAMP, 0, (stamp + 1) & i64::from(i32::MAX));
+        if memory.bytes_in(exits) > 0 {
+            memory.with_list(exits, Vec::clear);
         }
     }
 
@@ -330,32 +333,41 @@ impl Desk<'_> {
 }
 
 /// Writes a word that differs, which ends at `end`, after its distance from the last.
-#[inline]
+#[inline(always)]
 fn put_difference(out: &mut Vec<u8>, last: &mut u32, end: u32, bits: u32) {
     if bits != 0 {
-        put(out, end - std::mem::replace(last, end));
-        put(out, bits);
+        match end - std::mem::replace(last, end) {
+            distance if distance | bits < 0x80 => {
+                out.extend_from_slice(&[distance as u8, bits as u8])
+            }
+            distance => [distance, bits].into_iter().for_each(|number| put(out, number)),
+        }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn each_difference(bytes: &mut Reader, mut visit: impl FnMut(usize, u32)) {
-    let mut end = 0;
-    while let distance @ 1.. = bytes.word() {
+    let (mut end, mut rest) = (0, Reader(bytes.0));
+    while let distance @ 1.. = rest.word() {
         end += distance as usize;
-        visit(end - 1, bytes.word());
+        visit(end - 1, rest.word());
     }
+    *bytes = rest;
 }
 
 /// Writes how the words differ from the base, and puts that back.
 #[inline]
 fn pack_words(out: &mut Vec<u8>, words: &[AtomicU32], era: &Era) {
-    let mut last = 0;
-    for (at, (word, &base)) in words.iter().zip(&era.base.0).enumerate() {
-        let bits = word.load(Relaxed) ^ base;
-        if bits != 0 {
-            word.store(base, Relaxed);
-            put_difference(out, &mut last, at as u32 + 1, bits & era.kept[at]);
+    let (mut last, runs) =
+        (0, words.as_chunks::<RUN>().0.iter().zip(era.base.0.as_chunks::<RUN>().0));
+    for (run, (words, base)) in runs.enumerate() {
+        let all: [u32; RUN] = std::array::from_fn(|at| words[at].load(Relaxed) ^ base[at]);
+        if all.iter().fold(0, |any, bits| any | bits) != 0 {
+            let kept = &era.kept[run * RUN..][..RUN];
+            for at in 0..RUN {
+                words[at].store(base[at], Relaxed);
+                put_difference(out, &mut last, (run * RUN + at + 1) as u32, all[at] & kept[at]);
+            }
         }
     }
     out.push(0);

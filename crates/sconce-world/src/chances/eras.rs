@@ -9,7 +9,7 @@ use sconce_machine::{CAN_COMPILE, Compiling, Program};
 use sconce_rules::luck::Seed;
 use sconce_rules::{PlayerId, Refusal};
 use sconce_scenario::{
-    Action, Command, Effect, Field, Footprint, Measure, Problem, Scenario, SeenBy, Setting,
+    Action, Command, Effect, Field, Footprint, Measure, Pile, Problem, Scenario, SeenBy, Setting,
 };
 
 use super::options::Label;
@@ -45,6 +45,16 @@ pub(super) struct Era {
     pub kept: Vec<u32>,
     /// What a free player could do besides picking.
     pub business: Vec<Action<(), ()>>,
+    pub stops_after_picks: bool,
+    /// Why no game can be followed through it, if none can.
+    pub unsolvable: Option<Problem>,
+}
+
+impl Era {
+    #[inline]
+    pub fn cost_of_a_way(&self) -> u64 {
+        1 + (self.kept.len() / 512 + self.base.1.len() / 32) as u64
+    }
 }
 
 /// Whatever is rare or large is kept here, and a moment has its number. Those numbers depend on the
@@ -80,7 +90,9 @@ impl Chances {
             read.add_command(&scenario, &statement.command);
             if let Command::Order(.., Some(_)) | Command::Answer(..) = statement.command {
                 read.add(Effect::ReadsOrder(None));
+                read.add(Effect::NeedsOrder(None));
             }
+            read.add_if(matches!(statement.command, Command::Dice(_)), Effect::NeedsOrder(None));
         }
         scenario.measures.iter().for_each(|it| read.add_all(&of_measure(&scenario, it)));
         let has_usual_goal =
@@ -91,18 +103,20 @@ impl Chances {
         unread.period &= !measure.is_some_and(|at| reads_period(&scenario.measures[at]));
         // A deed keeps its dice and the picks of others to itself, so any question may be asked in the dark.
         let has_questions = read.has(Effect::Asks) && !players.is_empty();
-        let has_secrets = has_questions || (!players.is_empty() && all().any(|it| has_secrets(it)));
-        let can_wait = |(pile, id): (&sconce_scenario::Pile, u32)| {
-            (pile.seen_by == SeenBy::Nobody || players.is_empty())
-                && !pile.is_usable
-                && amended.is_empty()
-                && ![None, Some(id)].into_iter().any(|it| read.has(Effect::ReadsOrder(it)))
-                && !scenario.script.iter().any(|it| it.command.changes_scenario())
+        let has_secrets =
+            has_questions || (!players.is_empty() && all().any(|it| it.has_secrets()));
+        let is_steady = !scenario.script.iter().any(|it| it.command.changes_scenario());
+        let lacks = |effect: fn(Option<u32>) -> Effect, (pile, id): (&Pile, u32)| {
+            is_steady && !pile.is_usable && !read.has(effect(None)) && !read.has(effect(Some(id)))
         };
-        let drawn_late = scenario.piles.iter().zip(0..).map(can_wait).collect();
+        let piles = || scenario.piles.iter().zip(0..);
+        let is_unseen = |pile: &Pile| pile.seen_by == SeenBy::Nobody || players.is_empty();
+        let drawn_late =
+            piles().map(|it| is_unseen(it.0) && lacks(Effect::ReadsOrder, it)).collect();
+        let sorted = piles().map(|it| lacks(Effect::NeedsOrder, it)).collect();
         Self {
             counts_periods: unread.period && scenario.measures.iter().any(reads_period),
-            solving: Solving { players, has_secrets, drawn_late },
+            solving: Solving { players, has_secrets, drawn_late, sorted },
             scenario,
             unread,
             has_questions,
@@ -119,6 +133,11 @@ impl Chances {
     /// [opens a period](super::Kind::opens_period), as if that had been the first.
     pub fn loses_period_of(&self, measure: &Measure) -> bool {
         self.unread.period && of_measure(&self.scenario, measure).has(Effect::ReadsPeriod)
+    }
+
+    /// About how many ways of a small game it costs to lay this one out and pack it.
+    pub fn cost_of_a_way(&self) -> u64 {
+        self.era(0).cost_of_a_way()
     }
 
     /// All that has come of the script's orders, on any way.
@@ -169,10 +188,32 @@ impl Chances {
             base: Default::default(),
             kept: desk::kept_bits(&plan, self),
             business: options::business(&plan),
+            stops_after_picks: !self.has_secrets()
+                && Setting::Picks.stored(&position.globals.settings) != 1,
+            unsolvable: self.refuse_searchers(position).err(),
             plan,
         };
         era.base = desk::base_of(self, &era, position, is_new);
         Arc::clone(register.eras.push_mut(era.into()))
+    }
+
+    /// A search is luck of too many ways to follow, so its player must be one of those who are solved.
+    fn refuse_searchers(
+        &self,
+        Position { scenario, players, .. }: &Position,
+    ) -> Result<(), Problem> {
+        let searches = |player: &&Player| {
+            let policy = scenario.policies.get(player.identity.policy as usize);
+            policy
+                .and_then(|it| it.mind.as_ref())
+                .is_some_and(|it| it.playouts > 0 || it.is_outside)
+                && self.solving.side_of(PlayerId(player.identity.player)).is_none()
+        };
+        let Some(player) = players.iter().find(searches) else { return Ok(()) };
+        let name = scenario.names.player(PlayerId(player.identity.player));
+        Err(Problem::new(format!("{name} plays by a search, which has no exact odds")).fix(format!(
+            "name {name} in --best to have them play perfectly; or give them lines or the policy `random`; or use `sconce sim`"
+        )))
     }
 
     pub(super) fn number_of_forced(&self, forced: &ForcedRolls) -> usize {
@@ -184,14 +225,4 @@ impl Chances {
         entry.or_insert_with(|| forced.clone());
         number
     }
-}
-
-fn has_secrets(scenario: &Scenario) -> bool {
-    let mut seen_by = scenario
-        .stats
-        .iter()
-        .map(|it| it.seen_by)
-        .chain(scenario.piles.iter().map(|it| it.seen_by));
-    seen_by.any(|it| it != SeenBy::All)
-        || scenario.usables().any(|it| scenario.procedure(it).is_secret)
 }

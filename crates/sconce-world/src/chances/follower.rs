@@ -89,6 +89,7 @@ struct Follower {
     work_left: u64,
     shelves: [Shelf; 3],
     scratch: Vec<u8>,
+    shares: Vec<(usize, f64)>,
 }
 
 /// The side that is asked, the path to the question, and the moment at which its stage began.
@@ -127,12 +128,21 @@ impl Chances {
         })
     }
 
-    /// What can follow each of these moments. Nothing follows one that is over.
-    pub fn follow(&self, moments: &[&[u8]], effort: Effort) -> Result<Found, TooMany> {
+    /// What can follow each of these moments, or as many as it takes to spend `most_work`. Nothing follows
+    /// one that is over.
+    pub fn follow(
+        &self,
+        moments: &[&[u8]],
+        effort: Effort,
+        most_work: u64,
+    ) -> Result<Found, TooMany> {
         let (mut follower, mut choices) = (Follower::default(), Default::default());
         follower.found.effort = Effort { done: 0, ..effort };
         self.at_desks((moments, |it| *it), &Guide::new(), |desk, moment| {
-            follower.branch_out(desk, moment, &mut choices)
+            match follower.found.effort.done <= most_work {
+                true => follower.branch_out(desk, moment, &mut choices),
+                false => Ok(()),
+            }
         })?;
         Ok(follower.found)
     }
@@ -249,10 +259,11 @@ impl Follower {
         if self.found.effort.merged & kind != 0 {
             return Err(TooMany);
         }
-        let (Self { found, cursor, .. }, chances, branches) =
+        let (Self { found, cursor, shares, .. }, chances, branches) =
             (&mut *self, desk.chances, &desk.guide.branches);
         let (before, mut ways) = ((found.bytes.len(), found.outcomes.len()), 0..FEW_WAYS);
-        let (mut shares, mut is_wide) = (smallvec::SmallVec::<[_; 16]>::new(), true);
+        let mut is_wide = true;
+        shares.clear();
         desk.set_merging(false);
         let play = || {
             ways.next().ok_or(TooMany)?;
@@ -269,14 +280,14 @@ impl Follower {
             Ok(Some(found.add(0.0, desk.guide.learnt.get(), |out| desk.pack(cursor, out))))
         };
         let followed = branches.follow(&[], play, |outcome, chance| shares.push((outcome, chance)));
-        shares.into_iter().for_each(|(outcome, chance)| found.outcomes[outcome].chance += chance);
+        shares.iter().for_each(|&(outcome, chance)| found.outcomes[outcome].chance += chance);
         if followed.is_err() {
             found.bytes.truncate(before.0);
             found.outcomes.truncate(before.1);
             found.effort.merged |= kind * u32::from(is_wide);
         }
         self.work_left =
-            self.work_left.saturating_sub(u64::from(ways.start) * desk.cost_of_a_way());
+            self.work_left.saturating_sub(u64::from(ways.start) * desk.era.cost_of_a_way());
         followed
     }
 
@@ -299,7 +310,7 @@ impl Follower {
                     let branches = &desk.guide.branches;
                     let play = || {
                         // A long way costs as much as several short ones.
-                        let cost = (1 + branches.depth() as u64 / 8) * desk.cost_of_a_way();
+                        let cost = (1 + branches.depth() as u64 / 8) * desk.era.cost_of_a_way();
                         self.work_left = self.work_left.checked_sub(cost).ok_or(TooMany)?;
                         (next.size() + reached.size() < MOST_WAITING)
                             .then_some(())
@@ -374,10 +385,6 @@ impl Follower {
 }
 
 impl Desk<'_> {
-    fn cost_of_a_way(&self) -> u64 {
-        1 + self.era.kept.len() as u64 / 512
-    }
-
     /// Plays any stage, and shows `then` the game, which may have moved to a desk of another era.
     fn play_or_change<R>(
         &mut self,

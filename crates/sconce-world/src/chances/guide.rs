@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
+use hashbrown::HashMap;
 use sconce_rules::luck::Dice;
 use sconce_scenario::{Expression, Slot, Steps};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -32,12 +33,13 @@ pub struct Guide {
     pub learnt: Cell<[Learnt; 2]>,
     pub asked: RefCell<Option<Asked>>,
     joints: RefCell<Joints>,
+    views: RefCell<(Description, HashMap<u128, [u64; 2]>)>,
 }
 
 impl Guide {
     pub fn new() -> Self {
-        let (learnt, asked, joints) = Default::default();
-        Self { branches: Branches::new(), learnt, asked, joints }
+        let (learnt, asked, joints, views) = Default::default();
+        Self { branches: Branches::new(), learnt, asked, joints, views }
     }
 
     fn is_asking(&self) -> bool {
@@ -103,6 +105,16 @@ impl Oracle for Guide {
         };
         learnt[side].all = xxh3_64_with_seed(&fact.to_le_bytes(), learnt[side].all);
         self.learnt.set(learnt);
+    }
+
+    fn views(&self, describe: &dyn Fn(&mut Description), look: &dyn Fn() -> [u64; 2]) -> [u64; 2] {
+        const MOST_KEPT: usize = 50_000;
+        let (description, known) = &mut *self.views.borrow_mut();
+        if known.len() > MOST_KEPT {
+            known.clear();
+        }
+        describe(description);
+        *known.entry(description.take_key()).or_insert_with(look)
     }
 
     fn answer(&self, side: usize, answers: Vec<String>) -> Option<usize> {

@@ -96,8 +96,7 @@ impl Onlooker<'_> {
             .map_or(f64::NAN, |seat| self.game.aside(|| goals::goal(&self.game, seat).get()).0)
     }
 
-    /// Shows `visit` the name and the contents of each pile that a player sees, and of each stat that they
-    /// see and that is no single number, flag or choice.
+    /// Shows `visit` the name and the contents of all that a player sees and that no single expression gives.
     pub fn each_list(&self, player: PlayerId, visit: &mut dyn FnMut(String, String)) {
         self.seat(player).into_iter().for_each(|seat| knowing::each_list(&self.game, seat, visit));
     }

@@ -99,12 +99,13 @@ impl Desk<'_> {
         let (game, Some(seat)) = (&self.game(), self.seat_of(side)) else { return Ok(()) };
         let is_theirs = match cursor.stage {
             Stage::InTurn => game.own(Progress::TURN).is(seat + 1).get(),
+            Stage::AfterPicks => false,
             _ => self.is_picking(cursor, seat),
         };
-        self.begin_stage();
         if !is_theirs || (cursor.business != 0 && cursor.business.trailing_zeros() != side as u32) {
             return Ok(());
         }
+        self.begin_stage();
         if cursor.business != 0 {
             self.list_business(seat, choices);
             return Ok(());
@@ -239,6 +240,7 @@ impl Cursor {
         match self.stage {
             _ if self.business != 0 => self.business &= self.business - 1,
             Stage::BeforePicks => self.stage = Stage::Picking(0),
+            Stage::AfterPicks => self.stage = Stage::ByPolicy,
             Stage::InTurn => {
                 self.stage = if is_decided { Stage::AsDecided } else { Stage::ByPolicy }
             }

@@ -65,8 +65,12 @@ pub fn put_all(out: &mut Vec<u8>, numbers: &[u32]) {
 pub struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn long(&mut self) -> u64 {
+        if let [byte @ ..0x80, rest @ ..] = self.0 {
+            self.0 = rest;
+            return (*byte).into();
+        }
         let (mut number, mut shift) = (0, 0);
         loop {
             let byte = *self.0.split_off_first().expect("a moment is whole");
@@ -78,7 +82,7 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> u32 {
         self.long() as u32
     }

@@ -1,6 +1,6 @@
 //! The script and the steps of a period, cut into stages between which a game can be stopped.
 
-use sconce_scenario::{Command, Problem, Setting, Statement};
+use sconce_scenario::{Command, Setting, Statement};
 
 use super::desk::Desk;
 use super::turn::Turn;
@@ -31,11 +31,13 @@ pub enum Stage {
     AsDecided,
     /// The first side that has yet to finish its business does that with this number.
     Business(u32),
+    /// A turn of several picks is about to end. Many ways meet here, so it is a stop.
+    AfterPicks,
     Over,
 }
 
 impl Stage {
-    pub const KINDS: u64 = 10;
+    pub const KINDS: u64 = 11;
 
     pub fn code(self) -> u64 {
         let (kind, number) = match self {
@@ -48,7 +50,8 @@ impl Stage {
             Self::ByPolicy => (6, 0),
             Self::AsDecided => (7, 0),
             Self::Business(number) => (8, number),
-            Self::Over => (9, 0),
+            Self::AfterPicks => (9, 0),
+            Self::Over => (10, 0),
         };
         kind + Self::KINDS * u64::from(number)
     }
@@ -65,6 +68,7 @@ impl Stage {
             6 => Self::ByPolicy,
             7 => Self::AsDecided,
             8 => Self::Business(number),
+            9 => Self::AfterPicks,
             _ => Self::Over,
         }
     }
@@ -93,7 +97,7 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn is_stop(&self) -> bool {
-        matches!(self.stage, Stage::BeforePicks | Stage::InTurn | Stage::Over)
+        matches!(self.stage, Stage::BeforePicks | Stage::InTurn | Stage::AfterPicks | Stage::Over)
     }
 }
 
@@ -144,6 +148,10 @@ impl Desk<'_> {
     #[inline]
     pub fn play_stage(&mut self, cursor: &mut Cursor) {
         self.begin_stage();
+        if let Some(problem) = &self.era.unsolvable {
+            self.game().fail_now(problem.clone());
+            return self.end_stage(cursor);
+        }
         if cursor.stage == Stage::Script {
             self.read_script(cursor);
             return self.end_stage(cursor);
@@ -151,8 +159,8 @@ impl Desk<'_> {
         let game = &self.game();
         match cursor.stage {
             Stage::Step(ONE_BY_ONE) | Stage::ByPolicy => {
-                let goes_on =
-                    one_by_one::applies(game).get() && game.call(Family::Advance, &[]).get() != 0;
+                let goes_on = (cursor.stage == Stage::ByPolicy || one_by_one::applies(game).get())
+                    && game.call(Family::Advance, &[]).get() != 0;
                 self.go_on_in_turns(cursor, goes_on);
             }
             Stage::Step(number) => self.begin_step(cursor, number),
@@ -185,15 +193,29 @@ impl Desk<'_> {
                     self.go_to(cursor, 0);
                 }
             }
-            Stage::Script | Stage::BeforePicks | Stage::InTurn | Stage::Over => {
+            Stage::Script
+            | Stage::BeforePicks
+            | Stage::InTurn
+            | Stage::AfterPicks
+            | Stage::Over => {
                 unreachable!("it is not played")
             }
         }
         self.end_stage(cursor);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_stage(&self, cursor: &mut Cursor) {
+        let game = &self.game();
+        match (game.own(Notes::MEMBERS_SEEN) | game.own(Notes::HELD) | game.own(Notes::HAS_FAILED))
+            .get()
+        {
+            0 => knowing::look_around(game),
+            _ => self.check_limits(cursor),
+        }
+    }
+
+    fn check_limits(&self, cursor: &mut Cursor) {
         let game = &self.game();
         if game.own(Notes::MEMBERS_SEEN).get() > 0 || game.own(Notes::HELD).get() > 0 {
             let (mut notes, mut journal) = (game.own_row::<Notes>(), Journal::default());
@@ -219,13 +241,7 @@ impl Desk<'_> {
             return cursor.stage = Stage::Over;
         };
         let (goes_on, bound) = match &statement.command {
-            Command::NextTurn => {
-                let problem = Problem::at(&statement.place, "`solve` cannot stop in a turn");
-                self.game().fail_now(
-                    problem.fix("give the players policies, and write `next until ended`"),
-                );
-                (false, None)
-            }
+            Command::NextTurn => (!self.game().has_ended().get(), Some(Command::USUAL_BOUND)),
             Command::Next(periods) => (!self.game().has_ended().get(), Some(*periods)),
             Command::Until(until, bound) => (script::goes_on(&self.game(), until.as_ref()), *bound),
             _ => {
@@ -235,9 +251,12 @@ impl Desk<'_> {
         };
         if goes_on && bound.is_none_or(|bound| cursor.periods < bound) {
             cursor.periods += u32::from(bound.is_some());
-            self.go_to(cursor, 0);
+            match self.game().own(Progress::TURN).get() {
+                0 => self.go_to(cursor, 0),
+                _ => self.go_on_in_turns(cursor, true),
+            }
         } else {
-            cursor.is_cut_short |= goes_on && matches!(statement.command, Command::Until(..));
+            cursor.is_cut_short |= goes_on && !matches!(statement.command, Command::Next(_));
             (cursor.statement, cursor.periods) = (cursor.statement + 1, 0);
         }
     }
@@ -290,6 +309,10 @@ impl Desk<'_> {
         }
         let (seat, has_begun) =
             (game.own(Progress::TURN) - 1, cursor.stage == Stage::Step(ONE_BY_ONE));
+        if has_begun && seat.get() >= 0 && self.waits_for(cursor, seat) {
+            (cursor.stage, cursor.periods) = (Stage::Script, 0);
+            return cursor.statement += 1;
+        }
         cursor.stage = Stage::Step(ONE_BY_ONE);
         if seat.get() >= 0 && one_by_one::may_pick(game, seat).get() {
             cursor.stage = Stage::InTurn;
@@ -297,7 +320,18 @@ impl Desk<'_> {
                 cursor.business =
                     self.side_at(seat).map_or(0, |side| self.free_sides() & 1 << side);
             }
+        } else if seat.get() >= 0 && !has_begun && self.era.stops_after_picks {
+            cursor.stage = Stage::AfterPicks;
         }
+    }
+
+    /// Whether `next turn` stops as this player's turn begins (M8.4). It goes by the policies as written.
+    #[inline]
+    fn waits_for(&self, cursor: &Cursor, seat: Int<Now>) -> bool {
+        let (game, statement) =
+            (self.game(), &self.chances.scenario.script[cursor.statement as usize]);
+        matches!(statement.command, Command::NextTurn)
+            && game.scenario.cohort_of(game.id(seat)).policy.is_none()
     }
 
     fn begin_step(&self, cursor: &mut Cursor, number: u32) {

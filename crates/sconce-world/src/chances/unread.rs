@@ -16,7 +16,8 @@ pub struct Unread {
 }
 
 impl Unread {
-    /// `wanted` is what is read as the game ends, besides its measures. Players who are free may take any action.
+    /// `wanted` is what is read as the game ends, besides its measures. Players who are free may take any action,
+    /// as may those without lines.
     pub fn of(first: &Scenario, wanted: &Footprint, has_free_players: bool) -> Self {
         let commands = || first.script.iter().map(|statement| &statement.command);
         let amended = first.after_each_amendment();
@@ -40,7 +41,16 @@ impl Unread {
         let exists = |verb: &Verb| {
             scenarios.iter().any(|it| it.settings.missing_actions & 1 << *verb as u16 == 0)
         };
-        verbs.extend(Verb::ALL.iter().copied().filter(|verb| has_free_players && exists(verb)));
+        let newcomers = commands().filter_map(|command| match command {
+            Command::Join(newcomer) => Some(&newcomer.cohort),
+            _ => None,
+        });
+        let mut followed = first.cohorts.iter().chain(newcomers).filter_map(|it| it.policy);
+        let has_mind = |policy: usize| {
+            scenarios.iter().any(|it| it.policies.get(policy).is_some_and(|it| it.mind.is_some()))
+        };
+        let is_open = has_free_players || followed.any(|it| has_mind(it.index()));
+        verbs.extend(Verb::ALL.iter().copied().filter(|verb| is_open && exists(verb)));
         // An action that a player must take needs no line.
         verbs.push(Verb::Perform);
         let has_costs =

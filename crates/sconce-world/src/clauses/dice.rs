@@ -39,9 +39,10 @@ pub fn roll_for<M: Machine>(
     };
     let by_rust = |game: &View<Now>, lot: Lot<Now>, [count, sides, roller, cause]: [i64; 4]| {
         let dice = Dice { count: count as u32, sides: sides as u32 };
-        match dice.is_narrow() && !is_attended(game) {
-            true => dice.read(lot.fetch(game), drop).into(),
-            false => roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into(),
+        match game.lent().oracle {
+            Some(oracle) if !game.lent().attendance.may_be_forced => oracle.roll(dice).into(),
+            _ if dice.is_narrow() && !is_attended(game) => dice.read(lot.fetch(game), drop).into(),
+            _ => roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into(),
         }
     };
     let total =

@@ -238,7 +238,8 @@ pub fn run_triggers<M: Machine>(game: &View<M>) {
                 &game.plan.triggers,
                 &[at],
             );
-            merging::on_state(game, (span, 0), || [game.register(deed::LISTS).get() as f64]);
+            // The count of lists is left out, so that the solver finds the loops of triggers.
+            merging::on_state(game, (span, 0), || []);
         },
     );
     game.set_register(deed::NEXT_TRIGGER, 0);

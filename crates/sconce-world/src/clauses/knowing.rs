@@ -3,12 +3,13 @@
 use std::hash::{Hash, Hasher};
 
 use sconce_rules::{RoomId, StatId, ThingId};
-use sconce_scenario::{Action, Owner, SeenBy, Stat, Type, Values};
+use sconce_scenario::{Action, Owner, SeenBy, Stat, Type, Usable, Values};
 
 use super::actions::Deed;
 use super::arguments::{Arguments, stated};
 use super::copies::{piles, table};
-use super::{players, stats};
+use super::views::{self, owners, sees};
+use super::{counts, merging, players, stats};
 use crate::machine::*;
 use crate::state::*;
 
@@ -39,7 +40,27 @@ fn heard(what: impl Hash) -> Lesson {
 /// Each has their view, between two deeds.
 #[inline(always)]
 pub fn look_around<M: Machine>(game: &View<M>) {
-    teach(game, |game, seat| Some(Lesson::View(view(game, seat))));
+    if let Some((game, oracle)) = game.oracle().filter(|_| is_followed(game)) {
+        show_views(game, oracle);
+    }
+}
+
+fn show_views(game: &View<Now>, oracle: &dyn Oracle) {
+    let Some(solving) = game.plan.solving.as_ref().filter(|_| !game.has_failed().get()) else {
+        return;
+    };
+    let seats = [0, 1].map(|side| {
+        let seat = players::with_number(game, solving.players.get(side)?.0.0.into());
+        (seat.get() >= 0).then_some(seat)
+    });
+    let describe = |description: &mut Description| {
+        std::ptr::from_ref(game.plan).hash(description);
+        merging::describe_game(game, description);
+    };
+    let seen = oracle.views(&describe, &|| seats.map(|it| it.map_or(0, |seat| view(game, seat))));
+    for side in (0..2).filter(|&side| seats[side].is_some()) {
+        oracle.learn(side, Lesson::View(seen[side]));
+    }
 }
 
 /// A player who is asked has their view.
@@ -108,17 +129,6 @@ fn is_seen(game: &View<Now>, place: Int<Now>, viewer: Option<Int<Now>>) -> bool 
     }
 }
 
-/// Whether a player sees the values that a seat, a room or the row of a copy has of a stat.
-fn sees(game: &View<Now>, viewer: Int<Now>, stat: &Stat, owner: Int<Now>) -> bool {
-    let is_theirs = || match stat.owner {
-        Owner::Player => owner.is(viewer).get(),
-        Owner::Room => owner.is(players::room(game, viewer)).get(),
-        Owner::Talisman => piles::player_of(game, table::place(game, owner)).is(viewer).get(),
-        Owner::Game => false,
-    };
-    stat.seen_by == SeenBy::All || (stat.seen_by == SeenBy::Owner && is_theirs())
-}
-
 /// The values of one owner, with each copy as its kind.
 fn values<'a>(game: &'a View<Now>, stat: &'a Stat, owner: Int<Now>) -> impl Iterator<Item = i64> {
     let stored = (0..stat.width)
@@ -127,64 +137,30 @@ fn values<'a>(game: &'a View<Now>, stat: &'a Stat, owner: Int<Now>) -> impl Iter
         .map(move |value| if stat.kind == Type::Copy { table::kind_of(value) } else { value }.get())
 }
 
-fn owners(game: &View<Now>, owner: Owner) -> std::ops::Range<usize> {
-    0..match owner {
-        Owner::Player => game.plan.players(),
-        Owner::Room => game.scenario.names.rooms.count() as usize,
-        Owner::Game => 1,
-        Owner::Talisman => 0,
-    }
-}
-
-/// A hash of the state, less the stats and the piles' contents that a player does not see (M11.1).
+/// A player's view, with the marks of this period that it leaves out, such as the order of the turns.
 fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
     let mut seen = Description::default();
-    let is_open = |&column: &u8| {
-        is_state(column) && ![Stats::COLUMN, RoomStats::COLUMN, GameStats::COLUMN].contains(&column)
-    };
-    for column in game.plan.layout.columns().filter(is_open) {
-        game.memory().words(column).for_each(|word| word.hash(&mut seen));
-    }
+    views::view(game, viewer).hash(&mut seen);
+    seen.words(game.memory().words(Marks::COLUMN).chain(game.memory().words(Progress::COLUMN)));
     game.overflow(None).lock().hash(&mut seen);
-    let add = |seen: &mut Description, stat, owner| {
-        if sees(game, viewer, stat, owner) {
-            values(game, stat, owner).for_each(|value| value.hash(seen));
-        }
-    };
-    for stat in &game.scenario.stats {
-        owners(game, stat.owner).for_each(|owner| add(&mut seen, stat, owner.into()));
-    }
-    for place in
-        table::is_kept(game).then(|| super::copies::records::places(game)).into_iter().flatten()
-    {
-        table::count(game, place).get().hash(&mut seen);
-        game.when(piles::is_seen(game, place, viewer), || {
-            table::each(game, place, |row| {
-                table::kind(game, row).get().hash(&mut seen);
-                game.scenario
-                    .stats_of(Owner::Talisman)
-                    .for_each(|(_, stat)| add(&mut seen, stat, row));
-            })
-        });
-    }
     seen.finish()
 }
 
-/// Shows `visit` the name and the contents of each pile that a player sees, and of each stat that they
-/// see and that is no single number, flag or choice.
+/// Shows `visit` the name and the contents of all that a player sees and that no single expression gives:
+/// piles, stats that are no single number, flag or choice, and what is used up of their allowances.
 pub fn each_list(game: &View<Now>, viewer: Int<Now>, visit: &mut dyn FnMut(String, String)) {
     const MOST_OWNERS: usize = 24;
     let names = &game.scenario.names;
-    let name = |kind, owner: usize, own: &str| match kind {
-        Owner::Player if viewer.get() != owner as i64 => {
-            format!("{}.{own}", names.player(game.id(owner.into())))
+    let name = |kind, owner: Int<Now>, own: &str| match kind {
+        Owner::Player if viewer.is_not(owner).get() => {
+            format!("{}.{own}", names.player(game.id(owner)))
         }
-        Owner::Room => format!("{}.{own}", names.room(RoomId(owner as u32))),
+        Owner::Room => format!("{}.{own}", names.room(RoomId(owner.get() as u32))),
         _ => own.to_owned(),
     };
     for (pile, id) in game.scenario.piles.iter().zip((0..).map(sconce_rules::PileId)) {
         for owner in owners(game, pile.owner).take(MOST_OWNERS) {
-            let (place, mut kinds) = (piles::place_of(game, id, owner.into()), Vec::new());
+            let (place, mut kinds) = (piles::place_of(game, id, owner), Vec::new());
             if piles::is_seen(game, place, viewer).get() {
                 table::each(game, place, |row| {
                     kinds.push(names.thing(ThingId(table::kind(game, row).get() as u32)))
@@ -200,11 +176,10 @@ pub fn each_list(game: &View<Now>, viewer: Int<Now>, visit: &mut dyn FnMut(Strin
     for (stat, id) in
         stats.filter(|it| it.0.per.is_some() || matches!(it.0.values, Values::Names(_)))
     {
-        for owner in owners(game, stat.owner)
-            .take(MOST_OWNERS)
-            .filter(|&it| sees(game, viewer, stat, it.into()))
+        for owner in
+            owners(game, stat.owner).take(MOST_OWNERS).filter(|&it| sees(game, viewer, stat, it))
         {
-            let words = values(game, stat, owner.into()).map(|value| {
+            let words = values(game, stat, owner).map(|value| {
                 match Reading::stored(value as f64, stat.kind) {
                     Reading::Nothing if stat.per.is_some() => "-".to_owned(),
                     reading => reading.in_words(game.scenario),
@@ -213,4 +188,17 @@ pub fn each_list(game: &View<Now>, viewer: Int<Now>, visit: &mut dyn FnMut(Strin
             visit(name(stat.owner, owner, &names.stat(id)), words.collect::<Vec<_>>().join(" "));
         }
     }
+    for usable in game.scenario.usables() {
+        let own = match usable {
+            Usable::Thing(thing) => names.thing(thing),
+            Usable::Ordinance(ordinance) => names.ordinance(ordinance),
+        };
+        for (what, mark) in [("uses", Mark::Used(usable)), ("cooldown", Mark::Cooling(usable))] {
+            visit(
+                format!("{what} of {own}"),
+                counts::mark(game, Some(viewer), mark).get().to_string(),
+            );
+        }
+    }
+    visit("picks made".to_owned(), game.own(Progress::PICKS).get().to_string());
 }

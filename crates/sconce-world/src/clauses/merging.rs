@@ -4,7 +4,7 @@
 
 use std::hash::Hash;
 
-use sconce_scenario::{Expression, Instruction, Problem, Steps};
+use sconce_scenario::{Expression, Instruction, Problem, Steps, slot};
 
 use super::language::evaluate;
 use super::language::frame::Frame;
@@ -50,14 +50,28 @@ pub fn on_state<M: Machine, I: IntoIterator<Item = f64>>(
 fn describe_state(game: &View<Now>, description: &mut Description) {
     let [next, end] = [deed::NEXT_TRIGGER, deed::QUEUED]
         .map(|it| (game.register(it) * (deed::LIST.stride / 4)).get() as usize);
-    game.memory().with_list(list_of(deed::LIST), |triggers| triggers[next..end].hash(description));
+    game.memory().with_list(list_of(deed::LIST), |triggers| {
+        (end - next).hash(description);
+        let [list, amount] = [deed::LIST, deed::AMOUNT].map(|field| field.offset as usize / 4);
+        for trigger in triggers[next..end].chunks(deed::LIST.stride as usize / 4) {
+            let is_read = game.plan.lists[trigger[list] as usize].reads[slot::AMOUNT as usize];
+            let unread = amount..if is_read { amount } else { amount + 2 };
+            description
+                .words(trigger[..unread.start].iter().chain(&trigger[unread.end..]).copied());
+        }
+    });
+    describe_game(game, description);
+    let values = 2 * game.register(VALUES.top).get() as usize;
+    game.memory().with_list(list_of(VALUES.entry), |all| all[..values].hash(description));
+}
+
+/// The state, apart from the deed in hand.
+pub fn describe_game(game: &View<Now>, description: &mut Description) {
     for column in game.plan.layout.columns().filter(|&column| is_state(column)) {
-        game.memory().words(column).for_each(|word| word.hash(description));
+        description.words(game.memory().words(column));
     }
     game.overflow(None).lock().hash(description);
     game.memory().with_list(COPY_TABLE, |copies| copies.hash(description));
-    let values = 2 * game.register(VALUES.top).get() as usize;
-    game.memory().with_list(list_of(VALUES.entry), |all| all[..values].hash(description));
 }
 
 #[cold]

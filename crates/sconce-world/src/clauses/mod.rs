@@ -46,5 +46,6 @@ pub mod targets;
 pub mod things;
 pub mod turns;
 pub mod usage;
+pub mod views;
 pub mod votes;
 pub mod writing;

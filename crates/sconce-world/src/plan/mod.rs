@@ -67,6 +67,8 @@ pub struct Solving {
     pub has_secrets: bool,
     /// For each pile, whether a shuffle can leave its order to be drawn as copies are taken.
     pub drawn_late: Vec<bool>,
+    /// For each pile, whether its order cannot matter, so that it is kept by kind.
+    pub sorted: Vec<bool>,
 }
 
 impl Solving {
@@ -208,6 +210,7 @@ impl Plan {
         let can_repeat =
             Setting::Picks.stored(settings) > 1 || self.fixed_setting(Setting::Picks).is_none();
         self.rounds.repeats_picks |= can_repeat && solving.players.iter().any(|it| it.1);
+        (self.minds.has_searchers, self.minds.observes) = (false, false);
         self.solving = Some(solving);
         self.fit_shape(true);
     }

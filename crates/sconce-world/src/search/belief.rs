@@ -12,10 +12,11 @@ use sconce_scenario::{Owner, Scenario, SeenBy};
 
 use super::copy::{Copy, play_stage};
 use super::playout::Playout;
-use super::sight::{self, Heard};
+use super::sight::Heard;
 use super::{mind_of, with_kept};
 use crate::clauses::copies::{piles, records, table};
 use crate::clauses::stats;
+use crate::clauses::views;
 use crate::engine::snapshot::Snapshot;
 use crate::machine::scratch::playout;
 use crate::machine::*;
@@ -103,7 +104,7 @@ impl Belief {
             (true, true) => vec![now.clone()],
             (true, false) => {
                 let (mut copy, mut luck) =
-                    (Copy::new(game), Luck::seed_from_u64(sight::view(game, seat)));
+                    (Copy::new(game), Luck::seed_from_u64(views::view(game, seat)));
                 (0..GAMES).map(|_| guess(&mut copy, seat, (now, None), &mut luck)).collect()
             }
         };
@@ -194,7 +195,7 @@ fn deal_again(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
 
 fn shuffle_unseen(game: &View<Now>, luck: &mut Luck) {
     let is_unseen = |&place: &Int<Now>| matches!(piles::keeper_of(game, place), Some(Keeper::Pile(it)) if game.scenario.pile(it.pile).seen_by == SeenBy::Nobody);
-    sight::places(game).filter(is_unseen).for_each(|place| deal_again(game, &[place], luck));
+    views::places(game).filter(is_unseen).for_each(|place| deal_again(game, &[place], luck));
 }
 
 /// The real game with all that a player does not see replaced. The hidden copies are dealt again, and
@@ -212,7 +213,7 @@ fn guess(
             .iter()
             .filter(|it| it.seen_by != SeenBy::All && it.owner != Owner::Talisman)
         {
-            let owners = sight::owners(game, stat.owner);
+            let owners = views::owners(game, stat.owner);
             owners.for_each(|owner| {
                 (0..stat.width)
                     .for_each(|place| visit(stats::Value { stat, owner, place: place.into() }))
@@ -229,16 +230,16 @@ fn guess(
         let mut values = values.into_iter();
         each_hidden(game, &mut |value| {
             let earlier = values.next().filter(|_| value.stat.kind != sconce_scenario::Type::Copy);
-            if !sight::sees(game, seat, value.stat, value.owner) {
+            if !views::sees(game, seat, value.stat, value.owner) {
                 value.set(game, earlier.unwrap_or(value.stat.start.into()));
             }
         });
         for (_, stat) in
             game.scenario.stats_of(Owner::Talisman).filter(|it| it.1.seen_by != SeenBy::All)
         {
-            for row in sight::places(game)
+            for row in views::places(game)
                 .flat_map(|place| rows_in(game, place))
-                .filter(|&row| !sight::sees(game, seat, stat, row))
+                .filter(|&row| !views::sees(game, seat, stat, row))
             {
                 let first = &game.scenario.things[table::kind(game, row).get() as usize].stats
                     [stat.columns()];
@@ -248,7 +249,7 @@ fn guess(
             }
         }
         let hidden: Vec<_> =
-            sight::places(game).filter(|&place| !piles::is_seen(game, place, seat).get()).collect();
+            views::places(game).filter(|&place| !piles::is_seen(game, place, seat).get()).collect();
         deal_again(game, &hidden, luck);
     });
     copy.state.clone()

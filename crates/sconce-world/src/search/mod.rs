@@ -16,6 +16,7 @@ use sconce_rules::luck::rule_key;
 use sconce_scenario::{Mind, Problem};
 
 use crate::clauses::luck::Lot;
+use crate::clauses::views;
 use crate::machine::scratch::PLAYOUT;
 use crate::machine::*;
 use crate::state::*;
@@ -82,6 +83,6 @@ fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {
     let seed = lot
         .block(game)
         .into_iter()
-        .fold(lot.word.get() as u64, |seed, word| sight::mix(seed, word.into()));
+        .fold(lot.word.get() as u64, |seed, word| views::mix(seed, word.into()));
     with_kept(game, |memory: &mut Memory| Search::new(game, mind, choices, seed).run(memory))
 }

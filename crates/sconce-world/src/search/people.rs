@@ -11,6 +11,7 @@ use crate::clauses::choices::Pick;
 use crate::clauses::copies::{piles, table};
 use crate::clauses::luck::Lot;
 use crate::clauses::stats;
+use crate::clauses::views;
 use crate::machine::*;
 use crate::state::*;
 
@@ -86,16 +87,16 @@ pub fn numbers_seen(
     for (name, stat) in
         names.stats.defined().zip(&scenario.stats).filter(|it| it.1.kind != Type::Copy)
     {
-        for (owner, place) in sight::owners(game, stat.owner)
+        for (owner, place) in views::owners(game, stat.owner)
             .flat_map(|it| (0..stat.width).map(move |place| (it, place)))
         {
             let value = stats::Value { stat, owner, place: place.into() }.get(game).get();
             let index = || if stat.width > 1 { format!("[{}]", place + 1) } else { String::new() };
-            let seen = if sight::sees(game, viewer, stat, owner) { value as f64 } else { 0.0 };
+            let seen = if views::sees(game, viewer, stat, owner) { value as f64 } else { 0.0 };
             visit(&|| named(stat.owner, owner.get() as u32, name) + &index(), seen);
         }
     }
-    for place in sight::places(game) {
+    for place in views::places(game) {
         let Some(Keeper::Pile(at)) = piles::keeper_of(game, place) else { continue };
         let name = || named(scenario.pile(at.pile).owner, at.owner, &names.pile(at.pile));
         visit(&name, table::count(game, place).get() as f64);

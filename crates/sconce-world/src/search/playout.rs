@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 use super::belief::{Belief, Luck, Memory};
 use super::copy::{Copy, play_stage};
-use super::sight::{self, Heard, mix};
+use super::sight::{self, Heard};
 use super::tree::{Edge, Tree};
 use super::{mind_of, with_kept};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
+use crate::clauses::views::{self, mix};
 use crate::clauses::{goals, minds, players};
 use crate::engine::snapshot::Snapshot;
 use crate::machine::scratch::{PLAYOUT, playout};
@@ -164,7 +165,7 @@ impl Playout {
         let by_actions = mix(mix(self.public, self.private[seat as usize]), whose);
         let (by_actions, is_new) = self.tree.node(if is_root { ROOT } else { by_actions });
         let chosen = match (self.is_small && !is_root)
-            .then(|| self.tree.node(mix(sight::view(game, choices.seat), whose)).0)
+            .then(|| self.tree.node(mix(views::view(game, choices.seat), whose)).0)
         {
             Some(by_view) if self.tree.visits(by_view) as usize >= digests.len() => {
                 self.tree.choose(seat as usize, &[by_view, by_actions], &digests, lot)

@@ -32,6 +32,9 @@ pub trait Oracle {
 
     fn learn(&self, side: usize, lesson: Lesson);
 
+    /// What `look` gives in a game of this description. The same games come up again and again.
+    fn views(&self, describe: &dyn Fn(&mut Description), look: &dyn Fn() -> [u64; 2]) -> [u64; 2];
+
     /// Which of several answers a solved player gives. Until that is known, the present way ends.
     fn answer(&self, side: usize, answers: Vec<String>) -> Option<usize>;
 
@@ -62,6 +65,11 @@ impl Description {
         let key = xxhash_rust::xxh3::xxh3_128(&self.0);
         self.0.clear();
         key
+    }
+
+    #[inline]
+    pub fn words(&mut self, words: impl Iterator<Item = u32>) {
+        self.0.extend(words.flat_map(u32::to_le_bytes));
     }
 
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f64>) {

@@ -25,11 +25,29 @@ pub(super) fn of(solution: &Solution) -> Page {
     page.title = solution.title.clone().unwrap_or("Exact odds".to_owned());
     page.warnings = warnings(solution);
     let states = solution.cells.iter().map(|cell| cell.states as u64).sum();
+    let mut plays = solution.cells.iter().filter_map(|cell| cell.best.as_ref());
+    let which = if plays.any(|best| best.exploitability > 1e-9) {
+        " for the play that was found"
+    } else {
+        ""
+    };
     page.notes.push(format!(
-        "Every roll and lot was followed, through {}. The figures are exact to 1e-9.",
+        "Every roll and lot was followed, through {}. The figures are exact to 1e-9{which}.",
         counted(states, "state")
     ));
     page
+}
+
+/// Each measure as a report calls it, and whether it is true or false rather than a number.
+fn labelled(solution: &Solution) -> Vec<(String, bool)> {
+    let all = solution.measures.iter().zip(&solution.labels);
+    all.map(|((name, is_flag), label)| (label.as_ref().unwrap_or(name).clone(), *is_flag)).collect()
+}
+
+/// The same inside a sentence, where a label needs quotes.
+fn mention(solution: &Solution, measure: usize) -> String {
+    let quoted = solution.labels[measure].as_ref().map(|label| format!("\"{label}\""));
+    quoted.unwrap_or_else(|| solution.measures[measure].0.clone())
 }
 
 pub(super) fn warnings(solution: &Solution) -> Vec<String> {
@@ -59,11 +77,7 @@ fn warnings_of_cell<'a>(
             roughly(cell.odds.never_ends)
         )
     });
-    let gaps = solution
-        .measures
-        .iter()
-        .zip(&cell.odds.measures)
-        .filter(|(_, exact)| exact.defined < 1.0 - ROUNDING);
+    let gaps = cell.odds.measures.iter().enumerate().filter(|it| it.1.defined < 1.0 - ROUNDING);
     let cut_short = (cell.odds.cut_short > ROUNDING).then(|| {
         format!(
             "With a chance of {}, `settle` or `next until` hits its bound before its end has come{within}. Those games count as they then stand.",
@@ -77,7 +91,8 @@ fn warnings_of_cell<'a>(
     let rough_search = cell.best.as_ref().filter(|best| best.exploitability > best.tolerance.max(1e-11)).map(|best| {
         format!("The search{within} got no nearer than an exploitability of {:.1e}, where {:.0e} was asked for.", best.exploitability, best.tolerance)
     });
-    endless.into_iter().chain(cut_short).chain(unfinished).chain(rough_search).chain(gaps.map(move |((name, _), exact)| {
+    endless.into_iter().chain(cut_short).chain(unfinished).chain(rough_search).chain(gaps.map(move |(measure, exact)| {
+        let name = mention(solution, measure);
         format!("With a chance of {}, {name} has no value{within}. Those games are left out of its mean.", roughly(1.0 - exact.defined))
     }))
 }
@@ -127,11 +142,13 @@ fn bar(label: &str, value: f64, is_flag: bool) -> Bar {
 }
 
 fn single(solution: &Solution, cell: &Solved) -> Page {
-    let all = || solution.measures.iter().zip(&cell.odds.measures);
+    let measures = labelled(solution);
+    let all = || measures.iter().zip(&cell.odds.measures);
     let mut page = match &cell.best {
         Some(best) => best_play(solution, best),
         None => {
-            let ((name, is_flag), first) = (&solution.measures[0], cell.odds.measures[0]);
+            let (name, is_flag, first) =
+                (mention(solution, 0), &measures[0].1, cell.odds.measures[0]);
             let what = if *is_flag { "chance" } else { "mean" };
             let mut page = Page::saying(format!(
                 "The {what} of {name} is {}.",
@@ -169,7 +186,7 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
             .then(|| Block::Table(Table { rows: all().enumerate().map(row).collect(), ..table })),
     );
     for ((name, _), distribution) in
-        solution.measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
+        measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
     {
         page.blocks.extend(distributions::blocks(name, distribution));
     }
@@ -178,10 +195,12 @@ fn single(solution: &Solution, cell: &Solved) -> Page {
 
 /// What the first player plays for, and whether it is true or false.
 fn objective(solution: &Solution, best: &BestPlay) -> (String, bool) {
-    best.measure.map_or_else(
-        || (format!("the goal of {}", best.plays[0].player), false),
-        |at| solution.measures[at].clone(),
-    )
+    let who = &best.plays[0].player;
+    match best.measure {
+        Some(at) => (mention(solution, at), solution.measures[at].1),
+        None if best.is_for_the_win => (format!("{who}'s share of the win"), true),
+        None => (format!("{who}'s goal"), false),
+    }
 }
 
 fn best_play(solution: &Solution, best: &BestPlay) -> Page {
@@ -205,7 +224,7 @@ fn best_play(solution: &Solution, best: &BestPlay) -> Page {
         }
         _ => lone_play(best, &name, is_flag),
     };
-    page.blocks.extend(best.plays.iter().flat_map(|play| plays::blocks(best, play, is_flag)));
+    page.blocks.extend(plays::blocks(best, is_flag));
     let decisions = best.plays.iter().map(|play| play.decisions.len() as u64).sum();
     page.notes
         .push(format!("--json lists the best pick in each of {}.", counted(decisions, "state")));
@@ -218,8 +237,9 @@ fn best_play(solution: &Solution, best: &BestPlay) -> Page {
 
 fn lone_play(best: &BestPlay, name: &str, is_flag: bool) -> Page {
     let (who, after) = (&best.plays[0].player, best.value);
+    let of_goal = if best.is_for_the_win { "their share of the win" } else { "their goal" };
     let (own, shown) =
-        (if best.measure.is_some() { name } else { "their goal" }, |value| briefly(value, is_flag));
+        (if best.measure.is_some() { name } else { of_goal }, |value| briefly(value, is_flag));
     let Some(before) = best.as_written.as_ref().map(|it| it.1) else {
         return Page::saying(format!(
             "With the best play, {who} brings {own} to {}.",
@@ -259,6 +279,7 @@ fn lone_play(best: &BestPlay, name: &str, is_flag: bool) -> Page {
             bars.insert(1, bar("with these lines", with_hints, is_flag));
         }
     }
+    let name = name.trim_matches('"');
     let unit = if is_flag { Unit::Chance } else { Unit::Named(name.to_owned()) };
     page.blocks.push(Block::Chart(Chart { title: name.to_owned(), unit, plot: Plot::Bars(bars) }));
     page
@@ -272,7 +293,7 @@ fn swept(solution: &Solution) -> Page {
         .as_ref()
         .filter(|best| best.measure.is_none())
         .map(|best| objective(solution, best));
-    let measures: Vec<_> = solution.measures.iter().cloned().chain(goal).collect();
+    let measures: Vec<_> = labelled(solution).into_iter().chain(goal).collect();
     let value = |cell: usize, measure: usize| match cells[cell].odds.measures.get(measure) {
         Some(&exact) => value_of(exact, measures[measure].1),
         None => cells[cell].best.as_ref().map_or(f64::NAN, |best| best.value),
@@ -287,6 +308,7 @@ fn swept(solution: &Solution) -> Page {
     let mut order: Vec<_> = (0..measures.len()).collect();
     order.sort_by(|&a, &b| moved(b).total_cmp(&moved(a)));
     let (lead, (name, is_flag)) = (order[0], &measures[order[0]]);
+    let name = if lead < solution.measures.len() { mention(solution, lead) } else { name.clone() };
     let at = |cell| {
         format!("{} with {}", briefly(value(cell, lead), *is_flag), sweeps::name(sweep, cell))
     };
@@ -310,7 +332,7 @@ fn swept(solution: &Solution) -> Page {
     }));
     for (at, cell) in cells.iter().enumerate().filter(|_| cells.len() <= MOST_CHARTED) {
         for ((name, _), distribution) in
-            solution.measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
+            measures.iter().zip(&cell.odds.distributions).filter(|it| !it.0.1)
         {
             page.blocks.extend(distributions::blocks(
                 &format!("{name} with {}", sweeps::name(sweep, at)),

@@ -17,19 +17,41 @@ const MOST_FACTS: usize = 8;
 /// A pick that is rarer than this is left out.
 const RARE: f64 = 0.005;
 
-pub(super) fn blocks(best: &BestPlay, play: &Play, is_flag: bool) -> impl Iterator<Item = Block> {
-    let grid = play.thresholds.as_ref().filter(|_| play.decisions.len() > MOST_DECISIONS[1]);
-    let most =
-        if grid.is_none() && best.hints.is_empty() { MOST_DECISIONS[0] } else { MOST_DECISIONS[1] };
-    // A search that goes by rounds leaves faint traces of the picks that it has given up.
-    let faint = if best.has_secrets { 1e-7 } else { 0.0 };
-    let met = play.decisions.partition_point(|it| it.visits > faint);
-    let shown = &play.decisions[..if met <= most { met } else { MOST_DECISIONS[1] }];
-    let list = decisions(best, play, (shown, shown.len() == met), is_flag);
-    grid.map(|grid| thresholds(best, play, grid))
-        .into_iter()
-        .flatten()
-        .chain(list.map(Block::Table))
+pub(super) fn blocks(best: &BestPlay, is_flag: bool) -> Vec<Block> {
+    let mut blocks = of_one(best, &best.plays[0], is_flag);
+    if let [first, second] = &best.plays[..] {
+        let facts = |play: &Play, other: &Play| {
+            let prefix = format!("{}.", other.player);
+            Vec::from_iter(play.facts.iter().map(|fact| fact.text.replace(&prefix, ".")))
+        };
+        match grid(first).is_some()
+            && grid(first) == grid(second)
+            && facts(first, second) == facts(second, first)
+        {
+            true => blocks.push(Block::Paragraph(format!(
+                "{} plays by the same table, with the names exchanged.",
+                second.player
+            ))),
+            false => blocks.extend(of_one(best, second, is_flag)),
+        }
+    }
+    blocks
+}
+
+fn grid(play: &Play) -> Option<&Thresholds> {
+    play.thresholds.as_ref().filter(|_| play.decisions.len() > MOST_DECISIONS[1])
+}
+
+fn of_one(best: &BestPlay, play: &Play, is_flag: bool) -> Vec<Block> {
+    if let Some(grid) = grid(play) {
+        return thresholds(best, play, grid);
+    }
+    let (all, most) = (&play.decisions, MOST_DECISIONS[usize::from(!best.hints.is_empty())]);
+    let met = all.partition_point(|it| it.visits > 0.0);
+    let shown = &all[..if all.len() <= most { all.len() } else { met.min(MOST_DECISIONS[1]) }];
+    Vec::from_iter(
+        decisions(best, play, (shown, shown.len() == all.len()), is_flag).map(Block::Table),
+    )
 }
 
 fn decisions(
@@ -79,10 +101,9 @@ fn decisions(
             other => other.to_string(),
         });
         let value = briefly(
-            if is_flag {
-                decision.value.clamp(0.0, 1.0)
-            } else {
-                (decision.value * 1e8).round() / 1e8 + 0.0
+            match (decision.value * 1e8).round() / 1e8 + 0.0 {
+                value if is_flag => value.clamp(0.0, 1.0),
+                value => value,
             },
             is_flag,
         );
@@ -144,19 +165,18 @@ fn thresholds(
         |axis: usize| &play.facts[axes[axis].0].text,
         |axis: usize| axes.get(axis).map_or(1, |it| it.1.len()),
     );
-    let mut title = format!(
-        "{} picks `{below}` until {number} is at least this, and then `{above}`",
-        play.player
-    );
+    let rule = |least: &str| {
+        format!(
+            "{} picks `{below}` until {number} is at least {least}, and then `{above}`.",
+            play.player
+        )
+    };
+    let mut title = format!("The {number} at which {} picks `{above}`", play.player);
     let headings = match axes.len() {
-        0 => {
-            return vec![Block::Paragraph(
-                title.replace("at least this", &format!("at least {}", cell(&[]))) + ".",
-            )];
-        }
+        0 => return vec![Block::Paragraph(rule(&cell(&[])))],
         1 => vec![name(0).clone(), number.clone()],
         _ => {
-            title += &format!(". Each column is for one value of {}", name(1));
+            title += &format!(", by {} (down) and {} (across)", name(0), name(1));
             [name(0).clone()].into_iter().chain((0..count(1)).map(|at| value(1, at))).collect()
         }
     };
@@ -167,9 +187,13 @@ fn thresholds(
             .collect()
     };
     let table = Table { rows: (0..count(0)).map(row).collect(), ..Table::new(title, 1, headings) };
-    let odd = cells
-        .values()
-        .any(|it| *it == Switch::Otherwise)
-        .then(|| "Where there is a *, the play is not that simple. --json has it.".to_owned());
-    [Block::Table(table)].into_iter().chain(odd.map(Block::Paragraph)).collect()
+    let mut words = rule("the figure in the table");
+    for (switch, meaning) in [
+        (Switch::Never, format!(" \"never\" means `{below}` throughout.")),
+        (Switch::Always, format!(" \"always\" means `{above}` at once.")),
+        (Switch::Otherwise, " At a *, the play is not that simple.".to_owned()),
+    ] {
+        words.extend(cells.values().any(|it| *it == switch).then_some(meaning));
+    }
+    vec![Block::Paragraph(words), Block::Table(table)]
 }

@@ -77,6 +77,7 @@ impl<M: Machine> Way<M> {
             Keeper::Player(_) | Keeper::Room(_) => last_up_to(game, place, kind),
         };
         table::put(game, row, place, above);
+        unordered::after_putting(game, place);
         count(game, self.to, kind, 1.into());
     }
 }

@@ -147,6 +147,7 @@ fn make_the_rest(game: &View<Now>, holder: counts::Holder<Now>, kinds: Range<u32
 
 /// Writes the table of a lone trial afresh, so that equal games have equal words.
 pub fn tidy(game: &View<Now>) {
+    places(game).for_each(|place| super::unordered::sort(game, place));
     super::unordered::keeping_runs(game, places(game), || {
         let records = all(game);
         if game.plan.holds_copies {

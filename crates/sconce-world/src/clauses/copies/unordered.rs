@@ -1,12 +1,14 @@
-//! A pile that the solver has shuffled, and whose order it draws only as copies are taken.
+//! How the solver avoids taking a pile in every order. None of this is ever compiled.
 //!
-//! Such a pile has a run of copies that are in every order alike, between some above and some below that
-//! have their places. No expression may read its order. None of this is ever compiled.
+//! A pile whose order cannot matter is kept *sorted* by kind. In one whose order no expression reads, a
+//! shuffle leaves a *run* of copies that are in every order alike, which are drawn only as they are taken.
+//! Those above and below the run have their places.
 
 use smallvec::SmallVec;
 
 use super::piles;
 use super::table::{self, layout};
+use crate::clauses::knowing;
 use crate::machine::*;
 use crate::state::*;
 
@@ -38,8 +40,66 @@ fn run_of(game: &View<Now>, place: Int<Now>, [above, below]: Ends) -> SmallVec<[
     rows
 }
 
+fn is_sorted(game: &View<Now>, place: Int<Now>) -> bool {
+    let sorted = game.plan.solving.as_ref().map(|it| &it.sorted).filter(|it| it.contains(&true));
+    sorted.is_some_and(|sorted| {
+        matches!(piles::keeper_of(game, place), Some(Keeper::Pile(at)) if sorted[at.pile.index()])
+    })
+}
+
+/// Whether no two copies of one kind in a place can be told apart.
+fn kinds_are_alike(game: &View<Now>, place: Int<Now>) -> bool {
+    let mut copies =
+        Vec::from_iter(run_of(game, place, [0, 0]).iter().map(|&it| table::value_of(game, it)));
+    copies.sort_by_key(|&copy| table::kind_of(copy).get());
+    let is_alike = |a: Int<Now>, b: Int<Now>| {
+        table::kind_of(a).is_not(table::kind_of(b)).get() || table::are_alike(game, [a, b]).get()
+    };
+    !game.plan.holds_copies && copies.windows(2).all(|pair| is_alike(pair[0], pair[1]))
+}
+
+/// Sorts a pile whose order cannot matter. One with a run is left, since that has no order either.
+pub fn sort(game: &View<Now>, place: Int<Now>) {
+    if table::count(game, place).get() > 1 && is_sorted(game, place) && ends(game, place).is_none()
+    {
+        let (mut rows, kind) =
+            (run_of(game, place, [0, 0]), |row: &_| table::kind(game, *row).get());
+        if !rows.is_sorted_by_key(kind) {
+            rows.sort_by_key(kind);
+            for &row in rows.iter().rev() {
+                table::take(game, row, place);
+                table::put(game, row, place, place);
+            }
+        }
+    }
+}
+
+/// A copy has come into a place. With secrets it is sorted later, since the order may tell a player something.
+#[inline(always)]
+pub fn after_putting<M: Machine>(game: &View<M>, place: Int<M>) {
+    if let Some((game, _)) = game.oracle().filter(|_| !knowing::is_followed(game)) {
+        sort(game, place.get().into());
+    }
+}
+
+/// How many copies are above one that is drawn from a sorted pile, with copies that are alike as one.
+#[inline(always)]
+pub fn draw_any<M: Machine>(
+    game: &View<M>,
+    place: Int<M>,
+    named: impl FnOnce() -> Vec<f64>,
+) -> Option<Int<M>> {
+    let (game, place) = game.oracle().map(|it| (it.0, Int::from(place.get())))?;
+    (is_sorted(game, place) && ends(game, place).is_none() && kinds_are_alike(game, place))
+        .then(|| piles::draw_unlike(game, &run_of(game, place, [0, 0]), &named()).into())
+}
+
 /// Shuffles a pile without drawing anything, if that may wait. Tells whether it has.
 pub fn shuffle(game: &View<Now>, place: Int<Now>) -> bool {
+    // Copies of one kind keep their order in a sorted pile, so they must be drawn if they can differ.
+    if is_sorted(game, place) && kinds_are_alike(game, place) {
+        return true;
+    }
     let may_wait = match (&game.plan.solving, piles::keeper_of(game, place)) {
         (Some(solving), Some(Keeper::Pile(at))) => solving.drawn_late[at.pile.index()],
         _ => false,

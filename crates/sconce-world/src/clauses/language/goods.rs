@@ -190,6 +190,11 @@ fn place_from<M: Machine>(
         End::Top => 0.into(),
         End::Bottom => count_talismans(game, holder) - 1,
         End::Random(draw) => {
+            if let Keeper::Pile(place) = holder
+                && let Some(above) = unordered::draw_any(game, place, || frame.values())
+            {
+                return above;
+            }
             dice::choose(game, frame.lot(game, draw), count_talismans(game, holder).max(1))
         }
     }
