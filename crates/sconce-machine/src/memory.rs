@@ -211,6 +211,30 @@ impl<'a> Memory<'a> {
         writable.iter().map(|word| word.load(Relaxed)).chain(fixed.iter().copied())
     }
 
+    /// Copies some words of a column, from the `first` on.
+    #[inline]
+    pub fn read_words(&self, column: u8, first: usize, into: &mut [u32]) {
+        match self.columns[usize::from(column)] {
+            Words { writable: [], fixed } => into.copy_from_slice(&fixed[first..][..into.len()]),
+            Words { writable, .. } => into
+                .iter_mut()
+                .zip(&writable[first..])
+                .for_each(|(to, word)| *to = word.load(Relaxed)),
+        }
+    }
+
+    /// Writes the first words of a column.
+    #[inline]
+    pub fn write_words(&self, column: u8, words: &[u32]) {
+        let writable = self.columns[usize::from(column)].writable;
+        writable.iter().zip(words).for_each(|(to, &word)| to.store(word, Relaxed));
+    }
+
+    #[inline]
+    pub fn clear_registers(&mut self) {
+        self.registers = Default::default();
+    }
+
     /// Asks the processor to fetch the memory of some rows, which may be past the end.
     #[inline]
     pub fn prefetch(&self, column: u8, stride: usize, rows: Range<usize>) {

@@ -127,10 +127,13 @@ impl<'a> GameView<'a> {
         self.value_of(formula, None)
     }
 
-    /// Each value has the whole limit on work to itself. One that passes it fails the trial.
     fn value_of(&self, formula: &Formula, own: Option<Int<Now>>) -> f64 {
-        let (value, failure) =
-            self.0.aside(|| evaluate::formula(self.0, formula, own, Names::none()).get());
+        self.work_out(|| evaluate::formula(self.0, formula, own, Names::none()))
+    }
+
+    /// Each value has the whole limit on work to itself. One that passes it fails the trial.
+    fn work_out(&self, value: impl FnOnce() -> Real<Now>) -> f64 {
+        let (value, failure) = self.0.aside(|| value().get());
         failure.into_iter().for_each(|problem| self.0.fail_now(problem));
         value
     }
@@ -157,7 +160,13 @@ impl<'a> GameView<'a> {
                 players.clone().map(|it| self.goal(PlayerId(it))).sum::<f64>()
                     / players.len() as f64
             }
-            None => measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula)),
+            None => match self.scenario().measures.element_offset(measure) {
+                Some(at) => self
+                    .work_out(|| self.0.call(Family::Measure.of(at as u32), &[]).as_bits_of_real()),
+                None => {
+                    measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula))
+                }
+            },
         };
         match *if_unfinished {
             Some([least, most]) if self.tally().unsettled > 0 => value.max(least).min(most),

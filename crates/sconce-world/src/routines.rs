@@ -5,7 +5,7 @@ use sconce_rules::{Keyword, OrdinanceId, StatId, Trait};
 
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::{self, Names};
-use crate::clauses::language::{hosts, lists};
+use crate::clauses::language::{evaluate, hosts, lists};
 use crate::clauses::policies::candidates::Attempt;
 use crate::clauses::policies::{business, picks};
 use crate::clauses::{choices, death, modifiers, one_by_one, period, questions, things, turns};
@@ -113,6 +113,11 @@ fn run<M: Machine>(
         ),
         Family::Choose => {
             return picks::choose(game, seat(0), &game.scenario.policies[at], number(1)).count();
+        }
+        Family::Measure => {
+            let formula = game.scenario.measures[at].under(game.scenario);
+            let value = |formula| evaluate::formula(game, formula, None, Names::none());
+            return formula.map_or(f64::NAN.into(), value).bits();
         }
         Family::Rank => {
             let attempt = Attempt::new(game, seat(0), game.plan.lines.line(game.scenario, index));

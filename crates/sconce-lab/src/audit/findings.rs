@@ -147,6 +147,7 @@ pub(super) fn conclude(
         even_games: survey.even.len() as u64,
         games: survey.all_games().count() as u64,
         replay: judge.replay(),
+        file: None,
         warnings: judge.warnings(has_stakes || survey.even.is_empty()),
         is_partial,
     }

@@ -9,7 +9,7 @@ use crate::{Control, Subject};
 /// So many policies are tried, each through the first player who follows it.
 const MOST_SUBJECTS: usize = 4;
 /// The part of the default budget of `exploit` that they share.
-const SHARE: f64 = 0.04;
+const SHARE: f64 = 0.25;
 
 pub(super) fn search(
     draft: &Draft,

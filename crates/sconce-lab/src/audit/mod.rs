@@ -16,8 +16,9 @@ use crate::stats::Interval;
 pub use findings::{Finding, Flaw};
 use survey::Survey;
 
-/// The fewest games that an audit can be made of.
+/// The fewest games that an audit can be made of, and the most.
 pub const LEAST_BUDGET: u64 = 20;
+pub const MOST_BUDGET: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Audit {
@@ -41,6 +42,8 @@ pub struct Audit {
     pub games: u64,
     /// The `--set` flags with which `run` plays one of those games, unless only some players search.
     pub replay: Option<Vec<String>>,
+    /// What to call the scenario in that command.
+    pub file: Option<String>,
     pub warnings: Vec<String>,
     pub is_partial: bool,
 }

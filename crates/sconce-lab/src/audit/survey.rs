@@ -77,10 +77,14 @@ impl<'a> Survey<'a> {
         let seats = spread(scenario.players_present(), MOST_SEATS).map(|it| it as u32).collect();
         let table = Table { scenario, seats, seed, control };
         let pilot = table.play(&table.seating(None, &mind(PLAYOUTS[0] as u32, None)), &PILOT);
-        let cost = |it: &Played| it.work / PLAYOUTS[0] + u64::from(it.periods);
-        let cost = 1 + pilot.iter().map(cost).sum::<u64>() / PILOT.len() as u64;
-        let playouts = (WORK / cost / GAMES[0]).clamp(PLAYOUTS[0], PLAYOUTS[1]);
-        let usual = (WORK / cost / playouts).clamp(GAMES[1], GAMES[2]);
+        let mean =
+            |of: fn(&Played) -> u64| 1 + pilot.iter().map(of).sum::<u64>() / PILOT.len() as u64;
+        let (each_playout, fixed) =
+            (mean(|it| it.work / PLAYOUTS[0] + u64::from(it.periods)), mean(|it| it.recalling));
+        // To search for less than it takes to recall would save little.
+        let playouts =
+            ((WORK / GAMES[0]).max(fixed / 2) / each_playout).clamp(PLAYOUTS[0], PLAYOUTS[1]);
+        let usual = (WORK / (fixed + playouts * each_playout)).clamp(GAMES[1], GAMES[2]);
         let budget = budget.unwrap_or(usual);
         // Whoever asks for few games is in a hurry.
         let playouts = playouts.min(budget / 8).max(PLAYOUTS[0]) as u32;

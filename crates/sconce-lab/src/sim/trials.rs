@@ -5,9 +5,9 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use sconce_rules::limits;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Problem, Problems, Scenario};
+use sconce_rules::{PolicyId, limits};
+use sconce_scenario::{Owner, Problem, Problems, Scenario};
 use sconce_world::{Failure, Fault, Game, Position, Strictness, Tally};
 
 use super::accounts::Accounts;
@@ -19,12 +19,19 @@ use crate::sampling::{Grain, Halt, batches};
 /// A game with this many players is played alone, by all the threads.
 pub(super) const LARGE: usize = 100_000;
 /// A world takes trials until it has about this many players, or [`MOST_PACKED`] trials.
-const PACKED_PLAYERS: usize = 1_024;
-const MOST_PACKED: usize = 256;
+const PACKED_PLAYERS: usize = 2_048;
+const MOST_PACKED: usize = 1_024;
 
-/// The players of a scenario, or its rooms if those weigh more.
+/// The players of a scenario, or its rooms, the values of its own stats or its playouts if those weigh more.
 pub(crate) fn size_of(scenario: &Scenario) -> usize {
-    scenario.players().max(scenario.names.rooms.count() as usize / 64)
+    let minds = scenario
+        .cohorts
+        .iter()
+        .filter_map(|it| scenario.policies[it.policy?.index()].mind.as_ref());
+    let playouts = minds.map(|it| it.playouts as usize).max().unwrap_or(0);
+    let searching = playouts.saturating_mul(scenario.players()).min(LARGE - 1);
+    let besides = scenario.names.rooms.count() as usize + scenario.values_of(Owner::Game);
+    scenario.players().max(besides / 64).max(searching)
 }
 
 /// How to share out the trials of games of this [size](size_of).
@@ -53,24 +60,48 @@ pub(crate) struct Extras<'a> {
 }
 
 impl Trials<'_> {
-    /// Shows `visit` each trial's number, counts and measures as it ends, in order.
-    pub fn play(
-        self,
-        mut extras: Extras<'_>,
-        mut visit: impl FnMut(u64, &Tally, &[f64]),
-    ) -> Result<(), Halt> {
-        let Self { scenario, seed, numbers, control } = self;
+    /// A game that has begun the first trials, and how many those are.
+    fn game(&self, start: Option<&Arc<Position>>) -> Result<(Game, u64), Halt> {
+        let Self { scenario, seed, ref numbers, .. } = *self;
         Game::check_memory(scenario).map_err(Problems::from)?;
         let grain = grain(size_of(scenario), scenario.measures.len());
         let packed = grain.batch.min(numbers.end - numbers.start);
         let first = numbers.start..numbers.start + packed;
-        let mut game = match extras.start {
+        let mut game = match start {
             Some(start) => Game::packed_from(Arc::clone(start), Seed::Open(seed), first),
             None => Game::packed(Arc::clone(scenario), Seed::Open(seed), first),
         };
         if !grain.is_large {
             game.set_parts(1);
         }
+        Ok((game, packed))
+    }
+
+    /// The first measure's values, where each number stands for a trial and a policy that some players follow in it.
+    pub fn values_following(
+        self,
+        followers: &Range<u32>,
+        meaning: impl Fn(u64) -> (u64, PolicyId),
+    ) -> Result<Vec<f64>, Halt> {
+        let ((mut game, packed), mut values) = (self.game(None)?, Vec::new());
+        for batch in batches(self.numbers, packed) {
+            game.restart_with(&Vec::from_iter(batch.clone().map(&meaning)), followers);
+            play_script(&mut game, self.scenario, &mut Extras::default(), self.control)?;
+            game.each_trial(|_, house| values.push(house.measure(&self.scenario.measures[0])));
+            game.check().map_err(|failure| halt(*failure))?;
+            self.control.advance(batch.end - batch.start);
+        }
+        Ok(values)
+    }
+
+    /// Shows `visit` each trial's number, counts and measures as it ends, in order.
+    pub fn play(
+        self,
+        mut extras: Extras<'_>,
+        mut visit: impl FnMut(u64, &Tally, &[f64]),
+    ) -> Result<(), Halt> {
+        let (mut game, packed) = self.game(extras.start)?;
+        let Self { scenario, numbers, control, .. } = self;
         // Books must be open before the game starts, since rules may already act then.
         let is_kept = extras.accounts.is_some();
         is_kept.then(|| game.take_books());

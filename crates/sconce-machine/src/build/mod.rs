@@ -9,7 +9,7 @@ mod values;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use sconce_rules::number::Kind;
+use sconce_rules::number::{Kind, Op};
 
 use crate::function::{Function, Node, Statement, Value};
 use crate::memory::{ARGUMENTS, Field, Shape};
@@ -124,6 +124,14 @@ impl Builder {
         let range = table.iter().map(|&entry| [entry, entry]).reduce(union).unwrap_or([0, 0]);
         if range[0] == range[1] {
             return self.later(Value::Constant(range[0]));
+        }
+        // A short table of flags fits in one word.
+        if range == [0, 1] && table.len() < 64 {
+            let bits = table.iter().rev().fold(0, |bits, entry| bits << 1 | entry);
+            let last = Value::Constant(table.len() as i64 - 1);
+            let index = draft.values.apply(Op::Min, index.value, last);
+            let shifted = draft.values.apply(Op::ShiftRight, Value::Constant(bits), index);
+            return self.later(draft.values.apply(Op::And, shifted, TRUE));
         }
         let number = draft.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
             draft.tables.push(table);

@@ -93,7 +93,7 @@ pub(super) fn text(Finding { flaw, subject, size, .. }: &Finding) -> String {
         Flaw::Seat { fair, ordered_by } => {
             let cause = match ordered_by.as_deref() {
                 None => String::new(),
-                Some([]) => " The players start alike, so look at the order of their turns, and at rules that name one.".to_owned(),
+                Some([]) => " The players start alike, so look at the order of their turns, and at rules or lines of the script that name one.".to_owned(),
                 Some(rules) => format!(
                     " The players start alike. Besides their turns, the order of the file settles a tie in {}.",
                     in_a_list(rules)
@@ -152,9 +152,11 @@ fn bars(title: &str, unit: Unit, bars: impl Iterator<Item = (String, Interval)>)
 
 /// The evidence for each kind of finding. That which no finding has shown follows them.
 fn charts(audit: &Audit) -> IndexMap<&'static str, Block> {
-    let playouts = |count: u32| if count == 0 { "lots".to_owned() } else { count.to_string() };
-    let rung =
-        |it: &Rung| (format!("{} against {}", playouts(it.search), playouts(it.against)), it.wins);
+    let rung = |it: &Rung| {
+        let others =
+            if it.against == 0 { "random play".to_owned() } else { it.against.to_string() };
+        (format!("{} playouts against {others}", it.search), it.wins)
+    };
     let endings = [("unfinished", audit.unfinished), ("drawn", audit.draws)]
         .map(|it| (it.0.to_owned(), it.1));
     let options = |of: fn(&Worth) -> Interval| {
@@ -184,7 +186,8 @@ fn charts(audit: &Audit) -> IndexMap<&'static str, Block> {
         charts.insert(
             "runaway",
             Block::Chart(Chart {
-                title: "What the favourite goes on to win".to_owned(),
+                title: "What the favourite goes on to win, from early in the game to late"
+                    .to_owned(),
                 unit: Unit::Chance,
                 plot,
             }),
@@ -255,7 +258,8 @@ impl Report for Audit {
         blocks.extend(charts.into_values());
         if let Some(sets) = &self.replay {
             let sets: String = sets.iter().map(|it| format!(" --set {}", shell_word(it))).collect();
-            let lines = vec![format!("sconce run FILE --seed {} --trial N{sets}", self.seed)];
+            let file = self.file.as_deref().map_or("FILE".into(), |it| shell_word(it).to_string());
+            let lines = vec![format!("sconce run {file} --seed {} --trial N{sets}", self.seed)];
             blocks.push(Block::Listing { title: "To watch trial N".to_owned(), lines });
         }
         let method = format!(
@@ -269,6 +273,13 @@ impl Report for Audit {
         Page {
             title: "What is wrong with this game".to_owned(),
             finding: match &self.findings[..] {
+                [] if self.is_partial => {
+                    "Nothing was found before the audit was stopped.".to_owned()
+                }
+                [] if self.draws.low > 0.5 => format!(
+                    "No flaw was found, but equal players draw {} of their games.",
+                    chance(self.draws.estimate, 0)
+                ),
                 [] => "Nothing was found to be wrong.".to_owned(),
                 [only] => format!("There is one finding: {}.", headline(only)),
                 all => format!(

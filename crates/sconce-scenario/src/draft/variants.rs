@@ -36,7 +36,7 @@ impl Draft {
     /// A copy with one more measure. Errors in it are said to be in `flag`.
     #[must_use]
     pub fn with_measure(&self, flag: &str, name: &str, expression: &str) -> Self {
-        self.with_entry("measures", name, text(flag, expression))
+        self.clone().with_entry("measures", name, text(flag, expression))
     }
 
     /// A copy with the measures of `other`, or with none, in place of its own.
@@ -50,24 +50,22 @@ impl Draft {
         draft
     }
 
-    /// A copy with one more policy.
     #[must_use]
-    pub fn with_policy(&self, name: &str, lines: &[String]) -> Self {
+    pub fn with_policy(self, name: &str, lines: &[String]) -> Self {
         let lines = lines.iter().map(|line| text(name, line)).collect();
         self.with_entry("policies", name, Node { value: Value::List(lines), ..text(name, name) })
     }
 
-    fn with_entry(&self, table: &str, name: &str, node: Node) -> Self {
+    fn with_entry(mut self, table: &str, name: &str, node: Node) -> Self {
         let key = |text: &str| Text { text: text.to_owned(), place: node.place.clone() };
         let empty = Node { value: Value::Table(Table::new()), place: node.place.clone() };
-        let mut draft = self.clone();
-        let table = Arc::make_mut(&mut draft.document)
+        let table = Arc::make_mut(&mut self.document)
             .entry(table.to_owned())
             .or_insert(Entry { key: key(table), node: empty });
         if let Value::Table(table) = &mut table.node.value {
             table.insert(fold(name), Entry { key: key(name), node });
         }
-        draft
+        self
     }
 
     /// Every key that bears on play and has another value in `other`, stated or not.

@@ -61,6 +61,8 @@ pub struct Scenario {
     pub rulebook: Rulebook,
     pub proposals: Vec<Proposal>,
     pub policies: Vec<Policy>,
+    /// Policies that nobody starts with, but that a search will give to some players.
+    pub spare_policies: Vec<sconce_rules::PolicyId>,
     /// The action of each line of each policy, by the line's number.
     pub line_actions: Vec<Option<Action<(), ()>>>,
     /// The parts of policies that are the same for every player, and so are worked out once.

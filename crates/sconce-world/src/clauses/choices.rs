@@ -25,7 +25,7 @@ pub struct Pick<M> {
 
 impl<M: Machine> Pick<M> {
     /// How many entries one takes on [`FOUND`].
-    pub const SIZE: i32 = 5;
+    pub const SIZE: i32 = 3;
 
     pub fn of(
         action: impl Into<Int<M>>,
@@ -35,23 +35,23 @@ impl<M: Machine> Pick<M> {
         Self { action: action.into(), object, amount, this: table::row_of(this), record }
     }
 
+    /// Its action is the first entry.
+    #[inline(always)]
     pub fn push(self, game: &View<M>) {
-        [self.action, self.object, self.amount, self.this, self.record]
-            .into_iter()
-            .for_each(|part| game.push(FOUND, part));
+        let Self { action, object, amount, this, record } = self;
+        game.push_all(FOUND, [action, (this << 32) + object, (amount << 32) + record]);
     }
 
+    #[inline(always)]
     pub fn found(game: &View<M>, at: Int<M>) -> Self {
-        let [action, object, amount, this, record] =
-            std::array::from_fn(|part| game.load(FOUND.entry, at + part));
-        let [action, object, this, record] =
-            [action, object, this, record].map(|it| it.within(0, u32::MAX.into()));
+        let entry = |part: i32| game.load(FOUND.entry, at + part);
+        let (second, third) = (entry(1), entry(2));
         Self {
-            action,
-            object,
-            amount: amount.within(i32::MIN.into(), i32::MAX.into()),
-            this,
-            record,
+            action: entry(0).within(0, u32::MAX.into()),
+            object: second & u32::MAX,
+            this: (second >> 32).within(0, u32::MAX.into()),
+            amount: third >> 32,
+            record: third & u32::MAX,
         }
     }
 

@@ -194,19 +194,19 @@ pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<
 
 /// Many lots under one key, which take their block once for four of them.
 pub struct Series {
-    owner: Option<Int<Now>>,
-    key: u64,
+    next: Lot<Now>,
     block: Option<Block>,
 }
 
 impl Series {
-    pub fn new(owner: Option<Int<Now>>, key: u64) -> Self {
-        Self { owner, key, block: None }
+    pub fn new(game: &View<Now>, owner: Option<Int<Now>>, key: u64, lots: usize) -> Self {
+        Self { next: Lot::first_of(game, owner, key, lots), block: None }
     }
 
     /// The same as [`choose`] of the next lot.
     pub fn below(&mut self, game: &View<Now>, count: u32) -> u32 {
-        let lot = Lot::next(game, self.owner, self.key);
+        let (lot, word) = (self.next, self.next.word + 1);
+        self.next = Lot { earlier: lot.earlier + (word >> 2), word: word & 3, ..lot };
         let kept = self.block.take().filter(|_| lot.word.get() > 0);
         if count > NARROW || is_attended(game) {
             return choose_attended(game, lot, count);

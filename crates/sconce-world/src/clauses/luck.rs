@@ -22,7 +22,7 @@ const COLUMN: u32 = SLOTS * RUN + lanes::PADDING as u32;
 /// A block is not kept for a rule that has drawn so often in the period.
 const MOST_EARLIER: i64 = 256;
 /// A run is drawn for once two rows this near each other have needed the same kind of block in turn.
-const NEAR: u64 = 16;
+const NEAR: u64 = 8;
 
 /// What a draw is for.
 #[derive(Clone, Copy, Debug)]
@@ -59,10 +59,15 @@ impl<M: Machine> Lot<M> {
 
     /// The next of the lots that have this key. Each has a word of its own, four to a block.
     pub fn next(game: &View<M>, owner: Option<Int<M>>, key: u64) -> Self {
+        Self::first_of(game, owner, key, 1)
+    }
+
+    /// The same, where it and those after it are so many `lots`.
+    pub fn first_of(game: &View<M>, owner: Option<Int<M>>, key: u64, lots: usize) -> Self {
         let mark = Mark::Drew(key as u32);
         let earlier = counts::mark(game, owner, mark);
-        if game.plan.counts_draws() {
-            counts::set_mark(game, owner, mark, (earlier + 1) & u32::MAX);
+        if game.plan.counts_draws() && lots > 0 {
+            counts::set_mark(game, owner, mark, (earlier + lots) & u32::MAX);
         }
         Self {
             purpose: Use::Rule { key, number: 0 },

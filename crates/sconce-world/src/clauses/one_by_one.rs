@@ -29,33 +29,55 @@ pub fn applies<M: Machine>(game: &View<M>) -> Flag<M> {
 
 /// Plays what is left of the period's turns.
 pub fn play<M: Machine>(game: &View<M>) {
+    let go_on = || {
+        game.leave_if(game.is_over(), Exit::Done)?;
+        minds::begin_stage(game, Stage::Step(Step::OneByOne));
+        Ok(())
+    };
     game.when(applies(game), || {
-        game.repeat_while(|| game.and(!game.is_over(), || advance(game)), || {})
+        game.until_done(|| go_on().and_then(|()| play_stages(game, go_on)))
     });
 }
 
-/// Puts the turns in order, or begins one, or makes a pick in it, or ends it. Tells whether more is to come.
+/// Plays one stage of them, and tells whether more is to come.
 pub fn advance<M: Machine>(game: &View<M>) -> Flag<M> {
     minds::begin_stage(game, Stage::Step(Step::OneByOne));
-    let (turn, has_next) = (game.own(Progress::TURN), game.own(Progress::NEXT_TURN).above(0));
-    let has_begun = game.own(Progress::HAS_TURNS).is_not(0);
-    let between_turns = || {
-        game.when_else(
-            has_begun,
-            || game.when(has_next, || _ = game.call(Family::BeginTurn, &[])),
-            || put_in_order(game),
-        );
-        game.set_own(Progress::HAS_TURNS, (has_next | !has_begun).count());
-        has_next | !has_begun
+    let goes_on = game.variable_of(Flag::from(false));
+    game.until_done(|| {
+        play_stages(game, || {
+            goes_on.set(true);
+            Err(Exit::Done)
+        })
+    });
+    goes_on.get()
+}
+
+/// A stage puts the turns in order, or begins one, or makes a pick in it, or ends it. `after_stage` may stop play.
+fn play_stages<M: Machine>(game: &View<M>, after_stage: impl Fn() -> Flow) -> Flow {
+    let turn = || game.own(Progress::TURN);
+    game.when(turn().is(0) & game.own(Progress::HAS_TURNS).is(0), || {
+        put_in_order(game);
+        game.set_own(Progress::HAS_TURNS, 1);
+        after_stage()
+    })?;
+    let play_turn = || {
+        game.when(turn().is(0), || {
+            game.call(Family::BeginTurn, &[]);
+            after_stage()
+        })?;
+        game.when(turn().above(0), || {
+            let seat = players::seated(game, turn() - 1);
+            game.repeat_while(
+                || game.and(may_pick(game, seat), || pick(game, seat)),
+                &after_stage,
+            )?;
+            game.call(Family::EndTurn, &[seat]);
+            after_stage()
+        })
     };
-    let in_a_turn = || {
-        let seat = players::seated(game, turn - 1);
-        game.when(!game.and(may_pick(game, seat), || pick(game, seat)), || {
-            _ = game.call(Family::EndTurn, &[seat])
-        });
-        true.into()
-    };
-    game.either(turn.above(0), in_a_turn, between_turns)
+    game.repeat_while(|| (turn() | game.own(Progress::NEXT_TURN)).above(0), play_turn)?;
+    game.set_own(Progress::HAS_TURNS, 0);
+    Ok(())
 }
 
 /// The highest initiative goes first. Ties, and all turns if there is none, follow the setting `order`.
@@ -83,7 +105,7 @@ fn put_in_order<M: Machine>(game: &View<M>) {
                     || Lot::new(Use::Order(Round::Picks), seat, 0).bits(game),
                     || id,
                 );
-                [score.bits(), place, seat].into_iter().for_each(|part| game.push(FOUND, part));
+                game.push_all(FOUND, [score.bits(), place, seat]);
             })
         })
     };

@@ -53,6 +53,11 @@ pub fn seat_of<M: Machine>(game: &View<M>, player: Int<M>) -> Int<M> {
 #[inline(always)]
 pub fn with_number<M: Machine>(game: &View<M>, player: Int<M>) -> Int<M> {
     let Some(last) = game.plan.players().checked_sub(1) else { return NOBODY.into() };
+    if game.plan.seating.is_by_number() && game.scenario.history.left.is_empty() {
+        return (player.at_least(NOBODY) & player.at_most(last))
+            .pick(player, NOBODY)
+            .within(-1, last as i64);
+    }
     let number = player.clamp(0, last);
     let seat = seat_of(game, number);
     (number.is(player) & is_present(game, seat)).pick(seat, NOBODY)

@@ -56,7 +56,12 @@ impl<M: Machine> Value<'_, M> {
 
 /// A stat keeps a player's number, which outlasts a save, and not their seat.
 pub fn from_stored<M: Machine>(game: &View<M>, stat: &Stat, stored: Int<M>) -> Int<M> {
-    if stat.kind == Type::Player { players::with_number(game, stored) } else { stored }
+    match stat.kind {
+        Type::Player => {
+            players::with_number(game, stored.within(-1, game.plan.players() as i64 - 1))
+        }
+        _ => stored,
+    }
 }
 
 pub fn to_stored<M: Machine>(game: &View<M>, stat: &Stat, value: Int<M>) -> Int<M> {

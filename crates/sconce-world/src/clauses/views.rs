@@ -3,6 +3,8 @@
 //! Searching players and the solver both go by it. None of this is ever compiled.
 
 use sconce_scenario::{Owner, SeenBy, Stat, Type};
+use xxhash_rust::xxh3::xxh3_64;
+use zerocopy::IntoBytes;
 
 use super::copies::{piles, table};
 use super::{players, stats};
@@ -80,16 +82,13 @@ pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
     let (layout, progress) = (&game.plan.layout, game.own_row::<Progress>());
     let mut digest =
         [progress.period, progress.turn, progress.picks].into_iter().map(u64::from).fold(0, mix);
-    let of_column = |digest, column: u8, most: usize| {
-        let words = layout.words(column, game.plan.players());
-        let all = game
-            .memory()
-            .words(column)
-            .skip(game.trial.get() as usize * words)
-            .take(words.min(most));
-        all.fold(digest, |digest: u64, word| {
-            (digest.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        })
+    let mut open = Vec::<u32>::with_capacity(256);
+    let mut add_column = |column: u8, most: usize| {
+        let (words, end) = (layout.words(column, game.plan.players()), open.len());
+        if words > 0 {
+            open.resize(end + words.min(most), 0);
+            game.memory().read_words(column, game.trial.get() as usize * words, &mut open[end..]);
+        }
     };
     let in_the_open = [
         Character::COLUMN,
@@ -108,26 +107,28 @@ pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
         Statutes::COLUMN,
         Lying::COLUMN,
     ]);
-    digest = in_the_open.fold(digest, |digest, column| of_column(digest, column, usize::MAX));
+    in_the_open.for_each(|column| add_column(column, usize::MAX));
     for (owner, column) in [
         (Owner::Player, Stats::COLUMN),
         (Owner::Room, RoomStats::COLUMN),
         (Owner::Game, GameStats::COLUMN),
     ] {
         let all = || game.scenario.stats_of(owner).map(|it| it.1);
-        digest = match all().all(|stat| stat.seen_by == SeenBy::All && stat.kind != Type::Copy) {
-            true => of_column(
-                digest,
+        if all().all(|stat| stat.seen_by == SeenBy::All && stat.kind != Type::Copy) {
+            add_column(
                 column,
                 if owner == Owner::Game { 2 * game.scenario.values_of(owner) } else { usize::MAX },
-            ),
-            false => (all().flat_map(|stat| owners(game, owner).map(move |it| (stat, it))))
-                .fold(digest, |digest, values| of_stat(game, viewer, digest, values)),
-        };
+            );
+        } else {
+            let values = all().flat_map(|stat| owners(game, owner).map(move |it| (stat, it)));
+            digest = values.fold(digest, |digest, values| of_stat(game, viewer, digest, values));
+        }
     }
+    digest = mix(digest, xxh3_64(open.as_bytes()));
     for place in places(game) {
-        digest = mix(digest, table::count(game, place).get() as u64);
-        if piles::is_seen(game, place, viewer).get() {
+        let count = table::count(game, place).get();
+        digest = mix(digest, count as u64);
+        if count > 0 && piles::is_seen(game, place, viewer).get() {
             table::each(game, place, |row| digest = of_copy(game, viewer, digest, row));
         }
     }

@@ -50,8 +50,7 @@ impl Snapshot {
             game.own_row::<Notes>(),
         );
         for (column, words) in snapshot.each_mut(game.plan).0 {
-            let own = game.memory().words(column).skip(game.trial.get() as usize * words.len());
-            words.iter_mut().zip(own).for_each(|(word, own)| *word = own);
+            game.memory().read_words(column, game.trial.get() as usize * words.len(), words);
         }
         if let Some(words) = game.plan.layout.copies.as_ref().map(CopyLayout::words) {
             let rows = notes.first_row as usize * words

@@ -10,7 +10,7 @@ use std::time::Duration;
 use bevy_ecs::schedule::Schedule;
 use sconce_machine::Compiling;
 use sconce_rules::luck::Seed;
-use sconce_rules::{Keyword, PlayerId, grouped};
+use sconce_rules::{Keyword, PlayerId, PolicyId, grouped};
 use sconce_scenario::{Problem, Scenario, ensure_memory};
 
 use crate::GameView;
@@ -136,6 +136,24 @@ impl Game {
 
     /// Starts other trials in place, no more than the game was made with.
     pub fn restart(&mut self, trials: Range<u64>) {
+        self.rewind(trials);
+        self.start();
+    }
+
+    /// The same for any trials, in each of which these players follow one of the scenario's spare policies.
+    pub fn restart_with(&mut self, trials: &[(u64, PolicyId)], followers: &Range<u32>) {
+        self.rewind(0..trials.len() as u64);
+        self.world.write(|game| {
+            let (number, PolicyId(policy)) = trials[game.trial.get() as usize];
+            game.set_own(Progress::TRIAL, number as i64);
+            for player in followers.clone() {
+                game.set(Identity::POLICY, game.plan.seating.seat(PlayerId(player)).into(), policy);
+            }
+        });
+        self.start();
+    }
+
+    fn rewind(&mut self, trials: Range<u64>) {
         if std::mem::take(&mut self.is_changed) {
             let manner = self.world.trials().manner.take();
             self.move_into(self.origin.world(trials, manner));
@@ -147,7 +165,6 @@ impl Game {
             }
             self.world.begin(trials, self.start.as_ref());
         }
-        self.start();
     }
 
     /// Keeps [`Books`] from now on, and returns those kept since the last call. Their numbers are

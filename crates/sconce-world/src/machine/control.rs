@@ -9,7 +9,7 @@ use sconce_rules::number::{Flag, Int, Number};
 use super::view::{Exit, Flow, Machine, View};
 
 /// A loop of no more rounds than this is written out, if that takes no more code than the second.
-const UNROLLED: (i64, usize) = (16, 320);
+const UNROLLED: (i64, usize) = (16, 768);
 
 /// What a body gives: nothing, or a [`Flow`] if it can leave a scope.
 pub trait Body {

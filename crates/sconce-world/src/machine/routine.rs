@@ -44,6 +44,8 @@ keywords! {
         Business = "business",
         BusinessInTurn = "business in turn",
         Choose = "choose",
+        /// By measure.
+        Measure = "measure",
         /// By line. These are last, so that a search which adds lines moves no other routine's number.
         Rank = "rank",
     }
@@ -70,6 +72,7 @@ impl Family {
             Trigger | Replacement => plan.lists.len(),
             CarryOut | ListLegal => plan.lines.actions.len(),
             Business | BusinessInTurn | Choose => plan.scenario.policies.len(),
+            Measure => plan.scenario.measures.len(),
             Rank => plan.scenario.line_actions.len(),
         }
     }

@@ -1,7 +1,7 @@
 //! One thread's working memory. Registers are 0 whenever a system begins.
 
 use sconce_machine::{ARGUMENTS, Field, Region, Width};
-use sconce_rules::number::{Int, Number};
+use sconce_rules::number::{Flag, Int, Number};
 
 use super::view::{Machine, View};
 use crate::state::{ANY_I64, COPY};
@@ -10,6 +10,9 @@ const COUNT: [i64; 2] = [0, u32::MAX as i64];
 /// A seat, a room, a line or the like, or -1 for none.
 const NUMBER: [i64; 2] = [-1, i32::MAX as i64];
 const SEAT: [i64; 2] = [0, (1 << 26) - 1];
+
+/// Room is made for so many numbers at once.
+const FEW_PUSHES: usize = 1_024;
 
 const fn register(number: usize, range: [i64; 2]) -> Field {
     Field::register(ARGUMENTS + number, range)
@@ -188,10 +191,29 @@ impl<M: Machine> View<'_, M> {
 
     #[inline(always)]
     pub fn push(&self, stack: Stack, number: Int<M>) {
+        self.push_all(stack, [number]);
+    }
+
+    #[inline(always)]
+    pub fn push_all<const N: usize>(&self, stack: Stack, numbers: [Int<M>; N]) {
         let top = self.register(stack.top);
-        self.reserve(stack.entry, top + 1);
-        self.store(stack.entry, top, number);
-        self.set_register(stack.top, top + 1);
+        self.reserve(stack.entry, top + N);
+        (0..N).for_each(|at| self.store(stack.entry, top + at, numbers[at]));
+        self.set_register(stack.top, top + N);
+    }
+
+    /// Gives what pushes a number if a flag holds, and takes no branch for that. It is offered `most` numbers at most.
+    pub fn pusher(&self, stack: Stack, most: usize) -> impl Fn(Flag<M>, Int<M>) {
+        let is_few = most <= FEW_PUSHES;
+        self.reserve(stack.entry, self.register(stack.top) + most.min(FEW_PUSHES) + 1);
+        move |holds, number| {
+            let top = self.register(stack.top);
+            if !is_few {
+                self.reserve(stack.entry, top + 1);
+            }
+            self.store(stack.entry, top, number);
+            self.set_register(stack.top, top + holds.count());
+        }
     }
 
     /// Does `work`, and then takes off whatever it has left on a stack.

@@ -17,6 +17,8 @@ pub struct Lines {
     pub picked: Vec<u32>,
     /// The places of those that a player cannot pass over (M7.6).
     pub compulsory: Vec<u32>,
+    /// Whether any line ranks targets or exits.
+    pub any_ranks: bool,
     /// The place of the first that uses or performs something.
     first_use: usize,
     /// By the number of each line.
@@ -107,7 +109,9 @@ impl Lines {
                 .filter(|&it| has_any(&scenario.policies[it as usize]))
                 .collect()
         };
+        let mut picks = followed.iter().flat_map(|&it| &scenario.policies[it as usize].picks);
         Self {
+            any_ranks: picks.any(|line| matches!(line.aim, Aim::Ranked(_))),
             with_business: with(|policy| &policy.business, !minds.business.is_empty()),
             with_picks: with(|policy| &policy.picks, true),
             actions: built_in.into_iter().chain(using).collect(),

@@ -134,6 +134,7 @@ impl Plan {
         }
         let mut followed: Vec<_> =
             scenario.cohorts.iter().filter_map(|it| Some(it.policy?.0)).collect();
+        followed.extend(scenario.spare_policies.iter().map(|it| it.0));
         followed.sort_unstable();
         followed.dedup();
         let minds = Minds::new(&scenario, &footprint, &mut followed);

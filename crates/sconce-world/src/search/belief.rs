@@ -103,9 +103,10 @@ impl Belief {
             (false, _) => Vec::new(),
             (true, true) => vec![now.clone()],
             (true, false) => {
-                let (mut copy, mut luck) =
-                    (Copy::new(game), Luck::seed_from_u64(views::view(game, seat)));
-                (0..GAMES).map(|_| guess(&mut copy, seat, (now, None), &mut luck)).collect()
+                let mut luck = Luck::seed_from_u64(views::view(game, seat));
+                Copy::with(game, |copy| {
+                    (0..GAMES).map(|_| guess(copy, seat, (now, None), &mut luck)).collect()
+                })
             }
         };
         Self { seat, games, past: Vec::new(), heard: Heard::default(), choices: 0 }
@@ -150,7 +151,7 @@ impl Belief {
                                 }) == seen
                         },
                     );
-                    kept.extend(agrees.then(|| copy.state.clone()));
+                    kept.extend(agrees.then(|| Snapshot::of_trial(&copy.game())));
                 }
                 if !kept.is_empty() {
                     break;
@@ -172,17 +173,13 @@ impl Belief {
     }
 }
 
-fn rows_in(game: &View<Now>, place: Int<Now>) -> Vec<Int<Now>> {
-    let mut rows = Vec::new();
-    table::each(game, place, |row| rows.push(row));
-    rows
-}
-
 /// Deals the copies of some places out among them again, whatever their order was.
 fn deal_again(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
     let (mut copies, mut slots) = (Vec::new(), Vec::new());
     for &place in places {
-        for (row, record) in rows_in(game, place).into_iter().zip(records::in_place(game, place)) {
+        for (row, record) in
+            table::rows_in(game, place).into_iter().zip(records::in_place(game, place))
+        {
             table::take(game, row, place);
             copies.push((record.kind, record.stats, row));
             slots.push(place);
@@ -238,7 +235,7 @@ fn guess(
             game.scenario.stats_of(Owner::Talisman).filter(|it| it.1.seen_by != SeenBy::All)
         {
             for row in views::places(game)
-                .flat_map(|place| rows_in(game, place))
+                .flat_map(|place| table::rows_in(game, place))
                 .filter(|&row| !views::sees(game, seat, stat, row))
             {
                 let first = &game.scenario.things[table::kind(game, row).get() as usize].stats
@@ -252,5 +249,5 @@ fn guess(
             views::places(game).filter(|&place| !piles::is_seen(game, place, seat).get()).collect();
         deal_again(game, &hidden, luck);
     });
-    copy.state.clone()
+    Snapshot::of_trial(&copy.game())
 }

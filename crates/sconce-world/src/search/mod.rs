@@ -21,6 +21,7 @@ use crate::machine::scratch::PLAYOUT;
 use crate::machine::*;
 use crate::state::*;
 use belief::Memory;
+use copy::Copy;
 use playout::{Playout, Search};
 
 pub const THINKER: Thinker = Thinker { begin_stage, observe, decide };
@@ -84,5 +85,7 @@ fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {
         .block(game)
         .into_iter()
         .fold(lot.word.get() as u64, |seed, word| views::mix(seed, word.into()));
-    with_kept(game, |memory: &mut Memory| Search::new(game, mind, choices, seed).run(memory))
+    with_kept(game, |memory: &mut Memory| {
+        Copy::with(game, |copy| Search::new(game, copy, (mind, choices), seed).run(memory))
+    })
 }

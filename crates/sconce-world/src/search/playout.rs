@@ -199,20 +199,30 @@ impl Playout {
     }
 }
 
-pub struct Search<'g, 'r> {
+pub struct Search<'g, 'r, 'c> {
     game: &'g View<'r, Now>,
     mind: &'r Mind,
     choices: Choices,
-    copy: Copy<'r>,
+    copy: &'g mut Copy<'c>,
     luck: Luck,
 }
 
 /// A game from which a playout begins, and the luck that brings it to the choice.
 type Way<'s> = (&'s Snapshot, (Seed, u64));
 
-impl<'g, 'r> Search<'g, 'r> {
-    pub fn new(game: &'g View<'r, Now>, mind: &'r Mind, choices: Choices, seed: u64) -> Self {
-        Self { game, mind, choices, copy: Copy::new(game), luck: Luck::seed_from_u64(seed) }
+impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
+    pub fn new(
+        game: &'g View<'r, Now>,
+        copy: &'g mut Copy<'c>,
+        (mind, choices): (&'r Mind, Choices),
+        seed: u64,
+    ) -> Self {
+        Self { game, mind, choices, copy, luck: Luck::seed_from_u64(seed) }
+    }
+
+    /// What the copy has done so far, in picks.
+    fn work(&self) -> u64 {
+        OVERHEAD * self.copy.plays + self.copy.game().own(Tally::PICKS).get() as u64
     }
 
     /// The place of the action that was tried most often.
@@ -220,7 +230,7 @@ impl<'g, 'r> Search<'g, 'r> {
         let (game, Choices { kind, seat, .. }, now) =
             (self.game, self.choices, [Snapshot::of_trial(self.game)]);
         let (stage, games, belief) = memory
-            .recall(&mut self.copy, seat, &mut self.luck)
+            .recall(self.copy, seat, &mut self.luck)
             .map_or((None, &now[..], None), |it| (Some(it.0), it.1, it.2));
         // Where nothing is secret, business can simply go on from here.
         let stage = stage.filter(|_| kind != Decision::Business || game.plan.minds.has_secrets);
@@ -240,19 +250,19 @@ impl<'g, 'r> Search<'g, 'r> {
             None => Vec::new(),
         };
         let (is_small, policy) = (games[0].words() <= SMALL, self.mind.playout.map(|it| it.0));
-        self.copy.journal.get_mut().memory =
+        self.copy.game().journal().lock().memory =
             Some(Box::new(Playout { is_small, policy, ..Playout::default() }));
-        let (seed, mut work, picks) =
-            (Seed::Open(self.luck.next_u64()), 0, self.copy.tally[0].picks);
+        let (seed, mut work, recalling) = (Seed::Open(self.luck.next_u64()), 0, self.work());
         for done in 0..self.mind.playouts as usize {
             let way = ways
                 .get(done % ways.len().max(1))
                 .copied()
                 .unwrap_or((&games[done % games.len()], (seed, done as u64)));
-            work += OVERHEAD + self.play_out(way, (stage, &heard), root);
+            work += self.play_out(way, (stage, &heard), root);
         }
-        let work = work + self.copy.tally[0].picks - picks;
-        let mut tree = self.copy.journal.get_mut().memory.take()?.downcast::<Playout>().ok()?.tree;
+        let work = work + self.work() - recalling;
+        let mut tree =
+            self.copy.game().journal().lock().memory.take()?.downcast::<Playout>().ok()?.tree;
         let (root, all) =
             (tree.node(ROOT).0, Vec::from_iter(sight::of_choices(game, seat, self.choices)));
         let mut edges: Vec<_> = all
@@ -277,6 +287,7 @@ impl<'g, 'r> Search<'g, 'r> {
                 player: game.id(seat),
                 ratings: edges.iter().map(rating).collect(),
                 work,
+                recalling,
             });
         }
         Some(chosen)

@@ -14,6 +14,7 @@ use crate::state::*;
 pub const PASS: u64 = 0;
 
 /// An action with its object, its amount and its arguments, as far as a player sees them.
+#[inline]
 pub fn of_action(
     game: &View<Now>,
     viewer: Int<Now>,

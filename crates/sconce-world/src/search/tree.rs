@@ -99,7 +99,8 @@ impl Tree {
             self.ranges.get(seat).map_or(0.0, |it| (it[1] - it[0]).max(0.0)),
         );
         let (mut chosen, mut best) = (0, f64::NEG_INFINITY);
-        for place in (0..digests.len()).map(|it| (it + (lot >> 40) as usize) % digests.len()) {
+        let start = (((lot >> 40) * digests.len() as u64) >> 24) as usize;
+        for place in (start..digests.len()).chain(0..start) {
             let edge = self.nodes[nodes[0]].edges[first[place]];
             let bonus = CURIOSITY
                 * range.max(f64::MIN_POSITIVE.sqrt())

@@ -30,6 +30,8 @@ pub struct Thought {
     pub ratings: Vec<Rating>,
     /// The picks, and the periods of each player, in all its playouts.
     pub work: u64,
+    /// The same for working out what the game may be, which does not depend on the playouts.
+    pub recalling: u64,
 }
 
 #[derive(Clone, Debug)]

@@ -19,7 +19,7 @@ pub type Trials = Count<1, { limits::TRIALS }>;
 /// How many trials a search may play.
 pub type Budget = Count<{ exploit::LEAST_BUDGET }, { exploit::MOST_BUDGET }>;
 /// How many games an audit may play.
-pub type Games = Count<{ sconce_lab::audit::LEAST_BUDGET }, 1_000_000>;
+pub type Games = Count<{ sconce_lab::audit::LEAST_BUDGET }, { sconce_lab::audit::MOST_BUDGET }>;
 /// How many states the solver may find.
 pub type States = Count<1, 1_000_000_000>;
 /// The exploitability at which a search stops, which is written in the same way as a half-width.

@@ -81,9 +81,14 @@ fn choose_one<M: Machine>(
     [score, filter]: [Option<&Expression>; 2],
 ) -> Flow {
     let (parameter, ranking) = (&using.procedure.takes[at], Ranking::new(game));
+    let is_read = score.or(filter).is_some()
+        || using.procedure.requires.is_some()
+        || at + 1 < using.procedure.takes.len();
     let fill = || {
         let is_empty = using.push_choices(game, at, &mut |member| {
-            using.set(game, at, member);
+            if is_read {
+                using.set(game, at, member);
+            }
             let fits = game.and(passes(using, game, at, filter), || using.can_finish(game, at + 1));
             game.and(fits, || {
                 score.map_or(true.into(), |score| {

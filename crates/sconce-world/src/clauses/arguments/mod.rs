@@ -228,16 +228,17 @@ impl<'p, M: Machine> Using<'p, M> {
             found.get()
         };
         let frame = self.frame(game, parameter.slots, at);
-        let mut consider = |member: Real<M>| {
+        let push_if = game.pusher(FOUND, sets::most_members(game, &parameter.set));
+        let mut consider = |member: Real<M>, is_member: Flag<M>| {
             let member = gathered::narrowed(game, member, parameter.bound);
-            game.when(member.exists(), || {
-                let is_new = !is_repeated(member);
-                is_empty.set(false);
-                game.when(game.and(is_new, || keep(member)), || game.push(FOUND, member.bits()));
-            });
+            let is_member = is_member & member.exists();
+            let is_new = game.and(is_member, || !is_repeated(member));
+            is_empty.set(is_empty.get() & !is_member);
+            push_if(game.and(is_new, || keep(member)), member.bits());
             Ok(())
         };
-        sets::each(game, &parameter.set, &frame, &mut consider).expect("it leaves no scope");
+        sets::each_candidate(game, &parameter.set, &frame, &mut consider)
+            .expect("it leaves no scope");
         is_empty.get()
     }
 

@@ -111,13 +111,13 @@ pub fn shuffle(
     (owner, key): (Option<Int<Now>>, u64),
     named: &[f64],
 ) {
-    let mut rows = SmallVec::<[Int<Now>; 64]>::new();
-    table::each(game, place, |row| rows.push(row));
-    if super::unordered::shuffle(game, place) {
+    let mut rows = table::rows_in(game, place);
+    if game.plan.solving.is_some() && super::unordered::shuffle(game, place) {
         return;
     }
-    let (mut lots, span) = (dice::Series::new(owner, key), merging::begin(game));
-    for done in 0..rows.len().saturating_sub(1) {
+    let draws = rows.len().saturating_sub(1);
+    let (mut lots, span) = (dice::Series::new(game, owner, key, draws), merging::begin(game));
+    for done in 0..draws {
         let drawn = match game.oracle().filter(|_| !game.lent().attendance.may_be_forced) {
             None => lots.below(game, (rows.len() - done) as u32) as usize,
             Some(_) => {
@@ -127,10 +127,7 @@ pub fn shuffle(
         };
         rows.swap(done, done + drawn);
     }
-    for &row in rows.iter().rev() {
-        table::take(game, row, place);
-        table::put(game, row, place, place);
-    }
+    table::reorder(game, place, &rows);
 }
 
 /// The solver draws one of some rows, taking copies that are alike as one. Those that are `named` differ from all others.

@@ -18,10 +18,12 @@ pub fn is_kept<M: Machine>(game: &View<M>) -> bool {
     game.plan.layout.copies.is_some()
 }
 
+#[inline(always)]
 pub fn get<M: Machine>(game: &View<M>, field: Field, row: Int<M>) -> Int<M> {
     game.load(field, game.own(Notes::FIRST_ROW) + row)
 }
 
+#[inline(always)]
 pub fn set<M: Machine>(game: &View<M>, field: Field, row: Int<M>, value: impl Into<Int<M>>) {
     game.store(field, game.own(Notes::FIRST_ROW) + row, value);
 }
@@ -185,6 +187,44 @@ pub fn take<M: Machine>(game: &View<M>, row: Int<M>, place: Int<M>) {
             set(game, layout.next(), index, is_alike.pick(below, 0));
         });
     });
+}
+
+/// Lends `work` the words of this trial's rows, and what finds a field of a row among them.
+#[inline(always)]
+fn with_words<R>(
+    game: &View<Now>,
+    work: impl FnOnce(&mut [u32], &dyn Fn(Field, Int<Now>) -> usize) -> R,
+) -> R {
+    let (first, words) = (game.own(Notes::FIRST_ROW).get() as usize, layout(game).words());
+    let at = |field: Field, row: Int<Now>| row.get() as usize * words + field.offset as usize / 4;
+    game.memory().with_list(COPY_TABLE, |table| work(&mut table[first * words..], &at))
+}
+
+/// The copies of a place, from the top down.
+pub fn rows_in(game: &View<Now>, place: Int<Now>) -> Vec<Int<Now>> {
+    let (count, next) = (count(game, place).get(), layout(game).next());
+    with_words(game, |words, at| {
+        let mut row = place;
+        let go_down = |_| {
+            row = words[at(next, row)].into();
+            row
+        };
+        (0..count).map(go_down).collect()
+    })
+}
+
+/// Gives them this order.
+pub fn reorder(game: &View<Now>, place: Int<Now>, rows: &[Int<Now>]) {
+    let (layout, mut above) = (layout(game), place);
+    with_words(game, |words, at| {
+        for &below in rows.iter().chain([&place]) {
+            words[at(layout.next(), above)] = below.get() as u32;
+            words[at(layout.previous(), below)] = std::mem::replace(&mut above, below).get() as u32;
+        }
+    });
+    for &row in rows.iter().rev().take_while(|_| is_indexed(game, place).get()) {
+        set(game, layout.next(), index_of(game, place, kind(game, row)), row);
+    }
 }
 
 /// The row of one value of a copy's stats, in a table whose rows are single values.

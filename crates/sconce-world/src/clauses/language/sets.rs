@@ -73,6 +73,29 @@ pub fn each_member<M: Machine>(
     })
 }
 
+/// Shows `visit` each member of a set, and some values that are none, each with whether it is one.
+pub fn each_candidate<M: Machine>(
+    game: &View<M>,
+    set: &Set,
+    frame: &Frame<M>,
+    visit: &mut dyn FnMut(Real<M>, Flag<M>) -> Flow,
+) -> Flow {
+    match set {
+        Set::Those(those) if let (members, None) = &**those => {
+            each(game, &members.set, frame, &mut |member| {
+                let member = gathered::narrowed(game, member, members.bound);
+                frame.name(members.slot, member);
+                visit(member, holds_if_any(game, members.filter.as_ref(), frame))
+            })
+        }
+        Set::Call(call) => {
+            evaluate::bind(game, &call.0, frame);
+            each_candidate(game, &call.1, frame, visit)
+        }
+        _ => each(game, set, frame, &mut |member| visit(member, true.into())),
+    }
+}
+
 /// The same as [`each`], and says whether the set `exists`. That of `none` does not, and has no members.
 pub fn each_if_any<M: Machine>(
     game: &View<M>,

@@ -28,9 +28,11 @@ fn slots<M: Machine>(game: &View<M>) -> u32 {
 /// Forgets every pool, since the game has changed.
 #[inline]
 pub fn forget<M: Machine>(game: &View<M>) {
-    game.reserve(TAG, 1 + slots(game));
-    game.set_register(STAMP, (game.register(STAMP) + 1) & i32::MAX);
-    game.set_register(MEMBERS.top, 0);
+    if game.plan.lines.any_ranks {
+        game.reserve(TAG, 1 + slots(game));
+        game.set_register(STAMP, (game.register(STAMP) + 1) & i32::MAX);
+        game.set_register(MEMBERS.top, 0);
+    }
 }
 
 fn find<M: Machine>(game: &View<M>, attempt: &Attempt<M>, slot: Int<M>, for_anyone: bool) {

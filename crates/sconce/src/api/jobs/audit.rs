@@ -40,7 +40,9 @@ impl Job for Audit {
         let draft = self.file.draft(host, &self.playing.set)?;
         host.guard_reports(&draft)?;
         let seed = self.playing.seed_or(draft.check()?.seed, host);
-        let audit = audit::Audit::of(&draft, seed, self.budget.map(Games::get), &host.control)?;
+        let mut audit = audit::Audit::of(&draft, seed, self.budget.map(Games::get), &host.control)?;
+        audit.file = self.file.as_path().map(|it| it.display().to_string());
+        audit.replay.iter_mut().for_each(|sets| drop(sets.splice(..0, self.playing.set.clone())));
         Ok(Answer::of_work(audit.is_partial, audit))
     }
 }

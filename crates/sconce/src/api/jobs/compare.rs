@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use sconce_lab::Goal;
 use sconce_lab::compare::{Comparison, Files, Probe};
+use sconce_lab::{Goal, audit, exploit};
 use sconce_report::EachTrial;
 use sconce_scenario::Problems;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use crate::api::host::Host;
 use crate::api::input::Input;
 use crate::api::job::{Job, requires};
 use crate::api::shared::{Aim, HowMany, Playing};
-use crate::api::values::Budget;
+use crate::api::values::Count;
 
 /// Say what some proposals change: play each file on the same luck, and tell who gains and who loses
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub struct Compare {
     pub aim: Aim,
     /// The trials that a search or an audit may play in each file
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    pub budget: Option<Budget>,
+    pub budget: Option<Count<{ audit::LEAST_BUDGET }, { exploit::MOST_BUDGET }>>,
     /// The seed, and changes to every file.
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
@@ -74,7 +74,11 @@ impl Job for Compare {
         }
         let mut comparison = files.compare(goal, probe.as_ref(), control)?;
         if self.audit {
-            files.audit(&mut comparison, self.budget.map(Budget::get), control)?;
+            files.audit(
+                &mut comparison,
+                self.budget.map(|it| it.get().min(audit::MOST_BUDGET)),
+                control,
+            )?;
         }
         if let Some(path) = &self.each {
             let rows = EachTrial::new(&files.study, &comparison.findings, &comparison.versions);
@@ -112,6 +116,6 @@ impl Compare {
             ("--budget", self.budget.is_some() && !self.audit),
         ];
         flags.into_iter().try_for_each(|flag| requires(flag, ("--exploit", self.exploit)))?;
-        Ok(self.exploit.then(|| Probe { player, objective, budget: self.budget.map(Budget::get) }))
+        Ok(self.exploit.then(|| Probe { player, objective, budget: self.budget.map(Count::get) }))
     }
 }
