@@ -12,7 +12,8 @@ use sconce_world::{CAN_COMPILE, Compiling, Event, Game, Strictness};
 
 use crate::outcome;
 use crate::random::{
-    Case, cases, cases_of_brawls, cases_of_crowds, cases_of_sums, cases_with_rules,
+    Case, cases, cases_of_brawls, cases_of_crowds, cases_of_sums, cases_of_whole_games,
+    cases_with_rules,
 };
 
 const KINDS_OF_EVENT: usize = 42;
@@ -86,6 +87,12 @@ fn every_way_plays_random_rules_alike() {
     }
     assert_eq!(kinds.len(), KINDS_OF_EVENT, "the games should reach every kind of event");
     assert_eq!(Vec::from_iter(reasons), Refusal::ALL, "the games should reach every refusal");
+}
+
+#[test]
+fn every_way_plays_whole_games_alike() {
+    let events: usize = cases_of_whole_games(80).map(|case| play_every_way(&case).len()).sum();
+    assert!(events > 10_000, "{events}");
 }
 
 #[test]

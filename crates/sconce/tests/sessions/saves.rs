@@ -9,7 +9,7 @@ use sconce_rules::luck::Seed;
 use sconce_store::{self as store, Format, Kind};
 use sconce_world::Strictness;
 
-use crate::random::{cases, cases_with_rules};
+use crate::random::{cases, cases_of_whole_games, cases_with_rules};
 use crate::{outcome, parse, play, read, record};
 
 fn reopened(session: &mut Session) -> Session {
@@ -58,7 +58,7 @@ fn a_game_stopped_anywhere_and_resumed_ends_as_if_played_straight_through() {
 
 #[test]
 fn a_game_with_changing_rules_is_saved_replayed_and_undone_at_any_point() {
-    for case in cases_with_rules(24, 45) {
+    for case in cases_with_rules(24, 45).chain(cases_of_whole_games(40)) {
         let (mut straight, mut resumed, mut outcomes) =
             (case.session(), case.session(), Vec::new());
         for statement in case.script().chunks(1) {

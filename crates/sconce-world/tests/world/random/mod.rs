@@ -1,6 +1,7 @@
 //! Random Houses, and random statements to play in them. Both are text, as a user would write it.
 
 mod grammars;
+mod whole_games;
 
 use std::sync::Arc;
 
@@ -132,6 +133,17 @@ pub fn cases_of_crowds(count: u64) -> impl Iterator<Item = Case> {
                 strength = $strength, $health, talismans = ['Shield', 'Hook'] }}\n",
             if rite.is_empty() { "" } else { chant }
         ));
+        case(number, writer, text)
+    })
+}
+
+pub fn cases_of_whole_games(count: u64) -> impl Iterator<Item = Case> {
+    numbers(count).map(|number| {
+        let mut writer =
+            Writer(Xoshiro256PlusPlus::seed_from_u64(number), whole_games::CHOICES.to_vec());
+        let text = writer.write(whole_games::GAME);
+        let text =
+            if text.contains("one by one") { text } else { text.replace("next turn", "next") };
         case(number, writer, text)
     })
 }
