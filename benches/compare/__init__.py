@@ -1,1 +1,1 @@
-"""Runs Sconce and its peers side by side. See docs/performance.md."""
+"""Runs Sconce and its peers side by side. See benches/README.md."""

@@ -6,14 +6,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import browser, runs, stepping, tables, targets
+from . import browser, games, jobs, runs, stepping, tables, targets
 from .runs import PERIODS, Figure, Results, Run
 from .targets import MILLION
 
 DOCS = runs.BENCHES.parent / "docs"
-PARTS = ("studies", "play", "duels", "starting", "python", "browser", "peers")
+PARTS = ("studies", "play", "duels", "starting", "games", "python", "browser", "peers", "jobs")
 PACKAGES = ("icepool", "matplotlib", "mesa", "numba", "numpy")
 STEPPING = ("mesa", "pettingzoo", "sconce")
+GAMES = ("icepool", "pettingzoo", "pyminion", "pyspiel", "sconce", "stormpy")
+NEEDS = {"peers": PACKAGES, "python": STEPPING, "games": GAMES}
 # The yardstick plays whole rooms only.
 SIZES = (1_008, 10_000, 100_000, MILLION, 10 * MILLION)
 
@@ -44,10 +46,6 @@ PEERS = {
         "Sconce": targets.SOLVER,
         "icepool": Run(runs.peer("odds_icepool"), "duel"),
     },
-    "The exact odds of Risk": {
-        "Sconce, `solve`": Run(runs.stopwatch("exact", runs.scenario("risk")), "risk"),
-        "icepool": Run(runs.peer("risk_icepool"), "risk"),
-    },
 }
 CURVES = {
     "Sconce, two threads": {size: runs.crowd(size, 2) for size in SIZES},
@@ -65,20 +63,16 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benches.compare", description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help="how often each program runs (5)")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run these parts")
-    parser.add_argument("--write", action="store_true", help="put their tables in docs/")
+    parser.add_argument("--write", action="store_true", help="put their tables in the docs")
     parsed = parser.parse_args()
     if parsed.rounds < 1:
         parser.error("--rounds must be at least 1")
-    missing = [name for name in PACKAGES if importlib.util.find_spec(name) is None]
-    if missing and "peers" in parsed.only:
-        parser.error(
-            f"the peers need {', '.join(missing)}: run `pip install -r benches/requirements.txt`, "
-            "or leave them out with `--only studies play duels starting`"
-        )
-    if "python" in parsed.only and not all(map(importlib.util.find_spec, STEPPING)):
-        parser.error(
-            "the steps from Python need Mesa and Sconce: run `pip install mesa '.[agents]'`"
-        )
+    for part in NEEDS.keys() & parsed.only:
+        if missing := [name for name in NEEDS[part] if importlib.util.find_spec(name) is None]:
+            parser.error(
+                f"`{part}` needs {', '.join(missing)}: run `pip install -r "
+                "benches/requirements.txt`, or leave it out with `--only studies play duels`"
+            )
     return parsed
 
 
@@ -101,6 +95,7 @@ def main() -> None:
             "play": targets.of_play,
             "duels": targets.of_duels,
             "starting": lambda: targets.of_starting(Path(folder)),
+            "games": games.against_peers,
             "python": stepping.against_mesa,
             "browser": browser.of_the_site,
         }
@@ -112,6 +107,8 @@ def main() -> None:
             wanted += [
                 tuple(curve[size] for curve in CURVES.values() if size in curve) for size in SIZES
             ]
+        if "jobs" in options.only:
+            wanted += [(run,) for run in jobs.JOBS.values()]
         results = Results(wanted, options.rounds)
 
     sections = {"machine": tables.machine(options.rounds)}
@@ -121,13 +118,15 @@ def main() -> None:
         sections["phases"] = tables.phases(results, PROFILED)
     if "peers" in options.only:
         sections["peers"] = "\n\n".join(tables.times(results, *group) for group in PEERS.items())
+    if "jobs" in options.only:
+        sections["jobs"] = tables.seconds(results, jobs.JOBS)
     print("\n\n".join(sections.values()))
     if options.write:
-        tables.fill(DOCS / "performance.md", sections)
+        tables.fill([DOCS / "performance.md", runs.BENCHES / "README.md"], sections)
     if options.write and "peers" in options.only:
         from . import chart
 
-        chart.draw(results, CURVES, DOCS / "scaling.svg")
+        chart.draw(results, CURVES, runs.BENCHES / "scaling.svg")
     if not all(target.reaches(results, target.must) for target in held_to):
         sys.exit("a figure that must be reached was missed")
 

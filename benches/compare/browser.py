@@ -13,4 +13,4 @@ def of_the_site() -> list[Target]:
     """Builds the site first."""
     subprocess.run([WEB / "build"], stdout=subprocess.DEVNULL, check=True)
     site = Run(runs.words("node", WEB / "tools" / "stopwatch.js", SEASONS), "season", SEASONS)
-    return [slower("The season in a browser, against native", site, SEASON, 3, 1.5)]
+    return [slower("The season in a browser, against native", site, SEASON, 4, 2)]

@@ -55,6 +55,11 @@ def times(results: Results, work: str, programs: dict[str, Run]) -> str:
     return table([work, "ns", "Range", "Against the first"], rows)
 
 
+def seconds(results: Results, commands: dict[str, Run]) -> str:
+    rows = ([name, number(results.median(Figure(run, "seconds")))] for name, run in commands.items())
+    return table(["Command", "Seconds"], rows)
+
+
 def phases(results: Results, scenarios: dict[str, Run]) -> str:
     rounds = [results.all(Figure(run, "phases")) for run in scenarios.values()]
     # The scenario with the most phases gives their order.
@@ -82,13 +87,13 @@ def machine(rounds: int) -> str:
     )
 
 
-def fill(page: Path, sections: dict[str, str]) -> None:
-    """Puts each section between `<!-- NAME -->` and `<!-- end -->` in a page."""
-    text = page.read_text(encoding="utf-8")
+def fill(pages: Sequence[Path], sections: dict[str, str]) -> None:
+    """Puts each section between `<!-- NAME -->` and `<!-- end -->`, in the page that has those."""
     for name, section in sections.items():
-        before, mark, rest = text.partition(f"<!-- {name} -->")
+        mark = f"<!-- {name} -->"
+        page = next((it for it in pages if mark in it.read_text(encoding="utf-8")), None)
+        if page is None:
+            raise SystemExit(f"no page has a place for the section `{name}`")
+        before, _, rest = page.read_text(encoding="utf-8").partition(mark)
         _, end, after = rest.partition("<!-- end -->")
-        if not end:
-            raise SystemExit(f"{page} has no place for the section `{name}`")
-        text = f"{before}{mark}\n{section}\n{end}{after}"
-    page.write_text(text, encoding="utf-8")
+        page.write_text(f"{before}{mark}\n{section}\n{end}{after}", encoding="utf-8")

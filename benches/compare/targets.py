@@ -39,7 +39,7 @@ class Target:
 
     def heat(self) -> Heat:
         sides = (self.figure, self.against, *(self.share_of or ()))
-        return tuple(side.run for side in sides if isinstance(side, Figure))
+        return tuple(dict.fromkeys(side.run for side in sides if isinstance(side, Figure)))
 
     def at_avx2(self) -> "Target":
         def limited(figure: Figure) -> Figure:
@@ -141,6 +141,8 @@ def of_studies() -> list[Target]:
         "builds FILE": runs.stopwatch("builds", season, "Brawlers", "brawler_deaths", SEASONS // 4),
         "tune FILE": runs.stopwatch("tune", season, *tuning),
         "compare": runs.stopwatch("compare", SEASONS // 2, season, proposed),
+        "exploit": runs.stopwatch("exploit", season, "Brawlers", 2 * SEASONS),
+        "sim --vary": runs.stopwatch("sim", season, 400, "--vary", "rules.kill_points=1..50"),
     }
     other = Figure(runs.sim("other-season", SEASONS))
     interpreted = replace(runs.sim("amended", SEASONS // 8), compiling="never")
@@ -154,7 +156,7 @@ def of_studies() -> list[Target]:
             1.5,
             1,
         ),
-        Target("The same, interpreted", Figure(interpreted), AMENDED_BY_HAND),
+        Target("The same, interpreted", Figure(interpreted), AMENDED_BY_HAND, 8.4, 4.2),
         Target("The season, against `yardstick season`", Figure(SEASON), SEASON_BY_HAND, 1.5, 1),
         Target("Another season, against `yardstick season`", other, SEASON_BY_HAND, 3.5, 1.5),
         *(

@@ -1,12 +1,11 @@
 """The exact odds of a battle in Risk in icepool, and the nanoseconds that they take."""
 
 import json
+import sys
 import time
 from functools import cache
 
 from icepool import Die, d6
-
-ARMIES = 10
 
 
 @cache
@@ -27,8 +26,8 @@ def conquest(attackers: int, defenders: int) -> Die[bool]:
 
 
 def main() -> None:
-    start = time.perf_counter_ns()
-    chance = float(conquest(ARMIES, ARMIES).probability(True))
+    armies, start = int(sys.argv[1]), time.perf_counter_ns()
+    chance = float(conquest(armies, armies).probability(True))
     print(json.dumps({"ns": time.perf_counter_ns() - start, "chance": chance}))
 
 

@@ -1,6 +1,7 @@
 //! Times one piece of Sconce's work, and prints nanoseconds and counts as the yardstick does.
 
 use std::hint::black_box;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,13 +15,14 @@ use sconce_lab::builds::{Question, Season};
 use sconce_lab::compare::Files;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
 use sconce_lab::sim::Study;
-use sconce_lab::solve::Solution;
+use sconce_lab::exploit::{self, Exploit};
+use sconce_lab::solve::{self, Best, Solution};
 use sconce_lab::tune::{Target, Tuning};
 use sconce_lab::{Control, Goal};
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Draft, Problems, Sweep};
-use sconce_world::Game;
+use sconce_scenario::{Draft, Mind, Problems, Sweep};
+use sconce_world::{Game, Strictness};
 use serde_json::{Map, Value, json};
 
 const SEED: u64 = 1;
@@ -54,9 +56,22 @@ enum Work {
         trials: u64,
         #[arg(long)]
         explain: bool,
+        #[arg(long)]
+        vary: Vec<String>,
     },
+    /// Plays games in which everyone searches: the time of a playout.
+    Search { file: PathBuf, games: u64 },
+    /// Looks for a loophole: the time of a trial.
+    Exploit { file: PathBuf, player: String, budget: u64 },
     /// Solves a scenario: the time of it all.
-    Exact { file: PathBuf },
+    Exact {
+        file: PathBuf,
+        /// These players are free to play their best.
+        #[arg(long)]
+        best: Option<String>,
+        #[arg(long)]
+        tolerance: Option<f64>,
+    },
     /// Ranks the builds of Level 1 in a scenario: the time of a trial.
     Builds { file: PathBuf, player: String, measure: String, trials: u64 },
     /// Tunes a scenario: the time of a trial.
@@ -78,10 +93,19 @@ fn main() -> Result<(), sconce::Error> {
             play(|| Draft::open(&Disk, &file, &set), after, periods)
         }
         Work::Save { file } => save(Draft::open(&Disk, &file, &set)?),
-        Work::Sim { file, trials, explain } => {
-            sim(Draft::open(&Disk, &file, &set)?, trials, explain)
+        Work::Sim { file, trials, explain, vary } => {
+            sim(Draft::open(&Disk, &file, &set)?, Sweep::parse(&vary)?, trials, explain)
         }
-        Work::Exact { file } => exact(&Draft::open(&Disk, &file, &set)?),
+        Work::Search { file, games } => search(&Draft::open(&Disk, &file, &set)?, games),
+        Work::Exploit { file, player, budget } => {
+            let question = exploit::Question { player, objective: None, budget: Some(budget) };
+            let draft = Draft::open(&Disk, &file, &set)?;
+            per_trial(|control| Ok(Exploit::search(&draft, &question, |_| SEED, control)?.spent))
+        }
+        Work::Exact { file, best, tolerance } => {
+            let best = best.map(|players| Best { players, objective: None, is_free: true, tolerance });
+            exact(&Draft::open(&Disk, &file, &set)?, best)
+        }
         Work::Builds { file, player, measure, trials } => {
             builds(&Draft::open(&Disk, &file, &set)?, player, measure, trials)
         }
@@ -163,23 +187,41 @@ fn per_trial(work: impl FnOnce(&Control) -> Result<u64, Problems>) -> Result<Val
     Ok(json!({ "ns": each(clock.elapsed(), trials) }))
 }
 
-fn exact(draft: &Draft) -> Result<Value, Problems> {
-    let clock = Instant::now();
-    let solution =
-        Solution::find(draft, Sweep::default(), &Default::default(), &Control::default())?;
-    Ok(
-        json!({ "ns": each(clock.elapsed(), 1), "chance": solution.cells[0].odds.measures[0].value }),
-    )
+fn exact(draft: &Draft, best: Option<Best>) -> Result<Value, Problems> {
+    let (question, clock) = (solve::Question { best, ..Default::default() }, Instant::now());
+    let solution = Solution::find(draft, Sweep::default(), &question, &Control::default())?;
+    let (time, solved) = (each(clock.elapsed(), 1), &solution.cells[0]);
+    Ok(json!({ "ns": time, "chance": solved.odds.measures[0].value, "states": solved.states }))
 }
 
-fn sim(draft: Draft, trials: u64, explains: bool) -> Result<Value, Problems> {
+fn search(draft: &Draft, games: u64) -> Result<Value, Problems> {
+    let (mut scenario, playouts) = (draft.check()?, Mind::USUAL_PLAYOUTS);
+    let everyone = Vec::from_iter(0..scenario.players() as u32);
+    scenario.let_think(&everyone, &Mind { playouts, ..Mind::default() });
+    let scenario = Arc::new(scenario);
+    per_trial(|_| {
+        let choices_in = |trial| {
+            let mut game = Game::packed(Arc::clone(&scenario), Seed::Open(SEED), trial..trial + 1);
+            game.take_thoughts();
+            for statement in &scenario.script {
+                let played = game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(()));
+                played.expect("no rule of a benchmark runs away");
+            }
+            game.take_thoughts().len() as u64
+        };
+        Ok(u64::from(playouts) * (1..=games).map(choices_in).sum::<u64>())
+    })
+}
+
+fn sim(draft: Draft, sweep: Sweep, trials: u64, explains: bool) -> Result<Value, Problems> {
+    let cells = sweep.cells() as u64;
     let mut means: Vec<f64> = Vec::new();
     let mut figures = per_trial(|control| {
         let study =
-            Study::new(draft, Sweep::default(), false, control, |_| Ok(SEED))?.explaining(explains);
+            Study::new(draft, sweep, false, control, |_| Ok(SEED))?.explaining(explains);
         let measures = study.play(1..1 + trials, control)?.sampled.cells.remove(0).measures;
         means = measures.iter().map(|measured| measured.interval().estimate).collect();
-        Ok(trials)
+        Ok(cells * trials)
     })?;
     figures["chance"] = means.first().copied().into();
     figures["means"] = means.into();
