@@ -14,8 +14,8 @@ use sconce::session::Session;
 use sconce_lab::builds::{Question, Season};
 use sconce_lab::compare::Files;
 use sconce_lab::duel::{Duel, Duels, Engine, Outcome, Sampling, solve_fully};
-use sconce_lab::sim::Study;
 use sconce_lab::exploit::{self, Exploit};
+use sconce_lab::sim::Study;
 use sconce_lab::solve::{self, Best, Solution};
 use sconce_lab::tune::{Target, Tuning};
 use sconce_lab::{Control, Goal};
@@ -103,7 +103,8 @@ fn main() -> Result<(), sconce::Error> {
             per_trial(|control| Ok(Exploit::search(&draft, &question, |_| SEED, control)?.spent))
         }
         Work::Exact { file, best, tolerance } => {
-            let best = best.map(|players| Best { players, objective: None, is_free: true, tolerance });
+            let best =
+                best.map(|players| Best { players, objective: None, is_free: true, tolerance });
             exact(&Draft::open(&Disk, &file, &set)?, best)
         }
         Work::Builds { file, player, measure, trials } => {
@@ -204,7 +205,8 @@ fn search(draft: &Draft, games: u64) -> Result<Value, Problems> {
             let mut game = Game::packed(Arc::clone(&scenario), Seed::Open(SEED), trial..trial + 1);
             game.take_thoughts();
             for statement in &scenario.script {
-                let played = game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(()));
+                let played =
+                    game.play(statement, Strictness::Lenient, &mut |_| ControlFlow::Continue(()));
                 played.expect("no rule of a benchmark runs away");
             }
             game.take_thoughts().len() as u64
@@ -217,8 +219,7 @@ fn sim(draft: Draft, sweep: Sweep, trials: u64, explains: bool) -> Result<Value,
     let cells = sweep.cells() as u64;
     let mut means: Vec<f64> = Vec::new();
     let mut figures = per_trial(|control| {
-        let study =
-            Study::new(draft, sweep, false, control, |_| Ok(SEED))?.explaining(explains);
+        let study = Study::new(draft, sweep, false, control, |_| Ok(SEED))?.explaining(explains);
         let measures = study.play(1..1 + trials, control)?.sampled.cells.remove(0).measures;
         means = measures.iter().map(|measured| measured.interval().estimate).collect();
         Ok(cells * trials)

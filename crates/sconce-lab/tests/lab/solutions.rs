@@ -334,7 +334,9 @@ fn random_play_is_followed_and_a_search_is_refused() {
     assert_values(&exact(text, ""), &[1.25]);
     let (searching, most) = ("players.Ann.policy=search", Some((Direction::Maximize, "tools")));
     for question in [Question::default(), asking("Bob", most, false)] {
-        assert!(attempt(text, searching, &question).err().unwrap().contains("Ann plays by a search"));
+        assert!(
+            attempt(text, searching, &question).err().unwrap().contains("Ann plays by a search")
+        );
     }
     let solved = attempt(text, searching, &asking("Ann", most, false)).unwrap();
     assert_values(&solved, &[2.0]);
