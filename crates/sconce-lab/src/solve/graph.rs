@@ -88,21 +88,26 @@ impl Graph {
     }
 
     pub fn add_row(&mut self, choices: [u32; 2], edges: impl Iterator<Item = (u32, f64)>) {
-        let ((known, firsts, bytes), mut first_chance) =
-            (&mut self.known_chances, self.chances.len() as u32);
-        bytes.clear();
+        let ((known, firsts, bytes), end) = (&mut self.known_chances, self.chances.len());
         for (to, chance) in edges {
             self.targets.push(to);
             self.chances.push(chance);
-            bytes.extend(chance.to_le_bytes());
         }
-        if bytes.len() <= 512 {
-            match firsts.get(known.number(bytes)) {
-                Some(&first) => {
-                    self.chances.truncate(std::mem::replace(&mut first_chance, first) as usize)
+        let (earlier, own) = self.chances.split_at(end);
+        let mut first_chance = self.rows[self.rows.len() - 1].first_chance;
+        if !earlier[first_chance as usize..].starts_with(own) {
+            first_chance = end as u32;
+            if own.len() <= 64 {
+                bytes.clear();
+                bytes.extend(own.iter().flat_map(|chance| chance.to_le_bytes()));
+                match firsts.get(known.number(bytes)) {
+                    Some(&first) => first_chance = first,
+                    None => firsts.push(first_chance),
                 }
-                None => firsts.push(first_chance),
             }
+        }
+        if (first_chance as usize) < end {
+            self.chances.truncate(end);
         }
         let row = self.rows.last_mut().expect("one is being filled");
         (row.choices, row.first_chance) = (choices, first_chance);

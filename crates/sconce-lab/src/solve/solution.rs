@@ -106,7 +106,8 @@ impl Solution {
         let (mut measures, mut title, mut cells) = (Vec::new(), None, Vec::new());
         let (mut warnings, mut labels) = Default::default();
         for cell in 0..sweep.cells() {
-            let (scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
+            let (mut scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
+            aim.iter().for_each(|aim| forget_the_order_of_lines(&mut scenario, aim));
             let own: Vec<_> = scenario
                 .measures
                 .iter()
@@ -212,6 +213,17 @@ fn prepared(draft: &Draft, question: &Question) -> Result<(Scenario, Option<Aim>
     let measure =
         scenario.measures.iter().position(|it| it.name == measure).expect("it was found or added");
     Ok((scenario, Some(Aim { players, measure: Some(measure), direction: *direction })))
+}
+
+/// A solved player may take any of their lines, so it is no mistake that one above it always holds.
+fn forget_the_order_of_lines(scenario: &mut Scenario, aim: &Aim) {
+    let policies = aim.players.iter().filter_map(|it| scenario.cohort_of(it.0).policy);
+    let lines = policies.flat_map(|policy| &scenario.policies[policy.index()].picks);
+    let places = Vec::from_iter(lines.map(|line| line.place.to_string()));
+    scenario.warnings.retain(|warning| {
+        !(warning.cause.contains("above it always holds")
+            && warning.place.as_ref().is_some_and(|it| places.contains(&it.to_string())))
+    });
 }
 
 fn as_written(

@@ -34,12 +34,16 @@ impl Thresholds {
     /// The grid with the most changes, if any sums the play up. `picks` has the label for each value of the
     /// facts, unless the play mixes there.
     pub(super) fn of(facts: &[Fact], picks: &[Option<u32>]) -> Option<Self> {
-        (facts.len() <= 3 && facts.iter().all(|fact| fact.words.is_empty())).then_some(())?;
-        let shown: Vec<_> = facts.iter().map(|fact| round_values(&fact.values)).collect();
-        let tried = (0..facts.len())
-            .rev()
-            .filter(|&at| !facts[at].is_flag)
-            .filter_map(|at| Self::along(at, facts, &shown, picks));
+        facts.iter().all(|fact| fact.words.is_empty()).then_some(())?;
+        let is_implied = |flag: &Fact| {
+            flag.is_flag && facts.iter().any(|number| !number.is_flag && settles(number, flag))
+        };
+        let needed = Vec::from_iter((0..facts.len()).filter(|&at| !is_implied(&facts[at])));
+        (needed.len() <= 3).then_some(())?;
+        let shown: Vec<_> =
+            needed.iter().map(|&at| (at, round_values(&facts[at].values))).collect();
+        let numbers = needed.iter().rev().filter(|&&at| !facts[at].is_flag);
+        let tried = numbers.filter_map(|&at| Self::along(at, facts, &shown, picks));
         tried.max_by(|a, b| a.share().total_cmp(&b.share())).filter(|it| it.share() >= LEAST_SHARE)
     }
 
@@ -52,11 +56,10 @@ impl Thresholds {
     fn along(
         fact: usize,
         facts: &[Fact],
-        shown: &[Vec<f64>],
+        shown: &[(usize, Vec<f64>)],
         picks: &[Option<u32>],
     ) -> Option<Self> {
-        let axes: Vec<_> =
-            (0..facts.len()).filter(|&at| at != fact).map(|at| (at, shown[at].clone())).collect();
+        let axes: Vec<_> = shown.iter().filter(|axis| axis.0 != fact).cloned().collect();
         let mut lines = BTreeMap::<Vec<usize>, Vec<(f64, Option<u32>)>>::new();
         for (place, &pick) in picks.iter().enumerate() {
             let cell = axes
@@ -97,6 +100,13 @@ impl Thresholds {
             cells: lines.into_iter().map(|(cell, line)| (cell, switch(line))).collect(),
         })
     }
+}
+
+/// Whether each value of one fact goes with only one value of another.
+fn settles(one: &Fact, other: &Fact) -> bool {
+    let mut known = BTreeMap::new();
+    let mut pairs = one.values.iter().zip(&other.values);
+    pairs.all(|(own, &value)| *known.entry(own.to_bits()).or_insert(value) == value)
 }
 
 /// All of a few values, or those of many that are round.

@@ -358,17 +358,30 @@ fn each_difference(bytes: &mut Reader, mut visit: impl FnMut(usize, u32)) {
 /// Writes how the words differ from the base, and puts that back.
 #[inline]
 fn pack_words(out: &mut Vec<u8>, words: &[AtomicU32], era: &Era) {
-    let (mut last, runs) =
-        (0, words.as_chunks::<RUN>().0.iter().zip(era.base.0.as_chunks::<RUN>().0));
-    for (run, (words, base)) in runs.enumerate() {
-        let all: [u32; RUN] = std::array::from_fn(|at| words[at].load(Relaxed) ^ base[at]);
-        if all.iter().fold(0, |any, bits| any | bits) != 0 {
-            let kept = &era.kept[run * RUN..][..RUN];
+    let (words, base) = (words.as_chunks::<RUN>().0, era.base.0.as_chunks::<RUN>().0);
+    let differs = |(words, base): (&[AtomicU32; RUN], &[u32; RUN])| {
+        words.iter().zip(base).fold(0, |any, (word, base)| any | word.load(Relaxed) ^ base) != 0
+    };
+    let (mut last, mut first) = (0, 0);
+    // Few runs differ, and finding them all first needs no branch.
+    for (words, base) in words.chunks(64).zip(base.chunks(64)) {
+        let mut runs = words
+            .iter()
+            .zip(base)
+            .rev()
+            .fold(0, |runs: u64, run| 2 * runs + u64::from(differs(run)));
+        while runs != 0 {
+            let run = runs.trailing_zeros() as usize;
+            let (words, base, start) = (&words[run], &base[run], (first + run) * RUN);
+            let kept = &era.kept[start..][..RUN];
             for at in 0..RUN {
+                let bits = (words[at].load(Relaxed) ^ base[at]) & kept[at];
                 words[at].store(base[at], Relaxed);
-                put_difference(out, &mut last, (run * RUN + at + 1) as u32, all[at] & kept[at]);
+                put_difference(out, &mut last, (start + at + 1) as u32, bits);
             }
+            runs &= runs - 1;
         }
+        first += 64;
     }
     out.push(0);
 }

@@ -87,13 +87,13 @@ impl Turn {
         game.reserve(SEAT, 1);
         self.lay_out_values(game);
         game.store(LINE, 0.into(), 0);
-        for (field, word) in FIELDS.into_iter().zip(self.0) {
-            game.store(
-                field,
-                0.into(),
-                if field == AMOUNT { i64::from(word as i32) } else { word.into() },
-            );
-        }
+        let [seat, action, object, amount, this, arguments] = self.0;
+        game.store(SEAT, 0.into(), seat);
+        game.store(ACTION, 0.into(), action);
+        game.store(OBJECT, 0.into(), object);
+        game.store(AMOUNT, 0.into(), amount as i32);
+        game.store(THIS, 0.into(), this);
+        game.store(ARGUMENTS, 0.into(), arguments);
     }
 
     pub fn pack(&self, out: &mut Vec<u8>) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
 use sconce_lab::solve::{BestPlay, Decision, Play, Switch, Thresholds};
 use serde_json::Value;
 
@@ -86,12 +87,14 @@ fn decisions(
             Vec::from_iter(facts.iter().map(|&at| {
                 value_at(&play.facts[at], it)
                     .as_str()
-                    .map(|it| (it.split(", ").count(), it.to_owned()))
+                    .map(|it| (it.split(' ').count(), it.to_owned()))
             }))
         };
+        // The fewer cards and deeds a row lists, the earlier in the game it tends to be.
+        let length = |it: &Decision| words(it).iter().flatten().map(|it| it.0).sum::<usize>();
         shown.sort_by(|a, b| {
-            words(a)
-                .cmp(&words(b))
+            (length(a), words(a))
+                .cmp(&(length(b), words(b)))
                 .then(values(&facts, a).partial_cmp(&values(&facts, b)).expect("they are numbers"))
         });
     }
@@ -122,7 +125,7 @@ fn decisions(
         format!("The choices that come up most for {}", play.player)
     };
     let table = Table {
-        rows: shown.iter().map(row).collect(),
+        rows: Vec::from_iter(shown.iter().map(row).collect::<IndexSet<_>>()),
         ..Table::new(title, facts.len() + 1, headings)
     };
     (facts.len() <= MOST_FACTS && !shown.is_empty()).then_some(table)
@@ -149,7 +152,8 @@ fn thresholds(
     play: &Play,
     Thresholds { fact, picks, axes, cells }: &Thresholds,
 ) -> Vec<Block> {
-    let (number, [below, above]) = (&play.facts[*fact].text, picks.map(|label| pick(best, label)));
+    let (number, [below, above]) =
+        (&play.facts[*fact].text, picks.map(|label| format!("\"{}\"", pick(best, label))));
     let value = |axis: usize, at: usize| match axes[axis].1[at] {
         value if play.facts[axes[axis].0].is_flag => (value == 1.0).to_string(),
         value => rough(value),
@@ -167,11 +171,11 @@ fn thresholds(
     );
     let rule = |least: &str| {
         format!(
-            "{} picks `{below}` until {number} is at least {least}, and then `{above}`.",
+            "{} picks {below} until {number} is at least {least}, and then {above}.",
             play.player
         )
     };
-    let mut title = format!("The {number} at which {} picks `{above}`", play.player);
+    let mut title = format!("The {number} at which {} picks {above}", play.player);
     let headings = match axes.len() {
         0 => return vec![Block::Paragraph(rule(&cell(&[])))],
         1 => vec![name(0).clone(), number.clone()],
@@ -189,8 +193,8 @@ fn thresholds(
     let table = Table { rows: (0..count(0)).map(row).collect(), ..Table::new(title, 1, headings) };
     let mut words = rule("the figure in the table");
     for (switch, meaning) in [
-        (Switch::Never, format!(" \"never\" means `{below}` throughout.")),
-        (Switch::Always, format!(" \"always\" means `{above}` at once.")),
+        (Switch::Never, format!(" Never means {below} throughout.")),
+        (Switch::Always, format!(" Always means {above} at once.")),
         (Switch::Otherwise, " At a *, the play is not that simple.".to_owned()),
     ] {
         words.extend(cells.values().any(|it| *it == switch).then_some(meaning));

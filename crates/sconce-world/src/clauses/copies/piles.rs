@@ -132,18 +132,20 @@ pub fn shuffle(
 
 /// The solver draws one of some rows, taking copies that are alike as one. Those that are `named` differ from all others.
 pub fn draw_unlike(game: &View<Now>, rows: &[Int<Now>], named: &[f64]) -> usize {
-    let is_named =
-        |row| game.plan.holds_copies || named.contains(&(table::value_of(game, row).get() as f64));
-    let are_one = |a: Int<Now>, b: Int<Now>| {
-        !is_named(a)
-            && !is_named(b)
-            && table::are_alike(game, [a, b].map(|it| table::value_of(game, it))).get()
-    };
-    let mut firsts = SmallVec::<[(usize, f64); 16]>::new();
+    let is_named = |copy: Int<Now>| game.plan.holds_copies || named.contains(&(copy.get() as f64));
+    // The place and the copy of the first of each sort, unless it is named, and how many there are.
+    let mut firsts = SmallVec::<[(usize, f64, Option<Int<Now>>); 16]>::new();
     for (at, &row) in rows.iter().enumerate() {
-        match firsts.iter_mut().find(|first| are_one(rows[first.0], row)) {
+        let copy = Some(table::value_of(game, row)).filter(|&copy| !is_named(copy));
+        let is_alike = |first: Option<Int<Now>>| {
+            first.zip(copy).is_some_and(|(first, copy)| {
+                table::kind_of(first).is(table::kind_of(copy)).get()
+                    && table::are_alike(game, [first, copy]).get()
+            })
+        };
+        match firsts.iter_mut().rev().find(|first| is_alike(first.2)) {
             Some(first) => first.1 += 1.0,
-            None => firsts.push((at, 1.0)),
+            None => firsts.push((at, 1.0, copy)),
         }
     }
     let chances: SmallVec<[_; 16]> =
