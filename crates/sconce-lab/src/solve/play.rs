@@ -77,7 +77,8 @@ impl Play {
                 let (start, whole) = (picks.len(), made.clone().map(|it| it.1).sum::<f64>());
                 picks.extend(made.map(|(label, share)| (label, share / whole)));
                 picks[start..].sort_by(|a, b| b.1.total_cmp(&a.1));
-                usual.push(picks.get(start).filter(|it| it.1 > 0.99).map(|it| it.0));
+                usual
+                    .push((picks.get(start).filter(|it| it.1 > 0.99).map(|it| it.0), is_met[node]));
                 let sum =
                     |at: usize| graph.choices_at(point).map(|it| sums[it - first][at]).sum::<f64>();
                 let sums = is_met[node].then(|| [sum(0), sum(1)]);

@@ -16,6 +16,24 @@ const MOST_WORK: [u64; 2] = [300_000, 20_000_000];
 /// A game that takes more work than a small one for each step must have fewer stops, to be solved within hours.
 const MOST_WORK_TO_SOLVE: u64 = 4_000_000_000;
 
+/// The endings of a few walks, as far as they are soon reached.
+pub fn some_endings(chances: &Chances) -> Vec<Vec<u8>> {
+    let (mut walkers, mut endings, mut work) = (vec![chances.first(); 64], Vec::new(), 0);
+    for step in 0..MOST_STEPS as u64 {
+        let Ok(found) = chances.sample(&Vec::from_iter(walkers.iter().map(Vec::as_slice)), step)
+        else {
+            break;
+        };
+        walkers = found.outcomes.iter().map(|it| found.moment(it).to_vec()).collect();
+        endings.extend(walkers.extract_if(.., |moment| Kind::of(moment).is_over()));
+        work += found.effort.done;
+        if walkers.is_empty() || work > MOST_WORK[0] {
+            break;
+        }
+    }
+    endings
+}
+
 /// A number of stops that is too many, if the game has more than that. `most` are as many as fit.
 pub fn is_far_past(chances: &Chances, most: usize, control: &Control) -> Option<usize> {
     let first = chances.first();

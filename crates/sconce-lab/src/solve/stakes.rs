@@ -2,9 +2,10 @@
 
 use sconce_rules::PlayerId;
 use sconce_scenario::{Expression, Formula, Operator, Problem, Scenario};
-use sconce_world::Onlooker;
+use sconce_world::{Chances, Kind, Onlooker};
 
 use super::graph::Graph;
+use super::probe::some_endings;
 use super::stops::Stops;
 use crate::Direction;
 
@@ -135,6 +136,25 @@ impl Stakes {
     pub fn in_units(&self, worth: f64) -> f64 {
         self.zero + self.sign * worth * self.scale
     }
+}
+
+/// Refuses two players early, if a few endings already show that their goals are not opposed.
+pub fn check_some_endings(chances: &Chances, players: [PlayerId; 2]) -> Result<(), Problem> {
+    let (mut endings, mut sums, mut size) =
+        (some_endings(chances), [f64::INFINITY, f64::NEG_INFINITY], 1.0);
+    endings.retain(|it| !Kind::of(it).is_cut_short() && !Kind::of(it).has_failed());
+    let endings = Vec::from_iter(endings.iter().map(Vec::as_slice));
+    chances.look(
+        &endings,
+        |it| it,
+        |_, game| {
+            let [first, second] = players.map(|player| game.goal(player));
+            (sums, size) =
+                ([sums[0].min(first + second), sums[1].max(first + second)], first.abs().max(size));
+        },
+    );
+    let names = players.map(|it| chances.scenario.names.player(it));
+    check_opposed(sums, false, size, names.each_ref().map(|it| &**it))
 }
 
 /// `sums` are the least and the most that their goals add up to.

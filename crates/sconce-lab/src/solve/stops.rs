@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use sconce_rules::PlayerId;
 use sconce_scenario::{Problem, Scenario, ensure_memory};
 use sconce_world::{Chances, Effort, Found, Kind, Onlooker, Posing, Shelf, TooMany};
 
 use super::graph::{Graph, NO_CHOICE};
-use super::probe;
+use super::{probe, stakes};
 use crate::Control;
 use crate::cells::interrupted;
 
@@ -48,6 +49,8 @@ pub struct Stops {
     /// If there is a lone player with lines, how likely their policy is to make each choice.
     as_written: Vec<f64>,
     keeps_as_written: bool,
+    /// Two players whose goals must be opposed.
+    rivals: Option<[PlayerId; 2]>,
     /// For each stop, no more than the chance of reaching it when all choices are as likely.
     reach: Vec<f32>,
     most_stops: Option<usize>,
@@ -69,8 +72,13 @@ fn memory() -> u64 {
 impl Stops {
     pub fn new(scenario: Arc<Scenario>, posing: Posing, most_stops: Option<usize>) -> Self {
         let keeps_as_written = matches!(posing.players[..], [(_, false)]);
+        let rivals = match posing.players[..] {
+            [first, second] if posing.reads_goals => Some([first.0, second.0]),
+            _ => None,
+        };
         let chances = Chances::new(scenario, posing);
         Self {
+            rivals,
             keeps_as_written: keeps_as_written && !chances.has_secrets(),
             chances,
             shelf: Shelf::default(),
@@ -144,6 +152,9 @@ impl Stops {
             if !is_probed && (grown.is_err() || self.effort.done > WORK_BEFORE_PROBING[0]) {
                 (is_probed, self.effort.most_for_a_stop, self.most_bytes) =
                     (true, MOST_WORK_FOR_A_STOP, memory());
+                if let Some(rivals) = self.rivals {
+                    stakes::check_some_endings(&self.chances, rivals).map_err(Halt::Other)?;
+                }
                 let fits = (self.most_bytes / USUAL_BYTES_FOR_A_STOP) as usize;
                 if let Some(most) = probe::is_far_past(
                     &self.chances,

@@ -9,6 +9,9 @@ const SIDE: f64 = 10.0;
 /// At least this share of its cells must have the change.
 const LEAST_SHARE: f64 = 0.3;
 
+/// A cell may give the wrong pick for this share of the decisions that the play can meet in it.
+const MOST_ASTRAY: f64 = 0.2;
+
 #[derive(PartialEq)]
 pub struct Thresholds {
     /// The place among the facts of the number, and the labels of the picks below it and from it on.
@@ -26,14 +29,14 @@ pub enum Switch {
     /// The first pick is made throughout, or the second is made from the lowest value on.
     Never,
     Always,
-    /// Some other pick comes first.
+    /// Some other pick comes first, or the picks change back.
     Otherwise,
 }
 
 impl Thresholds {
     /// The grid with the most changes, if any sums the play up. `picks` has the label for each value of the
-    /// facts, unless the play mixes there.
-    pub(super) fn of(facts: &[Fact], picks: &[Option<u32>]) -> Option<Self> {
+    /// facts, unless the play mixes there, and whether the play can come there.
+    pub(super) fn of(facts: &[Fact], picks: &[(Option<u32>, bool)]) -> Option<Self> {
         facts.iter().all(|fact| fact.words.is_empty()).then_some(())?;
         let is_implied = |flag: &Fact| {
             flag.is_flag && facts.iter().any(|number| !number.is_flag && settles(number, flag))
@@ -57,41 +60,50 @@ impl Thresholds {
         fact: usize,
         facts: &[Fact],
         shown: &[(usize, Vec<f64>)],
-        picks: &[Option<u32>],
+        picks: &[(Option<u32>, bool)],
     ) -> Option<Self> {
         let axes: Vec<_> = shown.iter().filter(|axis| axis.0 != fact).cloned().collect();
-        let mut lines = BTreeMap::<Vec<usize>, Vec<(f64, Option<u32>)>>::new();
-        for (place, &pick) in picks.iter().enumerate() {
+        let mut lines = BTreeMap::<Vec<usize>, Vec<(f64, Option<u32>, bool)>>::new();
+        for (place, &(pick, is_met)) in picks.iter().enumerate() {
             let cell = axes
                 .iter()
                 .map(|(at, values)| values.iter().position(|&it| it == facts[*at].values[place]));
             if cell.clone().all(|it| it.is_some()) {
-                lines
-                    .entry(cell.flatten().collect())
-                    .or_default()
-                    .push((facts[fact].values[place], pick));
+                lines.entry(cell.flatten().collect()).or_default().push((
+                    facts[fact].values[place],
+                    pick,
+                    is_met,
+                ));
             }
         }
         let mut changes = Vec::<([u32; 2], usize)>::new();
         for line in lines.values_mut() {
             line.sort_by(|a, b| a.0.total_cmp(&b.0));
-            line.dedup_by_key(|it| it.1);
-            let [(_, Some(below)), (_, Some(above)), ..] = line[..] else { continue };
+            let next = line.iter().find(|it| it.1 != line[0].1);
+            let (Some(below), Some(&(_, Some(above), _))) = (line[0].1, next) else { continue };
             match changes.iter_mut().find(|it| it.0 == [below, above]) {
                 Some(change) => change.1 += 1,
                 None => changes.push(([below, above], 1)),
             }
         }
         let picks = changes.into_iter().max_by_key(|it| it.1)?.0;
-        let switch = |line: Vec<(f64, Option<u32>)>| match (line[0].1, line.get(1)) {
-            (first, None) if first == Some(picks[0]) => Switch::Never,
-            (first, None) if first == Some(picks[1]) => Switch::Always,
-            (first, Some(&(value, second)))
-                if [first, second] == picks.map(Some) && value > line[0].0 =>
-            {
-                Switch::At(value)
+        let switch = |line: Vec<(f64, Option<u32>, bool)>| {
+            let mut rest = line.iter().skip_while(|it| it.1 == line[0].1);
+            let next = rest.next();
+            let astray = rest.filter(|it| it.2 && it.1 != Some(picks[1])).count();
+            match (line[0].1, next) {
+                (first, None) if first == Some(picks[0]) => Switch::Never,
+                (first, None) if first == Some(picks[1]) => Switch::Always,
+                (first, Some(&(value, second, _)))
+                    if [first, second] == picks.map(Some)
+                        && value > line[0].0
+                        && astray as f64
+                            <= MOST_ASTRAY * line.iter().filter(|it| it.2).count() as f64 =>
+                {
+                    Switch::At(value)
+                }
+                _ => Switch::Otherwise,
             }
-            _ => Switch::Otherwise,
         };
         Some(Self {
             fact,

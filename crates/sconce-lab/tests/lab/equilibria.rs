@@ -236,3 +236,20 @@ fn leduc_poker_has_its_published_value() {
     let text = include_str!("../../../../benches/scenarios/leduc.toml");
     assert_worth(solved(text, "", "Ann,Bob"), -0.085_606_4);
 }
+
+#[test]
+fn a_grid_does_not_hide_that_the_picks_change_back() {
+    let text = include_str!("../../../../scenarios/studies/both-may-stand-down.toml");
+    let sets = "defaults.health=8 rules.dice=1";
+    let play = attempt(text, sets, &asking("Alice,Bob", None, false)).unwrap().best.unwrap();
+    let (facts, grid) = (&play.plays[0].facts, play.plays[0].thresholds.as_ref().unwrap());
+    // Along Bob's Health, she also Stands Down at 0, where it makes no difference.
+    assert_eq!([grid.fact, grid.axes[0].0].map(|at| &*facts[at].text), ["health", "Bob.health"]);
+}
+
+#[test]
+fn a_free_player_spends_for_nothing_only_where_that_can_matter() {
+    let text = "script = 'next'\nrules.actions = ['spend']\nplayers.Ann.macks = 9";
+    assert!(solved(text, "", "Ann").states < 5);
+    assert_worth(solved(text, "rules.goal=-abs(macks-4)", "Ann"), 0.0);
+}

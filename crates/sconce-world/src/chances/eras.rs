@@ -187,7 +187,7 @@ impl Chances {
                 .then(|| Program::new(Routine::count(&plan), Arc::clone(&plan.shape), compiling)),
             base: Default::default(),
             kept: desk::kept_bits(&plan, self),
-            business: options::business(&plan),
+            business: options::business(&plan, !self.unread.spending),
             stops_after_picks: !self.has_secrets()
                 && Setting::Picks.stored(&position.globals.settings) != 1,
             unsolvable: self.refuse_searchers(position).err(),

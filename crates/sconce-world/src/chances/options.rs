@@ -42,13 +42,14 @@ pub struct Choice {
 pub type Labels = HashMap<Option<Turn>, u32>;
 
 /// What a free player could do besides picking. `spend 1` stands for every spend.
-pub fn business(plan: &Plan) -> Vec<Action<(), ()>> {
+pub fn business(plan: &Plan, may_spend: bool) -> Vec<Action<(), ()>> {
     let (scenario, things) = (&plan.scenario, |kind| plan.scenario.things_of(kind).map(ThingId));
     let votes = (0..scenario.proposals.len() as u32)
         .flat_map(|id| [true, false].map(|side| Action::Vote(ProposalId(id), side)));
     let for_sale = things(ThingKind::Talisman).filter(|&it| scenario.thing(it).price.is_some());
-    let all = [Action::LevelUp, Action::Spend(1)]
+    let all = [Action::LevelUp]
         .into_iter()
+        .chain(may_spend.then_some(Action::Spend(1)))
         .chain(things(ThingKind::Ability).map(Action::Create));
     let missing = plan.fixed_setting(sconce_scenario::Setting::Actions).unwrap_or(0);
     all.chain(for_sale.map(Action::Buy))

@@ -9,6 +9,8 @@ use crate::state::Ledger;
 pub struct Unread {
     /// Whether the period is forgotten. Measures may read it all the same, since they change nothing.
     pub period: bool,
+    /// Whether spending macks for nothing can change nothing else, so that no solved player need try it.
+    pub spending: bool,
     kills: bool,
     deaths: bool,
     points: bool,
@@ -55,18 +57,21 @@ impl Unread {
         verbs.push(Verb::Perform);
         let has_costs =
             scenarios.iter().any(|it| it.usables().any(|usable| it.procedure(usable).cost > 0));
+        let is_heard = |hook| scenarios.iter().any(|it| it.rulebook.has(hook));
+        let is_unwatched = |gauge: Gauge, field| {
+            let hooks = [Hook::Change, Hook::WouldGain, Hook::WouldLose];
+            !is_read(field) && !hooks.into_iter().any(|hook| is_heard(hook(Watched::Gauge(gauge))))
+        };
         let is_unread = |gauge: Gauge, field| {
-            let hooks = [Hook::Change, Hook::WouldGain, Hook::WouldLose]
-                .map(|hook| hook(Watched::Gauge(gauge)));
-            let is_watched =
-                scenarios.iter().any(|it| hooks.iter().any(|&hook| it.rulebook.has(hook)));
-            !(is_read(field)
-                || is_watched
-                || verbs.iter().any(|&verb| spends(verb, has_costs) == Some(gauge)))
+            is_unwatched(gauge, field)
+                && verbs.iter().all(|&verb| spends(verb, has_costs) != Some(gauge))
         };
         Self {
             period: commands().any(|command| matches!(command, Command::Until(_, None)))
                 && !in_play.has(Effect::ReadsPeriod),
+            spending: is_unwatched(Gauge::Macks, Field::Macks)
+                && !has_costs
+                && !is_heard(Hook::Action(Verb::Spend)),
             kills: !is_read(Field::Kills),
             deaths: !is_read(Field::Deaths),
             points: is_unread(Gauge::Points, Field::Points),

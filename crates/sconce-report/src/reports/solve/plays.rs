@@ -199,5 +199,6 @@ fn thresholds(
     ] {
         words.extend(cells.values().any(|it| *it == switch).then_some(meaning));
     }
+    words += " The table sums the play up, and may leave out a few exceptions.";
     vec![Block::Paragraph(words), Block::Table(table)]
 }
