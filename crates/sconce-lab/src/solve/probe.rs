@@ -36,20 +36,31 @@ pub fn some_endings(chances: &Chances) -> Vec<Vec<u8>> {
 
 /// A number of stops that is too many, if the game has more than that. `most` are as many as fit.
 pub fn is_far_past(chances: &Chances, most: usize, control: &Control) -> Option<usize> {
-    let first = chances.first();
-    let work = chances.sample(&[&first], 0).map_or(1, |found| found.effort.done.max(1));
+    let work = work_of_a_step(chances);
     // The more stages a step has, the more ways it tends to have too.
     let stages = work.div_ceil(chances.cost_of_a_way());
     let most = most.min((MOST_WORK_TO_SOLVE / (work * stages)) as usize);
     let walks = 6 * most.isqrt() + 6;
-    let steps = steps_to_pass(
-        chances,
-        FEW.min(walks),
-        (FEW * FEW / 3).min(most),
-        (MOST_STEPS, MOST_WORK[0]),
-        control,
-    )?;
-    steps_to_pass(chances, walks, most, (3 * steps + 10, MOST_WORK[1]), control).map(|_| most)
+    let (few, first_bound) = (FEW.min(walks), (FEW * FEW / 3).min(most));
+    let steps = steps_to_pass(chances, few, first_bound, (MOST_STEPS, MOST_WORK[0]), control)?;
+    if first_bound < most {
+        steps_to_pass(chances, walks, most, (3 * steps + 10, MOST_WORK[1]), control)?;
+    }
+    Some(most)
+}
+
+/// The most work that any of the first few steps of a walk takes.
+fn work_of_a_step(chances: &Chances) -> u64 {
+    let (mut moment, mut most) = (chances.first(), 1);
+    for step in 0..4 {
+        let Ok(found) = chances.sample(&[&moment], step) else { break };
+        most = most.max(found.effort.done);
+        match found.outcomes.first().map(|it| found.moment(it)) {
+            Some(next) if !Kind::of(next).is_over() => moment = next.to_vec(),
+            _ => break,
+        }
+    }
+    most
 }
 
 /// After how many steps so many walks show that there are more than `most` stops, if they do.

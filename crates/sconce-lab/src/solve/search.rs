@@ -12,7 +12,9 @@ use crate::Control;
 use crate::cells::interrupted;
 
 const MOST_SWEEPS: usize = 200;
-const MOST_IMPROVEMENTS: usize = 200;
+/// Where no play is quite the best, improvements near it slowly. A small game can afford many.
+const MOST_IMPROVEMENTS: [usize; 2] = [200, 100_000];
+const EDGES_TO_IMPROVE: usize = 5_000_000;
 pub const MOST_ROUNDS: usize = 1_000;
 
 pub struct Found {
@@ -63,7 +65,8 @@ pub fn equilibrium(
     // Each has one side's play and the other's best answer, and what the nodes are worth with those.
     let mut sides = [(mix.clone(), values.clone()), (mix, values)];
     let (mut exploitability, mut has_changed) = (f64::INFINITY, [true; 2]);
-    for left in (0..MOST_IMPROVEMENTS).rev() {
+    let affordable = EDGES_TO_IMPROVE / graph.targets.len().max(1);
+    for left in (0..affordable.clamp(MOST_IMPROVEMENTS[0], MOST_IMPROVEMENTS[1])).rev() {
         for (side, (mix, values)) in sides.iter_mut().enumerate().filter(|it| has_changed[it.0]) {
             best_answer(
                 &mut search.chooser,

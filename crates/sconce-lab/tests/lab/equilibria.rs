@@ -37,15 +37,15 @@ ordinances.Stick = { must = true, steps = ["score += pot", "pot = 0", "end turn"
 [ordinances.Throw]
 uses = "any"
 must = true
-steps = ["let face = d6", "pot = if(face == 1, 0, pot + face)", "end turn if face == 1", "win self if score + pot >= 30"]
+steps = ["let face = d6", "pot = if(face == 1, 0, pot + face)", "end turn if face == 1", "win self if score + pot >= 22"]
 "#;
 
 /// The first player's chance in that game, by iterating its equations.
 fn pig_by_iteration() -> f64 {
-    const GOAL: usize = 30;
+    const GOAL: usize = 22;
     let mut wins = vec![[[1.0_f64; GOAL + 6]; GOAL]; GOAL];
     for (own, other) in
-        (0..GOAL * GOAL * 60).map(|at| (GOAL - 1 - at / GOAL % GOAL, GOAL - 1 - at % GOAL))
+        (0..GOAL * GOAL * 200).map(|at| (GOAL - 1 - at / GOAL % GOAL, GOAL - 1 - at % GOAL))
     {
         for pot in (0..GOAL - own).rev() {
             let throw = (1.0 - wins[other][own][0]

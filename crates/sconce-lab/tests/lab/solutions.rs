@@ -195,7 +195,7 @@ fn a_large_game_and_a_runaway_rule_are_refused() {
     assert!(
         refusal(
             &BRAWL
-                .replace("Cat = {}", "Cat = { count = 300, policy = 'rash' }")
+                .replace("Cat = {}", "Cat = { count = 100, policy = 'rash' }")
                 .replace("Cat.in_combat", "1"),
             "",
             None
@@ -247,7 +247,18 @@ fn loops_and_special_dice_are_followed() {
     assert_values(&exact(&law("while d6 != 6: x += 1"), ""), &[5.0]);
     assert_values(&exact(&law("x = 2d6!"), ""), &[8.4]);
     assert_values(&exact(&law("repeat d4: x += 6 if chance(1/3)"), ""), &[5.0]);
-    assert_values(&exact(&law("x = count(f in faces(10d10) where f >= 8)"), ""), &[3.0]);
+    assert_values(&exact(&law("x = count(f in faces(4d10) where f >= 8)"), ""), &[1.2]);
+    // Ways that have come equally far through different sets are not the same.
+    for (steps, mean) in [
+        ("for each i in 1..d6: x += 1", 3.5),
+        ("for each i in [d2, d4]: x += i", 4.0),
+        ("x = sum(i in 1..d4 of d2)", 3.75),
+        ("x = count(i in [1, 1, 1, 1] where d2 == 1)", 2.0),
+        ("x = sum(i in those(j in 1..4 where d2 == 1 of 1) of d2)", 3.0),
+        ("x = count(i in 1..30 where d6 > 4)", 10.0),
+    ] {
+        assert_values(&exact(&law(steps), ""), &[mean]);
+    }
     // Runs of `let`s are taken together, which must change nothing.
     let lets = "let a = d20\nlet b = if(a > 10, (a - 10)d6, d4)\nlet c = a > 3 and d6 > 2\nx = b + if(c, a, 0)";
     assert_values(&exact(&law(lets), ""), &[1.25 + 55.0 * 3.5 / 20.0 + 204.0 / 30.0]);

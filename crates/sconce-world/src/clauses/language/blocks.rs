@@ -47,18 +47,24 @@ pub fn choose<'p, M: Machine>(
     )
 }
 
-/// Runs a loop, which `break` leaves. `go_round` is given what runs the block once.
+/// Runs a loop, which `break` leaves. `go_round` is given what runs the block once. The slot is that of a
+/// member whose set is worked out within the loop.
 fn run_loop<'p, M: Machine>(
     game: &View<M>,
-    block: &'p [Step],
+    (block, member): (&'p [Step], Option<Slot>),
     run: &Run<'_, 'p, M>,
     go_round: impl FnOnce(&mut dyn FnMut() -> Flow) -> Flow,
 ) -> Flow {
-    let (span, mut rounds, place) = (merging::begin(game), 0.., run.frame.place.get());
+    // Such a set may roll dice before its first member, and ways with different sets must not merge.
+    let mut span = member.is_none().then(|| merging::begin(game));
+    let (mut rounds, place) = (0.., run.frame.place.get());
     let gathers = run.list.number.is_none_or(|list| game.plan.lists[list].gathers);
     let keeps_sets = run.list.written.iter().any(|written| matches!(written.1, Type::Set(_)));
     let mut once = || {
-        merging::on_state(game, (span, rounds.next().unwrap_or(0)), || written(run));
+        let span = *span.get_or_insert_with(|| merging::begin(game));
+        merging::on_state(game, (span, rounds.next().unwrap_or(0)), || {
+            written(run).into_iter().chain(member.map(|slot| run.frame.named(slot).get()))
+        });
         let flow = match gathers && !keeps_sets {
             true => game.restoring(VALUES, || run_block(game, block, run)),
             false => run_block(game, block, run),
@@ -96,7 +102,7 @@ pub fn repeat<'p, M: Machine>(
     run: &Run<'_, 'p, M>,
 ) -> Flow {
     let times = amount(game, times, 1, &run.frame)?.clamp(0, limits::ROUNDS + 1);
-    run_loop(game, block, run, |once| {
+    run_loop(game, (block, None), run, |once| {
         game.repeat(0, times, |_| count_round(game, run).and_then(|()| once()))
     })
 }
@@ -108,7 +114,7 @@ pub fn repeat_while<'p, M: Machine>(
     run: &Run<'_, 'p, M>,
 ) -> Flow {
     let mut rounds = 0..;
-    run_loop(game, block, run, |once| {
+    run_loop(game, (block, None), run, |once| {
         game.repeat_while(
             || holds(game, condition, &run.frame),
             || {
@@ -140,7 +146,7 @@ pub fn for_each<'p, M: Machine>(
     ) || matches!(&members.set, Set::List(list) if list.len() <= 2);
     if is_settled && members.filter.is_none() && by.is_none() {
         let is_nested = frame.is_in_a_loop();
-        return run_loop(game, block, run, |once| {
+        return run_loop(game, (block, Some(members.slot)), run, |once| {
             frame.as_if_in_a_loop(is_nested, || {
                 sets::each_member(game, members, frame, exists, &mut |_| once())
             })
@@ -161,7 +167,7 @@ pub fn for_each<'p, M: Machine>(
         } else {
             end
         };
-        run_loop(game, block, run, |once| {
+        run_loop(game, (block, None), run, |once| {
             game.repeat(start, end, |at| {
                 frame.name(
                     members.slot,

@@ -68,16 +68,24 @@ pub fn search<M: Machine>(
                 frame.in_a_loop(|| value(game, each, frame))
             });
             let so_far = SoFar::new(game, *summary, sets::most_members(game, &members.set), form);
-            let (span, mut passed) = (merging::begin(game), 0..);
+            // The set may roll dice before its first member, and ways with different sets must not merge.
+            let (mut span, mut places) = (None, 0..);
             let mut add = |member: Real<M>| {
-                let passed = f64::from(passed.next().unwrap_or(0));
-                merging::on_values(game, span, || {
-                    so_far.numbers().into_iter().chain([passed, member.get()])
-                });
-                so_far.add(member, value(game, each, frame));
-                Ok(())
+                if game.oracle().is_some() && has_fixed_places(&members.set) {
+                    let place = f64::from(places.next().unwrap_or(0));
+                    merging::on_values(
+                        game,
+                        *span.get_or_insert_with(|| merging::begin(game)),
+                        || so_far.numbers().into_iter().chain([place, member.get()]),
+                    );
+                }
+                sets::if_it_passes(game, members, frame, member, &mut |member| {
+                    so_far.add(member, value(game, each, frame));
+                    Ok(())
+                })
             };
-            go_through(&mut add).expect("it leaves no scope");
+            sets::each_if_any(game, &members.set, frame, exists, &mut add)
+                .expect("it leaves no scope");
             match summary {
                 Summary::Best => game.either(
                     so_far.has_any(),
@@ -89,6 +97,22 @@ pub fn search<M: Machine>(
         }
     };
     result.only_if(exists.get())
+}
+
+/// Whether a member's place tells what is left of a set. It need not if dice can have passed over some.
+fn has_fixed_places(set: &Set) -> bool {
+    use Expression::{Chance, Gather, Member, Roll, Search};
+    let may_roll = |part: &Expression| {
+        matches!(part, Roll(_) | Chance(..) | Search(_) | Gather(_) | Member(_))
+    };
+    match set {
+        Set::Those(those) => {
+            let mut parts = those.0.filter.iter().chain(&those.1);
+            has_fixed_places(&those.0.set) && !parts.any(|part| part.any(&may_roll))
+        }
+        Set::Call(call) => has_fixed_places(&call.1),
+        _ => true,
+    }
 }
 
 /// `SET[i]`. Past either end it has no value.

@@ -67,10 +67,22 @@ pub fn each_member<M: Machine>(
     visit: Visit<M>,
 ) -> Flow {
     each_if_any(game, &members.set, frame, exists, &mut |member| {
-        let member = gathered::narrowed(game, member, members.bound);
-        frame.name(members.slot, member);
-        game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
+        if_it_passes(game, members, frame, member, visit)
     })
+}
+
+/// The same for one member.
+#[inline(always)]
+pub fn if_it_passes<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    member: Real<M>,
+    visit: Visit<M>,
+) -> Flow {
+    let member = gathered::narrowed(game, member, members.bound);
+    frame.name(members.slot, member);
+    game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
 }
 
 /// Shows `visit` each member of a set, and some values that are none, each with whether it is one.
