@@ -18,14 +18,14 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     ["New abilities", "Odds"],
     { Defender: "sandskin=1" },
   ],
-  ["run examples/rescue.toml --seed 5", ["Rescue"], { Seed: "5" }],
-  ["run examples/roster.toml --seed 5", ["Roster"], { Seed: "5" }],
+  ["run examples/rescue.toml --seed 5", ["Rescue", "Story"], { Seed: "5" }],
+  ["run examples/roster.toml --seed 5", ["Roster", "Story"], { Seed: "5" }],
   [
     "run examples/season.toml --seed 18446744073709551615",
-    ["Season"],
+    ["Season", "Story"],
     { Seed: "18446744073709551615" },
   ],
-  ["run library/rulings/sleep.toml --seed 2", ["Sleep"], { Seed: "2" }],
+  ["run library/rulings/sleep.toml --seed 2", ["Sleep", "Story"], { Seed: "2" }],
   [
     "sim examples/season.toml --seed 1 --trials 300 --over-time",
     ["Season", "Study"],
@@ -38,7 +38,7 @@ const CASES: [string, string[], Record<string, string | true>][] = [
   ],
   [
     "sim examples/starter.toml --seed 4 --vary rules.opening_bonus=0..2 --set rules.dice=2",
-    ["Study"],
+    ["Starter", "Study"],
     { Seed: "4", [SWEEP]: "rules.opening_bonus=0..2", [SET]: "rules.dice=2" },
   ],
   [
@@ -47,21 +47,35 @@ const CASES: [string, string[], Record<string, string | true>][] = [
     { Seed: "2", Trials: "200", "Explain the causes": true },
   ],
   // With few trials, an interval rests on logarithms, which differ between systems.
-  ["sim examples/starter.toml --seed 16 --trials 112", ["Study"], { Seed: "16", Trials: "112" }],
+  [
+    "sim examples/starter.toml --seed 16 --trials 112",
+    ["Starter", "Study"],
+    { Seed: "16", Trials: "112" },
+  ],
   ["solve examples/risk.toml", ["Risk", "Solve"], {}],
   [
     "solve examples/starter.toml --best Bob --maximize bob_lives",
-    ["Solve"],
+    ["Starter", "Solve"],
     { "Who plays their best": "Bob", Measure: "bob_lives" },
   ],
   [
-    "exploit examples/starter.toml --seed 1 --player Bob --maximize bob_lives --budget 20k",
-    ["Exploit"],
-    { Seed: "1", Player: "Bob", Measure: "bob_lives", "Trials for the search": "20k" },
+    "solve examples/fighting-fantasy.toml --distributions",
+    ["Fighting fantasy", "Solve"],
+    { "Chart each distribution": true },
+  ],
+  [
+    "audit examples/hidden-hands.toml --seed 1 --budget 20",
+    ["Hidden hands", "Audit"],
+    { Seed: "1", Games: "20" },
+  ],
+  [
+    "exploit examples/starter.toml --seed 1 --player Bob --maximize bob_lives --budget 2k",
+    ["Starter", "Exploit"],
+    { Seed: "1", Player: "Bob", Measure: "bob_lives", "Trials for the search": "2k" },
   ],
   [
     "tune examples/starter.toml --seed 1 --trials 500 --vary rules.opening_bonus=0..4 --target bob_lives=50%..",
-    ["Tune"],
+    ["Starter", "Tune"],
     {
       Seed: "1",
       Trials: "500",
@@ -71,18 +85,30 @@ const CASES: [string, string[], Record<string, string | true>][] = [
   ],
   [
     "builds --rules examples/starter.toml --level 2",
-    ["Builds"],
+    ["Starter", "Builds"],
     { "Use exact duels under these rules": true },
   ],
 ];
 
-for (const [command, buttons, values] of CASES) {
-  test(`the JSON of \`${command}\``, async ({ site }) => {
-    await site.open(buttons.length > 0 ? "/scenario" : "/duel");
-    await site.press(...buttons);
-    await site.fill(values);
-    await site.ask();
-    expect(await site.json()).toBe(sconce([...command.split(" "), "--json"]));
+// They share a page, since to start the engine takes longer than most of them.
+for (const jobs of ["duel run", "sim", "solve audit exploit tune builds"]) {
+  test(`the JSON of ${jobs.replaceAll(" ", ", ")}`, async ({ site, page }) => {
+    const cases = CASES.filter(([it]) => jobs.split(" ").some((job) => it.startsWith(job)));
+    for (const [command, buttons, values] of cases) {
+      await test.step(command, async () => {
+        await site.open(buttons.length > 0 ? "/scenario" : "/duel");
+        await site.press(...buttons);
+        await site.fill(values);
+        await site.ask();
+        expect(await site.json()).toBe(sconce([...command.split(" "), "--json"]));
+        const notes = await page.locator(".report :is(p, li, h2)").allTextContents();
+        expect(notes.filter((it) => /--[a-z]/.test(it))).toEqual([]);
+        for (const [label, value] of Object.entries(values)) {
+          const box = page.getByLabel(label, { exact: true });
+          await (value === true ? box.uncheck() : box.clear());
+        }
+      });
+    }
   });
 }
 
@@ -267,4 +293,43 @@ policy = "meek"`);
   await expect(page.getByLabel("The text of examples/starter-exploited.toml")).toBeVisible();
   await site.ask();
   expect(await points()).toEqual([2, 6, 2]);
+
+  await site.press("Exploit");
+  await site.ask();
+  await expect(site.finding).toContainText("No policy was found");
+  await expect(page.getByRole("button", { name: "Apply the policy" })).toHaveCount(0);
+});
+
+test("an audit's finding is watched, and its loophole applied", async ({ site, page }) => {
+  await site.open();
+  await site.press("Audit a game");
+  await site.write(`script = "next 2"
+rules = { actions = [], goal = "points" }
+ordinances.Dig.user.points = 5
+ordinances.Beg.user.points = 1
+policies.meek = ["perform Beg"]
+players = { Ann = { policy = "meek", points = 3 }, Bob = {} }`);
+  await site.fill({ Games: "60", Seed: "1" });
+  await site.ask();
+  await page.locator("button.trial").first().click();
+  await page.getByRole("slider").press("End");
+  await expect(page.locator(".token", { hasText: "Bob" })).toContainText("10 points");
+  await site.press("Back to the report", "Apply Ann's policy");
+  await site.ask();
+  await page.getByRole("slider").press("End");
+  await expect(page.locator(".token", { hasText: "Ann" })).toContainText("13 points");
+});
+
+test("a search that is stopped keeps the answer of a shorter one", async ({ site, page }) => {
+  await site.open("/scenario/audit");
+  await site.fill({ Games: "10M", Seed: "1" });
+  await site.press("Audit it");
+  await expect(page.locator(".progress")).toContainText(/[1-9][\d,]* of 10,000,000/);
+  await expect(site.finding).toBeVisible();
+  await site.press("Stop");
+  const remark = await page.getByText("This is the result so far").innerText();
+  const games = remark.replace(/\D/g, "");
+  const command = `audit examples/starter.toml --seed 1 --budget ${games} --json`;
+  expect(await site.json()).toBe(sconce(command.split(" ")));
+  await expect.poll(() => page.workers().length).toBe(1);
 });

@@ -205,10 +205,18 @@ test("an include keeps its tab while the text has an error, and undo outlasts a 
 test("an error names boxes, and no flags", async ({ site, page }) => {
   await site.press("Exploit");
   await site.ask();
-  await expect(page.getByRole("alert")).toContainText("“Player” is required, with “Measure”.");
+  await expect(page.getByRole("alert")).toHaveText(
+    "“Player” is required. Say whose policy to search for, like Ann in “Player”.",
+  );
   await site.fill({ "Trials for the search": "many" });
   await site.ask();
   await expect(page.getByRole("alert")).toContainText("for “Trials for the search”");
+  await site.press("Tune");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText(
+    /0\.\.4 in “Keys that may.* and attacker_wins/,
+  );
+  await expect(page.getByRole("alert")).not.toContainText("--");
   await site.write('include = "lost.toml"');
   await site.press("Story");
   await site.ask();

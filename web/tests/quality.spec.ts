@@ -47,7 +47,14 @@ for (const [screen, viewport, colorScheme] of SCREENS) {
     await page.emulateMedia({ colorScheme });
     await site.open();
     await expect(page.getByRole("link", { name: "Read the manual" })).toBeInViewport();
+    await expect(page.getByRole("button", { name: "Play against the machine" })).toBeInViewport();
     await look("home");
+
+    await site.press("Play against the machine");
+    await expect(page.getByRole("group", { name: "Your choices" })).toBeInViewport();
+    await look("seat");
+    if (screen === "phone") await site.press("Examples and real rules");
+    await site.press("Starter", "Sconce");
 
     await site.press("Work out a fight");
     await expect(site.finding).toBeVisible();

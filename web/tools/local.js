@@ -16,11 +16,14 @@ export async function serve(folder, port) {
   return { url: `http://127.0.0.1:${served.port}/`, stop: () => server.dispose() };
 }
 
-/** How Playwright starts the Chromium that is on the PATH, or the program in CHROMIUM. */
+/**
+ * How Playwright starts the Chromium that is on the PATH, or the program in CHROMIUM.
+ * The headless shell is taken first, since it makes no window for each page and so is much quicker.
+ */
 export function launchOptions() {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const programs = folders.flatMap((folder) =>
-    ["chromium", "chromium-browser"].map((name) => path.join(folder, name)),
+  const programs = ["chromium-headless-shell", "chromium", "chromium-browser"].flatMap((name) =>
+    folders.map((folder) => path.join(folder, name)),
   );
   const executablePath = process.env.CHROMIUM ?? programs.find(existsSync);
   if (!executablePath)

@@ -4,6 +4,9 @@ import path from "node:path";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
+/** Whoever reads the manual here has the page itself, and need not download a picture of it. */
+const OWN_PICTURE = "browser.png";
+
 /**
  * @param {string} name
  * @param {string} text
@@ -14,6 +17,7 @@ function pageOf(name, text, names, style) {
   const folder = path.posix.dirname(name);
   const marked = new Marked(gfmHeadingId(), {
     renderer: {
+      image: ({ href }) => (href.endsWith(OWN_PICTURE) ? "" : false),
       // A link to a file of the repository leads nowhere on the site, so only its words are kept.
       link(token) {
         const [file] = token.href.split("#");
@@ -50,7 +54,7 @@ function pageOf(name, text, names, style) {
 export function manual(repository, style) {
   const docs = readdirSync(path.join(repository, "docs"), { recursive: true, encoding: "utf8" })
     .map((name) => `docs/${name.replaceAll(path.sep, "/")}`)
-    .filter((name) => /\.(md|png|svg)$/.test(name));
+    .filter((name) => /\.(md|png|svg)$/.test(name) && !name.endsWith(OWN_PICTURE));
   const names = ["README.md", ...docs];
   return names.map((name) => {
     const bytes = readFileSync(path.join(repository, name));

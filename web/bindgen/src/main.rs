@@ -1,5 +1,10 @@
 //! `wasm-bindgen --target web`, without the test runner that makes its command slow to install.
 
+mod order;
+
+use std::fs;
+use std::path::Path;
+
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> anyhow::Result<()> {
@@ -12,7 +17,7 @@ fn main() -> anyhow::Result<()> {
         .out_name("engine")
         .web(true)?
         .typescript(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(folder)
+        .generate(folder)?;
+    let module = Path::new(folder).join("engine_bg.wasm");
+    Ok(fs::write(&module, order::for_compression(&fs::read(&module)?)?)?)
 }

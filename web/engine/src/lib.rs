@@ -5,7 +5,9 @@ mod failure;
 mod host;
 mod outline;
 mod reply;
+mod scene;
 mod scenes;
+mod seat;
 mod sequel;
 mod study;
 
@@ -41,6 +43,11 @@ impl Folder {
             Request::Exploit(search) => {
                 let answer = search.answer(&hearing.host)?;
                 let sequel = Sequel::of_search(&answer.report, search, &self.0)?;
+                (answer.into_any(), sequel)
+            }
+            Request::Audit(audit) => {
+                let answer = audit.answer(&hearing.host)?;
+                let sequel = Sequel::of_audit(&answer.report, audit, &self.0)?;
                 (answer.into_any(), sequel)
             }
             request => (answer(request, &hearing.host)?, Sequel::default()),
@@ -82,6 +89,9 @@ fn answer(request: &Request, host: &Host) -> Result<Answer, Failure> {
 }
 
 fn request(job: &str, fields: &str) -> Result<Request, Failure> {
-    let fields = serde_json::from_str(fields).map_err(|error| Problem::new(error.to_string()))?;
-    Ok(Request::from_json(job, fields)?)
+    Ok(Request::from_json(job, parse(fields)?)?)
+}
+
+fn parse(fields: &str) -> Result<serde_json::Value, Problem> {
+    serde_json::from_str(fields).map_err(|error| Problem::new(error.to_string()))
 }

@@ -1,29 +1,18 @@
 //! A game as a list of moments, for the map.
 
-use sconce_report::{game_stats_json, player_json, room_json};
-use sconce_rules::RoomId;
+use std::sync::Arc;
+
+use sconce_report::Viewer;
 use sconce_scenario::Scenario;
 use sconce_world::Game;
 use serde::Serialize;
-use serde_json::Value;
 
-const MOST_PLAYERS: usize = 120;
-const MOST_ROOMS: u32 = 40;
+use crate::scene::{self, Room, Scene};
+
 const MOST_SCENES: usize = 1_000;
-const MOST_LINES: usize = 20_000;
-const SHOWN_FIELDS: [&str; 11] = [
-    "stats",
-    "room",
-    "alive",
-    "asleep",
-    "health",
-    "max_health",
-    "in_combat",
-    "opponent",
-    "activity",
-    "level",
-    "points",
-];
+pub const MOST_LINES: usize = 20_000;
+/// The players and rooms of all scenes together.
+const MOST_SIZE: usize = 160_000;
 
 #[derive(Default, Serialize)]
 pub struct Scenes {
@@ -37,32 +26,11 @@ pub struct Scenes {
     lines: Vec<String>,
     #[serde(skip)]
     lines_told: usize,
-    /// The game's period at the last scene.
+    /// The game's period and its rules at the last scene.
     #[serde(skip)]
     period: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct Scene {
-    /// The period that its story tells of. The game itself may have gone on to the next.
-    period: u32,
-    /// Its place in `houses`.
-    house: usize,
-    /// The story that led here from the scene before.
-    lines: Vec<String>,
-    players: Vec<Value>,
-    /// Those of the game.
-    stats: Value,
-    /// The stats of each room.
-    rooms: Vec<Value>,
-}
-
-#[derive(PartialEq, Serialize)]
-struct Room {
-    name: String,
-    exits: Vec<u32>,
-    /// The exits that an Ordinance opens while it is kept up, each with its name.
-    openings: Vec<(u32, String)>,
+    #[serde(skip)]
+    rules: Option<Arc<Scenario>>,
 }
 
 impl Scenes {
@@ -79,64 +47,35 @@ impl Scenes {
         if self.cut.is_some() {
             return;
         }
-        let scenario = &game.scenario().clone();
+        let scenario = Arc::clone(game.scenario());
         let period = game.read(|view| view.period());
         if self.lines.is_empty() && self.period == Some(period) {
             return;
         }
-        self.cut = self.reason_to_end(scenario);
+        self.cut = scene::too_large(&scenario).or_else(|| self.too_long());
         if self.cut.is_some() {
             return;
         }
-        let house = rooms(scenario);
-        if self.houses.last() != Some(&house) {
-            self.houses.push(house);
+        if !self.rules.replace(Arc::clone(&scenario)).is_some_and(|it| Arc::ptr_eq(&it, &scenario))
+        {
+            let house = scene::house(&scenario);
+            if self.houses.last() != Some(&house) {
+                self.houses.push(house);
+            }
         }
-        let players = game.read(|view| {
-            let player = |id| {
-                let mut fields = player_json(view, id);
-                fields.retain(|key, _| SHOWN_FIELDS.contains(&key.as_str()));
-                fields.insert("name".to_owned(), scenario.names.player(id).into());
-                Value::Object(fields)
-            };
-            scenario.present_players().map(player).collect()
-        });
-        let lines = std::mem::take(&mut self.lines);
-        let heading = lines.iter().rev().find_map(|it| it.strip_prefix("Period ")?.parse().ok());
+        let mut scene = game.read(|view| Scene::of(view, Viewer::Referee));
+        scene.lines = std::mem::take(&mut self.lines);
+        let heading =
+            scene.lines.iter().rev().find_map(|it| it.strip_prefix("Period ")?.parse().ok());
         let before = self.period.replace(period).unwrap_or(period);
-        let (stats, rooms) = game.read(|view| {
-            let stats_of = |room| room_json(view, RoomId(room))["stats"].take();
-            (game_stats_json(view), (0..scenario.names.rooms.count()).map(stats_of).collect())
-        });
-        let (period, house) = (heading.unwrap_or(before).min(period), self.houses.len() - 1);
-        self.scenes.push(Scene { period, house, lines, players, stats, rooms });
+        (scene.period, scene.house) =
+            (heading.unwrap_or(before).min(period), self.houses.len() - 1);
+        self.scenes.push(scene);
     }
 
-    fn reason_to_end(&self, scenario: &Scenario) -> Option<String> {
-        if scenario.players() > MOST_PLAYERS || scenario.names.rooms.count() > MOST_ROOMS {
-            return Some(format!("A map holds {MOST_PLAYERS} players and {MOST_ROOMS} rooms."));
-        }
-        (self.scenes.len() >= MOST_SCENES || self.lines_told > MOST_LINES)
+    fn too_long(&self) -> Option<String> {
+        let size = self.scenes.len() * self.scenes.last().map_or(0, Scene::size);
+        (self.scenes.len() >= MOST_SCENES || self.lines_told > MOST_LINES || size > MOST_SIZE)
             .then(|| "The game goes on, but the map shows only its start.".to_owned())
     }
-}
-
-fn rooms(scenario: &Scenario) -> Vec<Room> {
-    let (names, all) = (&scenario.names, 0..scenario.names.rooms.count());
-    let room = |id: RoomId| {
-        let kind = scenario.rooms.kind(id);
-        let (ring, in_ring) = kind.neighbours(id);
-        let is_exit =
-            |&to: &u32| kind.lists_exit(RoomId(to)) || ring[..in_ring].contains(&RoomId(to));
-        let openings = kind.openers.iter().filter_map(|&opener| {
-            let to = scenario.ordinances[opener.index()].opens?;
-            Some((to.0, names.ordinance(opener).into_owned()))
-        });
-        Room {
-            name: names.room(id).into_owned(),
-            exits: all.clone().filter(is_exit).collect(),
-            openings: openings.collect(),
-        }
-    };
-    all.clone().map(RoomId).map(room).collect()
 }

@@ -3,7 +3,7 @@
 //! Every worker plans the same request. One of them also joins the parts, and since totals merge
 //! exactly, its report is the one that a single thread would give.
 
-use sconce::api::{Answer, Control, Request, Status};
+use sconce::api::{Answer, Budget, Control, Request, Status};
 use sconce_lab::Goal;
 use sconce_lab::compare::{Files, Probe};
 use sconce_lab::sim::{self, Findings};
@@ -76,7 +76,7 @@ impl Study {
         Ok(self.findings.join(Findings::from_bytes(part)?)?)
     }
 
-    /// The reply for the trials so far. The last one of a comparison includes its search.
+    /// The reply for the trials so far. The last one of a comparison includes its search and its audits.
     pub fn reply(&self, is_partial: bool) -> Result<String, Failure> {
         let status = if is_partial { Status::Interrupted } else { Status::Done };
         let findings = self.findings.clone();
@@ -97,6 +97,11 @@ impl Study {
                 let mut report = files.compare_from(findings, goal, probe, control)?;
                 report.is_partial = is_partial;
                 if !is_partial {
+                    if let Request::Compare(compare) = &self.request
+                        && compare.audit
+                    {
+                        files.audit(&mut report, compare.budget.map(Budget::get), control)?;
+                    }
                     sequel = Sequel::of_comparison(&report, &files.study)?;
                 }
                 Answer::new(report, status).into_any()

@@ -1,4 +1,5 @@
-import type { Calls, Diagnostic, FromWorker, ToWorker } from "./types";
+import type { Calls, Diagnostic, FromWorker, Stop, ToWorker } from "./types";
+import type { Slip } from "./waiting";
 
 export class EngineError extends Error {
   constructor(
@@ -31,6 +32,7 @@ async function compile(): Promise<WebAssembly.Module> {
 /** A worker with an engine in it. Work can be stopped only by ending the worker. */
 export class Engine {
   onProgress?: (done: number, total: number) => void;
+  onStop?: (stop: Stop, slip?: Slip) => void;
   private readonly worker = new Worker(WORKER_URL, { type: "module" });
   private readonly waiting: { resolve(value: unknown): void; reject(reason: unknown): void }[] = [];
   readonly started: Promise<void>;
@@ -70,6 +72,7 @@ export class Engine {
 
   private receive(message: FromWorker): void {
     if ("done" in message) this.onProgress?.(message.done, message.total);
+    else if ("stop" in message) this.onStop?.(message.stop, message.slip);
     else if ("value" in message) this.waiting.shift()?.resolve(message.value);
     else
       this.waiting

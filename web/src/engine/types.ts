@@ -1,4 +1,5 @@
 // The JSON that web/engine reads and writes.
+import type { Slip } from "./waiting";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -20,8 +21,10 @@ export interface Reply {
   /** For each first cell of a study, the overrides that play it. */
   cells: string[][];
   sequel: {
-    /** The TOML that, laid over the scenario, gives a player the policy that a search found. */
-    adoption: string | null;
+    /** For each policy that a search found, the TOML that gives it to its player. */
+    adoptions: { player: string; toml: string }[];
+    /** The overrides with which a trial of an audit is played again. */
+    replay: string[] | null;
     /** A trial of a comparison that goes the way of its largest change. */
     example: { trial: number; measure: string } | null;
   };
@@ -34,10 +37,20 @@ export interface Diagnostic {
   fix: string | null;
 }
 
-type Value = string | number | boolean | null;
+type Value = string | number | boolean | null | Value[];
 
 /** A stat that has `per` has a value for each index. */
 export type Stats = Record<string, Value | Record<string, Value>>;
+
+/** The copies of each kind. */
+export type Holdings = Record<string, number>;
+
+/** A stat that the viewer does not see is "?", and such a pile is its size. */
+export interface Belongings {
+  stats: Stats;
+  piles: Record<string, Holdings | number>;
+  talismans?: Holdings;
+}
 
 export interface Game {
   scenes: Scene[];
@@ -50,18 +63,22 @@ export interface Scene {
   house: number;
   lines: string[];
   players: Player[];
-  stats: Stats;
-  rooms: Stats[];
+  table: Belongings;
+  rooms: Belongings[];
 }
 
 export interface Room {
   name: string;
   exits: number[];
   openings: [to: number, ordinance: string][];
+  grid: [first: number, inRow: number] | null;
 }
 
-export interface Player {
+export interface Player extends Belongings {
   name: string;
+  /** Whether the visitor plays them. */
+  own: boolean;
+  won?: boolean;
   room: string | null;
   alive: boolean;
   asleep: boolean;
@@ -72,7 +89,24 @@ export interface Player {
   activity: string | null;
   level: number;
   points: number;
-  stats: Stats;
+  macks: number;
+  abilities: Holdings;
+  statuses: Holdings;
+}
+
+export interface Offer {
+  kind: "business" | "pick" | "answer";
+  choices: string[];
+}
+
+/** Where a game in which the visitor has a seat has stopped. */
+export interface Stop {
+  player: string;
+  scene: Scene;
+  house: Room[];
+  cut: string | null;
+  remarks: string[];
+  next: Offer | { isFinished: boolean; result: string } | { errors: Diagnostic[] };
 }
 
 export interface Mark {
@@ -131,6 +165,8 @@ export interface Calls {
   command(request: Request): string;
   /** The job stops, with what it has, once the object URL `permit` is revoked. */
   answer(files: Files, request: Request, permit?: string): Reply;
+  /** It sends each stop, and waits at each choice. */
+  sit(files: Files, request: Request): void;
   plan(files: Files, request: Request): void;
   mark(): number | undefined;
   play(after: number, count: number): Uint8Array;
@@ -141,4 +177,7 @@ export interface Calls {
 export type ToWorker = { module: WebAssembly.Module } | { call: keyof Calls; given: unknown[] };
 
 export type FromWorker =
-  { value: unknown } | { failure: Failure } | { done: number; total: number };
+  | { value: unknown }
+  | { failure: Failure }
+  | { done: number; total: number }
+  | { stop: Stop; slip?: Slip };

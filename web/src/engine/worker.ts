@@ -7,9 +7,11 @@ import type {
   FromWorker,
   Outline,
   Reply,
+  Stop,
   ToWorker,
   Vocabulary,
 } from "./types";
+import { awaitNumber, isRevoked } from "./waiting";
 
 const PROGRESS_MS = 100;
 
@@ -22,24 +24,21 @@ function send(message: FromWorker): void {
   postMessage(message);
 }
 
-/** A busy worker hears no message, and shared memory needs special headers. But it can read a URL. */
-function isRevoked(url: string): boolean {
-  const request = new XMLHttpRequest();
-  try {
-    request.open("GET", url, false);
-    request.send();
-    return request.status !== 200;
-  } catch {
-    return true;
-  }
-}
-
 /** The engine calls this by name, and stops if it gives true. */
 function reportProgress(done: number, total: number): boolean {
-  if (total === 0 || performance.now() - lastProgress < PROGRESS_MS) return false;
+  if (done + total === 0 || performance.now() - lastProgress < PROGRESS_MS) return false;
   lastProgress = performance.now();
   send({ done, total });
   return permit !== undefined && isRevoked(permit);
+}
+
+/** The engine calls this by name too, and goes on with the choice that it gives. */
+function reportStop(text: string): number | undefined {
+  const stop = JSON.parse(text) as Stop;
+  if ("choices" in stop.next)
+    return awaitNumber(stop.next.choices.length, (slip) => send({ stop, slip }));
+  send({ stop });
+  return undefined;
 }
 
 function inFolder<T>(files: Files, work: (folder: Folder) => T): T {
@@ -71,6 +70,7 @@ const calls: Calls = {
     permit = given;
     return replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields))));
   },
+  sit: (files, { fields }) => inFolder(files, (it) => it.sit(JSON.stringify(fields))),
   plan(files, { job, fields }) {
     study = inFolder(files, (it) => new Study(it, job, JSON.stringify(fields)));
   },
@@ -100,5 +100,5 @@ async function receive(message: ToWorker): Promise<void> {
   }
 }
 
-Object.assign(globalThis, { reportProgress });
+Object.assign(globalThis, { reportProgress, reportStop });
 addEventListener("message", (event: MessageEvent<ToWorker>) => void receive(event.data));

@@ -2,8 +2,9 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Game, Scene } from "../engine/types";
+import { Table } from "./Belongings";
 import { HouseMap } from "./HouseMap";
-import { shownOf, StatList } from "./Stats";
+import { shownOf } from "./shown";
 
 const SCENE_MS = 1_100;
 /** How many scenes of the story are kept in the page, on each side of the present one. */
@@ -22,11 +23,22 @@ function periodsOf({ period, lines }: Scene, before: Scene | undefined): string 
   return first < period ? `Periods ${first}–${period}` : `Period ${period}`;
 }
 
-function Story({ scenes, at }: { scenes: Scene[]; at: number }): JSX.Element {
+/** One who plays must see what happened last. */
+function Story({
+  scenes,
+  at,
+  showsEnd,
+}: {
+  scenes: Scene[];
+  at: number;
+  showsEnd: boolean;
+}): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const present = box.current?.querySelector<HTMLElement>(".present");
-    box.current?.scrollTo({ top: (present?.offsetTop ?? 0) - 48 });
+    box.current?.scrollTo({
+      top: showsEnd ? box.current.scrollHeight : (present?.offsetTop ?? 0) - 48,
+    });
   }, [scenes, at]);
   const first = Math.max(0, at - AROUND);
   return (
@@ -46,15 +58,16 @@ function Story({ scenes, at }: { scenes: Scene[]; at: number }): JSX.Element {
   );
 }
 
-export function GameView({ game }: { game: Game }): JSX.Element {
-  const [at, setAt] = useState(0);
-  const [isPlaying, setPlaying] = useState(false);
+/** A game in which the visitor has a `seat` opens at its latest moment. */
+export function GameView({ game, seat }: { game: Game; seat?: "playing" | "over" }): JSX.Element {
   const last = game.scenes.length - 1;
+  const [at, setAt] = useState(seat ? last : 0);
+  const [isPlaying, setPlaying] = useState(false);
   const go = (to: number): void => {
     setPlaying(false);
     setAt(Math.max(0, Math.min(last, to)));
   };
-  useLayoutEffect(() => go(0), [game]);
+  useLayoutEffect(() => go(seat ? last : 0), [game]);
   useEffect(() => {
     if (at >= last) setPlaying(false);
     const timer = isPlaying ? setTimeout(() => setAt(at + 1), SCENE_MS) : undefined;
@@ -65,7 +78,7 @@ export function GameView({ game }: { game: Game }): JSX.Element {
     setPlaying(!isPlaying);
   };
 
-  const shown = useMemo(() => shownOf(game), [game]);
+  const shown = useMemo(() => shownOf(game, Boolean(seat)), [game]);
   const scene = game.scenes[at];
   const periods = scene ? periodsOf(scene, game.scenes[at - 1]) : "";
   const rooms = scene && game.houses[scene.house];
@@ -73,7 +86,7 @@ export function GameView({ game }: { game: Game }): JSX.Element {
     <div class="game">
       {scene && rooms && (
         <>
-          <div class="transport">
+          <div class="transport" hidden={seat === "playing"}>
             <button aria-label="Step back" onClick={() => go(at - 1)}>
               ‹
             </button>
@@ -94,10 +107,10 @@ export function GameView({ game }: { game: Game }): JSX.Element {
             />
             <b class="period">{periods}</b>
           </div>
-          <StatList stats={scene.stats} shown={shown} />
+          <Table table={scene.table} shown={shown} />
           <div class="stage">
             <HouseMap rooms={rooms} scene={scene} shown={shown} />
-            <Story scenes={game.scenes} at={at} />
+            <Story scenes={game.scenes} at={at} showsEnd={Boolean(seat) && at === last} />
           </div>
         </>
       )}

@@ -8,6 +8,7 @@ export interface Layout {
 }
 
 export function layOut(rooms: Room[]): Layout {
+  if (rooms.length === 0) return { columns: 0, places: [] };
   const columns = Math.min(rooms.length, rooms.length <= 10 ? 2 : 4);
   const rows = Math.ceil(rooms.length / columns);
   const pairs = rooms.flatMap(({ exits, openings }, from) =>

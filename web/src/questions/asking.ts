@@ -57,7 +57,7 @@ export async function ask(question: Question, keepsResult = false): Promise<void
     return;
   }
   // To ask the very same again is to ask for other luck.
-  const last = inquiry.result.value?.asked;
+  const last = (inquiry.result.value ?? inquiry.sitting.value)?.asked;
   if (last && needsSeed(question, valuesOf(question)) && !isOutdated(last, question))
     inquiry.drawnSeed.value = freshSeed();
   const [all, open] = [allFiles.value, work.value.scenario];
@@ -66,6 +66,7 @@ export async function ask(question: Question, keepsResult = false): Promise<void
     files: question.scenarioIn ? all : {},
     request: requestOf(question, values, open),
     isStudy: question.isStudy,
+    effort: question.isExact?.(values) ? undefined : question.effort,
     inputs: { request, files },
   }));
   await inquiry.ask(asking, keepsResult);

@@ -1,4 +1,4 @@
-// The engine's errors name the command's flags. This words them for the page, by its boxes.
+// The engine's errors and notes name the command's flags. This words them for the page, by its boxes.
 import type { Diagnostic } from "../engine/types";
 import { baseName } from "../work/paths";
 import type { Field, Values } from "./fields";
@@ -32,22 +32,36 @@ const WITHOUT_A_BOX: Record<string, string> = {
 };
 
 /** The box that a flag, without its dashes, comes from. */
-function boxOf(flag: string, form: Form | undefined): string {
+function boxOf(flag: string, form: Form | undefined): string | undefined {
   if (flag === "vary" && form?.values.sweep && !form.values.vary) return "the sweep";
   const keys = { maximize: "aim", minimize: "aim", rules: "in_duels" }[flag];
   const field = form?.question.fields.find(
     ({ key }) => key === (keys ?? flag.replaceAll("-", "_")),
   );
-  return field ? nameOf(field) : (WITHOUT_A_BOX[flag] ?? `the command's --${flag}`);
+  return field ? nameOf(field) : WITHOUT_A_BOX[flag];
 }
 
-/** What stands in backticks is the visitor's own text, or a command, and stays as it is. */
+/** A flag with an example of its value, or else text in backticks, or else a flag alone. */
+const FLAG =
+  /`(?:sconce \w+ )?--([a-z-]+)(?: ([^` ]+))?`|(?<=like (?:--\S+ \S+ )?)--([a-z-]+) (\S+)( (?=--))?|`[^`]*`|(?<!\S)--(maximize(?:,| or) --minimize|[a-z][a-z-]*)/g;
+
+/** Other text in backticks is the visitor's own, or a command, and stays as it is. */
 export function withoutFlags(text: string, form?: Form): string {
-  return text.replace(
-    /`[^`]*`|--(maximize) or --minimize|--([a-z][a-z-]*)/g,
-    (whole, aim?: string, flag?: string) =>
-      whole.startsWith("`") ? whole : boxOf(aim ?? flag ?? "", form),
-  );
+  return text.replace(FLAG, (whole, ...groups: (string | undefined)[]) => {
+    const [quoted, quotedValue, example, exampleValue, more, alone] = groups;
+    const box = boxOf((quoted ?? example ?? alone ?? "").replace(/,? .*/, ""), form);
+    const value = quotedValue === "N" ? undefined : (quotedValue ?? exampleValue);
+    if (!box) return whole;
+    return value ? `\`${value}\` in ${box}${more ? " and " : ""}` : box;
+  });
+}
+
+/** The same for a sentence of a report, which may begin with a flag. */
+export function noteWithoutFlags(text: string, form?: Form): string {
+  if (text.startsWith("`sconce run FILE")) return "Press the number of a trial to watch it.";
+  const worded = withoutFlags(text, form);
+  if (worded === text) return text;
+  return worded.replace(/(^|\. )the (?=(JSON|CSV) download)/g, "$1The ");
 }
 
 function sentence(text: string): string {
@@ -60,7 +74,7 @@ function placeOf({ place }: Diagnostic, laidOut: string, form: Form | undefined)
   if (!source) return "";
   if (!source.startsWith("--")) return `In ${baseName(source)}, line ${line ?? ""}: `;
   const [setting] = form ? settingsAt(laidOut, form.question) : [];
-  return `In ${setting ? nameOf(setting) : boxOf(source.slice(2), form)}: `;
+  return `In ${setting ? nameOf(setting) : (boxOf(source.slice(2), form) ?? "the form")}: `;
 }
 
 /** A paragraph for each thing that is wrong. */
@@ -69,10 +83,12 @@ export function plainly({ message, errors }: Trouble, form?: Form): string[] {
   const laidOut = message.split(/^(?=error)/m);
   return errors.map((error, at) => {
     // A value that cannot be read is blamed on its key in the request.
-    const flagged = error.cause.replace(
-      /^(invalid value .* for )`(\w+)`/s,
-      (_, start: string, key: string) => `${start}--${key.replaceAll("_", "-")}`,
-    );
+    const flagged = error.cause
+      .replace(/^FILE\b|\bFILE$/, "a study of the scenario")
+      .replace(
+        /^(invalid value .* for )`(\w+)`/s,
+        (_, start: string, key: string) => `${start}--${key.replaceAll("_", "-")}`,
+      );
     const cause = placeOf(error, laidOut[at] ?? "", form) + withoutFlags(flagged, form);
     return [cause, withoutFlags(error.fix ?? "", form)].filter(Boolean).map(sentence).join(" ");
   });

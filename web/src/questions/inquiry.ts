@@ -3,13 +3,24 @@ import { batch, signal } from "@preact/signals";
 import { Engine, EngineError, messageOf } from "../engine/client";
 import { SharedStudy } from "../engine/study";
 import type { Diagnostic, Files, Reply, Request } from "../engine/types";
+import { newUrl, writeNumber } from "../engine/waiting";
+import { type Effort, preview } from "./previews";
+import { advanced, type Sitting } from "./sitting";
 
 export interface Asked {
   files: Files;
   request: Request;
   isStudy?: boolean;
+  effort?: Effort;
   /** The request as the form had it, without a seed that the page chose, and the files that it read. */
   inputs?: { request: Request; files: Record<string, string> };
+}
+
+export interface Result {
+  reply: Reply;
+  asked: Asked;
+  /** How much was played for it, if it is the preview of a longer search. */
+  effort?: number;
 }
 
 export interface Trouble {
@@ -30,7 +41,8 @@ export function freshSeed(): string {
 export class Inquiry {
   readonly state = signal<"idle" | "working" | "stopped" | "ended">("idle");
   readonly progress = signal<{ done: number; total: number } | undefined>(undefined);
-  readonly result = signal<{ reply: Reply; asked: Asked } | undefined>(undefined);
+  readonly result = signal<Result | undefined>(undefined);
+  readonly sitting = signal<Sitting | undefined>(undefined);
   readonly trouble = signal<Trouble | undefined>(undefined);
   /** The seed for a form and a file that have none. */
   readonly drawnSeed = signal(freshSeed());
@@ -49,9 +61,19 @@ export class Inquiry {
     let command: string | undefined;
     try {
       const asked = await asking;
+      if (asked.request.job === "play") {
+        await this.sit(asked, engine);
+        this.end(work, undefined);
+        return;
+      }
       command = await engine.call("command", asked.request);
+      const helper = (): Engine | undefined =>
+        work.signal.aborted ? undefined : new Engine(work.signal);
+      void preview(asked, command, helper, (reply, smaller, effort) => {
+        if (!work.signal.aborted) this.result.value = { reply, asked: smaller, effort };
+      });
       const reply = await this.answer(asked, engine, work.signal);
-      this.end(work, { reply, asked }, undefined);
+      this.end(work, { reply, asked });
     } catch (thrown) {
       const { tooLarge, errors } = thrown instanceof EngineError ? thrown : new EngineError("");
       this.end(work, undefined, {
@@ -74,8 +96,20 @@ export class Inquiry {
     }
     this.work.abort();
     batch(() => {
-      if (this.result.value?.reply.status !== "interrupted") this.result.value = undefined;
+      const { reply, effort } = this.result.value ?? {};
+      if (reply?.status !== "interrupted" && !effort) this.result.value = undefined;
       this.state.value = "stopped";
+    });
+  }
+
+  /** Makes the choice that the visitor's game waits for. */
+  choose(at: number): void {
+    const sitting = this.sitting.value;
+    if (!sitting?.slip) return;
+    writeNumber(sitting.slip, at);
+    batch(() => {
+      this.sitting.value = { ...sitting, slip: undefined };
+      this.state.value = "working";
     });
   }
 
@@ -95,7 +129,7 @@ export class Inquiry {
     this.leaveTrial();
     batch(() => {
       this.state.value = "idle";
-      this.progress.value = this.trouble.value = undefined;
+      this.progress.value = this.trouble.value = this.sitting.value = undefined;
       if (!keepsResult) this.result.value = undefined;
     });
   }
@@ -105,13 +139,22 @@ export class Inquiry {
     this.permit = undefined;
   }
 
+  private sit(asked: Asked, engine: Engine): Promise<void> {
+    engine.onStop = (stop, slip) =>
+      batch(() => {
+        this.sitting.value = advanced(this.sitting.value, asked, stop, slip);
+        this.state.value = "ended";
+      });
+    return engine.call("sit", asked.files, asked.request);
+  }
+
   private answer(asked: Asked, engine: Engine, signal: AbortSignal): Promise<Reply> {
     const progress = (done: number, total: number): void => {
       this.progress.value = { done, total };
     };
     if (!asked.isStudy) {
       engine.onProgress = progress;
-      if (asked.request.job === "duel") this.permit = URL.createObjectURL(new Blob(["go on"]));
+      if (asked.request.job === "duel") this.permit = newUrl();
       return engine.call("answer", asked.files, asked.request, this.permit);
     }
     const partial = (reply: Reply): void => {
@@ -121,7 +164,7 @@ export class Inquiry {
     return study.answer(asked.files, asked.request);
   }
 
-  private end(work: AbortController, result: Inquiry["result"]["value"], trouble?: Trouble): void {
+  private end(work: AbortController, result: Result | undefined, trouble?: Trouble): void {
     if (work.signal.aborted) return;
     work.abort();
     this.revokePermit();

@@ -1,6 +1,7 @@
 // Every question that the page can ask. A job of the API is one entry here.
 import * as f from "./fields";
 import type { Field, Values } from "./fields";
+import type { Effort } from "./previews";
 
 export interface Question {
   /** Links store it, so it must never be renamed. */
@@ -19,11 +20,14 @@ export interface Question {
   isExact?: (values: Values) => boolean;
   /** Whether its trials are shared among workers. */
   isStudy?: boolean;
+  /** For a search, what is made smaller to preview its answer. */
+  effort?: Effort;
 }
 
 const isUnsampled = (values: Values): boolean =>
   !values.trials?.trim() && !values.target_error?.trim();
 const isInDuels = (values: Values): boolean => Boolean(values.in_duels);
+const OF_TRIALS: Effort = { key: "trials", least: 100, usual: 10_000 };
 const SAMPLING = f.minor(
   f.text("trials", "Sample this many fights", "none: it is exact"),
   f.TARGET_ERROR,
@@ -72,6 +76,30 @@ export const STORY: Question = {
   scenarioIn: "file",
 };
 
+export const PLAY: Question = {
+  id: "play",
+  job: "play",
+  name: "Play",
+  about: "Take a seat against the machine. You see only what your player knows.",
+  verb: "Take the seat",
+  fields: [
+    { ...f.player("as", "Your player"), example: "the first" },
+    {
+      key: "rivals",
+      label: "The others",
+      kind: "choice",
+      initial: "policies",
+      choices: { policies: "Follow their policies", search: "Search for good moves" },
+    },
+    ...f.minor(
+      { key: "playouts", label: "Playouts for a search", kind: "number", initial: "100" },
+      f.SEED,
+      f.SET,
+    ),
+  ],
+  scenarioIn: "file",
+};
+
 export const ODDS: Question = {
   id: "duel-under-rules",
   job: "duel",
@@ -85,6 +113,7 @@ export const ODDS: Question = {
 
 export const OF_A_SCENARIO: Question[] = [
   STORY,
+  PLAY,
   {
     id: "sim",
     job: "sim",
@@ -111,6 +140,7 @@ export const OF_A_SCENARIO: Question[] = [
         f.TARGET_ERROR,
         f.SET,
         f.flag("exploit", "Search each file for a loophole"),
+        f.flag("audit", "Audit each file"),
         f.player("player", "Who searches"),
         ...f.AIM,
         f.BUDGET,
@@ -125,8 +155,10 @@ export const OF_A_SCENARIO: Question[] = [
     name: "Audit",
     about: "Let the machine play the game many times, and learn what is wrong with it.",
     verb: "Audit it",
-    fields: [f.BUDGET, f.SEED, ...f.minor(f.SET)],
+    // The command's own default suits compiled rules on every core.
+    fields: [{ ...f.text("budget", "Games"), initial: "400" }, f.SEED, ...f.minor(f.SET)],
     scenarioIn: "file",
+    effort: { key: "budget", least: 20, usual: 4_000 },
   },
   {
     id: "solve",
@@ -157,6 +189,7 @@ export const OF_A_SCENARIO: Question[] = [
     verb: "Search",
     fields: [f.player("player", "Player"), ...f.AIM, f.BUDGET, f.SEED, ...f.minor(f.SET)],
     scenarioIn: "file",
+    effort: { key: "budget", least: 1_000, usual: 1_500_000 },
   },
   {
     id: "tune",
@@ -173,6 +206,7 @@ export const OF_A_SCENARIO: Question[] = [
     ],
     scenarioIn: "file",
     isExact: isInDuels,
+    effort: OF_TRIALS,
   },
   {
     id: "builds",
@@ -196,6 +230,7 @@ export const OF_A_SCENARIO: Question[] = [
     ],
     scenarioIn: "file",
     isExact: isInDuels,
+    effort: OF_TRIALS,
   },
   ODDS,
 ];

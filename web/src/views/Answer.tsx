@@ -4,17 +4,22 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
 import { isOutdated, watchTrial } from "../questions/asking";
-import { type Form, plainly, withoutFlags } from "../questions/blame";
+import { noteWithoutFlags, withoutFlags } from "../questions/blame";
 import type { Inquiry, Trouble } from "../questions/inquiry";
+import { nameOf } from "../questions/request";
 import type { Question } from "../questions/table";
 import { valuesOf } from "../work/store";
 import { download } from "../work/transfer";
+import { Refusal, Worded } from "./Refusal";
 import { Report } from "./Report";
 import { followAnswer, revealAnswer } from "./revealing";
+import { Seat } from "./Seat";
 import { Sequel } from "./Sequel";
 
 function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
   const { done = 0, total } = inquiry.progress.value ?? {};
+  const count = (number: number): string => number.toLocaleString("en");
+  const unbounded = done > 0 ? `${count(done)} played` : "Working…";
   return (
     <div class="progress">
       {total ? (
@@ -22,37 +27,8 @@ function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
       ) : (
         <progress aria-label="Progress" />
       )}
-      <span>
-        {total ? `${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "Working…"}
-      </span>
+      <span>{total ? `${count(done)} of ${count(Math.max(done, total))}` : unbounded}</span>
       <button onClick={() => inquiry.stop()}>Stop</button>
-    </div>
-  );
-}
-
-/** The engine puts names and the visitor's own text in backticks. */
-function Worded({ text }: { text: string }): JSX.Element {
-  const parts = text.split(/`([^`]+)`/);
-  return <>{parts.map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</>;
-}
-
-function Refusal({ trouble, form }: { trouble: Trouble; form?: Form }): JSX.Element {
-  return (
-    <div class="trouble" role="alert">
-      {trouble.command && (
-        <>
-          <p>
-            This is too large for a browser. Download the files, and run this on your own machine
-            instead:
-          </p>
-          <pre>{trouble.command}</pre>
-        </>
-      )}
-      {plainly(trouble, form).map((text, at) => (
-        <p key={at}>
-          <Worded text={text} />
-        </p>
-      ))}
     </div>
   );
 }
@@ -107,9 +83,13 @@ export function Answer({
     return <Answer inquiry={trial.story} banner={way} />;
   }
   const form = question && { question, values: valuesOf(question) };
-  const { reply, asked } = inquiry.result.value ?? {};
+  const { reply, asked, effort } = inquiry.result.value ?? {};
+  const sitting = inquiry.sitting.value;
   const isWorking = state === "working";
-  const isOld = (!isWorking || asked?.isStudy) && asked && question && isOutdated(asked, question);
+  const isKept = isWorking && !asked?.isStudy && !effort;
+  const isOld = !isKept && asked && question && isOutdated(asked, question);
+  const effortBox = question?.fields.find(({ key }) => key === asked?.effort?.key);
+  const hasTrials = Boolean(asked?.isStudy ?? reply?.sequel.replay);
   return (
     <section class="card answer" aria-label="Answer" data-state={state}>
       <p class="unseen" role="status">
@@ -127,8 +107,19 @@ export function Answer({
       )}
       {children}
       {trouble && <Refusal trouble={isAdvised ? withoutFixes(trouble) : trouble} form={form} />}
+      {sitting && question && isOutdated(sitting.asked, question) && (
+        <p class="remark outdated">
+          Something has changed since this game began. Take the seat again to play under it.
+        </p>
+      )}
+      {sitting && <Seat inquiry={inquiry} sitting={sitting} />}
       {reply && asked && (
         <>
+          {effort && effortBox && (
+            <p class="remark">
+              This is the result so far, with {nameOf(effortBox)} at {effort.toLocaleString("en")}.
+            </p>
+          )}
           {isOld && (
             <p class="remark outdated">
               Something has changed since this answer. Ask again to bring it up to date.
@@ -146,13 +137,18 @@ export function Answer({
             html={reply.html}
             isDimmed={Boolean(isOld)}
             isGrowing={isWorking}
+            reword={(text) => noteWithoutFlags(text, form)}
             hidesStory={reply.game?.cut === null}
             onTrial={
-              asked.isStudy
+              hasTrials
                 ? (trial, cell) => {
                     const set = reply.cells[cell] ?? [];
                     const name = [`Trial ${trial}`, ...set].join(", with ");
-                    watchTrial(inquiry, asked, `${name}, as the study played it`, { trial, set });
+                    const job = asked.isStudy ? "study" : "audit";
+                    watchTrial(inquiry, asked, `${name}, as the ${job} played it`, {
+                      trial,
+                      set: reply.sequel.replay ?? set,
+                    });
                     revealAnswer();
                   }
                 : undefined

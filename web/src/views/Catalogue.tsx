@@ -1,7 +1,7 @@
 // The list of the visitor's files, the examples and the library.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { baseName, isScenario } from "../work/paths";
+import { baseName, isScenario, summaryOf } from "../work/paths";
 import { changedLinks, shared } from "../work/storage";
 import { change, openLink, openScenario, visits, work } from "../work/store";
 
@@ -18,14 +18,6 @@ function nameOf(path: string): string {
     .replace(/\.toml$/, "")
     .replaceAll("-", " ");
   return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
-/** The first paragraph of the comment that opens a shipped file. */
-function summaryOf(path: string): string | undefined {
-  return /^(?:# .*\n)+/
-    .exec(SHIPPED_FILES[path] ?? "")?.[0]
-    .replace(/\n?# /g, " ")
-    .trim();
 }
 
 function shelves(): [name: string, paths: string[]][] {
@@ -84,7 +76,7 @@ export function Catalogue(): JSX.Element {
               <li key={path}>
                 <button
                   aria-current={playedBy(path) === work.value.scenario}
-                  title={summaryOf(path) ?? path}
+                  title={summaryOf(SHIPPED_FILES[path] ?? "") ?? path}
                   onClick={() => open(path)}
                 >
                   {path in SHIPPED_FILES ? nameOf(path) : path.replace(/^mine\//, "")}

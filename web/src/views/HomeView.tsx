@@ -1,9 +1,25 @@
 // The first screen: what Sconce is for, and the ways in.
 import type { JSX } from "preact";
-import { change } from "../work/store";
+import { ask } from "../questions/asking";
+import { PLAY } from "../questions/table";
+import { change, inquiryOf, openScenario } from "../work/store";
+import { revealAnswer, revealQuestion } from "./revealing";
 
 const RULE = `[abilities.Vampirism]
 on.deal_damage = ["health += floor(amount / 2)"]`;
+
+function audit(): void {
+  change({ view: "scenario", question: "audit" });
+  revealQuestion();
+}
+
+/** A game that is under way goes on. */
+function play(): void {
+  openScenario("examples/hidden-hands.toml");
+  change({ view: "scenario", question: PLAY.id });
+  if (!inquiryOf(PLAY).sitting.value?.slip) void ask(PLAY);
+  revealAnswer();
+}
 
 const WAYS_IN: { name: string; about: string; go: () => void }[] = [
   {
@@ -14,7 +30,12 @@ const WAYS_IN: { name: string; about: string; go: () => void }[] = [
   {
     name: "Audit a game",
     about: "Let the machine play it many times, and learn what is wrong with its rules.",
-    go: () => change({ view: "scenario", question: "audit" }),
+    go: audit,
+  },
+  {
+    name: "Play against the machine",
+    about: "Take a seat in a short game of secret cards, or in any game that you write.",
+    go: play,
   },
   {
     name: "Work out a fight",
@@ -34,7 +55,11 @@ export function HomeView(): JSX.Element {
       <h2>Find out what a rule does, before it is adopted</h2>
       <p>
         Sconce plays B Nomic, a game whose players amend its rules, and any new rule that you write.
-        It tells you who gains, who loses, and whether there is a loophole.
+        It tells you who gains, who loses, and whether there is a loophole.{" "}
+        <a href="manual/README.html" target="_blank">
+          Read the manual
+        </a>{" "}
+        for a tutorial.
       </p>
       <ul>
         {WAYS_IN.map(({ name, about, go }, at) => (
@@ -46,12 +71,6 @@ export function HomeView(): JSX.Element {
           </li>
         ))}
       </ul>
-      <p>
-        <a href="manual/README.html" target="_blank">
-          Read the manual
-        </a>{" "}
-        for a tutorial and the whole rule language.
-      </p>
       <h3>A rule is a few lines of text</h3>
       <p>This one heals a player by half of the damage that they deal.</p>
       <pre>{RULE}</pre>

@@ -13,6 +13,8 @@ interface Props {
   /** Whether its form or its files have changed since. */
   isDimmed: boolean;
   hidesStory: boolean;
+  /** Puts a note in the page's words. */
+  reword: (text: string) => string;
   /** `cell` is the trial's row in its table, which in a sweep has a row for each cell. */
   onTrial?: (trial: string, cell: number) => void;
   /** These go under the finding. */
@@ -30,15 +32,25 @@ function element<K extends keyof HTMLElementTagNameMap>(
 }
 
 function linkTrials(page: Document, onTrial: NonNullable<Props["onTrial"]>): void {
+  const link = (trial: string, cell: number): HTMLElement => {
+    const button = element("button", "trial", `trial ${trial}`);
+    button.title = "Watch this game";
+    button.onclick = () => onTrial(trial, cell);
+    return button;
+  };
   for (const figure of page.querySelectorAll("td.figure span")) {
     const [, trial] = /^\(trial (\d+)\)$/.exec(figure.textContent) ?? [];
     const row = figure.closest("tr");
-    if (!trial || !row) continue;
-    const button = element("button", "trial", `trial ${trial}`);
-    button.title = "Watch this game";
-    button.onclick = () => onTrial(trial, row.sectionRowIndex);
-    figure.replaceChildren("(", button, ")");
+    if (trial && row) figure.replaceChildren("(", link(trial, row.sectionRowIndex), ")");
   }
+  // An audit's findings name trials too, and it ends with the command that plays them.
+  for (const finding of page.querySelectorAll("main > p")) {
+    const [, text, trial] = /^(.* Watch )trial (\d+)\.$/s.exec(finding.textContent) ?? [];
+    if (text && trial) finding.replaceChildren(text, link(trial, 0), ".");
+  }
+  for (const heading of page.querySelectorAll("h2"))
+    if (heading.textContent === "To watch trial N")
+      for (const part of [heading.nextElementSibling, heading]) part?.remove();
 }
 
 /** A page's finding and its warnings, which come straight after it. */
@@ -47,7 +59,7 @@ function headOf(html: string): string {
   return html.slice(0, Math.min(html.indexOf("</p>", last), MOST_CHARACTERS));
 }
 
-function fitted({ html, isGrowing, hidesStory, onTrial }: Props): Node[] {
+function fitted({ html, isGrowing, hidesStory, reword, onTrial }: Props): Node[] {
   const isLong = html.length > MOST_CHARACTERS;
   const page = new DOMParser().parseFromString(isLong ? headOf(html) : html, "text/html");
   const finding = page.querySelector(".finding");
@@ -64,6 +76,8 @@ function fitted({ html, isGrowing, hidesStory, onTrial }: Props): Node[] {
   }
   const story = page.querySelector(".story");
   if (hidesStory) for (const part of [story?.previousElementSibling, story]) part?.remove();
+  for (const note of page.querySelectorAll("main > :is(p, h2), .notes li"))
+    note.textContent = reword(note.textContent);
   if (onTrial) linkTrials(page, onTrial);
   ([...page.querySelectorAll(".warning")].at(-1) ?? finding)?.after(element("slot", ""));
   // They are what a referee is checked for, so they go before the game.

@@ -15,44 +15,50 @@ interface Props {
 }
 
 export function Sequel({ inquiry, asked, reply }: Props): JSX.Element | null {
-  const { adoption, example } = reply.sequel;
+  const { adoptions, replay, example } = reply.sequel;
   const [typed, setTyped] = useState<string>();
   const trial = typed ?? String(example?.trial ?? 1);
   const { file, files } = asked.request.fields;
-  if (!adoption && !Array.isArray(files)) return null;
+  if (adoptions.length === 0 && !replay && !Array.isArray(files)) return null;
 
-  const watcher = (label: string, how: string, path: string, added = {}): JSX.Element => {
+  const watcher = (
+    label: string,
+    how: string,
+    path: string,
+    added = {},
+    set: string[] = [],
+  ): JSX.Element => {
     const watch = (): void => {
       const played = { ...asked, files: { ...asked.files, ...added } };
       watchTrial(inquiry, played, `Trial ${trial}, ${how}`, {
         trial: trial.trim() || "1",
         file: path,
+        set,
       });
       revealAnswer();
     };
     return (
-      <button key={path} onClick={watch}>
+      <button key={label} onClick={watch}>
         {label}
       </button>
     );
   };
-  const ofPolicy = (toml: string): JSX.Element[] => {
+  const whose = (player: string): string => (replay ? `${player}'s policy` : "the policy");
+  const ofPolicy = ({ player, toml }: (typeof adoptions)[number]): JSX.Element => {
     const [path, text] = overlay(String(file), "exploited", toml);
-    return [
-      watcher("Watch it with the policy", "with the policy", path, { [path]: text }),
-      watcher("Watch it without", "without the policy", String(file)),
-    ];
+    const how = `with ${whose(player)}`;
+    return watcher(`Watch it ${how}`, how, path, { [path]: text });
   };
   const ofFile = (path: string): JSX.Element =>
     watcher(`Watch it under ${baseName(path)}`, `under ${baseName(path)}`, path);
 
   return (
     <div class="sequel">
-      {adoption && (
-        <button class="primary" onClick={() => adoptPolicy(adoption)}>
-          Apply the policy
+      {adoptions.map(({ player, toml }) => (
+        <button class="primary" key={player} onClick={() => adoptPolicy(toml)}>
+          Apply {whose(player)}
         </button>
-      )}
+      ))}
       <label>
         Trial
         <input
@@ -61,7 +67,11 @@ export function Sequel({ inquiry, asked, reply }: Props): JSX.Element | null {
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </label>
-      {adoption ? ofPolicy(adoption) : [files ?? []].flat().map(String).map(ofFile)}
+      {replay &&
+        watcher("Watch it among equals", "as the audit played it", String(file), {}, replay)}
+      {adoptions.map(ofPolicy)}
+      {adoptions.length > 0 && watcher("Watch it without", "without the policy", String(file))}
+      {[files ?? []].flat().map(String).map(ofFile)}
       {example && (
         <p>
           Trial {example.trial} is the first in which {example.measure} moves as it does on average.

@@ -1,7 +1,7 @@
 // Brings what the visitor asked for into view. It may start below the form, or come much later.
 
 /** In the order of their claim to be seen. */
-const PARTS = [".verdict", ".trouble", ".progress", ".game", ".remark"];
+const PARTS = [".verdict", ".trouble", ".progress", ".seat", ".game", ".remark"];
 
 let isAwaited = false;
 
@@ -9,6 +9,11 @@ let isAwaited = false;
 export function revealAnswer(): void {
   isAwaited = true;
   requestAnimationFrame(followAnswer);
+}
+
+/** On a phone, the form of a scenario's question is below its editor. */
+export function revealQuestion(): void {
+  requestAnimationFrame(() => document.querySelector("form")?.scrollIntoView({ block: "nearest" }));
 }
 
 export function followAnswer(): void {

@@ -82,3 +82,8 @@ export function inTheirFolders(files: Texts, root: string): { files: Texts; root
   const placed = (given: string): string => pathOf(given).slice(shared.length);
   return { files: moved(files, placed), root: placed(root) };
 }
+
+/** The first paragraph of the comment that opens a scenario. */
+export function summaryOf(text: string): string | undefined {
+  return /^(?:# .*\n)+/.exec(text)?.[0].replace(/\n?# /g, " ").trim();
+}

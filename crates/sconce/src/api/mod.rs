@@ -29,6 +29,8 @@ mod in_memory;
 mod input;
 mod job;
 mod jobs;
+#[doc(hidden)]
+pub mod seat;
 mod settings;
 mod shared;
 mod storage;

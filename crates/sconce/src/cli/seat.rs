@@ -1,17 +1,16 @@
 //! `sconce play --as`: a game against the policies, in which one sees only what one's player knows.
 
-use std::sync::Arc;
-
 use sconce_report::{Viewer, lookup, players_table, result, text};
 use sconce_rules::PlayerId;
-use sconce_scenario::{Mind, Place, Problem, Source, printable};
+use sconce_scenario::{Problem, printable};
 use sconce_world::{Decision, Event, GameView, Offer, PASS};
 
 use super::input::Input;
 use super::terminal::Terminal;
+use crate::api::seat::{Next, Rivals, Seat};
 use crate::api::{Host, Listener, Status};
 use crate::console::{Line, Play};
-use crate::library::sitting::{Moment, Next, Sitting, seating};
+use crate::library::sitting::{Moment, Sitting};
 use crate::session::Story;
 use crate::{Error, ErrorKind};
 
@@ -49,23 +48,11 @@ pub(super) fn take(
             .fix("name one, like `sconce play game.toml --as Ann`")
             .into());
     };
-    let checked = file.draft(host, &request.playing.set)?.check()?;
-    let player =
-        PlayerId(checked.names.players.one(name, &Place::whole(&Source::new("--as", name)))?);
-    let mut scenario = seating(&checked, &[player])?;
-    let idle = Vec::from_iter(
-        scenario.cohorts.iter().filter(|it| it.policy.is_none()).flat_map(|it| it.players.clone()),
-    );
-    if (1..TABLE_PLAYERS).contains(&idle.len()) {
-        scenario.let_think(&idle, &Mind { playouts: Mind::USUAL_PLAYOUTS, ..Mind::default() });
-        terminal.remark("The players who have no policy will search.");
-    }
+    let Seat { scenario, player, seed } =
+        Seat::take(file, Some(name), Rivals::default(), &request.playing, host)?;
     terminal.remark("Type the number of a choice, or `quit`. This game is not saved.");
-    let (seed, name) = (
-        request.playing.seed_or(checked.seed, host),
-        printable(&checked.names.player(player)).into_owned(),
-    );
-    let sitting = Sitting::begin(Arc::new(scenario), (seed, 1), true, onlooker(player))?;
+    let name = printable(&scenario.names.player(player)).into_owned();
+    let sitting = Sitting::begin(scenario, (seed, 1), true, onlooker(player))?;
     let (mut input, mut choice) = (Input::open(&[])?, None);
     loop {
         let Moment { seen: Seen { story, table, result }, next } = sitting.play(choice)?;

@@ -10,7 +10,8 @@ use sconce_scenario::{Field, Problem};
 use sconce_world::{Game, GameView, Offer, PASS, Reading, Strictness};
 
 use super::{Checked, find_agents};
-use crate::library::sitting::{Moment, Next, Sitting, seating};
+use crate::api::seat::{Next, seating};
+use crate::library::sitting::{Moment, Sitting};
 use crate::{Error, ErrorKind, Scenario};
 
 /// Actions are learnt from random games, until they have had this many choices or there have been this many.
