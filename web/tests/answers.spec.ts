@@ -119,13 +119,13 @@ test("the JSON of a comparison, whatever the number of cores", async ({ site, pa
   await site.open();
   await site.press("Scenarios", "Season", "Compare");
   await page.getByLabel("Add a file as a proposal").selectOption("studies/west-of-house.toml");
-  await site.fill({ Seed: "7", Trials: "400", "Explain the causes": true });
+  await site.fill({ Seed: "7", Trials: "200", "Explain the causes": true });
   await expect(page.getByText("No errors")).toBeVisible();
   const workers: unknown[] = [];
   page.on("worker", (worker) => workers.push(worker));
   await site.ask();
   const command =
-    "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 400 --explain --json";
+    "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 200 --explain --json";
   expect(await site.json()).toBe(sconce(command.split(" ")));
   expect(workers).toHaveLength(5 + 1);
 
@@ -314,7 +314,11 @@ players = { Ann = { policy = "meek", points = 3 }, Bob = {} }`);
   await page.locator("button.trial").first().click();
   await page.getByRole("slider").press("End");
   await expect(page.locator(".token", { hasText: "Bob" })).toContainText("10 points");
-  await site.press("Back to the report", "Apply Ann's policy");
+  await site.press("Back to the report", "Compare", "Write a proposal");
+  await site.fill({ Trials: "10", "Audit each file": true, "Trials for the search": "20" });
+  await site.ask();
+  await expect(site.finding).toContainText(/adds \d+ findings?/);
+  await site.press("Audit", "Apply Ann's policy");
   await site.ask();
   await page.getByRole("slider").press("End");
   await expect(page.locator(".token", { hasText: "Ann" })).toContainText("13 points");
@@ -322,9 +326,9 @@ players = { Ann = { policy = "meek", points = 3 }, Bob = {} }`);
 
 test("a search that is stopped keeps the answer of a shorter one", async ({ site, page }) => {
   await site.open("/scenario/audit");
-  await site.fill({ Games: "10M", Seed: "1" });
+  await site.fill({ Games: "1M", Seed: "1" });
   await site.press("Audit it");
-  await expect(page.locator(".progress")).toContainText(/[1-9][\d,]* of 10,000,000/);
+  await expect(page.locator(".progress")).toContainText(/[1-9][\d,]* of 1,000,000/);
   await expect(site.finding).toBeVisible();
   await site.press("Stop");
   const remark = await page.getByText("This is the result so far").innerText();

@@ -217,6 +217,9 @@ test("an error names boxes, and no flags", async ({ site, page }) => {
     /0\.\.4 in “Keys that may.* and attacker_wins/,
   );
   await expect(page.getByRole("alert")).not.toContainText("--");
+  await site.press("Builds");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("Add “Player”, or choose “Use exact duels");
   await site.write('include = "lost.toml"');
   await site.press("Story");
   await site.ask();

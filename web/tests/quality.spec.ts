@@ -51,7 +51,7 @@ for (const [screen, viewport, colorScheme] of SCREENS) {
     await look("home");
 
     await site.press("Play against the machine");
-    await expect(page.getByRole("group", { name: "Your choices" })).toBeInViewport();
+    await expect(page.locator(".choices")).toBeInViewport();
     await look("seat");
     if (screen === "phone") await site.press("Examples and real rules");
     await site.press("Starter", "Sconce");

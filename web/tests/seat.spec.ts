@@ -11,13 +11,13 @@ test("a seat shows only what its player knows, and its game is the command's", a
     page.locator(".token", { hasText: name }).locator("div", { hasText: "hand" }).locator("dd");
   await site.open();
   await site.press("Play against the machine");
-  await expect(choices).toContainText("Ann may:");
+  await expect(site.answer).toContainText("You are Ann");
 
-  await site.fill({ "Your player": "Bob", Seed: "1" });
+  await site.fill({ "Your player": "Bob", Seed: "2" });
   await expect(page.locator(".outdated")).toBeVisible();
   await site.ask();
   await expect(hand("Ann")).toHaveText("3 unseen");
-  await expect(hand("Bob")).toHaveText(/Page|Knight|Duke|Queen/);
+  await expect(hand("Bob")).toHaveText("Page (rank 1), Knight (rank 2), Duke (rank 3)");
   await expect(page.locator(".game > .stats")).toContainText("deck2 unseen");
 
   let [input, menus] = ["", ""];
@@ -29,7 +29,7 @@ test("a seat shows only what its player knows, and its game is the command's", a
     await buttons.last().click();
     await expect(site.answer).toHaveAttribute("data-state", "ended");
   }
-  const told = sconce("play examples/hidden-hands.toml --as Bob --seed 1".split(" "), { input });
+  const told = sconce("play examples/hidden-hands.toml --as Bob --seed 2".split(" "), { input });
   expect(menus).toBe(told.match(/^ {2}\d+\. .*\n/gm)?.join(""));
   expect(told).toContain((await page.locator(".choices b").innerText()).trim());
   const story = await page.locator(".told .event").allInnerTexts();

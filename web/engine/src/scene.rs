@@ -1,6 +1,6 @@
 //! One moment of a game, as far as a viewer may see it.
 
-use sconce_report::{Viewer, game_stats_json, player_json, room_json};
+use sconce_report::{Viewer, Wording, game_stats_json, player_json, room_json};
 use sconce_rules::{PlayerId, RoomId};
 use sconce_scenario::{Owner, Scenario, SeenBy};
 use sconce_world::{GameView, Keeper, PileAt};
@@ -148,8 +148,22 @@ impl Sight<'_, '_> {
         let piles = scenario.piles_of(kind).map(|(pile, rules)| {
             let copies = self.game.copies(Keeper::Pile(PileAt { pile, owner }));
             let mut counts = json!({});
-            for (thing, _) in &copies {
-                let count = &mut counts[&*names.thing(*thing)];
+            for (thing, values) in &copies {
+                let stats = scenario.stats_of(Owner::Talisman).zip(values);
+                let stats = stats.filter(|((_, it), _)| sees(it.seen_by) && !it.is_quiet);
+                let worded = stats.filter_map(|((stat, _), value)| {
+                    let words = match Wording(scenario).stat_value(stat, value) {
+                        Value::String(word) => word,
+                        Value::Number(number) if number != 0.into() => number.to_string(),
+                        Value::Bool(true) => "yes".to_owned(),
+                        _ => return None,
+                    };
+                    Some(format!("{} {words}", names.stat(stat)))
+                });
+                let count = match Vec::from_iter(worded).join(", ").as_str() {
+                    "" => &mut counts[&*names.thing(*thing)],
+                    stats => &mut counts[format!("{} ({stats})", names.thing(*thing))],
+                };
                 *count = (count.as_u64().unwrap_or(0) + 1).into();
             }
             (names.pile(pile), if sees(rules.seen_by) { counts } else { copies.len().into() })

@@ -3,7 +3,7 @@
 //! Every worker plans the same request. One of them also joins the parts, and since totals merge
 //! exactly, its report is the one that a single thread would give.
 
-use sconce::api::{Answer, Budget, Control, Request, Status};
+use sconce::api::{Answer, Control, Request, Status};
 use sconce_lab::Goal;
 use sconce_lab::compare::{Files, Probe};
 use sconce_lab::sim::{self, Findings};
@@ -97,10 +97,8 @@ impl Study {
                 let mut report = files.compare_from(findings, goal, probe, control)?;
                 report.is_partial = is_partial;
                 if !is_partial {
-                    if let Request::Compare(compare) = &self.request
-                        && compare.audit
-                    {
-                        files.audit(&mut report, compare.budget.map(Budget::get), control)?;
+                    if let Request::Compare(compare) = &self.request {
+                        compare.add_audits(files, &mut report, &self.hearing.host)?;
                     }
                     sequel = Sequel::of_comparison(&report, &files.study)?;
                 }

@@ -5,6 +5,8 @@ import type { Shown } from "./shown";
 
 type Stat = Stats[string];
 
+const MOST_KINDS = 20;
+
 export function listed(holdings: Holdings = {}): string[] {
   return Object.entries(holdings).map(([name, count]) => (count > 1 ? `${name} ×${count}` : name));
 }
@@ -21,7 +23,9 @@ export function worded(value: Stat): string {
 
 function wordedPile(pile: Holdings | number): string {
   if (typeof pile === "number") return pile === 0 ? "empty" : `${pile} unseen`;
-  return listed(pile).join(", ") || "empty";
+  const kinds = listed(pile);
+  const more = kinds.length > MOST_KINDS ? ` and ${kinds.length - MOST_KINDS} more` : "";
+  return kinds.slice(0, MOST_KINDS).join(", ") + more || "empty";
 }
 
 /** Each as its name and its value in words. */

@@ -24,13 +24,17 @@ export function Name({ player: { name, own } }: { player: Player }): JSX.Element
 export function Token({ player, shown }: { player: Player; shown: Shown }): JSX.Element {
   const { name, health, max_health, level, points, macks, alive, in_combat } = player;
   const state = alive ? (in_combat ? "fighting" : "") : "dead";
+  const piled = Object.keys(player.piles).length > 0 ? "piled" : "";
   const counts = { level: `Level ${level}`, points: `${points} points`, macks: `${macks} macks` };
   const holds = [
     ...shown.counts.filter((it) => player[it] !== 0).map((it) => counts[it]),
     ...[player.abilities, player.talismans, player.statuses].flatMap(listed),
-  ];
+  ].join(", ");
   return (
-    <li class={`token ${shown.colourOf(name)} ${state} ${player.own ? "own" : ""}`}>
+    <li
+      class={`token ${shown.colourOf(name)} ${state} ${player.own ? "own" : ""} ${piled}`}
+      title={holds}
+    >
       <Name player={player} />
       {shown.health && (
         <>
@@ -42,7 +46,7 @@ export function Token({ player, shown }: { player: Player; shown: Shown }): JSX.
         </>
       )}
       <Facts facts={factsOf(player, shown)} />
-      {holds.length > 0 && <span class="holds">{holds.join(", ")}</span>}
+      {holds && (shown.holdings || player.own) && <span class="holds">{holds}</span>}
       {doing(player) && <span class="doing">{doing(player)}</span>}
     </li>
   );

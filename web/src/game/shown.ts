@@ -2,6 +2,8 @@
 import type { Game, Player, Stats } from "../engine/types";
 
 const COLOURS = 6;
+/** With more players, what each holds would make the map too long to take in. */
+const MOST_IN_FULL = 8;
 const COUNTS = ["level", "points", "macks"] as const;
 
 export interface Shown {
@@ -10,6 +12,7 @@ export interface Shown {
   /** A game with stats of its own may have no use for Health. */
   health: boolean;
   counts: (typeof COUNTS)[number][];
+  holdings: boolean;
   /** The class of a value that is a player's name. */
   colourOf: (value: unknown) => string;
 }
@@ -39,6 +42,7 @@ export function shownOf({ scenes }: Game, goesOn: boolean): Shown {
     stats,
     health: !hasOwnRules || varies("health"),
     counts: COUNTS.filter(varies),
+    holdings: names.size <= MOST_IN_FULL,
     colourOf: (value) =>
       typeof value === "string" && names.has(value)
         ? `coloured colour-${groups.indexOf(groupOf(value)) % COLOURS}`

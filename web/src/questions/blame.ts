@@ -43,13 +43,22 @@ function boxOf(flag: string, form: Form | undefined): string | undefined {
 
 /** A flag with an example of its value, or else text in backticks, or else a flag alone. */
 const FLAG =
-  /`(?:sconce \w+ )?--([a-z-]+)(?: ([^` ]+))?`|(?<=like (?:--\S+ \S+ )?)--([a-z-]+) (\S+)( (?=--))?|`[^`]*`|(?<!\S)--(maximize(?:,| or) --minimize|[a-z][a-z-]*)/g;
+  /`(?:sconce \w+ )?--([a-z-]+)(?: ([^` ]+))?`|(?<=like (?:--\S+ \S+ )?)--([a-z-]+) (\S+)( (?=--))?|`[^`]*`|(?<!\S)--(maximize or --minimize|[a-z][a-z-]*)/g;
+
+/** What else only the command has. A job without its FILE is about duels. */
+const PHRASES: [RegExp, string][] = [
+  [/^FILE(?= cannot)|(?<=required with )FILE$/, "a study of the scenario"],
+  [/leave FILE out/, "choose --rules"],
+  [/, --maximize or --minimize/, " or --maximize"],
+  [/`sconce sim`/, "“Study”"],
+];
 
 /** Other text in backticks is the visitor's own, or a command, and stays as it is. */
 export function withoutFlags(text: string, form?: Form): string {
-  return text.replace(FLAG, (whole, ...groups: (string | undefined)[]) => {
+  const phrased = PHRASES.reduce((it, [phrase, words]) => it.replace(phrase, words), text);
+  return phrased.replace(FLAG, (whole, ...groups: (string | undefined)[]) => {
     const [quoted, quotedValue, example, exampleValue, more, alone] = groups;
-    const box = boxOf((quoted ?? example ?? alone ?? "").replace(/,? .*/, ""), form);
+    const box = boxOf((quoted ?? example ?? alone ?? "").replace(/ .*/, ""), form);
     const value = quotedValue === "N" ? undefined : (quotedValue ?? exampleValue);
     if (!box) return whole;
     return value ? `\`${value}\` in ${box}${more ? " and " : ""}` : box;
@@ -83,12 +92,10 @@ export function plainly({ message, errors }: Trouble, form?: Form): string[] {
   const laidOut = message.split(/^(?=error)/m);
   return errors.map((error, at) => {
     // A value that cannot be read is blamed on its key in the request.
-    const flagged = error.cause
-      .replace(/^FILE\b|\bFILE$/, "a study of the scenario")
-      .replace(
-        /^(invalid value .* for )`(\w+)`/s,
-        (_, start: string, key: string) => `${start}--${key.replaceAll("_", "-")}`,
-      );
+    const flagged = error.cause.replace(
+      /^(invalid value .* for )`(\w+)`/s,
+      (_, start: string, key: string) => `${start}--${key.replaceAll("_", "-")}`,
+    );
     const cause = placeOf(error, laidOut[at] ?? "", form) + withoutFlags(flagged, form);
     return [cause, withoutFlags(error.fix ?? "", form)].filter(Boolean).map(sentence).join(" ");
   });

@@ -50,6 +50,8 @@ export const TARGET_ERROR = text("target_error", "Or play until the error is", "
 export const OVER_TIME = flag("over_time", "Chart every period");
 export const EXPLAIN = flag("explain", "Explain the causes");
 export const BUDGET = text("budget", "Trials for the search", "up to 1.5M");
+/** The command's own default suits compiled rules on every core. */
+export const AUDIT_GAMES = "400";
 export const WEIGHTS = flag("weights", "Show what one more of each is worth");
 export const IN_DUELS = flag("in_duels", "Use exact duels under these rules");
 export const FIGHTERS = [

@@ -1,7 +1,7 @@
 // Turns a form into a request of the API.
 import type { Request } from "../engine/types";
 import { namedBy } from "../work/paths";
-import type { Field, Values } from "./fields";
+import { AUDIT_GAMES, type Field, type Values } from "./fields";
 import type { Question } from "./table";
 
 /** Fields that steer the others, and are not themselves sent. */
@@ -70,6 +70,7 @@ export function requestOf(question: Question, values: Values, open: string): Req
     const range = ends.map((end) => numberIn(end, values[end.key] ?? "") || end.initial).join("..");
     fields.vary = [`${values.sweep}=${range}`, ...linesOf(values.vary)];
   }
+  if (values.audit && !values.exploit && !fields.budget) fields.budget = AUDIT_GAMES;
   if (values.aim?.trim()) fields[values.direction || "maximize"] = values.aim.trim();
   return { job: question.job, fields };
 }

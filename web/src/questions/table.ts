@@ -155,8 +155,7 @@ export const OF_A_SCENARIO: Question[] = [
     name: "Audit",
     about: "Let the machine play the game many times, and learn what is wrong with it.",
     verb: "Audit it",
-    // The command's own default suits compiled rules on every core.
-    fields: [{ ...f.text("budget", "Games"), initial: "400" }, f.SEED, ...f.minor(f.SET)],
+    fields: [{ ...f.text("budget", "Games"), initial: f.AUDIT_GAMES }, f.SEED, ...f.minor(f.SET)],
     scenarioIn: "file",
     effort: { key: "budget", least: 20, usual: 4_000 },
   },

@@ -16,17 +16,22 @@ export function Seat({ inquiry, sitting }: { inquiry: Inquiry; sitting: Sitting 
   const { file, seed } = asked.request.fields;
   const summary = summaryOf(asked.inputs?.files[String(file)] ?? "");
   const isOn = "choices" in next && (Boolean(slip) || inquiry.state.value === "working");
+  const choose = (at: number): void => {
+    inquiry.choose(at);
+    revealAnswer();
+  };
   const again = (): void => {
     void ask(PLAY);
     revealAnswer();
   };
   return (
     <div class="seat">
-      <p class="about">{[`You are ${player}.`, summary, ...remarks].join(" ")}</p>
+      <h2>You are {player}</h2>
+      {isOn && <p class="about">{[summary, ...remarks].join(" ")}</p>}
       <GameView game={game} seat={isOn ? "playing" : "over"} />
       {"errors" in next && <Refusal trouble={{ message: "", errors: next.errors }} />}
       {isOn ? (
-        <Choices player={player} offer={next} choose={slip && ((at) => inquiry.choose(at))} />
+        <Choices player={player} offer={next} choose={slip && choose} />
       ) : (
         <div class="choices">
           {"result" in next && (

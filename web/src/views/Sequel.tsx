@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Reply } from "../engine/types";
-import { watchTrial } from "../questions/asking";
+import { amongEquals, watchTrial } from "../questions/asking";
 import type { Asked, Inquiry } from "../questions/inquiry";
 import { adoptPolicy, overlay } from "../work/files";
 import { baseName } from "../work/paths";
@@ -68,7 +68,13 @@ export function Sequel({ inquiry, asked, reply }: Props): JSX.Element | null {
         />
       </label>
       {replay &&
-        watcher("Watch it among equals", "as the audit played it", String(file), {}, replay)}
+        watcher(
+          "Watch it among equals",
+          "as the audit played it",
+          String(file),
+          {},
+          amongEquals(replay),
+        )}
       {adoptions.map(ofPolicy)}
       {adoptions.length > 0 && watcher("Watch it without", "without the policy", String(file))}
       {[files ?? []].flat().map(String).map(ofFile)}

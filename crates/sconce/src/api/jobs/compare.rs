@@ -73,13 +73,7 @@ impl Job for Compare {
             EachTrial::expect(&mut files.study);
         }
         let mut comparison = files.compare(goal, probe.as_ref(), control)?;
-        if self.audit {
-            files.audit(
-                &mut comparison,
-                self.budget.map(|it| it.get().min(audit::MOST_BUDGET)),
-                control,
-            )?;
-        }
+        self.add_audits(&files, &mut comparison, host)?;
         if let Some(path) = &self.each {
             let rows = EachTrial::new(&files.study, &comparison.findings, &comparison.versions);
             host.write_each(path, &rows, !comparison.is_partial)?;
@@ -106,6 +100,18 @@ impl Compare {
         let mut files = Files::new(drafts, self.over_time, control, seed)?;
         files.study = files.study.explaining(self.explain);
         Ok((files, goal, probe))
+    }
+
+    /// The last stage, for the same front.
+    #[doc(hidden)]
+    pub fn add_audits(
+        &self,
+        files: &Files,
+        comparison: &mut Comparison,
+        host: &Host,
+    ) -> Result<(), Problems> {
+        let budget = self.budget.map(|it| it.get().min(audit::MOST_BUDGET));
+        if self.audit { files.audit(comparison, budget, &host.control) } else { Ok(()) }
     }
 
     fn probe(&self) -> Result<Option<Probe>, Error> {
