@@ -32,8 +32,9 @@ for (const [screen, viewport, colorScheme] of SCREENS) {
           path: `${folder}/${view}-${screen}-${colorScheme}.png`,
           fullPage: true,
         });
-      // An outdated report is faint on purpose.
-      const { violations } = await new AxeBuilder({ page }).exclude(".dimmed").analyze();
+      // The page has no frames, so axe needs no second page. An outdated report is faint on purpose.
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+      const { violations } = await axe.exclude(".dimmed").analyze();
       expect
         .soft(
           violations.map(({ id, nodes }) => [view, id, nodes[0]?.html, nodes[0]?.failureSummary]),

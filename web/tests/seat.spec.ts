@@ -17,7 +17,7 @@ test("a seat shows only what its player knows, and its game is the command's", a
   await expect(page.locator(".outdated")).toBeVisible();
   await site.ask();
   await expect(hand("Ann")).toHaveText("3 unseen");
-  await expect(hand("Bob")).toHaveText("Page (rank 1), Knight (rank 2), Duke (rank 3)");
+  await expect(hand("Bob")).toHaveText("Duke (rank 3), Knight (rank 2), Page (rank 1)");
   await expect(page.locator(".game > .stats")).toContainText("deck2 unseen");
 
   let [input, menus] = ["", ""];
