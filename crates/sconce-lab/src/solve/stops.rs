@@ -250,9 +250,7 @@ impl Stops {
                 edges.dedup_by(|later, earlier| {
                     (later.0 == earlier.0).then(|| earlier.1 += later.1).is_some()
                 });
-                if edges.len() < outcomes.len() {
-                    make_whole(&mut edges);
-                }
+                make_whole(&mut edges);
                 self.reach.resize(self.shelf.count(), 0.0);
                 edges.iter().for_each(|&((to, _), chance)| {
                     self.reach[to as usize] += reach * chance as f32
@@ -267,11 +265,9 @@ impl Stops {
 
 /// Has chances that were added up from many parts come to 1, since a slow game multiplies what they miss.
 fn make_whole<T>(edges: &mut [(T, f64)]) {
-    if let Some(most) = (0..edges.len()).max_by(|&a, &b| edges[a].1.total_cmp(&edges[b].1)) {
+    if let Some(most) = edges.iter().position(|edge| edge.1 > 0.9) {
         let others: f64 = edges[..most].iter().chain(&edges[most + 1..]).map(|edge| edge.1).sum();
-        if others < 0.5 {
-            edges[most].1 = 1.0 - others;
-        }
+        edges[most].1 = 1.0 - others;
     }
 }
 

@@ -7,7 +7,7 @@ use super::facts::Fact;
 /// A grid has about so many rows and columns.
 const SIDE: f64 = 10.0;
 /// At least this share of its cells must have the change.
-const LEAST_SHARE: f64 = 0.3;
+const LEAST_SHARE: f64 = 0.15;
 
 /// A cell may give the wrong pick for this share of the decisions that the play can meet in it.
 const MOST_ASTRAY: f64 = 0.2;
@@ -47,7 +47,10 @@ impl Thresholds {
             needed.iter().map(|&at| (at, round_values(&facts[at].values))).collect();
         let numbers = needed.iter().rev().filter(|&&at| !facts[at].is_flag);
         let tried = numbers.filter_map(|&at| Self::along(at, facts, &shown, picks));
-        tried.max_by(|a, b| a.share().total_cmp(&b.share())).filter(|it| it.share() >= LEAST_SHARE)
+        // A rule about a number of one's own is the easier to follow.
+        let is_own = |grid: &Self| !facts[grid.fact].text.contains('.');
+        let good = tried.filter(|it| it.share() >= LEAST_SHARE);
+        good.max_by(|a, b| is_own(a).cmp(&is_own(b)).then(a.share().total_cmp(&b.share())))
     }
 
     fn share(&self) -> f64 {

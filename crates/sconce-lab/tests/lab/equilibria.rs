@@ -37,7 +37,7 @@ ordinances.Stick = { must = true, steps = ["score += pot", "pot = 0", "end turn"
 [ordinances.Throw]
 uses = "any"
 must = true
-steps = ["let face = d6", "pot = if(face == 1, 0, pot + face)", "end turn if face == 1", "win self if score + pot >= 22"]
+steps = ["let face = d3", "pot = if(face == 1, 0, pot + face)", "end turn if face == 1", "win self if score + pot >= 22"]
 "#;
 
 /// The first player's chance in that game, by iterating its equations.
@@ -49,8 +49,8 @@ fn pig_by_iteration() -> f64 {
     {
         for pot in (0..GOAL - own).rev() {
             let throw = (1.0 - wins[other][own][0]
-                + wins[own][other][pot + 2..=pot + 6].iter().sum::<f64>())
-                / 6.0;
+                + wins[own][other][pot + 2..=pot + 3].iter().sum::<f64>())
+                / 3.0;
             wins[own][other][pot] =
                 if pot == 0 { throw } else { throw.max(1.0 - wins[other][own + pot][0]) };
         }

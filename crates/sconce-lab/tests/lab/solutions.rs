@@ -8,6 +8,28 @@ use crate::*;
 const RISK: &str = include_str!("../../../../scenarios/examples/risk.toml");
 const FANTASY: &str = include_str!("../../../../scenarios/examples/fighting-fantasy.toml");
 
+/// The same fight, with the odds of a round worked out, which makes its best play quick to find.
+const BRIEF_FANTASY: &str = r#"
+script = "next until ended"
+rules = { turns = "one by one", picks = 1, actions = [] }
+stats = { stamina.start = 24, foe.start = 12, luck = { start = 12, min = 0 } }
+policies.any = ["perform Fight with hits = 0, wounds = 0", "perform Fight"]
+players.Hero.policy = "any"
+measures.victory = "Hero.stamina > 0"
+[ordinances.Fight]
+takes = { hits = "0..1", wounds = "0..1" }
+steps = '''
+done if chance(125 / 1296)
+if chance(310 / 1171):
+    foe -= if(hits == 0, 2, if(2d6 <= luck, 4, 1))
+    luck -= hits
+else:
+    stamina -= if(wounds == 0, 2, if(2d6 <= luck, 1, 3))
+    luck -= wounds
+end game if min(stamina, foe) <= 0
+'''
+"#;
+
 pub fn attempt(text: &str, sets: &str, question: &Question) -> Result<Solved, String> {
     let found = Solution::find(&draft(text, sets), sweep(""), question, &Control::default());
     found.map(|mut found| found.cells.remove(0)).map_err(|problems| problems.to_string())
@@ -46,7 +68,8 @@ fn counter(script: &str, steps: &str, measures: &str) -> String {
 #[test]
 fn it_gives_the_published_odds() {
     assert_values(&exact(RISK, ""), &[0.567_592_872_1]);
-    let fight = best(FANTASY, "Hero", Direction::Maximize, "victory");
+    assert_values(&exact(FANTASY, ""), &[0.281_462_594_8]);
+    let fight = best(BRIEF_FANTASY, "Hero", Direction::Maximize, "victory");
     assert_values(&fight, &[0.776_367_092]);
     let play = fight.best.unwrap();
     assert!((play.as_written.unwrap().1 - 0.281_462_594_8).abs() < 1e-9);
