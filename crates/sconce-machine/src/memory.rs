@@ -108,6 +108,7 @@ struct Words<'a> {
 pub struct Memory<'a> {
     pub(crate) registers: [Cell<i64>; REGISTERS],
     /// A store whose condition does not hold goes here. Nothing reads it.
+    #[allow(dead_code, reason = "only native code writes it")]
     pub(crate) discarded: Cell<i64>,
     /// Of the columns, and then of the lists.
     pub(crate) spans: [Cell<Span>; COLUMNS + LISTS],

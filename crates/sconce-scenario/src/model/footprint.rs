@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use sconce_rules::{LawId, StatId};
+use sconce_rules::{Keyword, LawId, PileId, RoomId, StatId, ThingId};
 
 use super::*;
 
@@ -60,6 +60,18 @@ pub enum Effect {
     /// It may cancel or redirect the event that it replaces.
     StopsEvent,
     Enforces(LawId),
+    /// It reads or writes this.
+    Concerns(Topic),
+}
+
+/// Something through which one rule can bear on another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Field(Field),
+    Stat(StatId),
+    Thing(ThingId),
+    Pile(PileId),
+    Room(RoomId),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,6 +100,14 @@ impl Footprint {
 
     pub fn reads_names(&self) -> bool {
         self.iter().any(|effect| matches!(effect, Effect::ReadsName(_)))
+    }
+
+    pub fn topics(&self) -> impl Iterator<Item = Topic> {
+        self.iter().filter_map(|effect| match effect {
+            Effect::Concerns(topic) => Some(topic),
+            Effect::Reads(field) => Some(Topic::Field(field)),
+            _ => None,
+        })
     }
 
     pub fn add(&mut self, effect: Effect) {
@@ -144,6 +164,52 @@ impl Footprint {
             }
             self.add_all(&of_set);
             self.0.extend([Effect::Gathers, Effect::ReachesHouse]);
+        }
+    }
+
+    /// Of the same, with its steps and its effects.
+    pub fn add_use(&mut self, scenario: &Scenario, procedure: &Procedure) {
+        self.add_procedure(scenario, procedure);
+        for list in procedure.steps.into_iter().chain(procedure.failure) {
+            self.add_steps(scenario, &scenario.rulebook.lists[list]);
+        }
+        self.add_effects(&procedure.user);
+        self.add_effects(&procedure.target);
+    }
+
+    /// Of every rule that a host gives to whoever has it.
+    pub fn add_host(&mut self, scenario: &Scenario, host: Host) {
+        let book = &scenario.rulebook;
+        for &(.., list) in book.hooks.iter().filter(|it| it.1 == host) {
+            self.add_steps(scenario, &book.lists[list]);
+        }
+        for (_, formula) in book.all_formulas().chain(book.all_forbids()).filter(|it| it.0 == host)
+        {
+            self.add_expression(scenario, &formula.expression);
+        }
+        for (stat, _, formula) in book.stat_traits.iter().filter(|it| it.1 == host) {
+            self.0.extend(stat.map(Topic::Stat).map(Effect::Concerns));
+            self.add_expression(scenario, &formula.expression);
+        }
+        if let Host::Rooms(kind) = host {
+            self.add_effects(&scenario.rooms.kinds[kind as usize].each_period);
+        }
+    }
+
+    fn add_effects(&mut self, effects: &Effects) {
+        let changed = Gauge::ALL.iter().filter(|&&it| effects.amounts[it as usize] != 0);
+        changed.for_each(|&gauge| self.concern(Topic::Field(gauge.field())));
+        effects.move_to.into_iter().for_each(|room| self.concern(Topic::Room(room)));
+    }
+
+    fn concern(&mut self, topic: Topic) {
+        self.add(Effect::Concerns(topic));
+    }
+
+    /// A thing that only play can tell is left out.
+    fn concern_thing(&mut self, thing: &Expression) {
+        if let Expression::Constant(id @ 0.0..) = *thing {
+            self.concern(Topic::Thing(ThingId(id as u32)));
         }
     }
 
@@ -231,6 +297,17 @@ impl Footprint {
             | Expression::Member(_)
             | Expression::Call(_) => {}
         }
+        match *expression {
+            Expression::ReadOwn(Property::Stat(stat) | Property::BaseStat(stat))
+            | Expression::Read(_, Property::Stat(stat) | Property::BaseStat(stat)) => {
+                self.concern(Topic::Stat(stat))
+            }
+            Expression::Stat(ref value) => self.concern(Topic::Stat(value.stat)),
+            Expression::Pile(pile, _) => self.concern(Topic::Pile(pile)),
+            Expression::Owns(ref owns) => self.concern_thing(&owns.1),
+            Expression::Remaining(ref parts) => self.concern_thing(&parts[1]),
+            _ => {}
+        }
         let compares =
             matches!(expression, Expression::Binary(Operator::Equal | Operator::Unequal, _));
         expression.parts().into_iter().for_each(|part| self.read(scenario, part, compares));
@@ -316,6 +393,7 @@ impl Footprint {
                 self.hand_over(holder);
             }
             Set::Values(whose, stat) => {
+                self.concern(Topic::Stat(*stat));
                 self.read_stat(whose);
                 self.add_if(finds_player(scenario, *stat), Effect::ReachesHouse);
             }
@@ -328,6 +406,20 @@ impl Footprint {
     }
 
     fn add_instruction(&mut self, scenario: &Scenario, instruction: &Instruction) {
+        match instruction {
+            Instruction::Write(Variable::Player(_, Writable::Gauge(gauge)), ..) => {
+                self.concern(Topic::Field(gauge.field()))
+            }
+            Instruction::Write(Variable::Player(_, Writable::Stat(stat)), ..) => {
+                self.concern(Topic::Stat(*stat))
+            }
+            Instruction::Write(Variable::Stat(value), ..) => self.concern(Topic::Stat(value.stat)),
+            Instruction::Give { thing, .. }
+            | Instruction::Take { goods: Goods::Copies { thing, .. }, .. } => {
+                self.concern_thing(thing)
+            }
+            _ => {}
+        }
         match instruction {
             Instruction::Let(..)
             | Instruction::If(_)

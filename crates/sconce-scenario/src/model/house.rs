@@ -160,6 +160,11 @@ keywords! {
 }
 
 impl Gauge {
+    pub fn field(self) -> super::Field {
+        use super::Field::*;
+        [Health, Calm, Alertness, Points, Macks][self as usize]
+    }
+
     /// How many steps of this gauge make one.
     #[inline]
     pub fn parts(self) -> i64 {
