@@ -6,7 +6,7 @@ use crate::*;
 const CUPS: &str = r#"
 script = "next 2"
 rules = { actions = ["perform"], goal = "if(guess == pea, 1, 0)" }
-stats = { pea = { of = "game", seen_by = "nobody" }, lifted = { of = "game" }, guess = {} }
+stats = { pea = { of = "game", seen_by = "none" }, lifted = { of = "game" }, guess = {} }
 laws.Hide.on.start = ["pea = 1d3"]
 players.Ann.policy = "search"
 measures.finds = "Ann.guess == pea"

@@ -41,7 +41,7 @@ fn a_search_needs_its_question() {
     desk.sh("compare now.toml").fails(2, "nothing to compare with");
     desk.sh("compare now.toml proposed.toml --player Ann").fails(2, "--exploit is required");
     desk.sh("compare now.toml proposed.toml --each now.toml").fails(2, "overwritten");
-    desk.sh("exploit now.toml --player Ann").fails(2, "--maximize");
+    assert!(desk.sh("exploit now.toml --player Ann --budget 1k").ok().contains("their goal"));
     desk.sh("exploit now.toml --player Ann --maximize win").fails(2, "did you mean `wins`?");
     let found = desk.sh("exploit now.toml --player Ann --maximize wins --budget 1k --json").json();
     assert!(found["policy"].is_array() && found["difference"]["low"].is_number());

@@ -7,7 +7,7 @@ const CALLS: &str = r#"
     script = "next 40"
     rules.actions = []
     stats = { side = {}, code.seen_by = "owner" }
-    players = { Ann.stats.code = 4711, Bob = { stats.code = 9876, policy = "search" } }
+    players = { Ann.code = 4711, Bob = { code = 9876, policy = "search" } }
     policies.search = { search = 30 }
     ordinances.Call = { must = true, takes.called = "1..2", steps = ["side = called"] }
     laws.Score.each_period = "if Ann.side == Bob.side: Bob.points += 1\nelse: Ann.points += 1\nAnn.side = 0\nBob.side = 0""#;
@@ -18,7 +18,7 @@ fn desk() -> Desk {
 
 #[test]
 fn a_seat_shows_its_own_secret_and_no_other() {
-    let told = desk().sh("yes 1 | sconce play calls.toml --as Ann --seed 1").ok();
+    let told = desk().fed("play calls.toml --as Ann --seed 1", "1\n".repeat(40)).ok();
     assert!(told.contains("Ann may:\n  1. perform Call with called = 1\n  2."), "{told}");
     assert!(told.contains("4711") && !told.contains("9876") && told.contains("The game is over."));
     // Bob would always match a call that he could see.
@@ -29,16 +29,18 @@ fn a_seat_shows_its_own_secret_and_no_other() {
 fn a_seat_takes_no_statement_of_the_referee() {
     let desk = desk();
     for line in ["Bob perform Call", "undo", "reveal", "players Bob", "set Ann.points 5", "3"] {
-        let ran = desk.sh(&format!("echo '{line}' | sconce play calls.toml --as Ann"));
+        let ran = desk.fed("play calls.toml --as Ann", format!("{line}\n"));
         ran.fails(1, "type a number from 1 to 2");
     }
-    desk.sh("sconce play calls.toml --as Anne").fails(2, "Ann");
+    desk.sh("play calls.toml --as Anne").fails(2, "Ann");
 }
 
 #[test]
 fn a_story_for_one_player_keeps_the_secrets_of_the_others_in_every_form() {
-    for form in ["", "--json", "--csv -", "--html page.html >told && cat page.html"] {
-        let told = desk().sh(&format!("sconce run calls.toml --seed 1 --as Bob {form}")).ok();
+    let desk = desk();
+    let forms = ["", "--json", "--csv -", "--html page.html"];
+    let told = forms.map(|form| desk.sh(&format!("run calls.toml --seed 1 --as Bob {form}")).ok());
+    for told in told.into_iter().chain([desk.read("page.html")]) {
         assert!(told.contains("9876") && !told.contains("4711"), "{told}");
     }
 }
@@ -52,14 +54,14 @@ fn a_comparison_tells_which_findings_a_proposal_adds_and_its_trial_can_be_watche
         ("gift.toml", "include = 'now.toml'\nplayers.Bob.points = 9"),
     ]);
     let compared = desk
-        .sh("sconce compare now.toml gift.toml --audit --budget 1k --trials 10 --seed 1 --json")
+        .sh("compare now.toml gift.toml --audit --budget 200 --trials 10 --seed 1 --json")
         .json();
     let audit = &compared["cells"][1]["audit"];
     let (added, sets) = (&audit["added"][0], audit["set"].as_array().unwrap());
     assert_eq!((&added["kind"], &added["subject"]), (&"seat".into(), &"Bob".into()));
-    let sets: String = sets.iter().map(|it| format!(" --set {it}")).collect();
+    let sets: String = sets.iter().map(|it| format!(" --set {}", it.as_str().unwrap())).collect();
     let watched = desk
-        .sh(&format!("sconce run gift.toml --seed 1 --trial {}{sets} --json", added["trial"]))
+        .sh(&format!("run gift.toml --seed 1 --trial {}{sets} --json", added["trial"]))
         .json();
     let points = |name: &str| watched["players"][name]["points"].as_i64().unwrap();
     assert!(points("Bob") > points("Ann") && points("Ann") >= 2, "{watched}");
