@@ -8,9 +8,9 @@ macro_rules! shipped {
     };
 }
 
-pub const EXAMPLES: [(&str, &str); 12] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
+pub const EXAMPLES: [(&str, &str); 14] = shipped!("examples/": "starter.toml" "rescue.toml" "sconce.toml"
     "vote.toml" "new-abilities.toml" "season.toml" "roster.toml" "risk.toml" "fighting-fantasy.toml"
-    "skirmish.toml" "deck-builder.toml" "hidden-hands.toml");
+    "skirmish.toml" "deck-builder.toml" "hidden-hands.toml" "pig.toml" "poker.toml");
 /// The files that an example may name, beside the rules of the library.
 pub const COMPANIONS: [(&str, &str); 2] =
     [shipped!("": "house.toml")[0], shipped!("examples/": "players.csv")[0]];

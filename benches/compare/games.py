@@ -65,7 +65,7 @@ def solving() -> list[Target]:
         faster("Solving Pig, against Storm", exact("pig"), Run(runs.peer("pig_storm")), 2, 5),
         faster(
             "An equilibrium of Leduc, against OpenSpiel's CFR+",
-            exact("leduc", "--best", "Ann,Bob", "--tolerance", 0.001),
+            exact("poker", "--best", "Ann,Bob", "--tolerance", 0.001),
             Run(runs.peer("leduc_openspiel")),
             5,
             50,
@@ -94,7 +94,7 @@ def searching() -> list[Target]:
         ),
         faster(
             "A simulation of Leduc, against its `ISMCTSBot`",
-            Run(runs.stopwatch("search", runs.scenario("leduc"), 200)),
+            Run(runs.stopwatch("search", runs.scenario("poker"), 200)),
             open_spiel("search", "leduc_poker", 200),
             1,
             3,

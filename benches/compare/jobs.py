@@ -23,5 +23,5 @@ JOBS = {
     "`solve` of a battle in Risk": command("solve", runs.scenario("risk")),
     "`exploit` of the season": command("exploit", SEASON, "--player", "Brawlers"),
     "`audit` of the season": command("audit", SEASON),
-    "`audit` of Leduc poker": command("audit", runs.scenario("leduc")),
+    "`audit` of Leduc poker": command("audit", runs.scenario("poker")),
 }

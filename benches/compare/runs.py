@@ -140,7 +140,7 @@ def words(*parts: object) -> tuple[str, ...]:
 
 def scenario(name: str) -> Path:
     shipped = BENCHES.parent / "scenarios" / "examples"
-    return (shipped if name == "risk" else BENCHES / "scenarios") / f"{name}.toml"
+    return (shipped if name in ("risk", "pig", "poker") else BENCHES / "scenarios") / f"{name}.toml"
 
 
 def resized(players: int) -> tuple[str, ...]:

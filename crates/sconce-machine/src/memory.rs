@@ -11,7 +11,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byt
 
 pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 17;
-pub const REGISTERS: usize = 30;
+pub const REGISTERS: usize = 32;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 

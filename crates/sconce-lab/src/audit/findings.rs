@@ -289,7 +289,7 @@ impl Judge<'_> {
             game.goals[*seat] - mean_of(game.goals.iter().copied()).mean()
         };
         let margins = mean_of(games.iter().map(margin));
-        let pays = margins.interval().low > 0.1 * margins.spread();
+        let may_pay = margins.interval().high > 0.2 * margins.spread();
         let stalls = Share::of(games.iter().map(|it| it.1.is_unfinished)).mean() > 0.5;
         let found = self.below(
             Flaw::Luck { fair: self.fair },
@@ -297,7 +297,7 @@ impl Judge<'_> {
             at_odds(self.fair, SKILL_ODDS),
             0.6,
         )?;
-        (!pays && !stalls).then(|| Finding { trial: self.trial_where(|_| true), ..found })
+        (!may_pay && !stalls).then(|| Finding { trial: self.trial_where(|_| true), ..found })
     }
 
     /// A seat that nearly always wins is always the favourite, which is no finding of its own.

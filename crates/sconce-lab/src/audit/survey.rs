@@ -12,13 +12,13 @@ use super::table::{Played, Table};
 use crate::Control;
 
 /// The searching that an audit does unless it is given a budget, as `Thought::work` counts it.
-const WORK: u64 = 1_000_000_000;
+const WORK: u64 = 12_000_000_000;
 /// The games that it would like to play, and the fewest and the most.
-const GAMES: [u64; 3] = [4_000, 60, 16_000];
+const GAMES: [u64; 3] = [4_000, 40, 16_000];
 /// The fewest and the most playouts for a choice.
 const PLAYOUTS: [u64; 2] = [24, 1_000];
 /// The games that tell what a game costs.
-const PILOT: [u64; 4] = [1, 2, 3, 4];
+const PILOT: [u64; 2] = [1, 2];
 /// In a larger game only so many search. So many take it in turn to be the odd one out.
 const MOST_SEATS: usize = 24;
 const MOST_ROTATED: usize = 4;
@@ -77,14 +77,10 @@ impl<'a> Survey<'a> {
         let seats = spread(scenario.players_present(), MOST_SEATS).map(|it| it as u32).collect();
         let table = Table { scenario, seats, seed, control };
         let pilot = table.play(&table.seating(None, &mind(PLAYOUTS[0] as u32, None)), &PILOT);
-        let mean =
-            |of: fn(&Played) -> u64| 1 + pilot.iter().map(of).sum::<u64>() / PILOT.len() as u64;
-        let (each_playout, fixed) =
-            (mean(|it| it.work / PLAYOUTS[0] + u64::from(it.periods)), mean(|it| it.recalling));
-        // To search for less than it takes to recall would save little.
-        let playouts =
-            ((WORK / GAMES[0]).max(fixed / 2) / each_playout).clamp(PLAYOUTS[0], PLAYOUTS[1]);
-        let usual = (WORK / (fixed + playouts * each_playout)).clamp(GAMES[1], GAMES[2]);
+        let cost = |it: &Played| it.work / PLAYOUTS[0] + u64::from(it.periods);
+        let cost = 1 + pilot.iter().map(cost).sum::<u64>() / PILOT.len() as u64;
+        let playouts = (WORK / cost / GAMES[0]).clamp(PLAYOUTS[0], PLAYOUTS[1]);
+        let usual = (WORK / cost / playouts).clamp(GAMES[1], GAMES[2]);
         let budget = budget.unwrap_or(usual);
         // Whoever asks for few games is in a hurry.
         let playouts = playouts.min(budget / 8).max(PLAYOUTS[0]) as u32;

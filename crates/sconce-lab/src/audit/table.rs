@@ -40,7 +40,6 @@ pub(super) struct Played {
     pub uses: BTreeMap<(Ban, usize), Uses>,
     /// Of all its searches.
     pub work: u64,
-    pub recalling: u64,
 }
 
 /// How many of a player's choices had some option.
@@ -133,7 +132,6 @@ impl Table<'_> {
                 runaway,
                 favourites: favourites(if all_choose { &hopes } else { &standings }, marks.len()),
                 uses: uses(&seated),
-                recalling: thoughts.iter().map(|it| it.recalling).sum(),
                 work: thoughts.iter().map(|it| it.work).sum(),
             }
         }))

@@ -8,9 +8,9 @@ use sconce_rules::PlayerId;
 use sconce_rules::luck::{self, Draw, Luck, Purpose, Seed, lanes};
 use sconce_scenario::Usable;
 
-use super::counts;
+use super::{counts, views};
 use crate::machine::scratch::luck::{TAG, WORD};
-use crate::machine::scratch::{PLAYOUT, list_of};
+use crate::machine::scratch::{PLAYOUT, list_of, playout};
 use crate::machine::*;
 use crate::state::*;
 
@@ -123,11 +123,35 @@ impl<M: Machine> Lot<M> {
                 },
             )
         };
-        let Some(place) = place else { return slowly() };
-        let is_at_hand = game.load(TAG, place.slot()).is(place.tag()) & will_do;
-        game.rarely_else(!is_at_hand, slowly, || {
-            plainly(game.load(WORD, place.first_word() + word * COLUMN))
+        let is_imagined =
+            game.register(PLAYOUT).at_least(playout::IN_TREE) & game.plan.minds.has_searchers;
+        let is_at_hand =
+            place.map_or(false.into(), |place| game.load(TAG, place.slot()).is(place.tag()));
+        let kept =
+            || place.map_or(0.into(), |place| game.load(WORD, place.first_word() + word * COLUMN));
+        game.rarely_else(!((is_imagined | is_at_hand) & will_do), slowly, || {
+            plainly(game.either(is_imagined, || self.imagined(game), kept))
         })
+    }
+
+    /// Its bits in a playout. They too follow from its address, but need be no one's real luck, and so can be cheap.
+    fn imagined(self, game: &View<M>) -> Int<M> {
+        const ODD: [i64; 3] = [0x61c8_8646_80b5_83eb, 0x3c79_ac49_2ba7_b653, 0x1c69_b3f7_4ac4_ae35];
+        let (purpose, detail) = match self.purpose {
+            Use::Action(earlier) => (1, earlier.into()),
+            Use::Exchange => (2, 0),
+            Use::Order(round) => (3, round as u64),
+            Use::Check(Usable::Thing(id)) => (4, id.0.into()),
+            Use::Check(Usable::Ordinance(id)) => (5, id.0.into()),
+            Use::Destruction => (6, 0),
+            Use::Rule { key, number } => (key, number.into()),
+        };
+        let [owner, earlier, word] = self.parts();
+        let when = (game.own(Progress::PERIOD) << 32) + (earlier << 2) + word;
+        let kind = views::mix(views::mix(purpose, 0), detail) as i64;
+        let mixed = ((game.register(playout::SEED) ^ kind) + owner * ODD[0] + when) * ODD[1];
+        let mixed = (mixed ^ mixed >> 29) * ODD[2];
+        (((mixed ^ mixed >> 32) * ODD[1]) >> 32) & u32::MAX
     }
 
     /// Where its block would be kept, if blocks of its kind are.

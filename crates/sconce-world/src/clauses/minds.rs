@@ -66,7 +66,12 @@ fn decide<M: Machine>(
     may_pass: Flag<M>,
 ) {
     let count = (game.register(FOUND.top) - start) / Pick::<M>::SIZE;
-    let (choices, playout) = (count + may_pass.count(), game.register(PLAYOUT));
+    let choices = count + may_pass.count();
+    if game.plan.minds.has_searchers {
+        let looked_at =
+            game.plan.lines.picked.len() + game.plan.minds.business.len() + game.plan.players();
+        game.set_register(playout::WORK, game.register(playout::WORK) + count + looked_at);
+    }
     let think = || {
         game.call_out(
             [seat, start, count, may_pass.count()],
@@ -84,7 +89,7 @@ fn decide<M: Machine>(
         )
     };
     let is_thought = choices.above(1)
-        & playout.is_not(playout::BY_LOT)
+        & game.register(PLAYOUT).is_not(playout::BY_LOT)
         & (game.plan.minds.has_searchers || game.plan.minds.has_people);
     let thought = game.either(is_thought, think, || NOBODY.into());
     let chosen = game.either(thought.at_least(0), || thought, || chosen::draw(game, seat, choices));

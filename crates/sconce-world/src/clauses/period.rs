@@ -13,7 +13,7 @@ use super::policies::{business, figures};
 use super::{
     counts, merging, minds, modifiers, one_by_one, players, recovery, rooms, statutes, turns, votes,
 };
-use crate::machine::scratch::UNSETTLED;
+use crate::machine::scratch::{UNSETTLED, playout};
 use crate::machine::*;
 use crate::plan::{Plan, Spread};
 use crate::state::*;
@@ -80,6 +80,8 @@ pub fn play_on<M: Machine>(game: &View<M>, first: Int<M>, last: Int<M>) {
             });
         }
         first.set(0);
+        let work = (game.own(Notes::MEMBERS_SEEN) >> 2) + 8 * game.plan.players();
+        game.set_register(playout::WORK, game.register(playout::WORK) + work);
         game.set_own(Notes::MEMBERS_SEEN, 0);
         let period = game.own(Progress::PERIOD);
         game.and(!game.is_over() & period.below(last), || match &game.plan.minds.ending.until {

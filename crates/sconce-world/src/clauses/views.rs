@@ -77,6 +77,11 @@ pub fn of_copy(game: &View<Now>, viewer: Int<Now>, digest: u64, row: Int<Now>) -
     })
 }
 
+/// Whether a stat's words are the same in games that look the same to anyone.
+fn is_open(stat: &Stat) -> bool {
+    stat.seen_by == SeenBy::All && stat.kind != Type::Copy
+}
+
 /// A player's view: the state, less the stats and the piles' contents that they do not see.
 pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
     let (layout, progress) = (&game.plan.layout, game.own_row::<Progress>());
@@ -114,7 +119,7 @@ pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
         (Owner::Game, GameStats::COLUMN),
     ] {
         let all = || game.scenario.stats_of(owner).map(|it| it.1);
-        if all().all(|stat| stat.seen_by == SeenBy::All && stat.kind != Type::Copy) {
+        if all().all(is_open) {
             add_column(
                 column,
                 if owner == Owner::Game { 2 * game.scenario.values_of(owner) } else { usize::MAX },
@@ -125,11 +130,21 @@ pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
         }
     }
     digest = mix(digest, xxh3_64(open.as_bytes()));
+    let are_copies_open = game.scenario.stats_of(Owner::Talisman).all(|it| is_open(it.1));
     for place in places(game) {
         let count = table::count(game, place).get();
         digest = mix(digest, count as u64);
         if count > 0 && piles::is_seen(game, place, viewer).get() {
-            table::each(game, place, |row| digest = of_copy(game, viewer, digest, row));
+            match are_copies_open {
+                true => table::each_as_words(game, place, |kind, values| {
+                    digest = values.iter().fold(mix(digest, kind.into()), |digest, &[low, high]| {
+                        mix(digest, u64::from(high) << 32 | u64::from(low))
+                    })
+                }),
+                false => {
+                    table::each(game, place, |row| digest = of_copy(game, viewer, digest, row))
+                }
+            }
         }
     }
     digest

@@ -158,6 +158,13 @@ pub const LAST_PLACE: Field = register(10, COUNT);
 pub const PLAYOUT: Field = register(18, [0, 3]);
 
 pub mod playout {
+    use super::*;
+
+    /// What its luck is made from, once it has gone its own way.
+    pub const SEED: Field = register(19, ANY_I64);
+    /// About how much it has done, where listing one choice counts 1.
+    pub const WORK: Field = register(20, ANY_I64);
+
     /// What has happened is being played again.
     pub const REPLAYING: i32 = 1;
     pub const IN_TREE: i32 = 2;

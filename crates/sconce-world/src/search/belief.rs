@@ -24,8 +24,8 @@ use crate::state::*;
 
 pub type Luck = Xoshiro256PlusPlus;
 
-/// So many games are kept, and for each a stage is tried so often at most.
-const GAMES: usize = 96;
+/// A game is kept for each playout of a choice, within this range. For each a stage is tried so often at most.
+const GAMES: [u32; 2] = [16, 96];
 const TRIES: usize = 24;
 
 /// What the searching players of one trial remember.
@@ -40,6 +40,7 @@ pub struct Memory {
 #[derive(Clone)]
 pub struct Belief {
     seat: Int<Now>,
+    most_games: usize,
     /// As they were before the `past` stages. There are none if nothing is secret.
     games: Vec<Snapshot>,
     /// Each has what was heard in it, and the digest of that with the view after it.
@@ -99,17 +100,19 @@ impl Memory {
 impl Belief {
     /// All of a game is known as it starts. One that is met later has to be guessed.
     fn new(game: &View<Now>, seat: Int<Now>, now: &Snapshot, is_start: bool) -> Self {
+        let most_games =
+            mind_of(game, seat).map_or(0, |it| it.playouts).clamp(GAMES[0], GAMES[1]) as usize;
         let games = match (game.plan.minds.has_secrets, is_start) {
             (false, _) => Vec::new(),
             (true, true) => vec![now.clone()],
             (true, false) => {
                 let mut luck = Luck::seed_from_u64(views::view(game, seat));
                 Copy::with(game, |copy| {
-                    (0..GAMES).map(|_| guess(copy, seat, (now, None), &mut luck)).collect()
+                    (0..most_games).map(|_| guess(copy, seat, (now, None), &mut luck)).collect()
                 })
             }
         };
-        Self { seat, games, past: Vec::new(), heard: Heard::default(), choices: 0 }
+        Self { seat, most_games, games, past: Vec::new(), heard: Heard::default(), choices: 0 }
     }
 
     fn end_stage(&mut self, game: &View<Now>, stage: &Stage) {
@@ -124,12 +127,12 @@ impl Belief {
     /// Plays the games through the stages that have passed. If none comes through, they are guessed afresh.
     fn catch_up(&mut self, copy: &mut Copy, real: &Snapshot, luck: &mut Luck) {
         for (stage, heard, seen) in std::mem::take(&mut self.past) {
-            let mut kept = Vec::with_capacity(GAMES);
+            let mut kept = Vec::with_capacity(self.most_games);
             // What nobody sees was shuffled, unless the rules have put it in order. That is tried first.
             for reshuffles in [false, true] {
-                for tried in 0..GAMES * TRIES {
+                for tried in 0..self.most_games * TRIES {
                     // Only whole rounds give each game the same chance.
-                    if kept.len() >= GAMES && tried % self.games.len() == 0 {
+                    if kept.len() >= self.most_games && tried % self.games.len() == 0 {
                         break;
                     }
                     let from = &self.games[tried % self.games.len()];
@@ -159,7 +162,7 @@ impl Belief {
             }
             if kept.is_empty() {
                 let earlier = std::mem::take(&mut self.games);
-                self.games = (0..GAMES)
+                self.games = (0..self.most_games)
                     .map(|at| {
                         guess(copy, self.seat, (real, Some(&earlier[at % earlier.len()])), luck)
                     })
@@ -167,7 +170,7 @@ impl Belief {
                 return;
             }
             kept.shuffle(luck);
-            kept.truncate(GAMES);
+            kept.truncate(self.most_games);
             self.games = kept;
         }
     }

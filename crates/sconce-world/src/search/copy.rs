@@ -9,15 +9,19 @@ use crate::clauses::turns;
 use crate::engine::columns::column_of;
 use crate::engine::snapshot::Snapshot;
 use crate::engine::trials::begin;
-use crate::machine::scratch::PLAYOUT;
+use crate::machine::scratch::{PLAYOUT, playout};
 use crate::machine::*;
 use crate::script::{self, Strictness};
 use crate::state::*;
 
+/// The work of beginning to play a copy, besides its words, and that of carrying out a pick.
+const BEGINNING: u64 = 100;
+const PICK: u64 = 12;
+
 pub struct Copy<'c> {
     lent: Lent<'c>,
-    /// How often it has been played.
-    pub plays: u64,
+    /// Of all its plays, as [`playout::WORK`] counts it.
+    pub work: u64,
 }
 
 impl Copy<'_> {
@@ -54,7 +58,7 @@ impl Copy<'_> {
             (0..PLAYER_COLUMNS)
                 .for_each(|column| lent.memory.lend_again(column, column + PLAYER_COLUMNS));
         }
-        work(&mut Copy { lent, plays: 0 })
+        work(&mut Copy { lent, work: 0 })
     }
 
     /// As it was left.
@@ -62,7 +66,7 @@ impl Copy<'_> {
         self.lent.view(0)
     }
 
-    /// Lends `work` a copy of this state, with the luck of some trial of a seed. `manner` is one of [`scratch::playout`].
+    /// Lends `work` a copy of this state, with the luck of some trial of a seed. `manner` is one of [`playout`].
     pub fn play<R>(
         &mut self,
         from: &Snapshot,
@@ -70,17 +74,23 @@ impl Copy<'_> {
         manner: i32,
         work: impl FnOnce(&View<Now>) -> R,
     ) -> R {
-        (self.lent.attendance.seed, self.plays) = (seed, self.plays + 1);
+        self.lent.attendance.seed = seed;
         self.lent.memory.clear_registers();
         begin(&self.lent);
-        let game = &self.game();
+        let (game, picks) =
+            (&self.lent.view(0), |game: &View<Now>| game.own(Tally::PICKS).get() as u64);
         from.each(game.plan).for_each(|(column, words)| game.memory().write_words(column, words));
         game.memory().with_list(COPY_TABLE, |table| table.clone_from(&from.copies));
         game.overflow(None).lock().clone_from(&from.overflow.lock());
         game.journal().lock().take_failure();
         game.set_own(Progress::TRIAL, trial as i64);
         game.set_register(PLAYOUT, manner);
-        work(game)
+        let (earlier_picks, result) = (picks(game), work(game));
+        self.work += BEGINNING
+            + from.words() as u64 / 4
+            + PICK * (picks(game) - earlier_picks)
+            + game.register(playout::WORK).get() as u64;
+        result
     }
 }
 

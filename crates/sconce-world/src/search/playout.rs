@@ -24,12 +24,12 @@ use crate::state::*;
 const HORIZONS: [u32; 2] = [200, 8];
 /// Where not, it is at least as many as make this many periods of one player.
 const PLAYERS_PERIODS: u32 = 100;
-/// What it costs to begin a playout, in picks.
-const OVERHEAD: u64 = 16;
+/// The work of a choice in the tree, and of each of its actions.
+const WORK_IN_TREE: (usize, usize) = (60, 4);
 /// So many ways to reach a choice in mid-deed are looked for, in so many tries.
 const WAYS: (usize, usize) = (64, 1_500);
 /// A game with more words than this is hardly ever seen twice.
-const SMALL: usize = 1_024;
+const SMALL: usize = 400;
 /// The key of the choice that is searched for.
 const ROOT: u64 = 0;
 
@@ -57,6 +57,8 @@ pub struct Playout {
     is_past: bool,
     has_reached_root: bool,
     lot: u64,
+    /// That of the whole search.
+    seed: u64,
     tree: Tree,
     /// The choices in the tree that all have seen, each seat's own, and who has left the tree.
     public: u64,
@@ -136,10 +138,9 @@ impl Playout {
         // that luck does not tell them apart.
         let (root, digest) =
             (self.tree.node(ROOT).0, sight::of_choices(game, choices.seat, choices).nth(chosen)?.1);
-        game.set_own(
-            Progress::TRIAL,
-            i64::from(self.tree.edge(root, chosen, digest).visits) + (1 << 39),
-        );
+        let tries = self.tree.edge(root, chosen, digest).visits;
+        game.set_own(Progress::TRIAL, i64::from(tries) + (1 << 39));
+        game.set_register(playout::SEED, mix(self.seed, tries.into()) as i64);
         Some(chosen)
     }
 
@@ -161,6 +162,8 @@ impl Playout {
             digests.push(digest);
             are_secret |= matches!(action, Some(sconce_scenario::Action::Use(it, ..)) if game.scenario.procedure(it).is_secret);
         }
+        let work = WORK_IN_TREE.0 + WORK_IN_TREE.1 * digests.len();
+        game.set_register(playout::WORK, game.register(playout::WORK) + work);
         let (whose, lot) = (mix(seat as u64, (choices.kind as u64 + 1) << 32), self.next_lot());
         let by_actions = mix(mix(self.public, self.private[seat as usize]), whose);
         let (by_actions, is_new) = self.tree.node(if is_root { ROOT } else { by_actions });
@@ -220,11 +223,6 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         Self { game, mind, choices, copy, luck: Luck::seed_from_u64(seed) }
     }
 
-    /// What the copy has done so far, in picks.
-    fn work(&self) -> u64 {
-        OVERHEAD * self.copy.plays + self.copy.game().own(Tally::PICKS).get() as u64
-    }
-
     /// The place of the action that was tried most often.
     pub fn run(mut self, memory: &mut Memory) -> Option<usize> {
         let (game, Choices { kind, seat, .. }, now) =
@@ -250,17 +248,20 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             None => Vec::new(),
         };
         let (is_small, policy) = (games[0].words() <= SMALL, self.mind.playout.map(|it| it.0));
-        self.copy.game().journal().lock().memory =
-            Some(Box::new(Playout { is_small, policy, ..Playout::default() }));
-        let (seed, mut work, recalling) = (Seed::Open(self.luck.next_u64()), 0, self.work());
+        self.copy.game().journal().lock().memory = Some(Box::new(Playout {
+            is_small,
+            policy,
+            seed: self.luck.next_u64(),
+            ..Playout::default()
+        }));
+        let seed = Seed::Open(self.luck.next_u64());
         for done in 0..self.mind.playouts as usize {
             let way = ways
                 .get(done % ways.len().max(1))
                 .copied()
                 .unwrap_or((&games[done % games.len()], (seed, done as u64)));
-            work += self.play_out(way, (stage, &heard), root);
+            self.play_out(way, (stage, &heard), root);
         }
-        let work = work + self.work() - recalling;
         let mut tree =
             self.copy.game().journal().lock().memory.take()?.downcast::<Playout>().ok()?.tree;
         let (root, all) =
@@ -286,8 +287,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             thoughts.push(Thought {
                 player: game.id(seat),
                 ratings: edges.iter().map(rating).collect(),
-                work,
-                recalling,
+                work: self.copy.work,
             });
         }
         Some(chosen)
@@ -328,13 +328,13 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         }
     }
 
-    /// Plays one game on to the horizon, and gives how many periods of a player that was.
+    /// Plays one game on to the horizon.
     fn play_out(
         &mut self,
         (from, luck): Way,
         (stage, heard): (Option<&Stage>, &Heard),
         root: Root,
-    ) -> u64 {
+    ) {
         let (real, seat, mind, lot) =
             (self.game, self.choices.seat, self.mind, self.luck.next_u64());
         let (period, Minds { ending, expected, .. }) =
@@ -350,6 +350,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         });
         self.copy.play(from, luck, playout::REPLAYING, |game| {
             with_kept(game, |playout: &mut Playout| playout.replay(seat, heard, Some(root), lot));
+            game.set_register(playout::SEED, lot as i64);
             let expect =
                 |seat| expected.iter().for_each(|&it| game.set(Identity::POLICY, seat, it));
             let expect_of_all = || {
@@ -391,8 +392,6 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             };
             game.set_own(Notes::HAS_FAILED, 0);
             with_kept(game, |playout: &mut Playout| playout.tree.learn(goal));
-            (game.own(Progress::PERIOD).get() as u64 + 1 - u64::from(period))
-                * game.plan.players() as u64
         })
     }
 }

@@ -28,10 +28,8 @@ pub struct Thought {
     pub player: PlayerId,
     /// What they thought of each action that they tried. The first is the one that they took.
     pub ratings: Vec<Rating>,
-    /// The picks, and the periods of each player, in all its playouts.
+    /// About how much the search did, where listing one choice counts 1.
     pub work: u64,
-    /// The same for working out what the game may be, which does not depend on the playouts.
-    pub recalling: u64,
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use sconce_scenario::{Problem, printable};
 
 use super::terminal::Terminal;
 use crate::Error;
-use crate::api::{Access, Status, shell_word};
+use crate::api::{Access, Listener, Status, shell_word};
 
 fn offered() -> impl Iterator<Item = (&'static str, &'static str)> {
     EXAMPLES.into_iter().chain(RULES.iter().copied())
@@ -63,6 +63,11 @@ impl New {
         for (path, text) in &files {
             host.files.write(path, Access::Usual, text.as_bytes())?;
             terminal.print_line(format!("Wrote {}", printable(&path.to_string_lossy())));
+        }
+        if self.example.is_none() && as_file.is_none() && path.extension().is_none() {
+            terminal.remark(
+                "No example has that name, so this is the starter. `sconce new --help` lists them.",
+            );
         }
         terminal.print_line(format!(
             "Try: sconce run {}",

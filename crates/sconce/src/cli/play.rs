@@ -16,7 +16,7 @@ use crate::console::{self, Console, Speech};
 #[derive(Args)]
 #[group(skip)]
 #[command(after_help = "Examples:\n  sconce play house.toml --save game.sconce\n  \
-    echo 'Alice attack Bob' | sconce play game.sconce")]
+    echo 'Alice attack Bob' | sconce play game.sconce\n  sconce play poker.toml --as Ann")]
 pub(super) struct Play {
     #[command(flatten)]
     game: console::Play,

@@ -19,6 +19,7 @@ const TABLE_PLAYERS: usize = 30;
 /// The story since the last choice, the game as it stands, and who has won it.
 struct Seen {
     story: String,
+    period: u32,
     table: String,
     result: String,
 }
@@ -28,10 +29,15 @@ fn onlooker(player: PlayerId) -> impl FnMut(&GameView<'_>, Vec<Event>) -> Seen {
     let mut story = Story::to(viewer, 1);
     move |game, events| {
         let mut telling = story.with(game.scenario());
+        let players = players_table(game, TABLE_PLAYERS, viewer);
         Seen {
             story: events.iter().flat_map(|it| telling.tell(it)).map(|line| line + "\n").collect(),
-            table: text::table(&players_table(game, TABLE_PLAYERS, viewer))
-                + &lookup::game_state(game, viewer),
+            period: game.period(),
+            table: if players.rows.iter().all(|it| it.len() == 1) {
+                String::new()
+            } else {
+                text::table(&players)
+            } + &lookup::game_state(game, viewer),
             result: result(game),
         }
     }
@@ -53,10 +59,12 @@ pub(super) fn take(
     terminal.remark("Type the number of a choice, or `quit`. This game is not saved.");
     let name = printable(&scenario.names.player(player)).into_owned();
     let sitting = Sitting::begin(scenario, (seed, 1), true, onlooker(player))?;
-    let (mut input, mut choice) = (Input::open(&[])?, None);
+    let (mut input, mut choice, mut business_in) = (Input::open(&[])?, None, None);
     loop {
-        let Moment { seen: Seen { story, table, result }, next } = sitting.play(choice)?;
-        terminal.print_line(format!("{story}\n{table}"));
+        let Moment { seen: Seen { story, period, table, result }, next } = sitting.play(choice)?;
+        // A table is not shown again between the pieces of business and the pick that follows them.
+        let is_shown = business_in != Some(period) || !matches!(next, Next::Choice(_));
+        terminal.print_line(if is_shown { format!("{story}\n{table}") } else { story });
         let offer = match next {
             Next::Choice(offer) => offer,
             Next::Failure(problem) => return Err(Error::new(ErrorKind::Failed, problem)),
@@ -69,7 +77,8 @@ pub(super) fn take(
                 return Ok(Status::Done);
             }
         };
-        terminal.print_line(menu(&name, &offer));
+        business_in = (offer.decision == Decision::Business).then_some(period);
+        terminal.print_line(menu(&name, period, &offer));
         terminal.flush();
         choice = loop {
             let Some(line) = input.next_after(|| (format!("{name}> "), None))? else {
@@ -78,7 +87,7 @@ pub(super) fn take(
             match line.text().trim() {
                 "" => {}
                 "quit" | "exit" => return Ok(Status::Done),
-                "help" => terminal.print_line(menu(&name, &offer)),
+                "help" => terminal.print_line(menu(&name, period, &offer)),
                 _ => match chosen(&line, &name, &offer) {
                     Ok(choice) => break Some(choice),
                     Err(problem) if input.is_typed() => terminal.complain(Error::from(problem)),
@@ -90,7 +99,7 @@ pub(super) fn take(
     }
 }
 
-fn menu(name: &str, Offer { decision, choices, .. }: &Offer) -> String {
+fn menu(name: &str, period: u32, Offer { decision, choices, .. }: &Offer) -> String {
     let heading = match decision {
         Decision::Business => format!("{name} may do some business first:"),
         Decision::Pick => format!("{name} may:"),
@@ -98,7 +107,7 @@ fn menu(name: &str, Offer { decision, choices, .. }: &Offer) -> String {
     };
     let listed =
         choices.iter().zip(1..).map(|(it, number)| format!("\n  {number}. {}", printable(it)));
-    heading + &listed.collect::<String>()
+    format!("In period {period}, {heading}{}", listed.collect::<String>())
 }
 
 /// A line is a choice's number or its words, with or without the player's name.

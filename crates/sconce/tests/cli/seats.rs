@@ -60,9 +60,8 @@ fn a_comparison_tells_which_findings_a_proposal_adds_and_its_trial_can_be_watche
     let (added, sets) = (&audit["added"][0], audit["set"].as_array().unwrap());
     assert_eq!((&added["kind"], &added["subject"]), (&"seat".into(), &"Bob".into()));
     let sets: String = sets.iter().map(|it| format!(" --set {}", it.as_str().unwrap())).collect();
-    let watched = desk
-        .sh(&format!("run gift.toml --seed 1 --trial {}{sets} --json", added["trial"]))
-        .json();
+    let watched =
+        desk.sh(&format!("run gift.toml --seed 1 --trial {}{sets} --json", added["trial"])).json();
     let points = |name: &str| watched["players"][name]["points"].as_i64().unwrap();
     assert!(points("Bob") > points("Ann") && points("Ann") >= 2, "{watched}");
 }

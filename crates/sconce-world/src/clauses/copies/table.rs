@@ -213,6 +213,19 @@ pub fn rows_in(game: &View<Now>, place: Int<Now>) -> Vec<Int<Now>> {
     })
 }
 
+/// Shows `visit` the kind of each, and the two words of each of its values.
+#[inline]
+pub fn each_as_words(game: &View<Now>, place: Int<Now>, mut visit: impl FnMut(u32, &[[u32; 2]])) {
+    let (layout, mut row) = (layout(game), place);
+    with_words(game, |words, at| {
+        for _ in 0..words[at(layout.count(), place)] {
+            row = words[at(layout.next(), row)].into();
+            let values = &words[at(layout.value(), row)..][..2 * layout.values as usize];
+            visit(words[at(layout.kind(), row)], values.as_chunks().0);
+        }
+    });
+}
+
 /// Gives them this order.
 pub fn reorder(game: &View<Now>, place: Int<Now>, rows: &[Int<Now>]) {
     let (layout, mut above) = (layout(game), place);
