@@ -233,7 +233,7 @@ fn the_uses_that_are_left_tell_decisions_apart() {
 
 #[test]
 fn leduc_poker_has_its_published_value() {
-    let text = include_str!("../../../../benches/scenarios/leduc.toml");
+    let text = include_str!("../../../../scenarios/examples/poker.toml");
     assert_worth(solved(text, "", "Ann,Bob"), -0.085_606_4);
 }
 
