@@ -12,7 +12,7 @@ use super::table::{Played, Table};
 use crate::Control;
 
 /// The searching that an audit does unless it is given a budget, as `Thought::work` counts it.
-const WORK: u64 = 12_000_000_000;
+const WORK: u64 = 10_000_000_000;
 /// The games that it would like to play, and the fewest and the most.
 const GAMES: [u64; 3] = [4_000, 40, 16_000];
 /// The fewest and the most playouts for a choice.
