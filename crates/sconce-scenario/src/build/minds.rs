@@ -9,7 +9,7 @@ use crate::{Ban, Mind, Place, Problem, Problems, Source, Type, Verb};
 
 /// Adds `random` and `search`, unless the file has policies of those names.
 pub(super) fn with_built_in(mut policies: Named<PolicyKeys>) -> Named<PolicyKeys> {
-    for (name, playouts) in [("random", 0), ("search", Mind::USUAL_PLAYOUTS)] {
+    for (name, playouts) in Mind::BUILT_IN {
         if !policies.0.iter().any(|(own, _)| own.text.eq_ignore_ascii_case(name)) {
             let keys = MindKeys {
                 search: Some(crate::keys::Stepped(playouts.into())),

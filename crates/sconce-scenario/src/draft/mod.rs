@@ -22,7 +22,7 @@ use crate::keys::{FileKeys, Keys};
 use crate::names::split_index;
 use crate::place::Text;
 use crate::{Adoption, Laid, roster, script};
-use crate::{Bundle, Override, Place, Problem, Problems, Scenario, Source};
+use crate::{Bundle, Mind, Override, Place, Problem, Problems, Scenario, Source};
 pub use variants::Change;
 
 /// Tables of named things, with what each is called. An override can change one but not add one,
@@ -248,7 +248,11 @@ impl Draft {
             let defined = lookup(&self.document, &[key]).and_then(Node::table);
             let is_hall =
                 key == "rooms" && path[1] == "hall" && defined.is_none_or(Table::is_empty);
-            if !is_hall && defined.is_none_or(|defined| !defined.contains_key(&path[1])) {
+            let is_built_in = key == "policies" && Mind::BUILT_IN.iter().any(|it| it.0 == path[1]);
+            if !is_hall
+                && !is_built_in
+                && defined.is_none_or(|defined| !defined.contains_key(&path[1]))
+            {
                 if let Some((group, _)) = split_index(&name.text) {
                     return Err(Problem::at(
                         &name.place,

@@ -141,6 +141,8 @@ impl Ban {
 
 impl Mind {
     pub const USUAL_PLAYOUTS: u32 = 1_000;
+    /// The policies that every file has, with their playouts.
+    pub const BUILT_IN: [(&str, u32); 2] = [("random", 0), ("search", Self::USUAL_PLAYOUTS)];
 
     pub fn allows(&self, action: Action<(), ()>) -> bool {
         !self.never.iter().any(|&ban| ban == Ban(action.verb(), None) || ban == Ban::of(action))
