@@ -86,11 +86,6 @@ export function watchTrial(
   void story.ask({ files, request: { job: STORY.job, fields } });
 }
 
-/** The overrides of an audit's trial. They fill in a policy, which an override by its path cannot create. */
-export function amongEquals(replay: string[]): string[] {
-  return ["policies={audit={search=1}}", ...replay];
-}
-
 export async function linkTo(question: Question): Promise<string> {
   const flaw = firstFlaw(question);
   if (flaw) throw new Error(flaw);

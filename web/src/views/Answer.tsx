@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
-import { amongEquals, isOutdated, watchTrial } from "../questions/asking";
+import { isOutdated, watchTrial } from "../questions/asking";
 import { noteWithoutFlags, withoutFlags } from "../questions/blame";
 import type { Inquiry, Trouble } from "../questions/inquiry";
 import { nameOf } from "../questions/request";
@@ -147,7 +147,7 @@ export function Answer({
                     const job = asked.isStudy ? "study" : "audit";
                     watchTrial(inquiry, asked, `${name}, as the ${job} played it`, {
                       trial,
-                      set: reply.sequel.replay ? amongEquals(reply.sequel.replay) : set,
+                      set: reply.sequel.replay ?? set,
                     });
                     revealAnswer();
                   }

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Reply } from "../engine/types";
-import { amongEquals, watchTrial } from "../questions/asking";
+import { watchTrial } from "../questions/asking";
 import type { Asked, Inquiry } from "../questions/inquiry";
 import { adoptPolicy, overlay } from "../work/files";
 import { baseName } from "../work/paths";
@@ -73,7 +73,7 @@ export function Sequel({ inquiry, asked, reply }: Props): JSX.Element | null {
           "as the audit played it",
           String(file),
           {},
-          amongEquals(replay),
+          replay,
         )}
       {adoptions.map(ofPolicy)}
       {adoptions.length > 0 && watcher("Watch it without", "without the policy", String(file))}

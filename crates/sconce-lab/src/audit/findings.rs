@@ -1,7 +1,7 @@
 //! Draws an audit's figures and findings from its games.
 
 use sconce_rules::Keyword;
-use sconce_scenario::{Ban, Draft, Mind, Problem, Verb, toml_key};
+use sconce_scenario::{Ban, Draft, Problem, Verb, toml_key};
 use serde_json::Value;
 
 use super::share::{Share, at_odds};
@@ -419,23 +419,12 @@ impl Judge<'_> {
 
     fn replay(&self) -> Option<Vec<String>> {
         let table = &self.survey.table;
-        // A flag cannot add a policy, so it changes a built-in one that the file has left alone.
-        let own = self.draft.entries("policies");
-        let is_free = |name: &&str| !own.iter().any(|it| it.0.eq_ignore_ascii_case(name));
-        let policy = Mind::BUILT_IN.into_iter().map(|it| it.0).rfind(is_free)?;
-        let own_players = self.draft.entries("players").len();
-        let players = self
-            .draft
-            .entries("players")
-            .into_iter()
-            .map(|it| format!("players.{}", toml_key(&it.0)));
-        let followers = players.chain(
-            (table.scenario.names.players.defined().count() > own_players)
-                .then(|| "defaults".to_owned()),
-        );
-        let sets = [format!("policies.{policy}.search={}", self.survey.playouts)]
-            .into_iter()
-            .chain(followers.map(|it| format!("{it}.policy={policy}")));
+        let own = self.draft.entries("players");
+        let has_roster = table.scenario.names.players.defined().count() > own.len();
+        let players = own.iter().map(|it| format!("players.{}", toml_key(&it.0)));
+        let followers = players.chain(has_roster.then(|| "defaults".to_owned()));
+        let policy = format!("policies={{audit={{search={}}}}}", self.survey.playouts);
+        let sets = [policy].into_iter().chain(followers.map(|it| format!("{it}.policy=audit")));
         (table.seats.len() == table.scenario.players()).then(|| sets.collect())
     }
 

@@ -3,8 +3,10 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-/// How much a choice that has seldom been tried is favoured, as a share of the range of its player's goal.
-const CURIOSITY: f64 = 0.7;
+/// How much a choice that has seldom been tried is favoured, as a multiple of the spread of its player's goal.
+const CURIOSITY: f64 = 1.4;
+/// A goal that is nearly always the same is taken to spread over this share of its range.
+const LEAST_SPREAD: f64 = 0.2;
 
 #[derive(Clone, Copy, Default)]
 pub struct Edge {
@@ -17,6 +19,12 @@ pub struct Edge {
 }
 
 impl Edge {
+    fn add(&mut self, goal: f64) {
+        self.visits += 1;
+        self.total += goal;
+        self.squares += goal * goal;
+    }
+
     pub fn mean(&self) -> f64 {
         self.total / f64::from(self.visits)
     }
@@ -24,6 +32,25 @@ impl Edge {
     /// The sum of the squared distances of its results from their mean.
     pub fn scatter(&self) -> f64 {
         (self.squares - self.total * self.mean()).max(0.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Results {
+    all: Edge,
+    range: Option<[f64; 2]>,
+}
+
+impl Results {
+    fn add(&mut self, goal: f64) {
+        self.all.add(goal);
+        self.range =
+            Some(self.range.map_or([goal; 2], |[low, high]| [low.min(goal), high.max(goal)]));
+    }
+
+    fn spread(&self) -> f64 {
+        let Some([low, high]) = self.range else { return 0.0 };
+        (self.all.scatter() / f64::from(self.all.visits)).sqrt().max(LEAST_SPREAD * (high - low))
     }
 }
 
@@ -39,8 +66,8 @@ pub struct Tree {
     by_key: HashMap<u64, usize>,
     /// The seat, the node and the edge of each choice of the playout in hand.
     path: Vec<(usize, usize, usize)>,
-    /// The least and the most that each seat's goal has come to.
-    ranges: Vec<[f64; 2]>,
+    /// What each seat's goal has come to.
+    results: Vec<Results>,
     logarithms: Vec<f64>,
 }
 
@@ -94,16 +121,14 @@ impl Tree {
                 .map(|(place, &digest)| tree.edge_of(node, place, digest))
                 .collect()
         };
-        let (first, range) = (
-            edges(self, nodes[0]),
-            self.ranges.get(seat).map_or(0.0, |it| (it[1] - it[0]).max(0.0)),
-        );
+        let (first, spread) =
+            (edges(self, nodes[0]), self.results.get(seat).map_or(0.0, Results::spread));
         let (mut chosen, mut best) = (0, f64::NEG_INFINITY);
         let start = (((lot >> 40) * digests.len() as u64) >> 24) as usize;
         for place in (start..digests.len()).chain(0..start) {
             let edge = self.nodes[nodes[0]].edges[first[place]];
             let bonus = CURIOSITY
-                * range.max(f64::MIN_POSITIVE.sqrt())
+                * spread.max(f64::MIN_POSITIVE.sqrt())
                 * (self.logarithm(edge.offered) / f64::from(edge.visits)).sqrt();
             let score = if edge.visits == 0 { f64::INFINITY } else { edge.mean() + bonus };
             let is_fewer =
@@ -125,21 +150,17 @@ impl Tree {
         let mut goals = SmallVec::<[(usize, f64); 8]>::new();
         for (seat, node, edge) in self.path.drain(..) {
             let goal = goals.iter().find(|it| it.0 == seat).map(|it| it.1).unwrap_or_else(|| {
-                self.ranges
-                    .resize(self.ranges.len().max(seat + 1), [f64::INFINITY, f64::NEG_INFINITY]);
-                let [low, high] = self.ranges[seat];
+                self.results.resize(self.results.len().max(seat + 1), Results::default());
                 // A goal that has no value is as bad as any.
-                let goal = Some(goal_of(seat))
-                    .filter(|it| it.is_finite())
-                    .unwrap_or(if low.is_finite() { low } else { 0.0 });
-                self.ranges[seat] = [low.min(goal), high.max(goal)];
+                let worst = self.results[seat].range.map_or(0.0, |range| range[0]);
+                let goal = Some(goal_of(seat)).filter(|it| it.is_finite()).unwrap_or(worst);
+                self.results[seat].add(goal);
                 goals.push((seat, goal));
                 goal
             });
             let Node { visits, edges } = &mut self.nodes[node];
-            (*visits, edges[edge].visits) = (*visits + 1, edges[edge].visits + 1);
-            edges[edge].total += goal;
-            edges[edge].squares += goal * goal;
+            *visits += 1;
+            edges[edge].add(goal);
         }
     }
 }
