@@ -1,6 +1,6 @@
 """An equilibrium of Leduc hold'em by OpenSpiel's CFR+, and the nanoseconds that it takes.
 
-Suits are merged. The clock is stopped while the exploitability is measured, so only the rounds count.
+Suits are merged. The clock is stopped while the exploitability is measured.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The exact odds of Pig in Storm, with both players stopping at 20, and the nanoseconds they take."""
+"""The exact odds of Pig in Storm, with both stopping at 20, and the nanoseconds they take."""
 
 import json
 import tempfile

@@ -10,7 +10,7 @@ const SIDE: f64 = 10.0;
 const LEAST_SHARE: f64 = 0.15;
 
 /// A cell may give the wrong pick for this share of the decisions that the play can meet in it.
-const MOST_ASTRAY: f64 = 0.2;
+const MOST_ASTRAY: f64 = 0.25;
 
 #[derive(PartialEq)]
 pub struct Thresholds {
@@ -91,19 +91,22 @@ impl Thresholds {
         }
         let picks = changes.into_iter().max_by_key(|it| it.1)?.0;
         let switch = |line: Vec<(f64, Option<u32>, bool)>| {
-            let mut rest = line.iter().skip_while(|it| it.1 == line[0].1);
-            let next = rest.next();
-            let astray = rest.filter(|it| it.2 && it.1 != Some(picks[1])).count();
-            match (line[0].1, next) {
+            let met = || line.iter().filter(|it| it.2);
+            let holds_from = |least: f64| {
+                let astray = met().filter(|it| it.1 != Some(picks[usize::from(it.0 >= least)]));
+                astray.count() as f64 <= MOST_ASTRAY * met().count() as f64
+            };
+            match (line[0].1, line.iter().find(|it| it.1 != line[0].1)) {
                 (first, None) if first == Some(picks[0]) => Switch::Never,
                 (first, None) if first == Some(picks[1]) => Switch::Always,
                 (first, Some(&(value, second, _)))
-                    if [first, second] == picks.map(Some)
-                        && value > line[0].0
-                        && astray as f64
-                            <= MOST_ASTRAY * line.iter().filter(|it| it.2).count() as f64 =>
+                    if [first, second] == picks.map(Some) && value > line[0].0 =>
                 {
-                    Switch::At(value)
+                    let tried = [(value, Switch::At(value)), (f64::INFINITY, Switch::Never)];
+                    tried
+                        .into_iter()
+                        .find(|it| holds_from(it.0))
+                        .map_or(Switch::Otherwise, |it| it.1)
                 }
                 _ => Switch::Otherwise,
             }
