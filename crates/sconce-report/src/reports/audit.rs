@@ -227,6 +227,19 @@ fn figures(audit: &Audit) -> Block {
     })
 }
 
+fn options(audit: &Audit) -> Option<Block> {
+    let row = |Worth { option, taken, worth }: &Worth| {
+        let (taken, worth) = (Estimate::of_chance(*taken), Estimate::of_number(*worth));
+        vec![option.clone(), taken.value(), taken.range(), worth.value(), worth.range()]
+    };
+    let headings = ["Option", "Taken", "95% interval", "Worth", "95% interval"];
+    let table = Table {
+        rows: audit.options.iter().map(row).collect(),
+        ..Table::new("Each option", 1, headings)
+    };
+    (!table.rows.is_empty()).then_some(Block::Table(table))
+}
+
 impl Report for Audit {
     fn page(&self) -> Page {
         let (mut blocks, mut charts) = (Vec::new(), charts(self));
@@ -255,7 +268,9 @@ impl Report for Audit {
             }
         }
         blocks.push(figures(self));
-        blocks.extend(charts.into_values());
+        // In the table, the options have their intervals.
+        charts.retain(|&kind, _| !["dead", "essential"].contains(&kind));
+        blocks.extend(charts.into_values().chain(options(self)));
         if let Some(sets) = &self.replay {
             let sets: String = sets.iter().map(|it| format!(" --set {}", shell_word(it))).collect();
             let file = self.file.as_deref().map_or("FILE".into(), |it| shell_word(it).to_string());
@@ -269,7 +284,7 @@ impl Report for Audit {
             sconce_rules::grouped(self.even_games),
             counted(self.playouts.into(), "playout"),
         );
-        let caveat = "A finding needs clear evidence, so a larger budget may show more. Players who search can miss a deep plan.";
+        let caveat = "An option's worth is what the goal of a player loses if they alone may not take it. A finding needs clear evidence, so a larger budget may show more. Players who search can miss a deep plan.";
         Page {
             title: "What is wrong with this game".to_owned(),
             finding: match &self.findings[..] {
