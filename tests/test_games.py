@@ -206,7 +206,7 @@ def test_a_large_game_plays_on_in_a_forked_child(tmp_path):
 import os, signal, sconce
 
 def played(game):
-    game.play("next 2")
+    game.play("next 2", events=False)
     return game.state()["state_hash"]
 
 game = sconce.Game({str(crowd)!r}, seed=1)

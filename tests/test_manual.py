@@ -15,6 +15,7 @@ PAGES = [ROOT / "README.md", FINDINGS, *sorted((ROOT / "docs").glob("*.md"))]
 # The pages that stand beside the code have links, but no listings to run.
 OTHER_PAGES = [
     ROOT / "CHANGELOG.md",
+    ROOT / "benches" / "README.md",
     ROOT / "fuzz" / "README.md",
     ROOT / "scenarios" / "library" / "README.md",
     ROOT / "web" / "README.md",

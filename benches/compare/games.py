@@ -51,15 +51,17 @@ def exact(name: str, *flags: object) -> Run:
 
 def solving() -> list[Target]:
     best_pig = exact("pig", "--best", "Ann,Bob")
+    battles = {"battle": ("invaders", "garrison"), "risk": ("armies",)}
     return [
         *(
             faster(
-                f"Solving Risk, {armies} against {armies}, against icepool",
-                exact("risk", *sets(f"stats.armies.start={armies}")),
+                f"Solving `{name}.toml`, {armies} against {armies}, against icepool",
+                exact(name, *sets(*(f"stats.{stat}.start={armies}" for stat in stats))),
                 Run(runs.peer("risk_icepool", armies)),
                 2,
                 10,
             )
+            for name, stats in battles.items()
             for armies in (10, 50)
         ),
         faster("Solving Pig, against Storm", exact("pig"), Run(runs.peer("pig_storm")), 2, 5),

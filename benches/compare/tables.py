@@ -56,7 +56,9 @@ def times(results: Results, work: str, programs: dict[str, Run]) -> str:
 
 
 def seconds(results: Results, commands: dict[str, Run]) -> str:
-    rows = ([name, number(results.median(Figure(run, "seconds")))] for name, run in commands.items())
+    rows = (
+        [name, number(results.median(Figure(run, "seconds")))] for name, run in commands.items()
+    )
     return table(["Command", "Seconds"], rows)
 
 

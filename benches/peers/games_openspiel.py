@@ -1,6 +1,7 @@
 """Games that OpenSpiel plays wholly in C++, and the nanoseconds of each.
 
-`random GAME COUNT` plays random games. `search GAME COUNT` has a bot play both seats, and times a simulation.
+`random GAME COUNT` plays random games.
+`search GAME COUNT` has a bot play both seats, and times a simulation.
 """
 
 import json

@@ -1,6 +1,7 @@
 """Games of Connect Four between Sconce's search and OpenSpiel's, at equal time for a move.
 
-OpenSpiel's bot takes a seat through `sconce.env`. A first game tells how many playouts Sconce can afford.
+OpenSpiel's bot takes a seat through `sconce.env`.
+A first game tells how many playouts Sconce can afford.
 """
 
 import json
