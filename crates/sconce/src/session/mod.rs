@@ -69,9 +69,10 @@ impl Session {
         trial: u64,
         seed: impl FnOnce(Option<u64>) -> Result<Seed, Problem>,
     ) -> Result<(Self, Vec<Statement>), Problems> {
-        let mut scenario = draft.check()?;
+        let scenario = draft.check()?;
         Game::check_memory(&scenario)?;
-        let (seed, script) = (seed(scenario.seed)?, std::mem::take(&mut scenario.script));
+        // The scenario keeps its script, which tells players who search when the game will end.
+        let (seed, script) = (seed(scenario.seed)?, scenario.script.clone());
         Ok((Self::new(draft, Arc::new(scenario), seed, trial), script))
     }
 

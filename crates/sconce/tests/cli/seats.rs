@@ -65,3 +65,23 @@ fn a_comparison_tells_which_findings_a_proposal_adds_and_its_trial_can_be_watche
     let points = |name: &str| watched["players"][name]["points"].as_i64().unwrap();
     assert!(points("Bob") > points("Ann") && points("Ann") >= 2, "{watched}");
 }
+
+#[test]
+fn a_player_who_searches_knows_when_the_game_ends_in_every_command() {
+    // Sowing pays only from the fifth period, which this game never reaches.
+    let game = r#"
+        script = "next 3"
+        rules.actions = []
+        stats.sown = {}
+        players.Ann.policy = "search"
+        policies.search = { search = 200 }
+        ordinances = { Work.steps = ["points += 1"], Sow.steps = ["sown += 1"] }
+        laws.Harvest.each_period = "Ann.points += 10 * Ann.sown if period >= 5"
+        measures.earned = "Ann.points""#;
+    let desk = Desk::with(&[("farm.toml", game)]);
+    let study = desk.sh("sim farm.toml --seed 1 --trials 2 --json").json();
+    assert_eq!(study["cells"][0]["measures"]["earned"]["estimate"], 3.0, "{study}");
+    let run = desk.sh("run farm.toml --seed 1 --save farm.sconce --json").json();
+    assert_eq!(run["players"]["Ann"]["points"], 3);
+    desk.sh("replay farm.sconce --json").json();
+}
