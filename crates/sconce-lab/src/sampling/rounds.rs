@@ -104,7 +104,9 @@ impl<T> Sampled<T> {
         } else {
             limits::TRIALS
         };
-        let (mut size, mut expected) = (grain.batch * threads.div_ceil(cells.max(1)), 0);
+        // However slow the trials are, a round has some for every thread.
+        let least = grain.batch * if grain.is_large { 1 } else { threads.div_ceil(cells.max(1)) };
+        let (mut size, mut expected) = (least, 0);
         while let Some(mark) = self.next_mark(goal, &mut expected)? {
             let left = mark - self.trials;
             let begun = self.unfinished.take().filter(|round| round.trials <= left.min(most));
@@ -119,7 +121,7 @@ impl<T> Sampled<T> {
                 Err(Halt::Failed(problems)) => return Err(problems),
             }
             if is_whole {
-                size = paced(size, control.now() - start, lasting).next_multiple_of(grain.batch);
+                size = paced(size, control.now() - start, lasting).next_multiple_of(least);
             }
         }
         self.unfinished = None;
