@@ -23,7 +23,7 @@ TRIAL_GAMES = 4
 def play(seat: int, playouts: int, seeds: range) -> tuple[float, list[float]]:
     """What Sconce wins from this seat in all, and the processor time of each side."""
     game, won, spent = pyspiel.load_game("connect_four"), 0.0, [0.0, 0.0]
-    searcher = {"policies.deep": {"search": playouts}, f"players.{SEATS[seat]}.policy": "deep"}
+    searcher = {"policies.search.search": playouts, f"players.{SEATS[seat]}.policy": "search"}
     env, agent = sconce.env(SCENARIO, [SEATS[1 - seat]], set=searcher), SEATS[1 - seat]
     heights = [env.features.index(f"filled[{1 + it}]") for it in range(COLUMNS)]
     for seed in seeds:
