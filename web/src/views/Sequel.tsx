@@ -68,13 +68,7 @@ export function Sequel({ inquiry, asked, reply }: Props): JSX.Element | null {
         />
       </label>
       {replay &&
-        watcher(
-          "Watch it among equals",
-          "as the audit played it",
-          String(file),
-          {},
-          replay,
-        )}
+        watcher("Watch it among equals", "as the audit played it", String(file), {}, replay)}
       {adoptions.map(ofPolicy)}
       {adoptions.length > 0 && watcher("Watch it without", "without the policy", String(file))}
       {[files ?? []].flat().map(String).map(ofFile)}
