@@ -14,8 +14,8 @@ pub(crate) enum Value {
     Node(u32),
 }
 
-/// The first five kinds depend on their operands alone, and are worked out where they are needed.
-/// The others are worked out where a [`Statement::Define`] says.
+/// The kinds before [`Node::Load`] depend on their operands alone, and are worked out where they are
+/// needed. The others give what they would where a [`Statement::Define`] stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
     Apply(Op, Value, Value),
@@ -28,25 +28,41 @@ pub(crate) enum Node {
     },
     /// An entry of one of the function's tables. An index past the end gives the last.
     LookUp(u32, Value),
-    /// Where a row begins. Unless a [`Statement::Check`] has seen to it, it is first checked against its region.
+    /// Stops the process unless a number is at least 0, and below so many, or so many for each unit.
+    Checked {
+        number: Value,
+        below: u32,
+        for_each_unit: bool,
+    },
+    /// Where a row begins, after its `checks`, or without any after a check against its region. That of
+    /// a list's row holds until the next call.
     Address {
         region: Region,
         stride: u32,
         row: Value,
         writes: bool,
-        is_checked: bool,
+        checks: Option<[Value; 2]>,
     },
     Load {
         address: u32,
         offset: u32,
         width: Width,
     },
+    /// A bit for each of four 32-bit words that is the one `wanted`.
+    Matches {
+        address: u32,
+        offset: u32,
+        wanted: Value,
+    },
     BytesIn(u8),
     Variable(u32),
     /// The result of the routine with this number.
     Call(Value),
     /// The result of the Rust that this function knows by this number.
-    CallOut(u32),
+    CallOut {
+        number: u32,
+        writes_columns: bool,
+    },
 }
 
 impl Node {
@@ -55,12 +71,15 @@ impl Node {
         match self {
             Self::Select(_, three) => three,
             Self::Apply(_, a, b) | Self::Fraction { units: a, exists: b, .. } => [a, b, none],
+            Self::Address { row, checks: Some([a, b]), .. } => [row, a, b],
             Self::Within(a, _)
+            | Self::Checked { number: a, .. }
             | Self::LookUp(_, a)
             | Self::Address { row: a, .. }
             | Self::Call(a) => [a, none, none],
             Self::Load { address, .. } => [Value::Node(address), none, none],
-            Self::BytesIn(_) | Self::Variable(_) | Self::CallOut(_) => [none; 3],
+            Self::Matches { address, wanted, .. } => [Value::Node(address), wanted, none],
+            Self::BytesIn(_) | Self::Variable(_) | Self::CallOut { .. } => [none; 3],
         }
     }
 }
@@ -68,12 +87,6 @@ impl Node {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Statement {
     Define(u32),
-    /// Stops the process unless a number is at least 0, and below so many, or so many for each unit.
-    Check {
-        number: Value,
-        below: u32,
-        for_each_unit: bool,
-    },
     /// It stores only if its `condition` holds, and takes no branch for that.
     Store {
         address: u32,
@@ -91,8 +104,26 @@ pub(crate) enum Statement {
     Scope(u32, Vec<Statement>),
     /// Goes on after the scope with this number.
     Leave(u32),
-    /// Goes round until it is left.
-    Loop(Vec<Statement>),
+    /// Goes round until it is left. The nodes before `first_node` were made before it.
+    Loop {
+        first_node: u32,
+        body: Vec<Statement>,
+    },
+}
+
+impl Statement {
+    /// Shows `visit` the statements of a body and all those inside them, in rare arms too if that is asked.
+    pub fn each(body: &[Self], in_rare_arms: bool, visit: &mut impl FnMut(&Self)) {
+        for statement in body {
+            visit(statement);
+            let inner = match statement {
+                Self::If { arms, is_rare, .. } => &arms[usize::from(*is_rare && !in_rare_arms)..],
+                Self::Scope(_, body) | Self::Loop { body, .. } => std::slice::from_ref(body),
+                _ => &[],
+            };
+            inner.iter().for_each(|body| Self::each(body, in_rare_arms, visit));
+        }
+    }
 }
 
 #[derive(Debug, Hash)]
@@ -137,29 +168,19 @@ impl Function {
     /// For each node and each variable, whether anything depends on it.
     pub(crate) fn needed(&self) -> (Vec<bool>, Vec<bool>) {
         let (mut waiting, mut sets) = (vec![self.result], vec![Vec::new(); self.variables.len()]);
-        let mut bodies = vec![&self.body];
-        while let Some(body) = bodies.pop() {
-            for statement in body {
-                match statement {
-                    &Statement::Define(node) => {
-                        let acts =
-                            matches!(self.nodes[node as usize], Node::Call(_) | Node::CallOut(_));
-                        waiting.extend(acts.then_some(Value::Node(node)));
-                    }
-                    &Statement::Store { address, value, condition, .. } => {
-                        waiting.extend([Value::Node(address), value, condition])
-                    }
-                    &Statement::Set(variable, value) => sets[variable as usize].push(value),
-                    Statement::If { condition, arms, .. } => {
-                        waiting.push(*condition);
-                        bodies.extend(arms);
-                    }
-                    Statement::Scope(_, body) | Statement::Loop(body) => bodies.push(body),
-                    &Statement::Check { number, .. } => waiting.push(number),
-                    Statement::Leave(_) => {}
+        Statement::each(&self.body, true, &mut |statement| match *statement {
+            Statement::Define(node) => {
+                if let Node::Call(_) | Node::CallOut { .. } = self.nodes[node as usize] {
+                    waiting.push(Value::Node(node));
                 }
             }
-        }
+            Statement::Store { address, value, condition, .. } => {
+                waiting.extend([Value::Node(address), value, condition])
+            }
+            Statement::Set(variable, value) => sets[variable as usize].push(value),
+            Statement::If { condition, .. } => waiting.push(condition),
+            Statement::Scope(..) | Statement::Loop { .. } | Statement::Leave(_) => {}
+        });
         let (mut nodes, mut variables) = (vec![false; self.nodes.len()], vec![false; sets.len()]);
         while let Some(value) = waiting.pop() {
             if let Value::Node(node) = value

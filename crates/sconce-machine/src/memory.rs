@@ -10,7 +10,9 @@ use zerocopy::{FromBytes, IntoBytes};
 const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byte first");
 
 pub const COLUMNS: usize = 40;
-pub(crate) const LISTS: usize = 17;
+pub(crate) const LISTS: usize = 18;
+/// A list has room for this much past its end, so that one check of where a row begins serves several rows.
+pub(crate) const SPARE_BYTES: u32 = 512;
 pub const REGISTERS: usize = 32;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
@@ -110,6 +112,11 @@ pub struct Memory<'a> {
     /// A store whose condition does not hold goes here. Nothing reads it.
     #[allow(dead_code, reason = "only native code writes it")]
     pub(crate) discarded: Cell<i64>,
+    /// The entry and the number of a call that native code is about to make, and afterwards its result.
+    #[allow(dead_code, reason = "only native code uses it")]
+    pub(crate) rare_call: Cell<[u64; 2]>,
+    /// About how many steps and rounds of loops the interpreter has played.
+    pub effort: Cell<u64>,
     /// Of the columns, and then of the lists.
     pub(crate) spans: [Cell<Span>; COLUMNS + LISTS],
     /// The address of what the native code that is running calls through.
@@ -149,6 +156,8 @@ impl<'a> Memory<'a> {
         let (registers, caller) = Default::default();
         Self {
             discarded: Cell::new(0),
+            rare_call: Cell::default(),
+            effort: Cell::new(0),
             registers,
             spans,
             caller,
@@ -353,6 +362,10 @@ impl<'a> Memory<'a> {
 
 #[inline]
 fn span_of(list: &mut Vec<u32>) -> Span {
+    const SPARE: usize = SPARE_BYTES as usize / 4;
+    if !list.is_empty() && list.capacity() - list.len() < SPARE {
+        list.reserve_exact(SPARE + list.len() / 4);
+    }
     let bytes = size_of_val(&list[..]);
     Span { address: list.as_mut_ptr().expose_provenance(), readable: bytes, writable: bytes }
 }

@@ -12,11 +12,11 @@ use sconce_rules::keywords;
 
 use crate::{Code, Function, Host, Library, Memory, Shape};
 
-/// Work is counted in calls, or in the players of one call. Nothing is built until some routine has done
+/// Work is counted as the interpreter's [effort](Memory::effort). Nothing is built until some routine has done
 /// the first of these. Then each is built after the second, and adds to its shared count after the third.
-const LOOKS: (u64, u64, u64) = (3_000, 128, 256);
+const LOOKS: (u64, u64, u64) = (20_000, 2_000, 4_000);
 /// It is compiled after this much, and so much more for each of its instructions.
-const WORTH_COMPILING: (u64, u64) = (12_000, 10);
+const WORTH_COMPILING: (u64, u64) = (20_000, 80);
 /// The code of so many functions is kept after their programs have gone.
 const MOST_KEPT: usize = 512;
 
@@ -101,6 +101,13 @@ impl<C> Program<C> {
         let is_due = work >= next_look || self.is_eager;
         counted.store(if is_due { 0 } else { work }, Relaxed);
         is_due && self.look_at(routine, work, build).is_some()
+    }
+
+    /// Adds to the work that a routine has done without code.
+    #[inline]
+    pub fn count(&self, routine: u32, work: u64) {
+        let counted = &self.routines[routine as usize].work;
+        counted.store(counted.load(Relaxed) + work, Relaxed);
     }
 
     #[cold]

@@ -69,6 +69,8 @@ fn every_operation_gives_the_bits_that_the_interpreter_does() {
         Either,
         Not,
         Count,
+        LowestBit,
+        AsInReal,
         ToReal,
         ToInt,
         Bits,

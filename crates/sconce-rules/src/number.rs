@@ -37,6 +37,10 @@ pub enum Op {
     Not,
     /// A flag as 0 or 1.
     Count,
+    /// The place of the lowest bit that is set, or 64.
+    LowestBit,
+    /// The nearest whole number that a real can hold.
+    AsInReal,
     ToReal,
     /// Toward zero. It stops at the ends of `i64`, and NaN gives 0.
     ToInt,
@@ -78,6 +82,8 @@ impl Op {
             Self::AtMost => (a <= b).into(),
             Self::Not => a ^ 1,
             Self::Count | Self::Bits | Self::FromBits => a,
+            Self::LowestBit => a.trailing_zeros().into(),
+            Self::AsInReal => a as f64 as i64,
             Self::ToReal => real(a as f64),
             Self::ToInt => x as i64,
             Self::RealAdd => real(x + y),
@@ -99,7 +105,7 @@ impl Op {
         use Op::*;
         match self {
             Add | Subtract | Multiply | Divide | Min | Max | And | Or | Xor | ShiftLeft
-            | ShiftRight => (Kind::Int, Kind::Int),
+            | ShiftRight | LowestBit | AsInReal => (Kind::Int, Kind::Int),
             Is | IsNot | Below | AtMost => (Kind::Int, Kind::Flag),
             Both | Either | Not => (Kind::Flag, Kind::Flag),
             Count => (Kind::Flag, Kind::Int),
@@ -181,7 +187,7 @@ impl Word for Now {
     }
 }
 
-/// `units / parts`, or NaN unless it `exists`. `parts` is a power of two, and `units` fits in 53 bits.
+/// `units / parts`, or NaN unless it `exists`. `parts` is a power of two, and a real holds `units` exactly.
 #[derive(Clone, Copy, Debug)]
 pub struct Fraction<W> {
     pub units: Int<W>,
@@ -274,7 +280,7 @@ methods! {
     Int {
         min Min -> Int, max Max -> Int, is Is -> Flag, is_not IsNot -> Flag, below Below -> Flag,
         at_most AtMost -> Flag;
-        to_real ToReal -> Real, as_bits_of_real FromBits -> Real
+        lowest_bit LowestBit -> Int, to_real ToReal -> Real, as_bits_of_real FromBits -> Real
     }
     Flag { ; count Count -> Int }
     Real {

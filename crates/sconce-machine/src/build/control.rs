@@ -8,12 +8,11 @@ use super::facts::{Facts, Subject};
 use super::values::{FALSE, TRUE, union};
 use super::{Builder, Draft, Later};
 use crate::function::{Node, Statement, Value};
-use crate::memory::Region;
 
 /// A branch that is guessed wrong costs as much as working out this many values for nothing.
 const WORTH_NO_BRANCH: usize = 28;
 /// A store that waits on a condition costs as much as this many.
-const STORE: usize = 4;
+const STORE: usize = 8;
 
 pub(super) struct Scope {
     label: u8,
@@ -118,18 +117,18 @@ impl Builder {
 
     /// Builds a body that goes round until it leaves a scope.
     pub fn forever(&self, body: &mut dyn FnMut()) {
-        let outer = {
+        let (outer, first_node) = {
             let draft = &mut *self.0.borrow_mut();
             let Some(facts) = &mut draft.facts else { return };
             facts.forget_memory(true);
             facts.forget_variables();
             draft.loops += 1;
-            take(&mut draft.body)
+            (take(&mut draft.body), draft.values.nodes.len() as u32)
         };
         body();
         let draft = &mut *self.0.borrow_mut();
         let body = replace(&mut draft.body, outer);
-        draft.body.push(Statement::Loop(body));
+        draft.body.push(Statement::Loop { first_node, body });
         (draft.loops, draft.facts) = (draft.loops - 1, None);
     }
 }
@@ -162,7 +161,12 @@ impl Draft {
                 self.assume(a, holds);
                 return self.assume(b, holds);
             }
-            Some(Node::Apply(Op::Is | Op::IsNot | Op::Below | Op::AtMost, ..)) => {
+            Some(Node::Apply(op @ (Op::Is | Op::IsNot | Op::Below | Op::AtMost), a, b)) => {
+                if let (Op::Is, true, Value::Constant(b)) | (Op::IsNot, false, Value::Constant(b)) =
+                    (op, holds, b)
+                {
+                    self.assume_equal(a, b);
+                }
                 let opposite = self.values.not(flag);
                 self.learn(Subject::Flag(opposite), if holds { FALSE } else { TRUE });
             }
@@ -171,16 +175,21 @@ impl Draft {
         self.learn(Subject::Flag(flag), if holds { TRUE } else { FALSE });
     }
 
+    fn assume_equal(&mut self, value: Value, constant: i64) {
+        self.facts.iter_mut().for_each(|facts| facts.settle(value, constant));
+        if let (Some(Node::Apply(Op::Or, a, b)), 0) = (self.values.node(value), constant) {
+            [a, b].into_iter().for_each(|part| self.assume_equal(part, 0));
+        }
+    }
+
     fn can_run_either_way(&self, arm: &Arm) -> bool {
         arm.facts.is_some()
             && arm.body.iter().all(|statement| match *statement {
                 Statement::Define(node) => !matches!(
                     self.values.nodes[node as usize],
-                    Node::Call(_)
-                        | Node::CallOut(_)
-                        | Node::Address { region: Region::List(_), .. }
+                    Node::Call(_) | Node::CallOut { .. } | Node::Address { .. }
                 ),
-                Statement::Store { .. } | Statement::Set(..) | Statement::Check { .. } => true,
+                Statement::Store { .. } | Statement::Set(..) => true,
                 _ => false,
             })
     }

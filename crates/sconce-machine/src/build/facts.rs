@@ -10,16 +10,12 @@ use crate::memory::{Field, Region};
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Subject {
-    /// The node of this address.
-    Address {
+    /// The address of a list's row.
+    InList {
         region: Region,
         stride: u32,
         row: Value,
-        writes: bool,
-        is_checked: bool,
     },
-    /// A number that has been checked against a bound, and whether that is for each unit.
-    Checked(Value, u32, bool),
     /// A field, without its range, in a row.
     Field(Field, Value),
     Variable(u32),
@@ -84,11 +80,17 @@ impl Facts {
         });
     }
 
+    /// A value has been found to be a constant.
+    pub fn settle(&mut self, value: Value, constant: i64) {
+        let is_it = |fact: &&mut Fact| fact.2 == value && matches!(fact.1, Subject::Field(..));
+        self.0.iter_mut().filter(is_it).for_each(|fact| fact.2 = Value::Constant(constant));
+    }
+
     /// A call may write any register or list, and move any list.
     pub fn forget_memory(&mut self, columns_too: bool) {
         self.0.retain(|fact| match fact.1 {
             Subject::Field(Field { region: Region::Column(_), .. }, _) => !columns_too,
-            Subject::Field(..) | Subject::Address { region: Region::List(_), .. } => false,
+            Subject::Field(..) | Subject::InList { .. } => false,
             _ => true,
         });
     }

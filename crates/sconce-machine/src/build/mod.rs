@@ -114,6 +114,18 @@ impl Builder {
         }
     }
 
+    /// A bit for each of four rows, from `first` on, in which a field that is their one word has the value
+    /// `wanted`. That is in the field's range. It is `None` unless one check serves all four.
+    pub fn matches(&self, field: Field, first: Later, wanted: Later) -> Option<Later<'_>> {
+        let draft = &mut *self.0.borrow_mut();
+        let last = draft.values.apply(Op::Add, first.value, Value::Constant(3));
+        let [(address, offset), last] =
+            [first.value, last].map(|row| draft.address(&self.1, field, row, false));
+        let matches = Node::Matches { address, offset, wanted: wanted.value };
+        (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 12))
+            .then(|| self.later(draft.define(matches, [0, 15])))
+    }
+
     pub fn bytes_in(&self, list: u8) -> Later<'_> {
         self.later(self.0.borrow_mut().define(Node::BytesIn(list), [0, i64::MAX]))
     }
@@ -161,7 +173,7 @@ impl Builder {
 
     /// Asks the host to run the Rust that it knows by this number.
     pub fn call_out(&self, number: u32, arguments: &[Later], writes_columns: bool) -> Later<'_> {
-        self.call_with(Node::CallOut(number), arguments, writes_columns)
+        self.call_with(Node::CallOut { number, writes_columns }, arguments, writes_columns)
     }
 
     fn call_with(&self, call: Node, arguments: &[Later], writes_columns: bool) -> Later<'_> {

@@ -89,6 +89,10 @@ impl Values {
             (Min, ..) if b_high <= a_low => b,
             (Max, ..) if a_low >= b_high => a,
             (Max, ..) if b_low >= a_high => b,
+            (AsInReal, Some(Node::Apply(AsInReal, ..)), _) => a,
+            (AsInReal, ..) if is_exact([a_low, a_high]) => a,
+            (Bits, Some(Node::Apply(FromBits, bits, _)), _) => bits,
+            (FromBits, Some(Node::Apply(Bits, real, _)), _) => real,
             (Subtract, _, Constant(b)) => self.apply(Add, a, Constant(b.wrapping_neg())),
             (Subtract, Some(Node::Apply(Add, first, second)), _) if first == b => second,
             (Add, Some(Node::Apply(Add, first, Constant(c))), Constant(d)) => {
@@ -193,14 +197,23 @@ impl Values {
         match (units, exists) {
             (_, FALSE) => Constant(f64::NAN.to_bits() as i64),
             (Constant(units), TRUE) => Constant((units as f64 / parts as f64).to_bits() as i64),
+            _ if parts == 1 && is_whole(self.range(units)) => {
+                let units = self.apply(Op::AsInReal, units, FALSE);
+                self.pure(Node::Fraction { units, parts, exists }, ANY)
+            }
             _ => self.pure(Node::Fraction { units, parts, exists }, ANY),
         }
+    }
+
+    /// Whether the units of a fraction are just those of its real.
+    fn is_held(&self, units: Value, parts: i64) -> bool {
+        if parts == 1 { is_whole(self.range(units)) } else { is_exact(self.range(units)) }
     }
 
     pub fn parts(&self, real: Value) -> Option<Parts> {
         match (real, self.node(real)) {
             (Constant(bits), _) => parts_of_constant(bits),
-            (_, Some(Node::Fraction { units, parts, exists })) if is_exact(self.range(units)) => {
+            (_, Some(Node::Fraction { units, parts, exists })) if self.is_held(units, parts) => {
                 Some((units, parts, exists))
             }
             _ => None,
@@ -217,7 +230,7 @@ impl Values {
         let parts = a.1.max(b.1);
         let units =
             [a, b].map(|(units, own, _)| self.apply(Op::Multiply, units, Constant(parts / own)));
-        units.iter().all(|&units| is_exact(self.range(units))).then_some((units, parts, [a.2, b.2]))
+        units.iter().all(|&units| self.is_held(units, parts)).then_some((units, parts, [a.2, b.2]))
     }
 }
 
@@ -235,6 +248,11 @@ pub fn parts_of_constant(bits: i64) -> Option<Parts> {
 /// Whether `f64` holds every whole number of this range.
 fn is_exact([low, high]: [i64; 2]) -> bool {
     -(1 << 53) <= low && high <= 1 << 53
+}
+
+/// Whether every number of this range is still a whole word once a real has rounded it.
+fn is_whole([low, high]: [i64; 2]) -> bool {
+    -(1 << 62) <= low && high <= 1 << 62
 }
 
 pub fn union(a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
@@ -271,6 +289,8 @@ fn range_of(op: Op, a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
         Op::Below => flag(a[1] < b[0], a[0] >= b[1]),
         Op::AtMost => flag(a[1] <= b[0], a[0] > b[1]),
         Op::Count => [0, 1],
+        Op::LowestBit => [0, 64],
+        Op::AsInReal => a.map(|end| op.apply(end, 0)),
         _ if op.kinds().1 == Kind::Flag => [0, 1],
         _ => ANY,
     }

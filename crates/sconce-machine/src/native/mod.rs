@@ -2,13 +2,16 @@
 
 #![allow(unsafe_code, reason = "running generated code cannot be proved safe to the compiler")]
 
+mod dominators;
+mod floating;
 mod lower;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::isa::{OwnedTargetIsa, TargetFrontendConfig};
 use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Linkage, Module, default_libcall_names};
 
@@ -31,9 +34,7 @@ struct Caller<'a> {
 static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
     let mut flags = settings::builder();
     for (flag, value) in [
-        ("opt_level", "speed"),
-        // The builder has already spared the loads that can be spared.
-        ("enable_alias_analysis", "false"),
+        ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         ("enable_probestack", "true"),
         ("probestack_strategy", "inline"),
@@ -48,32 +49,22 @@ static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
         .filter(|_| CAN_COMPILE)
 });
 
-/// The native code of one function. Its memory is freed with it.
-pub struct Code {
+/// Native code, whose memory is freed with it.
+struct Executable {
     address: usize,
-    shape: Arc<Shape>,
     module: Mutex<Option<JITModule>>,
-    /// The code holds their addresses.
-    _tables: Vec<Box<[i64]>>,
 }
 
-impl Code {
+impl Executable {
     /// `None` where memory cannot be made executable, or the processor is unknown.
-    pub fn compile(function: &Function) -> Option<Self> {
+    fn of(name: &str, write: impl FnOnce((FunctionBuilder, TargetFrontendConfig))) -> Option<Self> {
         let processor = Arc::clone(PROCESSOR.as_ref()?);
         let module = JITModule::new(JITBuilder::with_isa(processor, default_libcall_names()));
-        let mut code = Self {
-            address: 0,
-            shape: Arc::clone(&function.shape),
-            module: Mutex::new(Some(module)),
-            _tables: function.tables.clone(),
-        };
-        let module = code.module.get_mut().ok()?.as_mut()?;
-        let mut context = module.make_context();
-        lower::lower(function, &code._tables, &mut context.func, module.target_config());
-        let id = module
-            .declare_function(&function.name, Linkage::Local, &context.func.signature)
-            .ok()?;
+        let mut executable = Self { address: 0, module: Mutex::new(Some(module)) };
+        let module = executable.module.get_mut().ok()?.as_mut()?;
+        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+        write((FunctionBuilder::new(&mut context.func, &mut scratch), module.target_config()));
+        let id = module.declare_function(name, Linkage::Local, &context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(
             !matches!(defined, Err(cranelift_module::ModuleError::Compilation(_))),
@@ -81,17 +72,37 @@ impl Code {
         );
         defined.ok()?;
         module.finalize_definitions().ok()?;
-        code.address = module.get_finalized_function(id).expose_provenance();
-        Some(code)
+        executable.address = module.get_finalized_function(id).expose_provenance();
+        Some(executable)
     }
 }
 
-impl Drop for Code {
+impl Drop for Executable {
     fn drop(&mut self) {
         if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
             // SAFETY: code runs only through a library, which holds it for as long as it lives.
             unsafe { module.free_memory() }
         }
+    }
+}
+
+/// The native code of one function.
+pub struct Code {
+    executable: Executable,
+    shape: Arc<Shape>,
+    /// The code holds their addresses.
+    _tables: Vec<Box<[i64]>>,
+}
+
+impl Code {
+    /// `None` where there can be no native code.
+    pub fn compile(function: &Function) -> Option<Self> {
+        static BRIDGE: LazyLock<Option<Executable>> =
+            LazyLock::new(|| Executable::of("bridge", lower::bridge));
+        let (bridge, tables) = (BRIDGE.as_ref()?.address, function.tables.clone());
+        let executable =
+            Executable::of(&function.name, |into| lower::lower(function, &tables, bridge, into))?;
+        Some(Self { executable, shape: Arc::clone(&function.shape), _tables: tables })
     }
 }
 
@@ -113,7 +124,7 @@ impl Library {
 
     pub fn install(&self, routine: u32, code: Arc<Code>) {
         assert!(code.shape == self.shape);
-        let address = code.address;
+        let address = code.executable.address;
         self.installed.lock().unwrap_or_else(PoisonError::into_inner).push(code);
         self.entries[routine as usize].store(address, Ordering::Release);
     }
@@ -132,7 +143,7 @@ impl Library {
             Caller { entries: self.entries.as_ptr(), routines: self.entries.len(), call_out, host };
         // SAFETY: the address is `interpret`, or an installed `Code`, which `lower` gave this signature.
         // That code reaches only the registers, rows that it has checked against the spans or the shape of
-        // `memory`, its own tables, and entries whose numbers it has checked against `caller`.
+        // `memory`, the spare bytes of lists, its own tables, and entries whose numbers it has checked against `caller`.
         let entry = unsafe {
             std::mem::transmute::<*const u8, Entry>(std::ptr::with_exposed_provenance(address))
         };

@@ -96,9 +96,15 @@ impl Draw {
         (draw, 2 * (period % 2) as usize)
     }
 
+    /// What the high word of a trial's number puts into the last word of a counter.
+    #[inline(always)]
+    pub fn tag_of_trial(high_word: u32) -> u32 {
+        high_word << 24
+    }
+
     #[inline(always)]
     pub fn counter(self, trial: u64) -> Block {
-        let tag = ((trial >> 32) as u32) << 24 | (self.purpose as u32) << 21;
+        let tag = Self::tag_of_trial((trial >> 32) as u32) | (self.purpose as u32) << 21;
         [trial as u32, self.player.0, self.period, tag | (self.index & 0x1f_ffff)]
     }
 }

@@ -123,6 +123,18 @@ pub fn in_units<W: Word>(amount: Real<W>, parts: i64) -> Int<W> {
     })
 }
 
+/// The whole number that a value is equal to, and whether there is one. Beyond `most` there may be none.
+#[inline(always)]
+pub fn as_whole<W: Word>(value: Real<W>, most: i64) -> (Int<W>, Flag<W>) {
+    match W::fraction(value).filter(|fraction| fraction.parts == 1) {
+        Some(whole) => (whole.units, whole.exists),
+        None => {
+            let whole = in_units(value, 1).clamp(-most, most);
+            (whole, Operator::Equal.holds_of(value, whole.over(1)))
+        }
+    }
+}
+
 /// It has no value if `right` has none.
 #[inline(always)]
 fn least<W: Word>(left: Real<W>, right: Real<W>) -> Real<W> {

@@ -11,6 +11,8 @@ use super::expression::{Function, Operator};
 const MOST_PARTS: i64 = 16;
 /// Floats hold every whole number up to this.
 const EXACT: i64 = 1 << 53;
+/// Up to this, a whole number is kept as one all the same, and rounded as a float would be.
+const WHOLE: i64 = 1 << 62;
 /// Up to this many units, a tolerance is less than one of them.
 const PLAIN: i64 = 1 << 48;
 
@@ -19,8 +21,12 @@ fn is_within<W: Word>(units: Int<W>, bound: i64) -> bool {
     -bound <= low && high <= bound
 }
 
+fn is_held<W: Word>(units: Int<W>, parts: i64) -> bool {
+    is_within(units, if parts == 1 { WHOLE } else { EXACT })
+}
+
 fn real<W: Word>(units: Int<W>, parts: i64, exists: Flag<W>) -> Option<Real<W>> {
-    let fits = parts <= MOST_PARTS && is_within(units, EXACT);
+    let fits = parts <= MOST_PARTS && is_held(units, parts);
     fits.then(|| W::from_fraction(Fraction { units, parts, exists }))
 }
 
@@ -28,7 +34,7 @@ fn real<W: Word>(units: Int<W>, parts: i64, exists: Flag<W>) -> Option<Real<W>> 
 fn alike<W: Word>(a: Fraction<W>, b: Fraction<W>) -> Option<([Int<W>; 2], i64, Flag<W>)> {
     let parts = a.parts.max(b.parts);
     let units = [a, b].map(|side| side.units * (parts / side.parts));
-    units.iter().all(|&it| is_within(it, EXACT)).then_some((units, parts, a.exists & b.exists))
+    units.iter().all(|&it| is_held(it, parts)).then_some((units, parts, a.exists & b.exists))
 }
 
 #[inline(always)]
@@ -92,6 +98,6 @@ pub fn in_units<W: Word>(amount: Real<W>, wanted: i64) -> Option<Int<W>> {
     let Fraction { units, parts, exists } = W::fraction(amount)?;
     let (is_whole, scaled) = (wanted % parts == 0, units * wanted);
     let cut = if is_whole { units * (wanted / parts) } else { scaled / parts };
-    let is_same = if is_whole { is_within(cut, EXACT) } else { is_within(scaled, PLAIN) };
+    let is_same = if is_whole { is_held(cut, wanted) } else { is_within(scaled, PLAIN) };
     is_same.then(|| exists.pick(cut, 0))
 }

@@ -63,6 +63,10 @@ impl Command {
     /// The bound of a `settle` or a `next until` that gives none.
     pub const USUAL_BOUND: u32 = 1_000;
 
+    pub fn is_attack(&self) -> bool {
+        matches!(self, Self::Order(_, Order::Act(Action::Attack(_)), ..))
+    }
+
     /// Whether the game has another scenario after it.
     pub fn changes_scenario(&self) -> bool {
         matches!(self, Self::Join(_) | Self::Leave(_) | Self::Amend(_))

@@ -1,6 +1,6 @@
 //! Rolls and lots: from luck, from what a script has forced, or from the solver.
 
-use sconce_rules::luck::{Block, Dice, NARROW, scaled};
+use sconce_rules::luck::{Dice, NARROW, scaled};
 use sconce_rules::{PlayerId, limits};
 
 use smallvec::SmallVec;
@@ -188,33 +188,29 @@ pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<
         };
         (attend(game, lot, 2, by_luck) == 0).into()
     };
-    let plainly = |bits: Int<M>| bits.to_real().below(chance * WORDS).count();
+    let plainly = |bits: Int<M>| bits.below((chance * WORDS).ceil().to_int()).count();
     lot.read(game, (true.into(), plainly), ([chance.bits()], by_rust)).is_not(0)
 }
 
-/// Many lots under one key, which take their block once for four of them.
-pub struct Series {
-    next: Lot<Now>,
-    block: Option<Block>,
-}
-
-impl Series {
-    pub fn new(game: &View<Now>, owner: Option<Int<Now>>, key: u64, lots: usize) -> Self {
-        Self { next: Lot::first_of(game, owner, key, lots), block: None }
-    }
-
-    /// The same as [`choose`] of the next lot.
-    pub fn below(&mut self, game: &View<Now>, count: u32) -> u32 {
-        let (lot, word) = (self.next, self.next.word + 1);
-        self.next = Lot { earlier: lot.earlier + (word >> 2), word: word & 3, ..lot };
-        let kept = self.block.take().filter(|_| lot.word.get() > 0);
-        if count > NARROW || is_attended(game) {
-            return choose_attended(game, lot, count);
+/// Gives what draws each of so many `lots` under one key in turn, as [`choose`] would.
+pub fn series(
+    game: &View<Now>,
+    (owner, key): (Option<Int<Now>>, u64),
+    lots: usize,
+) -> impl FnMut(u32) -> u32 {
+    let (first, is_attended) = (Lot::first_of(game, owner, key, lots), is_attended(game));
+    let (mut place, words) = (first.word.get() as usize, first.word.get() as usize + lots);
+    let blocks = first.blocks(game, if is_attended { 0 } else { words.div_ceil(4) });
+    move |count| {
+        let (block, word) = (place / 4, place % 4);
+        place += 1;
+        match blocks.get(block).filter(|_| count <= NARROW) {
+            Some(block) => scaled(block[word], count),
+            None => {
+                let lot = Lot { earlier: first.earlier + block, word: word.into(), ..first };
+                choose_attended(game, lot, count)
+            }
         }
-        scaled(
-            self.block.insert(kept.unwrap_or_else(|| lot.block(game)))[lot.word.get() as usize],
-            count,
-        )
     }
 }
 

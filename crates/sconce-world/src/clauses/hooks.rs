@@ -424,18 +424,19 @@ pub fn count_list<M: Machine>(game: &View<M>, list: ListId) {
         (limits::lists_in_a_deed(game.plan.players()), game.register(deed::LISTS) + 1);
     game.set_register(deed::LISTS, lists);
     game.rarely(lists.above(limit - WATCHED), || {
-        game.call_out([lists], move |game, [lists]| {
-            let watched = game.memory().with_list(deed::LAST_LISTS, |watched| {
+        game.consult([lists], move |game, [lists]| {
+            game.memory().with_list(deed::LAST_LISTS, |watched| {
                 watched.truncate(lists as usize + WATCHED - limit - 1);
                 watched.push(list as u32);
-                (lists as usize > limit)
-                    .then(|| watched.iter().map(|&list| list as ListId).collect::<Vec<_>>())
             });
-            if let Some(watched) = watched.filter(|_| !game.has_failed().get()) {
-                let problem = Problem::past_limit("lists of steps for one deed to run", limit);
-                game.fail([], move |game, []| in_a_loop(game, problem.clone(), watched.clone()));
-            }
             0
+        });
+        game.when(lists.above(limit), || {
+            game.fail([], move |game, []| {
+                let watched = game.memory().with_list(deed::LAST_LISTS, |watched| watched.clone());
+                let problem = Problem::past_limit("lists of steps for one deed to run", limit);
+                in_a_loop(game, problem, watched.into_iter().map(|it| it as ListId).collect())
+            })
         });
     });
 }

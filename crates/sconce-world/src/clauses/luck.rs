@@ -1,28 +1,13 @@
 //! The words of luck that rolls and lots are made from. `luck/README.md` in `sconce-rules` gives each one's address.
-//!
-//! A block costs several times less when it is drawn in vector lanes. So when a player needs one, the
-//! same block is drawn for the players in the neighbouring rows, of this trial and others, and kept.
 
-use sconce_machine::Field;
-use sconce_rules::PlayerId;
-use sconce_rules::luck::{self, Draw, Luck, Purpose, Seed, lanes};
+use sconce_rules::luck::{self, Draw, Luck, Purpose};
 use sconce_scenario::Usable;
 
+use super::kept_luck::Place;
 use super::{counts, views};
-use crate::machine::scratch::luck::{TAG, WORD};
-use crate::machine::scratch::{PLAYOUT, list_of, playout};
+use crate::machine::scratch::{PLAYOUT, playout};
 use crate::machine::*;
 use crate::state::*;
-
-/// The rows that are drawn for at once, and how many such runs are kept in all.
-const RUN: u32 = 64;
-const SLOTS: u32 = 128;
-/// The kept blocks have a column for each of their words. The gap keeps the four apart in the cache.
-const COLUMN: u32 = SLOTS * RUN + lanes::PADDING as u32;
-/// A block is not kept for a rule that has drawn so often in the period.
-const MOST_EARLIER: i64 = 256;
-/// A run is drawn for once two rows this near each other have needed the same kind of block in turn.
-const NEAR: u64 = 8;
 
 /// What a draw is for.
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +97,7 @@ impl<M: Machine> Lot<M> {
         ),
     ) -> Int<M> {
         let (purpose, place, [owner, earlier, word]) =
-            (self.purpose, self.place(game), self.parts());
+            (self.purpose, Place::of(game, self), self.parts());
         let slowly = || {
             let fact = |at: usize| facts.get(at).copied().unwrap_or(0.into());
             game.consult(
@@ -125,10 +110,8 @@ impl<M: Machine> Lot<M> {
         };
         let is_imagined =
             game.register(PLAYOUT).at_least(playout::IN_TREE) & game.plan.minds.has_searchers;
-        let is_at_hand =
-            place.map_or(false.into(), |place| game.load(TAG, place.slot()).is(place.tag()));
-        let kept =
-            || place.map_or(0.into(), |place| game.load(WORD, place.first_word() + word * COLUMN));
+        let is_at_hand = place.map_or(false.into(), |place| place.is_filled(game));
+        let kept = || place.map_or(0.into(), |place| place.word(game, word));
         game.rarely_else(!((is_imagined | is_at_hand) & will_do), slowly, || {
             plainly(game.either(is_imagined, || self.imagined(game), kept))
         })
@@ -153,76 +136,12 @@ impl<M: Machine> Lot<M> {
         let mixed = (mixed ^ mixed >> 29) * ODD[2];
         (((mixed ^ mixed >> 32) * ODD[1]) >> 32) & u32::MAX
     }
-
-    /// Where its block would be kept, if blocks of its kind are.
-    #[inline(always)]
-    fn place(self, game: &View<M>) -> Option<Place<M>> {
-        // Small games come in order, and so need few runs of each kind at once.
-        let runs_kept = if game.plan.is_indexed() { 8 } else { 2 };
-        let of_rules = SLOTS / runs_kept / 2;
-        let (group, kind): (Int<M>, u32) = match self.purpose {
-            Use::Exchange => (0.into(), 0),
-            Use::Order(round) => (1.into(), round as u32),
-            Use::Action(earlier) => ((2 + earlier % (of_rules - 2)).into(), earlier),
-            Use::Rule { key, number } if number < 256 => {
-                let layout = &game.plan.layout;
-                let mark = if self.owner.is_some() {
-                    layout.mark(Mark::Drew(key as u32))
-                } else {
-                    layout.game_draws(key as u32)
-                };
-                let (rule, block) = (mark?.offset / 4, number / 4);
-                let group = ((self.earlier + (11 * rule + 5 * block)) & (of_rules - 1)) + of_rules;
-                (group, 128 * rule + 2 * block + u32::from(self.owner.is_some()))
-            }
-            Use::Rule { .. } | Use::Check(_) | Use::Destruction => return None,
-        };
-        let kind = (self.earlier.min(MOST_EARLIER) << 24) + (kind + 1);
-        Some(Place {
-            group,
-            kind,
-            runs_kept,
-            row: self.owner.map_or(game.trial, |seat| game.row(seat)),
-        })
-    }
-}
-
-/// The kinds of one group take turns in its slots, each of which holds the blocks of one run.
-#[derive(Clone, Copy)]
-struct Place<M> {
-    group: Int<M>,
-    kind: Int<M>,
-    runs_kept: u32,
-    row: Int<M>,
-}
-
-impl<M: Machine> Place<M> {
-    #[inline(always)]
-    fn slot(self) -> Int<M> {
-        (self.row >> RUN.ilog2() & (self.runs_kept - 1)) + self.group * self.runs_kept
-    }
-
-    #[inline(always)]
-    fn tag(self) -> Int<M> {
-        (self.row >> RUN.ilog2()) + (self.kind << 26)
-    }
-
-    #[inline(always)]
-    fn first_word(self) -> Int<M> {
-        (self.row & (self.runs_kept * RUN - 1)) + self.group * (self.runs_kept * RUN)
-    }
-}
-
-/// Makes room for the tags of the blocks that will be kept.
-pub fn prepare(game: &View<Now>) {
-    // After the tags, each group has the last row that needed a block.
-    game.reserve(TAG, SLOTS + SLOTS / 2);
 }
 
 impl Lot<Now> {
     /// Its luck, its draw and its word. A rule's dice with many outcomes need `much`.
     #[inline(always)]
-    fn address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
+    pub(super) fn address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
         let luck = Luck {
             seed: game.lent().attendance.seed,
             trial: game.own(Progress::TRIAL).get() as u64,
@@ -259,6 +178,7 @@ impl Lot<Now> {
     }
 
     /// The whole block that its word is in.
+    #[inline]
     pub fn block(self, game: &View<Now>) -> luck::Block {
         let (luck, draw, _) = self.address(game, false);
         luck.block(draw)
@@ -271,101 +191,9 @@ impl Lot<Now> {
     }
 }
 
-impl Lot<Now> {
-    /// Its 32 bits. Its neighbours' blocks are drawn with its own, and kept, if they are likely to be wanted.
-    #[inline(never)]
-    pub fn fetch(self, game: &View<Now>) -> u32 {
-        let (luck, draw, word) = self.address(game, false);
-        let is_in_demand = |place: &Place<Now>| {
-            let last = place.group + SLOTS;
-            let distance = (game.load(TAG, last) - 1).get().abs_diff(place.row.get());
-            game.store(TAG, last, place.row + 1);
-            // Another kind's blocks for these rows are likely to be wanted again.
-            let kept = game.load(TAG, place.slot()).get();
-            let is_taken = kept != 0 && (kept ^ place.tag().get()) % (1 << 26) == 0;
-            (1..=NEAR).contains(&distance) && !is_taken
-        };
-        let may_keep = self.earlier.get() < MOST_EARLIER
-            && !is_attended(game)
-            && game.register(PLAYOUT).get() == 0;
-        let (&Seed::Open(key), Some(place)) =
-            (&luck.seed, may_keep.then(|| self.place(game)).flatten().filter(is_in_demand))
-        else {
-            return luck.block(draw)[word];
-        };
-        game.store(TAG, place.slot(), place.tag());
-        game.memory().with_list(list_of(WORD), |words| {
-            words.resize(4 * COLUMN as usize, 0);
-            let columns = words
-                .as_chunks_mut::<{ COLUMN as usize }>()
-                .0
-                .first_chunk_mut::<4>()
-                .expect("it has been made room for");
-            let first = place.row.get() as usize / RUN as usize * RUN as usize;
-            let rows = first
-                ..(game.lent().journals.len() * self.owner.map_or(1, |_| game.plan.players()))
-                    .min(first + RUN as usize);
-            let (start, lanes) = (
-                place.slot().get() as usize * RUN as usize,
-                rows.len().next_multiple_of(lanes::PADDING),
-            );
-            let mut run = columns.each_mut().map(|column| &mut column[start..start + lanes]);
-            write_counters(game, (draw, self), rows, &mut run);
-            lanes::scramble_in_place(lanes::level(), key, run);
-            columns[word][place.first_word().get() as usize]
-        })
-    }
-}
-
 /// Whether a roll may be forced, told or left to the solver.
 #[inline]
 pub fn is_attended(game: &View<Now>) -> bool {
     let Lent { attendance, oracle, .. } = game.lent();
     attendance.is_heard || attendance.may_be_forced || oracle.is_some()
-}
-
-/// The counters of one draw for the players in some rows, or for the games in them.
-fn write_counters(
-    game: &View<Now>,
-    (draw, lot): (Draw, Lot<Now>),
-    rows: std::ops::Range<usize>,
-    columns: &mut [&mut [u32]; 4],
-) {
-    let each = lot.owner.map_or(1, |_| game.plan.players());
-    let mut counters = [[0; RUN as usize + 8]; 4];
-    let (first, mut own) = (rows.start / each, [[0; RUN as usize]; 3]);
-    let trials = (rows.end - 1) / each + 1 - first;
-    for (field, words) in [
-        Progress::TRIAL,
-        Field { offset: Progress::TRIAL.offset + 4, ..Progress::TRIAL },
-        Progress::PERIOD,
-    ]
-    .into_iter()
-    .zip(&mut own)
-    {
-        game.memory().gather(field, first, &mut words[..trials]);
-    }
-    let (is_exchange, mut lane) = (matches!(lot.purpose, Use::Exchange), 0);
-    let mut end = (first + 1) * each - rows.start;
-    for ((low, high), period) in own[0][..trials].iter().zip(own[1]).zip(own[2]) {
-        let period =
-            if is_exchange { Draw::exchange(PlayerId::GAME, period).0.period } else { period };
-        let [trial, _, period, tag] =
-            Draw { period, ..draw }.counter(u64::from(high) << 32 | u64::from(*low));
-        // Whole vectors are written, and the next trial overwrites what is too much.
-        while lane < end.min(rows.len()) {
-            for (column, word) in counters.iter_mut().zip([trial, PlayerId::GAME.0, period, tag]) {
-                column[lane..][..8].fill(word);
-            }
-            lane += 8;
-        }
-        (lane, end) = (end, end + each);
-    }
-    if lot.owner.is_some() {
-        game.memory().gather(Identity::PLAYER, rows.start, &mut counters[1][..rows.len()]);
-    }
-    columns
-        .iter_mut()
-        .zip(&counters)
-        .for_each(|(column, counters)| column.copy_from_slice(&counters[..column.len()]));
 }

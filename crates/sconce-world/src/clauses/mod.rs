@@ -19,6 +19,7 @@ pub mod fields;
 pub mod gauges;
 pub mod goals;
 pub mod hooks;
+pub mod kept_luck;
 pub mod knowing;
 pub mod language;
 pub mod levels;

@@ -235,19 +235,22 @@ fn open<M: Machine>(game: &View<M>) {
 
 /// Fails the run if the period or the statement just played has passed a limit that is on all its deeds
 /// together, and starts their count afresh.
-#[inline]
+#[inline(always)]
 pub fn check_limits(notes: &mut Notes, journal: &mut Journal, players: usize) {
     let limit = limits::members_in_a_period(players);
     let has_seen_too_many = std::mem::take(&mut notes.members_seen) > limit;
     if (has_seen_too_many | (notes.held > limits::HELD))
         && std::mem::replace(&mut notes.has_failed, 1) == 0
     {
-        let too_much_held =
-            Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
-                .fix("`give` fewer, or count them in a stat");
         journal.get_mut().fail(
             0,
-            if has_seen_too_many { rooms::too_many_members(limit) } else { too_much_held },
+            if has_seen_too_many { rooms::too_many_members(limit) } else { too_much_held() },
         );
     }
+}
+
+#[cold]
+fn too_much_held() -> Problem {
+    Problem::past_limit("Abilities, Talismans and statuses held in all", limits::HELD)
+        .fix("`give` fewer, or count them in a stat")
 }

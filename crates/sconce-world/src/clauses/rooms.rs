@@ -83,13 +83,24 @@ pub enum By {
     Definition,
 }
 
+/// With fewer players than this, testing each is quicker than finding those of a room first.
+const WORTH_FINDING: usize = 8;
+
 /// Some players, among whom are all those in reach of a room.
 #[derive(Clone, Copy)]
 pub struct Near<M> {
-    /// Where they are on the stack, unless they are everyone.
-    listed: Option<Int<M>>,
+    among: Among<M>,
+    /// How many count as looked at.
     pub count: Int<M>,
-    by: By,
+}
+
+#[derive(Clone, Copy)]
+enum Among<M> {
+    Everyone(By),
+    /// A bit for each seat.
+    Seats(Int<M>),
+    /// Where they begin on the stack.
+    Listed(Int<M>),
 }
 
 impl<M: Machine> Near<M> {
@@ -102,7 +113,14 @@ impl<M: Machine> Near<M> {
         work: impl FnOnce(Self) -> R,
     ) -> R {
         if !game.plan.is_indexed() || reach == Reach::House {
-            return work(Self { listed: None, count: game.plan.players().into(), by });
+            let are_found = reach == Reach::Room
+                && game.plan.players() >= WORTH_FINDING
+                && (by == By::Seat || game.plan.seating.is_by_number());
+            let among = match are_found {
+                true => Among::Seats(game.seats_with(Location::ROOM, room)),
+                false => Among::Everyone(by),
+            };
+            return work(Self { among, count: game.plan.players().into() });
         }
         let fill = || {
             _ = game.consult([room], move |game, [room]| {
@@ -110,19 +128,24 @@ impl<M: Machine> Near<M> {
             })
         };
         game.with_pushed(NEAR, fill, |start, end| {
-            work(Self { listed: Some(start), count: (end - start).within(0, u32::MAX.into()), by })
+            work(Self {
+                among: Among::Listed(start),
+                count: (end - start).within(0, u32::MAX.into()),
+            })
         })
     }
 
     #[inline(always)]
     pub fn each<B: Body>(self, game: &View<M>, mut visit: impl FnMut(Int<M>) -> B) -> B {
-        game.repeat(0, self.count, |at| {
-            visit(match (self.listed, self.by) {
-                (Some(start), _) => players::seated(game, game.load(NEAR.entry, start + at)),
-                (None, By::Seat) => at,
-                (None, By::Definition) => players::seat_of(game, at),
-            })
-        })
+        let seat_at = |at| match self.among {
+            Among::Listed(start) => players::seated(game, game.load(NEAR.entry, start + at)),
+            Among::Everyone(By::Definition) => players::seat_of(game, at),
+            Among::Everyone(By::Seat) | Among::Seats(_) => at,
+        };
+        match self.among {
+            Among::Seats(bits) => game.each_bit(bits, &mut visit),
+            _ => game.repeat(0, self.count, |at| visit(seat_at(at))),
+        }
     }
 }
 

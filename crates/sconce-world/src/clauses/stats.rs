@@ -2,7 +2,7 @@
 
 use sconce_machine::Field;
 use sconce_rules::{StatId, limits};
-use sconce_scenario::{Operator, Owner, Per, Stat, ThingKind, Type, Values, in_units, named};
+use sconce_scenario::{Owner, Per, Stat, ThingKind, Type, Values, as_whole, named};
 
 use super::copies::table;
 use super::language::hosts;
@@ -75,6 +75,7 @@ pub fn to_stored<M: Machine>(game: &View<M>, stat: &Stat, value: Int<M>) -> Int<
 
 /// The place among a stat's values that an index stands for, and whether it has one (M5).
 pub fn place_for<M: Machine>(game: &View<M>, stat: &Stat, index: Real<M>) -> (Int<M>, Flag<M>) {
+    let mut has_index = Flag::from(true);
     let place = match stat.per.as_ref().expect("only such a stat has an index") {
         Per::Player if game.plan.players() == 0 => NOBODY.into(),
         Per::Player => named(index)
@@ -83,8 +84,9 @@ pub fn place_for<M: Machine>(game: &View<M>, stat: &Stat, index: Real<M>) -> (In
         Per::Room => named(index),
         Per::Talisman => named(index) - game.scenario.things_of(ThingKind::Talisman).start,
         Per::Range(range) => {
-            let whole = in_units(index, 1).clamp(-limits::WEALTH - 1, limits::WEALTH + 1);
-            Operator::Equal.holds_of(index, whole.over(1)).pick(whole - *range.start(), NOBODY)
+            let (whole, is_whole) = as_whole(index, limits::WEALTH + 1);
+            has_index = is_whole;
+            whole - *range.start()
         }
         Per::Choices(choices) => {
             game.look_up(named(index) + 1, game.scenario.names.choices.count() as usize + 1, |id| {
@@ -95,7 +97,7 @@ pub fn place_for<M: Machine>(game: &View<M>, stat: &Stat, index: Real<M>) -> (In
             })
         }
     };
-    let is_there = place.at_least(0) & place.below(stat.width);
+    let is_there = has_index & place.at_least(0) & place.below(stat.width);
     (is_there.pick(place, 0).within(0, stat.width.max(1) as i64 - 1), is_there)
 }
 

@@ -11,7 +11,7 @@ use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
 
 use super::columns::Columns;
-use crate::clauses::luck;
+use crate::clauses::kept_luck;
 use crate::machine::*;
 use crate::plan::Plan;
 use crate::routines::DISPATCH;
@@ -197,5 +197,5 @@ impl Trials {
 #[inline]
 pub fn begin(lent: &Lent) {
     scratch::FORGOTTEN.iter().for_each(|&list| lent.memory.with_list(list, Vec::clear));
-    luck::prepare(&lent.view(0));
+    kept_luck::prepare(&lent.view(0));
 }

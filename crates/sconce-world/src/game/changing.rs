@@ -1,6 +1,6 @@
 //! The statements that change a game's scenario: joining, leaving and amending.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use sconce_scenario::{Amendment, Command, Per, Scenario, ensure_memory};
@@ -15,6 +15,10 @@ impl Game {
     pub(super) fn follow(&mut self, command: &Command) {
         if let Command::Do(steps) = command {
             self.world.replan(|plan| plan.allow_for_steps(steps));
+        }
+        if command.is_attack() && !self.world.plan().rounds.expects_fights {
+            self.world.replan(|plan| !replace(&mut plan.rounds.expects_fights, true));
+            (self.period, self.opening) = Self::schedules(&self.world);
         }
         if !command.changes_scenario() {
             return;

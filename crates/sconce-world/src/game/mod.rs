@@ -236,7 +236,9 @@ impl Origin {
     fn world(&self, trials: Range<u64>, manner: Manner) -> GameWorld {
         let plan = match self {
             Self::Scenario(scenario) => {
-                Plan::new(Arc::clone(scenario), Seating::new(scenario), &[])
+                let mut plan = Plan::new(Arc::clone(scenario), Seating::new(scenario), &[]);
+                plan.rounds.expects_fights = plan.foresees_attacks();
+                plan
             }
             Self::Position(position) => Plan::of_positions(position, [&**position].into_iter()),
         };

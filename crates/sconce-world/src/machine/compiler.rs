@@ -18,7 +18,7 @@ const LARGEST: usize = 40_000;
 /// second shared among the few that the call can be to. That goes no deeper than the third.
 const INLINED: (usize, usize, usize) = (130, 1_500, 4);
 /// A call that can be to more routines than this goes through a table.
-const MOST_ARMS: usize = 2;
+const MOST_ARMS: usize = 4;
 
 /// A piece of Rust that compiled code calls. Its arguments are in the registers after the trial's.
 pub type CallOut = Box<dyn Fn(&View<Now>) -> i64 + Send + Sync>;
@@ -154,6 +154,12 @@ impl<'b> Machine for Later<'b> {
         compiler.builder.set(field, row, value);
     }
 
+    fn matches(compiler: &'b Compiler, field: Field, first: Self, wanted: Self) -> Option<Self> {
+        compiler.builder.matches(field, first, wanted)
+    }
+
+    fn count_effort(_: &'b Compiler) {}
+
     fn bytes_in(compiler: &'b Compiler, list: u8) -> Self {
         compiler.builder.bytes_in(list)
     }
@@ -245,7 +251,7 @@ impl<'b> Machine for Later<'b> {
         arguments: &[Int<Self>],
     ) -> Int<Self> {
         match indices.len() {
-            0..=MOST_ARMS => call_by_arm(
+            count if count <= MOST_ARMS => call_by_arm(
                 game,
                 first,
                 (index, indices),

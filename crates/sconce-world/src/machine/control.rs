@@ -263,8 +263,24 @@ impl<'a, M: Machine> View<'a, M> {
     ) -> B {
         let (first, end) = (first.into(), end.into());
         B::of(match M::size(self.context) {
-            None => count_up(first.get()..end.get(), body),
+            None => count_up(self.context, first.get()..end.get(), body),
             Some(_) => self.write_loop(first, end, &mut |number| body(number).flow()),
+        })
+    }
+
+    /// Runs a body for the place of each bit that is set in a number that is not negative, lowest first.
+    #[inline(always)]
+    pub fn each_bit<B: Body>(&self, bits: Int<M>, mut body: impl FnMut(Int<M>) -> B) -> B {
+        let (left, highest) = (self.variable(bits), bits.range()[1].max(1).ilog2());
+        self.when(bits.is_not(0), || {
+            B::of(self.scope(Exit::Loop, || {
+                M::forever(self.context, || {
+                    let (bits, rest) = (left.get(), left.get() & (left.get() - 1));
+                    left.set(rest);
+                    body(bits.lowest_bit().within(0, highest.into())).flow()?;
+                    self.leave_if(rest.is(0), Exit::Loop)
+                })
+            }))
         })
     }
 
@@ -302,10 +318,12 @@ impl<'a, M: Machine> View<'a, M> {
 
 #[inline(always)]
 fn count_up<M: Machine, B: Body>(
+    context: M::Context<'_>,
     numbers: std::ops::Range<i64>,
     mut body: impl FnMut(Int<M>) -> B,
 ) -> Flow {
     for number in numbers {
+        M::count_effort(context);
         body(number.into()).flow()?;
     }
     Ok(())

@@ -61,21 +61,25 @@ impl Lent<'_> {
         View::new(self.plan, self, trial.into())
     }
 
-    /// Runs a routine's native code, if it has any or is given some now.
+    /// Runs a routine's native code after `pass`, if it has any or is given some now, and else `interpret`.
     #[inline]
-    fn run_compiled(
+    fn play(
         &self,
         program: &Program<CallOut>,
         (routine, work): (Routine, u64),
         pass: impl FnOnce(),
-    ) -> Option<i64> {
+        interpret: impl FnOnce() -> Int<Now>,
+    ) -> i64 {
         let (number, build) = (routine.number(self.plan), || {
             Compiler::compile(self.plan, self.dispatch.later, routine)
         });
-        program.is_ready(number, work, &build).then(|| {
+        if program.is_ready(number, work, &build) {
             pass();
-            program.run(number, &self.memory, self)
-        })
+            return program.run(number, &self.memory, self);
+        }
+        let (before, result) = (self.memory.effort.get(), interpret());
+        program.count(number, self.memory.effort.get() - before);
+        result.get()
     }
 
     fn program(&self) -> &Program<CallOut> {
@@ -86,11 +90,12 @@ impl Lent<'_> {
 impl Host for Lent<'_> {
     fn interpret(&self, number: u32) -> i64 {
         let routine = Routine::with_number(self.plan, number);
-        self.run_compiled(self.program(), (routine, 1), || {}).unwrap_or_else(|| {
+        let interpret = || {
             let [trial, arguments @ ..] =
                 std::array::from_fn::<_, ARGUMENTS, _>(|at| Int::from(self.memory.argument(at)));
-            (self.dispatch.now)(&self.view(trial.get() as usize), routine, &arguments).get()
-        })
+            (self.dispatch.now)(&self.view(trial.get() as usize), routine, &arguments)
+        };
+        self.play(self.program(), (routine, 1), || {}, interpret)
     }
 
     fn call_out(&self, routine: u32, number: u32) -> i64 {
@@ -136,6 +141,18 @@ impl Machine for Now {
     }
 
     #[inline(always)]
+    fn matches(_: &Lent, _: Field, _: Self, _: Self) -> Option<Self> {
+        None
+    }
+
+    #[inline(always)]
+    fn count_effort(lent: &Lent) {
+        if CAN_COMPILE {
+            lent.memory.effort.update(|effort| effort + 1);
+        }
+    }
+
+    #[inline(always)]
     fn bytes_in(lent: &Lent, list: u8) -> Self {
         lent.memory.bytes_in(list) as i64
     }
@@ -165,13 +182,15 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn scope(_: &Lent, exit: Exit, body: impl FnOnce() -> Flow) -> Flow {
+    fn scope(lent: &Lent, exit: Exit, body: impl FnOnce() -> Flow) -> Flow {
+        Self::count_effort(lent);
         body().or_else(|left| if left == exit { Ok(()) } else { Err(left) })
     }
 
     #[inline(always)]
-    fn forever(_: &Lent, mut body: impl FnMut() -> Flow) -> Flow {
+    fn forever(lent: &Lent, mut body: impl FnMut() -> Flow) -> Flow {
         loop {
+            Self::count_effort(lent);
             body()?;
         }
     }
@@ -201,9 +220,10 @@ impl Machine for Now {
         let program = lent
             .program
             .filter(|_| CAN_COMPILE && game.among_earlier.is_none() && !lent.attendance.is_heard);
-        match program.and_then(|program| lent.run_compiled(program, (routine, work), pass)) {
-            Some(result) => result.into(),
-            None => (lent.dispatch.now)(game, routine, arguments),
+        let interpret = || (lent.dispatch.now)(game, routine, arguments);
+        match program {
+            Some(program) => lent.play(program, (routine, work), pass, interpret).into(),
+            None => interpret(),
         }
     }
 

@@ -85,12 +85,15 @@ impl<'a, M: Machine> View<'a, M> {
         facts: [Int<M>; N],
         problem: impl Fn(&View<Now>, [i64; N]) -> Problem + Send + Sync + 'static,
     ) {
-        self.call_out(facts, move |game, facts| {
+        // Only that flag changes, so all else that is known of the columns still holds afterwards.
+        self.consult(facts, move |game, facts| {
             if !game.has_failed().get() {
-                game.fail_now(problem(game, facts));
+                let problem = problem(game, facts);
+                game.journal().lock().fail(game.lent().part, problem);
             }
             0
         });
+        self.set_own(Notes::HAS_FAILED, 1);
     }
 
     #[inline(always)]

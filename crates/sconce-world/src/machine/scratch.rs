@@ -146,6 +146,9 @@ pub const FOUND: Stack =
 /// The bits of the sets that are values, each after its length, and of the arguments of actions.
 pub const VALUES: Stack =
     Stack { top: register(17, COUNT), entry: field((15, 2), 0, Width::I64, ANY_I64) };
+/// The bits of the choices for the arguments that are being gone through.
+pub const CHOICES: Stack =
+    Stack { top: register(21, COUNT), entry: field((17, 2), 0, Width::I64, ANY_I64) };
 /// The players or the rooms that are being looked through.
 pub const NEAR: Stack =
     Stack { top: register(9, COUNT), entry: field((12, 1), 0, Width::U32, SEAT) };

@@ -38,7 +38,14 @@ pub trait Machine: Word {
 
     fn store(context: Self::Context<'_>, field: Field, row: Self, value: Self);
 
+    /// A bit for each of four rows in which a field has a value, if the machine can test them at once.
+    fn matches(context: Self::Context<'_>, field: Field, first: Self, wanted: Self)
+    -> Option<Self>;
+
     fn bytes_in(context: Self::Context<'_>, list: u8) -> Self;
+
+    /// Counts a little of the work that compiling would spare.
+    fn count_effort(context: Self::Context<'_>);
 
     /// What a variable's cell is to hold.
     fn declare(context: Self::Context<'_>, kind: Kind, first: Self) -> Self;
@@ -150,6 +157,22 @@ impl<'a, M: Machine> View<'a, M> {
         let Region::Column(column) = field.region else { unreachable!("a player is in columns") };
         let earlier = Field { region: Region::Column(column + PLAYER_COLUMNS), ..field };
         is_own.select(self.load(field, row), self.load(earlier, row))
+    }
+
+    /// A bit for each seat of a small game at which a field has this value, which is in its range.
+    pub fn seats_with(&self, field: Field, wanted: Int<M>) -> Int<M> {
+        let (mut bits, mut seat, end) = (Int::from(0), 0, self.plan.players());
+        while seat < end {
+            let four = (seat + 4 <= end && self.among_earlier.is_none()).then(|| {
+                M::matches(self.context, field, self.row(seat.into()).word(), wanted.word())
+            });
+            let (found, seats) = match four.flatten() {
+                Some(four) => (Int::of(four), 4),
+                None => (self.get(field, seat.into()).is(wanted).count(), 1),
+            };
+            (bits, seat) = (bits | found << seat, seat + seats);
+        }
+        bits
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 use sconce_machine::Shape;
 use sconce_rules::{Keyword, LawId, PileId};
 use sconce_scenario::{
-    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, slot,
+    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, Verb, slot,
 };
 
 use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
@@ -220,6 +220,13 @@ impl Plan {
     #[inline(always)]
     pub fn counts_draws(&self) -> bool {
         self.solving.is_none()
+    }
+
+    /// Whether any policy or statement of the scenario could begin a fight.
+    pub fn foresees_attacks(&self) -> bool {
+        let Lines { picked, actions, .. } = &self.lines;
+        picked.iter().any(|&place| actions[place as usize].verb() == Verb::Attack)
+            || self.scenario.script.iter().any(|statement| statement.command.is_attack())
     }
 
     pub fn add_seat(&mut self) {

@@ -25,6 +25,8 @@ pub struct Rounds {
     has_rules: [bool; Round::ALL.len()],
     /// The figures that lines of business read, and those that picks do.
     figures: [Vec<u32>; 2],
+    /// Until an Attack is made or foreseen, there are no links to see to.
+    pub expects_fights: bool,
     has_laws: bool,
     has_setup: bool,
     /// Whether players may ever go one by one, and whether they may have several picks together (M8).
@@ -130,6 +132,7 @@ impl Rounds {
             spreads: Round::ALL.map(|it| is_played(it).then(|| spreads(it))),
             has_rules: footprints.each_ref().map(|footprint| footprint.has(Effect::Runs)),
             figures: [&of_business, &of_picks].map(|footprint| figures_read(scenario, footprint)),
+            expects_fights: true,
             has_laws: scenario.laws.iter().any(|law| law.each_period.is_some()),
             has_setup: minds.observes
                 || scenario.laws.iter().any(|law| law.at_start.is_some())
@@ -153,6 +156,7 @@ impl Rounds {
     /// Whether anything can happen in a step.
     pub fn plays(&self, step: Step) -> bool {
         match step {
+            Step::Round(Round::Exchanges) if !self.expects_fights => false,
             Step::Round(round) => self.spreads[round as usize].is_some(),
             Step::Laws => self.has_laws,
             Step::Votes | Step::Modifiers => self.has_proposals,

@@ -227,7 +227,7 @@ impl Layout {
     }
 
     /// A player's mark, unless it is in the [`Overflow`].
-    #[inline]
+    #[inline(always)]
     pub fn mark(&self, mark: Mark) -> Option<Field> {
         let (usables, first) = (self.usables.len() as u32, u32::from(self.has_marked().is_some()));
         let place_of = |usable| match usable {

@@ -85,7 +85,7 @@ fn choose_one<M: Machine>(
         || using.procedure.requires.is_some()
         || at + 1 < using.procedure.takes.len();
     let fill = || {
-        let is_empty = using.push_choices(game, at, &mut |member| {
+        let is_empty = using.push_choices(game, (at, FOUND), &mut |member| {
             if is_read {
                 using.set(game, at, member);
             }

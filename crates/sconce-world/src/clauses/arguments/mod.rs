@@ -17,7 +17,7 @@ use super::language::evaluate;
 use super::language::frame::Frame;
 use super::language::{gathered, sets};
 use super::usage;
-use crate::machine::scratch::{FOUND, VALUES};
+use crate::machine::scratch::{CHOICES, Stack, VALUES};
 use crate::machine::*;
 use crate::state::*;
 
@@ -199,15 +199,14 @@ impl<'p, M: Machine> Using<'p, M> {
         }
     }
 
-    /// Pushes each different choice for an argument on [`FOUND`] that `keep` wants. It is shown where they
-    /// begin, and may drop those before. Tells whether the argument's set is empty.
+    /// Pushes each different choice for an argument that `keep` wants, which may drop those before. Tells whether the argument's set is empty.
     fn push_choices(
         &self,
         game: &View<M>,
-        at: usize,
+        (at, stack): (usize, Stack),
         keep: &mut dyn FnMut(Real<M>) -> Flag<M>,
     ) -> Flag<M> {
-        let (parameter, start) = (&self.procedure.takes[at], game.register(FOUND.top));
+        let (parameter, start) = (&self.procedure.takes[at], game.register(stack.top));
         let (is_empty, last) =
             (game.variable_of(Flag::from(true)), game.variable_of(Real::from(NONE)));
         let is_repeated = |member: Real<M>| {
@@ -221,14 +220,15 @@ impl<'p, M: Machine> Using<'p, M> {
             let found = game.variable_of(game.and(!is_empty.get(), || is_one(last.get())));
             last.set(member);
             game.when(!found.get(), || {
-                game.repeat(start, game.register(FOUND.top), |other| {
-                    found.set(game.or(found.get(), || is_one(sets::found(game, other))))
+                game.repeat(start, game.register(stack.top), |other| {
+                    let other = || game.load(stack.entry, other).as_bits_of_real();
+                    found.set(game.or(found.get(), || is_one(other())))
                 })
             });
             found.get()
         };
         let frame = self.frame(game, parameter.slots, at);
-        let push_if = game.pusher(FOUND, sets::most_members(game, &parameter.set));
+        let push_if = game.pusher(stack, sets::most_members(game, &parameter.set));
         let mut consider = |member: Real<M>, is_member: Flag<M>| {
             let member = gathered::narrowed(game, member, parameter.bound);
             let is_member = is_member & member.exists();
@@ -371,14 +371,14 @@ impl<'p, M: Machine> Using<'p, M> {
             }
             return;
         }
-        let choices = named(gathered::gather(game, |_| {
-            let is_empty = self.push_choices(game, at, &mut |_| true.into());
+        let fill = || {
+            let is_empty = self.push_choices(game, (at, CHOICES), &mut |_| true.into());
             game.when(is_empty & parameter.is_optional, || {
-                game.push(FOUND, self.nothing(game, at).bits())
+                game.push(CHOICES, self.nothing(game, at).bits())
             });
-        }));
-        game.repeat(0, gathered::count(game, choices), |place| {
-            go_on(gathered::member(game, choices, place))
+        };
+        game.with_pushed(CHOICES, fill, |start, end| {
+            game.repeat(start, end, |at| go_on(game.load(CHOICES.entry, at).as_bits_of_real()))
         })
         .expect("it leaves no scope");
     }

@@ -105,21 +105,16 @@ pub fn holder_of(game: &View<Now>, keeper: Keeper) -> Holder<Now> {
 }
 
 /// Every order is as likely. Each copy from the top down is drawn from those that are left.
-pub fn shuffle(
-    game: &View<Now>,
-    place: Int<Now>,
-    (owner, key): (Option<Int<Now>>, u64),
-    named: &[f64],
-) {
+pub fn shuffle(game: &View<Now>, place: Int<Now>, luck: (Option<Int<Now>>, u64), named: &[f64]) {
     let mut rows = table::rows_in(game, place);
     if game.plan.solving.is_some() && super::unordered::shuffle(game, place) {
         return;
     }
     let draws = rows.len().saturating_sub(1);
-    let (mut lots, span) = (dice::Series::new(game, owner, key, draws), merging::begin(game));
+    let (mut lots, span) = (dice::series(game, luck, draws), merging::begin(game));
     for done in 0..draws {
         let drawn = match game.oracle().filter(|_| !game.lent().attendance.may_be_forced) {
-            None => lots.below(game, (rows.len() - done) as u32) as usize,
+            None => lots((rows.len() - done) as u32) as usize,
             Some(_) => {
                 merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
                 draw_unlike(game, &rows[done..], named)

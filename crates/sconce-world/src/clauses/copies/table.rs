@@ -5,6 +5,7 @@
 use sconce_machine::Field;
 use sconce_rules::limits;
 use sconce_scenario::{KIND_BITS, Problem};
+use smallvec::SmallVec;
 
 use crate::clauses::counts::Holder;
 use crate::machine::*;
@@ -201,7 +202,7 @@ fn with_words<R>(
 }
 
 /// The copies of a place, from the top down.
-pub fn rows_in(game: &View<Now>, place: Int<Now>) -> Vec<Int<Now>> {
+pub fn rows_in(game: &View<Now>, place: Int<Now>) -> SmallVec<[Int<Now>; 64]> {
     let (count, next) = (count(game, place).get(), layout(game).next());
     with_words(game, |words, at| {
         let mut row = place;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use sconce_scenario::{Expression, Operator, Search, Set, Summary, in_units};
+use sconce_scenario::{Expression, Operator, Search, Set, Summary, as_whole};
 
 use super::evaluate::value;
 use super::frame::Frame;
@@ -123,8 +123,8 @@ pub fn member<M: Machine>(
     frame: &Frame<M>,
 ) -> Real<M> {
     let at = |index: Real<M>| {
-        let whole = in_units(index, 1).clamp(0, u32::MAX);
-        Operator::Equal.holds_of(index, whole.over(1)).pick(whole - 1, -1)
+        let (whole, is_whole) = as_whole(index, u32::MAX.into());
+        is_whole.pick(whole.max(0) - 1, -1)
     };
     let among = |at: Int<M>, count: Int<M>, member: &dyn Fn(Int<M>) -> Real<M>| {
         game.either(at.at_least(0) & at.below(count), || member(at.max(0)), || f64::NAN.into())

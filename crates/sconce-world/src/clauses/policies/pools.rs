@@ -76,26 +76,18 @@ fn shared<M: Machine>(game: &View<M>, attempt: &Attempt<M>) -> Int<M> {
     slot
 }
 
-/// Some of a pool's members, in their order.
+fn member<M: Machine>(game: &View<M>, slot: Int<M>, place: Int<M>) -> Int<M> {
+    game.load(MEMBERS.entry, game.load(START, slot) + place)
+}
+
+/// The members of a pool at whom a player may aim.
 struct Choices<M> {
     slot: Int<M>,
     count: Int<M>,
-    /// Up to two members who are left out, the lower seat first. One who is not has the highest of seats.
-    barred: [Int<M>; 2],
-}
-
-impl<M: Machine> Choices<M> {
-    const NOT_BARRED: i32 = i32::MAX;
-
-    #[inline(always)]
-    fn nth(&self, game: &View<M>, place: Int<M>) -> Int<M> {
-        let member = |place| game.load(MEMBERS.entry, game.load(START, self.slot) + place);
-        member(
-            self.barred
-                .iter()
-                .fold(place, |place, &barred| place + member(place).at_least(barred).count()),
-        )
-    }
+    /// Whether the player is a member, and is left out.
+    has_self: Flag<M>,
+    /// Their opponent if the same is so of them, and otherwise a seat beyond all others.
+    opponent: Int<M>,
 }
 
 /// The legal exit that ranks first. Ties are drawn by `lot`.
@@ -105,13 +97,9 @@ pub fn exit<M: Machine>(
     lot: impl FnOnce(Int<M>) -> Int<M>,
 ) -> Flow<Int<M>> {
     find(game, attempt, SPARE.into(), false);
-    let choices = Choices {
-        slot: SPARE.into(),
-        count: game.load(SIZE, SPARE.into()),
-        barred: [Choices::<M>::NOT_BARRED.into(); 2],
-    };
-    game.require(choices.count.above(0))?;
-    Ok(choices.nth(game, lot(choices.count)))
+    let count = game.load(SIZE, SPARE.into());
+    game.require(count.above(0))?;
+    Ok(member(game, SPARE.into(), lot(count)))
 }
 
 /// The legal target that ranks first. Ties are drawn by `lot`, among the targets in the order of their seats.
@@ -138,7 +126,7 @@ pub fn target<M: Machine>(
             .pick(link::opponent_or(game, seat, seat), NOBODY);
         let choices = choices(game, attempt, barred_opponent);
         game.require(choices.count.above(0))?;
-        target.set(with_stand_in(game, attempt, &choices, lot(choices.count), !in_combat));
+        target.set(drawn(game, attempt, &choices, lot(choices.count), !in_combat));
         Ok(())
     };
     game.when_else(
@@ -156,51 +144,49 @@ fn ranks_first<M: Machine>(
     slot: Int<M>,
     object: Int<M>,
 ) -> Flag<M> {
+    let (score, best) = (|| attempt.score(game, object), game.load(SCORE, slot).as_bits_of_real());
     match attempt.line.aim {
         Aim::Ranked(Rank::Random) => true.into(),
-        _ => Operator::Equal
-            .holds_of(attempt.score(game, object), game.load(SCORE, slot).as_bits_of_real()),
+        Aim::Ranked(Rank::Weakest | Rank::Strongest) => score().is(best),
+        _ => Operator::Equal.holds_of(score(), best),
     }
 }
 
 /// The pool, less the player and the `opponent` where they are in it and may not be aimed at.
 #[inline(always)]
 fn choices<M: Machine>(game: &View<M>, attempt: &Attempt<M>, opponent: Int<M>) -> Choices<M> {
-    let (slot, is_self_barred) = (shared(game, attempt), !attempt.may_aim_at(game, attempt.seat));
-    let is_member =
-        |seat| game.and(attempt.fits(game, seat), || ranks_first(game, attempt, slot, seat));
-    let barred = [
-        (attempt.seat, game.and(is_self_barred, || is_member(attempt.seat))),
-        (opponent, game.and(opponent.at_least(0), || is_member(players::seated(game, opponent)))),
-    ];
-    let size = game.load(SIZE, slot);
-    let count = size - barred[0].1.count() - barred[1].1.count();
+    let seat = attempt.seat;
+    let self_fits = game.and(!attempt.may_aim_at(game, seat), || attempt.fits(game, seat));
+    let (slot, other) = (shared(game, attempt), players::seated(game, opponent));
+    let has_self = game.and(self_fits, || ranks_first(game, attempt, slot, seat));
+    let opponent_fits = game.and(opponent.at_least(0), || attempt.fits(game, other));
+    let has_opponent = game.and(opponent_fits, || ranks_first(game, attempt, slot, other));
     // If nobody else ranks first, the room is looked through again. No more than two of its players can need that.
-    let looks_again = count.at_most(0) & size.above(0);
-    game.when(looks_again, || find(game, attempt, SPARE.into(), false));
-    let [a, b] = barred
-        .map(|(seat, is_barred)| (is_barred & !looks_again).pick(seat, Choices::<M>::NOT_BARRED));
-    let count = looks_again.select(game.load(SIZE, SPARE.into()), count);
-    Choices {
-        slot: looks_again.pick(SPARE, slot),
-        count: count.max(0),
-        barred: [a.min(b), a.max(b)],
-    }
+    let looks_again = (has_self | has_opponent)
+        & game.load(SIZE, slot).at_most(has_self.count() + has_opponent.count());
+    let look_again = || {
+        find(game, attempt, SPARE.into(), false);
+        SPARE.into()
+    };
+    let slot = game.either(looks_again, look_again, || slot);
+    let (has_self, has_opponent) = (has_self & !looks_again, has_opponent & !looks_again);
+    let count = game.load(SIZE, slot) - has_self.count() - has_opponent.count();
+    Choices { slot, count: count.max(0), has_self, opponent: has_opponent.pick(opponent, i32::MAX) }
 }
 
-/// The member at a place that has been drawn. A player who would rank first themselves keeps their
+/// The choice at a place that has been drawn. A player who would rank first themselves keeps their
 /// place in the draw, and the last member stands in for them.
 #[inline(always)]
-fn with_stand_in<M: Machine>(
+fn drawn<M: Machine>(
     game: &View<M>,
     attempt: &Attempt<M>,
-    choices: &Choices<M>,
-    drawn: Int<M>,
+    &Choices { slot, count, has_self, opponent }: &Choices<M>,
+    place: Int<M>,
     is_free: Flag<M>,
 ) -> Int<M> {
-    let (seat, at_its_place) = (attempt.seat, choices.nth(game, drawn));
+    let seat = attempt.seat;
     let is_passed_over = match (attempt.action(), &attempt.line.aim) {
-        (_, Aim::Ranked(Rank::Best(_))) | (Action::Wake(()), _) => return at_its_place,
+        (_, Aim::Ranked(Rank::Best(_))) | (Action::Wake(()), _) => false.into(),
         (Action::Attack(()), _) => is_free,
         (action, _)
             if Deed::new(action).targets(game).is_some_and(|it| it.whom == Whom::Others) =>
@@ -209,9 +195,21 @@ fn with_stand_in<M: Machine>(
         }
         _ => !attempt.fits(game, seat),
     };
-    let (before, last) =
-        (choices.nth(game, (drawn - 1).max(0)), choices.nth(game, choices.count - 1));
-    let shifted = (drawn.is(0) | before.below(seat)).select(last, before);
-    (is_passed_over & ranks_first(game, attempt, choices.slot, seat) & at_its_place.above(seat))
-        .select(shifted, at_its_place)
+    let nth = |place: Int<M>| {
+        member(game, slot, place + member(game, slot, place).at_least(opponent).count())
+    };
+    let at_its_place = nth(place);
+    let among_self = || {
+        let kept = at_its_place.is(seat).select(count, place);
+        is_passed_over.select(kept, place + at_its_place.at_least(seat).count())
+    };
+    let without_self = || {
+        let shifted = || {
+            let before = (place - 1).max(0);
+            (place.is(0) | nth(before).below(seat)).select(count - 1, before)
+        };
+        let keeps_place = game.and(is_passed_over, || ranks_first(game, attempt, slot, seat));
+        game.either(keeps_place & at_its_place.above(seat), shifted, || place)
+    };
+    nth(game.either(has_self, among_self, without_self))
 }
