@@ -176,7 +176,10 @@ fn lay_over(
             ["rules", setting] => default_setting(setting).map(|value| value.to_string()),
             _ => None,
         };
-        let before = table.get(folded).map(|old| inline(&old.node)).or(usual.clone());
+        let are_tables =
+            table.get(folded).is_some_and(|old| old.node.table().and(new.node.table()).is_some());
+        let before = table.get(folded).filter(|_| !are_tables).map(|old| inline(&old.node));
+        let before = before.or(usual.clone());
         table.get_mut(folded).into_iter().for_each(|old| old.take_arguments(&new.key, folded));
         let mut old = table.get_mut(folded).map(|old| &mut old.node);
         if holds_copies(&folded_path)

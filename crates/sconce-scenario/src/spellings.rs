@@ -54,6 +54,10 @@ impl Spellings {
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
+        // Each word of a rule is looked for among every kind of name, and most kinds have none.
+        if self.places.is_empty() {
+            return None;
+        }
         let folded = fold(name);
         let hash = self.hasher.hash_one(&folded);
         let place = self.places.find(hash, |&place| self.packed.folded(place) == folded)?;

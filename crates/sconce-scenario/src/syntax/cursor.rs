@@ -124,7 +124,11 @@ impl<'a> Cursor<'a> {
 
     /// What is left, from the next word on. A comment is nothing.
     pub fn rest(&self) -> &'a str {
-        let mut rest = self.text[self.at..].trim_start();
+        let rest = self.text[self.at..].trim_ascii_start();
+        if rest.starts_with(|c: char| c.is_ascii_graphic() && c != '#') {
+            return rest;
+        }
+        let mut rest = rest.trim_start();
         while rest.starts_with('#') {
             rest = rest.split_once('\n').map_or("", |(_, next_line)| next_line.trim_start());
         }

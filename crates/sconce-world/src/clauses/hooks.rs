@@ -450,6 +450,11 @@ fn in_a_loop(game: &View<Now>, problem: Problem, lists: Vec<ListId>) -> Problem 
     }
     let place =
         lists.first().and_then(|&list| all[list].steps.first()).map(|step| step.place.clone());
+    if (1..lists.len()).all(|at| !lists[..at].contains(&lists[at])) {
+        let cause = format!("`{}` and other rules follow one deed: {}", names[0], problem.cause);
+        let problem = Problem::new(cause).fix("put the steps of several of them in one list");
+        return Problem { place, ..problem };
+    }
     let cause =
         format!("the rules loop through `{}`, and that is {}", names.join("` → `"), problem.cause);
     let problem = Problem::new(cause)

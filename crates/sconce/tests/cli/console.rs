@@ -280,3 +280,15 @@ fn an_error_far_down_a_pipe_names_its_line() {
     let orders = "adjust Alice points 1\n".repeat(5_000) + "nxet";
     desk().fed(&format!("{PLAY} --strict"), orders).fails(1, "input:5001:1");
 }
+
+/// Neither a script nor a policy attacks here, so the exchanges are left out of a period until one is due.
+#[test]
+fn a_fight_that_nothing_foretold_is_played_as_a_scripted_one_is() {
+    let (players, orders) = ("players = { Ann = {}, Ben = {} }", "next\nAnn attack Ben\nnext 3");
+    let scripted = format!("script = '''\n{orders}\n'''\n{players}");
+    let desk = Desk::with(&[("calm.toml", players), ("scripted.toml", &scripted)]);
+    let typed = desk.fed("play calm.toml --seed 1 --json", orders).json();
+    let told = desk.sh("run scripted.toml --seed 1 --json").json();
+    assert_eq!(typed["players"], told["players"]);
+    assert!(typed["players"][1]["health"].as_f64().unwrap() < 15.0);
+}

@@ -33,3 +33,12 @@ fn run_and_sim_fail_and_the_console_goes_back() {
         assert_eq!(desk.fed("play game.sconce --json", orders).json()["period"], 2);
     }
 }
+
+#[test]
+fn too_many_laws_on_one_event_are_not_called_a_loop() {
+    let laws = (0..1_100).map(|it| format!("laws.L{it}.on.period_end = ['points += 1']\n"));
+    let text = format!("script = 'next'\nplayers.Ann = {{}}\n{}", String::from_iter(laws));
+    let ran = Desk::with(&[("game.toml", &text)]).sh("run game.toml --summary");
+    assert!(!ran.err.contains("loop"), "{}", ran.err);
+    ran.fails(1, "other rules follow one deed: too many lists of steps");
+}
