@@ -112,6 +112,23 @@ for (const jobs of ["duel run", "sim", "solve audit exploit tune builds"]) {
   });
 }
 
+// Each is long enough for its rules to be compiled, and one worker plays it all.
+test("compiled rules give the command's JSON", async ({ site, page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 }),
+  );
+  const games = { Season: 3000, Skirmish: 5000, "Deck builder": 3000, Poker: 30000, Pig: 30000 };
+  for (const [game, trials] of Object.entries(games)) {
+    await site.open("/scenario");
+    await site.press(game, "Study");
+    await site.fill({ Seed: "1", Trials: String(trials) });
+    await site.ask();
+    const file = `examples/${game.toLowerCase().replace(" ", "-")}.toml`;
+    const command = `sim ${file} --seed 1 --trials ${String(trials)} --json`;
+    expect(await site.json()).toBe(sconce(command.split(" ")));
+  }
+});
+
 test("the JSON of a comparison, whatever the number of cores", async ({ site, page }) => {
   await page.addInitScript(() =>
     Object.defineProperty(navigator, "hardwareConcurrency", { value: 5 }),

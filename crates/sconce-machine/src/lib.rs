@@ -2,7 +2,8 @@
 //!
 //! [`Memory`] is the game's state as rows of words. The interpreter reads and writes it directly.
 //! To compile a rule, the same reads and writes are made on a [`Builder`], which records them as a
-//! [`Function`]. Cranelift turns that into native code, which a [`Program`] links and runs.
+//! [`Function`]. That is turned into native code, which in a browser is WebAssembly, and a [`Program`]
+//! links and runs it.
 //!
 //! Native code checks every row that it reaches, so nothing that is built through this interface
 //! can touch other memory. This crate is a part of `sconce`, not a public API.
@@ -10,10 +11,7 @@
 mod build;
 mod function;
 mod memory;
-#[cfg(all(feature = "native", not(target_family = "wasm")))]
-mod native;
-#[cfg(not(all(feature = "native", not(target_family = "wasm"))))]
-#[path = "without_native.rs"]
+#[cfg_attr(not(feature = "native"), path = "without_native.rs")]
 mod native;
 mod program;
 

@@ -112,9 +112,6 @@ pub struct Memory<'a> {
     /// A store whose condition does not hold goes here. Nothing reads it.
     #[allow(dead_code, reason = "only native code writes it")]
     pub(crate) discarded: Cell<i64>,
-    /// The entry and the number of a call that native code is about to make, and afterwards its result.
-    #[allow(dead_code, reason = "only native code uses it")]
-    pub(crate) rare_call: Cell<[u64; 2]>,
     /// About how many steps and rounds of loops the interpreter has played.
     pub effort: Cell<u64>,
     /// Of the columns, and then of the lists.
@@ -156,7 +153,6 @@ impl<'a> Memory<'a> {
         let (registers, caller) = Default::default();
         Self {
             discarded: Cell::new(0),
-            rare_call: Cell::default(),
             effort: Cell::new(0),
             registers,
             spans,

@@ -26,7 +26,7 @@ fn run(
     (bytes_for_a_unit, units, words): (u64, u32, &[u32]),
     pairs: &[[i64; 2]],
 ) -> Vec<i64> {
-    let shape = Arc::new(Shape { bytes: [bytes_for_a_unit; COLUMNS], is_single: false });
+    let shape = Arc::new(Shape { bytes: [bytes_for_a_unit; COLUMNS], is_single: units == 1 });
     let program = Program::<()>::new(1, Arc::clone(&shape), Compiling::Always);
     assert!(program.is_ready(0, 1, &|| {
         let builder = Builder::new(Arc::clone(&shape));
@@ -116,12 +116,76 @@ fn every_operation_gives_the_bits_that_the_interpreter_does() {
     }
 }
 
+#[test]
+fn a_quotient_by_a_constant_is_the_interpreters() {
+    let whole = [i64::MIN, i64::MIN + 1, -1_001, -7, -1, 0, 1, 6, 7, 1 << 40, i64::MAX];
+    for divisor in [2, 3, 4, 6, 7, 10, 1_000, (1 << 32) + 1, i64::MAX] {
+        let divide = |a| Op::Divide.apply(a, divisor);
+        let found = run(
+            |_, a, _| Later::apply(Op::Divide, a, Later::constant(divisor)),
+            (0, 1, &[]),
+            &whole.map(|a| [a, 0]),
+        );
+        assert_eq!(found, whole.map(divide), "by {divisor}");
+    }
+}
+
+#[test]
+fn four_words_are_matched_at_once() {
+    let field = Field { range: [0, 9], ..WORD };
+    let found = run(
+        |builder, wanted, _| builder.matches(field, Later::constant(1), wanted).unwrap(),
+        (20, 1, &[7, 7, 3, 7, 9]),
+        &[[7, 0], [3, 0], [9, 0], [0, 0]],
+    );
+    assert_eq!(found, [0b0101, 0b0010, 0b1000, 0]);
+}
+
+/// A load may be made later than it was written, but never past a store that can reach it.
+#[test]
+fn a_value_that_was_read_outlasts_a_write_in_a_later_loop() {
+    let (kept, any) = (Field::register(12, [i64::MIN, i64::MAX]), [i64::MIN, i64::MAX]);
+    let sum = Field::register(13, any);
+    let found = run(
+        |builder, a, rounds| {
+            let [zero, one] = [0, 1].map(Later::constant);
+            builder.set(sum, zero, zero);
+            // After a loop, nothing is known of the memory, so this is a real load.
+            builder.set(kept, zero, a);
+            builder.scope(0, &mut || builder.forever(&mut || builder.leave(0)));
+            let (first, left) = (builder.get(kept, zero), builder.declare(Kind::Int, rounds));
+            builder.scope(0, &mut || {
+                builder.forever(&mut || {
+                    let is_over = Later::apply(Op::Is, builder.read(left), zero);
+                    builder.branch(is_over, (Kind::Int, false), &mut |is_over| {
+                        is_over.then(|| builder.leave(0));
+                        zero
+                    });
+                    builder.set(sum, zero, Later::apply(Op::Add, builder.get(sum, zero), first));
+                    builder.set(kept, zero, Later::constant(1_000));
+                    builder.assign(left, Later::apply(Op::Subtract, builder.read(left), one));
+                })
+            });
+            builder.get(sum, zero)
+        },
+        (0, 1, &[]),
+        &[[5, 3], [7, 1], [9, 0]],
+    );
+    assert_eq!(found, [15, 7, 0]);
+}
+
+const WORD: Field = Field {
+    region: Region::Column(0),
+    stride: 4,
+    offset: 0,
+    width: Width::U32,
+    range: [0, u32::MAX as i64],
+};
+
 /// Reads a row of three words, whatever range that row is claimed to have.
 fn read(bytes_for_a_unit: u64, units: u32, row: i64) -> i64 {
-    let range = [0, u32::MAX.into()];
-    let field = Field { region: Region::Column(0), stride: 4, offset: 0, width: Width::U32, range };
     let memory = (bytes_for_a_unit, units, &[10, 11, 12][..]);
-    run(|builder, row, _| builder.get(field, row.within([0, 2])), memory, &[[row, 0]])[0]
+    run(|builder, row, _| builder.get(WORD, row.within([0, 2])), memory, &[[row, 0]])[0]
 }
 
 /// Each read that must stop its process is made in a process of its own.

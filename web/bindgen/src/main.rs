@@ -1,5 +1,6 @@
 //! `wasm-bindgen --target web`, without the test runner that makes its command slow to install.
 
+mod likeness;
 mod order;
 
 use std::fs;

@@ -5,14 +5,14 @@ use std::convert::Infallible;
 
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{KnownCustom, Name, Operator, Parser, Payload, TypeRef};
+use wasmparser::{Operator, Parser, Payload, TypeRef};
 
 /// A call of a function with a lower number than this is a byte shorter.
 const SHORT_CALLS: usize = 128;
 
 /// The same module, without its names and other custom sections.
 pub fn for_compression(module: &[u8]) -> anyhow::Result<Vec<u8>> {
-    let (mut imported, mut calls, mut names) = (0, Vec::new(), Vec::new());
+    let (mut imported, mut calls, mut bodies) = (0, Vec::new(), Vec::new());
     for payload in Parser::new(0).parse_all(module) {
         match payload? {
             Payload::ImportSection(imports) => {
@@ -21,23 +21,13 @@ pub fn for_compression(module: &[u8]) -> anyhow::Result<Vec<u8>> {
                 }
             }
             Payload::FunctionSection(defined) => {
-                let count = imported + defined.count() as usize;
-                (calls, names) = (vec![0; count], vec![""; count]);
+                calls = vec![0; imported + defined.count() as usize];
             }
             Payload::CodeSectionEntry(body) => {
+                bodies.push(body.as_bytes());
                 for operator in body.get_operators_reader()? {
                     if let Operator::Call { function_index } = operator? {
                         calls[function_index as usize] += 1;
-                    }
-                }
-            }
-            Payload::CustomSection(section) => {
-                let KnownCustom::Name(lists) = section.as_known() else { continue };
-                for list in lists {
-                    let Name::Function(list) = list? else { continue };
-                    for naming in list {
-                        let naming = naming?;
-                        names[naming.index as usize] = naming.name;
                     }
                 }
             }
@@ -46,8 +36,9 @@ pub fn for_compression(module: &[u8]) -> anyhow::Result<Vec<u8>> {
     }
     let mut order = Vec::from_iter(0..calls.len());
     order[imported..].sort_by_key(|&it| Reverse(calls[it]));
-    // The methods of one trait are more alike than those of one type.
-    order[imported.max(SHORT_CALLS)..].sort_by_key(|&it| names[it].rsplit(" as ").next());
+    let rest = order.split_off(imported.max(SHORT_CALLS));
+    let bodies = Vec::from_iter(rest.iter().map(|&it| bodies[it - imported]));
+    order.extend(crate::likeness::order(&bodies).into_iter().map(|place| rest[place]));
     let mut numbers = vec![0; order.len()];
     (0..).zip(&order).for_each(|(new, &old)| numbers[old] = new);
     let defined = order[imported..].iter().map(|it| it - imported).collect();

@@ -31,7 +31,7 @@ struct Arm {
 impl Builder {
     /// A flag, less whatever the branches that lead here have settled.
     pub fn as_known(&self, flag: Later) -> Later<'_> {
-        self.later(self.0.borrow_mut().as_known(flag.value))
+        Later::of(self.0.borrow_mut().as_known(flag.value()))
     }
 
     /// Builds `arm(true)` for when `condition` holds, and `arm(false)`. It gives the result of the one
@@ -51,9 +51,9 @@ impl Builder {
             {
                 let draft = &mut *self.0.borrow_mut();
                 (draft.facts, draft.rare_arms) = (before.clone(), draft.rare_arms + rare_arms);
-                draft.assume(condition.value, holds);
+                draft.assume(condition.value(), holds);
             }
-            let (result, draft) = (arm(holds).value, &mut *self.0.borrow_mut());
+            let (result, draft) = (arm(holds).value(), &mut *self.0.borrow_mut());
             draft.rare_arms -= rare_arms;
             Arm { body: take(&mut draft.body), facts: draft.facts.take(), result }
         });
@@ -66,9 +66,9 @@ impl Builder {
             .count();
         let is_short =
             !is_rare && draft.values.nodes.len() - size + STORE * stores <= WORTH_NO_BRANCH;
-        self.later(match is_short && arms.iter().all(|arm| draft.can_run_either_way(arm)) {
-            true => draft.run_both(condition.value, kind, arms),
-            false => draft.run_one(condition.value, (kind, is_rare), arms),
+        Later::of(match is_short && arms.iter().all(|arm| draft.can_run_either_way(arm)) {
+            true => draft.run_both(condition.value(), kind, arms),
+            false => draft.run_one(condition.value(), (kind, is_rare), arms),
         })
     }
 
@@ -144,7 +144,7 @@ fn met(a: Option<Facts>, b: Option<Facts>) -> Option<Facts> {
 }
 
 impl Draft {
-    fn as_known(&mut self, flag: Value) -> Value {
+    pub(super) fn as_known(&mut self, flag: Value) -> Value {
         self.known(Subject::Flag(flag)).unwrap_or_else(|| match self.values.node(flag) {
             Some(Node::Apply(op @ (Op::Both | Op::Either | Op::Not), a, b)) => {
                 let (a, b) = (self.as_known(a), self.as_known(b));

@@ -7,6 +7,7 @@ mod later;
 mod values;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use sconce_rules::number::{Kind, Op};
@@ -17,7 +18,14 @@ use facts::{Facts, Subject};
 pub use later::Later;
 use values::{ANY, TRUE, Values, union};
 
-pub struct Builder(RefCell<Draft>, Arc<Shape>);
+/// While one is open, those that were opened before it on the same thread must wait.
+pub struct Builder(Rc<RefCell<Draft>>, Arc<Shape>);
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        later::close(&self.0);
+    }
+}
 
 #[derive(Default)]
 struct Draft {
@@ -46,7 +54,9 @@ struct Variable {
 
 impl Builder {
     pub fn new(shape: Arc<Shape>) -> Self {
-        Self(RefCell::new(Draft { facts: Some(Facts::default()), ..Draft::default() }), shape)
+        let draft = Rc::new(Draft { facts: Some(Facts::default()), ..Draft::default() }.into());
+        later::open(&draft);
+        Self(draft, shape)
     }
 
     /// The function of the routine with this number.
@@ -62,7 +72,7 @@ impl Builder {
             variables,
             tables,
             body,
-            result: result.value,
+            result: result.value(),
         }
     }
 
@@ -76,40 +86,36 @@ impl Builder {
         self.0.borrow().rare_arms > 0
     }
 
-    fn later(&self, value: Value) -> Later<'_> {
-        Later { builder: Some(self), value }
-    }
-
     /// It must be read before any call.
     pub fn argument(&self, number: usize) -> Later<'_> {
-        self.get(Field::register(number, ANY), self.later(Value::Constant(0)))
+        self.get(Field::register(number, ANY), Later::of(Value::Constant(0)))
     }
 
     pub fn get(&self, field: Field, row: Later) -> Later<'_> {
         let draft = &mut *self.0.borrow_mut();
-        let subject = Subject::Field(Field { range: ANY, ..field }, row.value);
+        let subject = Subject::Field(Field { range: ANY, ..field }, row.value());
         let value = match draft.known(subject) {
             Some(value) => draft.values.within(value, field.range),
             None if field.range[0] == field.range[1] => Value::Constant(field.range[0]),
             None => {
                 let ((address, offset), width) =
-                    (draft.address(&self.1, field, row.value, false), field.width);
+                    (draft.address(&self.1, field, row.value(), false), field.width);
                 draft.define(Node::Load { address, offset, width }, field.range)
             }
         };
         draft.learn(subject, value);
-        self.later(value)
+        Later::of(value)
     }
 
     /// `value` must be in the field's range.
-    pub fn set(&self, field: Field, row: Later, Later { value, .. }: Later) {
-        let draft = &mut *self.0.borrow_mut();
-        let subject = Subject::Field(Field { range: ANY, ..field }, row.value);
+    pub fn set(&self, field: Field, row: Later, value: Later) {
+        let (draft, value) = (&mut *self.0.borrow_mut(), value.value());
+        let subject = Subject::Field(Field { range: ANY, ..field }, row.value());
         if draft.known(subject) != Some(value) {
             let ((address, offset), width) =
-                (draft.address(&self.1, field, row.value, true), field.width);
+                (draft.address(&self.1, field, row.value(), true), field.width);
             draft.push(Statement::Store { address, offset, width, value, condition: TRUE });
-            draft.facts.iter_mut().for_each(|facts| facts.forget_field(field, row.value));
+            draft.facts.iter_mut().for_each(|facts| facts.forget_field(field, row.value()));
             draft.learn(subject, value);
         }
     }
@@ -118,16 +124,16 @@ impl Builder {
     /// `wanted`. That is in the field's range. It is `None` unless one check serves all four.
     pub fn matches(&self, field: Field, first: Later, wanted: Later) -> Option<Later<'_>> {
         let draft = &mut *self.0.borrow_mut();
-        let last = draft.values.apply(Op::Add, first.value, Value::Constant(3));
+        let last = draft.values.apply(Op::Add, first.value(), Value::Constant(3));
         let [(address, offset), last] =
-            [first.value, last].map(|row| draft.address(&self.1, field, row, false));
-        let matches = Node::Matches { address, offset, wanted: wanted.value };
+            [first.value(), last].map(|row| draft.address(&self.1, field, row, false));
+        let matches = Node::Matches { address, offset, wanted: wanted.value() };
         (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 12))
-            .then(|| self.later(draft.define(matches, [0, 15])))
+            .then(|| Later::of(draft.define(matches, [0, 15])))
     }
 
     pub fn bytes_in(&self, list: u8) -> Later<'_> {
-        self.later(self.0.borrow_mut().define(Node::BytesIn(list), [0, i64::MAX]))
+        Later::of(self.0.borrow_mut().define(Node::BytesIn(list), [0, i64::MAX]))
     }
 
     /// The entry of `table` at `index`.
@@ -135,40 +141,40 @@ impl Builder {
         let draft = &mut *self.0.borrow_mut();
         let range = table.iter().map(|&entry| [entry, entry]).reduce(union).unwrap_or([0, 0]);
         if range[0] == range[1] {
-            return self.later(Value::Constant(range[0]));
+            return Later::of(Value::Constant(range[0]));
         }
         // A short table of flags fits in one word.
         if range == [0, 1] && table.len() < 64 {
             let bits = table.iter().rev().fold(0, |bits, entry| bits << 1 | entry);
             let last = Value::Constant(table.len() as i64 - 1);
-            let index = draft.values.apply(Op::Min, index.value, last);
+            let index = draft.values.apply(Op::Min, index.value(), last);
             let shifted = draft.values.apply(Op::ShiftRight, Value::Constant(bits), index);
-            return self.later(draft.values.apply(Op::And, shifted, TRUE));
+            return Later::of(draft.values.apply(Op::And, shifted, TRUE));
         }
         let number = draft.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
             draft.tables.push(table);
             draft.tables.len() - 1
         });
-        self.later(draft.values.pure(Node::LookUp(number as u32, index.value), range))
+        Later::of(draft.values.pure(Node::LookUp(number as u32, index.value()), range))
     }
 
     pub fn declare(&self, kind: Kind, first: Later) -> u32 {
         let draft = &mut *self.0.borrow_mut();
-        let variable = draft.declare(kind, draft.values.range(first.value));
-        draft.assign(variable, first.value);
+        let variable = draft.declare(kind, draft.values.range(first.value()));
+        draft.assign(variable, first.value());
         variable
     }
 
     pub fn read(&self, variable: u32) -> Later<'_> {
-        self.later(self.0.borrow_mut().read(variable))
+        Later::of(self.0.borrow_mut().read(variable))
     }
 
     pub fn assign(&self, variable: u32, value: Later) {
-        self.0.borrow_mut().assign(variable, value.value);
+        self.0.borrow_mut().assign(variable, value.value());
     }
 
     pub fn call(&self, routine: Later, arguments: &[Later]) -> Later<'_> {
-        self.call_with(Node::Call(routine.value), arguments, true)
+        self.call_with(Node::Call(routine.value()), arguments, true)
     }
 
     /// Asks the host to run the Rust that it knows by this number.
@@ -179,11 +185,11 @@ impl Builder {
     fn call_with(&self, call: Node, arguments: &[Later], writes_columns: bool) -> Later<'_> {
         assert!(arguments.len() <= ARGUMENTS);
         for (number, &argument) in arguments.iter().enumerate() {
-            self.set(Field::register(number, ANY), self.later(Value::Constant(0)), argument);
+            self.set(Field::register(number, ANY), Later::of(Value::Constant(0)), argument);
         }
         let draft = &mut *self.0.borrow_mut();
         draft.facts.iter_mut().for_each(|facts| facts.forget_memory(writes_columns));
-        self.later(draft.define(call, ANY))
+        Later::of(draft.define(call, ANY))
     }
 }
 

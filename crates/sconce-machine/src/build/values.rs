@@ -234,7 +234,7 @@ impl Values {
     }
 }
 
-pub fn parts_of_constant(bits: i64) -> Option<Parts> {
+fn parts_of_constant(bits: i64) -> Option<Parts> {
     let value = f64::from_bits(bits as u64);
     if value.is_nan() {
         return Some((FALSE, 1, FALSE));

@@ -2,22 +2,18 @@
 
 #![allow(unsafe_code, reason = "running generated code cannot be proved safe to the compiler")]
 
-mod dominators;
-mod floating;
+mod instructions;
 mod lower;
+#[cfg_attr(not(target_family = "wasm"), path = "cranelift.rs")]
+#[cfg_attr(target_family = "wasm", path = "webassembly/mod.rs")]
+mod target;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
-use cranelift_codegen::isa::{OwnedTargetIsa, TargetFrontendConfig};
-use cranelift_codegen::settings::{self, Configurable};
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Linkage, Module, default_libcall_names};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{Function, Host, Memory, Shape};
-
-pub const CAN_COMPILE: bool = cfg!(target_pointer_width = "64");
+pub use target::CAN_COMPILE;
+use target::Executable;
 
 /// Every routine is called with the memory and a number, which is its own or that of some Rust.
 type Entry = extern "C" fn(&Memory, u64) -> i64;
@@ -28,62 +24,6 @@ struct Caller<'a> {
     routines: usize,
     call_out: Entry,
     host: &'a dyn Host,
-}
-
-/// This processor, if Cranelift has code for it.
-static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
-    let mut flags = settings::builder();
-    for (flag, value) in [
-        ("opt_level", "none"),
-        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-        ("unwind_info", "false"),
-    ] {
-        flags.set(flag, value).expect("Cranelift has this setting");
-    }
-    cranelift_native::builder()
-        .ok()?
-        .finish(settings::Flags::new(flags))
-        .ok()
-        .filter(|_| CAN_COMPILE)
-});
-
-/// Native code, whose memory is freed with it.
-struct Executable {
-    address: usize,
-    module: Mutex<Option<JITModule>>,
-}
-
-impl Executable {
-    /// `None` where memory cannot be made executable, or the processor is unknown.
-    fn of(name: &str, write: impl FnOnce((FunctionBuilder, TargetFrontendConfig))) -> Option<Self> {
-        let processor = Arc::clone(PROCESSOR.as_ref()?);
-        let module = JITModule::new(JITBuilder::with_isa(processor, default_libcall_names()));
-        let mut executable = Self { address: 0, module: Mutex::new(Some(module)) };
-        let module = executable.module.get_mut().ok()?.as_mut()?;
-        let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-        write((FunctionBuilder::new(&mut context.func, &mut scratch), module.target_config()));
-        let id = module.declare_function(name, Linkage::Local, &context.func.signature).ok()?;
-        let defined = module.define_function(id, &mut context);
-        debug_assert!(
-            !matches!(defined, Err(cranelift_module::ModuleError::Compilation(_))),
-            "{defined:?}"
-        );
-        defined.ok()?;
-        module.finalize_definitions().ok()?;
-        executable.address = module.get_finalized_function(id).expose_provenance();
-        Some(executable)
-    }
-}
-
-impl Drop for Executable {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
-            // SAFETY: code runs only through a library, which holds it for as long as it lives.
-            unsafe { module.free_memory() }
-        }
-    }
 }
 
 /// The native code of one function.
@@ -97,11 +37,8 @@ pub struct Code {
 impl Code {
     /// `None` where there can be no native code.
     pub fn compile(function: &Function) -> Option<Self> {
-        static BRIDGE: LazyLock<Option<Executable>> =
-            LazyLock::new(|| Executable::of("bridge", lower::bridge));
-        let (bridge, tables) = (BRIDGE.as_ref()?.address, function.tables.clone());
-        let executable =
-            Executable::of(&function.name, |into| lower::lower(function, &tables, bridge, into))?;
+        let tables = function.tables.clone();
+        let executable = Executable::of(function, &tables)?;
         Some(Self { executable, shape: Arc::clone(&function.shape), _tables: tables })
     }
 }

@@ -1,115 +1,54 @@
-//! From a [`Function`] to Cranelift's instructions.
-//!
-//! Cranelift's optimiser is off. The builder has already folded and shared what it would, and it keeps
-//! more values alive than there are registers. So the order here is the order of the code.
+//! From a [`Function`] to [`Instructions`]. A value is worked out where it is first needed.
 
 mod arithmetic;
+mod dominators;
+mod floating;
 mod nodes;
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::types::{F64, I8, I64};
-use cranelift_codegen::ir::{self, AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature};
-use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
-use cranelift_frontend::{FunctionBuilder, Variable};
 use hashbrown::{HashMap, HashSet};
 use sconce_rules::number::{Kind, Op};
 
-use super::dominators::Dominators;
-use super::floating;
+use super::instructions::{Block, Instructions};
 use crate::function::{Function, Node, Statement, Value};
 use crate::memory::Memory;
+use dominators::Dominators;
 
-/// A part of a condition has a branch of its own if that can spare working out so many values.
-const WORTH_A_BRANCH: usize = 1;
+/// The last few times that a node was worked out, and in which block.
+type Times<V> = [Option<(V, Block)>; 3];
 
-struct Lowering<'a> {
+struct Lowering<'a, I: Instructions> {
     function: &'a Function,
     tables: &'a [Box<[i64]>],
-    code: FunctionBuilder<'a>,
-    memory: ir::Value,
-    /// Of a routine, and of the bridge.
-    signatures: [SigRef; 2],
-    bridge: usize,
+    memory: I::Value,
+    code: &'a mut I,
     is_pinned: Vec<bool>,
     /// How many loads and stores go through each address.
     accesses: Vec<u32>,
-    variables: Vec<Option<Variable>>,
-    /// The last few times that each node was worked out, and in which block.
-    values: Vec<[Option<(ir::Value, Block)>; 3]>,
+    variables: Vec<Option<I::Variable>>,
+    values: Vec<Times<I::Value>>,
     dominators: Dominators,
     /// The block that follows each scope.
     after: HashMap<u32, Block>,
     is_rare: bool,
 }
 
-fn type_of(kind: Kind) -> ir::Type {
-    match kind {
-        Kind::Int => I64,
-        Kind::Flag => I8,
-        Kind::Real => F64,
-    }
-}
-
-fn routine_signature(processor: TargetFrontendConfig) -> Signature {
-    let (params, returns) = (vec![AbiParam::new(I64); 2], vec![AbiParam::new(I64)]);
-    Signature { params, returns, call_conv: processor.default_call_conv }
-}
-
-fn bridge_signature() -> Signature {
-    Signature {
-        params: vec![AbiParam::new(I64)],
-        returns: vec![],
-        call_conv: CallConv::PreserveAll,
-    }
-}
-
-fn begin(code: &mut FunctionBuilder, signature: Signature) -> Block {
-    code.func.signature = signature;
-    let entry = code.create_block();
-    code.append_block_params_for_function_params(entry);
-    code.switch_to_block(entry);
-    code.seal_block(entry);
-    entry
-}
-
-/// What makes the [rare call](Memory::rare_call), and leaves every register as it was.
-/// So a call that is seldom made costs the code around it nothing.
-pub(super) fn bridge((mut code, processor): (FunctionBuilder, TargetFrontendConfig)) {
-    let (entry, flags) = (begin(&mut code, bridge_signature()), MemFlagsData::trusted());
-    let (memory, at) = (code.block_params(entry)[0], offset_of!(Memory, rare_call) as i32);
-    let [entry, number] = [at, at + 8].map(|at| code.ins().load(I64, flags, memory, at));
-    let signature = code.import_signature(routine_signature(processor));
-    let call = code.ins().call_indirect(signature, entry, &[memory, number]);
-    let result = code.inst_results(call)[0];
-    code.ins().store(flags, result, memory, at);
-    code.ins().return_(&[]);
-    code.finalize(processor);
-}
-
-pub(super) fn lower(
-    function: &Function,
-    tables: &[Box<[i64]>],
-    bridge: usize,
-    (mut code, processor): (FunctionBuilder, TargetFrontendConfig),
-) {
-    let signatures = [routine_signature(processor), bridge_signature()];
-    let entry = begin(&mut code, signatures[0].clone());
+/// The code will hold the addresses of `tables`, which are copies of the function's.
+pub(super) fn lower(function: &Function, tables: &[Box<[i64]>], code: &mut impl Instructions) {
     let needed = function.needed();
     let variables = (function.variables.iter().zip(&needed.1))
-        .map(|(&kind, is_needed)| is_needed.then(|| code.declare_var(type_of(kind))));
+        .map(|(&kind, is_needed)| is_needed.then(|| code.variable(kind)));
     let mut lowering = Lowering {
         function,
         tables,
         variables: variables.collect(),
-        memory: code.block_params(entry)[0],
-        signatures: signatures.map(|signature| code.import_signature(signature)),
-        bridge,
+        memory: code.memory(),
         code,
         is_pinned: floating::pinned(function, &needed),
         accesses: accesses(function, &needed.0),
         values: vec![[None; _]; function.nodes.len()],
-        dominators: Dominators::new(entry),
+        dominators: Dominators::new(),
         after: HashMap::new(),
         is_rare: false,
     };
@@ -118,9 +57,8 @@ pub(super) fn lower(
     }
     if lowering.body(&function.body) {
         let result = lowering.int(function.result);
-        lowering.code.ins().return_(&[result]);
+        lowering.code.give_back(result);
     }
-    lowering.code.finalize(processor);
 }
 
 fn accesses(function: &Function, is_needed: &[bool]) -> Vec<u32> {
@@ -137,18 +75,19 @@ fn accesses(function: &Function, is_needed: &[bool]) -> Vec<u32> {
     counts
 }
 
-impl Lowering<'_> {
+impl<I: Instructions> Lowering<'_, I> {
     fn block(&mut self) -> Block {
-        let block = self.code.create_block();
-        if self.is_rare {
-            self.code.set_cold_block(block);
-        }
-        block
+        self.code.block(self.is_rare)
     }
 
     fn jump(&mut self, to: Block) {
         self.dominators.note_jump(to);
-        self.code.ins().jump(to, &[]);
+        self.code.jump(to);
+    }
+
+    fn branch_on(&mut self, condition: I::Value, to: [Block; 2]) {
+        to.into_iter().for_each(|block| self.dominators.note_jump(block));
+        self.code.branch(condition, to);
     }
 
     /// Goes on in a block to which nothing more will jump, and tells whether anything has.
@@ -156,8 +95,7 @@ impl Lowering<'_> {
         let is_reached = self.dominators.is_reached(block);
         if is_reached {
             self.dominators.enter(block);
-            self.code.seal_block(block);
-            self.code.switch_to_block(block);
+            self.code.enter(block);
         }
         is_reached
     }
@@ -185,7 +123,7 @@ impl Lowering<'_> {
             }
             Statement::Set(variable, value) => {
                 let value = self.value(value, self.function.variables[variable as usize]);
-                self.code.def_var(self.variables[variable as usize].expect("it acts"), value);
+                self.code.set(self.variables[variable as usize].expect("it acts"), value);
             }
             Statement::If { condition, ref arms, is_rare } => {
                 return self.branch(condition, arms, is_rare);
@@ -204,14 +142,13 @@ impl Lowering<'_> {
             }
             Statement::Loop { first_node, ref body } => {
                 self.work_out_before_loop(first_node, body);
-                let head = self.block();
-                self.jump(head);
+                let head = self.code.open_loop(self.is_rare);
+                self.dominators.note_jump(head);
                 self.dominators.enter(head);
-                self.code.switch_to_block(head);
                 if self.body(body) {
-                    self.code.ins().jump(head, &[]);
+                    self.code.jump(head);
                 }
-                self.code.seal_block(head);
+                self.code.close_loop(head);
                 return false;
             }
         }
@@ -253,11 +190,9 @@ impl Lowering<'_> {
             Some(Statement::Leave(number)) => Some(self.after[number]),
             Some(_) => None,
         });
-        let blocks = [0, 1].map(|arm| {
-            self.is_rare = rarity[arm];
-            shortcuts[arm].unwrap_or_else(|| self.block())
-        });
-        self.is_rare = was_rare;
+        let [no, yes] =
+            [1, 0].map(|arm| shortcuts[arm].unwrap_or_else(|| self.code.block(rarity[arm])));
+        let blocks = [yes, no];
         self.jump_by(condition, blocks, is_rare.then_some(blocks[0]));
         for arm in (0..2).filter(|&arm| shortcuts[arm].is_none()) {
             self.is_rare = rarity[arm];
@@ -274,9 +209,10 @@ impl Lowering<'_> {
         let node = if let Value::Node(node) = condition { Some(node) } else { None };
         match node.map(|node| (self.function.nodes[node as usize], self.at_hand(node))) {
             Some((Node::Apply(Op::Not, opposite, _), _)) => self.jump_by(opposite, [no, yes], rare),
+            // A second part that is still to be worked out has a branch of its own.
             Some((Node::Apply(op @ (Op::Both | Op::Either), first, second), None))
                 if rare == Some(if op == Op::Both { no } else { yes })
-                    || self.takes_at_least(second, WORTH_A_BRANCH) =>
+                    || matches!(second, Value::Node(node) if self.at_hand(node).is_none()) =>
             {
                 let next = self.block();
                 self.jump_by(first, if op == Op::Both { [next, no] } else { [yes, next] }, rare);
@@ -285,32 +221,17 @@ impl Lowering<'_> {
             }
             _ => {
                 let condition = self.value(condition, Kind::Flag);
-                [yes, no].into_iter().for_each(|block| self.dominators.note_jump(block));
-                self.code.ins().brif(condition, yes, &[], no, &[]);
+                self.branch_on(condition, [yes, no]);
             }
         }
     }
 
-    /// Whether so many nodes are still to be worked out for a value.
-    fn takes_at_least(&self, value: Value, nodes: usize) -> bool {
-        let (mut waiting, mut found) = (vec![value], 0);
-        while let Some(value) = waiting.pop().filter(|_| found < nodes) {
-            if let Value::Node(node) = value
-                && self.at_hand(node).is_none()
-            {
-                found += 1;
-                waiting.extend(self.function.nodes[node as usize].operands());
-            }
-        }
-        found >= nodes
-    }
-
-    fn at_hand(&self, node: u32) -> Option<ir::Value> {
+    fn at_hand(&self, node: u32) -> Option<I::Value> {
         let mut times = self.values[node as usize].iter().flatten();
         times.find(|it| self.dominators.contains(it.1)).map(|it| it.0)
     }
 
-    fn work_out(&mut self, node: u32) -> ir::Value {
+    fn work_out(&mut self, node: u32) -> I::Value {
         self.at_hand(node).unwrap_or_else(|| {
             let (value, times) = (self.node(node), &mut self.values[node as usize]);
             times.rotate_right(1);
@@ -319,12 +240,9 @@ impl Lowering<'_> {
         })
     }
 
-    fn value(&mut self, value: Value, kind: Kind) -> ir::Value {
+    fn value(&mut self, value: Value, kind: Kind) -> I::Value {
         match value {
-            Value::Constant(bits) if kind == Kind::Real => {
-                self.code.ins().f64const(f64::from_bits(bits as u64))
-            }
-            Value::Constant(bits) => self.code.ins().iconst(type_of(kind), bits),
+            Value::Constant(bits) => self.code.constant(kind, bits),
             Value::Node(node) if self.is_pinned[node as usize] => {
                 self.at_hand(node).expect("it is defined before it is used")
             }
@@ -332,11 +250,11 @@ impl Lowering<'_> {
         }
     }
 
-    fn int(&mut self, value: Value) -> ir::Value {
+    fn int(&mut self, value: Value) -> I::Value {
         self.value(value, Kind::Int)
     }
 
-    fn constant(&mut self, value: i64) -> ir::Value {
-        self.code.ins().iconst(I64, value)
+    fn constant(&mut self, value: i64) -> I::Value {
+        self.code.constant(Kind::Int, value)
     }
 }

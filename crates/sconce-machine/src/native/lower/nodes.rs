@@ -2,23 +2,21 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I32, I32X4, I64};
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, TrapCode};
-use sconce_rules::number::Kind;
+use sconce_rules::number::{Kind, Op};
 
 use super::Lowering;
 use crate::function::{Node, Value};
 use crate::memory::{COLUMNS, LISTS, Memory, Region, SPARE_BYTES, Span, Width};
 use crate::native::Caller;
+use crate::native::instructions::Instructions;
 
-const CHECKED: MemFlagsData = MemFlagsData::new().with_notrap();
+const POINTER: Width = if size_of::<usize>() == 8 { Width::I64 } else { Width::U32 };
 const DISCARDED: usize = offset_of!(Memory, discarded);
 /// An address that is used so often is kept in one register.
 const OFTEN: u32 = 3;
 
-impl Lowering<'_> {
-    pub(super) fn node(&mut self, node: u32) -> ir::Value {
+impl<I: Instructions> Lowering<'_, I> {
+    pub(super) fn node(&mut self, node: u32) -> I::Value {
         match self.function.nodes[node as usize] {
             Node::Apply(op, a, b) => self.apply(op, a, b),
             Node::Select(kind, [condition, a, b]) => {
@@ -28,27 +26,28 @@ impl Lowering<'_> {
             Node::Within(value, _) => self.int(value),
             Node::Fraction { units, parts, exists } => {
                 let units = self.int(units);
-                let mut real = self.code.ins().fcvt_from_sint(F64, units);
+                let mut real = self.code.apply(Op::ToReal, units, units);
                 if parts > 1 {
-                    let part = self.code.ins().f64const(1.0 / parts as f64);
-                    real = self.code.ins().fmul(real, part);
+                    let part = self.real(1.0 / parts as f64);
+                    real = self.code.apply(Op::RealMultiply, real, part);
                 }
-                let nothing = self.code.ins().f64const(f64::NAN);
+                let nothing = self.real(f64::NAN);
                 self.select(exists, real, nothing)
             }
             Node::LookUp(table, index) => {
                 let (table, index) = (&self.tables[table as usize], self.int(index));
                 let [start, last] = [table.as_ptr().expose_provenance(), table.len() - 1]
                     .map(|number| self.constant(number as i64));
-                let index = self.code.ins().umin(index, last);
+                let is_past = self.code.is_outside(index, last);
+                let index = self.code.select(is_past, last, index);
                 let address = self.entry_of(start, index, 8);
-                self.word_at(address, 0)
+                self.code.load(Width::I64, (address, 0))
             }
             Node::Checked { number, below, for_each_unit } => {
                 let number = self.int(number);
                 let end = if for_each_unit {
                     let at = offset_of!(Memory, units) as i32;
-                    let units = self.code.ins().uload32(CHECKED, self.memory, at);
+                    let units = self.code.load(Width::U32, (self.memory, at));
                     self.times(units, below.into())
                 } else {
                     self.constant(below.into())
@@ -73,31 +72,21 @@ impl Lowering<'_> {
                 }
                 // Cranelift would fold a sum into each access, and keep both its terms.
                 let back = self.times(row, -i64::from(stride));
-                self.code.ins().isub(first, back)
+                self.code.apply(Op::Subtract, first, back)
             }
             Node::Load { address, offset, width } => {
-                let (address, offset) = self.field(address, offset);
-                match width {
-                    Width::U8 => self.code.ins().uload8(I64, CHECKED, address, offset),
-                    Width::U16 => self.code.ins().uload16(I64, CHECKED, address, offset),
-                    Width::U32 => self.code.ins().uload32(CHECKED, address, offset),
-                    Width::I32 => self.code.ins().sload32(CHECKED, address, offset),
-                    Width::I64 => self.code.ins().load(I64, CHECKED, address, offset),
-                }
+                let at = self.field(address, offset);
+                self.code.load(width, at)
             }
             Node::Matches { address, offset, wanted } => {
-                let (wanted, (address, offset)) = (self.int(wanted), self.field(address, offset));
-                let wanted = self.code.ins().ireduce(I32, wanted);
-                let wanted = self.code.ins().splat(I32X4, wanted);
-                let words = self.code.ins().load(I32X4, CHECKED, address, offset);
-                let are_equal = self.code.ins().icmp(IntCC::Equal, words, wanted);
-                self.code.ins().vhigh_bits(I64, are_equal)
+                let (wanted, at) = (self.int(wanted), self.field(address, offset));
+                self.code.matches(at, wanted)
             }
             Node::BytesIn(list) => {
                 self.span(place_of(Region::List(list)), offset_of!(Span, writable))
             }
             Node::Variable(variable) => {
-                self.code.use_var(self.variables[variable as usize].expect("it is read"))
+                self.code.get(self.variables[variable as usize].expect("it is read"))
             }
             Node::Call(routine) => {
                 let (routine, caller) =
@@ -105,16 +94,16 @@ impl Lowering<'_> {
                 let routines = self.word_at(caller, offset_of!(Caller, routines));
                 self.stop_unless_below(routine, routines);
                 let entries = self.word_at(caller, offset_of!(Caller, entries));
-                let entry = self.entry_of(entries, routine, 8);
-                let entry = self.code.ins().atomic_load(I64, MemFlagsData::trusted(), entry);
-                self.call(entry, routine)
+                let entry = self.entry_of(entries, routine, POINTER.bytes());
+                self.code.call(entry, routine)
             }
             Node::CallOut { number, .. } => {
                 let caller = self.word_at(self.memory, offset_of!(Memory, caller));
-                let entry = self.word_at(caller, offset_of!(Caller, call_out));
+                let entry =
+                    self.with_constant(Op::Add, caller, offset_of!(Caller, call_out) as i64);
                 let numbers =
                     self.constant(i64::from(self.function.routine) << 32 | i64::from(number));
-                self.call(entry, numbers)
+                self.code.call(entry, numbers)
             }
         }
     }
@@ -128,20 +117,15 @@ impl Lowering<'_> {
         let (value, mut at) = (self.int(value), self.field(address, offset));
         if condition != Value::Constant(1) {
             // Both lie as far before their place, so that the store can add that.
-            let distance = self.constant(DISCARDED as i64 - i64::from(at.1));
-            let discarded = self.code.ins().iadd(self.memory, distance);
+            let discarded =
+                self.with_constant(Op::Add, self.memory, DISCARDED as i64 - i64::from(at.1));
             at.0 = self.select(condition, at.0, discarded);
         }
-        match width {
-            Width::U8 => self.code.ins().istore8(CHECKED, value, at.0, at.1),
-            Width::U16 => self.code.ins().istore16(CHECKED, value, at.0, at.1),
-            Width::U32 | Width::I32 => self.code.ins().istore32(CHECKED, value, at.0, at.1),
-            Width::I64 => self.code.ins().store(CHECKED, value, at.0, at.1),
-        };
+        self.code.store(width, at, value);
     }
 
     /// A field's place, as an address and what to add to it.
-    fn field(&mut self, address: u32, offset: u32) -> (ir::Value, i32) {
+    fn field(&mut self, address: u32, offset: u32) -> (I::Value, i32) {
         let first = match self.function.nodes[address as usize] {
             Node::Address { region: Region::Registers, .. } => offset_of!(Memory, registers),
             _ => 0,
@@ -149,26 +133,25 @@ impl Lowering<'_> {
         (self.value(Value::Node(address), Kind::Int), first as i32 + offset as i32)
     }
 
-    fn entry_of(&mut self, first: ir::Value, index: ir::Value, stride: u32) -> ir::Value {
+    fn entry_of(&mut self, first: I::Value, index: I::Value, stride: u32) -> I::Value {
         let bytes = self.times(index, stride.into());
-        self.code.ins().iadd(first, bytes)
+        self.code.apply(Op::Add, first, bytes)
     }
 
-    fn word_at(&mut self, address: ir::Value, offset: usize) -> ir::Value {
-        self.code.ins().load(I64, CHECKED, address, offset as i32)
+    fn word_at(&mut self, address: I::Value, offset: usize) -> I::Value {
+        self.code.load(POINTER, (address, offset as i32))
+    }
+
+    fn real(&mut self, value: f64) -> I::Value {
+        self.code.constant(Kind::Real, value.to_bits() as i64)
     }
 
     /// One part of the [`Span`] at this place.
-    fn span(&mut self, place: usize, part: usize) -> ir::Value {
+    fn span(&mut self, place: usize, part: usize) -> I::Value {
         self.word_at(self.memory, offset_of!(Memory, spans) + place * size_of::<Span>() + part)
     }
 
-    fn check_against_span(
-        &mut self,
-        region: Region,
-        (row, stride): (ir::Value, u32),
-        writes: bool,
-    ) {
+    fn check_against_span(&mut self, region: Region, (row, stride): (I::Value, u32), writes: bool) {
         let part = if writes { offset_of!(Span, writable) } else { offset_of!(Span, readable) };
         if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
             // A row that begins in a list ends within its spare bytes, even if this product overflows.
@@ -178,38 +161,24 @@ impl Lowering<'_> {
         }
         let bytes = self.span(place_of(region), part);
         let rows = match stride.is_power_of_two() {
-            true => {
-                let bits = self.constant(stride.ilog2().into());
-                self.code.ins().ushr(bytes, bits)
-            }
-            false => self.divided(bytes, stride.into()),
+            true => self.with_constant(Op::ShiftRight, bytes, stride.ilog2().into()),
+            false => self.code.quotient(bytes, stride.into()),
         };
         self.stop_unless_below(row, rows);
     }
 
     /// Stops the process otherwise. Only a fault in Sconce can bring that about.
-    fn stop_unless_below(&mut self, number: ir::Value, end: ir::Value) {
-        let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, number, end);
-        self.code.ins().trapnz(is_outside, TrapCode::HEAP_OUT_OF_BOUNDS);
+    fn stop_unless_below(&mut self, number: I::Value, end: I::Value) {
+        let is_outside = self.code.is_outside(number, end);
+        self.code.stop_if(is_outside);
     }
 
     /// The same if a word of the memory has any of these bits.
     pub(super) fn stop_if_any(&mut self, offset: usize, bits: u64) {
-        let (word, bits) = (self.word_at(self.memory, offset), self.constant(bits as i64));
-        let both = self.code.ins().band(word, bits);
-        self.code.ins().trapnz(both, TrapCode::HEAP_OUT_OF_BOUNDS);
-    }
-
-    fn call(&mut self, entry: ir::Value, number: ir::Value) -> ir::Value {
-        if self.is_rare {
-            let (at, bridge) = (offset_of!(Memory, rare_call), self.constant(self.bridge as i64));
-            self.code.ins().store(CHECKED, entry, self.memory, at as i32);
-            self.code.ins().store(CHECKED, number, self.memory, at as i32 + 8);
-            self.code.ins().call_indirect(self.signatures[1], bridge, &[self.memory]);
-            return self.word_at(self.memory, at);
-        }
-        let call = self.code.ins().call_indirect(self.signatures[0], entry, &[self.memory, number]);
-        self.code.inst_results(call)[0]
+        let word = self.code.load(Width::I64, (self.memory, offset as i32));
+        let both = self.with_constant(Op::And, word, bits as i64);
+        let has_any = self.with_constant(Op::IsNot, both, 0);
+        self.code.stop_if(has_any);
     }
 }
 
