@@ -1,4 +1,4 @@
-//! The machine that writes a clause down as a function, for Cranelift to compile.
+//! The machine that writes a clause down as a function, to be compiled.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;

@@ -163,3 +163,19 @@ fn compiled_code_stops_where_the_interpreter_does() {
         assert_eq!(compiled, interpreted);
     }
 }
+
+#[test]
+fn a_compiled_sum_over_copies_is_exact_up_to_the_limit_on_numbers() {
+    let text = "script = 'next'\nplayers.Ann = {}
+        stats = { worth.of = 'talisman', total.of = 'game', usual.of = 'game' }
+        talismans = { Hoard.worth = 999_999_999_999_999, Debt.worth = -999_999_999_999_993 }
+        piles.vault = { of = 'game', talismans = { Hoard = 30, Debt = 30 } }
+        laws.Count.each_period = [
+            'total = sum(it in vault of it.worth)', 'usual = mean(it in vault of it.worth)']";
+    let scenario = crate::read(text).1;
+    for compiling in [Compiling::Never, Compiling::Always] {
+        let mut game = lone(&scenario, Seed::Open(1), 1, compiling);
+        crate::play(&mut game, &scenario.script);
+        crate::play(&mut game, &crate::parse(&scenario, "expect total == 180 and usual == 3"));
+    }
+}

@@ -290,5 +290,5 @@ fn a_fight_that_nothing_foretold_is_played_as_a_scripted_one_is() {
     let typed = desk.fed("play calm.toml --seed 1 --json", orders).json();
     let told = desk.sh("run scripted.toml --seed 1 --json").json();
     assert_eq!(typed["players"], told["players"]);
-    assert!(typed["players"][1]["health"].as_f64().unwrap() < 15.0);
+    assert!(typed["players"]["Ben"]["health"].as_f64().unwrap() < 15.0);
 }

@@ -59,6 +59,9 @@ impl<I: Instructions> Lowering<'_, I> {
             Node::Address { region, stride, row, writes, checks } => {
                 let (is_first, place, row) =
                     (row == Value::Constant(0), place_of(region), self.int(row));
+                if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
+                    return self.row_of_list(place, (row, if is_first { 1 } else { stride }));
+                }
                 match checks {
                     Some(checks) => checks.into_iter().for_each(|check| _ = self.int(check)),
                     None => self.check_against_span(region, (row, stride), writes),
@@ -151,14 +154,17 @@ impl<I: Instructions> Lowering<'_, I> {
         self.word_at(self.memory, offset_of!(Memory, spans) + place * size_of::<Span>() + part)
     }
 
+    /// A row that begins in a list ends within its spare bytes, even if its place has overflowed.
+    fn row_of_list(&mut self, place: usize, (row, stride): (I::Value, u32)) -> I::Value {
+        let start = self.times(row, stride.into());
+        let bytes = self.span(place, offset_of!(Span, writable));
+        self.stop_unless_below(start, bytes);
+        let first = self.span(place, offset_of!(Span, address));
+        self.code.apply(Op::Add, first, start)
+    }
+
     fn check_against_span(&mut self, region: Region, (row, stride): (I::Value, u32), writes: bool) {
         let part = if writes { offset_of!(Span, writable) } else { offset_of!(Span, readable) };
-        if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
-            // A row that begins in a list ends within its spare bytes, even if this product overflows.
-            let (start, bytes) =
-                (self.times(row, stride.into()), self.span(place_of(region), part));
-            return self.stop_unless_below(start, bytes);
-        }
         let bytes = self.span(place_of(region), part);
         let rows = match stride.is_power_of_two() {
             true => self.with_constant(Op::ShiftRight, bytes, stride.ilog2().into()),

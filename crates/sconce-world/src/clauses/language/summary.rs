@@ -5,6 +5,9 @@ use sconce_scenario::{Operator, Summary, in_units};
 use super::kept::{Form, Kept};
 use crate::machine::*;
 
+/// The bits in each half of a whole number that a stat can hold.
+const HALF: u32 = 25;
+
 /// A summary of the members so far.
 pub struct SoFar<'a, M: Machine + 'a> {
     summary: Summary,
@@ -20,6 +23,8 @@ pub struct SoFar<'a, M: Machine + 'a> {
 enum Sum<'a, M: Machine + 'a> {
     /// Its units, where they cannot overflow.
     Units(Variable<'a, M>, Form),
+    /// The high and the low halves of whole numbers that could. A real holds the sum of either exactly.
+    Wholes([Variable<'a, M>; 2]),
     /// The high and the low halves of the tenths, and what is no whole number of them.
     Tenths([Variable<'a, M>; 2], Variable<'a, M, Real<M>>),
 }
@@ -29,20 +34,19 @@ impl<'a, M: Machine> SoFar<'a, M> {
     #[inline(always)]
     pub fn new(game: &View<'a, M>, summary: Summary, most: usize, form: Option<Form>) -> Self {
         let most = most as i64;
-        let of_all = form.and_then(|Form { parts, range: [low, high] }| {
+        let is_whole = |Form { parts, range: [low, high] }| {
+            parts == 1 && -(1 << (2 * HALF)) <= low && high <= 1 << (2 * HALF)
+        };
+        let of_all = form.and_then(|form @ Form { parts, range: [low, high] }| {
             let range = [low.min(0).checked_mul(most)?, high.max(0).checked_mul(most)?];
-            let is_plain = if parts == 1 {
-                low.abs().max(high) <= 1 << 50
-            } else {
-                range[1] - range[0] < 1 << 48
-            };
+            let is_plain = if parts == 1 { is_whole(form) } else { range[1] - range[0] < 1 << 48 };
             is_plain.then_some(Form { parts, range })
         });
+        let halves = || [game.variable(0), game.variable(0)];
         let sum = match of_all {
             Some(form) => Sum::Units(game.variable(0), form),
-            None => {
-                Sum::Tenths([game.variable(0), game.variable(0)], game.variable_of(Real::from(0.0)))
-            }
+            None if form.is_some_and(is_whole) && most < 1 << (53 - HALF) => Sum::Wholes(halves()),
+            None => Sum::Tenths(halves(), game.variable_of(Real::from(0.0))),
         };
         Self {
             summary,
@@ -113,6 +117,10 @@ impl<M: Machine> Sum<'_, M> {
     fn add(&self, value: Real<M>) {
         match self {
             Self::Units(sum, form) => sum.set(sum.get() + in_units(value, form.parts)),
+            Self::Wholes([high, low]) => {
+                high.set(high.get() + (in_units(value, 1) >> HALF));
+                low.set(low.get() + (in_units(value, 1) & ((1 << HALF) - 1)));
+            }
             Self::Tenths([high, low], rest) => {
                 let tenths = in_units(value, 10);
                 let is_whole = (tenths.to_real() / 10.0).is(value);
@@ -129,6 +137,10 @@ impl<M: Machine> Sum<'_, M> {
         match self {
             Self::Units(sum, Form { parts, range }) => {
                 let sum = sum.get().within(range[0], range[1]).over(*parts);
+                if count.known() == Some(1) { sum } else { sum / count.to_real() }
+            }
+            Self::Wholes([high, low]) => {
+                let sum = high.get().to_real() * f64::from(1 << HALF) + low.get().to_real();
                 if count.known() == Some(1) { sum } else { sum / count.to_real() }
             }
             Self::Tenths([high, low], rest) => {
