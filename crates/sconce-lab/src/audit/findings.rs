@@ -210,30 +210,21 @@ impl Judge<'_> {
         self.even.iter().find(|it| shows(it)).map(|it| it.trial)
     }
 
-    /// A finding about the whole game, if a share is clearly above a threshold.
-    fn above(&self, flaw: Flaw, share: Share, threshold: f64) -> Option<Finding> {
+    /// A finding about the whole game.
+    fn finding(&self, flaw: Flaw, share: Share, threshold: f64, severity: f64) -> Finding {
         let (size, subject) = (share.widened(self.widening), "the game".to_owned());
-        let severity = (size.estimate - threshold) / (1.0 - threshold);
-        (size.low > threshold).then_some(Finding {
-            flaw,
-            subject,
-            size,
-            threshold,
-            trial: None,
-            severity,
-        })
+        Finding { flaw, subject, size, threshold, trial: None, severity }
+    }
+
+    /// One whose share is clearly above its threshold. It is as severe as that is far.
+    fn above(&self, flaw: Flaw, share: Share, threshold: f64) -> Option<Finding> {
+        let found = self.finding(flaw, share, threshold, 0.0);
+        let severity = (found.size.estimate - threshold) / (1.0 - threshold);
+        (found.size.low > threshold).then_some(Finding { severity, ..found })
     }
 
     fn below(&self, flaw: Flaw, share: Share, threshold: f64, severity: f64) -> Option<Finding> {
-        let (size, subject) = (share.widened(self.widening), "the game".to_owned());
-        (size.high < threshold).then_some(Finding {
-            flaw,
-            subject,
-            size,
-            threshold,
-            trial: None,
-            severity,
-        })
+        Some(self.finding(flaw, share, threshold, severity)).filter(|it| it.size.high < threshold)
     }
 
     fn seat(&self, seat: usize) -> Option<Finding> {
