@@ -9,7 +9,7 @@ use crate::amend::{self, Patch};
 use crate::build::Built;
 use crate::keys::{MeasureKeys, TextOr};
 use crate::place::{Locator, Text};
-use crate::syntax::{Home, Reader, Scope, Warnings, Wording};
+use crate::syntax::{Home, Reader, Scope, Warnings, Wording, never_seen};
 use crate::{
     Adoption, Amendment, Command, Measure, Place, Problem, Problems, Scenario, Statement, Term,
     Type, ensure_memory,
@@ -281,6 +281,19 @@ impl Scenario {
     /// Reads an expression whose bare fields are those of some player, as in a policy.
     pub fn parse_own_expression(&self, place: &Place) -> Result<Term, Problem> {
         self.reading(|reader| reader.term(&typed(place), Scope::own(Home::Script, &[])))
+    }
+
+    /// The same for what that player observes. What they do not see has no value, and it is an error
+    /// if they never could.
+    pub fn parse_observation(&self, place: &Place) -> Result<Term, Problem> {
+        let (mut scope, warnings) = (Scope::own(Home::Script, &[]), Warnings::default());
+        scope.keeps_secrets = true;
+        let term = Reader::new(self, &warnings).term(&typed(place), scope)?;
+        match warnings.borrow().iter().find_map(never_seen) {
+            Some(name) => Err(Problem::at(place, format!("the player does not see {name}"))
+                .fix("observe only what they see, or change its `seen_by`")),
+            None => Ok(term),
+        }
     }
 
     /// Reads a list of players, with names written as in a script.

@@ -35,6 +35,7 @@ use expression::Parser;
 pub(crate) use policy::PolicyReader;
 pub(crate) use routine::Routine;
 pub(crate) use scope::{Given, Home, Powers, Scope};
+pub(crate) use secrets::never_seen;
 pub(crate) use size::Lists;
 pub(crate) use statement::Wording;
 pub(crate) use step::RESERVED;

@@ -81,6 +81,8 @@ pub(super) struct Frame {
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     pub home: Home,
+    /// Whether what its player does not see has no value (M11.3).
+    pub keeps_secrets: bool,
     /// What the steps are for, like `on.die`.
     pub moment: String,
     /// What a replacement may do.
@@ -135,6 +137,7 @@ impl Scope {
         sizes[slot::COPIES as usize] = Some(u32::MAX.into());
         Self {
             home,
+            keeps_secrets: home == Home::Policy,
             moment: String::new(),
             powers: Powers::default(),
             frame: Frame::default(),

@@ -1,10 +1,10 @@
-//! In a policy, what its player does not see has no value (M11.3).
+//! In a policy or an observation, what its player does not see has no value (M11.3).
 
 use sconce_rules::StatId;
 
 use super::cursor::Cursor;
 use super::expression::{NO_VALUE, Parser, fold, only_if, read};
-use super::scope::{Home, Scope};
+use super::scope::Scope;
 use crate::{Expression, Field, OfCopy, Operator, Place, Problem, Property, SeenBy, Type, Whose};
 
 const NEVER_SEEN: &str = "has no value in a policy, since its player does not see it";
@@ -14,9 +14,13 @@ fn warn(cursor: &Cursor<'_>, place: &Place, name: &str) {
     cursor.warn(Problem::at(place, format!("`{name}` {NEVER_SEEN}")).fix(fix));
 }
 
+/// The name of the secret that a warning is about, if it is about one.
+pub(crate) fn never_seen(warning: &Problem) -> Option<&str> {
+    warning.cause.strip_suffix(NEVER_SEEN).map(str::trim_end)
+}
+
 fn has_secret_piles(cursor: &Cursor<'_>, scope: &Scope) -> bool {
-    scope.home == Home::Policy
-        && cursor.scenario.piles.iter().any(|pile| pile.seen_by != SeenBy::All)
+    scope.keeps_secrets && cursor.scenario.piles.iter().any(|pile| pile.seen_by != SeenBy::All)
 }
 
 fn sees(pile: Expression) -> Expression {
@@ -76,7 +80,7 @@ impl Parser<'_, '_> {
         whose: Whose,
         place: &Place,
     ) -> (Expression, Type) {
-        if self.scope.home != Home::Policy {
+        if !self.scope.keeps_secrets {
             return (value, kind);
         }
         let (value, scenario) = (self.if_copy_is_seen(value, kind), self.cursor.scenario);

@@ -2,18 +2,28 @@
 
 use sconce_rules::Keyword;
 use sconce_scenario::{
-    Field, Formula, Owner, Place, Problem, Scenario, SeenBy, Source, Stat, Type, Values, quoted,
+    Field, Formula, Owner, Place, Problem, Scenario, SeenBy, Source, Stat, Term, Type, Values,
+    quoted,
 };
 
 /// In a larger House, an agent is not told its room unless it asks.
 const MOST_ROOMS: u32 = 32;
 
-/// `what` says where the text is from.
-pub(super) fn read(scenario: &Scenario, what: &str, text: &str) -> Result<Formula, Problem> {
-    let place = Place::whole(&Source::new(what, text));
-    let term = scenario.parse_own_expression(&place)?;
+/// A number that an agent observes. What they do not see has no value in it.
+pub(super) fn observed(scenario: &Scenario, text: &str) -> Result<Formula, Problem> {
+    let place = Place::whole(&Source::new("observation", text));
+    number(scenario.parse_observation(&place)?, &place)
+}
+
+/// A reward reads everything, as a goal does.
+pub(super) fn reward(scenario: &Scenario, text: &str) -> Result<Formula, Problem> {
+    let place = Place::whole(&Source::new("reward", text));
+    number(scenario.parse_own_expression(&place)?, &place)
+}
+
+fn number(term: Term, place: &Place) -> Result<Formula, Problem> {
     if !matches!(term.kind, Type::Number | Type::Flag) {
-        return Err(Problem::at(&place, "this must be a number, or true or false")
+        return Err(Problem::at(place, "this must be a number, or true or false")
             .fix("compare the name with another, like `room == Hall`"));
     }
     Ok(term.expression)
@@ -49,6 +59,6 @@ pub(super) fn usual(scenario: &Scenario) -> Vec<String> {
             _ => all.push(text),
         }
     }
-    all.retain(|text| read(scenario, "", text).is_ok());
+    all.retain(|text| observed(scenario, text).is_ok());
     all
 }

@@ -142,19 +142,17 @@ impl Environment {
     pub fn observing(mut self, features: &[impl AsRef<str>]) -> Result<Self, Error> {
         self.features = features.iter().map(|text| text.as_ref().to_owned()).collect();
         let stages = stages(&self.scenario);
-        let texts = self.features.iter().map(|text| ("observation", text));
-        for (what, text) in [("reward", &self.reward)].into_iter().chain(texts) {
-            // It need only be readable at some time.
-            let reads = stages.iter().map(|stage| features::read(stage, what, text));
-            reads.reduce(Result::or).expect("a game has a start")?;
-        }
-        let readings = |stage: &Arc<Checked>| {
-            let read = |text: &String| features::read(stage, "", text).ok();
-            Readings {
-                meanings: self.catalogue.meanings(stage),
-                reward: read(&self.reward),
-                features: self.features.iter().map(read).collect(),
-            }
+        // Each need only be readable at some time.
+        let check = |read: fn(&Checked, &str) -> Result<Formula, Problem>, text: &str| {
+            let reads = stages.iter().map(|stage| read(stage, text));
+            reads.reduce(Result::or).expect("a game has a start").map(drop)
+        };
+        check(features::reward, &self.reward)?;
+        self.features.iter().try_for_each(|text| check(features::observed, text))?;
+        let readings = |stage: &Arc<Checked>| Readings {
+            meanings: self.catalogue.meanings(stage),
+            reward: features::reward(stage, &self.reward).ok(),
+            features: self.features.iter().map(|it| features::observed(stage, it).ok()).collect(),
         };
         self.readings = stages.iter().map(readings).collect();
         self.reset(self.episode.seed, self.episode.trial)?;
@@ -233,7 +231,7 @@ impl Environment {
             .collect()
     }
 
-    /// The value of each feature. One that has none is 0.
+    /// The value of each feature. One that has none is 0, as is one that reads what the agent does not see.
     pub fn observe(&mut self, agent: usize) -> Vec<f64> {
         let (features, player) =
             (&self.readings[self.episode.changes].features, self.players[agent]);
