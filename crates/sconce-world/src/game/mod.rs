@@ -266,6 +266,12 @@ impl Game {
         &self.world.plan().scenario
     }
 
+    /// Whether players who search draw conclusions from what they have seen, which no position holds.
+    pub fn has_beliefs(&self) -> bool {
+        let minds = &self.world.plan().minds;
+        minds.has_searchers && minds.has_secrets
+    }
+
     /// That of the first trial.
     fn journal(&mut self) -> &mut Entries {
         self.world.trials().journals[0].get_mut()

@@ -89,7 +89,22 @@ impl Session {
     /// A checksum can be recomputed, so the contents are checked as if anyone had written them.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
         let save::Saved { game, draft, start, record } = save::read(name, bytes)?;
-        Ok(Self::of(game, draft, start, record))
+        let mut session = Self::of(game, draft, start, record);
+        if session.game.has_beliefs() {
+            session.recall();
+        }
+        Ok(session)
+    }
+
+    /// A save does not hold what searching players have inferred, so its record is played again. If that
+    /// leads elsewhere, as `replay` would tell, the game stays as it was saved and they guess afresh.
+    fn recall(&mut self) {
+        let played = self.copies.game_after(&self.start, &self.record, self.record.standing());
+        if let Ok(mut game) = played
+            && replay::are_same(&mut game, &mut self.game)
+        {
+            self.game = game;
+        }
     }
 
     /// The script of a file that continues this game, which was saved as `name`.

@@ -111,15 +111,20 @@ pub(super) fn verify(
             break;
         }
     }
-    let outcome = |game: &mut Game| game.read(|house| (house.state_hash(), house.tally().clone()));
-    let ((hash, tally), (saved_hash, saved_tally)) = (outcome(&mut replayer.game), outcome(saved));
-    if difference.is_none() && (hash != saved_hash || !tally.agrees_with(&saved_tally)) {
+    if difference.is_none() && !are_same(&mut replayer.game, saved) {
         let (entry, period) = (record.entries().len(), period_of(&mut replayer.game));
         difference = Some(Difference { entry, period, statement: None });
     }
     let mut interventions: Vec<_> = replayer.interventions.into_values().flatten().collect();
     interventions.sort_by_key(|made| made.entry);
     Ok(Verdict { interventions, difference })
+}
+
+/// Whether a game that has been played again has come to the one that was saved.
+pub(super) fn are_same(played: &mut Game, saved: &mut Game) -> bool {
+    let outcome = |game: &mut Game| game.read(|house| (house.state_hash(), house.tally().clone()));
+    let ((hash, tally), (saved_hash, saved_tally)) = (outcome(played), outcome(saved));
+    hash == saved_hash && tally.agrees_with(&saved_tally)
 }
 
 /// What a statement counts as, unless it is left to the players and the dice.
