@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sconce_rules::{PlayerId, Refusal};
-use sconce_scenario::{Draft, Place, Problem, Problems, Scenario, Setting, Source, Sweep, Type};
+use sconce_scenario::{
+    Draft, Place, Problem, Problems, Scenario, SeenBy, Setting, Source, Sweep, Type,
+};
 use sconce_world::{Posing, TooMany};
 
 use super::advice::{Hint, advise};
@@ -15,7 +17,7 @@ use super::play::{Outcome, Play};
 use super::search::{MOST_ROUNDS, best_play, equilibrium};
 use super::secrets::unfold;
 use super::stakes::{Aim, Stakes};
-use super::stops::{Halt, Stops};
+use super::stops::{Halt, Limit, Stops};
 use crate::cells::{add_warnings, refuse_varied_seed};
 use crate::refused::should_work;
 use crate::{Control, Direction, Objective, RefusedLine, Subject};
@@ -36,6 +38,13 @@ pub struct Question {
     pub best: Option<Best>,
     pub distributions: bool,
     pub most_states: Option<usize>,
+}
+
+impl Question {
+    /// Whoever says how many states there may be is ready to wait for them.
+    fn limit(&self) -> Limit {
+        Limit { stops: self.most_states, is_patient: self.most_states.is_some() }
+    }
 }
 
 /// Whose best play to find, and for what.
@@ -132,27 +141,45 @@ impl Solution {
             let (scenario, wanted) =
                 (Arc::new(scenario), Wanted { goal: None, distributions: question.distributions });
             let solved = match &aim {
-                Some(aim) => solve_for(scenario, aim, question, control),
-                None => as_written(scenario, wanted, question.most_states, control),
+                Some(aim) => solve_for(Arc::clone(&scenario), aim, question, control),
+                None => as_written(Arc::clone(&scenario), wanted, question.limit(), control),
             };
-            cells.push(solved.map_err(|halt| match halt {
-                Halt::TooLarge(how) => {
-                    let raise = if question.most_states.is_some() { ", or raise --max-states" } else { "" };
-                    Problem::new(format!("this game {how}")).fix(format!("use `sconce sim` to estimate it; or make it smaller, or bound it with `at most`{raise}"))
-                }
-                Halt::Other(problem) => problem,
-            })?);
+            cells.push(solved.map_err(|halt| refusal(halt, &scenario, question))?);
         }
         Ok(Self { title, sweep, measures, labels, cells, warnings })
     }
 }
 
+fn refusal(halt: Halt, scenario: &Scenario, question: &Question) -> Problem {
+    let (how, flag) = match halt {
+        Halt::Other(problem) => return problem,
+        Halt::TooLarge(how) => {
+            (how, question.most_states.map_or("", |_| ", or raise --max-states"))
+        }
+        Halt::TooSlow => (
+            "would take too long to solve, since its many states can each go many ways".to_owned(),
+            "; or give --max-states to wait for it",
+        ),
+    };
+    let mut piles = scenario.names.piles.defined().zip(&scenario.piles);
+    let open = piles.find(|it| it.1.is_shuffled && it.1.seen_by == SeenBy::All);
+    let hide = open.filter(|_| question.best.is_some()).map_or_else(String::new, |(name, _)| {
+        format!(
+            "; or, if the players are not to know the order of `{name}`, give it seen_by = \"none\""
+        )
+    });
+    Problem::new(format!("this game {how}")).fix(format!(
+        "use `sconce sim` to estimate it; or make it smaller, or bound it with `at most`{flag}{hide}"
+    ))
+}
+
 impl Solved {
     /// A game as it is written, unless it is too large.
     pub(crate) fn of(scenario: Arc<Scenario>, control: &Control) -> Result<Option<Self>, Problem> {
-        match as_written(scenario, Wanted::default(), Some(MOST_STOPS_OF_A_DUEL), control) {
+        let limit = Limit { stops: Some(MOST_STOPS_OF_A_DUEL), is_patient: false };
+        match as_written(scenario, Wanted::default(), limit, control) {
             Ok(solved) => Ok(Some(solved)),
-            Err(Halt::TooLarge(_)) => Ok(None),
+            Err(Halt::TooLarge(_) | Halt::TooSlow) => Ok(None),
             Err(Halt::Other(problem)) => Err(problem),
         }
     }
@@ -229,13 +256,13 @@ fn forget_the_order_of_lines(scenario: &mut Scenario, aim: &Aim) {
 fn as_written(
     scenario: Arc<Scenario>,
     wanted: Wanted,
-    most_states: Option<usize>,
+    limit: Limit,
     control: &Control,
 ) -> Result<Solved, Halt> {
     let mut stops = Stops::new(
         scenario,
         Posing { reads_goals: wanted.goal.is_some(), ..Posing::default() },
-        most_states,
+        limit,
     );
     let mix = stops.graph.first_choices();
     stops.explore(control, false, |stops| {
@@ -292,7 +319,7 @@ fn solve_for(
     );
     let posing =
         Posing { players: aim.players.clone(), measure: aim.measure, reads_goals: goal.is_some() };
-    let mut stops = Stops::new(Arc::clone(&scenario), posing, question.most_states);
+    let mut stops = Stops::new(Arc::clone(&scenario), posing, question.limit());
     stops.explore(control, aim.is_haste(&scenario), |stops| is_enough(stops, aim, control))?;
     let unfolded =
         stops.chances.has_secrets().then(|| unfold(&stops, players.len(), control)).transpose()?;
@@ -356,9 +383,8 @@ fn solve_for(
     drop((found, course, unfolded, stops));
     let is_for_the_win =
         goal.is_some() && scenario.can_be_won() && Setting::Goal.stored(&scenario.settings) < 0;
-    let as_written = as_written(scenario, wanted, Some(states.max(MOST_STOPS_AS_WRITTEN)), control)
-        .ok()
-        .map(|it| it.odds);
+    let limit = Limit { stops: Some(states.max(MOST_STOPS_AS_WRITTEN)), is_patient: false };
+    let as_written = as_written(scenario, wanted, limit, control).ok().map(|it| it.odds);
     let best = BestPlay {
         plays,
         labels: labels.into_iter().map(|label| label.words).collect(),

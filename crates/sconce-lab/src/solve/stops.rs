@@ -16,7 +16,7 @@ use crate::cells::interrupted;
 const FIRST_TRY: usize = 4_096;
 /// A game is probed for its size once it has taken this much work, in all or for one stop.
 const WORK_BEFORE_PROBING: [u64; 2] = [3_000_000, 400_000];
-const MOST_WORK_FOR_A_STOP: u64 = 40_000_000;
+const MOST_WORK_FOR_A_STOP: u64 = 100_000_000;
 /// Without a limit that the user has set, a game may go on for so many stops without coming back to one.
 const LONGEST: usize = 1_000_000;
 const MOST_PLAYERS: usize = 10_000;
@@ -31,6 +31,8 @@ const PARTS: usize = 32;
 pub enum Halt {
     /// How it is too large, after "this game".
     TooLarge(String),
+    /// It might fit in memory, but has too many ways to go.
+    TooSlow,
     Other(Problem),
 }
 
@@ -38,6 +40,14 @@ impl From<TooMany> for Halt {
     fn from(_: TooMany) -> Self {
         Self::TooLarge("can go too many ways to solve".to_owned())
     }
+}
+
+/// How large a game may be.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub stops: Option<usize>,
+    /// Whether it may take any time.
+    pub is_patient: bool,
 }
 
 pub struct Stops {
@@ -53,7 +63,7 @@ pub struct Stops {
     rivals: Option<[PlayerId; 2]>,
     /// For each stop, no more than the chance of reaching it when all choices are as likely.
     reach: Vec<f32>,
-    most_stops: Option<usize>,
+    limit: Limit,
     pub most_bytes: u64,
     effort: Effort,
     /// The work for each stop in the heaviest part of the last batch.
@@ -70,7 +80,7 @@ fn memory() -> u64 {
 }
 
 impl Stops {
-    pub fn new(scenario: Arc<Scenario>, posing: Posing, most_stops: Option<usize>) -> Self {
+    pub fn new(scenario: Arc<Scenario>, posing: Posing, limit: Limit) -> Self {
         let keeps_as_written = matches!(posing.players[..], [(_, false)]);
         let rivals = match posing.players[..] {
             [first, second] if posing.reads_goals => Some([first.0, second.0]),
@@ -86,7 +96,7 @@ impl Stops {
             learnt: Vec::new(),
             as_written: vec![1.0],
             reach: vec![1.0],
-            most_stops,
+            limit,
             most_bytes: u64::MAX,
             effort: Effort { most_for_a_stop: WORK_BEFORE_PROBING[1], ..Effort::default() },
             usual_work: 1,
@@ -133,6 +143,7 @@ impl Stops {
         }
         self.shelf.number(&self.chances.first());
         let (mut next_try, mut is_probed, mut batches) = (FIRST_TRY, false, 0);
+        let mut next_probe = WORK_BEFORE_PROBING[0];
         while self.graph.filled() < self.count() {
             if control.is_stopped() {
                 return Err(Halt::Other(interrupted()));
@@ -149,26 +160,15 @@ impl Stops {
             }
             control.stand_at(self.graph.filled() as u64, self.count() as u64);
             let (grown, last_try) = (self.grow(control), is_probed);
-            if !is_probed && (grown.is_err() || self.effort.done > WORK_BEFORE_PROBING[0]) {
-                (is_probed, self.effort.most_for_a_stop, self.most_bytes) =
-                    (true, MOST_WORK_FOR_A_STOP, memory());
-                if let Some(rivals) = self.rivals {
-                    stakes::check_some_endings(&self.chances, rivals).map_err(Halt::Other)?;
-                }
-                let fits = (self.most_bytes / USUAL_BYTES_FOR_A_STOP) as usize;
-                if let Some(most) = probe::is_far_past(
-                    &self.chances,
-                    self.most_stops.map_or(fits, |it| it.min(fits)),
-                    control,
-                ) {
-                    return Err(too_many(most));
-                }
+            if self.effort.done > next_probe || (grown.is_err() && !is_probed) {
+                self.probe(!is_probed, control)?;
+                (is_probed, next_probe) = (true, 6 * next_probe.max(self.effort.done));
             }
             if last_try {
                 grown?;
             }
             batches += 1;
-            match self.most_stops {
+            match self.limit.stops {
                 Some(most) if self.count() > most => return Err(too_many(most)),
                 None if batches > LONGEST => {
                     return Err(Halt::TooLarge("goes on and on through new states".to_owned()));
@@ -184,6 +184,35 @@ impl Stops {
         self.shelf.close();
         self.reach = Vec::new();
         Ok(())
+    }
+
+    /// Refuses a game that is far too large. The first time, walks look beyond the stops that are known.
+    fn probe(&mut self, is_first: bool, control: &Control) -> Result<(), Halt> {
+        let (chances, Limit { stops, is_patient }) = (&self.chances, self.limit);
+        if is_first {
+            (self.effort.most_for_a_stop, self.most_bytes) = (MOST_WORK_FOR_A_STOP, memory());
+            if let Some(rivals) = self.rivals {
+                stakes::check_some_endings(chances, rivals).map_err(Halt::Other)?;
+            }
+        }
+        let open = (self.graph.filled()..self.count()).filter(|&stop| self.is_unexplored(stop));
+        let open = Vec::from_iter(open.map(|stop| self.shelf.get(stop)));
+        if !is_patient && probe::are_too_slow(chances, &open, self.effort) {
+            return Err(Halt::TooSlow);
+        }
+        if !is_first {
+            return Ok(());
+        }
+        let fits = (self.most_bytes / USUAL_BYTES_FOR_A_STOP) as usize;
+        let in_time = (!is_patient).then(|| probe::most_in_time(chances));
+        let most = stops.iter().chain(&in_time).fold(fits, |most, &it| most.min(it));
+        if probe::is_far_past(chances, most, control) {
+            return Err(too_many(most));
+        }
+        match !is_patient && probe::is_too_slow(chances, self.effort, control) {
+            true => Err(Halt::TooSlow),
+            false => Ok(()),
+        }
     }
 
     fn bytes(&self) -> u64 {

@@ -31,7 +31,9 @@ pub enum Effect {
     UsesCopies,
     /// It may depend on the order of the pile with this number, or of any.
     ReadsOrder(Option<u32>),
-    /// The same, but for a free choice among the copies, and with the taking of them from an end.
+    /// It depends on the order of only so many copies at the top of this pile.
+    ReadsTop(u32, u32),
+    /// The same as either, but for a free choice among the copies, and with the taking of them from an end.
     NeedsOrder(Option<u32>),
     /// It keeps sets or members in working memory.
     Gathers,
@@ -87,6 +89,15 @@ impl Footprint {
     pub fn of_steps(scenario: &Scenario, list: &Steps) -> Self {
         let mut footprint = Self::default();
         footprint.add_steps(scenario, list);
+        footprint
+    }
+
+    /// What is said changes nothing, but it is a part of what players know.
+    pub fn of_sayings(scenario: &Scenario) -> Self {
+        let mut footprint = Self::default();
+        let steps = scenario.rulebook.lists.iter().flat_map(Steps::all);
+        let said = steps.filter(|step| matches!(step.instruction, Instruction::Say { .. }));
+        said.flat_map(Step::expressions).for_each(|part| footprint.add_expression(scenario, part));
         footprint
     }
 
@@ -317,7 +328,12 @@ impl Footprint {
                 match (&search.members.set, search.summary) {
                     (
                         Set::Copies(holder, _),
-                        Summary::Sum | Summary::Mean | Summary::Min | Summary::Max | Summary::Any,
+                        Summary::Sum
+                        | Summary::Mean
+                        | Summary::Min
+                        | Summary::Max
+                        | Summary::Any
+                        | Summary::Random(_),
                     ) => {
                         self.use_copies();
                         self.hand_over(holder);
@@ -333,7 +349,19 @@ impl Footprint {
                 self.go_through(scenario, set);
                 self.add(Effect::Gathers);
             }
-            Expression::Member(member) => self.go_through(scenario, &member.0),
+            Expression::Member(member) => match **member {
+                (
+                    Set::Copies(Holder::Pile(Expression::Pile(pile, _)), _),
+                    Expression::Constant(place),
+                ) => {
+                    self.0.extend([
+                        Effect::ReadsTop(pile.0, place as u32),
+                        Effect::NeedsOrder(Some(pile.0)),
+                    ]);
+                    self.use_copies();
+                }
+                _ => self.go_through(scenario, &member.0),
+            },
             Expression::Call(call) => self.forget(&call.0),
             _ => {}
         }

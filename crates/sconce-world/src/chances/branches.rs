@@ -97,6 +97,13 @@ impl Branches {
         self.search.borrow().way.len()
     }
 
+    /// How many spans it has begun, and if any how many forks.
+    #[inline]
+    pub fn length(&self) -> usize {
+        let search = self.search.borrow();
+        if search.spans > 0 { search.spans as usize + search.way.len() } else { 0 }
+    }
+
     /// Calls `play` for each way that begins with the `given` branches. It returns the number of the
     /// outcome, unless the way [has joined](Self::has_joined) another. `visit` is shown the chances of
     /// those outcomes, in parts.

@@ -1,18 +1,22 @@
 //! Where one thread lays a moment out to play it, and packs it up again.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use sconce_machine::{ARGUMENTS, Field, Lists, REGISTERS, Region};
 use sconce_rules::luck::Seed;
+use sconce_scenario::{Command, Problem, Scenario, Statement};
 
 use super::eras::{Chances, Era};
 use super::guide::{Guide, Learnt};
-use super::packing::{Kind, Reader, put, put_all};
+use super::packing::{Kind, Reader, put, put_all, question};
 use super::stages::{BUSINESS, Cursor, Stage};
 use super::turn::Turn;
+use crate::amending;
 use crate::clauses::{copies, players};
 use crate::engine::columns::Columns;
 use crate::engine::records;
+use crate::engine::snapshot::{self, runs};
 use crate::engine::trials::begin;
 use crate::machine::scratch::{self, list_of, turns::FIGURE};
 use crate::machine::*;
@@ -21,7 +25,7 @@ use crate::routines::DISPATCH;
 use crate::state::*;
 
 /// Words are compared with the base so many at a time.
-const RUN: usize = 4;
+const RUN: usize = 16;
 
 pub struct Desk<'a> {
     pub chances: &'a Chances,
@@ -33,15 +37,6 @@ pub struct Desk<'a> {
     earlier: &'a [AtomicU32],
     /// Whether the words are those of the base.
     is_clear: bool,
-}
-
-/// Each column of the state, with its words among them all. Each begins at a whole pair.
-fn runs(plan: &Plan) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
-    plan.layout.columns().filter(|&column| column != Tally::COLUMN).scan(0, |end, column| {
-        let (start, words) = (*end, plan.layout.words(column, plan.players()));
-        *end += words.next_multiple_of(2);
-        Some((column, start..start + words))
-    })
 }
 
 fn words_in(plan: &Plan, columns: u8) -> usize {
@@ -200,7 +195,7 @@ impl Desk<'_> {
     }
 
     fn clear(&mut self) {
-        self.words.iter().zip(&self.era.base.0).for_each(|(word, &base)| word.store(base, Relaxed));
+        snapshot::store(self.words, &self.era.base.0);
         self.lent.overflow[0][0].lock().clear();
         self.lent.journals[0].lock().clear();
         self.lent.attendance.may_be_forced = false;
@@ -253,10 +248,7 @@ impl Desk<'_> {
         }
         if is_in_business {
             self.lent.memory.with_list(list_of(FIGURE), |figures| bytes.all(figures));
-            self.earlier
-                .iter()
-                .zip(&self.era.base.0)
-                .for_each(|(word, &base)| word.store(base, Relaxed));
+            snapshot::store(self.earlier, &self.era.base.0[..self.earlier.len()]);
             unpack_words(bytes, self.earlier, &self.era.base.0);
         }
     }
@@ -330,6 +322,79 @@ impl Desk<'_> {
             pack_words(out, self.earlier, self.era);
         }
     }
+
+    /// Plays any stage, and shows `then` the game, which may have moved to a desk of another era.
+    pub fn play_or_change<R>(
+        &mut self,
+        cursor: &mut Cursor,
+        then: &mut dyn FnMut(&mut Desk, &Cursor) -> R,
+    ) -> R {
+        let chances = self.chances;
+        let Some(statement) = self.change_at(&chances.scenario.script, cursor) else {
+            self.play_stage(cursor);
+            return then(self, cursor);
+        };
+        let (before, mut scenario) =
+            (records::position(&self.game()), Arc::clone(&self.era.plan.scenario));
+        Scenario::follow(&mut scenario, &statement.command);
+        let changes = match &statement.command {
+            Command::Amend(amendment) => {
+                Some(amendment.changes_in(&before.scenario, &before.globals.settings))
+            }
+            _ => None,
+        };
+        let position = match moved_on(before, &scenario, statement) {
+            Ok(position) => position,
+            Err(problem) => {
+                self.game().fail_now(Problem { place: Some(statement.place.clone()), ..problem });
+                self.end_stage(cursor);
+                return then(self, cursor);
+            }
+        };
+        let forced = self.game().journal().lock().forced.clone();
+        Desk::open(
+            chances,
+            &chances.era_for(&position, cursor.statement as usize + 1, false),
+            self.guide,
+            |desk| {
+                desk.lay_out(&position, false);
+                desk.set_forced(forced);
+                match &changes {
+                    Some(changes) => amending::take_effect(&desk.game(), changes),
+                    None => desk.play_statement(statement, cursor),
+                }
+                cursor.statement += 1;
+                desk.end_stage(cursor);
+                then(desk, cursor)
+            },
+        )
+    }
+
+    /// Plays up to a question, and gives its answers. The game is left as the question has found it.
+    pub fn lay_out_question(&mut self, moment: &[u8], cursor: &mut Cursor) -> Vec<String> {
+        let ((_, path, before), guide) = (question(moment), self.guide);
+        self.set_merging(true);
+        let play = || {
+            self.load(before, cursor);
+            self.play_or_change(cursor, &mut |_, _| Ok(Some(0)))
+        };
+        guide.branches.follow(&path, play, |_, _| {}).expect("it has one way");
+        self.game().journal().lock().take_failure();
+        self.game().set_own(Notes::HAS_FAILED, 0);
+        guide.asked.take().expect("its path leads to a question").answers
+    }
+}
+
+fn moved_on(
+    mut position: Position,
+    scenario: &Arc<Scenario>,
+    statement: &Statement,
+) -> Result<Position, Problem> {
+    if let Command::Amend(amendment) = &statement.command {
+        return position.amended(scenario, amendment);
+    }
+    position.follow(scenario);
+    Ok(position)
 }
 
 /// Writes a word that differs, which ends at `end`, after its distance from the last.
@@ -359,29 +424,20 @@ fn each_difference(bytes: &mut Reader, mut visit: impl FnMut(usize, u32)) {
 #[inline]
 fn pack_words(out: &mut Vec<u8>, words: &[AtomicU32], era: &Era) {
     let (words, base) = (words.as_chunks::<RUN>().0, era.base.0.as_chunks::<RUN>().0);
-    let differs = |(words, base): (&[AtomicU32; RUN], &[u32; RUN])| {
-        words.iter().zip(base).fold(0, |any, (word, base)| any | word.load(Relaxed) ^ base) != 0
-    };
     let (mut last, mut first) = (0, 0);
-    // Few runs differ, and finding them all first needs no branch.
-    for (words, base) in words.chunks(64).zip(base.chunks(64)) {
-        let mut runs = words
-            .iter()
-            .zip(base)
+    for ((words, base), kept) in words.iter().zip(base).zip(era.kept.as_chunks::<RUN>().0) {
+        // Few words differ, and finding them all first needs no branch.
+        let mut differing = (0..RUN)
             .rev()
-            .fold(0, |runs: u64, run| 2 * runs + u64::from(differs(run)));
-        while runs != 0 {
-            let run = runs.trailing_zeros() as usize;
-            let (words, base, start) = (&words[run], &base[run], (first + run) * RUN);
-            let kept = &era.kept[start..][..RUN];
-            for at in 0..RUN {
-                let bits = (words[at].load(Relaxed) ^ base[at]) & kept[at];
-                words[at].store(base[at], Relaxed);
-                put_difference(out, &mut last, (start + at + 1) as u32, bits);
-            }
-            runs &= runs - 1;
+            .fold(0, |bits: u32, at| 2 * bits + u32::from(words[at].load(Relaxed) != base[at]));
+        while differing != 0 {
+            let at = differing.trailing_zeros() as usize % RUN;
+            let bits = (words[at].load(Relaxed) ^ base[at]) & kept[at];
+            words[at].store(base[at], Relaxed);
+            put_difference(out, &mut last, first + at as u32 + 1, bits);
+            differing &= differing - 1;
         }
-        first += 64;
+        first += RUN as u32;
     }
     out.push(0);
 }

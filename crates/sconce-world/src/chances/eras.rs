@@ -13,7 +13,7 @@ use sconce_scenario::{
 };
 
 use super::options::Label;
-use super::unread::{Unread, of_measure, of_sayings};
+use super::unread::{Unread, of_measure};
 use super::{desk, options};
 use crate::engine::trials::Manner;
 use crate::machine::{CallOut, Routine};
@@ -45,16 +45,15 @@ pub(super) struct Era {
     pub kept: Vec<u32>,
     /// What a free player could do besides picking.
     pub business: Vec<Action<(), ()>>,
+    /// The places of the actions that exist, among the plan's.
+    pub actions: Vec<u32>,
+    /// The counts of a player's uses, if they cannot matter once that player's turn is over.
+    pub allowances: Vec<sconce_machine::Field>,
     pub stops_after_picks: bool,
+    /// The [work](super::Effort) of laying a game out, playing a stage and packing it.
+    pub cost_of_a_way: u64,
     /// Why no game can be followed through it, if none can.
     pub unsolvable: Option<Problem>,
-}
-
-impl Era {
-    #[inline]
-    pub fn cost_of_a_way(&self) -> u64 {
-        1 + (self.kept.len() / 512 + self.base.1.len() / 32) as u64
-    }
 }
 
 /// Whatever is rare or large is kept here, and a moment has its number. Those numbers depend on the
@@ -77,6 +76,8 @@ pub struct Chances {
     pub(super) counts_periods: bool,
     /// Whether a solved player can be asked in the middle of a deed.
     pub(super) has_questions: bool,
+    /// Whether a player can act again in a period after their turn.
+    acts_out_of_turn: bool,
     register: Mutex<Register>,
 }
 
@@ -85,7 +86,9 @@ impl Chances {
         let amended = scenario.after_each_amendment();
         let all = || [&scenario].into_iter().chain(&amended);
         let (mut read, mut wanted) = (Footprint::default(), Footprint::default());
-        all().flat_map(|it| [it.footprint(), of_sayings(it)]).for_each(|it| read.add_all(&it));
+        all()
+            .flat_map(|it| [it.footprint(), Footprint::of_sayings(it)])
+            .for_each(|it| read.add_all(&it));
         for statement in &scenario.script {
             read.add_command(&scenario, &statement.command);
             if let Command::Order(.., Some(_)) | Command::Answer(..) = statement.command {
@@ -111,15 +114,26 @@ impl Chances {
         };
         let piles = || scenario.piles.iter().zip(0..);
         let is_unseen = |pile: &Pile| pile.seen_by == SeenBy::Nobody || players.is_empty();
-        let drawn_late =
-            piles().map(|it| is_unseen(it.0) && lacks(Effect::ReadsOrder, it)).collect();
+        let depth = |id: u32| {
+            let depths = read.iter().filter_map(|effect| match effect {
+                Effect::ReadsTop(pile, depth) if pile == id => Some(depth),
+                _ => None,
+            });
+            depths.max().unwrap_or(0)
+        };
+        let drawn_at_once = piles()
+            .map(|it| (is_unseen(it.0) && lacks(Effect::ReadsOrder, it)).then(|| depth(it.1)))
+            .collect();
+        let acts_out_of_turn = read.has(Effect::Asks)
+            || scenario.script.iter().any(|it| matches!(it.command, Command::NextTurn));
         let sorted = piles().map(|it| lacks(Effect::NeedsOrder, it)).collect();
         Self {
             counts_periods: unread.period && scenario.measures.iter().any(reads_period),
-            solving: Solving { players, has_secrets, drawn_late, sorted },
+            solving: Solving { players, has_secrets, drawn_at_once, sorted },
             scenario,
             unread,
             has_questions,
+            acts_out_of_turn,
             register: Mutex::default(),
         }
     }
@@ -133,11 +147,6 @@ impl Chances {
     /// [opens a period](super::Kind::opens_period), as if that had been the first.
     pub fn loses_period_of(&self, measure: &Measure) -> bool {
         self.unread.period && of_measure(&self.scenario, measure).has(Effect::ReadsPeriod)
-    }
-
-    /// About how many ways of a small game it costs to lay this one out and pack it.
-    pub fn cost_of_a_way(&self) -> u64 {
-        self.era(0).cost_of_a_way()
     }
 
     /// All that has come of the script's orders, on any way.
@@ -188,12 +197,21 @@ impl Chances {
             base: Default::default(),
             kept: desk::kept_bits(&plan, self),
             business: options::business(&plan, !self.unread.spending),
+            actions: options::picks(&plan),
+            allowances: (plan.layout.marks())
+                .filter(|it| matches!(it.0, Mark::Used(_)) && !self.acts_out_of_turn)
+                .map(|it| it.1)
+                .collect(),
+            cost_of_a_way: 0,
             stops_after_picks: !self.has_secrets()
                 && Setting::Picks.stored(&position.globals.settings) != 1,
             unsolvable: self.refuse_searchers(position).err(),
             plan,
         };
         era.base = desk::base_of(self, &era, position, is_new);
+        // Copies are written afresh each time, and with secrets the players' views are worked out.
+        era.cost_of_a_way = (1 + era.kept.len() / 128 + era.base.1.len() / 8) as u64
+            * if self.has_secrets() { 2 } else { 1 };
         Arc::clone(register.eras.push_mut(era.into()))
     }
 

@@ -5,23 +5,21 @@
 
 use std::sync::Arc;
 
-use sconce_scenario::{Command, Problem, Scenario, Statement};
-
 use super::branches::TooMany;
 use super::desk::Desk;
 use super::eras::Chances;
 use super::guide::{Guide, Learnt};
 use super::options::{Act, Choice, Labels};
-use super::packing::{Kind, Reader, era_of, put, put_all, stage_of};
+use super::packing::{Kind, Reader, era_of, put, put_all, question, stage_of};
 use super::shelf::Shelf;
 use super::stages::{Cursor, FIRST_STEP, Stage};
-use crate::amending;
-use crate::engine::records;
 use crate::state::*;
 
 /// With more ways than this, or more forks in one, merging is worth its cost.
 const FEW_WAYS: u32 = 128;
 const FEW_FORKS: usize = 12;
+/// What a way costs more if it is.
+const MERGING: u64 = 1;
 /// The most bytes of moments that may wait between two stages.
 const MOST_WAITING: usize = 256 << 20;
 
@@ -74,7 +72,7 @@ impl Found {
 /// How much work following may take, and what has been learnt of it.
 #[derive(Clone, Copy, Default)]
 pub struct Effort {
-    /// Work is counted in ways of a small game.
+    /// Work is counted in compiled ways of a small game, of which some millions take a second.
     pub most_for_a_stop: u64,
     pub done: u64,
     /// A bit for each kind of stop that has had too many ways to be played without merging.
@@ -90,14 +88,6 @@ struct Follower {
     shelves: [Shelf; 3],
     scratch: Vec<u8>,
     shares: Vec<(usize, f64)>,
-}
-
-/// The side that is asked, the path to the question, and the moment at which its stage began.
-pub(super) fn question(moment: &[u8]) -> (usize, Vec<u32>, &[u8]) {
-    let (mut bytes, mut path) = (Reader(&moment[1..]), Vec::new());
-    let [_, side] = [bytes.word(), bytes.word()];
-    bytes.all(&mut path);
-    (side as usize, path, bytes.0)
 }
 
 impl Chances {
@@ -262,7 +252,7 @@ impl Follower {
         let (Self { found, cursor, shares, .. }, chances, branches) =
             (&mut *self, desk.chances, &desk.guide.branches);
         let (before, mut ways) = ((found.bytes.len(), found.outcomes.len()), 0..FEW_WAYS);
-        let mut is_wide = true;
+        let (mut is_wide, mut work) = (true, 0);
         shares.clear();
         desk.set_merging(false);
         let play = || {
@@ -276,6 +266,7 @@ impl Follower {
                 }
                 desk.play_stage(cursor);
             }
+            work += desk.era.cost_of_a_way + desk.guide.take_work();
             (branches.depth() <= FEW_FORKS).then_some(()).ok_or(TooMany)?;
             Ok(Some(found.add(0.0, desk.guide.learnt.get(), |out| desk.pack(cursor, out))))
         };
@@ -286,8 +277,7 @@ impl Follower {
             found.outcomes.truncate(before.1);
             found.effort.merged |= kind * u32::from(is_wide);
         }
-        self.work_left =
-            self.work_left.saturating_sub(u64::from(ways.start) * desk.era.cost_of_a_way());
+        self.work_left = self.work_left.saturating_sub(work);
         followed
     }
 
@@ -309,13 +299,15 @@ impl Follower {
                     desk.set_merging(true);
                     let branches = &desk.guide.branches;
                     let play = || {
-                        // A long way costs as much as several short ones.
-                        let cost = (1 + branches.depth() as u64 / 8) * desk.era.cost_of_a_way();
-                        self.work_left = self.work_left.checked_sub(cost).ok_or(TooMany)?;
                         (next.size() + reached.size() < MOST_WAITING)
                             .then_some(())
                             .ok_or(TooMany)?;
                         let is_stop = self.play_one_stage(desk, moment);
+                        let work = MERGING
+                            + moment.len() as u64 / 64
+                            + desk.era.cost_of_a_way
+                            + desk.guide.take_work();
+                        self.work_left = self.work_left.checked_sub(work).ok_or(TooMany)?;
                         Ok(is_stop.map(|it| {
                             2 * if it { &mut reached } else { &mut next }.number(&self.scratch)
                                 + usize::from(it)
@@ -382,79 +374,4 @@ impl Follower {
         };
         desk.play_or_change(cursor, &mut pack)
     }
-}
-
-impl Desk<'_> {
-    /// Plays any stage, and shows `then` the game, which may have moved to a desk of another era.
-    fn play_or_change<R>(
-        &mut self,
-        cursor: &mut Cursor,
-        then: &mut dyn FnMut(&mut Desk, &Cursor) -> R,
-    ) -> R {
-        let chances = self.chances;
-        let Some(statement) = self.change_at(&chances.scenario.script, cursor) else {
-            self.play_stage(cursor);
-            return then(self, cursor);
-        };
-        let (before, mut scenario) =
-            (records::position(&self.game()), Arc::clone(&self.era.plan.scenario));
-        Scenario::follow(&mut scenario, &statement.command);
-        let changes = match &statement.command {
-            Command::Amend(amendment) => {
-                Some(amendment.changes_in(&before.scenario, &before.globals.settings))
-            }
-            _ => None,
-        };
-        let position = match moved_on(before, &scenario, statement) {
-            Ok(position) => position,
-            Err(problem) => {
-                self.game().fail_now(Problem { place: Some(statement.place.clone()), ..problem });
-                self.end_stage(cursor);
-                return then(self, cursor);
-            }
-        };
-        let forced = self.game().journal().lock().forced.clone();
-        Desk::open(
-            chances,
-            &chances.era_for(&position, cursor.statement as usize + 1, false),
-            self.guide,
-            |desk| {
-                desk.lay_out(&position, false);
-                desk.set_forced(forced);
-                match &changes {
-                    Some(changes) => amending::take_effect(&desk.game(), changes),
-                    None => desk.play_statement(statement, cursor),
-                }
-                cursor.statement += 1;
-                desk.end_stage(cursor);
-                then(desk, cursor)
-            },
-        )
-    }
-
-    /// Plays up to a question, and gives its answers. The game is left as the question has found it.
-    pub(super) fn lay_out_question(&mut self, moment: &[u8], cursor: &mut Cursor) -> Vec<String> {
-        let ((_, path, before), guide) = (question(moment), self.guide);
-        self.set_merging(true);
-        let play = || {
-            self.load(before, cursor);
-            self.play_or_change(cursor, &mut |_, _| Ok(Some(0)))
-        };
-        guide.branches.follow(&path, play, |_, _| {}).expect("it has one way");
-        self.game().journal().lock().take_failure();
-        self.game().set_own(Notes::HAS_FAILED, 0);
-        guide.asked.take().expect("its path leads to a question").answers
-    }
-}
-
-fn moved_on(
-    mut position: Position,
-    scenario: &Arc<Scenario>,
-    statement: &Statement,
-) -> Result<Position, Problem> {
-    if let Command::Amend(amendment) = &statement.command {
-        return position.amended(scenario, amendment);
-    }
-    position.follow(scenario);
-    Ok(position)
 }

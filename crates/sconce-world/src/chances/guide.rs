@@ -32,14 +32,31 @@ pub struct Guide {
     pub branches: Branches,
     pub learnt: Cell<[Learnt; 2]>,
     pub asked: RefCell<Option<Asked>>,
+    /// What has been done since the last way, beyond what any way takes.
+    work: Cell<u64>,
     joints: RefCell<Joints>,
     views: RefCell<(Description, HashMap<u128, [u64; 2]>)>,
 }
 
 impl Guide {
     pub fn new() -> Self {
-        let (learnt, asked, joints, views) = Default::default();
-        Self { branches: Branches::new(), learnt, asked, joints, views }
+        let (learnt, asked, work, joints, views) = Default::default();
+        Self { branches: Branches::new(), learnt, asked, work, joints, views }
+    }
+
+    /// The [work](super::Effort) of the rules on the way that has just been played.
+    #[inline]
+    pub fn take_work(&self) -> u64 {
+        self.branches.length() as u64 / 2 + self.work.take()
+    }
+
+    pub fn add_work(&self, work: u64) {
+        self.work.update(|before| before + work);
+    }
+
+    /// Counts the work of going through so many members of sets.
+    pub fn add_members(&self, members: i64) {
+        self.add_work(members as u64 / 64);
     }
 
     fn is_asking(&self) -> bool {

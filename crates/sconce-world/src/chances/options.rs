@@ -17,6 +17,9 @@ use crate::machine::*;
 use crate::plan::Plan;
 use crate::state::*;
 
+/// The [work](super::Effort) of putting a choice into words.
+const WORK_OF_A_LABEL: u64 = 16;
+
 /// A choice in words, as a policy would give it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
@@ -51,15 +54,22 @@ pub fn business(plan: &Plan, may_spend: bool) -> Vec<Action<(), ()>> {
         .into_iter()
         .chain(may_spend.then_some(Action::Spend(1)))
         .chain(things(ThingKind::Ability).map(Action::Create));
+    all.chain(for_sale.map(Action::Buy)).chain(votes).filter(|it| exists(plan, it)).collect()
+}
+
+/// The places of the actions that they could pick.
+pub fn picks(plan: &Plan) -> Vec<u32> {
+    (0..).zip(&plan.lines.actions).filter(|it| exists(plan, it.1)).map(|it| it.0).collect()
+}
+
+fn exists(plan: &Plan, action: &Action<(), ()>) -> bool {
     let missing = plan.fixed_setting(sconce_scenario::Setting::Actions).unwrap_or(0);
-    all.chain(for_sale.map(Action::Buy))
-        .chain(votes)
-        .filter(|it| missing & 1 << it.verb() as u32 == 0)
-        .collect()
+    missing & 1 << action.verb() as u32 == 0
 }
 
 impl Desk<'_> {
     pub fn label(&self, words: String, in_public: Option<String>) -> u32 {
+        self.guide.add_work(WORK_OF_A_LABEL);
         let label = Label { in_public: in_public.unwrap_or_else(|| words.clone()), words };
         self.chances.register().labels.insert_full(label).0 as u32
     }
@@ -80,7 +90,7 @@ impl Desk<'_> {
                 }
                 self.label(
                     knowing::own_words(game, turn.seat(), deed),
-                    Some(knowing::words(game, turn.seat(), deed, None)),
+                    Some(knowing::public_words(game, turn.seat(), deed)),
                 )
             },
         );
@@ -112,10 +122,16 @@ impl Desk<'_> {
             return Ok(());
         }
         let mut turns = smallvec::SmallVec::<[_; 8]>::new();
+        let compulsory = &game.plan.lines.compulsory;
         if self.chances.solving.players[side].1 {
             turns.push(None);
-            (0..game.plan.lines.actions.len() as u32)
-                .for_each(|action| self.list_legal(seat, action, &mut |it| turns.push(Some(it))));
+            let mut may_pass = true;
+            for action in &self.era.actions {
+                let listed = turns.len();
+                self.list_legal(seat, *action, &mut |it| turns.push(Some(it)));
+                may_pass &= turns.len() == listed || !compulsory.contains(action);
+            }
+            turns.drain(..usize::from(!may_pass));
         } else {
             let allow = || {
                 figures::work_out(game, Round::Picks);
@@ -132,18 +148,18 @@ impl Desk<'_> {
             if turns.is_empty() {
                 turns.push(None);
             }
-        }
-        if turns.contains(&None) {
-            let listed = turns.len();
-            game.plan
-                .lines
-                .compulsory
-                .iter()
-                .for_each(|&action| self.list_legal(seat, action, &mut |it| turns.push(Some(it))));
-            if turns.len() > listed {
-                turns.retain(|turn| turn.is_some());
+            if turns.contains(&None) {
+                let listed = turns.len();
+                for &action in compulsory {
+                    self.list_legal(seat, action, &mut |it| turns.push(Some(it)));
+                }
+                if turns.len() > listed {
+                    turns.retain(|turn| turn.is_some());
+                }
             }
         }
+        self.guide.add_members(game.own(Notes::MEMBERS_SEEN).get());
+        self.guide.add_work(turns.len() as u64 / 2);
         let mut seen = hashbrown::HashSet::new();
         for turn in turns {
             let label = self.label_of(&turn, known);
@@ -179,10 +195,6 @@ impl Desk<'_> {
 
     fn list_legal(&self, seat: Int<Now>, action: u32, visit: &mut dyn FnMut(Turn)) {
         let game = &self.game();
-        let missing = game.plan.fixed_setting(sconce_scenario::Setting::Actions).unwrap_or(0);
-        if missing & 1 << game.plan.lines.actions[action as usize].verb() as u32 != 0 {
-            return;
-        }
         game.with_pushed(
             FOUND,
             || _ = game.call(Family::ListLegal.of(action), &[seat]),

@@ -104,3 +104,11 @@ pub fn stage_of(moment: &[u8]) -> u64 {
     bytes.word();
     bytes.long()
 }
+
+/// The side that is asked, the path to the question, and the moment at which its stage began.
+pub fn question(moment: &[u8]) -> (usize, Vec<u32>, &[u8]) {
+    let (mut bytes, mut path) = (Reader(&moment[1..]), Vec::new());
+    let [_, side] = [bytes.word(), bytes.word()];
+    bytes.all(&mut path);
+    (side as usize, path, bytes.0)
+}

@@ -157,6 +157,7 @@ impl Desk<'_> {
             return self.end_stage(cursor);
         }
         let game = &self.game();
+        let turn = game.own(Progress::TURN);
         match cursor.stage {
             Stage::Step(ONE_BY_ONE) | Stage::ByPolicy => {
                 let goes_on = (cursor.stage == Stage::ByPolicy || one_by_one::applies(game).get())
@@ -201,6 +202,9 @@ impl Desk<'_> {
                 unreachable!("it is not played")
             }
         }
+        if turn.get() > 0 && game.own(Progress::TURN).get() == 0 {
+            self.era.allowances.iter().for_each(|&uses| game.set(uses, turn - 1, 0));
+        }
         self.end_stage(cursor);
     }
 
@@ -219,6 +223,7 @@ impl Desk<'_> {
         let game = &self.game();
         if game.own(Notes::MEMBERS_SEEN).get() > 0 || game.own(Notes::HELD).get() > 0 {
             let (mut notes, mut journal) = (game.own_row::<Notes>(), Journal::default());
+            self.guide.add_members(notes.members_seen);
             period::check_limits(&mut notes, &mut journal, game.plan.players());
             game.set_own_row(&notes);
             journal.get_mut().take_failure().into_iter().for_each(|problem| game.fail_now(problem));

@@ -32,7 +32,7 @@ impl Unread {
         let mut all = in_play.clone();
         all.add_all(wanted);
         first.measures.iter().for_each(|measure| all.add_all(&of_measure(first, measure)));
-        scenarios.iter().for_each(|it| all.add_all(&of_sayings(it)));
+        scenarios.iter().for_each(|it| all.add_all(&Footprint::of_sayings(it)));
         let is_read = |field| all.has(Effect::Reads(field));
         let ordered = commands().filter_map(|command| match command {
             Command::Order(_, Order::Act(action), ..) => Some(action.verb()),
@@ -105,14 +105,5 @@ pub fn of_measure(scenario: &Scenario, measure: &Measure) -> Footprint {
         .iter()
         .flatten()
         .for_each(|formula| footprint.add_expression(scenario, &formula.expression));
-    footprint
-}
-
-/// What is said changes nothing, but it is a part of what players know.
-pub fn of_sayings(scenario: &Scenario) -> Footprint {
-    let mut footprint = Footprint::default();
-    let steps = scenario.rulebook.lists.iter().flat_map(Steps::all);
-    let said = steps.filter(|step| matches!(step.instruction, Instruction::Say { .. }));
-    said.flat_map(Step::expressions).for_each(|part| footprint.add_expression(scenario, part));
     footprint
 }

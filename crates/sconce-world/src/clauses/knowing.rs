@@ -3,12 +3,13 @@
 use std::hash::{Hash, Hasher};
 
 use sconce_rules::{RoomId, StatId, ThingId};
-use sconce_scenario::{Action, Owner, SeenBy, Stat, Type, Usable, Values};
+use sconce_scenario::{Action, Owner, Stat, Type, Usable, Values};
 
 use super::actions::Deed;
-use super::arguments::{Arguments, stated};
+use super::arguments::stated;
+use super::choices::Pick;
 use super::copies::{piles, table};
-use super::views::{self, owners, sees};
+use super::views::{self, owners, sees, sees_into};
 use super::{counts, merging, players, stats};
 use crate::machine::*;
 use crate::state::*;
@@ -77,56 +78,27 @@ pub fn hear(game: &View<Now>, text: &str, to: Option<sconce_rules::PlayerId>) {
 #[inline(always)]
 pub fn witness<M: Machine>(game: &View<M>, doer: Int<M>, deed: Deed<M>) {
     teach(game, |game, seat| {
-        let [doer, object, amount, this] =
-            [doer, deed.object, deed.amount, deed.this].map(|it| Int::from(it.get()));
-        let arguments = if let Arguments::At(record) = deed.arguments {
-            Arguments::At(record.get().into())
-        } else {
-            Arguments::Any
-        };
-        Some(heard((
-            doer.get(),
-            words(
-                game,
-                doer,
-                Deed { action: deed.action, object, amount, this, arguments },
-                Some(seat),
-            ),
-        )))
+        let Pick { object, amount, record, .. } = Pick::of(0, deed);
+        let [doer, parts @ ..] = [doer, object, amount, record].map(|it| Int::from(it.get()));
+        Some(heard((doer.get(), views::of_action(game, seat, doer, deed.action, parts))))
     });
 }
 
-/// What a player knows of a deed. Without a `viewer`, it is what every other player does.
-pub fn words(
-    game: &View<Now>,
-    doer: Int<Now>,
-    deed: Deed<Now>,
-    viewer: Option<Int<Now>>,
-) -> String {
-    let is_own = viewer.is_some_and(|viewer| viewer.is(doer).get());
+/// A deed in words, as far as every other player knows it.
+pub fn public_words(game: &View<Now>, doer: Int<Now>, deed: Deed<Now>) -> String {
     match deed.action {
-        Action::Use(usable, ..) if game.scenario.procedure(usable).is_secret && !is_own => {
+        Action::Use(usable, ..) if game.scenario.procedure(usable).is_secret => {
             stated::words(game, doer, Deed::new(Action::Use(usable, None, None)))
         }
         _ => stated::words_with(game, doer, deed, &|place| {
-            (!is_seen(game, place, viewer)).then(|| "?".to_owned())
+            (!sees_into(game, NOBODY.into(), place)).then(|| "?".to_owned())
         }),
     }
 }
 
 /// A deed as its own player would name it. They name a copy that they do not see by its place.
 pub fn own_words(game: &View<Now>, doer: Int<Now>, deed: Deed<Now>) -> String {
-    stated::words_with(game, doer, deed, &|place| {
-        (!is_seen(game, place, Some(doer))).then(String::new)
-    })
-}
-
-fn is_seen(game: &View<Now>, place: Int<Now>, viewer: Option<Int<Now>>) -> bool {
-    match (viewer, piles::keeper_of(game, place)) {
-        (Some(viewer), _) => piles::is_seen(game, place, viewer).get(),
-        (None, Some(Keeper::Pile(at))) => game.scenario.pile(at.pile).seen_by == SeenBy::All,
-        (None, _) => true,
-    }
+    stated::words_with(game, doer, deed, &|place| (!sees_into(game, doer, place)).then(String::new))
 }
 
 /// The values of one owner, with each copy as its kind.

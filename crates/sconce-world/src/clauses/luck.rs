@@ -227,6 +227,9 @@ impl Lot<Now> {
             seed: game.lent().attendance.seed,
             trial: game.own(Progress::TRIAL).get() as u64,
         };
+        if game.register(PLAYOUT).is(playout::CERTAIN).get() {
+            game.set_register(PLAYOUT, playout::IN_TREE);
+        }
         let (player, period) = (game.id(self.parts()[0]), game.own(Progress::PERIOD).get() as u32);
         let (earlier, word) = (self.earlier.get() as u32, self.word.get() as usize);
         let draw = |purpose, index| Draw::new(player, period, purpose, index);

@@ -25,18 +25,20 @@ pub fn begin_stage<M: Machine>(game: &View<M>, stage: Stage) {
     }
 }
 
+/// Whether what happens is noted. In the tree it matters only for what it tells of secrets.
+fn is_attended<M: Machine>(game: &View<M>) -> Flag<M> {
+    let last = if game.plan.minds.has_secrets { playout::IN_TREE } else { playout::REPLAYING };
+    game.register(PLAYOUT).at_most(last)
+}
+
 /// They see every action that is taken (M11.2).
 pub fn show_action<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
     if game.plan.minds.observes {
-        let (action, Pick { object, amount, this, record, .. }) = (deed.action, Pick::of(0, deed));
-        game.when(game.register(PLAYOUT).at_most(playout::REPLAYING), || {
-            game.consult([seat, object, amount, this, record], move |game, parts| {
-                let [seat, object, amount, this, record] = parts.map(Int::from);
-                let pick = Pick { action: 0.into(), object, amount, this, record };
-                (game.lent().dispatch.thinker.observe)(
-                    game,
-                    Sight::Action(seat, action, [pick.object, pick.amount, pick.record]),
-                );
+        let (action, Pick { object, amount, record, .. }) = (deed.action, Pick::of(0, deed));
+        game.when(is_attended(game), || {
+            game.consult([seat, object, amount, record], move |game, parts| {
+                let [seat, parts @ ..] = parts.map(Int::from);
+                (game.lent().dispatch.thinker.observe)(game, Sight::Action(seat, action, parts));
                 0
             });
         });
@@ -44,14 +46,18 @@ pub fn show_action<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) {
 }
 
 /// And they hear what is said to all, or to them. `words` is a digest of it.
-pub fn show_words<M: Machine>(game: &View<M>, to_and_words: impl FnOnce() -> [Int<M>; 2]) {
+pub fn show_words<M: Machine>(
+    game: &View<M>,
+    is_to_all: bool,
+    to_and_words: impl FnOnce() -> [Int<M>; 2],
+) {
     if game.plan.minds.observes {
-        game.when(game.register(PLAYOUT).at_most(playout::REPLAYING), || {
-            game.consult(to_and_words(), |game, [to, words]| {
-                (game.lent().dispatch.thinker.observe)(
-                    game,
-                    Sight::Words((to >= 0).then_some(to.into()), words as u64),
-                );
+        game.when(is_attended(game), || {
+            game.consult(to_and_words(), move |game, [to, words]| {
+                if is_to_all || to >= 0 {
+                    let sight = Sight::Words((!is_to_all).then_some(to.into()), words as u64);
+                    (game.lent().dispatch.thinker.observe)(game, sight);
+                }
                 0
             });
         });

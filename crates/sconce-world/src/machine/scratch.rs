@@ -155,7 +155,7 @@ pub const UNSETTLED: Field = field((14, 1), 0, Width::U32, COUNT);
 pub const LAST_PLACE: Field = register(10, COUNT);
 
 /// It is 0 in a real game, and one of [`playout`] in a copy that a searching player plays.
-pub const PLAYOUT: Field = register(18, [0, 3]);
+pub const PLAYOUT: Field = register(18, [0, 4]);
 
 pub mod playout {
     use super::*;
@@ -167,8 +167,10 @@ pub mod playout {
 
     /// What has happened is being played again.
     pub const REPLAYING: i32 = 1;
-    pub const IN_TREE: i32 = 2;
-    pub const BY_LOT: i32 = 3;
+    /// It has drawn no luck yet. It is [`IN_TREE`] once it does.
+    pub const CERTAIN: i32 = 2;
+    pub const IN_TREE: i32 = 3;
+    pub const BY_LOT: i32 = 4;
 }
 
 /// The lists that remember what may no longer be so when a system begins.

@@ -1,6 +1,6 @@
 //! What players without lines need of a game.
 
-use sconce_rules::{ProposalId, ThingId};
+use sconce_rules::{PileId, ProposalId, ThingId};
 use sconce_scenario::*;
 
 use crate::state::{Round, Stage, Step};
@@ -15,8 +15,12 @@ pub struct Minds {
     /// Whether any policy is played from outside.
     pub has_people: bool,
     pub has_secrets: bool,
+    /// The kinds of owner whose stats are not all plain to see.
+    pub with_hidden_stats: Vec<Owner>,
     /// Whether searching players take note of what happens, beyond the state that it leaves.
     pub observes: bool,
+    /// The piles whose order is pure luck to everyone, whatever they have seen.
+    pub mixed: Vec<PileId>,
     /// All the business that could ever be legal.
     pub business: Vec<Action<(), ()>>,
     pub ending: Ending,
@@ -47,8 +51,14 @@ impl Minds {
         followed.sort_unstable();
         followed.dedup();
         let policies: Vec<_> = followed.iter().copied().filter(|&it| mind(it).is_some()).collect();
+        // The row of a copy differs between games that look the same.
+        let hidden =
+            scenario.stats.iter().filter(|it| it.seen_by != SeenBy::All || it.kind == Type::Copy);
+        let mut with_hidden_stats = Vec::from_iter(hidden.map(|it| it.owner));
+        with_hidden_stats.sort_unstable_by_key(|&it| it as u8);
+        with_hidden_stats.dedup();
         if policies.is_empty() {
-            return Self::default();
+            return Self { with_hidden_stats, ..Self::default() };
         }
         let has_secrets = scenario.has_secrets();
         Self {
@@ -57,7 +67,12 @@ impl Minds {
             expected,
             has_searchers: !searchers.is_empty(),
             has_secrets,
+            with_hidden_stats,
             observes: !searchers.is_empty() && (has_secrets || whole.has(Effect::Asks)),
+            mixed: (0..scenario.piles.len() as u32)
+                .map(PileId)
+                .filter(|&it| is_mixed(scenario, whole, it))
+                .collect(),
             business: business(scenario),
             ending: Ending::of(scenario),
         }
@@ -72,6 +87,42 @@ impl Minds {
                     Stage::Step(Step::Round(Round::Picks) | Step::MorePicks | Step::OneByOne)
                 ))
     }
+}
+
+/// Whether nobody sees a pile, no rule reads its order, and it is shuffled as the game starts and
+/// after anything is put into it.
+fn is_mixed(scenario: &Scenario, whole: &Footprint, pile: PileId) -> bool {
+    let (book, Pile { seen_by, is_shuffled, is_usable, .. }) =
+        (&scenario.rulebook, scenario.pile(pile));
+    let is_it = |it: &Expression| matches!(it, Expression::Pile(id, _) if *id == pile);
+    // Whether the last of a list's steps that bear on its order is a shuffle.
+    let ends_mixed = |list: &Steps| {
+        let mixes = list.all().filter_map(|step| match &step.instruction {
+            Instruction::Shuffle(it, _) => is_it(it).then_some(true),
+            Instruction::Give { to: Holder::Pile(to), .. }
+            | Instruction::Take { to: Some(Holder::Pile(to)), .. } => {
+                (is_it(to) || !matches!(to, Expression::Pile(..))).then_some(false)
+            }
+            _ => None,
+        });
+        mixes.last()
+    };
+    let ordered = scenario.script.iter().filter_map(|it| match &it.command {
+        Command::Do(steps) => Some(&**steps),
+        _ => None,
+    });
+    let mut at_start = (scenario.laws.iter().filter_map(|law| law.at_start))
+        .chain(book.at(Hook::Start).iter().map(|it| it.1));
+    let is_read = |effect| match effect {
+        Effect::ReadsOrder(read) => read.is_none_or(|it| it == pile.0),
+        Effect::ReadsTop(read, _) => read == pile.0,
+        _ => false,
+    };
+    *seen_by == SeenBy::Nobody
+        && !is_usable
+        && !whole.iter().chain(Footprint::of_sayings(scenario).iter()).any(is_read)
+        && (*is_shuffled || at_start.any(|list| ends_mixed(&book.lists[list]) == Some(true)))
+        && book.lists.iter().chain(ordered).all(|list| ends_mixed(list) != Some(false))
 }
 
 /// Spending does nothing unless a rule hears of it.

@@ -65,8 +65,8 @@ pub struct Solving {
     pub players: Vec<(sconce_rules::PlayerId, bool)>,
     /// Whether they may know less than the state, so that what they know must be followed.
     pub has_secrets: bool,
-    /// For each pile, whether a shuffle can leave its order to be drawn as copies are taken.
-    pub drawn_late: Vec<bool>,
+    /// For each pile, how many of its top copies a shuffle must draw, if the rest can wait until they are taken.
+    pub drawn_at_once: Vec<Option<u32>>,
     /// For each pile, whether its order cannot matter, so that it is kept by kind.
     pub sorted: Vec<bool>,
 }

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
+use sconce_rules::PileId;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Owner, Scenario, SeenBy};
 
 use super::copy::{Copy, play_stage};
-use super::playout::Playout;
+use super::mind_of;
+use super::playout::with_playout;
 use super::sight::Heard;
-use super::{mind_of, with_kept};
 use crate::clauses::copies::{piles, records, table};
 use crate::clauses::stats;
 use crate::clauses::views;
@@ -27,6 +28,8 @@ pub type Luck = Xoshiro256PlusPlus;
 /// A game is kept for each playout of a choice, within this range. For each a stage is tried so often at most.
 const GAMES: [u32; 2] = [16, 96];
 const TRIES: usize = 24;
+/// So many games go ahead, to find the next stage that tells anything.
+const SCOUTS: usize = 6;
 
 /// What the searching players of one trial remember.
 #[derive(Clone, Default)]
@@ -43,12 +46,14 @@ pub struct Belief {
     most_games: usize,
     /// As they were before the `past` stages. There are none if nothing is secret.
     games: Vec<Snapshot>,
-    /// Each has what was heard in it, and the digest of that with the view after it.
-    past: Vec<(Stage, Heard, u64)>,
+    past: Vec<Past>,
     pub heard: Heard,
     /// How many choices the player has searched for in the stage in hand.
     pub choices: u32,
 }
+
+/// A stage, what was heard in it, and the digest of that with the view after it.
+type Past = (Stage, Heard, u64);
 
 impl Memory {
     pub fn begin_stage(&mut self, game: &View<Now>, stage: Stage) {
@@ -80,7 +85,7 @@ impl Memory {
     pub fn recall(
         &mut self,
         copy: &mut Copy,
-        seat: Int<Now>,
+        (seat, mixed): (Int<Now>, &[Int<Now>]),
         luck: &mut Luck,
     ) -> Option<(&Stage, &[Snapshot], Option<&Belief>)> {
         let (stage, real) = self.stage.as_ref()?;
@@ -88,7 +93,7 @@ impl Memory {
             return Some((stage, std::slice::from_ref(real), None));
         };
         belief.choices += 1;
-        belief.catch_up(copy, real, luck);
+        belief.catch_up(copy, (real, mixed), luck);
         Some((
             stage,
             if belief.games.is_empty() { std::slice::from_ref(real) } else { &belief.games },
@@ -124,36 +129,57 @@ impl Belief {
         }
     }
 
+    /// Plays the game that is laid out through some stages, and tells with how many it agrees.
+    fn agreement(&self, copy: &mut Copy, stages: &[Past], luck: &mut Luck) -> usize {
+        copy.play(|game| {
+            let agrees = |(stage, heard, seen): &&Past| {
+                with_playout(|playout| playout.replay(self.seat, heard, None, luck.next_u64()));
+                game.set_own(Notes::MEMBERS_SEEN, 0);
+                play_stage(game, stage);
+                !game.has_failed().get()
+                    && with_playout(|playout| playout.heard.and_view(game, self.seat)) == *seen
+            };
+            stages.iter().take_while(agrees).count()
+        })
+    }
+
     /// Plays the games through the stages that have passed. If none comes through, they are guessed afresh.
-    fn catch_up(&mut self, copy: &mut Copy, real: &Snapshot, luck: &mut Luck) {
-        for (stage, heard, seen) in std::mem::take(&mut self.past) {
+    fn catch_up(
+        &mut self,
+        copy: &mut Copy,
+        (real, mixed): (&Snapshot, &[Int<Now>]),
+        luck: &mut Luck,
+    ) {
+        let past = std::mem::take(&mut self.past);
+        // Games that are dropped take their orders of a deck with them, so the others get new ones.
+        let lay_out = |copy: &mut Copy, from: &Snapshot, luck: &mut Luck| {
+            copy.lay_out(from, (Seed::Open(luck.next_u64()), 1));
+            shuffle(&copy.game(), mixed, luck);
+        };
+        let mut past = &past[..];
+        while !past.is_empty() {
+            let untelling =
+                self.games.iter().cycle().take(SCOUTS).fold(past.len() - 1, |most, from| {
+                    lay_out(copy, from, luck);
+                    self.agreement(copy, &past[..most], luck)
+                });
+            let stages = past.split_off(..=untelling).expect("it has that many");
             let mut kept = Vec::with_capacity(self.most_games);
-            // What nobody sees was shuffled, unless the rules have put it in order. That is tried first.
+            // Any other pile that nobody sees may have been put in order. That is tried first.
             for reshuffles in [false, true] {
                 for tried in 0..self.most_games * TRIES {
                     // Only whole rounds give each game the same chance.
                     if kept.len() >= self.most_games && tried % self.games.len() == 0 {
                         break;
                     }
-                    let from = &self.games[tried % self.games.len()];
-                    let agrees = copy.play(
-                        from,
-                        (Seed::Open(luck.next_u64()), 1),
-                        playout::REPLAYING,
-                        |game| {
-                            with_kept(game, |playout: &mut Playout| {
-                                playout.replay(self.seat, &heard, None, luck.next_u64())
-                            });
-                            if reshuffles {
-                                shuffle_unseen(game, luck);
-                            }
-                            play_stage(game, &stage);
-                            !game.has_failed().get()
-                                && with_kept(game, |it: &mut Playout| {
-                                    it.heard.and_view(game, self.seat)
-                                }) == seen
-                        },
-                    );
+                    lay_out(copy, &self.games[tried % self.games.len()], luck);
+                    if reshuffles {
+                        let unseen = places_of(&copy.game(), |pile| {
+                            copy.game().scenario.pile(pile).seen_by == SeenBy::Nobody
+                        });
+                        shuffle(&copy.game(), &unseen, luck);
+                    }
+                    let agrees = self.agreement(copy, stages, luck) == stages.len();
                     kept.extend(agrees.then(|| Snapshot::of_trial(&copy.game())));
                 }
                 if !kept.is_empty() {
@@ -193,9 +219,25 @@ fn deal_again(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
     copies.into_iter().zip(slots).for_each(|(copy, place)| table::put(game, copy.2, place, place));
 }
 
-fn shuffle_unseen(game: &View<Now>, luck: &mut Luck) {
-    let is_unseen = |&place: &Int<Now>| matches!(piles::keeper_of(game, place), Some(Keeper::Pile(it)) if game.scenario.pile(it.pile).seen_by == SeenBy::Nobody);
-    views::places(game).filter(is_unseen).for_each(|place| deal_again(game, &[place], luck));
+fn places_of(game: &View<Now>, is_wanted: impl Fn(PileId) -> bool) -> Vec<Int<Now>> {
+    let is_one = |&place: &Int<Now>| matches!(piles::keeper_of(game, place), Some(Keeper::Pile(at)) if is_wanted(at.pile));
+    views::places(game).filter(is_one).collect()
+}
+
+/// The places whose order is pure luck to everyone.
+pub fn mixed_places(game: &View<Now>) -> Vec<Int<Now>> {
+    let mixed = &game.plan.minds.mixed;
+    if mixed.is_empty() { Vec::new() } else { places_of(game, |pile| mixed.contains(&pile)) }
+}
+
+/// Gives each of some places a new order.
+pub fn shuffle(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
+    for &place in places {
+        let mut rows = table::rows_in(game, place);
+        rows.shuffle(luck);
+        table::reorder(game, place, &rows);
+        game.set_register(playout::WORK, game.register(playout::WORK) + rows.len());
+    }
 }
 
 /// The real game with all that a player does not see replaced. The hidden copies are dealt again, and
@@ -222,11 +264,11 @@ fn guess(
     };
     let (mut values, any_luck) = (Vec::new(), (Seed::Open(0), 1));
     if let Some(earlier) = earlier {
-        copy.play(earlier, any_luck, playout::BY_LOT, |game| {
-            each_hidden(game, &mut |value| values.push(value.get(game)))
-        });
+        copy.lay_out(earlier, any_luck);
+        copy.play(|game| each_hidden(game, &mut |value| values.push(value.get(game))));
     }
-    copy.play(real, any_luck, playout::BY_LOT, |game| {
+    copy.lay_out(real, any_luck);
+    copy.play(|game| {
         let mut values = values.into_iter();
         each_hidden(game, &mut |value| {
             let earlier = values.next().filter(|_| value.stat.kind != sconce_scenario::Type::Copy);

@@ -1,13 +1,14 @@
 //! A copy of a game, to be played apart from the real one.
 
 use std::slice::from_ref;
+use std::sync::atomic::AtomicU32;
 
 use sconce_machine::{Column, Lists};
 use sconce_rules::luck::Seed;
 
 use crate::clauses::turns;
-use crate::engine::columns::column_of;
-use crate::engine::snapshot::Snapshot;
+use crate::engine::columns::{Columns, column_of};
+use crate::engine::snapshot::{self, Snapshot};
 use crate::engine::trials::begin;
 use crate::machine::scratch::{PLAYOUT, playout};
 use crate::machine::*;
@@ -20,6 +21,8 @@ const PICK: u64 = 12;
 
 pub struct Copy<'c> {
     lent: Lent<'c>,
+    /// Its columns, laid out as in a snapshot.
+    words: &'c [AtomicU32],
     /// Of all its plays, as [`playout::WORK`] counts it.
     pub work: u64,
 }
@@ -28,18 +31,27 @@ impl Copy<'_> {
     /// Lends `work` a blank game with the same rules as the real one.
     pub fn with<R>(real: &View<Now>, work: impl FnOnce(&mut Copy) -> R) -> R {
         let &Lent { plan, dispatch, program, .. } = real.lent();
-        let (mut state, mut lists) = (Snapshot::blank(plan), Lists::default());
+        let words = Vec::from_iter((0..snapshot::words(plan)).map(|_| AtomicU32::new(0)));
+        let (mut lists, overflow) = (Lists::default(), Overflow::default());
         let (journal, mut tally) = (Journal::default(), [Tally::default()]);
         let seats = Vec::from_iter((0..plan.players() as u32).filter(|_| plan.is_indexed()));
-        let (mut columns, overflow) = state.columns(plan);
+        let mut columns = Columns::new();
         columns.lend(Tally::COLUMN, column_of(&mut tally));
         columns.lend(PLAYING, Column::Read(&[0]));
         columns.lend(SEATS_BY_ROOM, Column::Read(&seats));
-        let mut lent = Lent {
+        let mut memory = columns.into_memory(plan, 1, &mut lists);
+        for (column, run) in snapshot::runs(plan) {
+            memory.lend_shared(column, &words[run]);
+            // Business sees the others as they are, and not as they were when its round began.
+            if plan.rounds.business_reads_others && column < PLAYER_COLUMNS {
+                memory.lend_again(column, column + PLAYER_COLUMNS);
+            }
+        }
+        let lent = Lent {
             plan,
-            memory: columns.into_memory(plan, 1, &mut lists),
+            memory,
             journals: from_ref(&journal),
-            overflow: [from_ref(overflow); 2],
+            overflow: [from_ref(&overflow); 2],
             room_indexes: &[],
             attendance: Attendance {
                 seed: Seed::Open(0),
@@ -53,12 +65,7 @@ impl Copy<'_> {
             program,
             part: 0,
         };
-        // Business sees the others as they are, and not as they were when its round began.
-        if plan.rounds.business_reads_others {
-            (0..PLAYER_COLUMNS)
-                .for_each(|column| lent.memory.lend_again(column, column + PLAYER_COLUMNS));
-        }
-        work(&mut Copy { lent, work: 0 })
+        work(&mut Copy { lent, words: &words, work: 0 })
     }
 
     /// As it was left.
@@ -66,30 +73,27 @@ impl Copy<'_> {
         self.lent.view(0)
     }
 
-    /// Lends `work` a copy of this state, with the luck of some trial of a seed. `manner` is one of [`playout`].
-    pub fn play<R>(
-        &mut self,
-        from: &Snapshot,
-        (seed, trial): (Seed, u64),
-        manner: i32,
-        work: impl FnOnce(&View<Now>) -> R,
-    ) -> R {
+    /// Makes it a copy of this state, with the luck of some trial of a seed.
+    pub fn lay_out(&mut self, from: &Snapshot, (seed, trial): (Seed, u64)) {
         self.lent.attendance.seed = seed;
         self.lent.memory.clear_registers();
         begin(&self.lent);
-        let (game, picks) =
-            (&self.lent.view(0), |game: &View<Now>| game.own(Tally::PICKS).get() as u64);
-        from.each(game.plan).for_each(|(column, words)| game.memory().write_words(column, words));
+        let game = &self.lent.view(0);
+        snapshot::store(self.words, from.flat());
         game.memory().with_list(COPY_TABLE, |table| table.clone_from(&from.copies));
         game.overflow(None).lock().clone_from(&from.overflow.lock());
-        game.journal().lock().take_failure();
         game.set_own(Progress::TRIAL, trial as i64);
-        game.set_register(PLAYOUT, manner);
+        game.set_register(PLAYOUT, playout::REPLAYING);
+        self.work += BEGINNING + from.words() as u64 / 4;
+    }
+
+    /// Lends `work` the game that has been laid out.
+    pub fn play<R>(&mut self, work: impl FnOnce(&View<Now>) -> R) -> R {
+        let (game, picks) =
+            (&self.lent.view(0), |game: &View<Now>| game.own(Tally::PICKS).get() as u64);
         let (earlier_picks, result) = (picks(game), work(game));
-        self.work += BEGINNING
-            + from.words() as u64 / 4
-            + PICK * (picks(game) - earlier_picks)
-            + game.register(playout::WORK).get() as u64;
+        self.work +=
+            PICK * (picks(game) - earlier_picks) + game.register(playout::WORK).get() as u64;
         result
     }
 }

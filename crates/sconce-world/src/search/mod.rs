@@ -4,6 +4,8 @@
 //! calls back here at each choice for as long as it is inside the tree. `docs/statistics.md` has the method.
 
 mod belief;
+mod certain;
+mod choice;
 mod copy;
 pub mod people;
 mod playout;
@@ -21,15 +23,16 @@ use crate::machine::scratch::PLAYOUT;
 use crate::machine::*;
 use crate::state::*;
 use belief::Memory;
+use choice::Search;
 use copy::Copy;
-use playout::{Playout, Search};
+use playout::with_playout;
 
 pub const THINKER: Thinker = Thinker { begin_stage, observe, decide };
 
-/// Lends `work` what a journal keeps for searching. Meanwhile the journal is free for others.
-fn with_kept<T: Any + Send + Default, R>(game: &View<Now>, work: impl FnOnce(&mut T) -> R) -> R {
+/// Lends `work` what the searching players of a trial remember. Meanwhile the journal is free for others.
+fn with_memory<R>(game: &View<Now>, work: impl FnOnce(&mut Memory) -> R) -> R {
     let taken = game.journal().lock().memory.take();
-    let mut kept = taken.and_then(|kept| kept.downcast::<T>().ok()).unwrap_or_default();
+    let mut kept = taken.and_then(|kept| kept.downcast::<Memory>().ok()).unwrap_or_default();
     let result = work(&mut kept);
     game.journal().lock().memory = Some(kept);
     result
@@ -50,20 +53,20 @@ fn mind_of<'a>(game: &View<'a, Now>, seat: Int<Now>) -> Option<&'a Mind> {
 
 fn begin_stage(game: &View<Now>, stage: Stage) {
     if game.oracle().is_none() {
-        with_kept(game, |memory: &mut Memory| memory.begin_stage(game, stage));
+        with_memory(game, |memory| memory.begin_stage(game, stage));
     }
 }
 
 fn observe(game: &View<Now>, sight: Sight) {
     match is_real(game) {
-        true => with_kept(game, |memory: &mut Memory| memory.observe(game, sight)),
-        false => with_kept(game, |playout: &mut Playout| playout.observe(game, sight)),
+        true => with_memory(game, |memory| memory.observe(game, sight)),
+        false => with_playout(|playout| playout.observe(game, sight)),
     }
 }
 
 fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {
     if !is_real(game) {
-        return with_kept(game, |playout: &mut Playout| playout.decide(game, choices));
+        return with_playout(|playout| playout.decide(game, choices));
     }
     if mind_of(game, choices.seat)?.is_outside {
         return people::ask(game, choices);
@@ -85,7 +88,7 @@ fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {
         .block(game)
         .into_iter()
         .fold(lot.word.get() as u64, |seed, word| views::mix(seed, word.into()));
-    with_kept(game, |memory: &mut Memory| {
+    with_memory(game, |memory| {
         Copy::with(game, |copy| Search::new(game, copy, (mind, choices), seed).run(memory))
     })
 }

@@ -7,7 +7,6 @@ use sconce_scenario::{Owner, Problem, Type};
 use super::sight;
 use crate::GameView;
 use crate::clauses::arguments::stated;
-use crate::clauses::choices::Pick;
 use crate::clauses::copies::{piles, table};
 use crate::clauses::luck::Lot;
 use crate::clauses::stats;
@@ -28,28 +27,19 @@ pub struct Offer {
 }
 
 pub const PASS: &str = "pass";
+const UNSEEN: &str = "an unseen copy";
 
 /// Choices that the player cannot tell apart are offered as one, and a lot decides among them.
 pub(super) fn ask(game: &View<Now>, choices: Choices) -> Option<usize> {
     let (seat, mut groups) = (choices.seat, Vec::<(u64, String, Vec<usize>)>::new());
-    for (at, (action, digest)) in sight::of_choices(game, seat, choices).enumerate() {
+    for (at, digest) in sight::of_choices(game, seat, choices).into_iter().enumerate() {
         if let Some(group) = groups.iter_mut().find(|it| it.0 == digest) {
             group.2.push(at);
             continue;
         }
-        let words = action.map_or(PASS.to_owned(), |action| {
-            let pick = Pick::found(
-                game,
-                (choices.start + at as i64 * i64::from(Pick::<Now>::SIZE)).into(),
-            );
-            let words = stated::words(game, seat, pick.deed(game, action));
-            match sight::has_hidden_argument(game, seat, action, pick.record) {
-                true => format!(
-                    "{} with an unseen copy",
-                    words.split(" with ").next().unwrap_or_default()
-                ),
-                false => words,
-            }
+        let words = sight::choice(game, choices, at).map_or(PASS.to_owned(), |(action, pick)| {
+            let hidden = |place| (!views::sees_into(game, seat, place)).then(|| UNSEEN.to_owned());
+            stated::words_with(game, seat, pick.deed(game, action), &hidden)
         });
         groups.push((digest, words, vec![at]));
     }

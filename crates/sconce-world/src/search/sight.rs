@@ -1,121 +1,40 @@
-//! What a player sees of actions and words, as digests that are equal where they look the same (M11.2).
+//! The choices that a player has and what they have been shown, as digests that are equal where they look the same (M11.2).
 
-use sconce_scenario::{Action, Type, Usable, named};
+use sconce_scenario::Action;
+use smallvec::SmallVec;
 
 use crate::clauses::choices::Pick;
-use crate::clauses::copies::{piles, table};
-use crate::clauses::language::gathered;
-use crate::clauses::views::{mix, of_copy, view};
-use crate::machine::scratch::VALUES;
+use crate::clauses::views::{mix, of_action, view};
 use crate::machine::*;
 use crate::state::*;
 
 /// The digest of passing.
-pub const PASS: u64 = 0;
+const PASS: u64 = 0;
 
-/// An action with its object, its amount and its arguments, as far as a player sees them.
-#[inline]
-pub fn of_action(
+/// The choice at this place, unless it is to pass.
+#[inline(always)]
+pub fn choice(
     game: &View<Now>,
-    viewer: Int<Now>,
-    actor: Int<Now>,
-    action: Action<(), ()>,
-    [object, amount, record]: [Int<Now>; 3],
-) -> u64 {
-    let thing = match action {
-        Action::Use(Usable::Thing(thing), ..) | Action::Create(thing) | Action::Buy(thing) => {
-            thing.0
-        }
-        Action::Use(Usable::Ordinance(ordinance), ..) => ordinance.0,
-        Action::Vote(proposal, in_favour) => 2 * proposal.0 + u32::from(in_favour),
-        _ => 0,
-    };
-    let (digest, is_own) =
-        (mix(action.verb() as u64, u64::from(thing) << 8), viewer.is(actor).get());
-    let Action::Use(usable, target, with) = action else {
-        return mix(
-            digest,
-            if matches!(action, Action::Attack(()) | Action::Wake(()) | Action::Move(())) {
-                object.get() as u64
-            } else {
-                0
-            },
-        );
-    };
-    let procedure = game.scenario.procedure(usable);
-    if procedure.is_secret && !is_own {
-        return digest;
-    }
-    let of_member = |digest, value: f64, kind: Type| match table::row_of(named::<Now>(value.into()))
-    {
-        row if kind != Type::Copy || row.get() == 0 => mix(digest, value.to_bits()),
-        row if piles::is_seen(game, table::place(game, row), viewer).get() => {
-            of_copy(game, viewer, digest, row)
-        }
-        _ => mix(digest, 1),
-    };
-    let given = [target.map(|()| object), with.map(|_| amount)]
-        .into_iter()
-        .flatten()
-        .fold(digest, |digest, it| mix(digest, it.get() as u64));
-    procedure.takes.iter().enumerate().fold(given, |digest, (at, parameter)| {
-        let value = game.load(VALUES.entry, record + at).as_bits_of_real().get();
-        match (&parameter.count, parameter.member) {
-            (Some(_), member) | (None, Type::Set(&member)) => mix(
-                digest,
-                gathered::members(game, value)
-                    .into_iter()
-                    .fold(0, |sum: u64, it| sum.wrapping_add(of_member(0, it, member))),
-            ),
-            (None, member) => of_member(digest, value, member),
-        }
-    })
-}
-
-/// Whether any of an action's arguments is a copy that this player does not see.
-pub fn has_hidden_argument(
-    game: &View<Now>,
-    viewer: Int<Now>,
-    action: Action<(), ()>,
-    record: Int<Now>,
-) -> bool {
-    let Action::Use(usable, ..) = action else { return false };
-    let is_hidden = |value: f64| {
-        let row = table::row_of(named::<Now>(value.into()));
-        row.get() != 0 && !piles::is_seen(game, table::place(game, row), viewer).get()
-    };
-    game.scenario.procedure(usable).takes.iter().enumerate().any(|(at, parameter)| {
-        let value = game.load(VALUES.entry, record + at).as_bits_of_real().get();
-        match (&parameter.count, parameter.member) {
-            (Some(_), Type::Copy) | (None, Type::Set(&Type::Copy)) => {
-                gathered::members(game, value).into_iter().any(is_hidden)
-            }
-            (None, Type::Copy) => is_hidden(value),
-            _ => false,
-        }
-    })
-}
-
-/// The action of each of a player's choices, and its digest for this viewer. Passing comes last.
-pub fn of_choices<'a>(
-    game: &'a View<Now>,
-    viewer: Int<Now>,
     choices: Choices,
-) -> impl Iterator<Item = (Option<Action<(), ()>>, u64)> + 'a {
-    let actions = if choices.kind == Decision::Business {
-        &game.plan.minds.business
-    } else {
-        &game.plan.lines.actions
+    place: usize,
+) -> Option<(Action<(), ()>, Pick<Now>)> {
+    let actions = match choices.kind {
+        Decision::Business => &game.plan.minds.business,
+        Decision::Pick | Decision::Answer => &game.plan.lines.actions,
     };
-    let each = (0..choices.count as i64).map(move |at| {
-        let pick = Pick::found(game, (choices.start + at * i64::from(Pick::<Now>::SIZE)).into());
-        let action = actions[pick.action.get() as usize];
-        (
-            Some(action),
-            of_action(game, viewer, choices.seat, action, [pick.object, pick.amount, pick.record]),
-        )
-    });
-    each.chain(choices.may_pass.then_some((None, PASS)))
+    let at = choices.start + place as i64 * i64::from(Pick::<Now>::SIZE);
+    let pick = (place < choices.count).then(|| Pick::found(game, at.into()))?;
+    Some((actions[pick.action.get() as usize], pick))
+}
+
+/// The digest of each of a player's choices for this viewer. Passing comes last.
+pub fn of_choices(game: &View<Now>, viewer: Int<Now>, choices: Choices) -> SmallVec<[u64; 16]> {
+    let digest = |place| {
+        choice(game, choices, place).map_or(PASS, |(action, pick)| {
+            of_action(game, viewer, choices.seat, action, [pick.object, pick.amount, pick.record])
+        })
+    };
+    (0..choices.count + usize::from(choices.may_pass)).map(digest).collect()
 }
 
 /// All that one player has been shown in a stage.

@@ -112,7 +112,7 @@ pub fn shuffle(
     named: &[f64],
 ) {
     let mut rows = table::rows_in(game, place);
-    if game.plan.solving.is_some() && super::unordered::shuffle(game, place) {
+    if game.plan.solving.is_some() && super::unordered::shuffle(game, place, named) {
         return;
     }
     let draws = rows.len().saturating_sub(1);

@@ -2,7 +2,7 @@
 //!
 //! A pile whose order cannot matter is kept *sorted* by kind. In one whose order no expression reads, a
 //! shuffle leaves a *run* of copies that are in every order alike, which are drawn only as they are taken.
-//! Those above and below the run have their places.
+//! Those above and below the run have their places. If rules read only the top few, those are kept above it.
 
 use smallvec::SmallVec;
 
@@ -95,24 +95,34 @@ pub fn draw_any<M: Machine>(
 }
 
 /// Shuffles a pile without drawing anything, if that may wait. Tells whether it has.
-pub fn shuffle(game: &View<Now>, place: Int<Now>) -> bool {
+pub fn shuffle(game: &View<Now>, place: Int<Now>, named: &[f64]) -> bool {
     // Copies of one kind keep their order in a sorted pile, so they must be drawn if they can differ.
     if is_sorted(game, place) && kinds_are_alike(game, place) {
         return true;
     }
-    let may_wait = match (&game.plan.solving, piles::keeper_of(game, place)) {
-        (Some(solving), Some(Keeper::Pile(at))) => solving.drawn_late[at.pile.index()],
-        _ => false,
-    };
     let copies = table::count(game, place).get();
-    let waits = may_wait
-        && !game.plan.holds_copies
+    let waits = drawn_at_once(game, place).is_some()
         && !game.lent().attendance.may_be_forced
         && copies < 1 << (BITS - 1);
-    if game.plan.solving.is_some() {
-        set_ends(game, place, [0, 0], if waits { copies } else { 0 });
-    }
+    set_ends(game, place, [0, 0], if waits { copies } else { 0 });
+    fix_top(game, place, || named.to_vec());
     waits
+}
+
+/// How many copies at the top of a place must have their places, if the others need not.
+fn drawn_at_once(game: &View<Now>, place: Int<Now>) -> Option<u32> {
+    let Keeper::Pile(at) = piles::keeper_of(game, place)? else { return None };
+    game.plan.solving.as_ref()?.drawn_at_once[at.pile.index()]
+}
+
+/// Draws the copies at the top of a place that a rule could read.
+#[inline(always)]
+pub fn fix_top<M: Machine>(game: &View<M>, place: Int<M>, named: impl Fn() -> Vec<f64>) {
+    while let Some((game, place, ends)) = ends(game, place)
+        && drawn_at_once(game, place).is_some_and(|copies| ends[0] < copies.into())
+    {
+        fix_next(game, place, ends, false, &named());
+    }
 }
 
 /// Draws the copy at the top or at the bottom of a place, if that is still open.

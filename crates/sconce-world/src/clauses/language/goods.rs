@@ -165,6 +165,9 @@ pub fn take<M: Machine>(
             });
         }
     }
+    if let Keeper::Pile(place) = from {
+        unordered::fix_top(game, place, || frame.values());
+    }
     Ok(())
 }
 

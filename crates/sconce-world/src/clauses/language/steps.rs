@@ -129,7 +129,7 @@ fn carry_out<'p, M: Machine>(
 
 /// A line of the story. It is worked out for a listener or a solved player alone (M10.1).
 fn say<M: Machine>(game: &View<M>, pieces: &[Piece], to: Option<&Expression>, frame: &Frame<M>) {
-    minds::show_words(game, || {
+    minds::show_words(game, to.is_none(), || {
         let values = pieces.iter().map(|piece| match piece {
             Piece::Text(text) => Int::from(rule_key(text) as i64),
             Piece::Value(_, Type::Set(_)) => 0.into(),
