@@ -85,3 +85,31 @@ fn a_failure_is_an_answer_whose_fault_can_be_sent_as_json() {
     assert_eq!((answer.status, &fault["kind"]), (Status::Failed, &"failed".into()));
     assert_eq!(fault["errors"][0]["place"], "scenario:1:11");
 }
+
+#[test]
+fn an_agent_observes_no_secret() {
+    let scenario = sconce::Scenario::parse(
+        "stats = { code.seen_by = 'owner', key = { of = 'game', seen_by = 'none', start = 3 } }
+        talismans.Gem = {}
+        piles.bag.seen_by = 'owner'
+        formulas.twice = '2 * code'
+        players = { Ann.code = 4, Bob = { code = 7, bag = { Gem = 2 } } }",
+    );
+    let scenario = scenario.unwrap();
+    let observing = |features: &[&str]| {
+        sconce::Environment::new(&scenario, &["Ann", "Bob"], "key", 5).unwrap().observing(features)
+    };
+    let features = [
+        "code",
+        "Bob.code",
+        "Bob.twice",
+        "sum(everyone.code)",
+        "Bob.bag.owns(Gem)",
+        "count(Bob.bag)",
+    ];
+    let mut env = observing(&features).unwrap();
+    assert_eq!(env.observe(0), [4.0, 0.0, 0.0, 4.0, 0.0, 2.0]);
+    assert_eq!(env.observe(1), [7.0, 7.0, 14.0, 7.0, 2.0, 2.0]);
+    let error = observing(&["key + 1"]).err().unwrap().to_string();
+    assert!(error.contains("does not see `key`"), "{error}");
+}

@@ -1,5 +1,6 @@
 //! Players who search.
 
+use crate::solutions::{asking, assert_values, attempt, exact};
 use crate::*;
 
 /// One of three cups hides a pea. After a first guess, an empty one of the others is lifted.
@@ -45,6 +46,8 @@ fn mean(text: &str, tables: &str, trials: u64) -> f64 {
 fn a_game_in_the_open_is_won_by_whoever_can_force_it() {
     assert_eq!(mean(MATCHES, "", 10), 1.0);
     assert_eq!(mean(MATCHES, "stats.left.start = 12", 10), 0.0);
+    // Random play tells nothing of so large a pile, so this win must be proven.
+    assert_eq!(mean(MATCHES, "stats.left.start = 23", 3), 1.0);
 }
 
 #[test]
@@ -96,4 +99,70 @@ fn threads_change_no_choice() {
     let [one, three] =
         [1, 3].map(|it| on_threads(it, || values(CUPS, "policies.search = { search = 20 }", 600)));
     assert_eq!(one, three);
+}
+
+#[test]
+fn poker_is_played_nearly_as_well_as_it_can_be() {
+    let poker = include_str!("../../../../scenarios/examples/poker.toml")
+        .replace("Bob = {}", "Bob.policy = 'kings'")
+        + r#"
+        [policies]
+        kings = ["perform Bet if hole[1] == King", "perform Match"]
+        best = [
+          "perform Bet if count(shared) == 0 and bets == 0 and hole[1] != Jack",
+          "perform Bet if hand_value == 4",
+          "perform Match if hand_value == 4 or count(shared) == 0",
+          "perform Bet if in_pot == 3 and bets == 0 and hand_value + shared[1].height > 3 + if(hole[1] == Jack, 1, 0)",
+          "perform Fold if hole[1] != King",
+          "perform Match",
+        ]"#;
+    let most = attempt(&poker, "", &asking("Ann", None, true)).unwrap().best.unwrap().value;
+    assert_values(&exact(&poker, "players.Ann.policy=best"), &[most]);
+    // Both have the same deals.
+    let [best, found] =
+        ["best", "search"].map(|it| mean(&poker, &format!("players.Ann.policy = '{it}'"), 120));
+    assert!(best - found < most / 5.0, "{found} against {best}");
+}
+
+/// Ann keeps what she has, or takes a chance with these steps.
+fn gamble(keep: &str, dare: &str) -> String {
+    format!(
+        "script = 'next'\nrules = {{ actions = [], turns = 'one by one', picks = 1 }}\nstats.dared = {{}}\n\
+        players = {{ Ann.policy = 'search', Bob = {{}} }}\nmeasures.dares = 'Ann.dared'\n[ordinances]\n\
+        Keep = {{ must = true, requires = 'self == Ann', steps = [{keep}] }}\n\
+        Dare = {{ must = true, requires = 'self == Ann', steps = ['dared = 1', {dare}] }}"
+    )
+}
+
+#[test]
+fn a_gamble_is_taken_if_and_only_if_it_pays() {
+    for (game, dares) in [
+        (gamble("'points += 1'", "'points += 100 if d25 == 1'"), 1.0),
+        (gamble("'points += 2'", "'points += 10 if d25 == 1'"), 0.0),
+        // A win that luck has brought proves nothing.
+        (gamble("'end game'", "'let w = if(d4 == 1, Ann, Bob)', 'win w'"), 0.0),
+        (gamble("'end game'", "'let w = if(2d4kh1 > 2, Bob, Ann)', 'win w'"), 0.0),
+    ] {
+        assert_values(&attempt(&game, "", &asking("Ann", None, true)).unwrap(), &[dares]);
+        assert_eq!(mean(&game, "", 20), dares, "{game}");
+    }
+}
+
+#[test]
+fn a_card_that_was_put_on_an_unseen_deck_is_remembered() {
+    let game = r#"
+        script = "next"
+        rules.actions = []
+        talismans = { Red = {}, Black = {} }
+        piles.deck = { of = "game", seen_by = "none", shuffled = true, talismans = { Black = 9 } }
+        piles.drawn.of = "game"
+        laws.Stack.on.start = ["give deck Red"]
+        players.Ann.policy = "search"
+        policies.search = { search = 100 }
+        measures.right = "Ann.points"
+        [ordinances.Call]
+        must = true
+        takes.reds = "0..1"
+        steps = ["transfer deck top talisman drawn", "points = 1 if drawn.owns(Red) == reds"]"#;
+    assert_eq!(mean(game, "", 20), 1.0);
 }

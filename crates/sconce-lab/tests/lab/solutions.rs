@@ -309,9 +309,68 @@ fn a_deck_is_not_taken_in_every_order() {
         &exact(&deal(first, "ace = 'hand.owns(Ace)'"), "piles.deck.talismans.Low=2"),
         &[0.4 / 3.0],
     );
-    let read =
-        deal("'transfer deck top talisman hand'", "both = 'hand[1] == Ace and deck[1] == Ace'");
+    let read = deal(
+        "'transfer deck top talisman hand'",
+        "both = 'hand[1] == Ace and deck[count(hand)] == Ace'",
+    );
     assert_values(&exact(&read, "piles.deck.talismans.Low=0"), &[3.0 / 14.0]);
+    let two_aces = "both = 'hand.owns(Ace) == 2'";
+    for game in [
+        deal("'transfer deck top talisman hand'", "both = 'hand[1] == Ace and deck[2] == Ace'"),
+        deal(
+            &[
+                "'let card = deck[1]', 'transfer deck card hand'",
+                "'let other = deck[1]', 'transfer deck other hand'",
+            ]
+            .join(","),
+            two_aces,
+        ),
+        deal(
+            "'let card = random(c in deck)', 'transfer deck card hand', 'transfer deck top talisman hand'",
+            two_aces,
+        ),
+        "stats.up = { of = 'game', holds = 'copy' }\n".to_owned()
+            + &deal(
+                "'up = deck[1]', 'shuffle deck', 'transfer deck up hand', 'transfer deck top talisman hand'",
+                two_aces,
+            ),
+    ] {
+        assert_values(&exact(&game, ""), &[1.0 / 221.0]);
+    }
+}
+
+#[test]
+fn few_states_are_refused_if_each_can_go_very_many_ways() {
+    let rerolls = r#"
+        script = "next until ended"
+        rules = { turns = "one by one", actions = [] }
+        stats.die.per = "1..5"
+        laws.Cup.on.start = ["for each i in 1..5: die[i] = d6"]
+        players.Ann.policy = "random"
+        measures.total = "sum(Ann.die)"
+        [ordinances]
+        Reroll = { must = true, takes.which = { from = "1..5", count = [1, 5] }, steps = ["for each i in which: die[i] = d6", "end game"] }"#;
+    let refusal = attempt(rerolls, "", &Question::default()).err().unwrap();
+    assert!(refusal.contains("too long") && refusal.contains("sconce sim"), "{refusal}");
+    assert_values(&exact(&rerolls.replace('5', "2"), ""), &[7.0]);
+}
+
+#[test]
+fn uses_are_forgotten_after_a_turn_unless_a_question_can_come() {
+    let game = |of_bob: &str| {
+        format!(
+            "script = 'next'\nrules = {{ turns = 'one by one', actions = [] }}\nmeasures.points = 'Ann.points'\n\
+            players = {{ Ann.policy = 'ann', Bob.policy = 'bob' }}\n\
+            policies = {{ ann = ['perform Work if chance(1/2)'], bob = ['perform Call'] }}\n\
+            ordinances = {{ Work.steps = ['points = 1'], Call.steps = [{of_bob}] }}\n\
+            laws.Tax.on.turn_end = ['points = 0']"
+        )
+    };
+    // She earns when Bob asks only if she has not worked yet, and then half the time.
+    assert_values(&exact(&game("'ask Ann Work'"), ""), &[0.25]);
+    let [forgotten, kept] =
+        ["'done'", "'ask Ann Work if period > 1'"].map(|it| exact(&game(it), "").states);
+    assert!(forgotten < kept, "{forgotten} of {kept}");
 }
 
 #[test]

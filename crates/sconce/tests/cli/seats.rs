@@ -85,3 +85,20 @@ fn a_player_who_searches_knows_when_the_game_ends_in_every_command() {
     assert_eq!(run["players"]["Ann"]["points"], 3);
     desk.sh("replay farm.sconce --json").json();
 }
+
+#[test]
+fn a_player_who_searches_chooses_the_same_after_a_restart() {
+    // Ann is told the code in the first period, and later has only her memory of it.
+    let game = r#"
+        rules.actions = []
+        stats.code = { of = "game", seen_by = "none" }
+        players.Ann.policy = "search"
+        policies.search = { search = 50, horizon = 1 }
+        laws.Hint.on.start = ["code = 1 + d3", 'say "{code}"']
+        ordinances.Try = { must = true, takes.guess = "1..4", steps = ["points += 1 if guess == code"] }"#;
+    let desk = Desk::with(&[("safe.toml", game)]);
+    desk.fed("play safe.toml --seed 1 --save safe.sconce", "next\n").ok();
+    let resumed = desk.fed("play safe.sconce --json", "next 4\n").json();
+    assert_eq!(resumed["players"]["Ann"]["points"], 5);
+    desk.sh("replay safe.sconce").ok();
+}
