@@ -91,11 +91,12 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         let is_certain = !game.plan.minds.has_secrets
             && matches!((kind, stage), (Decision::Pick, Some(Stage::Step(Step::OneByOne))))
             && games[0].words() <= SMALL[1];
-        let mut digests = sight::of_choices(game, seat, self.choices);
+        let (mut digests, mut edges) = (Vec::new(), Vec::new());
+        sight::of_choices(game, seat, self.choices, &mut digests);
         if is_certain {
             digests.iter_mut().zip(0..).for_each(|(digest, place)| *digest = place);
         }
-        let edges = with_playout(|playout| {
+        with_playout(|playout| {
             playout.manner = Manner {
                 is_small: games[0].words() <= SMALL[0],
                 policy: self.mind.playout.map(|it| it.0),
@@ -104,7 +105,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             playout.certain.clear();
             let seats = (0..game.plan.players()).map(Int::from);
             playout.tree.clear(seat.get() as usize, seats.map(|seat| top_goal(game, seat)));
-            playout.tree.offer(ROOT, &digests)
+            playout.tree.find_edges(ROOT, &digests, &mut edges);
         });
         let (seed, mut tries) = (self.luck.next_u64(), vec![0; edges.len()]);
         for _ in 0..self.mind.playouts {

@@ -32,7 +32,9 @@ const UNSEEN: &str = "an unseen copy";
 /// Choices that the player cannot tell apart are offered as one, and a lot decides among them.
 pub(super) fn ask(game: &View<Now>, choices: Choices) -> Option<usize> {
     let (seat, mut groups) = (choices.seat, Vec::<(u64, String, Vec<usize>)>::new());
-    for (at, digest) in sight::of_choices(game, seat, choices).into_iter().enumerate() {
+    let mut digests = Vec::new();
+    sight::of_choices(game, seat, choices, &mut digests);
+    for (at, digest) in digests.into_iter().enumerate() {
         if let Some(group) = groups.iter_mut().find(|it| it.0 == digest) {
             group.2.push(at);
             continue;

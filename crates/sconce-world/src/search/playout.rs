@@ -71,6 +71,9 @@ pub struct Playout {
     public: u64,
     private: Vec<u64>,
     left: Vec<i64>,
+    /// The digest and the edge of each action of the choice in hand.
+    digests: Vec<u64>,
+    edges: Vec<usize>,
 }
 
 impl Playout {
@@ -152,7 +155,8 @@ impl Playout {
 
     /// Takes the action that this player was seen to take, or passes if there was none.
     fn repeat(&mut self, game: &View<Now>, choices: Choices) -> Option<usize> {
-        let digests = sight::of_choices(game, self.seat.into(), choices);
+        sight::of_choices(game, self.seat.into(), choices, &mut self.digests);
+        let digests = &self.digests;
         let Some(seen) = self
             .to_repeat
             .iter()
@@ -178,16 +182,13 @@ impl Playout {
             game.set_register(PLAYOUT, playout::BY_LOT);
             return None;
         };
-        let digests = sight::of_choices(game, choices.seat, choices);
-        let (edges, lot) = (self.tree.offer(ROOT, &digests), self.next_lot());
-        let offer = (edges.len(), |place: usize| edges[place]);
+        sight::of_choices(game, choices.seat, choices, &mut self.digests);
         // A secret may make the action illegal in this game.
-        let chosen = (digests.get(place) == Some(&digest))
+        let planned = (self.digests.get(place) == Some(&digest))
             .then_some(place)
-            .or_else(|| digests.iter().position(|&it| it == digest))
-            .unwrap_or_else(|| self.tree.best(ROOT, offer, lot));
-        self.tree.take(ROOT, offer, chosen);
-        self.note(game, choices, digests[chosen]);
+            .or_else(|| self.digests.iter().position(|&it| it == digest));
+        let chosen = self.take(ROOT, planned);
+        self.note(game, choices, chosen);
         // No die that is yet to be thrown is known, and no card that is yet to be drawn.
         let seed = game.register(playout::SEED).get() as u64;
         game.set_register(PLAYOUT, playout::IN_TREE);
@@ -198,48 +199,57 @@ impl Playout {
         Some(chosen)
     }
 
+    /// Takes an action at a node: the one at this place, or else the best to try.
+    fn take(&mut self, node: usize, place: Option<usize>) -> usize {
+        let lot = self.next_lot();
+        self.tree.find_edges(node, &self.digests, &mut self.edges);
+        let offer = (self.edges.len(), |place: usize| self.edges[place]);
+        let place = place.unwrap_or_else(|| self.tree.best(node, offer, lot));
+        self.tree.take(node, offer, place);
+        place
+    }
+
     /// A choice has two nodes: one for the actions that led to it, and one for the view that its player has.
-    /// The second tells more, and is gone by once it has been reached often enough.
+    /// The second tells more, and takes over once it has been reached often enough.
     fn choose_in_tree(&mut self, game: &View<Now>, choices: Choices) -> Option<usize> {
         let seat = choices.seat.get() as usize;
         if self.left.contains(&choices.seat.get()) {
             return None;
         }
-        let (digests, lot) = (sight::of_choices(game, choices.seat, choices), self.next_lot());
+        sight::of_choices(game, choices.seat, choices, &mut self.digests);
         let whose = mix(seat as u64, (choices.kind as u64 + 1) << 32);
         let history = mix(mix(self.public, self.private.get(seat).copied().unwrap_or(0)), whose);
         let (by_actions, is_new) = self.tree.node(history, seat);
-        let mut nodes = SmallVec::<[_; 2]>::from_slice(&[by_actions]);
-        if self.manner.is_small {
-            // What has been done tells of the secrets, so it is then a part of what the player knows.
-            let known = if game.plan.minds.has_secrets { history } else { whose };
-            let by_view = self.tree.node(mix(views::view(game, choices.seat), known), seat).0;
-            let is_known = self.tree.nodes[by_view].visits as usize >= digests.len();
-            nodes.insert(usize::from(!is_known), by_view);
-        }
-        let mut chosen = None;
-        for node in nodes {
-            let edges = self.tree.offer(node, &digests);
-            let offer = (edges.len(), |place: usize| edges[place]);
-            let place = *chosen.get_or_insert_with(|| self.tree.best(node, offer, lot));
-            self.tree.take(node, offer, place);
-        }
-        self.note(game, choices, digests[chosen?]);
+        // What has been done tells of the secrets, so it is then a part of what the player knows.
+        let known = if game.plan.minds.has_secrets { history } else { whose };
+        let by_view = (self.manner.is_small)
+            .then(|| self.tree.node(mix(views::view(game, choices.seat), known), seat).0);
+        let chosen = match by_view {
+            Some(node) if self.tree.nodes[node].visits as usize >= self.digests.len() => {
+                self.take(node, None)
+            }
+            Some(node) => {
+                let chosen = self.take(by_actions, None);
+                self.take(node, Some(chosen))
+            }
+            None => self.take(by_actions, None),
+        };
+        self.note(game, choices, chosen);
         if is_new {
             self.leave_tree(game, choices.seat.get());
         }
-        chosen
+        Some(chosen)
     }
 
     /// A player knows their own choice. The others see it at once only in turns where nothing is secret.
-    fn note(&mut self, game: &View<Now>, choices: Choices, digest: u64) {
+    fn note(&mut self, game: &View<Now>, choices: Choices, place: usize) {
         let work = WORK_IN_TREE.0 + WORK_IN_TREE.1 * choices.count;
         game.set_register(playout::WORK, game.register(playout::WORK) + work);
         self.private.resize(game.plan.players(), 0);
         let is_open = game.own(Progress::HAS_TURNS).get() != 0 && !game.plan.minds.has_secrets;
         let seat = choices.seat.get() as usize;
         let history = if is_open { &mut self.public } else { &mut self.private[seat] };
-        *history = mix(mix(*history, seat as u64), digest);
+        *history = mix(mix(*history, seat as u64), self.digests[place]);
     }
 
     /// Once the searching player has left it, nobody's choices are noted any more.

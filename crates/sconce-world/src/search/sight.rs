@@ -1,7 +1,6 @@
 //! The choices that a player has and what they have been shown, as digests that are equal where they look the same (M11.2).
 
 use sconce_scenario::Action;
-use smallvec::SmallVec;
 
 use crate::clauses::choices::Pick;
 use crate::clauses::views::{mix, of_action, view};
@@ -27,14 +26,15 @@ pub fn choice(
     Some((actions[pick.action.get() as usize], pick))
 }
 
-/// The digest of each of a player's choices for this viewer. Passing comes last.
-pub fn of_choices(game: &View<Now>, viewer: Int<Now>, choices: Choices) -> SmallVec<[u64; 16]> {
+/// Finds the digest of each of a player's choices for this viewer. Passing comes last.
+pub fn of_choices(game: &View<Now>, viewer: Int<Now>, choices: Choices, digests: &mut Vec<u64>) {
     let digest = |place| {
         choice(game, choices, place).map_or(PASS, |(action, pick)| {
             of_action(game, viewer, choices.seat, action, [pick.object, pick.amount, pick.record])
         })
     };
-    (0..choices.count + usize::from(choices.may_pass)).map(digest).collect()
+    digests.clear();
+    digests.extend((0..choices.count + usize::from(choices.may_pass)).map(digest));
 }
 
 /// All that one player has been shown in a stage.

@@ -60,9 +60,6 @@ pub struct Node {
     ending: Option<u32>,
 }
 
-/// The edge of each of a choice's actions. Those that look alike share one.
-pub type Offer = SmallVec<[usize; 16]>;
-
 #[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
@@ -99,17 +96,18 @@ impl Tree {
         (node, node == fresh)
     }
 
-    /// The actions with these digests are legal at a node. They mostly come in the same order.
-    pub fn offer(&mut self, node: usize, digests: &[u64]) -> Offer {
+    /// Finds the edge of each action that has one of these digests. They mostly come in the same order.
+    pub fn find_edges(&mut self, node: usize, digests: &[u64], found: &mut Vec<usize>) {
         let edges = &mut self.nodes[node].edges;
         let edge_of = |(place, &digest): (usize, &u64)| {
-            let found = edges.get(place).filter(|it| it.digest == digest).map(|_| place);
-            found.or_else(|| edges.iter().position(|it| it.digest == digest)).unwrap_or_else(|| {
+            let usual = edges.get(place).filter(|it| it.digest == digest).map(|_| place);
+            usual.or_else(|| edges.iter().position(|it| it.digest == digest)).unwrap_or_else(|| {
                 edges.push(Edge { digest, ..Edge::default() });
                 edges.len() - 1
             })
         };
-        digests.iter().enumerate().map(edge_of).collect()
+        found.clear();
+        found.extend(digests.iter().enumerate().map(edge_of));
     }
 
     /// The system's own logarithm may differ in its last digit, and a choice must be the same everywhere.
