@@ -13,7 +13,7 @@ use crate::Control;
 const FEW: usize = 500;
 const MOST_STEPS: usize = 400;
 /// The most work that is spent on each try.
-const MOST_WORK: [u64; 2] = [1_000_000, 20_000_000];
+const MOST_WORK: [u64; 2] = [1_000_000, 8_000_000];
 /// A game that needs more work would take minutes at the very least.
 const MOST_WORK_TO_SOLVE: u64 = 400_000_000;
 /// The work of a stop is told from so many, as far as this much work goes.

@@ -162,7 +162,7 @@ impl Stops {
             let (grown, last_try) = (self.grow(control), is_probed);
             if self.effort.done > next_probe || (grown.is_err() && !is_probed) {
                 self.probe(!is_probed, control)?;
-                (is_probed, next_probe) = (true, 6 * next_probe.max(self.effort.done));
+                (is_probed, next_probe) = (true, 2 * next_probe.max(self.effort.done));
             }
             if last_try {
                 grown?;

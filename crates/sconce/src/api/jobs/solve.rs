@@ -45,7 +45,7 @@ pub struct Solve {
     #[cfg_attr(feature = "cli", command(flatten))]
     #[serde(flatten)]
     pub aim: Aim,
-    /// Refuse a game with more states than this [default: as many as fit in memory]
+    /// Refuse a game with more states than this, and wait for any other [default: as many as fit in memory and take no more than minutes]
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", allow_negative_numbers = true))]
     pub max_states: Option<States>,
     /// Try each of some values, like rules.dice=1,2,4 or rules.rest_heal=0..2:0.5. Several make a grid
