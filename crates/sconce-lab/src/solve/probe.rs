@@ -86,7 +86,8 @@ pub fn is_too_slow(chances: &Chances, effort: Effort, control: &Control) -> bool
         let met = || Vec::from_iter((0..stops.count()).map(|stop| stops.get(stop)));
         let all =
             count * *for_each.get_or_insert_with(|| usual_work(chances, &met(), count, effort));
-        if all > MOST_WORK_TO_SOLVE || all < MOST_WORK_TO_SOLVE / 50 || work > CENSUS.2 {
+        let is_in_doubt = (MOST_WORK_TO_SOLVE / 50..=MOST_WORK_TO_SOLVE).contains(&all);
+        if !is_in_doubt || work > CENSUS.2 {
             return all > MOST_WORK_TO_SOLVE;
         }
     }
