@@ -107,7 +107,7 @@ pub fn holder_of(game: &View<Now>, keeper: Keeper) -> Holder<Now> {
 /// Every order is as likely. Each copy from the top down is drawn from those that are left.
 pub fn shuffle(game: &View<Now>, place: Int<Now>, luck: (Option<Int<Now>>, u64), named: &[f64]) {
     let mut rows = table::rows_in(game, place);
-    if game.plan.solving.is_some() && super::unordered::shuffle(game, place) {
+    if game.plan.solving.is_some() && super::unordered::shuffle(game, place, named) {
         return;
     }
     let draws = rows.len().saturating_sub(1);
