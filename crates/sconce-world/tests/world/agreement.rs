@@ -176,6 +176,7 @@ fn a_compiled_sum_over_copies_is_exact_up_to_the_limit_on_numbers() {
     for compiling in [Compiling::Never, Compiling::Always] {
         let mut game = lone(&scenario, Seed::Open(1), 1, compiling);
         crate::play(&mut game, &scenario.script);
-        crate::play(&mut game, &crate::parse(&scenario, "expect total == 180 and usual == 3"));
+        let check = &crate::parse(&scenario, "expect total == 180 and usual == 3")[0];
+        game.play(check, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
     }
 }
