@@ -20,7 +20,8 @@ def bot(game: pyspiel.Game, simulations: int, playouts: int = 1, seed: int = 1) 
     evaluator = pyspiel.RandomRolloutEvaluator(playouts, seed)
     if game.get_type().information == pyspiel.GameType.Information.IMPERFECT_INFORMATION:
         return pyspiel.ISMCTSBot(seed, evaluator, EXPLORATION, simulations)
-    return pyspiel.MCTSBot(game, evaluator, EXPLORATION, simulations, MEGABYTES, False, seed, False)
+    # It proves wins and losses, as Sconce's search does, and stops when it has.
+    return pyspiel.MCTSBot(game, evaluator, EXPLORATION, simulations, MEGABYTES, True, seed, False)
 
 
 def play_at_random(game: pyspiel.Game, games: int) -> int:

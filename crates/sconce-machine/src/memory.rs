@@ -2,10 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::slice::ChunksExact;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use prefetch_index::prefetch_index;
 use zerocopy::{FromBytes, IntoBytes};
+
+use Common::{Fixed, Writable};
 
 const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byte first");
 
@@ -97,14 +100,44 @@ pub(crate) struct Span {
     pub writable: usize,
 }
 
-/// A column that threads may write, or else one that they may only read.
-///
-/// Threads never need the same word at once, since the rules of a round that is shared keep apart.
-/// Relaxed atomics make that no matter of safety, and cost nothing.
-#[derive(Clone, Copy, Default)]
-struct Words<'a> {
-    writable: &'a [AtomicU32],
-    fixed: &'a [u32],
+/// A column that any thread can be given.
+#[derive(Clone, Copy)]
+enum Common<'a> {
+    Fixed(&'a [u32]),
+    /// Threads never need the same word at once, since the rules of a round that is shared keep apart.
+    /// Relaxed atomics make that no matter of safety, and cost nothing.
+    Writable(&'a [AtomicU32]),
+}
+
+#[derive(Clone, Copy)]
+enum Words<'a> {
+    Common(Common<'a>),
+    /// Unlike atomics, these can be copied and compared many at a time.
+    OfThread(&'a [Cell<u32>]),
+}
+
+const ABSENT: Words = Words::Common(Fixed(&[]));
+
+impl Words<'_> {
+    #[inline(always)]
+    fn get(self, at: usize) -> u32 {
+        match self {
+            Self::Common(Writable(words)) => words[at].load(Relaxed),
+            Self::Common(Fixed(words)) => words[at],
+            Self::OfThread(words) => words[at].get(),
+        }
+    }
+
+    #[inline(always)]
+    fn span(self) -> Span {
+        let (start, bytes, is_writable) = match self {
+            Self::Common(Writable(words)) => (words.as_ptr().cast(), size_of_val(words), true),
+            Self::Common(Fixed(words)) => (words.as_ptr(), size_of_val(words), false),
+            Self::OfThread(words) => (words.as_ptr().cast(), size_of_val(words), true),
+        };
+        let writable = if is_writable { bytes } else { 0 };
+        Span { address: start.expose_provenance(), readable: bytes, writable }
+    }
 }
 
 pub struct Memory<'a> {
@@ -129,7 +162,7 @@ pub struct Memory<'a> {
 
 /// The columns of a [`Memory`], for another thread to make its own from.
 #[derive(Clone, Copy)]
-pub struct Shared<'a>([Words<'a>; COLUMNS], &'a Shape, u32);
+pub struct Shared<'a>([Common<'a>; COLUMNS], &'a Shape, u32);
 
 impl<'a> Shared<'a> {
     pub fn with<'b>(&self, lists: &'b mut Lists) -> Memory<'b>
@@ -137,7 +170,10 @@ impl<'a> Shared<'a> {
         'a: 'b,
     {
         let mut memory = Memory::new(lists, self.1, self.2);
-        self.0.iter().enumerate().for_each(|(column, &words)| memory.place(column, words));
+        self.0
+            .iter()
+            .enumerate()
+            .for_each(|(column, &words)| memory.place(column, Words::Common(words)));
         memory
     }
 }
@@ -160,7 +196,7 @@ impl<'a> Memory<'a> {
             shape,
             units,
             too_short: [u64::MAX; 2],
-            columns: [Words::default(); COLUMNS],
+            columns: [ABSENT; COLUMNS],
             lists,
         }
     }
@@ -168,31 +204,28 @@ impl<'a> Memory<'a> {
     #[inline]
     pub fn lend(&mut self, number: u8, column: Column<'a>) {
         let words = match column {
-            Column::Absent | Column::Write([]) => Words::default(),
-            Column::Read(fixed) => Words { fixed, writable: &[] },
+            Column::Absent | Column::Write([]) => Fixed(&[]),
+            Column::Read(words) => Fixed(words),
             Column::Write(words) => {
                 let atomics = <[AtomicU32]>::mut_from_bytes(words.as_mut_bytes());
-                Words { writable: atomics.expect("both are laid out alike"), fixed: &[] }
+                Writable(atomics.expect("both are laid out alike"))
             }
         };
-        self.place(number.into(), words);
+        self.place(number.into(), Words::Common(words));
     }
 
-    /// Lends a column that its owner goes on reading and writing.
-    pub fn lend_shared(&mut self, number: u8, writable: &'a [AtomicU32]) {
-        self.place(number.into(), Words { writable, fixed: &[] });
+    /// Lends a column that its owner goes on reading and writing. The memory cannot then be shared.
+    pub fn lend_cells(&mut self, number: u8, words: &'a [Cell<u32>]) {
+        self.place(number.into(), Words::OfThread(words));
     }
 
     #[inline]
     fn place(&mut self, column: usize, words: Words<'a>) {
-        let (fixed, writable) = (size_of_val(words.fixed), size_of_val(words.writable));
-        let start =
-            if writable > 0 { words.writable.as_ptr().cast() } else { words.fixed.as_ptr() };
-        let address = start.expose_provenance();
-        self.spans[column].set(Span { address, readable: fixed.max(writable), writable });
+        let span = words.span();
+        self.spans[column].set(span);
         self.columns[column] = words;
         let needed = self.shape.bytes[column].saturating_mul(self.units.max(1).into());
-        for (bits, bytes) in self.too_short.iter_mut().zip([fixed.max(writable), writable]) {
+        for (bits, bytes) in self.too_short.iter_mut().zip([span.readable, span.writable]) {
             *bits = *bits & !(1 << column) | u64::from((bytes as u64) < needed) << column;
         }
     }
@@ -203,37 +236,59 @@ impl<'a> Memory<'a> {
     }
 
     pub fn share(&self) -> Shared<'a> {
-        Shared(self.columns, self.shape, self.units)
+        let common = |words| match words {
+            Words::Common(words) => words,
+            Words::OfThread(_) => panic!("cells stay with their thread"),
+        };
+        Shared(self.columns.map(common), self.shape, self.units)
     }
 
     /// A column that was lent to be read.
     pub fn fixed(&self, column: u8) -> &'a [u32] {
-        self.columns[usize::from(column)].fixed
+        if let Words::Common(Fixed(words)) = self.columns[usize::from(column)] {
+            words
+        } else {
+            &[]
+        }
     }
 
     /// Every word of a column.
     pub fn words(&self, column: u8) -> impl Iterator<Item = u32> {
-        let Words { writable, fixed } = self.columns[usize::from(column)];
-        writable.iter().map(|word| word.load(Relaxed)).chain(fixed.iter().copied())
+        let words = self.columns[usize::from(column)];
+        (0..words.span().readable / 4).map(move |at| words.get(at))
     }
 
     /// Copies some words of a column, from the `first` on.
     #[inline]
     pub fn read_words(&self, column: u8, first: usize, into: &mut [u32]) {
-        match self.columns[usize::from(column)] {
-            Words { writable: [], fixed } => into.copy_from_slice(&fixed[first..][..into.len()]),
-            Words { writable, .. } => into
-                .iter_mut()
-                .zip(&writable[first..])
-                .for_each(|(to, word)| *to = word.load(Relaxed)),
-        }
+        self.read_rows(column, (first, 1, 0), into);
     }
 
-    /// Writes the first words of a column.
-    #[inline]
-    pub fn write_words(&self, column: u8, words: &[u32]) {
-        let writable = self.columns[usize::from(column)].writable;
-        writable.iter().zip(words).for_each(|(to, &word)| to.store(word, Relaxed));
+    /// Copies one word from each of some rows of a column.
+    #[inline(always)]
+    pub fn gather(&self, field: Field, first_row: usize, into: &mut [u32]) {
+        let Region::Column(column) = field.region else { panic!("it is a field of a column") };
+        let stride = field.stride as usize / 4;
+        self.read_rows(column, (first_row * stride, stride, field.offset as usize / 4), into);
+    }
+
+    #[inline(always)]
+    fn read_rows(&self, column: u8, (first, stride, at): (usize, usize, usize), into: &mut [u32]) {
+        #[inline(always)]
+        fn copy<T>(into: &mut [u32], rows: ChunksExact<T>, read: impl Fn(&[T]) -> u32) {
+            into.iter_mut().zip(rows).for_each(|(to, row)| *to = read(row));
+        }
+        match self.columns[usize::from(column)] {
+            Words::Common(Writable(words)) => {
+                copy(into, words[first..].chunks_exact(stride), |row| row[at].load(Relaxed))
+            }
+            Words::Common(Fixed(words)) => {
+                copy(into, words[first..].chunks_exact(stride), |row| row[at])
+            }
+            Words::OfThread(words) => {
+                copy(into, words[first..].chunks_exact(stride), |row| row[at].get())
+            }
+        }
     }
 
     #[inline]
@@ -245,40 +300,19 @@ impl<'a> Memory<'a> {
     #[inline]
     pub fn prefetch(&self, column: u8, stride: usize, rows: Range<usize>) {
         const CACHE_LINE: usize = 16;
-        let Words { writable, fixed } = self.columns[usize::from(column)];
         for word in (rows.start * stride..rows.end * stride).step_by(CACHE_LINE) {
-            if writable.is_empty() {
-                prefetch_index(fixed, word)
-            } else {
-                prefetch_index(writable, word)
+            match self.columns[usize::from(column)] {
+                Words::Common(Writable(words)) => prefetch_index(words, word),
+                Words::Common(Fixed(words)) => prefetch_index(words, word),
+                Words::OfThread(words) => prefetch_index(words, word),
             }
-        }
-    }
-
-    /// Copies one word from each of some rows of a column.
-    #[inline(always)]
-    pub fn gather(&self, field: Field, first_row: usize, into: &mut [u32]) {
-        let Region::Column(column) = field.region else { panic!("it is a field of a column") };
-        let (Words { writable, fixed }, stride) =
-            (self.columns[usize::from(column)], field.stride as usize / 4);
-        let first = first_row * stride;
-        match writable.is_empty() {
-            true => into
-                .iter_mut()
-                .zip(fixed[first..].chunks_exact(stride))
-                .for_each(|(to, row)| *to = row[field.offset as usize / 4]),
-            false => (into.iter_mut().zip(writable[first..].chunks_exact(stride)))
-                .for_each(|(to, row)| *to = row[field.offset as usize / 4].load(Relaxed)),
         }
     }
 
     #[inline(always)]
     pub fn word(&self, region: Region, at: usize) -> u32 {
         match region {
-            Region::Column(column) => {
-                let Words { writable, fixed } = &self.columns[usize::from(column)];
-                writable.get(at).map_or_else(|| fixed[at], |word| word.load(Relaxed))
-            }
+            Region::Column(column) => self.columns[usize::from(column)].get(at),
             Region::List(list) => self.lists.0[usize::from(list)].borrow()[at],
             Region::Registers => unreachable!("a register is read whole"),
         }
@@ -287,9 +321,11 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn set_word(&self, region: Region, at: usize, word: u32) {
         match region {
-            Region::Column(column) => {
-                self.columns[usize::from(column)].writable[at].store(word, Relaxed)
-            }
+            Region::Column(column) => match self.columns[usize::from(column)] {
+                Words::Common(Writable(words)) => words[at].store(word, Relaxed),
+                Words::OfThread(words) => words[at].set(word),
+                Words::Common(Fixed(_)) => panic!("the column was lent to be read"),
+            },
             Region::List(list) => self.lists.0[usize::from(list)].borrow_mut()[at] = word,
             Region::Registers => unreachable!("a register is written whole"),
         }

@@ -228,23 +228,33 @@ impl Stops {
     fn grow(&mut self, control: &Control) -> Result<(), TooMany> {
         let (first, most) = (self.graph.filled(), (WORK_FOR_A_BATCH / self.usual_work) as usize);
         let last = self.count().min(first + most.clamp(PARTS / 4, BATCH));
-        let moments: Vec<_> = (first..last).map(|stop| self.shelf.get(stop)).collect();
-        let part = moments.len().div_ceil(PARTS).max(512 / self.usual_work as usize);
-        let most_work = 4 * WORK_FOR_A_BATCH / PARTS as u64;
-        let follow = |part: &[&[u8]]| match control.is_stopped() {
-            true => Ok(Found::default()),
-            false => self.chances.follow(part, self.effort, most_work),
-        };
-        let found: Vec<_> = match moments.len() <= part {
-            true => vec![follow(&moments)?],
-            false => moments.par_chunks(part).map(follow).collect::<Result<_, _>>()?,
-        };
-        let work = |found: &Found| found.effort.done / found.widths.len().max(1) as u64;
-        self.usual_work = found.iter().map(work).fold(1, u64::max);
-        // Stops are added in their order, so nothing after a part that has run out of work is of use.
-        let whole = found.iter().take_while(|found| found.widths.len() == part).count();
-        found.iter().take(whole + 1).for_each(|found| self.add(found));
-        self.graph.size = self.count();
+        let part = (last - first).div_ceil(PARTS).max(512 / self.usual_work as usize);
+        let (effort, most_work) = (self.effort, 4 * WORK_FOR_A_BATCH / PARTS as u64);
+        // Few parts are followed at once, so that what they find is still in the cache when it is added.
+        let at_once = part * (4 * rayon::current_num_threads() - 3);
+        let mut usual_work = 1;
+        'batch: for start in (first..last).step_by(at_once) {
+            let stops = start..last.min(start + at_once);
+            let moments = Vec::from_iter(stops.map(|stop| self.shelf.get(stop)));
+            let follow = |part: &[&[u8]]| match control.is_stopped() {
+                true => Ok(Found::default()),
+                false => self.chances.follow(part, effort, most_work),
+            };
+            let all: Vec<_> = match moments.len() <= part {
+                true => vec![follow(&moments)],
+                false => moments.par_chunks(part).map(follow).collect(),
+            };
+            for found in all {
+                let found = found?;
+                usual_work = usual_work.max(found.effort.done / found.widths.len().max(1) as u64);
+                self.add(&found);
+                // Stops are added in their order, so nothing after a part that has run out of work is of use.
+                if found.widths.len() < part {
+                    break 'batch;
+                }
+            }
+        }
+        self.usual_work = usual_work;
         Ok(())
     }
 
@@ -252,6 +262,11 @@ impl Stops {
         self.effort.done += found.effort.done;
         self.effort.merged |= found.effort.merged;
         let (mut choices, mut ends, mut start) = (&found.choices[..], found.rows.iter(), 0);
+        // In a loop of their own, the look-ups wait for memory side by side.
+        let numbers =
+            Vec::from_iter(found.outcomes.iter().map(|it| self.shelf.number(found.moment(it))));
+        self.graph.size = self.count();
+        self.reach.resize(self.count(), 0.0);
         let (mut edges, has_secrets) = (Vec::new(), self.chances.has_secrets());
         for widths in &found.widths {
             let own = [0, 1].map(|side| {
@@ -269,23 +284,20 @@ impl Stops {
             for (first, second) in
                 own[0].clone().flat_map(|first| own[1].clone().map(move |second| (first, second)))
             {
-                let outcomes = &found.outcomes[start..*ends.next().expect("each pair has a row")];
-                start += outcomes.len();
+                let end = *ends.next().expect("each pair has a row");
                 edges.clear();
-                edges.extend(outcomes.iter().map(|it| {
-                    ((self.shelf.number(found.moment(it)) as u32, it.learnt), it.chance)
+                edges.extend((std::mem::replace(&mut start, end)..end).map(|at| {
+                    ((numbers[at], found.outcomes[at].learnt), found.outcomes[at].chance)
                 }));
                 edges.sort_by_key(|edge| edge.0);
                 edges.dedup_by(|later, earlier| {
                     (later.0 == earlier.0).then(|| earlier.1 += later.1).is_some()
                 });
                 make_whole(&mut edges);
-                self.reach.resize(self.shelf.count(), 0.0);
-                edges.iter().for_each(|&((to, _), chance)| {
-                    self.reach[to as usize] += reach * chance as f32
-                });
+                edges.iter().for_each(|&((to, _), chance)| self.reach[to] += reach * chance as f32);
                 self.learnt.extend(edges.iter().filter(|_| has_secrets).map(|edge| edge.0.1));
-                self.graph.add_row([first, second], edges.iter().map(|edge| (edge.0.0, edge.1)));
+                self.graph
+                    .add_row([first, second], edges.iter().map(|edge| (edge.0.0 as u32, edge.1)));
             }
             self.graph.finish_node();
         }

@@ -37,8 +37,9 @@ enum End {
 struct Fork {
     number: usize,
     count: usize,
-    /// The chance of each branch, unless they are all the same.
+    /// The chance of each branch, unless they all have an equal `share`.
     chances: Option<Arc<[f64]>>,
+    share: f64,
     taken: usize,
     /// Tells the branch that is taken from every other one.
     branch: u64,
@@ -181,7 +182,8 @@ impl Branches {
             search.reach(End::Fork(search.forks));
             (search.forks, search.branches) = (search.forks + 1, search.branches + 1);
             let (number, branch) = (search.forks - 1, search.branches);
-            search.way.push(Fork { number, count, chances: chances(), taken: 0, branch });
+            let (chances, share) = (chances(), 1.0 / count as f64);
+            search.way.push(Fork { number, count, chances, share, taken: 0, branch });
         }
         search.passed += 1;
         search.way[search.passed - 1].taken
@@ -262,8 +264,7 @@ impl Search {
         self.reach(end);
         (self.passed, self.passed_given, self.spans) = (0, 0, 0);
         while let Some(fork) = self.way.last_mut() {
-            let chance =
-                fork.chances.as_ref().map_or(1.0 / fork.count as f64, |all| all[fork.taken]);
+            let chance = fork.chances.as_ref().map_or(fork.share, |all| all[fork.taken]);
             self.followed.push((fork.number, chance, end));
             self.branches += 1;
             (fork.taken, fork.branch) = (fork.taken + 1, self.branches);

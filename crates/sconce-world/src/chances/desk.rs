@@ -1,12 +1,13 @@
 //! Where one thread lays a moment out to play it, and packs it up again.
 
+use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use sconce_machine::{ARGUMENTS, Field, Lists, REGISTERS, Region};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Command, Problem, Scenario, Statement};
 
+use super::differences::{Differences, each_difference, put_difference, unpack_words};
 use super::eras::{Chances, Era};
 use super::guide::{Guide, Learnt};
 use super::packing::{Kind, Reader, put, put_all, question};
@@ -24,23 +25,22 @@ use crate::plan::Plan;
 use crate::routines::DISPATCH;
 use crate::state::*;
 
-/// Words are compared with the base so many at a time.
-const RUN: usize = 16;
-
 pub struct Desk<'a> {
     pub chances: &'a Chances,
     pub era: &'a Era,
     pub guide: &'a Guide,
     pub lent: Lent<'a>,
-    words: &'a [AtomicU32],
+    words: &'a [Cell<u32>],
     /// The players' columns as they were when the round began, if its lines read them (L9.2).
-    earlier: &'a [AtomicU32],
+    earlier: &'a [Cell<u32>],
     /// Whether the words are those of the base.
     is_clear: bool,
+    /// For the words, and for the earlier ones.
+    differences: [Differences; 2],
 }
 
 fn words_in(plan: &Plan, columns: u8) -> usize {
-    runs(plan).filter(|run| run.0 < columns).last().map_or(0, |run| run.1.end.next_multiple_of(RUN))
+    runs(plan).filter(|run| run.0 < columns).last().map_or(0, |run| run.1.end)
 }
 
 /// For each word, the bits that later play can depend on. The others are as in the base.
@@ -80,7 +80,7 @@ pub fn base_of(
             .into_iter()
             .for_each(|it| game.set_own(it, 1));
         (
-            desk.words.iter().map(|word| word.load(Relaxed)).collect(),
+            desk.words.iter().map(Cell::get).collect(),
             game.memory().with_list(COPY_TABLE, |it| it.clone()),
         )
     })
@@ -93,8 +93,7 @@ impl Desk<'_> {
         guide: &Guide,
         work: impl FnOnce(&mut Desk) -> R,
     ) -> R {
-        let (plan, blank) =
-            (&era.plan, |words| Vec::from_iter((0..words).map(|_| AtomicU32::new(0))));
+        let (plan, blank) = (&era.plan, |words| vec![Cell::new(0); words]);
         let remembered =
             if plan.rounds.business_reads_others { words_in(plan, PLAYER_COLUMNS) } else { 0 };
         let (words, earlier, tally) =
@@ -102,11 +101,11 @@ impl Desk<'_> {
         let (mut lists, journal, overflow) =
             (Lists::default(), [Journal::default()], <[Overflow; 2]>::default());
         let mut memory = Columns::new().into_memory(plan, 1, &mut lists);
-        memory.lend_shared(Tally::COLUMN, &tally);
+        memory.lend_cells(Tally::COLUMN, &tally);
         for (column, run) in runs(plan) {
-            memory.lend_shared(column, &words[run.clone()]);
+            memory.lend_cells(column, &words[run.clone()]);
             if column < PLAYER_COLUMNS && remembered > 0 {
-                memory.lend_shared(column + PLAYER_COLUMNS, &earlier[run]);
+                memory.lend_cells(column + PLAYER_COLUMNS, &earlier[run]);
             }
         }
         let lent = Lent {
@@ -136,6 +135,7 @@ impl Desk<'_> {
             words: &words,
             earlier: &earlier,
             is_clear: false,
+            differences: Default::default(),
         })
     }
 
@@ -178,20 +178,10 @@ impl Desk<'_> {
     }
 
     pub fn remember_players(&self) {
-        self.earlier
-            .iter()
-            .zip(self.words)
-            .for_each(|(earlier, word)| earlier.store(word.load(Relaxed), Relaxed));
+        self.earlier.iter().zip(self.words).for_each(|(earlier, word)| earlier.set(word.get()));
         if !self.earlier.is_empty() {
             self.lent.overflow[1][0].lock().clone_from(&self.lent.overflow[0][0].lock());
         }
-    }
-
-    fn may_overflow(&self) -> bool {
-        let layout = &self.era.plan.layout;
-        !layout.is_dense
-            || !self.era.plan.scenario.things.is_empty()
-            || self.game().own(Notes::HAS_LOOSE_MARKS).get() != 0
     }
 
     fn clear(&mut self) {
@@ -262,7 +252,7 @@ impl Desk<'_> {
         if has_copies && cursor.turns.is_empty() {
             copies::records::tidy(&self.game());
         }
-        let overflows = self.may_overflow() && !self.lent.overflow[0][0].lock().is_empty();
+        let overflows = !self.lent.overflow[0][0].is_empty();
         let numbers = [cursor.periods, cursor.picks, cursor.business, cursor.failure];
         let is_long = !is_stop || overflows || numbers != [0; 4] || self.is_forced();
         let bits = [
@@ -276,7 +266,7 @@ impl Desk<'_> {
         put(out, era.number);
         put(out, cursor.stage.code());
         put(out, cursor.statement);
-        pack_words(out, self.words, era);
+        self.differences[0].pack(out, self.words, era);
         if has_copies {
             self.lent.memory.with_list(COPY_TABLE, |table| {
                 put(out, table.len() as u64);
@@ -300,7 +290,7 @@ impl Desk<'_> {
         self.lent.attendance.may_be_forced && self.lent.journals[0].lock().forced.count() > 0
     }
 
-    fn pack_the_rest(&self, cursor: &Cursor, out: &mut Vec<u8>) {
+    fn pack_the_rest(&mut self, cursor: &Cursor, out: &mut Vec<u8>) {
         put(out, cursor.has_passed && !cursor.is_stop());
         put(out, cursor.turns.len() as u64);
         cursor.turns.iter().for_each(|turn| turn.pack(out));
@@ -319,7 +309,7 @@ impl Desk<'_> {
         }
         if is_in_business {
             self.lent.memory.with_list(list_of(FIGURE), |figures| put_all(out, figures));
-            pack_words(out, self.earlier, self.era);
+            self.differences[1].pack(out, self.earlier, self.era);
         }
     }
 
@@ -395,54 +385,4 @@ fn moved_on(
     }
     position.follow(scenario);
     Ok(position)
-}
-
-/// Writes a word that differs, which ends at `end`, after its distance from the last.
-#[inline(always)]
-fn put_difference(out: &mut Vec<u8>, last: &mut u32, end: u32, bits: u32) {
-    if bits != 0 {
-        match end - std::mem::replace(last, end) {
-            distance if distance | bits < 0x80 => {
-                out.extend_from_slice(&[distance as u8, bits as u8])
-            }
-            distance => [distance, bits].into_iter().for_each(|number| put(out, number)),
-        }
-    }
-}
-
-#[inline(always)]
-fn each_difference(bytes: &mut Reader, mut visit: impl FnMut(usize, u32)) {
-    let (mut end, mut rest) = (0, Reader(bytes.0));
-    while let distance @ 1.. = rest.word() {
-        end += distance as usize;
-        visit(end - 1, rest.word());
-    }
-    *bytes = rest;
-}
-
-/// Writes how the words differ from the base, and puts that back.
-#[inline]
-fn pack_words(out: &mut Vec<u8>, words: &[AtomicU32], era: &Era) {
-    let (words, base) = (words.as_chunks::<RUN>().0, era.base.0.as_chunks::<RUN>().0);
-    let (mut last, mut first) = (0, 0);
-    for ((words, base), kept) in words.iter().zip(base).zip(era.kept.as_chunks::<RUN>().0) {
-        // Few words differ, and finding them all first needs no branch.
-        let mut differing = (0..RUN)
-            .rev()
-            .fold(0, |bits: u32, at| 2 * bits + u32::from(words[at].load(Relaxed) != base[at]));
-        while differing != 0 {
-            let at = differing.trailing_zeros() as usize % RUN;
-            let bits = (words[at].load(Relaxed) ^ base[at]) & kept[at];
-            words[at].store(base[at], Relaxed);
-            put_difference(out, &mut last, first + at as u32 + 1, bits);
-            differing &= differing - 1;
-        }
-        first += RUN as u32;
-    }
-    out.push(0);
-}
-
-#[inline]
-fn unpack_words(bytes: &mut Reader, words: &[AtomicU32], base: &[u32]) {
-    each_difference(bytes, |at, bits| words[at].store(base[at] ^ bits, Relaxed));
 }

@@ -6,6 +6,7 @@
 
 mod branches;
 mod desk;
+mod differences;
 mod eras;
 mod follower;
 mod guide;

@@ -102,9 +102,10 @@ impl<M: Machine> Lot<M> {
             let fact = |at: usize| facts.get(at).copied().unwrap_or(0.into());
             game.consult(
                 [owner, earlier, word, fact(0), fact(1), fact(2), fact(3)],
-                move |game, [owner, earlier, word, facts @ ..]| {
-                    let lot = Lot::of_parts(purpose, [owner, earlier, word]);
-                    by_rust(game, lot, std::array::from_fn(|at| facts[at]))
+                #[inline(always)]
+                move |game, given| {
+                    let lot = Lot::of_parts(purpose, [given[0], given[1], given[2]]);
+                    by_rust(game, lot, std::array::from_fn(|at| given[3 + at]))
                 },
             )
         };

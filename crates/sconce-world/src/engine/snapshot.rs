@@ -1,7 +1,7 @@
 //! One trial's columns, copied word for word: what trials restart from, and what the solver branches on.
 
+use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zerocopy::{FromBytes, IntoBytes};
@@ -41,12 +41,10 @@ pub fn words(plan: &Plan) -> usize {
     lengths(plan).map(|it| it.1.next_multiple_of(2)).sum()
 }
 
-/// Copies words into as many that are lent. Such stores are never joined into wider ones, so they are unrolled.
-pub fn store(lent: &[AtomicU32], words: &[u32]) {
-    let ((runs, last), (words, rest)) = (lent.as_chunks::<16>(), words.as_chunks::<16>());
-    let store = |(to, &word): (&AtomicU32, &u32)| to.store(word, Relaxed);
-    runs.iter().zip(words).for_each(|(run, words)| run.iter().zip(words).for_each(store));
-    last.iter().zip(rest).for_each(store);
+/// Copies words into as many that are lent.
+#[inline]
+pub fn store(lent: &[Cell<u32>], words: &[u32]) {
+    lent.iter().zip(words).for_each(|(to, &word)| to.set(word));
 }
 
 impl Snapshot {

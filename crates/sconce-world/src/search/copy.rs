@@ -1,7 +1,7 @@
 //! A copy of a game, to be played apart from the real one.
 
+use std::cell::Cell;
 use std::slice::from_ref;
-use std::sync::atomic::AtomicU32;
 
 use sconce_machine::{Column, Lists};
 use sconce_rules::luck::Seed;
@@ -22,7 +22,7 @@ const PICK: u64 = 12;
 pub struct Copy<'c> {
     lent: Lent<'c>,
     /// Its columns, laid out as in a snapshot.
-    words: &'c [AtomicU32],
+    words: &'c [Cell<u32>],
     /// Of all its plays, as [`playout::WORK`] counts it.
     pub work: u64,
 }
@@ -31,7 +31,7 @@ impl Copy<'_> {
     /// Lends `work` a blank game with the same rules as the real one.
     pub fn with<R>(real: &View<Now>, work: impl FnOnce(&mut Copy) -> R) -> R {
         let &Lent { plan, dispatch, program, .. } = real.lent();
-        let words = Vec::from_iter((0..snapshot::words(plan)).map(|_| AtomicU32::new(0)));
+        let words = vec![Cell::new(0); snapshot::words(plan)];
         let (mut lists, overflow) = (Lists::default(), Overflow::default());
         let (journal, mut tally) = (Journal::default(), [Tally::default()]);
         let seats = Vec::from_iter((0..plan.players() as u32).filter(|_| plan.is_indexed()));
@@ -41,7 +41,7 @@ impl Copy<'_> {
         columns.lend(SEATS_BY_ROOM, Column::Read(&seats));
         let mut memory = columns.into_memory(plan, 1, &mut lists);
         for (column, run) in snapshot::runs(plan) {
-            memory.lend_shared(column, &words[run]);
+            memory.lend_cells(column, &words[run]);
             // Business sees the others as they are, and not as they were when its round began.
             if plan.rounds.business_reads_others && column < PLAYER_COLUMNS {
                 memory.lend_again(column, column + PLAYER_COLUMNS);

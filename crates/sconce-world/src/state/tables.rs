@@ -2,6 +2,7 @@
 //! trial of a world, as the `Layout` says.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy_ecs::prelude::*;
@@ -112,7 +113,11 @@ pub enum Counter {
 /// The numbers that have no place in a table, because a scenario has too many kinds of them. They are
 /// kept by their owner, which is a seat or a room, and any that is missing is 0.
 #[derive(Default)]
-pub struct Overflow(Mutex<Counters>);
+pub struct Overflow {
+    counters: Mutex<Counters>,
+    /// Whether they have been reached since they were found empty. Most games have none, and this spares the lock.
+    is_touched: AtomicBool,
+}
 
 pub type Counters = BTreeMap<(u32, Counter), i64>;
 
@@ -121,11 +126,23 @@ impl Overflow {
     pub const GAME: u32 = u32::MAX;
 
     pub fn lock(&self) -> MutexGuard<'_, Counters> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        let counters = self.counters.lock().unwrap_or_else(PoisonError::into_inner);
+        self.is_touched.store(true, Relaxed);
+        counters
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.is_touched.load(Relaxed) || {
+            let counters = self.lock();
+            self.is_touched.store(!counters.is_empty(), Relaxed);
+            counters.is_empty()
+        }
     }
 
     pub fn get_mut(&mut self) -> &mut Counters {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+        *self.is_touched.get_mut() = true;
+        self.counters.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn get(&self, owner: u32, counter: Counter) -> i64 {
@@ -148,6 +165,6 @@ impl Overflow {
 
 impl Clone for Overflow {
     fn clone(&self) -> Self {
-        Self(Mutex::new(self.lock().clone()))
+        Self { counters: Mutex::new(self.lock().clone()), is_touched: true.into() }
     }
 }
