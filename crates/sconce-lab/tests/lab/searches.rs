@@ -166,3 +166,44 @@ fn a_card_that_was_put_on_an_unseen_deck_is_remembered() {
         steps = ["transfer deck top talisman drawn", "points = 1 if drawn.owns(Red) == reds"]"#;
     assert_eq!(mean(game, "", 20), 1.0);
 }
+
+/// Fresh luck would hardly ever show her the same, so the deed is played again from the real luck.
+#[test]
+fn a_question_after_a_rare_sight_gives_no_secret_away() {
+    let game = |steps: &str| {
+        format!(
+            "script = 'next'\nrules = {{ actions = [], turns = 'one by one' }}\n\
+            stats = {{ shown.of = 'game', coin = {{ of = 'game', seen_by = 'none' }}, said = {{}} }}\n\
+            players.Ann.policy = 'search'\npolicies.search.search = 100\nmeasures.right = 'Ann.points'\n\
+            [ordinances]\nGo = {{ must = true, steps = [{steps}] }}\n\
+            Guess = {{ asked = true, must = true, takes.n = '1..2', steps = ['said = n'] }}"
+        )
+    };
+    let asks = |draws: &str, right: &str| {
+        game(&format!("{draws}, 'ask self Guess', 'points = 1 if said == {right}'"))
+    };
+    for secret in [
+        asks("'shown = d1000000', 'coin = d2'", "coin"),
+        asks("'let own = d2', 'shown = d1000000'", "own"),
+        asks("'coin = d2', 'shown = 2 * d1000000 + (coin + d2) % 2'", "coin"),
+    ] {
+        let share = mean(&secret, "", 200);
+        assert!((0.38..0.62).contains(&share), "{share} in {secret}");
+    }
+    assert_eq!(mean(&asks("'shown = d1000000', 'coin = 1 + shown % 2'", "coin"), "", 20), 1.0);
+}
+
+#[test]
+fn hidden_dice_are_likely_ones_after_a_rare_sight() {
+    let game = r#"
+        script = "next"
+        rules = { actions = [], turns = "one by one", goal = "-abs(said - sum(Bob.cup))" }
+        stats = { cup = { per = "1..8", seen_by = "owner" }, said = {} }
+        laws.Shake.on.start = ["for each die in 1..8: cup[die] = d6"]
+        ordinances.Guess = { must = true, takes.total = "0..48", steps = ["said = total"] }
+        players = { Ann.policy = "search", Bob = {} }
+        policies.search.search = 1000
+        measures.said = "Ann.said""#;
+    let said = mean(game, "", 10);
+    assert!((25.0..31.0).contains(&said), "{said}");
+}

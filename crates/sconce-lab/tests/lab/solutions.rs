@@ -435,3 +435,18 @@ fn random_play_is_followed_and_a_search_is_refused() {
     assert_values(&solved, &[2.0]);
     assert!(solved.best.unwrap().as_written.is_none());
 }
+
+#[test]
+fn the_first_of_a_kind_is_taken_from_a_deck_that_is_drawn_lazily() {
+    let game = |deck: &str, second: &str, measure: &str| {
+        format!(
+            "script = 'next'\nplayers.Ann = {{}}\ntalismans = {{ A = {{}}, B = {{}}, C = {{}} }}\n\
+            piles.deck = {{ of = 'game', seen_by = 'none', shuffled = true, talismans = {{ {deck} }} }}\n\
+            piles.hand.of = 'game'\nlaws.L.each_period = ['take deck B', '{second}']\nmeasures.m = '{measure}'"
+        )
+    };
+    let on_top = game("A = 3, B = 2, C = 1", "take deck top talisman", "deck[1] == B");
+    assert_values(&exact(&on_top, ""), &[2.0 / 15.0]);
+    let below = game("A = 2, B = 2", "transfer deck bottom talisman hand", "hand[1] == B");
+    assert_values(&exact(&below, ""), &[0.5]);
+}

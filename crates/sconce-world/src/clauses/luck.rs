@@ -143,6 +143,18 @@ impl Lot<Now> {
     /// Its luck, its draw and its word. A rule's dice with many outcomes need `much`.
     #[inline(always)]
     pub(super) fn address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
+        let own @ (luck, draw, word) = self.own_address(game, much);
+        let Lent { attendance, dispatch, .. } = game.lent();
+        if !(attendance.may_be_forced && game.register(PLAYOUT).is(playout::REPLAYING).get()) {
+            return own;
+        }
+        let key = luck.block(draw).into_iter().map(u64::from).fold(word as u64, views::mix);
+        let redrawn = |seed| (Luck { seed: luck::Seed::Open(seed), trial: 1 }, draw, word);
+        (dispatch.thinker.redraw)(key).map_or(own, redrawn)
+    }
+
+    #[inline(always)]
+    fn own_address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
         let luck = Luck {
             seed: game.lent().attendance.seed,
             trial: game.own(Progress::TRIAL).get() as u64,

@@ -12,6 +12,8 @@ pub struct Thinker {
     pub observe: fn(&View<Now>, Sight),
     /// Gives a place among the choices, where that after the last is to pass. Without one, a lot is drawn.
     pub decide: fn(&View<Now>, Choices) -> Option<usize>,
+    /// The seed that the draw with this key has in place of the game's, in a deed that is played again.
+    pub redraw: fn(u64) -> Option<u64>,
 }
 
 #[derive(Clone, Copy)]

@@ -187,12 +187,17 @@ impl Belief {
                 }
             }
             if kept.is_empty() {
-                let earlier = std::mem::take(&mut self.games);
-                self.games = (0..self.most_games)
-                    .map(|at| {
-                        guess(copy, self.seat, (real, Some(&earlier[at % earlier.len()])), luck)
-                    })
-                    .collect();
+                // They still tell what luck has done to the hidden stats, apart from what was seen.
+                let played_on = |from: &Snapshot| {
+                    lay_out(copy, from, luck);
+                    for stage in stages.iter().chain(past) {
+                        self.agreement(copy, std::slice::from_ref(stage), luck);
+                    }
+                    let other = Snapshot::of_trial(&copy.game());
+                    guess(copy, self.seat, (real, Some(&other)), luck)
+                };
+                self.games =
+                    self.games.iter().cycle().take(self.most_games).map(played_on).collect();
                 return;
             }
             kept.shuffle(luck);
@@ -241,11 +246,11 @@ pub fn shuffle(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
 }
 
 /// The real game with all that a player does not see replaced. The hidden copies are dealt again, and
-/// hidden stats are as in an `earlier` guess, or else as they start.
+/// hidden stats are as in an `other` game, or else as they start.
 fn guess(
     copy: &mut Copy,
     seat: Int<Now>,
-    (real, earlier): (&Snapshot, Option<&Snapshot>),
+    (real, other): (&Snapshot, Option<&Snapshot>),
     luck: &mut Luck,
 ) -> Snapshot {
     let each_hidden = |game: &View<Now>, visit: &mut dyn FnMut(stats::Value<Now>)| {
@@ -263,17 +268,17 @@ fn guess(
         }
     };
     let (mut values, any_luck) = (Vec::new(), (Seed::Open(0), 1));
-    if let Some(earlier) = earlier {
-        copy.lay_out(earlier, any_luck);
+    if let Some(other) = other {
+        copy.lay_out(other, any_luck);
         copy.play(|game| each_hidden(game, &mut |value| values.push(value.get(game))));
     }
     copy.lay_out(real, any_luck);
     copy.play(|game| {
         let mut values = values.into_iter();
         each_hidden(game, &mut |value| {
-            let earlier = values.next().filter(|_| value.stat.kind != sconce_scenario::Type::Copy);
+            let other = values.next().filter(|_| value.stat.kind != sconce_scenario::Type::Copy);
             if !views::sees(game, seat, value.stat, value.owner) {
-                value.set(game, earlier.unwrap_or(value.stat.start.into()));
+                value.set(game, other.unwrap_or(value.stat.start.into()));
             }
         });
         for (_, stat) in

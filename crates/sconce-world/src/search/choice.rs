@@ -1,5 +1,7 @@
 //! The search for one choice.
 
+use std::rc::Rc;
+
 use rand::prelude::*;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Mind, Setting};
@@ -9,6 +11,7 @@ use super::certain::Certain;
 use super::copy::{Copy, play_stage};
 use super::mind_of;
 use super::playout::{Manner, Root, with_playout};
+use super::redrawn::{self, Redrawn};
 use super::sight::{self, Heard};
 use super::tree::{Edge, Next, ROOT, Tree};
 use crate::clauses::hooks::Names;
@@ -45,7 +48,7 @@ pub struct Search<'g, 'r, 'c> {
 }
 
 /// A game from which a playout begins, and the luck that brings it to the choice.
-type Way<'s> = (&'s Snapshot, (Seed, u64));
+type Way<'s> = (&'s Snapshot, (Seed, u64), Option<Rc<Redrawn>>);
 
 impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
     pub fn new(
@@ -115,14 +118,15 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             // tell them apart.
             let tried: usize = tries[edges[place]];
             tries[edges[place]] += 1;
-            let (from, luck) = match ways.is_empty() {
-                true => (&games[tried % games.len()], (Seed::Open(seed), tried as u64)),
-                false => ways[tried % ways.len()],
+            let (from, luck, redrawn) = match ways.is_empty() {
+                true => (&games[tried % games.len()], (Seed::Open(seed), tried as u64), None),
+                false => ways[tried % ways.len()].clone(),
             };
             let is_laid_out = with_playout(|playout| {
                 if !is_certain {
                     let root = Root { action: Some((place, digests[place])), ..root };
                     playout.replay(seat, &heard, Some(root), lot);
+                    playout.redrawn = redrawn;
                     self.copy.lay_out(from, luck);
                     return true;
                 }
@@ -170,8 +174,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         Some(tried[0].0)
     }
 
-    /// Luck with which the stage comes to a choice that looks like this one. If there is too little, the
-    /// real luck will do, though it tells of the dice that this stage has thrown so far.
+    /// Luck with which the stage comes to a choice that looks like this one.
     fn ways_to<'s>(
         &mut self,
         root: Root,
@@ -182,24 +185,32 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             (self.game.lent().attendance.seed, self.game.own(Progress::TRIAL).get() as u64),
             self.choices.seat,
         );
-        let mut reaches = |(from, luck): Way| {
-            with_playout(|playout| playout.replay(seat, heard, Some(root), luck.1));
-            self.copy.lay_out(from, luck);
-            self.copy.play(|game| play_stage(game, stage));
+        let reaches = |copy: &mut Copy, (from, luck, redrawn): &Way| {
+            with_playout(|playout| {
+                playout.replay(seat, heard, Some(root), luck.1);
+                playout.redrawn.clone_from(redrawn);
+            });
+            copy.lay_out(from, *luck);
+            copy.play(|game| play_stage(game, stage));
             with_playout(|playout| playout.has_reached_root)
         };
         let fresh = games
             .iter()
             .cycle()
-            .map(|game| (game, (Seed::Open(self.luck.next_u64()), 1)))
+            .map(|game| (game, (Seed::Open(self.luck.next_u64()), 1), None))
             .take(WAYS.1);
-        let ways: Vec<_> =
-            fresh.filter(|&way| reaches(way)).take(WAYS.0.max(games.len())).collect();
-        if ways.is_empty() {
-            games.iter().map(|game| (game, real)).filter(|&way| reaches(way)).collect()
-        } else {
-            ways
+        let wanted = WAYS.0.max(games.len());
+        let ways = Vec::from_iter(fresh.filter(|way| reaches(self.copy, way)).take(wanted));
+        if !ways.is_empty() {
+            return ways;
         }
+        self.copy.part_draws();
+        let mut play = |game: usize, redrawn: &Rc<Redrawn>| {
+            reaches(self.copy, &(&games[game], real, Some(Rc::clone(redrawn))))
+                .then(|| with_playout(|playout| playout.draws.clone()))
+        };
+        let found = redrawn::sample(&mut play, &mut self.luck, (games.len(), wanted));
+        found.into_iter().map(|(game, redrawn)| (&games[game], real, Some(redrawn))).collect()
     }
 
     /// Plays the game that is laid out on to the horizon, with luck that is made from `seed`.

@@ -87,6 +87,11 @@ impl Copy<'_> {
         self.work += BEGINNING + from.words() as u64 / 4;
     }
 
+    /// From now on each draw is made alone, so that it can be [redrawn](super::redrawn).
+    pub fn part_draws(&mut self) {
+        self.lent.attendance.may_be_forced = true;
+    }
+
     /// Lends `work` the game that has been laid out.
     pub fn play<R>(&mut self, work: impl FnOnce(&View<Now>) -> R) -> R {
         let (game, picks) =

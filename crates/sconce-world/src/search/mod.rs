@@ -9,6 +9,7 @@ mod choice;
 mod copy;
 pub mod people;
 mod playout;
+mod redrawn;
 mod sight;
 mod tree;
 
@@ -27,7 +28,7 @@ use choice::Search;
 use copy::Copy;
 use playout::with_playout;
 
-pub const THINKER: Thinker = Thinker { begin_stage, observe, decide };
+pub const THINKER: Thinker = Thinker { begin_stage, observe, decide, redraw };
 
 /// Lends `work` what the searching players of a trial remember. Meanwhile the journal is free for others.
 fn with_memory<R>(game: &View<Now>, work: impl FnOnce(&mut Memory) -> R) -> R {
@@ -62,6 +63,10 @@ fn observe(game: &View<Now>, sight: Sight) {
         true => with_memory(game, |memory| memory.observe(game, sight)),
         false => with_playout(|playout| playout.observe(game, sight)),
     }
+}
+
+fn redraw(draw: u64) -> Option<u64> {
+    with_playout(|playout| playout.redraw(draw))
 }
 
 fn decide(game: &View<Now>, choices: Choices) -> Option<usize> {

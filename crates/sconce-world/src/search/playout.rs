@@ -1,6 +1,7 @@
 //! One playout: how it comes to the choice that is searched for, and what it chooses in the tree.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rand::prelude::*;
 use smallvec::SmallVec;
@@ -8,6 +9,7 @@ use smallvec::SmallVec;
 use super::belief::{Luck, shuffle};
 use super::certain::{self, Certain, Onward};
 use super::mind_of;
+use super::redrawn::Redrawn;
 use super::sight::{self, Heard};
 use super::tree::{ROOT, Tree};
 use crate::clauses::players;
@@ -66,6 +68,9 @@ pub struct Playout {
     /// Whether actions are repeated until the stage is over.
     is_past: bool,
     pub has_reached_root: bool,
+    /// The luck before the root, if that is not all from one seed, and the keys of the draws so far.
+    pub redrawn: Option<Rc<Redrawn>>,
+    pub draws: Vec<u64>,
     lot: u64,
     /// What all have seen since the root, what each seat alone has, and who has left the tree.
     public: u64,
@@ -82,6 +87,8 @@ impl Playout {
         self.to_repeat.clone_from(&heard.actions);
         (self.heard.digest, self.public, self.has_reached_root) = (0, 0, false);
         (self.seat, self.root, self.is_past, self.lot) = (seat.get(), root, root.is_none(), lot);
+        self.redrawn = None;
+        self.draws.clear();
         self.heard.actions.clear();
         self.private.clear();
         self.left.clear();
@@ -109,6 +116,12 @@ impl Playout {
             Sight::Words(Some(to), words) => (&mut self.private[to.get() as usize], words),
         };
         *history = mix(*history, more);
+    }
+
+    pub fn redraw(&mut self, draw: u64) -> Option<u64> {
+        let redrawn = self.redrawn.as_ref()?;
+        self.draws.push(draw);
+        redrawn.seed_of(draw)
     }
 
     fn next_lot(&mut self) -> u64 {

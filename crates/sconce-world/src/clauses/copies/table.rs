@@ -164,12 +164,10 @@ pub fn put<M: Machine>(game: &View<M>, row: Int<M>, place: Int<M>, above: Int<M>
     }
     game.when(is_indexed(game, place), || {
         let index = index_of(game, place, kind(game, row));
-        set(
-            game,
-            layout.next(),
-            index,
-            (above.is(place) | count(game, index).is(0)).select(row, next(game, index)),
-        );
+        // In the middle it may or may not be the first of its kind, which is then looked for again.
+        let other = below.is(place).pick(next(game, index), 0);
+        let is_first = above.is(place) | count(game, index).is(0);
+        set(game, layout.next(), index, is_first.select(row, other));
         set(game, layout.count(), index, count(game, index) + 1);
     });
 }
