@@ -207,3 +207,27 @@ fn hidden_dice_are_likely_ones_after_a_rare_sight() {
     let said = mean(game, "", 10);
     assert!((25.0..31.0).contains(&said), "{said}");
 }
+
+#[test]
+fn one_secret_among_many_is_inferred_and_another_is_not_seen() {
+    let game = r#"
+        script = "next"
+        rules = { actions = [], turns = "one by one" }
+        stats = { mine.seen_by = "owner", coin.seen_by = "none", told.of = "game" }
+        laws.Deal.on.start = ["mine = d1000", "coin = d2"]
+        policies = { teller = ["perform Tell"], search.search = 200 }
+        players = { Bob.policy = "teller", Ann.policy = "search" }
+        measures.right = "Ann.points"
+        [ordinances]
+        Tell = { requires = "self == Bob", steps = ["told = mine + 1"] }
+        Guess = { must = true, requires = "self == Ann", takes.n = "0..9" }"#;
+    let guessing = |answer| format!("ordinances.Guess.steps = ['points = 1 if n == {answer}']");
+    assert_eq!(mean(game, &guessing("Bob.mine % 10"), 20), 1.0);
+    let share = mean(game, &guessing("Bob.coin"), 100);
+    assert!((0.35..0.65).contains(&share), "{share}");
+    // Only the sum of two secrets is told, and neither can be drawn again alone.
+    let tied = "laws.Deal.on.start = ['mine = d100', 'coin = d1000']\n\
+        ordinances.Tell.steps = ['told = mine + coin']\n";
+    let share = mean(game, &format!("{tied}{}", guessing("Bob.mine % 10")), 100);
+    assert!(share < 0.25, "{share}");
+}

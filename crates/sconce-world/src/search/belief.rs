@@ -3,6 +3,7 @@
 //! The games are played on stage by stage, with fresh luck and the actions that the player saw. Those that
 //! then look different are dropped. So a player infers whatever the rules and the others' lines imply.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rand::prelude::*;
@@ -14,6 +15,7 @@ use sconce_scenario::{Owner, Scenario, SeenBy};
 use super::copy::{Copy, play_stage};
 use super::mind_of;
 use super::playout::with_playout;
+use super::redrawn::{self, Played, Redrawn};
 use super::sight::Heard;
 use crate::clauses::copies::{piles, records, table};
 use crate::clauses::stats;
@@ -30,6 +32,8 @@ const GAMES: [u32; 2] = [16, 96];
 const TRIES: usize = 24;
 /// So many games go ahead, to find the next stage that tells anything.
 const SCOUTS: usize = 6;
+/// If fewer than so many come through, a game that has had no more than so many stages is played from its start.
+const AFRESH: (usize, usize) = (6, 200);
 
 /// What the searching players of one trial remember.
 #[derive(Clone, Default)]
@@ -47,9 +51,19 @@ pub struct Belief {
     /// As they were before the `past` stages. There are none if nothing is secret.
     games: Vec<Snapshot>,
     past: Vec<Past>,
+    /// It is kept while it is short, if any stat is hidden.
+    history: Option<History>,
     pub heard: Heard,
     /// How many choices the player has searched for in the stage in hand.
     pub choices: u32,
+}
+
+/// A game from its start, as one player has seen it.
+#[derive(Clone)]
+struct History {
+    start: Snapshot,
+    luck: (Seed, u64),
+    stages: Vec<Past>,
 }
 
 /// A stage, what was heard in it, and the digest of that with the view after it.
@@ -117,7 +131,10 @@ impl Belief {
                 })
             }
         };
-        Self { seat, most_games, games, past: Vec::new(), heard: Heard::default(), choices: 0 }
+        let history = (is_start && game.scenario.stats.iter().any(|it| it.seen_by != SeenBy::All))
+            .then(|| History { start: now.clone(), luck: redrawn::real(game), stages: Vec::new() });
+        let (past, heard) = Default::default();
+        Self { seat, most_games, games, past, history, heard, choices: 0 }
     }
 
     fn end_stage(&mut self, game: &View<Now>, stage: &Stage) {
@@ -125,22 +142,57 @@ impl Belief {
         self.choices = 0;
         if !self.games.is_empty() {
             let seen = heard.and_view(game, self.seat);
-            self.past.push((stage.clone(), heard, seen));
+            let past = (stage.clone(), heard, seen);
+            self.history.take_if(|it| it.stages.len() == AFRESH.1);
+            self.history.iter_mut().for_each(|it| it.stages.push(past.clone()));
+            self.past.push(past);
         }
     }
 
     /// Plays the game that is laid out through some stages, and tells with how many it agrees.
     fn agreement(&self, copy: &mut Copy, stages: &[Past], luck: &mut Luck) -> usize {
+        stages.iter().take_while(|past| self.agrees(copy, past, (luck, None))).count()
+    }
+
+    fn agrees(
+        &self,
+        copy: &mut Copy,
+        (stage, heard, seen): &Past,
+        (luck, redrawn): (&mut Luck, Option<&Rc<Redrawn>>),
+    ) -> bool {
+        with_playout(|playout| {
+            playout.replay(self.seat, heard, None, luck.next_u64());
+            playout.redrawn = redrawn.cloned();
+        });
         copy.play(|game| {
-            let agrees = |(stage, heard, seen): &&Past| {
-                with_playout(|playout| playout.replay(self.seat, heard, None, luck.next_u64()));
-                game.set_own(Notes::MEMBERS_SEEN, 0);
-                play_stage(game, stage);
-                !game.has_failed().get()
-                    && with_playout(|playout| playout.heard.and_view(game, self.seat)) == *seen
-            };
-            stages.iter().take_while(agrees).count()
+            game.set_own(Notes::MEMBERS_SEEN, 0);
+            play_stage(game, stage);
+            !game.has_failed().get()
+                && with_playout(|playout| playout.heard.and_view(game, self.seat)) == *seen
         })
+    }
+
+    /// Games that agree with all of a history, by luck that is [redrawn]. There may be none.
+    fn played_afresh(&self, copy: &mut Copy, history: &History, luck: &mut Luck) -> Vec<Snapshot> {
+        let (History { start, stages, .. }, mut lots) = (history, Luck::from_rng(luck));
+        let mut play = |copy: &mut Copy, redrawn: &Rc<Redrawn>| {
+            copy.lay_out(start, history.luck);
+            let mut played = Played::default();
+            played.agrees = stages.iter().all(|past| {
+                let agrees = self.agrees(copy, past, (&mut lots, Some(redrawn)));
+                with_playout(|playout| played.draws.append(&mut playout.draws));
+                played.secrets.push(secrets(&copy.game(), self.seat));
+                agrees
+            });
+            played
+        };
+        copy.part_draws();
+        // Another's secret choices are made by lot, so the one start is tried as several games.
+        let walk = (&mut |_, redrawn: &_| play(copy, redrawn)) as redrawn::Play;
+        let found = redrawn::sample((walk, stages.len()), luck, (TRIES, self.most_games));
+        let game_of =
+            |(_, redrawn)| play(copy, &redrawn).agrees.then(|| Snapshot::of_trial(&copy.game()));
+        found.into_iter().filter_map(game_of).collect()
     }
 
     /// Plays the games through the stages that have passed. If none comes through, they are guessed afresh.
@@ -186,12 +238,18 @@ impl Belief {
                     break;
                 }
             }
+            if let Some(history) = self.history.as_ref().filter(|_| kept.len() < AFRESH.0) {
+                match self.played_afresh(copy, history, luck) {
+                    games if games.len() >= AFRESH.0 => return self.games = games,
+                    _ => self.history = None,
+                }
+            }
             if kept.is_empty() {
                 // They still tell what luck has done to the hidden stats, apart from what was seen.
                 let played_on = |from: &Snapshot| {
                     lay_out(copy, from, luck);
                     for stage in stages.iter().chain(past) {
-                        self.agreement(copy, std::slice::from_ref(stage), luck);
+                        self.agrees(copy, stage, (luck, None));
                     }
                     let other = Snapshot::of_trial(&copy.game());
                     guess(copy, self.seat, (real, Some(&other)), luck)
@@ -245,6 +303,27 @@ pub fn shuffle(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
     }
 }
 
+/// Shows `visit` each value of the stats that not everyone sees, but for those of copies.
+fn each_hidden(game: &View<Now>, visit: &mut dyn FnMut(stats::Value<Now>)) {
+    let all = game.scenario.stats.iter();
+    for stat in all.filter(|it| it.seen_by != SeenBy::All && it.owner != Owner::Talisman) {
+        views::owners(game, stat.owner).for_each(|owner| {
+            (0..stat.width).for_each(|at| visit(stats::Value { stat, owner, place: at.into() }))
+        });
+    }
+}
+
+/// A digest of those that a player does not see.
+pub fn secrets(game: &View<Now>, seat: Int<Now>) -> u64 {
+    let mut digest = 0;
+    each_hidden(game, &mut |value| {
+        if !views::sees(game, seat, value.stat, value.owner) {
+            digest = views::mix(digest, value.get(game).get() as u64);
+        }
+    });
+    digest
+}
+
 /// The real game with all that a player does not see replaced. The hidden copies are dealt again, and
 /// hidden stats are as in an `other` game, or else as they start.
 fn guess(
@@ -253,20 +332,6 @@ fn guess(
     (real, other): (&Snapshot, Option<&Snapshot>),
     luck: &mut Luck,
 ) -> Snapshot {
-    let each_hidden = |game: &View<Now>, visit: &mut dyn FnMut(stats::Value<Now>)| {
-        for stat in game
-            .scenario
-            .stats
-            .iter()
-            .filter(|it| it.seen_by != SeenBy::All && it.owner != Owner::Talisman)
-        {
-            let owners = views::owners(game, stat.owner);
-            owners.for_each(|owner| {
-                (0..stat.width)
-                    .for_each(|place| visit(stats::Value { stat, owner, place: place.into() }))
-            });
-        }
-    };
     let (mut values, any_luck) = (Vec::new(), (Seed::Open(0), 1));
     if let Some(other) = other {
         copy.lay_out(other, any_luck);

@@ -6,12 +6,12 @@ use rand::prelude::*;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Mind, Setting};
 
-use super::belief::{Belief, Luck, Memory, mixed_places};
+use super::belief::{Belief, Luck, Memory, mixed_places, secrets};
 use super::certain::Certain;
 use super::copy::{Copy, play_stage};
 use super::mind_of;
 use super::playout::{Manner, Root, with_playout};
-use super::redrawn::{self, Redrawn};
+use super::redrawn::{self, Played, Redrawn};
 use super::sight::{self, Heard};
 use super::tree::{Edge, Next, ROOT, Tree};
 use crate::clauses::hooks::Names;
@@ -181,10 +181,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         (stage, heard): (&Stage, &Heard),
         games: &'s [Snapshot],
     ) -> Vec<Way<'s>> {
-        let (real, seat) = (
-            (self.game.lent().attendance.seed, self.game.own(Progress::TRIAL).get() as u64),
-            self.choices.seat,
-        );
+        let (real, seat) = (redrawn::real(self.game), self.choices.seat);
         let reaches = |copy: &mut Copy, (from, luck, redrawn): &Way| {
             with_playout(|playout| {
                 playout.replay(seat, heard, Some(root), luck.1);
@@ -205,11 +202,12 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
             return ways;
         }
         self.copy.part_draws();
-        let mut play = |game: usize, redrawn: &Rc<Redrawn>| {
-            reaches(self.copy, &(&games[game], real, Some(Rc::clone(redrawn))))
-                .then(|| with_playout(|playout| playout.draws.clone()))
+        let mut play = |game: usize, redrawn: &Rc<Redrawn>| Played {
+            agrees: reaches(self.copy, &(&games[game], real, Some(Rc::clone(redrawn)))),
+            draws: with_playout(|playout| playout.draws.clone()),
+            secrets: vec![secrets(&self.copy.game(), seat)],
         };
-        let found = redrawn::sample(&mut play, &mut self.luck, (games.len(), wanted));
+        let found = redrawn::sample((&mut play, 1), &mut self.luck, (games.len(), wanted));
         found.into_iter().map(|(game, redrawn)| (&games[game], real, Some(redrawn))).collect()
     }
 
