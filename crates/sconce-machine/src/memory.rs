@@ -309,7 +309,8 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[inline(always)]
+    /// It is used in thousands of places, and the site must be a small download.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn word(&self, region: Region, at: usize) -> u32 {
         match region {
             Region::Column(column) => self.columns[usize::from(column)].get(at),
@@ -318,7 +319,7 @@ impl<'a> Memory<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn set_word(&self, region: Region, at: usize, word: u32) {
         match region {
             Region::Column(column) => match self.columns[usize::from(column)] {

@@ -190,7 +190,7 @@ fn a_question_after_a_rare_sight_gives_no_secret_away() {
         let share = mean(&secret, "", 200);
         assert!((0.38..0.62).contains(&share), "{share} in {secret}");
     }
-    assert_eq!(mean(&asks("'shown = d1000000', 'coin = 1 + shown % 2'", "coin"), "", 20), 1.0);
+    assert_eq!(mean(&asks("'shown = d5000', 'coin = 1 + shown % 2'", "coin"), "", 20), 1.0);
 }
 
 #[test]

@@ -193,7 +193,6 @@ pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<
 }
 
 /// Gives what draws each of so many `lots` under one key in turn, as [`choose`] would.
-#[inline(always)]
 pub fn series(
     game: &View<Now>,
     (owner, key): (Option<Int<Now>>, u64),

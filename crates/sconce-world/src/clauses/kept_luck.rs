@@ -112,7 +112,6 @@ impl Place<Now> {
 
 impl Lot<Now> {
     /// So many blocks of a rule's, from its own on.
-    #[inline(always)]
     pub fn blocks(self, game: &View<Now>, count: usize) -> SmallVec<[Block; lanes::PADDING]> {
         let later = |blocks: usize| Lot { earlier: self.earlier + blocks, ..self };
         let mut blocks = SmallVec::with_capacity(count);

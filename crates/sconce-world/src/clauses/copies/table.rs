@@ -200,7 +200,6 @@ fn with_words<R>(
 }
 
 /// The copies of a place, from the top down.
-#[inline(always)]
 pub fn rows_in(game: &View<Now>, place: Int<Now>) -> SmallVec<[Int<Now>; 64]> {
     let (count, next) = (count(game, place).get(), layout(game).next());
     with_words(game, |words, at| {
