@@ -184,7 +184,8 @@ fn a_question_after_a_rare_sight_gives_no_secret_away() {
     };
     for secret in [
         asks("'shown = d1000000', 'coin = d2'", "coin"),
-        asks("'let own = d2', 'shown = d1000000'", "own"),
+        asks("'let own = d2', 'shown = d5000'", "own"),
+        asks("'let own = d4000', 'shown = own + d4000'", "1 + own % 2"),
         asks("'coin = d2', 'shown = 2 * d1000000 + (coin + d2) % 2'", "coin"),
     ] {
         let share = mean(&secret, "", 200);

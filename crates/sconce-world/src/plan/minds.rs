@@ -19,6 +19,8 @@ pub struct Minds {
     pub with_hidden_stats: Vec<Owner>,
     /// Whether searching players take note of what happens, beyond the state that it leaves.
     pub observes: bool,
+    /// Whether a step keeps a roll or a lot under a name, where no player sees it.
+    pub names_draws: bool,
     /// The piles whose order is pure luck to everyone, whatever they have seen.
     pub mixed: Vec<PileId>,
     /// All the business that could ever be legal.
@@ -69,6 +71,7 @@ impl Minds {
             has_secrets,
             with_hidden_stats,
             observes: !searchers.is_empty() && (has_secrets || whole.has(Effect::Asks)),
+            names_draws: scenario.rulebook.lists.iter().flat_map(Steps::all).any(names_a_draw),
             mixed: (0..scenario.piles.len() as u32)
                 .map(PileId)
                 .filter(|&it| is_mixed(scenario, whole, it))
@@ -169,4 +172,16 @@ impl Ending {
         let is_changed = scenario.script.iter().any(|it| matches!(it.command, Command::Amend(_)));
         Self { until: ending.until.take().filter(|_| !is_changed), ..ending }
     }
+}
+
+fn names_a_draw(step: &sconce_scenario::Step) -> bool {
+    use Instruction::{Call, ForEach, Let, Write};
+    let draws = |part: &Expression| match part {
+        Expression::Search(search) => matches!(search.summary, Summary::Random(_)),
+        _ => matches!(part, Expression::Roll(_) | Expression::Chance(..)),
+    };
+    matches!(
+        step.instruction,
+        Let(..) | Write(Variable::Named(_), ..) | Call { .. } | ForEach { .. }
+    ) && step.expressions().iter().any(|it| it.any(&draws))
 }

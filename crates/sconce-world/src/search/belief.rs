@@ -181,7 +181,7 @@ impl Belief {
             played.agrees = stages.iter().all(|past| {
                 let agrees = self.agrees(copy, past, (&mut lots, Some(redrawn)));
                 with_playout(|playout| played.draws.append(&mut playout.draws));
-                played.secrets.push(secrets(&copy.game(), self.seat));
+                played.secrets.push(secrets(&copy.game(), self.seat, false));
                 agrees
             });
             played
@@ -313,9 +313,12 @@ fn each_hidden(game: &View<Now>, visit: &mut dyn FnMut(stats::Value<Now>)) {
     }
 }
 
-/// A digest of those that a player does not see.
-pub fn secrets(game: &View<Now>, seat: Int<Now>) -> u64 {
-    let mut digest = 0;
+/// A digest of those that a player does not see. Where luck can also be hidden in a `let` or in a copy, any draw
+/// that shows may have made a secret, and so their view is a part of it.
+pub fn secrets(game: &View<Now>, seat: Int<Now>, is_in_mid_deed: bool) -> u64 {
+    let may_be_elsewhere = (is_in_mid_deed && game.plan.minds.names_draws)
+        || game.scenario.stats_of(Owner::Talisman).any(|it| it.1.seen_by != SeenBy::All);
+    let mut digest = if may_be_elsewhere { views::view(game, seat) } else { 0 };
     each_hidden(game, &mut |value| {
         if !views::sees(game, seat, value.stat, value.owner) {
             digest = views::mix(digest, value.get(game).get() as u64);

@@ -205,7 +205,7 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         let mut play = |game: usize, redrawn: &Rc<Redrawn>| Played {
             agrees: reaches(self.copy, &(&games[game], real, Some(Rc::clone(redrawn)))),
             draws: with_playout(|playout| playout.draws.clone()),
-            secrets: vec![secrets(&self.copy.game(), seat)],
+            secrets: vec![secrets(&self.copy.game(), seat, true)],
         };
         let found = redrawn::sample((&mut play, 1), &mut self.luck, (games.len(), wanted));
         found.into_iter().map(|(game, redrawn)| (&games[game], real, Some(redrawn))).collect()
