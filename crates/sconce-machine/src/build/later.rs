@@ -35,7 +35,7 @@ fn in_draft<R>(work: impl FnOnce(&mut Draft) -> R) -> R {
 /// A constant, or a value that the code will work out when it runs.
 ///
 /// It is a bare number, and its builder is found through the thread. Every clause is compiled a second
-/// time for this word, and one that carried its builder would make that copy twice as large.
+/// time for this word, and one that carried its builder would make that copy much larger.
 #[derive(Clone, Copy)]
 pub struct Later<'b>(u32, PhantomData<&'b Builder>);
 

@@ -238,7 +238,7 @@ impl Desk<'_> {
         }
         if is_in_business {
             self.lent.memory.with_list(list_of(FIGURE), |figures| bytes.all(figures));
-            snapshot::store(self.earlier, &self.era.base.0[..self.earlier.len()]);
+            snapshot::store(self.earlier, &self.era.base.0);
             unpack_words(bytes, self.earlier, &self.era.base.0);
         }
     }

@@ -251,7 +251,7 @@ impl<'b> Machine for Later<'b> {
         arguments: &[Int<Self>],
     ) -> Int<Self> {
         match indices.len() {
-            count if count <= MOST_ARMS => call_by_arm(
+            0..=MOST_ARMS => call_by_arm(
                 game,
                 first,
                 (index, indices),

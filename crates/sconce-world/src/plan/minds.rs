@@ -71,7 +71,7 @@ impl Minds {
             has_secrets,
             with_hidden_stats,
             observes: !searchers.is_empty() && (has_secrets || whole.has(Effect::Asks)),
-            names_draws: scenario.rulebook.lists.iter().flat_map(Steps::all).any(names_a_draw),
+            names_draws: names_a_draw(scenario),
             mixed: (0..scenario.piles.len() as u32)
                 .map(PileId)
                 .filter(|&it| is_mixed(scenario, whole, it))
@@ -174,14 +174,15 @@ impl Ending {
     }
 }
 
-fn names_a_draw(step: &sconce_scenario::Step) -> bool {
+fn names_a_draw(scenario: &Scenario) -> bool {
     use Instruction::{Call, ForEach, Let, Write};
-    let draws = |part: &Expression| match part {
-        Expression::Search(search) => matches!(search.summary, Summary::Random(_)),
-        _ => matches!(part, Expression::Roll(_) | Expression::Chance(..)),
-    };
-    matches!(
-        step.instruction,
-        Let(..) | Write(Variable::Named(_), ..) | Call { .. } | ForEach { .. }
-    ) && step.expressions().iter().any(|it| it.any(&draws))
+    let naming = scenario.rulebook.lists.iter().flat_map(Steps::all).filter(|step| {
+        matches!(
+            step.instruction,
+            Let(..) | Write(Variable::Named(_), ..) | Call { .. } | ForEach { .. }
+        )
+    });
+    let mut named = Footprint::default();
+    naming.flat_map(|step| step.expressions()).for_each(|it| named.add_expression(scenario, it));
+    named.has(Effect::Draws)
 }

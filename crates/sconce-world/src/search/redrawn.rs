@@ -1,7 +1,7 @@
 //! Luck that agrees with what a player has seen, when wholly fresh luck almost never does.
 //!
 //! It starts from the real luck. Draws are then made again, in sweeps, and each change is kept if the player
-//! would see the same. That is Metropolis's method, and it leaves of the real luck only what was shown.
+//! would see the same. That is Metropolis's method. `docs/statistics.md` says what of the real luck it can leave.
 
 use std::rc::Rc;
 

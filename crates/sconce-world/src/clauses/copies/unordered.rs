@@ -33,8 +33,7 @@ fn set_ends(game: &View<Now>, place: Int<Now>, [above, below]: Ends, copies: i64
 }
 
 fn run_of(game: &View<Now>, place: Int<Now>, [above, below]: Ends) -> SmallVec<[Int<Now>; 64]> {
-    let mut rows = SmallVec::new();
-    table::each(game, place, |row| rows.push(row));
+    let mut rows = table::rows_in(game, place);
     rows.truncate(rows.len() - below as usize);
     rows.drain(..above as usize);
     rows
