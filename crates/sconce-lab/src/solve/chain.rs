@@ -158,6 +158,15 @@ impl Course {
         let (mut writer, mut own, mut exits) = (Writer::new(graph, mix), Vec::new(), Vec::new());
         visits[0] = 1.0;
         for class in Classes::of(graph, Some(mix), 0..1).iter().rev() {
+            if let &[only] = class {
+                let (node, mut moves) = (only as usize, 0.0);
+                graph.each_next(node, mix, |to, chance| moves += chance * f64::from(to != node));
+                finals.extend((moves == 0.0).then_some(only));
+                let often = if moves > 0.0 { visits[node] / moves } else { visits[node] };
+                graph.each_next(node, mix, |to, chance| visits[to] += often * chance);
+                visits[node] = often;
+                continue;
+            }
             own.clear();
             own.extend(class.iter().map(|&node| visits[node as usize]));
             if writer.write(class, |at, to, chance| exits.push((at, to, chance))) {
@@ -176,7 +185,7 @@ impl Course {
 
 /// Shares the chances of arriving in a class that is never left by one trip from its last node back to it.
 fn share_out(writer: &mut Writer, class: &[u32], chances: &mut [f64]) -> Result<(), TooMany> {
-    let Some((&last, others @ [_, ..])) = class.split_last() else { return Ok(()) };
+    let (&last, others) = class.split_last().expect("a class has nodes");
     let (whole, places) = (
         chances.iter().sum::<f64>(),
         std::collections::HashMap::<_, _>::from_iter(others.iter().zip(0..)),

@@ -52,6 +52,7 @@ pub struct Equations {
     earlier: Rows,
     later: Rows,
     moves: Vec<f64>,
+    all_leave: Vec<f64>,
     row: Vec<f64>,
     waiting: BinaryHeap<Reverse<usize>>,
 }
@@ -147,8 +148,8 @@ impl Equations {
 
     /// Grassmann, Taksar and Heyman's elimination, which no slow game can make inexact.
     fn eliminate(&mut self, mut steps: usize) -> Option<()> {
-        let Self { links, leaves, earlier, later, moves, row, waiting } = self;
-        let mut all_leave = leaves.clone();
+        let Self { links, leaves, earlier, later, moves, all_leave, row, waiting } = self;
+        all_leave.clone_from(leaves);
         [&mut *earlier, &mut *later].into_iter().for_each(Rows::clear);
         moves.clear();
         waiting.clear();
@@ -161,7 +162,9 @@ impl Equations {
                        waiting: &mut BinaryHeap<_>| {
                 for &(other, chance) in entries.iter().filter(|it| it.0 != at && share * it.1 > 0.0)
                 {
-                    waiting.extend((row[other] == 0.0).then_some(Reverse(other)));
+                    if row[other] == 0.0 {
+                        waiting.push(Reverse(other));
+                    }
                     row[other] += share * chance;
                 }
             };

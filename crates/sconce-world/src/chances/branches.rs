@@ -45,6 +45,13 @@ struct Fork {
     branch: u64,
 }
 
+impl Fork {
+    #[inline]
+    fn chance(&self) -> f64 {
+        self.chances.as_ref().map_or(self.share, |all| all[self.taken])
+    }
+}
+
 #[derive(Default)]
 struct Search {
     /// The branches with which every way begins, and how many of them this one has passed.
@@ -91,11 +98,6 @@ impl Branches {
     /// Whether the way just played has met an earlier one, so that its state means nothing.
     pub fn has_joined(&self) -> bool {
         self.search.borrow().joined.is_some()
-    }
-
-    /// How many forks the present way has.
-    pub fn depth(&self) -> usize {
-        self.search.borrow().way.len()
     }
 
     /// How many spans it has begun, and if any how many forks.
@@ -146,6 +148,33 @@ impl Branches {
             visit(play()?.ok_or(TooMany)?, chance);
         }
         Ok(())
+    }
+
+    /// Calls `play` for each way, where none are merged.
+    #[inline]
+    pub fn follow_apart(
+        &self,
+        mut play: impl FnMut() -> Result<(), TooMany>,
+    ) -> Result<(), TooMany> {
+        self.search.borrow_mut().begin();
+        self.search.borrow_mut().given.clear();
+        loop {
+            play()?;
+            let Search { way, passed, is_too_large: false, .. } = &mut *self.search.borrow_mut()
+            else {
+                return Err(TooMany);
+            };
+            while way.pop_if(|fork| fork.taken + 1 == fork.count).is_some() {}
+            let Some(fork) = way.last_mut() else { return Ok(()) };
+            (fork.taken, *passed) = (fork.taken + 1, 0);
+        }
+    }
+
+    /// The chance of the present way, unless it has more forks than this.
+    #[inline]
+    pub fn chance(&self, most_forks: usize) -> Option<f64> {
+        let way = &self.search.borrow().way;
+        (way.len() <= most_forks).then(|| way.iter().map(Fork::chance).product())
     }
 
     /// The next of the branches that were given, if any is left.
@@ -264,8 +293,7 @@ impl Search {
         self.reach(end);
         (self.passed, self.passed_given, self.spans) = (0, 0, 0);
         while let Some(fork) = self.way.last_mut() {
-            let chance = fork.chances.as_ref().map_or(fork.share, |all| all[fork.taken]);
-            self.followed.push((fork.number, chance, end));
+            self.followed.push((fork.number, fork.chance(), end));
             self.branches += 1;
             (fork.taken, fork.branch) = (fork.taken + 1, self.branches);
             if fork.taken < fork.count {

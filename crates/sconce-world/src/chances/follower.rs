@@ -56,7 +56,7 @@ impl Found {
     }
 
     #[inline]
-    fn add(&mut self, chance: f64, learnt: [Learnt; 2], write: impl FnOnce(&mut Vec<u8>)) -> usize {
+    fn add(&mut self, chance: f64, learnt: [Learnt; 2], write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.bytes.len();
         write(&mut self.bytes);
         self.outcomes.push(Outcome {
@@ -65,7 +65,6 @@ impl Found {
             chance,
             learnt: learnt.map(|it| it.all),
         });
-        self.outcomes.len() - 1
     }
 }
 
@@ -87,7 +86,6 @@ struct Follower {
     work_left: u64,
     shelves: [Shelf; 3],
     scratch: Vec<u8>,
-    shares: Vec<(usize, f64)>,
 }
 
 impl Chances {
@@ -128,6 +126,8 @@ impl Chances {
     ) -> Result<Found, TooMany> {
         let (mut follower, mut choices) = (Follower::default(), Default::default());
         follower.found.effort = Effort { done: 0, ..effort };
+        follower.found.outcomes.reserve(8 * moments.len());
+        follower.found.bytes.reserve(8 * moments.iter().map(|it| it.len()).sum::<usize>());
         self.at_desks((moments, |it| *it), &Guide::new(), |desk, moment| {
             match follower.found.effort.done <= most_work {
                 true => follower.branch_out(desk, moment, &mut choices),
@@ -211,7 +211,7 @@ impl Follower {
                 self.cursor.decide(acts);
                 desk.pack(&self.cursor, &mut decided);
                 match self.cursor.is_stop() {
-                    true => _ = self.found.add(1.0, Default::default(), |out| out.extend(decided)),
+                    true => self.found.add(1.0, Default::default(), |out| out.extend(decided)),
                     false => self.follow_in_stages(desk, &decided, &[])?,
                 }
             }
@@ -249,11 +249,10 @@ impl Follower {
         if self.found.effort.merged & kind != 0 {
             return Err(TooMany);
         }
-        let (Self { found, cursor, shares, .. }, chances, branches) =
+        let (Self { found, cursor, .. }, chances, branches) =
             (&mut *self, desk.chances, &desk.guide.branches);
         let (before, mut ways) = ((found.bytes.len(), found.outcomes.len()), 0..FEW_WAYS);
         let (mut is_wide, mut work) = (true, 0);
-        shares.clear();
         desk.set_merging(false);
         let play = || {
             ways.next().ok_or(TooMany)?;
@@ -267,11 +266,11 @@ impl Follower {
                 desk.play_stage(cursor);
             }
             work += desk.era.cost_of_a_way + desk.guide.take_work();
-            (branches.depth() <= FEW_FORKS).then_some(()).ok_or(TooMany)?;
-            Ok(Some(found.add(0.0, desk.guide.learnt.get(), |out| desk.pack(cursor, out))))
+            let chance = branches.chance(FEW_FORKS).ok_or(TooMany)?;
+            found.add(chance, desk.guide.learnt.get(), |out| desk.pack(cursor, out));
+            Ok(())
         };
-        let followed = branches.follow(&[], play, |outcome, chance| shares.push((outcome, chance)));
-        shares.iter().for_each(|&(outcome, chance)| found.outcomes[outcome].chance += chance);
+        let followed = branches.follow_apart(play);
         if followed.is_err() {
             found.bytes.truncate(before.0);
             found.outcomes.truncate(before.1);

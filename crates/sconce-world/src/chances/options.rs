@@ -240,7 +240,7 @@ impl Desk<'_> {
 
 impl Cursor {
     /// Goes on from a stop with what each side has chosen, if anything.
-    #[inline]
+    #[inline(always)]
     pub fn decide(&mut self, acts: [Option<&Act>; 2]) {
         let is_decided = acts.iter().any(Option::is_some);
         for act in acts.into_iter().flatten() {

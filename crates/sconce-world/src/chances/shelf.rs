@@ -13,10 +13,12 @@ pub struct Shelf {
     numbers: HashTable<[u32; 2]>,
 }
 
+#[inline]
 fn spread(half: u32) -> u64 {
     u64::from(half).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+#[inline]
 fn item<'a>(bytes: &'a [u8], ends: &[usize], at: usize) -> &'a [u8] {
     &bytes[at.checked_sub(1).map_or(0, |before| ends[before])..ends[at]]
 }
