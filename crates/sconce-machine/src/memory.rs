@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::slice::ChunksExact;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use prefetch_index::prefetch_index;
@@ -16,7 +15,7 @@ pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 18;
 /// A list has room for this much past its end, so that one check of where a row begins serves several rows.
 pub(crate) const SPARE_BYTES: u32 = 512;
-pub const REGISTERS: usize = 32;
+pub const REGISTERS: usize = 34;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 
@@ -182,17 +181,16 @@ impl<'a> Memory<'a> {
     /// It has no columns yet.
     #[inline(always)]
     pub fn new(lists: &'a mut Lists, shape: &'a Shape, units: u32) -> Self {
-        let mut spans = [const { Cell::new(Span { address: 0, readable: 0, writable: 0 }) }; _];
-        for (span, list) in spans[COLUMNS..].iter_mut().zip(&mut lists.0) {
-            *span.get_mut() = span_of(list.get_mut());
-        }
-        let (registers, caller) = Default::default();
+        let spans = std::array::from_fn(|at: usize| {
+            let list = at.checked_sub(COLUMNS).map(|list| lists.0[list].get_mut());
+            Cell::new(list.map_or_else(Span::default, span_of))
+        });
         Self {
             discarded: Cell::new(0),
             effort: Cell::new(0),
-            registers,
+            registers: [const { Cell::new(0) }; _],
             spans,
-            caller,
+            caller: Cell::new(0),
             shape,
             units,
             too_short: [u64::MAX; 2],
@@ -261,39 +259,37 @@ impl<'a> Memory<'a> {
     /// Copies some words of a column, from the `first` on.
     #[inline]
     pub fn read_words(&self, column: u8, first: usize, into: &mut [u32]) {
-        self.read_rows(column, (first, 1, 0), into);
+        self.each_row(column, 1, first..first + into.len(), [0], |at, [word]| into[at] = word);
     }
 
-    /// Copies one word from each of some rows of a column.
+    /// Shows `visit` each of some rows of so many words: its place among them, and its `wanted` words.
     #[inline(always)]
-    pub fn gather(&self, field: Field, first_row: usize, into: &mut [u32]) {
-        let Region::Column(column) = field.region else { panic!("it is a field of a column") };
-        let stride = field.stride as usize / 4;
-        self.read_rows(column, (first_row * stride, stride, field.offset as usize / 4), into);
-    }
-
-    #[inline(always)]
-    fn read_rows(&self, column: u8, (first, stride, at): (usize, usize, usize), into: &mut [u32]) {
-        #[inline(always)]
-        fn copy<T>(into: &mut [u32], rows: ChunksExact<T>, read: impl Fn(&[T]) -> u32) {
-            into.iter_mut().zip(rows).for_each(|(to, row)| *to = read(row));
+    pub fn each_row<const N: usize>(
+        &self,
+        column: u8,
+        stride: usize,
+        rows: Range<usize>,
+        wanted: [usize; N],
+        mut visit: impl FnMut(usize, [u32; N]),
+    ) {
+        let span = rows.start * stride..rows.end * stride;
+        macro_rules! go_through {
+            ($words:ident, $read:expr) => {
+                for (at, row) in $words[span].chunks_exact(stride).enumerate() {
+                    visit(at, wanted.map(|word| $read(&row[word])));
+                }
+            };
         }
         match self.columns[usize::from(column)] {
-            Words::Common(Writable(words)) => {
-                copy(into, words[first..].chunks_exact(stride), |row| row[at].load(Relaxed))
-            }
-            Words::Common(Fixed(words)) => {
-                copy(into, words[first..].chunks_exact(stride), |row| row[at])
-            }
-            Words::OfThread(words) => {
-                copy(into, words[first..].chunks_exact(stride), |row| row[at].get())
-            }
+            Words::Common(Writable(words)) => go_through!(words, |it: &AtomicU32| it.load(Relaxed)),
+            Words::Common(Fixed(words)) => go_through!(words, |it: &u32| *it),
+            Words::OfThread(words) => go_through!(words, Cell::get),
         }
     }
 
     #[inline]
     pub fn clear_registers(&mut self) {
-        self.registers = Default::default();
+        self.registers.fill(Cell::new(0));
     }
 
     /// Asks the processor to fetch the memory of some rows, which may be past the end.

@@ -74,7 +74,7 @@ impl Accounts {
             for (line, place) in lines.zip(0..) {
                 let counts = group.lines.entry((place, line.text.clone())).or_default();
                 for (count, account) in counts.iter_mut().zip([Account::Done, Account::Dropped]) {
-                    *count += books.sum(number, account(line.number));
+                    *count += books.sum(number, line.number, account);
                 }
             }
         }

@@ -19,7 +19,7 @@ use crate::sampling::{Grain, Halt, batches};
 /// A game with this many players is played alone, by all the threads.
 pub(super) const LARGE: usize = 100_000;
 /// A world takes trials until it has about this many players, or [`MOST_PACKED`] trials.
-const PACKED_PLAYERS: usize = 2_048;
+const PACKED_PLAYERS: usize = 4_096;
 const MOST_PACKED: usize = 1_024;
 
 /// The players of a scenario, or its rooms, the values of its own stats or its playouts if those weigh more.

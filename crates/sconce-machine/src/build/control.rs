@@ -198,6 +198,7 @@ impl Draft {
     fn run_both(&mut self, condition: Value, kind: Kind, [first, second]: [Arm; 2]) -> Value {
         let (result, otherwise) =
             ([condition, first.result, second.result], self.values.not(condition));
+        let mut assigned = Vec::new();
         for (body, holds) in [(first.body, condition), (second.body, otherwise)] {
             for mut statement in body {
                 match &mut statement {
@@ -209,6 +210,7 @@ impl Draft {
                             (self.variables[*variable as usize].kind, self.read(*variable));
                         *value = self.values.select(kind, [holds, *value, old]);
                         self.learn(Subject::Variable(*variable), *value);
+                        assigned.push((Subject::Variable(*variable), *value));
                     }
                     _ => {}
                 }
@@ -216,6 +218,7 @@ impl Draft {
             }
         }
         self.facts = met(first.facts, second.facts);
+        assigned.into_iter().for_each(|(variable, value)| self.learn(variable, value));
         self.values.select(kind, result)
     }
 

@@ -172,6 +172,10 @@ impl Values {
                 return self.apply(Op::Count, condition, FALSE);
             }
             (Kind::Int, _) => match self.node(a) {
+                Some(Node::Apply(Op::Count, flag, _)) if b == FALSE => {
+                    let both = self.apply(Op::Both, condition, flag);
+                    return self.apply(Op::Count, both, FALSE);
+                }
                 Some(Node::Apply(Op::Add, first, more))
                     if first == b && self.range(more) == [1, 1] =>
                 {
@@ -269,6 +273,7 @@ fn range_of(op: Op, a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
     };
     let flag = |always: bool, never: bool| [always.into(), (!never).into()];
     let (are_apart, is_shift) = (a[1] < b[0] || b[1] < a[0], b[0] >= 0 && b[1] < 64);
+    let are_one = a == b && a[0] == a[1];
     match op {
         Op::Add => at_corners(|a, b| a + b),
         Op::Subtract => at_corners(|a, b| a - b),
@@ -284,8 +289,8 @@ fn range_of(op: Op, a: [i64; 2], b: [i64; 2]) -> [i64; 2] {
         Op::Or | Op::Xor if a[0] >= 0 && b[0] >= 0 => {
             [0, i64::MAX >> ((a[1] | b[1]).leading_zeros() - 1)]
         }
-        Op::Is => flag(false, are_apart),
-        Op::IsNot => flag(are_apart, false),
+        Op::Is => flag(are_one, are_apart),
+        Op::IsNot => flag(are_apart, are_one),
         Op::Below => flag(a[1] < b[0], a[0] >= b[1]),
         Op::AtMost => flag(a[1] <= b[0], a[0] > b[1]),
         Op::Count => [0, 1],

@@ -211,13 +211,18 @@ impl Instructions for Writer<'_> {
     }
 
     fn store(&mut self, width: Width, (address, offset): (Value, i32), value: Value) {
-        let code = self.code.ins();
-        match width {
-            Width::U8 => code.istore8(CHECKED, value, address, offset),
-            Width::U16 => code.istore16(CHECKED, value, address, offset),
-            Width::U32 | Width::I32 => code.istore32(CHECKED, value, address, offset),
-            Width::I64 => code.store(CHECKED, value, address, offset),
+        let bits = 8 * width.bytes();
+        let narrow = ir::Type::int(bits as u16).expect("it is a whole type");
+        // Only a constant of the very width that is stored goes into the instruction.
+        let values = &self.code.func.dfg;
+        let value = match values.value_def(value).inst().map(|it| values.insts[it]) {
+            _ if narrow == I64 => value,
+            Some(ir::InstructionData::UnaryImm { imm, .. }) => {
+                self.code.ins().iconst(narrow, imm.bits() & ((1 << bits) - 1))
+            }
+            _ => self.code.ins().ireduce(narrow, value),
         };
+        self.code.ins().store(CHECKED, value, address, offset);
     }
 
     fn call(&mut self, kept_at: Value, number: Value) -> Value {

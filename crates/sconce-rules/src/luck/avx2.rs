@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use fearless_simd::{Avx2, kernel, prelude::*, u32x8};
 
-use super::Block;
+use super::lanes::Counters;
 use super::philox::{MULTIPLIERS, ROUNDS, round_key};
 
 type Words = u32x8<Avx2>;
@@ -44,12 +44,11 @@ fn round(simd: Avx2, blocks: &mut [[Words; 4]; 2], key: &[Words; 2]) {
     }
 }
 
-/// The first `VARYING` columns bring their words of the counters, and all four take the blocks.
 #[inline(always)]
 pub fn scramble<const VARYING: usize>(
     simd: Avx2,
     key: u64,
-    counter: Block,
+    (counter, varying): Counters<VARYING>,
     columns: [&mut [u32]; 4],
 ) {
     let mut keys = [[Words::splat(simd, 0); 2]; ROUNDS];
@@ -58,7 +57,8 @@ pub fn scramble<const VARYING: usize>(
         *words = [Words::splat(simd, first), Words::splat(simd, second)];
     }
     let [a, b, c, d] = columns.map(|column| column.as_chunks_mut::<8>().0.as_chunks_mut::<2>().0);
-    for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
+    let varying = varying.map(|column| &column.as_chunks::<8>().0.as_chunks::<2>().0[..a.len()]);
+    for (pair, (((a, b), c), d)) in a.iter_mut().zip(b).zip(c).zip(d).enumerate() {
         let mut blocks = [[
             Words::splat(simd, counter[0]),
             Words::splat(simd, counter[1]),
@@ -66,11 +66,9 @@ pub fn scramble<const VARYING: usize>(
             Words::splat(simd, counter[3]),
         ]; 2];
         for (at, block) in blocks.iter_mut().enumerate() {
-            block[0] = Words::from_slice(simd, &a[at]);
-            if VARYING > 1 {
-                block[1] = Words::from_slice(simd, &b[at]);
-                block[2] = swapped(simd, Words::from_slice(simd, &c[at]));
-                block[3] = swapped(simd, Words::from_slice(simd, &d[at]));
+            for (place, column) in varying.iter().enumerate() {
+                let words = Words::from_slice(simd, &column[pair][at]);
+                block[place] |= if place < 2 { words } else { swapped(simd, words) };
             }
         }
         // Written out, the first rounds do only once what is the same in all blocks.

@@ -173,6 +173,7 @@ pub fn lead<S: Simd>(simd: S, bits: [S::u32s; 2], count: u32, sides: [S::u32s; 2
 /// Many blocks, stored a word to a column.
 #[derive(Default)]
 pub struct Blocks {
+    trials: Vec<u32>,
     words: [Vec<u32>; 4],
 }
 
@@ -185,37 +186,38 @@ impl Blocks {
 
     /// The blocks of `counter`, with its first word replaced by each of `trials` in turn.
     pub fn fill(&mut self, level: Level, key: u64, counter: Block, trials: &[u32]) {
-        let padded = self.make_room(trials.len());
-        self.words[0][..trials.len()].copy_from_slice(trials);
-        let columns = self.words.each_mut().map(|column| &mut column[..padded]);
-        dispatch!(level, simd => scramble::<_, 1>(simd, key, counter, columns))
-    }
-
-    fn make_room(&mut self, blocks: usize) -> usize {
-        let padded = blocks.next_multiple_of(PADDING);
-        if self.words[0].len() < padded {
-            self.words.iter_mut().for_each(|column| column.resize(padded, 0));
-        }
-        padded
+        let padded = trials.len().next_multiple_of(PADDING);
+        self.trials.clear();
+        self.trials.extend_from_slice(trials);
+        self.trials.resize(padded, 0);
+        let (counter, varying) = ([0, counter[1], counter[2], counter[3]], [&self.trials[..]]);
+        let blocks = self.words.each_mut().map(|column| {
+            column.resize(padded, 0);
+            &mut column[..]
+        });
+        dispatch!(level, simd => scramble(simd, key, (counter, varying), blocks))
     }
 }
 
-/// Turns counters into their blocks. Both are stored a word to a column, of a [padded](PADDING) length.
-pub fn scramble_in_place(level: Level, key: u64, columns: [&mut [u32]; 4]) {
-    dispatch!(level, simd => scramble::<_, 4>(simd, key, Block::default(), columns))
+/// The bits that all counters have, and for each of their first words a column of further bits.
+pub type Counters<'a, const VARYING: usize> = (Block, [&'a [u32]; VARYING]);
+
+/// Works out the blocks of some counters, a word to a column. Columns have a [padded](PADDING) length.
+#[inline]
+pub fn draw(level: Level, key: u64, counters: Counters<4>, blocks: [&mut [u32]; 4]) {
+    dispatch!(level, simd => scramble(simd, key, counters, blocks))
 }
 
-/// The first `VARYING` columns bring their words of the counters, and all four take the blocks.
 #[inline(always)]
 fn scramble<S: Simd, const VARYING: usize>(
     simd: S,
     key: u64,
-    counter: Block,
+    (counter, varying): Counters<VARYING>,
     columns: [&mut [u32]; 4],
 ) {
     #[cfg(target_arch = "x86_64")]
     if let Level::Avx2(avx2) = simd.level() {
-        return super::avx2::scramble::<VARYING>(avx2, key, counter, columns);
+        return super::avx2::scramble(avx2, key, (counter, varying), columns);
     }
     let mut keys = [[S::u64s::splat(simd, 0); 2]; ROUNDS];
     for (round, words) in keys.iter_mut().enumerate() {
@@ -223,15 +225,15 @@ fn scramble<S: Simd, const VARYING: usize>(
         *words = [S::u64s::splat(simd, first.into()), S::u64s::splat(simd, second.into())];
     }
     let [a, b, c, d] = columns.map(|column| column.chunks_exact_mut(S::u32s::LEN));
-    for (((a, b), c), d) in a.zip(b).zip(c).zip(d) {
+    for (at, (((a, b), c), d)) in a.zip(b).zip(c).zip(d).enumerate() {
         let mut counters = [
             S::u32s::splat(simd, counter[0]),
             S::u32s::splat(simd, counter[1]),
             S::u32s::splat(simd, counter[2]),
             S::u32s::splat(simd, counter[3]),
         ];
-        for (word, column) in counters.iter_mut().zip([&*a, b, c, d]).take(VARYING) {
-            *word = S::u32s::from_slice(simd, column);
+        for (word, column) in counters.iter_mut().zip(varying) {
+            *word |= S::u32s::from_slice(simd, &column[at * S::u32s::LEN..][..S::u32s::LEN]);
         }
         let words = philox::<S>(&keys, counters);
         words[0].store_slice(a);
@@ -257,8 +259,10 @@ mod tests {
                 let block = [0, 1, 2, 3].map(|word| blocks.column(word)[at]);
                 assert_eq!(block, crate::luck::philox::philox(key, counter));
             }
-            let counters = blocks.words.clone();
-            scramble_in_place(level, key, blocks.words.each_mut().map(|words| &mut words[..]));
+            let mut counters = blocks.words.clone();
+            let columns = blocks.words.each_mut().map(|words| &mut words[..]);
+            draw(level, key, ([0, 0, 0, 6], counters.each_ref().map(|it| &it[..])), columns);
+            counters[3].iter_mut().for_each(|word| *word |= 6);
             for at in 0..values.len() {
                 let [counter, block] =
                     [&counters, &blocks.words].map(|all| all.each_ref().map(|it| it[at]));

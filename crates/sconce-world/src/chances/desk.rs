@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use sconce_machine::{ARGUMENTS, Field, Lists, REGISTERS, Region};
+use sconce_machine::{ARGUMENTS, Field, Lists, Memory, REGISTERS, Region};
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Command, Problem, Scenario, Statement};
 
@@ -100,7 +100,8 @@ impl Desk<'_> {
             (blank(era.kept.len()), blank(remembered), blank(size_of::<Tally>() / 4));
         let (mut lists, journal, overflow) =
             (Lists::default(), [Journal::default()], <[Overflow; 2]>::default());
-        let mut memory = Columns::new().into_memory(plan, 1, &mut lists);
+        let (mut memory, mut columns) = (Memory::new(&mut lists, &plan.shape, 1), Columns::new());
+        columns.lend_to(&mut memory, plan);
         memory.lend_cells(Tally::COLUMN, &tally);
         for (column, run) in runs(plan) {
             memory.lend_cells(column, &words[run.clone()]);
@@ -286,6 +287,7 @@ impl Desk<'_> {
         self.is_clear = !(overflows || self.lent.attendance.may_be_forced || cursor.failure > 0);
     }
 
+    #[inline(always)]
     fn is_forced(&self) -> bool {
         self.lent.attendance.may_be_forced && self.lent.journals[0].lock().forced.count() > 0
     }

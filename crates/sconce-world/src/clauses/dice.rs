@@ -176,7 +176,7 @@ fn weigh_each(game: &View<Now>, dice: Dice, manner: Manner) -> SmallVec<[i64; 8]
 
 /// True that often (M4). As a forced lot, 1 is true and 2 is false.
 pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<M> {
-    const WORDS: f64 = (1_u64 << 32) as f64;
+    const WORDS: i64 = 1 << 32;
     let by_rust = |game: &View<Now>, lot: Lot<Now>, [chance]: [i64; 1]| {
         let chance = f64::from_bits(chance as u64);
         let by_luck = || match game.lent().oracle {
@@ -184,33 +184,40 @@ pub fn chance<M: Machine>(game: &View<M>, lot: Lot<M>, chance: Real<M>) -> Flag<
                 oracle.weigh(&[chance, 1.0 - chance]) as u32
             }
             Some(_) => (chance <= 0.0).into(),
-            None => (f64::from(lot.fetch(game)) >= chance * WORDS).into(),
+            None => (f64::from(lot.fetch(game)) >= chance * WORDS as f64).into(),
         };
-        (attend(game, lot, 2, by_luck) == 0).into()
+        // Bits that settle it, whatever the chance.
+        if attend(game, lot, 2, by_luck) == 0 { -1 } else { WORDS }
     };
-    let plainly = |bits: Int<M>| bits.below((chance * WORDS).ceil().to_int()).count();
-    lot.read(game, (true.into(), plainly), ([chance.bits()], by_rust)).is_not(0)
+    let bits = lot.read(game, (true.into(), |bits| bits), ([chance.bits()], by_rust));
+    bits.below((chance * WORDS as f64).ceil().to_int().clamp(0, WORDS))
 }
 
-/// Gives what draws each of so many `lots` under one key in turn, as [`choose`] would.
+/// Draws so many `lots` under one key in turn, as [`choose`] would. `among` says how many each is drawn from, and
+/// `take` is shown its number and what it has drawn.
+#[inline]
 pub fn series(
     game: &View<Now>,
     (owner, key): (Option<Int<Now>>, u64),
     lots: usize,
-) -> impl FnMut(u32) -> u32 {
-    let (first, is_attended) = (Lot::first_of(game, owner, key, lots), is_attended(game));
-    let (mut place, words) = (first.word.get() as usize, first.word.get() as usize + lots);
-    let blocks = first.blocks(game, if is_attended { 0 } else { words.div_ceil(4) });
-    move |count| {
-        let (block, word) = (place / 4, place % 4);
-        place += 1;
-        match blocks.get(block).filter(|_| count <= NARROW) {
-            Some(block) => scaled(block[word], count),
+    among: impl Fn(usize) -> usize,
+    mut take: impl FnMut(usize, usize),
+) {
+    let first = Lot::first_of(game, owner, key, lots);
+    let used = first.word.get() as usize;
+    let blocks = first.blocks(game, if is_attended(game) { 0 } else { (used + lots).div_ceil(4) });
+    let words = blocks.as_flattened();
+    for (number, place) in (used..used + lots).enumerate() {
+        let count = among(number) as u32;
+        let drawn = match words.get(place).filter(|_| count <= NARROW) {
+            Some(&bits) => scaled(bits, count),
             None => {
-                let lot = Lot { earlier: first.earlier + block, word: word.into(), ..first };
+                let lot =
+                    Lot { earlier: first.earlier + place / 4, word: (place % 4).into(), ..first };
                 choose_attended(game, lot, count)
             }
-        }
+        };
+        take(number, drawn as usize);
     }
 }
 

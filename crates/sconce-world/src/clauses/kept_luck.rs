@@ -11,24 +11,25 @@ use sconce_rules::luck::{Block, Draw, Seed, lanes};
 use smallvec::SmallVec;
 
 use super::luck::{Lot, Use, is_attended};
-use crate::machine::scratch::luck::{TAG, WORD};
+use crate::machine::scratch::luck::{SKIPPED, SKIPS, TAG, WORD};
 use crate::machine::scratch::{PLAYOUT, list_of};
 use crate::machine::*;
 use crate::state::*;
 
 /// The rows of a run, and how many runs are kept in all.
-const RUN: u32 = 64;
+const RUN: u32 = 128;
 const SLOTS: u32 = 128;
 /// The kept blocks have a column for each of their words. After the slots it has the counters of the last run,
 /// and a gap that keeps the four columns apart in the cache.
 const COLUMN: u32 = (SLOTS + 1) * RUN + lanes::PADDING as u32;
-/// After the tags of the slots, each group has the last row that was drawn for. Then comes the tag of the counters.
-const LAST_ROWS: u32 = SLOTS;
+/// After the tags of the slots, each group has the last row that was drawn for, below the usual gap between such
+/// rows. Then comes the tag of the counters.
+const DEMANDS: u32 = SLOTS;
 const COUNTERS: u32 = SLOTS + SLOTS / 2;
 /// A block is not kept for a rule that has drawn so often in the period.
 const MOST_EARLIER: i64 = 256;
-/// A run is drawn for when a row needs a block this soon after the last that was given one of its group.
-const NEAR: u64 = 16;
+/// Drawing for a run costs as much as drawing so many blocks alone.
+const COST_OF_A_RUN: i64 = 7;
 
 /// Where a block would be kept. The kinds of one group take turns in its slots, each of which holds one run.
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ impl<M: Machine> Place<M> {
     #[inline(always)]
     pub fn of(game: &View<M>, lot: Lot<M>) -> Option<Self> {
         // Small games come in order, and so need few runs of each kind at once.
-        let (layout, runs_kept) = (&game.plan.layout, if game.plan.is_indexed() { 8 } else { 2 });
+        let (layout, runs_kept) = (&game.plan.layout, if game.plan.is_indexed() { 4 } else { 2 });
         let half = SLOTS / runs_kept / 2;
         // A rule or a check is known by the place of the mark that counts its draws.
         let by_mark = |mark: Option<Field>, block: u32| {
@@ -66,7 +67,11 @@ impl<M: Machine> Place<M> {
             }
         };
         let kind = (lot.earlier.min(MOST_EARLIER) << 50) + (i64::from(kind + 1) << 26);
-        let row = lot.owner.map_or(game.trial, |seat| game.row(seat));
+        let trial = match game.plan.shape.is_single {
+            true => game.trial,
+            false => game.trial - game.register(SKIPPED),
+        };
+        let row = lot.owner.map_or(trial, |seat| trial * game.plan.players() + seat);
         Some(Self { group, kind, runs_kept, row })
     }
 
@@ -93,20 +98,43 @@ impl<M: Machine> Place<M> {
     }
 }
 
+/// The trials that are playing are being gone through, and this one is at that `place` among them. Nothing is
+/// then drawn for the others.
+#[inline(always)]
+pub fn note_place<M: Machine>(game: &View<M>, place: Int<M>) {
+    if !game.plan.shape.is_single {
+        game.set_register(SKIPS, 1);
+        game.set_register(SKIPPED, game.trial - place);
+    }
+}
+
+/// The trials that have rows, unless all have.
+#[inline(always)]
+fn only_trials<'a>(game: &View<'a, Now>) -> Option<&'a [u32]> {
+    (game.register(SKIPS).get() != 0).then(|| game.memory().fixed(PLAYING))
+}
+
 /// Makes room for the tags.
 pub fn prepare(game: &View<Now>) {
     game.reserve(TAG, COUNTERS + 1);
 }
 
 impl Place<Now> {
-    /// Whether the rows after this one are likely to want their blocks too.
-    fn is_in_demand(self, game: &View<Now>) -> bool {
-        let last = game.load(TAG, self.group + LAST_ROWS).get() - 1;
-        game.store(TAG, self.group + LAST_ROWS, self.row + 1);
+    /// Whether enough of the run's later rows are likely to want their blocks. A trial's rows may come in any order.
+    #[inline(always)]
+    fn is_in_demand(self, game: &View<Now>, rows_of_a_trial: usize) -> bool {
+        let (row, run) = (self.row.get(), i64::from(RUN));
+        let (demand, disorder) =
+            (game.load(TAG, self.group + DEMANDS).get(), (rows_of_a_trial as i64 / 2).min(run / 4));
+        let gap = ((row - (demand & i64::from(u32::MAX))).abs() - disorder).clamp(0, 2 * run);
+        let usual = (3 * (demand >> 32) + gap + 2) / 4;
         // Another kind's blocks for these rows are likely to be wanted again.
         let kept = game.load(TAG, self.slot()).get();
         let is_taken = kept != 0 && (kept ^ self.tag().get()) % (1 << 26) == 0;
-        (1..=NEAR).contains(&last.abs_diff(self.row.get())) && !is_taken
+        let is_wanted = (COST_OF_A_RUN - 1) * usual < run - row % run + disorder && !is_taken;
+        let last = if is_wanted { row | (run - 1) } else { row };
+        game.store(TAG, self.group + DEMANDS, usual << 32 | last);
+        is_wanted
     }
 }
 
@@ -122,9 +150,12 @@ impl Lot<Now> {
                 blocks.extend((first..end).map(|it| later(it).block(game)));
                 continue;
             };
-            let mut words = draw.counter(luck.trial).map(|word| [word; lanes::PADDING]);
-            (0..).zip(&mut words[3]).for_each(|(later, index)| *index = index.wrapping_add(later));
-            lanes::scramble_in_place(lanes::level(), key, words.each_mut().map(|it| &mut it[..]));
+            let ([trial, player, period, index], same) = (draw.counter(luck.trial), [0; _]);
+            let indices = std::array::from_fn(|later| index.wrapping_add(later as u32));
+            let varying = [&same, &same, &same, &indices].map(|it: &[_; lanes::PADDING]| &it[..]);
+            let mut words = [same; 4];
+            let columns = words.each_mut().map(|it| &mut it[..]);
+            lanes::draw(lanes::level(), key, ([trial, player, period, 0], varying), columns);
             blocks.extend((0..end - first).map(|lane| words.each_ref().map(|it| it[lane])));
         }
         blocks
@@ -135,21 +166,20 @@ impl Lot<Now> {
     pub fn fetch(self, game: &View<Now>) -> u32 {
         let (luck, draw, word) = self.address(game, false);
         let each = self.owner.map_or(1, |_| game.plan.players());
-        let rows = game.lent().journals.len() * each;
+        let rows = only_trials(game).map_or(game.lent().journals.len(), <[_]>::len) * each;
         let may_keep = rows >= lanes::PADDING
             && self.earlier.get() < MOST_EARLIER
             && !is_attended(game)
             && game.register(PLAYOUT).get() == 0;
         let place = may_keep.then(|| Place::of(game, self)).flatten();
         let (&Seed::Open(key), Some(place)) =
-            (&luck.seed, place.filter(|it| it.is_in_demand(game)))
+            (&luck.seed, place.filter(|it| it.is_in_demand(game, each)))
         else {
             return luck.block(draw)[word];
         };
         let first = place.row.get() as usize / RUN as usize * RUN as usize;
         let rows = first..rows.min(first + RUN as usize);
         game.store(TAG, place.slot(), place.tag());
-        game.store(TAG, place.group + LAST_ROWS, rows.end);
         let counters_tag = 2 * first as i64 + 1 + i64::from(self.owner.is_some());
         let has_counters = game.load(TAG, COUNTERS.into()).get() == counters_tag;
         game.store(TAG, COUNTERS.into(), counters_tag);
@@ -161,21 +191,16 @@ impl Lot<Now> {
             if !has_counters {
                 write_counters(game, (rows.clone(), self.owner.is_some()), [a.1, b.1, c.1, d.1]);
             }
-            let [.., tag] = draw.counter(0);
-            let halved = u32::from(matches!(self.purpose, Use::Exchange));
-            let slot = place.slot().get() as usize;
-            let run =
-                [(a, 0, 0), (b, 0, 0), (c, halved, 0), (d, 0, tag)].map(|(column, shift, more)| {
-                    let blocks = &mut column.0.as_chunks_mut::<{ RUN as usize }>().0[slot];
-                    let counters =
-                        column.1.first_chunk::<{ RUN as usize }>().expect("it has a run");
-                    blocks
-                        .iter_mut()
-                        .zip(counters)
-                        .for_each(|(to, word)| *to = word >> shift | more);
-                    &mut blocks[..rows.len().next_multiple_of(lanes::PADDING)]
-                });
-            lanes::scramble_in_place(lanes::level(), key, run);
+            let halves: [u32; RUN as usize];
+            let mut periods = &*c.1;
+            if let Use::Exchange = self.purpose {
+                halves = std::array::from_fn(|row| periods[row] / 2);
+                periods = &halves;
+            }
+            let ([.., tag], start) = (draw.counter(0), place.slot().get() as usize * RUN as usize);
+            let run = [a.0, b.0, c.0, d.0]
+                .map(|column| &mut column[start..][..rows.len().next_multiple_of(lanes::PADDING)]);
+            lanes::draw(lanes::level(), key, ([0, 0, 0, tag], [a.1, b.1, periods, d.1]), run);
         });
         place.word(game, word.into()).get() as u32
     }
@@ -186,38 +211,37 @@ impl Lot<Now> {
 fn write_counters(
     game: &View<Now>,
     (rows, of_players): (Range<usize>, bool),
-    [trials, players, periods, tags]: [&mut [u32]; 4],
+    columns: [&mut [u32]; 4],
 ) {
+    let [trials, players, periods, tags] = columns
+        .map(|column| column.first_chunk_mut::<{ RUN as usize + 4 }>().expect("it has a run"));
     let each = if of_players { game.plan.players() } else { 1 };
-    let (first, mut own) = (rows.start / each, [[0; RUN as usize]; 3]);
-    let count = (rows.end - 1) / each + 1 - first;
-    let high_word = Field { offset: Progress::TRIAL.offset + 4, ..Progress::TRIAL };
-    for (field, words) in [Progress::TRIAL, Progress::PERIOD, high_word].into_iter().zip(&mut own) {
-        game.memory().gather(field, first, &mut words[..count]);
+    let own = rows.start / each..rows.end.div_ceil(each);
+    let [trial, period] = [Progress::TRIAL, Progress::PERIOD].map(|it| it.offset as usize / 4);
+    let (mut row, mut end) = (0, (own.start + 1) * each - rows.start);
+    let mut spread = |_, [low, high, period]: [u32; 3]| {
+        // Whole vectors are written, and the next trial overwrites what is too much.
+        while row < end.min(RUN as usize) {
+            trials[row..row + 4].fill(low);
+            periods[row..row + 4].fill(period);
+            tags[row..row + 4].fill(Draw::tag_of_trial(high));
+            row += 4;
+        }
+        (row, end) = (end, end + each);
+    };
+    let (memory, only, wanted) = (game.memory(), only_trials(game), [trial, trial + 1, period]);
+    for trial in own.map(|at| only.map_or(at, |only| only[at] as usize)) {
+        let stride = words_of::<Progress>();
+        memory.each_row(Progress::COLUMN, stride, trial..trial + 1, wanted, &mut spread);
     }
-    own[2][..count].iter_mut().for_each(|high| *high = Draw::tag_of_trial(*high));
-    for (column, words) in [trials, periods, tags].into_iter().zip(&own) {
-        spread(&words[..count], ((first + 1) * each - rows.start, each), column);
+    if !of_players {
+        return players.fill(PlayerId::GAME.0);
     }
-    match of_players {
-        true => game.memory().gather(Identity::PLAYER, rows.start, &mut players[..rows.len()]),
-        false => players.fill(PlayerId::GAME.0),
-    }
+    // Every trial has the same players in the same seats.
+    let (number, stride) = ([Identity::PLAYER.offset as usize / 4], words_of::<Identity>());
+    memory.each_row(Identity::COLUMN, stride, rows, number, |at, [player]| players[at] = player);
 }
 
-/// Writes the first word so many times, and each of the others so many, as far as a run goes.
-#[inline(always)]
-fn spread(words: &[u32], (first, each): (usize, usize), column: &mut [u32]) {
-    if words.iter().fold(0, |differ, word| differ | word ^ words[0]) == 0 {
-        return column[..RUN as usize].fill(words[0]);
-    }
-    let (mut lane, mut end) = (0, first);
-    for &word in words {
-        // Whole vectors are written, and the next word overwrites what is too much.
-        while lane < end.min(RUN as usize) {
-            column[lane..][..4].fill(word);
-            lane += 4;
-        }
-        (lane, end) = (end, end + each);
-    }
+const fn words_of<R: Row>() -> usize {
+    size_of::<R>() / 4
 }

@@ -12,7 +12,7 @@ use super::policies::figures;
 use super::statutes::setting;
 use super::{counts, minds, players, turns};
 use crate::machine::scratch::turns::{IS_LATER, LISTED, SEAT};
-use crate::machine::scratch::{FOUND, VALUES};
+use crate::machine::scratch::{FOUND, VALUES, list_of};
 use crate::machine::*;
 use crate::state::*;
 
@@ -85,7 +85,6 @@ fn put_in_order<M: Machine>(game: &View<M>) {
     let (initiative, is_drawn) = (setting(game, Setting::Initiative), turns::is_drawn(game));
     let has_initiative = initiative.at_least(0);
     let as_listed = || {
-        game.set_own(Progress::NEXT_TURN, 0);
         game.repeat(0, game.plan.players(), |later| {
             go_first(game, players::seat_of(game, -later + (game.plan.players() - 1)))
         });
@@ -111,9 +110,13 @@ fn put_in_order<M: Machine>(game: &View<M>) {
     };
     let ranked = || {
         game.with_pushed(FOUND, fill, |start, end| {
-            _ = game.call_out([start, end, is_drawn.count()], rank)
+            game.consult([start, end, is_drawn.count()], rank);
+            game.repeat(0, (end - start) / 3, |later| {
+                go_first(game, players::seated(game, game.load(FOUND.entry, end - later * 3 - 1)))
+            })
         })
     };
+    game.set_own(Progress::NEXT_TURN, 0);
     game.when_else(has_initiative | is_drawn, ranked, as_listed);
 }
 
@@ -122,22 +125,21 @@ fn go_first<M: Machine>(game: &View<M>, seat: Int<M>) {
     game.set_own(Progress::NEXT_TURN, seat + 1);
 }
 
-/// An initiative that has no value is the lowest.
+/// Sorts the initiatives, places and seats that have been pushed. An initiative that has no value is the lowest.
 fn rank(game: &View<Now>, [start, end, is_drawn]: [i64; 3]) -> i64 {
-    let entry = |at: i64| game.load(FOUND.entry, at.into());
-    let score = |at: i64| f64::NEG_INFINITY.max(entry(at).as_bits_of_real().get()) + 0.0;
-    let mut all: smallvec::SmallVec<[_; 8]> =
-        (start..end).step_by(3).map(|at| (score(at), entry(at + 1).get(), entry(at + 2))).collect();
-    all.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    if let Some((_, oracle)) = game.oracle().filter(|_| is_drawn != 0) {
-        for tied in all.chunk_by_mut(|a, b| a.0 == b.0) {
-            (0..tied.len()).for_each(|done| {
-                tied.swap(done, done + oracle.choose((tied.len() - done) as u32) as usize)
-            });
+    let bits = |[low, high]: [u32; 2]| u64::from(high) << 32 | u64::from(low);
+    let score = |turn: &[_; 3]| f64::NEG_INFINITY.max(f64::from_bits(bits(turn[0]))) + 0.0;
+    game.memory().with_list(list_of(FOUND.entry), |words| {
+        let all = words.as_chunks_mut().0[start as usize..end as usize].as_chunks_mut().0;
+        all.sort_by(|a, b| score(b).total_cmp(&score(a)).then(bits(a[1]).cmp(&bits(b[1]))));
+        if let Some((_, oracle)) = game.oracle().filter(|_| is_drawn != 0) {
+            for tied in all.chunk_by_mut(|a, b| score(a) == score(b)) {
+                (0..tied.len()).for_each(|done| {
+                    tied.swap(done, done + oracle.choose((tied.len() - done) as u32) as usize)
+                });
+            }
         }
-    }
-    game.set_own(Progress::NEXT_TURN, 0);
-    all.iter().rev().for_each(|turn| go_first(game, turn.2));
+    });
     0
 }
 
@@ -162,12 +164,12 @@ pub fn begin_turn<M: Machine>(game: &View<M>) {
                 game.call_one_of(Family::BusinessInTurn, policy, policies, &[seat]);
             },
         );
-        game.rarely(game.own(Notes::PAUSE).is(pause::WANTED) & policy.below(0), || {
-            game.set_own(Notes::PAUSE, pause::WAITING)
-        });
+        let is_wanted = game.own(Notes::PAUSE).is(pause::WANTED) & game.plan.rounds.expects_pauses;
+        game.rarely(is_wanted & policy.below(0), || game.set_own(Notes::PAUSE, pause::WAITING));
     });
 }
 
+#[inline(always)]
 pub fn may_pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
     let (picks, most) = (game.own(Progress::PICKS), setting(game, Setting::Picks));
     let is_free = game.own(Progress::TURN_IS_OVER).is(0) & players::is_present(game, seat);

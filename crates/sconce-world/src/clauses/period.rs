@@ -11,7 +11,8 @@ use super::hooks::{self, Names};
 use super::language::{evaluate, lists};
 use super::policies::{business, figures};
 use super::{
-    counts, merging, minds, modifiers, one_by_one, players, recovery, rooms, statutes, turns, votes,
+    counts, kept_luck, merging, minds, modifiers, one_by_one, players, recovery, rooms, statutes,
+    turns, votes,
 };
 use crate::machine::scratch::{UNSETTLED, playout};
 use crate::machine::*;
@@ -23,6 +24,7 @@ pub fn each_trial<M: Machine>(game: &View<M>, trials: Int<M>, visit: impl Fn(&Vi
     let playing = one_word(PLAYING, [0, u16::MAX.into()]);
     game.repeat(0, trials, |place| {
         let game = &game.of_trial(game.load(playing, place));
+        kept_luck::note_place(game, place);
         game.when(!game.is_over(), || visit(game));
     });
 }
@@ -239,9 +241,9 @@ fn open<M: Machine>(game: &View<M>) {
 pub fn check_limits(notes: &mut Notes, journal: &mut Journal, players: usize) {
     let limit = limits::members_in_a_period(players);
     let has_seen_too_many = std::mem::take(&mut notes.members_seen) > limit;
-    if (has_seen_too_many | (notes.held > limits::HELD))
-        && std::mem::replace(&mut notes.has_failed, 1) == 0
-    {
+    if (has_seen_too_many | (notes.held > limits::HELD)) && notes.has_failed == 0 {
+        std::hint::cold_path();
+        notes.has_failed = 1;
         journal.get_mut().fail(
             0,
             if has_seen_too_many { rooms::too_many_members(limit) } else { too_much_held() },

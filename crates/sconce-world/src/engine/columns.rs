@@ -4,7 +4,7 @@ use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::ContiguousQueryData;
-use sconce_machine::{COLUMNS, Column, Lists, Memory};
+use sconce_machine::{COLUMNS, Column, Memory};
 use zerocopy::{FromBytes, IntoBytes};
 
 use crate::plan::Plan;
@@ -56,22 +56,18 @@ impl<'a> Columns<'a> {
         rows_of_mut(self.words_mut(R::COLUMN))
     }
 
-    /// The memory of one thread, with the columns that the plan has besides.
-    #[inline(always)]
-    pub fn into_memory(
-        mut self,
-        plan: &'a Plan,
-        trials: usize,
-        lists: &'a mut Lists,
-    ) -> Memory<'a> {
-        let mut memory = Memory::new(lists, &plan.shape, trials as u32);
-        for (number, column) in (0..).zip(&mut self.0).filter(|it| !matches!(it.1, Column::Absent))
-        {
-            memory.lend(number, std::mem::take(column));
+    /// Lends them on to one thread's memory, with the columns that the plan has besides.
+    #[inline]
+    pub fn lend_to<'m>(&'m mut self, memory: &mut Memory<'m>, plan: &'m Plan) {
+        for (number, column) in (0..).zip(&mut self.0) {
+            match column {
+                Column::Absent => {}
+                Column::Read(words) => memory.lend(number, Column::Read(words)),
+                Column::Write(words) => memory.lend(number, Column::Write(words)),
+            }
         }
         memory.lend(SEATS, Column::Read(plan.seating.seats()));
         memory.lend(ROOM_KINDS, Column::Read(plan.scenario.rooms.kind_numbers()));
-        memory
     }
 }
 

@@ -20,8 +20,8 @@ const BATCH: usize = 64;
 const LARGE_BATCH: usize = 128;
 
 impl Trials {
-    pub fn play(&mut self, plan: &Plan, mut columns: Columns, step: Step) {
-        self.prepare(plan, &mut columns, step);
+    pub fn play(&mut self, plan: &Plan, columns: &mut Columns, step: Step) {
+        self.prepare(plan, columns, step);
         let (trials, is_whole) = (
             self.playing.len(),
             !plan.is_indexed() && self.manner.parts.is_none_or(|parts| parts == 1),

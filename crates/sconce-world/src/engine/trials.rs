@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use sconce_machine::{CAN_COMPILE, Column, Compiling, Lists, Program};
+use sconce_machine::{CAN_COMPILE, Column, Compiling, Lists, Memory, Program};
 use sconce_rules::Keyword;
 use sconce_rules::luck::Seed;
 
@@ -104,23 +104,18 @@ impl Trials {
 
     /// Lends `work` the game. No registers are kept from one lending to the next.
     #[inline]
-    pub fn lend<'a, R>(
-        &'a self,
-        plan: &'a Plan,
-        mut columns: Columns<'a>,
+    pub fn lend<R>(
+        &self,
+        plan: &Plan,
+        columns: &mut Columns,
         work: impl FnOnce(&mut Lent, &SpareLists) -> R,
     ) -> R {
         let Manner { seed, is_heard, wants_answers, ref books, compiling, .. } = self.manner;
         let is_compiled = CAN_COMPILE && compiling != Compiling::Never;
-        columns.lend(PLAYING, Column::Read(&self.playing));
-        for (column, words) in (PLAYER_COLUMNS..).zip(&self.earlier.0).filter(|it| !it.1.is_empty())
-        {
-            columns.lend(column, Column::Read(words));
-        }
         self.spare_lists.lend(|lists| {
             let mut lent = Lent {
                 plan,
-                memory: columns.into_memory(plan, self.journals.len(), lists),
+                memory: Memory::new(lists, &plan.shape, self.journals.len() as u32),
                 journals: &self.journals,
                 overflow: [&self.overflow, &self.earlier.1],
                 room_indexes: &self.room_indexes,
@@ -136,6 +131,10 @@ impl Trials {
                 program: is_compiled.then_some(&*self.program),
                 part: 0,
             };
+            columns.lend_to(&mut lent.memory, plan);
+            lent.memory.lend(PLAYING, Column::Read(&self.playing));
+            let earlier = (PLAYER_COLUMNS..).zip(&self.earlier.0).filter(|it| !it.1.is_empty());
+            earlier.for_each(|(column, words)| lent.memory.lend(column, Column::Read(words)));
             begin(&lent);
             let swap_copies = |lent: &Lent| {
                 if plan.layout.copies.is_some() {

@@ -60,18 +60,21 @@ impl Games<'_, '_> {
     /// Plays a step in every trial. It can reach no more of the players and the rooms than is `lent`.
     #[inline]
     pub fn play(&mut self, step: Step, mut lent: impl Lend) {
-        let (plan, trials, columns) = self.open(&mut lent);
-        trials.play(plan, columns, step);
+        self.open(&mut lent, |plan, trials, columns| trials.play(plan, columns, step));
     }
 
     #[inline]
-    fn open<'a>(&'a mut self, lent: &'a mut impl Lend) -> (&'a Plan, &'a mut Trials, Columns<'a>) {
-        let mut columns = Columns::new();
-        self.own.lend_to(&mut columns);
-        self.statutes.lend_to(&mut columns);
-        self.stats.lend_to(&mut columns);
-        lent.lend_to(&mut columns);
-        (&self.plan, self.trials.bypass_change_detection(), columns)
+    fn open<R>(
+        &mut self,
+        lent: &mut impl Lend,
+        work: impl FnOnce(&Plan, &mut Trials, &mut Columns) -> R,
+    ) -> R {
+        let columns = &mut Columns::new();
+        self.own.lend_to(columns);
+        self.statutes.lend_to(columns);
+        self.stats.lend_to(columns);
+        lent.lend_to(columns);
+        work(&self.plan, self.trials.bypass_change_detection(), columns)
     }
 }
 
@@ -171,11 +174,10 @@ impl GameWorld {
     }
 
     #[inline]
-    fn open<R>(&mut self, work: impl FnOnce(&Plan, &mut Trials, Columns) -> R) -> R {
+    fn open<R>(&mut self, work: impl FnOnce(&Plan, &mut Trials, &mut Columns) -> R) -> R {
         let (mut games, mut everything) =
             self.access.get_mut(&mut self.ecs).expect("its resources were made with it");
-        let (plan, trials, columns) = games.open(&mut everything);
-        work(plan, trials, columns)
+        games.open(&mut everything, work)
     }
 
     /// Shows `visit` how far each trial that is playing has come, and what it has noted.
@@ -201,9 +203,9 @@ impl GameWorld {
     /// Lets `write` change each trial that is playing.
     #[inline]
     pub fn write(&mut self, mut write: impl FnMut(&View<Now>)) {
-        self.open(|plan, trials, mut columns| {
+        self.open(|plan, trials, columns| {
             if plan.rounds.look_into_rooms {
-                trials.index_rooms(plan, &mut columns, false, |_| true);
+                trials.index_rooms(plan, columns, false, |_| true);
             }
             trials.lend(plan, columns, |lent, _| {
                 trials.playing.iter().for_each(|&trial| write(&lent.view(trial as usize)))
@@ -214,7 +216,7 @@ impl GameWorld {
     /// Lends `read` all the trials, and the places of those that are playing.
     #[inline]
     pub fn read<R>(&mut self, read: impl FnOnce(&Lent, &[u32]) -> R) -> R {
-        self.open(|plan, trials, mut columns| {
+        self.open(|plan, trials, columns| {
             columns.fix(Tally::COLUMN);
             trials.lend(plan, columns, |lent, _| read(lent, &trials.playing))
         })
@@ -249,7 +251,7 @@ impl GameWorld {
         globals: &Globals,
         players: impl Iterator<Item = Player>,
     ) {
-        self.open(|plan, trials, mut columns| {
+        self.open(|plan, trials, columns| {
             for column in plan.layout.columns().filter(|&column| is_table(column)) {
                 let words = plan.layout.words(column, plan.players());
                 columns.words_mut(column)[at * words..][..words].fill(0);
@@ -266,7 +268,7 @@ impl GameWorld {
 
     /// Gives the trial at this place what it has counted and written down elsewhere.
     pub fn keep(&mut self, at: usize, tally: &Tally, mut journal: Journal) {
-        self.open(|_, trials, mut columns| {
+        self.open(|_, trials, columns| {
             columns.rows_mut::<Tally>()[at].clone_from(tally);
             columns.rows_mut::<Notes>()[at].has_failed =
                 journal.get_mut().failure().is_some().into();
@@ -278,14 +280,14 @@ impl GameWorld {
     pub fn snapshot(&mut self) -> Snapshot {
         self.open(|plan, trials, columns| {
             let copies = trials.copies().clone();
-            Snapshot::of(plan, &columns, &trials.overflow[0], &copies)
+            Snapshot::of(plan, columns, &trials.overflow[0], &copies)
         })
     }
 
     /// Begins these trials as copies of a snapshot, or without one of the first trial.
     pub fn begin(&mut self, numbers: Range<u64>, first: Option<&Snapshot>) {
         let count = (numbers.end - numbers.start) as usize;
-        self.open(|plan, trials, mut columns| {
+        self.open(|plan, trials, columns| {
             for (column, words) in first.iter().flat_map(|first| first.each(plan)) {
                 columns.words_mut(column)[..words.len()].copy_from_slice(words);
             }

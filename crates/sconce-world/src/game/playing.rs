@@ -132,6 +132,7 @@ impl Game {
     fn next_turn(&mut self, watcher: Watcher<'_>) -> Result<(), Fault> {
         let (bound, everyone) =
             (Command::USUAL_BOUND.min(self.periods_left()), self.world.trials().playing.clone());
+        self.world.replan(|plan| !std::mem::replace(&mut plan.rounds.expects_pauses, true));
         self.world.each_record(|_, notes, _, _| notes.pause = pause::WANTED as u8);
         let (mut goes_on, mut periods) = (Ok(true), 0);
         while matches!(goes_on, Ok(true)) && self.retain(|_, game| !game.0.is_over().get()) {

@@ -64,15 +64,9 @@ impl<'a, M: Machine> View<'a, M> {
         amount: impl Into<Int<M>>,
     ) {
         if self.plan.keeps_books {
+            let code = account(0).code();
             self.consult([seat, number, amount.into()], move |game, [seat, number, amount]| {
-                let books = game.lent().attendance.books.iter();
-                books.for_each(|it| {
-                    it.lock().expect("no holder panics").add(
-                        game.id(seat.into()),
-                        account(number as u32),
-                        amount,
-                    )
-                });
+                game.enter(seat.into(), (number as u32, code, &account), amount);
                 0
             });
         }
@@ -111,7 +105,7 @@ impl<'a, M: Machine> View<'a, M> {
     #[inline(always)]
     pub fn is_over(&self) -> Flag<M> {
         let is_over = (self.own(Progress::HAS_ENDED) | self.own(Notes::HAS_FAILED)).is_not(0);
-        if self.plan.rounds.takes_turns {
+        if self.plan.rounds.expects_pauses {
             is_over | self.own(Notes::PAUSE).is(pause::WAITING)
         } else {
             is_over
@@ -120,6 +114,13 @@ impl<'a, M: Machine> View<'a, M> {
 }
 
 impl View<'_, Now> {
+    #[inline(never)]
+    fn enter(&self, seat: Int<Now>, account: (u32, u64, &dyn Fn(u32) -> Account), amount: i64) {
+        if let Some(books) = self.lent().attendance.books {
+            books.lock().expect("no holder panics").add(self.id(seat), account, amount);
+        }
+    }
+
     #[cold]
     pub fn fail_now(&self, problem: Problem) {
         self.set_own(Notes::HAS_FAILED, 1);

@@ -125,6 +125,10 @@ pub mod pools {
 pub mod luck {
     use super::*;
 
+    /// Whether rows are counted among the trials that are playing, and how many earlier trials are not.
+    pub const SKIPS: Field = register(22, [0, 1]);
+    pub const SKIPPED: Field = register(23, [0, u16::MAX as i64]);
+
     pub const TAG: Field = field((8, 2), 0, Width::I64, ANY_I64);
     pub const WORD: Field = field((9, 1), 0, Width::U32, COUNT);
 }

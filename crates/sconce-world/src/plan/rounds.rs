@@ -27,6 +27,8 @@ pub struct Rounds {
     figures: [Vec<u32>; 2],
     /// Until an Attack is made or foreseen, there are no links to see to.
     pub expects_fights: bool,
+    /// Until `next turn` is played, no game waits in someone's turn.
+    pub expects_pauses: bool,
     has_laws: bool,
     has_setup: bool,
     /// Whether players may ever go one by one, and whether they may have several picks together (M8).
@@ -133,6 +135,7 @@ impl Rounds {
             has_rules: footprints.each_ref().map(|footprint| footprint.has(Effect::Runs)),
             figures: [&of_business, &of_picks].map(|footprint| figures_read(scenario, footprint)),
             expects_fights: true,
+            expects_pauses: false,
             has_laws: scenario.laws.iter().any(|law| law.each_period.is_some()),
             has_setup: minds.observes
                 || scenario.laws.iter().any(|law| law.at_start.is_some())

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::slice::from_ref;
 
-use sconce_machine::{Column, Lists};
+use sconce_machine::{Column, Lists, Memory};
 use sconce_rules::luck::Seed;
 
 use crate::clauses::turns;
@@ -39,7 +39,8 @@ impl Copy<'_> {
         columns.lend(Tally::COLUMN, column_of(&mut tally));
         columns.lend(PLAYING, Column::Read(&[0]));
         columns.lend(SEATS_BY_ROOM, Column::Read(&seats));
-        let mut memory = columns.into_memory(plan, 1, &mut lists);
+        let mut memory = Memory::new(&mut lists, &plan.shape, 1);
+        columns.lend_to(&mut memory, plan);
         for (column, run) in snapshot::runs(plan) {
             memory.lend_cells(column, &words[run]);
             // Business sees the others as they are, and not as they were when its round began.

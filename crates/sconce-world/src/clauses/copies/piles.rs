@@ -106,23 +106,28 @@ pub fn holder_of(game: &View<Now>, keeper: Keeper) -> Holder<Now> {
 
 /// Every order is as likely. Each copy from the top down is drawn from those that are left.
 pub fn shuffle(game: &View<Now>, place: Int<Now>, luck: (Option<Int<Now>>, u64), named: &[f64]) {
-    let mut rows = table::rows_in(game, place);
     if game.plan.solving.is_some() && super::unordered::shuffle(game, place, named) {
         return;
     }
+    let rows = &mut table::rows_in(game, place)[..];
     let draws = rows.len().saturating_sub(1);
-    let (mut lots, span) = (dice::series(game, luck, draws), merging::begin(game));
-    for done in 0..draws {
-        let drawn = match game.oracle().filter(|_| !game.lent().attendance.may_be_forced) {
-            None => lots((rows.len() - done) as u32) as usize,
-            Some(_) => {
-                merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
-                draw_unlike(game, &rows[done..], named)
-            }
-        };
-        rows.swap(done, done + drawn);
+    if game.oracle().is_none() || game.lent().attendance.may_be_forced {
+        let count = rows.len();
+        dice::series(
+            game,
+            luck,
+            draws,
+            |done| count - done,
+            |done, drawn| rows.swap(done, done + drawn),
+        );
+    } else {
+        let span = merging::begin(game);
+        for done in 0..draws {
+            merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
+            rows.swap(done, done + draw_unlike(game, &rows[done..], named));
+        }
     }
-    table::reorder(game, place, &rows);
+    table::reorder(game, place, rows);
 }
 
 /// The solver draws one of some rows, taking copies that are alike as one. Those that are `named` differ from all others.

@@ -96,6 +96,14 @@ pub fn each<M: Machine, B: Body>(
     )
 }
 
+/// The top copy of a place that has some, which is about to be taken.
+pub fn top<M: Machine>(game: &View<M>, place: Int<M>) -> Int<M> {
+    let row = next(game, place);
+    // It is so already, but compiled code now knows it, and need not wait for a load.
+    set(game, layout(game).previous(), row, place);
+    row
+}
+
 /// The copy that has so many above it. There must be one.
 pub fn nth<M: Machine>(game: &View<M>, place: Int<M>, above: Int<M>) -> Int<M> {
     let at = game.variable(next(game, place));
@@ -200,16 +208,17 @@ fn with_words<R>(
 }
 
 /// The copies of a place, from the top down.
+#[inline]
 pub fn rows_in(game: &View<Now>, place: Int<Now>) -> SmallVec<[Int<Now>; 64]> {
     let (count, next) = (count(game, place).get(), layout(game).next());
+    let (mut rows, mut above) = (SmallVec::from_elem(place, count as usize), place);
     with_words(game, |words, at| {
-        let mut row = place;
-        let go_down = |_| {
-            row = words[at(next, row)].into();
-            row
-        };
-        (0..count).map(go_down).collect()
-    })
+        for row in &mut rows {
+            above = words[at(next, above)].into();
+            *row = above;
+        }
+    });
+    rows
 }
 
 /// Shows `visit` the kind of each, and the two words of each of its values.

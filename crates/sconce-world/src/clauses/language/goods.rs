@@ -125,7 +125,7 @@ pub fn take<M: Machine>(
             let (way, place) = (way()?, table::place_of(game, from));
             game.repeat(0, table::count(game, place), |_| {
                 unordered::fix_end(game, place, false, || frame.values());
-                take_copy(game, table::next(game, place), way, frame)
+                take_copy(game, table::top(game, place), way, frame)
             });
         }
         Goods::EveryTalisman => {
@@ -153,6 +153,7 @@ pub fn take<M: Machine>(
                     (Some(place), End::Bottom) => {
                         take_copy(game, table::previous(game, place), way, frame)
                     }
+                    (Some(place), End::Top) => take_copy(game, table::top(game, place), way, frame),
                     (Some(place), _) => take_copy(game, table::nth(game, place, above), way, frame),
                     (None, _) => take_kind(
                         game,

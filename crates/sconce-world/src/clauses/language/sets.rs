@@ -33,6 +33,7 @@ pub fn most_members<M: Machine>(game: &View<M>, set: &Set) -> usize {
         Set::Values(_, stat) => game.scenario.stat(*stat).width,
         Set::Faces(_) => limits::RULE_DICE as usize,
         Set::Call(call) => most_members(game, &call.1),
+        Set::Copies(..) if table::is_kept(game) => table::layout(game).count().range[1] as usize,
         Set::Range(_) | Set::Copies(..) | Set::Gathered(_) => u32::MAX as usize,
     }
 }
