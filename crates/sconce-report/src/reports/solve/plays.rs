@@ -15,6 +15,8 @@ use crate::page::{Block, Table};
 const MOST_DECISIONS: [usize; 2] = [150, 16];
 /// With more facts than this, a table of decisions is too wide to read.
 const MOST_FACTS: usize = 8;
+/// So many facts stay in a table even if the others imply them, since a reader may not see that they do.
+const FEW_FACTS: usize = 3;
 /// A pick that is rarer than this is left out.
 const RARE: f64 = 0.005;
 
@@ -75,7 +77,7 @@ fn decisions(
     // A whole table needs no fact that the others imply. In a part of one, that may be mere chance.
     for at in (0..facts.len()).rev() {
         let others = [&facts[..at], &facts[at + 1..]].concat();
-        if (is_whole || best.has_secrets || facts.len() > MOST_FACTS)
+        if facts.len() > if is_whole || best.has_secrets { FEW_FACTS } else { MOST_FACTS }
             && different(&others) == different(&facts)
         {
             facts = others;
@@ -98,11 +100,12 @@ fn decisions(
                 .then(values(&facts, a).partial_cmp(&values(&facts, b)).expect("they are numbers"))
         });
     }
+    let in_words = |at: usize, decision: &Decision| match value_at(&play.facts[at], decision) {
+        Value::String(words) => words,
+        other => other.to_string(),
+    };
     let row = |decision: &&Decision| {
-        let when = facts.iter().map(|&at| match value_at(&play.facts[at], decision) {
-            Value::String(words) => words,
-            other => other.to_string(),
-        });
+        let when = facts.iter().map(|&at| in_words(at, decision));
         let value = briefly(
             match (decision.value * 1e8).round() / 1e8 + 0.0 {
                 value if is_flag => value.clamp(0.0, 1.0),
@@ -110,6 +113,8 @@ fn decisions(
             },
             is_flag,
         );
+        let is_met = decision.visits > 0.0 || !decision.value.is_nan();
+        let value = if is_met { value } else { "never met".to_owned() };
         when.chain([picks(best, play.picks(decision)), value]).collect()
     };
     let worth = if best.plays.len() > 1 {
@@ -122,7 +127,22 @@ fn decisions(
     let title = if is_whole {
         format!("How {} plays", play.player)
     } else {
-        format!("The choices that come up most for {}", play.player)
+        let is_steady = |&at: &usize| {
+            let values = &play.facts[at].values;
+            let first = values[play.decisions[0].place as usize];
+            different(&[at]) == 1
+                && play.decisions.iter().any(|it| values[it.place as usize] != first)
+        };
+        let steady = (0..play.facts.len()).filter(is_steady);
+        let steady = Vec::from_iter(
+            steady.map(|at| format!("{} is {}", play.facts[at].text, in_words(at, shown[0]))),
+        );
+        let when = match steady.len() {
+            0 => String::new(),
+            1..=MOST_FACTS => format!(", in all of which {}", steady.join(" and ")),
+            _ => ", which are alike in all else".to_owned(),
+        };
+        format!("The choices that come up most for {}{when}", play.player)
     };
     let table = Table {
         rows: Vec::from_iter(shown.iter().map(row).collect::<IndexSet<_>>()),
