@@ -11,8 +11,8 @@ use crate::keys::{MeasureKeys, TextOr};
 use crate::place::{Locator, Text};
 use crate::syntax::{Home, Reader, Scope, Warnings, Wording, never_seen};
 use crate::{
-    Adoption, Amendment, Command, Measure, Place, Problem, Problems, Scenario, Statement, Term,
-    Type, ensure_memory,
+    Adoption, Amendment, Command, Effect, Footprint, Measure, Place, Problem, Problems, Scenario,
+    Statement, Term, Type, ensure_memory,
 };
 
 /// Finds the keys in the file that an `amend from` names.
@@ -327,6 +327,11 @@ impl Scenario {
             Command::Join(newcomer) => Arc::make_mut(scenario).admit(newcomer),
             Command::Leave(player) => drop(Arc::make_mut(scenario).history.left.insert(*player)),
             Command::Amend(amendment) => *scenario = amendment.applied_to(scenario),
+            Command::Do(steps)
+                if Footprint::of_steps(scenario, steps).has(Effect::TimesStatuses) =>
+            {
+                Arc::make_mut(scenario).history.has_timed_a_status = true
+            }
             _ => {}
         }
     }

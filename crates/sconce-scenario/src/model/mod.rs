@@ -88,6 +88,8 @@ pub struct History {
     pub joined: u32,
     pub left: BTreeSet<PlayerId>,
     pub amendments: usize,
+    /// Whether a `do` has given a time to a status that has no `lasts`.
+    pub has_timed_a_status: bool,
     /// The first number of each player who has come back, by each of their numbers.
     first_numbers: BTreeMap<PlayerId, PlayerId>,
     /// Their latest number, by the first.
@@ -95,6 +97,11 @@ pub struct History {
 }
 
 impl History {
+    /// Whether a status may have a time that none of the rules would give it.
+    pub fn may_time_any_status(&self) -> bool {
+        self.amendments > 0 || self.has_timed_a_status
+    }
+
     /// Who now has the name that `player` had. One who comes back takes a new number.
     #[inline]
     pub fn now_called(&self, player: PlayerId) -> PlayerId {

@@ -3,10 +3,13 @@
 use std::mem::{replace, take};
 use std::sync::Arc;
 
-use sconce_scenario::{Amendment, Command, Per, Scenario, ensure_memory};
+use sconce_scenario::{
+    Amendment, Command, Effect, Footprint, Per, Scenario, Steps, ThingKind, ensure_memory,
+};
 
 use super::Game;
 use crate::engine::world::{GameWorld, Trial};
+use crate::plan::Plan;
 use crate::script::Fault;
 use crate::state::Player;
 
@@ -14,6 +17,9 @@ impl Game {
     /// Makes ready for a statement: it may let a player into the scenario or out of it, or enact a law.
     pub(super) fn follow(&mut self, command: &Command) {
         if let Command::Do(steps) = command {
+            if self.lacks_timers_for(steps) {
+                self.rebuild_after(command);
+            }
             self.world.replan(|plan| plan.allow_for_steps(steps));
         }
         if command.is_attack() && !self.world.plan().rounds.expects_fights {
@@ -32,11 +38,7 @@ impl Game {
         if let Command::Join(newcomer) = command
             && !(is_alone && has_room && newcomer.cohort.policy.is_none_or(is_planned_for))
         {
-            let (mut trials, mut scenario) =
-                (self.world.copy_trials(), Arc::clone(self.scenario()));
-            Scenario::follow(&mut scenario, command);
-            trials.iter_mut().for_each(|trial| trial.position.follow(&scenario));
-            return self.rebuild(trials);
+            return self.rebuild_after(command);
         }
         self.world.replan(|plan| {
             Scenario::follow(&mut plan.scenario, command);
@@ -47,6 +49,19 @@ impl Game {
             self.learn_cohorts();
             self.world.add_player(&Player::newest(self.scenario()));
         }
+    }
+
+    fn lacks_timers_for(&self, steps: &Steps) -> bool {
+        let Plan { scenario, layout, .. } = self.world.plan();
+        layout.timed.len() < scenario.things_of(ThingKind::Status).len()
+            && Footprint::of_steps(scenario, steps).has(Effect::TimesStatuses)
+    }
+
+    fn rebuild_after(&mut self, command: &Command) {
+        let (mut trials, mut scenario) = (self.world.copy_trials(), Arc::clone(self.scenario()));
+        Scenario::follow(&mut scenario, command);
+        trials.iter_mut().for_each(|trial| trial.position.follow(&scenario));
+        self.rebuild(trials);
     }
 
     pub(super) fn amend(&mut self, amendment: &Amendment) -> Result<(), Fault> {

@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::limits;
-use sconce_scenario::{Command, Effect, Footprint, Formula, Problem, Statement, Steps, ThingKind};
+use sconce_scenario::{Command, Formula, Problem, Statement};
 
 use super::Game;
 use crate::clauses::period;
-use crate::plan::Plan;
 use crate::script::{self, Failure, Fault, Strictness};
 use crate::state::*;
 use crate::systems::schedule::Stopwatch;
@@ -61,10 +60,6 @@ impl Game {
                 self.repeat(until.as_ref(), bound.unwrap_or(Command::USUAL_BOUND), watcher)
             }
             Command::NextTurn => self.next_turn(watcher),
-            Command::Do(steps) if self.lacks_timers_for(steps) => Err(Fault::Unamendable(
-                Problem::new("no rule of this game gives this status a time")
-                    .fix("first `amend` it to have a `lasts`"),
-            )),
             Command::Amend(amendment) => self.amend(amendment),
             command => {
                 self.follow(command);
@@ -120,12 +115,6 @@ impl Game {
             }
         });
         settled
-    }
-
-    fn lacks_timers_for(&self, steps: &Steps) -> bool {
-        let Plan { scenario, layout, .. } = self.world.plan();
-        layout.timed.len() < scenario.things_of(ThingKind::Status).len()
-            && Footprint::of_steps(scenario, steps).has(Effect::TimesStatuses)
     }
 
     /// Plays on in each trial until a player without a policy has begun their turn (M8.4).

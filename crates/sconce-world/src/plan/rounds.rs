@@ -120,7 +120,8 @@ impl Rounds {
             }
             Round::PeriodEnd => scenario.rulebook.has(Hook::PeriodEnd),
             Round::Expiry => {
-                let times_all = whole.has(Effect::TimesStatuses) || scenario.history.amendments > 0;
+                let times_all =
+                    whole.has(Effect::TimesStatuses) || scenario.history.may_time_any_status();
                 scenario
                     .things
                     .iter()

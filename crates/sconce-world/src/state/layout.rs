@@ -57,7 +57,8 @@ pub struct Layout {
 impl Layout {
     /// `footprint` is that of the whole scenario. `further_marks` are those that its turns need.
     pub fn new(scenario: &Scenario, footprint: &Footprint, mut further_marks: Vec<Mark>) -> Self {
-        let times_all = footprint.has(Effect::TimesStatuses) || scenario.history.amendments > 0;
+        let times_all =
+            footprint.has(Effect::TimesStatuses) || scenario.history.may_time_any_status();
         let is_timed =
             |thing: &Thing| thing.is_timed() || (times_all && thing.kind == ThingKind::Status);
         let tells_apart = footprint.has(Effect::UsesCopies)

@@ -86,7 +86,7 @@ fn scenario_after(start: &Arc<Scenario>, record: &Record) -> Result<Arc<Scenario
                 .get(..word.len())
                 .is_some_and(|start| start.eq_ignore_ascii_case(word))
         };
-        if ["join", "leave", "amend"].into_iter().any(opens_with) {
+        if ["join", "leave", "amend", "do"].into_iter().any(opens_with) {
             for statement in scenario.parse_script(&record.place(at))? {
                 Scenario::follow(&mut scenario, &statement.command);
             }
