@@ -232,11 +232,16 @@ impl Branches {
     pub fn roll(&self, dice: Dice) -> i32 {
         let sums = u64::from(dice.count) * u64::from(dice.sides - 1) + 1;
         if sums > MOST_SUMS && self.luck.get().is_none() {
-            self.search.borrow_mut().is_too_large = true;
+            self.give_up();
             return dice.lowest();
         }
         let chances = || (dice.count > 1).then(|| self.sums_of(dice));
         dice.lowest() + self.take(sums as usize, chances) as i32
+    }
+
+    /// The present way has come to a roll with too many outcomes.
+    pub fn give_up(&self) {
+        self.search.borrow_mut().is_too_large = true;
     }
 
     pub fn follows(&self, rounds: i64) -> bool {

@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::branches::Branches;
 use super::joint::Joints;
-use crate::state::{Description, Lesson, Oracle, Span};
+use super::pools::{self, Outcomes};
+use crate::state::{Description, KeptDice, Lesson, Oracle, Pool, Span};
 
 /// What one player has learnt since the last stop that was no question.
 #[derive(Clone, Copy, Default, Hash)]
@@ -35,13 +36,14 @@ pub struct Guide {
     /// What has been done since the last way, beyond what any way takes.
     work: Cell<u64>,
     joints: RefCell<Joints>,
+    pools: RefCell<HashMap<Pool, Option<Outcomes>>>,
     views: RefCell<(Description, HashMap<u128, [u64; 2]>)>,
 }
 
 impl Guide {
     pub fn new() -> Self {
-        let (learnt, asked, work, joints, views) = Default::default();
-        Self { branches: Branches::new(), learnt, asked, work, joints, views }
+        let (learnt, asked, work, joints, pools, views) = Default::default();
+        Self { branches: Branches::new(), learnt, asked, work, joints, pools, views }
     }
 
     /// The [work](super::Effort) of the rules on the way that has just been played.
@@ -67,6 +69,16 @@ impl Guide {
 impl Oracle for Guide {
     fn roll(&self, dice: Dice) -> i32 {
         if self.is_asking() { dice.lowest() } else { self.branches.roll(dice) }
+    }
+
+    fn roll_pool(&self, pool: Pool) -> KeptDice {
+        let mut known = self.pools.borrow_mut();
+        let Some(all) = known.entry(pool).or_insert_with(|| pools::outcomes(pool)) else {
+            self.branches.give_up();
+            return KeptDice::new();
+        };
+        let take = || self.branches.take(all.kept.len(), || Some(all.chances.clone()));
+        all.kept[if self.is_asking() { 0 } else { take() }].clone()
     }
 
     fn choose(&self, count: u32) -> u32 {

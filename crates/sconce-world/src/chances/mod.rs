@@ -14,6 +14,7 @@ mod joint;
 mod onlooker;
 mod options;
 mod packing;
+mod pools;
 mod shelf;
 mod stages;
 mod turn;

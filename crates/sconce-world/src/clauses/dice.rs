@@ -6,7 +6,6 @@ use sconce_rules::{PlayerId, limits};
 use smallvec::SmallVec;
 
 use super::luck::{Lot, Use, is_attended};
-use super::merging;
 use crate::machine::*;
 use crate::state::*;
 
@@ -25,15 +24,12 @@ pub fn roll_for<M: Machine>(
     [count, sides]: [Int<M>; 2],
     cause: Int<M>,
 ) -> Int<M> {
-    let most = game
-        .look_up(count, limits::DICE as usize + 2, |count| Dice::most_narrow_sides(count).into());
     let plainly = |bits| {
-        // The word is read as a fraction, and the faces are its first digits in base `sides`.
         let (fraction, total) = (game.variable(bits), game.variable(count));
         game.repeat(0, count, |_| {
-            let scaled = fraction.get() * sides;
-            fraction.set(scaled & u32::MAX);
-            total.set(total.get() + (scaled >> 32));
+            let (digit, rest) = first_digit(fraction.get(), sides);
+            fraction.set(rest);
+            total.set(total.get() + digit);
         });
         total.get()
     };
@@ -45,13 +41,56 @@ pub fn roll_for<M: Machine>(
             _ => roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into(),
         }
     };
-    let total =
-        lot.read(game, (sides.at_most(most), plainly), ([count, sides, roller, cause], by_rust));
+    let plain = (are_narrow(game, [count, sides]), plainly);
+    let total = lot.read(game, plain, ([count, sides, roller, cause], by_rust));
     let highest = (count * sides).range()[1];
     match highest <= i32::MAX.into() {
         true => total.within(count.range()[0], highest),
         false => total.within(i32::MIN.into(), i32::MAX.into()),
     }
+}
+
+/// Whether one word gives all the faces fairly.
+#[inline(always)]
+fn are_narrow<M: Machine>(game: &View<M>, [count, sides]: [Int<M>; 2]) -> Flag<M> {
+    let most = |count| Dice::most_narrow_sides(count).into();
+    sides.at_most(game.look_up(count, limits::DICE as usize + 2, most))
+}
+
+/// A word is read as a fraction, and the faces follow from its digits in base `sides`.
+#[inline(always)]
+fn first_digit<M: Machine>(fraction: Int<M>, sides: Int<M>) -> (Int<M>, Int<M>) {
+    let scaled = fraction * sides;
+    (scaled >> 32, scaled & u32::MAX)
+}
+
+/// The word that gives all the faces of a roll, or -1 if they need more or the roll is attended.
+pub fn word_for<M: Machine>(game: &View<M>, lot: Lot<M>, dice: [Int<M>; 2]) -> Int<M> {
+    let by_rust = |game: &View<Now>, lot: Lot<Now>, dice: [i64; 2]| {
+        let is_plain = are_narrow(game, dice.map(Int::from)).get() && !is_attended(game);
+        if is_plain { lot.fetch(game).into() } else { -1 }
+    };
+    let word = lot.read(game, (are_narrow(game, dice), |bits| bits), (dice, by_rust));
+    word.within(-1, u32::MAX.into())
+}
+
+/// The faces that a word gives, highest first. Zeros follow, for as many dice as there might have been.
+pub fn faces_of<M: Machine>(word: Int<M>, [count, sides]: [Int<M>; 2]) -> SmallVec<[Int<M>; 8]> {
+    let may_be = |&dice: &u32| {
+        i64::from(dice) <= count.range()[1]
+            && sides.range()[0] <= Dice::most_narrow_sides(dice).into()
+    };
+    let (mut faces, mut fraction) = (SmallVec::<[Int<M>; 8]>::new(), word.max(0));
+    for die in (1..).take_while(may_be) {
+        let (digit, rest) = first_digit(fraction, sides);
+        let mut face = count.at_least(die).pick(digit + 1, 0);
+        for higher in &mut faces {
+            (*higher, face) = (higher.max(face), higher.min(face));
+        }
+        faces.push(face);
+        fraction = rest;
+    }
+    faces
 }
 
 fn roll_with_faces(
@@ -81,24 +120,14 @@ fn roll_with_faces(
     total
 }
 
-/// What is special about a roll (M4).
-#[derive(Clone, Copy)]
-pub struct Manner {
-    pub keep: Option<(bool, u32)>,
-    /// The key of the further throws of dice that explode.
-    pub explodes: Option<u64>,
-    pub wants_faces: bool,
-}
-
-/// The dice that count, highest first. Unless it `wants_faces`, only their sum is sure to be right.
-pub fn roll_each(
+/// A roll of a pool. `explosions` is the key of further throws, and `word` what [`word_for`] gave, if any.
+pub fn roll_pool(
     game: &View<Now>,
-    (player, lot): (PlayerId, Lot<Now>),
-    dice: Dice,
-    manner: Manner,
+    (player, lot, word): (PlayerId, Lot<Now>, Option<u32>),
+    (pool, explosions): (Pool, Option<u64>),
     cause: Int<Now>,
-) -> SmallVec<[i64; 8]> {
-    let (keep, explodes) = (manner.keep, manner.explodes.is_some());
+) -> KeptDice {
+    let Pool { dice, keep, explodes, .. } = pool;
     let roll =
         |faces: &[u32], forced| Roll { player, dice, faces: faces.into(), forced, keep, explodes };
     let fit = |faces: &[u32]| {
@@ -118,13 +147,14 @@ pub fn roll_each(
         .flatten()
     {
         Some(faces) => roll(&faces, true),
-        None if game.oracle().is_some() => return weigh_each(game, dice, manner),
+        None if let Some(oracle) = game.lent().oracle => return oracle.roll_pool(pool),
         None => {
-            let (mut faces, (luck, first)) =
+            let (mut faces, (luck, mut first)) =
                 (SmallVec::<[u32; 8]>::new(), lot.drawn(game, !dice.is_narrow()));
+            first.bits = word.unwrap_or(first.bits);
             luck.roll(first, dice, |mut face| {
                 faces.push(face);
-                for key in manner.explodes.into_iter().cycle().take(limits::EXPLOSIONS as usize) {
+                for key in explosions.into_iter().cycle().take(limits::EXPLOSIONS as usize) {
                     if face < dice.sides {
                         break;
                     }
@@ -139,38 +169,6 @@ pub fn roll_each(
     };
     let kept = roll.kept();
     game.tell(|| Event::Rolled { roll: Box::new(roll), cause: Cause::of(cause) });
-    kept
-}
-
-/// The solver takes the dice one at a time, and merges the ways that have kept the same.
-fn weigh_each(game: &View<Now>, dice: Dice, manner: Manner) -> SmallVec<[i64; 8]> {
-    /// A way that is less likely than this cannot change a float.
-    const NEGLIGIBLE: f64 = 1e-18;
-    let (oracle, sides, span) =
-        (game.lent().oracle.expect("it is there"), i64::from(dice.sides), merging::begin(game));
-    let throws = match (manner.explodes, sides) {
-        (None, _) => 0,
-        (_, 1) => limits::EXPLOSIONS.into(),
-        _ => (-NEGLIGIBLE.ln() / (sides as f64).ln()).ceil() as i64,
-    };
-    let mut kept = SmallVec::new();
-    for thrown in 0..dice.count {
-        merging::on_values(game, span, || {
-            kept.iter().chain(&[thrown.into()]).map(|&die| die as f64).collect::<Vec<_>>()
-        });
-        let (mut die, mut face) = (0, sides);
-        for _ in 0..=throws {
-            if face == sides {
-                face = 1 + i64::from(oracle.choose(dice.sides));
-                die += face;
-            }
-        }
-        kept.push(die);
-        Roll::keep_of(&mut kept, manner.keep);
-        if manner.keep.is_none() && !manner.wants_faces {
-            kept = [kept.iter().sum()].into_iter().collect();
-        }
-    }
     kept
 }
 

@@ -4,6 +4,7 @@ use std::hash::Hasher;
 
 use sconce_rules::luck::Dice;
 use sconce_scenario::{Expression, Slot, Steps};
+use smallvec::SmallVec;
 
 /// A hash of something that a player comes to know.
 pub enum Lesson {
@@ -13,8 +14,22 @@ pub enum Lesson {
 }
 
 /// Decides every roll and lot.
+/// A roll of which more matters than the plain sum (M4).
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pool {
+    pub dice: Dice,
+    pub keep: Option<(bool, u32)>,
+    pub explodes: bool,
+    pub wants_faces: bool,
+}
+
+/// The dice that count, highest first. Unless the faces are wanted, only their sum is sure to be right.
+pub type KeptDice = SmallVec<[i64; 8]>;
+
 pub trait Oracle {
     fn roll(&self, dice: Dice) -> i32;
+
+    fn roll_pool(&self, pool: Pool) -> KeptDice;
 
     /// A number below `count`.
     fn choose(&self, count: u32) -> u32;

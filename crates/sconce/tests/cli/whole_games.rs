@@ -204,3 +204,28 @@ fn what_if_measures_the_numbers_that_a_game_uses() {
         "{told}"
     );
 }
+
+#[test]
+fn dice_that_are_kept_or_explode_have_the_means_that_solve_gives() {
+    let rolls = [
+        "4d6kh3",
+        "2d20kl1",
+        "(1d5)d4kl2",
+        "6d6kh2",
+        "3d6!kh2",
+        "faces(3d8)[2]",
+        "count(faces((1d9)d2kh3))",
+    ];
+    for roll in rolls {
+        let text = format!(
+            "script = 'next'\nstats.x = {{}}\nplayers.Ann = {{}}\nmeasures.x = 'Ann.x'
+            laws.Roll.on.period_end = ['x = {roll}']"
+        );
+        let desk = Desk::with(&[("dice.toml", &text)]);
+        let measure = |job: &str| desk.sh(job).json()["cells"][0]["measures"]["x"].clone();
+        let exact = measure("solve dice.toml --json")["exact"].as_f64().unwrap();
+        let found = measure("sim dice.toml --trials 40000 --seed 1 --json");
+        let [low, high] = ["low", "high"].map(|end| found[end].as_f64().unwrap());
+        assert!((exact - (low + high) / 2.0).abs() < high - low, "{roll}: {exact}, {found}");
+    }
+}

@@ -6,10 +6,11 @@ use sconce_scenario::{Problem, Roll, in_units};
 
 use super::evaluate::{name, value};
 use super::frame::Frame;
-use crate::clauses::dice::{self, Manner};
+use crate::clauses::dice;
 use crate::clauses::luck::Lot;
 use crate::machine::scratch::FOUND;
 use crate::machine::*;
+use crate::state::Pool;
 
 /// The sum of the dice that count.
 #[inline(never)]
@@ -56,41 +57,38 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
         }
         let (purpose, highest, explodes) =
             (lot.purpose, roll.keep.as_ref().map(|keep| keep.0), roll.explodes);
-        let facts = [
-            owner,
-            earlier,
-            word,
-            count,
-            sides,
-            in_units(kept, 1).clamp(0, count),
-            roller,
-            frame.cause,
-        ];
-        let total = game.call_out(
-            facts,
-            move |game, [owner, earlier, word, count, sides, kept, roller, cause]| {
-                let manner = Manner {
-                    keep: highest.map(|highest| (highest, kept as u32)),
-                    explodes,
-                    wants_faces,
-                };
-                let (lot, dice) = (
-                    Lot::of_parts(purpose, [owner, earlier, word]),
-                    Dice { count: count as u32, sides: sides as u32 },
-                );
-                let kept = dice::roll_each(
-                    game,
-                    (game.id(roller.into()), lot),
-                    dice,
-                    manner,
-                    cause.into(),
-                );
-                kept.iter()
-                    .filter(|_| wants_faces)
-                    .for_each(|&die| game.push(FOUND, Int::from(die).over(1).bits()));
-                kept.iter().sum()
-            },
-        );
+        let (kept, bits) = (in_units(kept, 1).clamp(0, count), dice::word_for(game, lot, dice));
+        let faces = dice::faces_of(bits, dice);
+        let plainly = || {
+            let (first, end) = match highest {
+                None => (0.into(), count),
+                Some(true) => (0.into(), kept),
+                Some(false) => (count - kept, count),
+            };
+            let push = wants_faces.then(|| game.pusher(FOUND, faces.len()));
+            faces.iter().enumerate().fold(Int::from(0), |total, (at, &face)| {
+                let counts = first.at_most(at) & end.above(at);
+                push.iter().for_each(|push| push(counts, face.over(1).bits()));
+                total + counts.pick(face, 0)
+            })
+        };
+        let by_rust = move |game: &View<Now>, facts: [i64; 9]| {
+            let [owner, earlier, word, count, sides, kept, roller, cause, bits] = facts;
+            let keep = highest.map(|highest| (highest, kept as u32));
+            let dice = Dice { count: count as u32, sides: sides as u32 };
+            let pool = Pool { dice, keep, explodes: explodes.is_some(), wants_faces };
+            let lot = Lot::of_parts(purpose, [owner, earlier, word]);
+            let luck = (game.id(roller.into()), lot, bits.try_into().ok());
+            let kept = dice::roll_pool(game, luck, (pool, explodes), cause.into());
+            kept.iter()
+                .filter(|_| wants_faces)
+                .for_each(|&die| game.push(FOUND, Int::from(die).over(1).bits()));
+            kept.iter().sum()
+        };
+        let facts = [owner, earlier, word, count, sides, kept, roller, frame.cause, bits];
+        let goes_on = faces.first().map_or(false.into(), |it| it.is(sides) & explodes.is_some());
+        let total =
+            game.rarely_else(bits.below(0) | goes_on, || game.call_out(facts, by_rust), plainly);
         total.within(0, (count * sides).range()[1] * i64::from(1 + limits::EXPLOSIONS))
     };
     game.either(is_rolled & !is_too_large, throw, || 0.into())
