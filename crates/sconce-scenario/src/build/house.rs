@@ -206,7 +206,7 @@ impl Builder {
         }
         if let Some(seen_by) = keys.seen_by.as_ref().filter(|it| it.value == SeenBy::Nobody) {
             let problem = Problem::at(&seen_by.place, "a player always knows their own action");
-            self.problems.push(problem.fix("write \"owner\" to hide it from the others"));
+            self.problems.push(problem.fix("write \"owner\" to hide its arguments from the others, who always see that it is done"));
         }
         let amount = keys.amount.as_ref().map(|amount| match amount.value.0[..] {
             [low, high] if low.0 <= high.0 => low.0..=high.0,

@@ -243,6 +243,7 @@ impl Compiler<'_> {
         });
         let read = from.and_then(|from| self.reader.set(&from, scope));
         let read = self.problems.note(read);
+        let has_count = keys.count.is_some();
         let count =
             keys.count.filter(|count| !count.faulty).and_then(|count| match count.value.0[..] {
                 [exact] => Some(exact.into()..=exact.into()),
@@ -253,7 +254,7 @@ impl Compiler<'_> {
                 )
                 .fix("give the least and the most, like [1, 3]"))),
             });
-        let is_faulty = read.is_none();
+        let is_faulty = read.is_none() || (has_count && count.is_none());
         let (set, member, bound, slots) =
             read.unwrap_or((Set::List(Vec::new()), Type::Number, None, slot::FIRST_FREE));
         let is_optional = keys.optional == Some(true);

@@ -279,6 +279,8 @@ pub enum Expression {
     PlayerUntilGone(PlayerId),
     Period,
     Ended,
+    /// The `self` of the rule whose question is being answered.
+    Asker,
     Passed(ProposalId),
     InForce(LawId),
     Setting(Setting),
@@ -362,6 +364,7 @@ impl Expression {
             | Self::PlayerUntilGone(_)
             | Self::Period
             | Self::Ended
+            | Self::Asker
             | Self::Passed(_)
             | Self::InForce(_)
             | Self::Setting(_)

@@ -270,6 +270,7 @@ impl Footprint {
             }
             Expression::Brief(_) => self.add(Effect::Gathers),
             Expression::Own => self.add(Effect::ReadsSelf),
+            Expression::Asker => self.0.extend([Effect::ReadsSelf, Effect::ReachesHouse]),
             Expression::Period => self.add(Effect::ReadsPeriod),
             Expression::Figure(figure) => self.add(Effect::ReadsFigure(figure)),
             Expression::Roll(ref roll) => self.roll(roll),

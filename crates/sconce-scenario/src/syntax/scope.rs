@@ -34,6 +34,11 @@ impl Home {
         matches!(self, Self::Combat | Self::Timing | Self::Steps)
     }
 
+    /// Whether it can be worked out for the answer to a question.
+    pub fn may_answer(self) -> bool {
+        matches!(self, Self::Policy | Self::Condition | Self::Takes | Self::Steps | Self::Said)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Script => "an `expect` or a measure",

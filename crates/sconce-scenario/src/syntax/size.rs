@@ -115,6 +115,7 @@ impl Parser<'_, '_> {
             | E::Player(_)
             | E::PlayerUntilGone(_)
             | E::Ended
+            | E::Asker
             | E::Passed(_)
             | E::InForce(_)
             | E::OfCopy(..)

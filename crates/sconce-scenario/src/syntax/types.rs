@@ -34,7 +34,7 @@ pub(super) struct Parsed {
 }
 
 /// The names that only some events and actions bring, and where they do.
-const GIVEN_NAMES: [(&str, &str); 19] = [
+const GIVEN_NAMES: [(&str, &str); 20] = [
     ("target", "an action that has a target; a Talisman or an Ordinance needs `reach` for one"),
     ("amount", "damage, rolls, gains and losses, and things that have `amount = [LOW, HIGH]`"),
     ("destination", "`move`"),
@@ -54,6 +54,7 @@ const GIVEN_NAMES: [(&str, &str); 19] = [
     ),
     ("cause", "`gain`, `lose`, `change` and `enter`"),
     ("doer", "`gain`, `lose`, `change` and `enter`"),
+    ("asker", "steps, `requires`, `takes` and policies"),
     ("lost", "`on.deal_damage` and `on.take_damage`"),
     ("opening", "`would.roll` and the combat formulas"),
     ("copies", "the rules of a law, a room, a status, an Ability or a Talisman"),

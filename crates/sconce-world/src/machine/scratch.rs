@@ -48,6 +48,8 @@ pub mod deed {
     /// One more than the Ordinance for which an answer is being chosen, and how many questions are open.
     pub const ASKED_FOR: Field = register(14, COUNT);
     pub const QUESTIONS: Field = register(15, COUNT);
+    /// One more than the `asker` of the innermost one.
+    pub const ASKER: Field = register(24, [0, SEAT[1] + 1]);
 
     const TRIGGERS: (u8, u32) = (0, 16);
     pub const LIST: Field = field(TRIGGERS, 0, Width::U32, COUNT);

@@ -125,6 +125,9 @@ impl Parser<'_, '_> {
             _ if word.is("ended") => typed((Expression::Ended, Type::Flag)),
             _ if word.is("rules") && has_field => self.setting().and_then(typed),
             _ if is_name() || scenario.declares(&word.text) => Ok(None),
+            _ if word.is("asker") && self.scope.home.may_answer() => {
+                typed((Expression::Asker, Type::Player))
+            }
             _ => Ok(self
                 .set_word(word)?
                 .map(|(set, member)| Operand::Typed(gathered(set), Type::set_of(member)))),

@@ -1,7 +1,7 @@
 //! The meaning of an expression (L3). Scripts, policies, measures and rules all come here.
 
 use sconce_scenario::{
-    Bindings, Expression, Fact, Formula, Function, OfCopy, Operator, Property, RuleSource,
+    Bindings, Expression, Fact, Formula, Function, OfCopy, Operator, Property, RuleSource, Set,
     ThingKind, Whose, is_true, named,
 };
 
@@ -10,7 +10,7 @@ use super::{gathered, operands, rolls, searches, sets};
 use crate::clauses::copies::{piles, table};
 use crate::clauses::hooks::Names;
 use crate::clauses::{counts, dice, fields, merging, players, rooms, stats, statutes};
-use crate::machine::scratch::{FOUND, VALUES, turns};
+use crate::machine::scratch::{FOUND, VALUES, deed, turns};
 use crate::machine::*;
 use crate::state::*;
 
@@ -140,6 +140,7 @@ fn compound<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M
         Expression::PlayerUntilGone(player) => players::with_number(game, player.0.into()),
         Expression::Period => game.own(Progress::PERIOD),
         Expression::Ended => game.has_ended().count(),
+        Expression::Asker => game.register(deed::ASKER) - 1,
         Expression::Passed(proposal) => statutes::has_passed(game, *proposal).count(),
         Expression::InForce(law) => statutes::is_in_force(game, *law).count(),
         Expression::Setting(setting) => return setting.value(statutes::setting(game, *setting)),
@@ -174,6 +175,9 @@ fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -
                 .only_if(is_there & thing.exists())
         }
         Expression::Member(member) => searches::member(game, &member.0, &member.1, frame),
+        Expression::Gather(set) if let Set::Faces(roll) = &**set => {
+            gathered::gather(game, |exists| exists.set(rolls::push_faces(game, roll, frame)))
+        }
         Expression::Gather(set) => gathered::gather(game, |exists| {
             let mut push = |member: Real<M>| {
                 game.push(FOUND, member.bits());

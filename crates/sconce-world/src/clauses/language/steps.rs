@@ -16,7 +16,7 @@ use crate::clauses::copies::{piles, table};
 use crate::clauses::damage::{self, Blow, bounded};
 use crate::clauses::hooks::fate;
 use crate::clauses::{counts, knowing, minds, one_by_one, players, writing};
-use crate::machine::scratch::{FOUND, VALUES};
+use crate::machine::scratch::{FOUND, VALUES, deed};
 use crate::machine::*;
 use crate::state::{Cause, Event, Keeper, Mark, Progress, Shown};
 
@@ -99,7 +99,9 @@ fn carry_out<'p, M: Machine>(
             let seat = player(game, whom, frame)?;
             // The answer may run this very rule again, which must not draw the same luck.
             frame.remember_runs(game);
-            game.call(Family::Ask.of(ordinance.0), &[seat]);
+            game.with_register(deed::ASKER, frame.own.unwrap_or(NOBODY.into()) + 1, || {
+                game.call(Family::Ask.of(ordinance.0), &[seat])
+            });
         }
         Say { pieces, to } => say(game, pieces, to.as_ref(), frame),
         Win(winners) => win(game, winners, frame)?,

@@ -118,7 +118,7 @@ pub const CHOICES: &[(&str, &str)] = &[
     ),
     (
         "rolled",
-        "$number|$number|d6|(armour)d4|4d6kh3|2d20kl1|2d4!|Bo.roll(1, 6)|count(f in faces(4d6) where f > 4)",
+        "$number|$number|d6|(armour)d4|4d6kh3|2d20kl1|(armour)d3kl2|5d6kh2|2d4!|3d4!kh2|faces(3d6)[2]|Bo.roll(1, 6)|count(f in faces(4d6) where f > 4)",
     ),
     (
         "test",
@@ -129,7 +129,7 @@ pub const CHOICES: &[(&str, &str)] = &[
         "gold += $rolled|gold -= $rolled|pot += 1 if $test|draw(2)|Bo.draw(1)|shuffle deck|owes[Ann] += 1|mood[wild] = $rolled\
         |transfer hand random talisman room.heap|transfer room.heap every talisman hand|transfer deck 2 bottom talisman self\
         |give self Gem with rank = 4|take self Gem|give deck Spell|prized = hand[1]|take hand top talisman|give self Haste\
-        |give Bo Haste for 3|remaining(Haste) -= 1|ask Bo Object|ask Ann Object|end turn|say '{gold} and {pot}'|base_armour += 1\
+        |give Bo Haste for 3|remaining(Haste) -= 1|asker.gold += 1|ask Bo Object|ask Ann Object|end turn|say '{gold} and {pot}'|base_armour += 1\
         |board[d6] = none|health -= 2",
     ),
     (
