@@ -11,9 +11,6 @@ mod philox;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 
-use std::convert::Infallible;
-
-use rand::{Rng, TryRng};
 use sha2::{Digest, Sha256};
 
 use crate::PlayerId;
@@ -153,14 +150,14 @@ impl Luck {
         if bound <= NARROW {
             return scaled(lot.bits, bound);
         }
-        self.wide(lot.draw, lot.word).below(bound)
+        scaled_wide(self.wide(lot, 0)[0], bound)
     }
 
     /// Rolls `dice`, shows each face to `see`, and returns their sum.
     #[inline(always)]
     pub fn roll(&self, lot: Lot, dice: Dice, mut see: impl FnMut(u32)) -> i32 {
         if !dice.is_narrow() {
-            return self.wide(lot.draw, lot.word).roll(dice, &mut see);
+            return self.roll_wide(lot, dice, &mut see);
         }
         dice.read(lot.bits, see)
     }
@@ -176,12 +173,28 @@ impl Luck {
         }
     }
 
-    /// Sixteen more words that belong to one word of a block.
-    #[cold]
-    fn wide(&self, draw: Draw, word: usize) -> Stream<'_> {
-        let mut counter = draw.counter(self.trial);
-        counter[1] += (4 * word as u32) * Stream::STEP;
-        Stream { luck: self, counter, block: Block::default(), used: 4 }
+    /// The two long words of one of the further blocks that belong to a lot.
+    #[inline]
+    fn wide(&self, lot: Lot, block: u32) -> [u64; 2] {
+        // Blocks are counted in the bits above the largest player number.
+        let [first, second, third, fourth] = lot.draw.counter(self.trial);
+        let second = second + ((4 * lot.word as u32 + block + 1) << 25);
+        let words = self.scramble([first, second, third, fourth]).map(u64::from);
+        [words[0] | words[1] << 32, words[2] | words[3] << 32]
+    }
+
+    #[inline(never)]
+    fn roll_wide(&self, lot: Lot, dice: Dice, see: &mut dyn FnMut(u32)) -> i32 {
+        let mut sum = 0;
+        for thrown in (0..dice.count).step_by(2) {
+            for bits in self.wide(lot, thrown / 2).into_iter().take((dice.count - thrown) as usize)
+            {
+                let face = scaled_wide(bits, dice.sides) + 1;
+                see(face);
+                sum += face;
+            }
+        }
+        sum as i32
     }
 }
 
@@ -212,49 +225,10 @@ fn hashed(secret: &[u8; 32], counter: Block) -> Block {
     std::array::from_fn(|word| u32::from_le_bytes(words[word]))
 }
 
-/// Successive blocks as a `rand` generator.
-struct Stream<'a> {
-    luck: &'a Luck,
-    counter: Block,
-    block: Block,
-    used: usize,
-}
-
-impl Stream<'_> {
-    /// Blocks are counted in the bits above the largest player number.
-    const STEP: u32 = 1 << 25;
-
-    /// Our own mapping, since the one in `rand` may change between its versions.
-    fn below(&mut self, bound: u32) -> u32 {
-        ((u128::from(self.next_u64()) * u128::from(bound)) >> 64) as u32
-    }
-
-    fn roll(&mut self, dice: Dice, see: &mut dyn FnMut(u32)) -> i32 {
-        let faces = (0..dice.count).map(|_| self.below(dice.sides) + 1);
-        faces.inspect(|&face| see(face)).sum::<u32>() as i32
-    }
-}
-
-impl TryRng for Stream<'_> {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        if self.used == self.block.len() {
-            self.counter[1] += Self::STEP;
-            self.block = self.luck.scramble(self.counter);
-            self.used = 0;
-        }
-        self.used += 1;
-        Ok(self.block[self.used - 1])
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
-    }
+/// A number below `bound` from 64 bits.
+#[inline]
+fn scaled_wide(bits: u64, bound: u32) -> u32 {
+    ((u128::from(bits) * u128::from(bound)) >> 64) as u32
 }
 
 #[cfg(test)]

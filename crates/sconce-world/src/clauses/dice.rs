@@ -37,8 +37,14 @@ pub fn roll_for<M: Machine>(
         let dice = Dice { count: count as u32, sides: sides as u32 };
         match game.lent().oracle {
             Some(oracle) if !game.lent().attendance.may_be_forced => oracle.roll(dice).into(),
-            _ if dice.is_narrow() && !is_attended(game) => dice.read(lot.fetch(game), drop).into(),
-            _ => roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into(),
+            _ if is_attended(game) => {
+                roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into()
+            }
+            _ if dice.is_narrow() => dice.read(lot.fetch(game), drop).into(),
+            _ => {
+                let (luck, lot) = lot.drawn(game, true);
+                luck.roll(lot, dice, drop).into()
+            }
         }
     };
     let plain = (are_narrow(game, [count, sides]), plainly);
@@ -149,22 +155,25 @@ pub fn roll_pool(
         Some(faces) => roll(&faces, true),
         None if let Some(oracle) = game.lent().oracle => return oracle.roll_pool(pool),
         None => {
-            let (mut faces, (luck, mut first)) =
-                (SmallVec::<[u32; 8]>::new(), lot.drawn(game, !dice.is_narrow()));
-            first.bits = word.unwrap_or(first.bits);
-            luck.roll(first, dice, |mut face| {
-                faces.push(face);
+            let mut roll = roll(&[], false);
+            let throw = |mut face| {
+                roll.faces.push(face);
                 for key in explosions.into_iter().cycle().take(limits::EXPLOSIONS as usize) {
                     if face < dice.sides {
                         break;
                     }
-                    let (luck, further) =
-                        Lot::next(game, lot.owner, key).drawn(game, dice.sides > NARROW);
-                    face = luck.below(further, dice.sides) + 1;
-                    faces.push(face);
+                    face = 1 + below(game, Lot::next(game, lot.owner, key), dice.sides);
+                    roll.faces.push(face);
                 }
-            });
-            roll(&faces, false)
+            };
+            match word {
+                Some(word) => dice.read(word, throw),
+                None => {
+                    let (luck, first) = lot.drawn(game, !dice.is_narrow());
+                    luck.roll(first, dice, throw)
+                }
+            };
+            roll
         }
     };
     let kept = roll.kept();
@@ -236,11 +245,17 @@ pub fn choose<M: Machine>(game: &View<M>, lot: Lot<M>, count: Int<M>) -> Int<M> 
 fn choose_attended(game: &View<Now>, lot: Lot<Now>, count: u32) -> u32 {
     attend(game, lot, count, || match game.lent().oracle {
         Some(oracle) => oracle.choose(count),
-        None => {
-            let (luck, lot) = lot.drawn(game, count > NARROW);
-            luck.below(lot, count)
-        }
+        None => below(game, lot, count),
     })
+}
+
+/// A number below `count`, by luck alone.
+fn below(game: &View<Now>, lot: Lot<Now>, count: u32) -> u32 {
+    if count <= NARROW && !is_attended(game) {
+        return scaled(lot.bits(game).get() as u32, count);
+    }
+    let (luck, lot) = lot.drawn(game, count > NARROW);
+    luck.below(lot, count)
 }
 
 /// The place that a script has forced, or else that which luck gives. It is noted if lots are.

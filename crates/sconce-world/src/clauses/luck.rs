@@ -200,10 +200,11 @@ impl Lot<Now> {
         luck.block(draw)
     }
 
-    /// Its luck and its word, drawn alone.
+    /// Its luck and its word, drawn alone. What needs `much` reads further blocks, and not that word.
+    #[inline]
     pub fn drawn(self, game: &View<Now>, much: bool) -> (Luck, luck::Lot) {
         let (luck, draw, word) = self.address(game, much);
-        (luck, luck.lot(draw, word))
+        (luck, if much { luck::Lot { draw, word, bits: 0 } } else { luck.lot(draw, word) })
     }
 }
 

@@ -9,6 +9,7 @@ use sconce_scenario::{Action, Check, Gauge, Hook, KeyChange, Order, RuleSource, 
 use smallvec::SmallVec;
 
 use super::cause::Cause;
+use super::oracle::KeptDice;
 use super::reading::Shown;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -322,7 +323,7 @@ pub struct Roll {
     /// [`PlayerId::GAME`] for a step that has no `self`.
     pub player: PlayerId,
     pub dice: Dice,
-    pub faces: SmallVec<[u32; 8]>,
+    pub faces: SmallVec<[u32; 12]>,
     pub forced: bool,
     /// Whether the highest dice were kept or the lowest, and how many.
     pub keep: Option<(bool, u32)>,
@@ -332,26 +333,33 @@ pub struct Roll {
 
 impl Roll {
     /// What each die that counts came to, highest first.
-    pub fn kept(&self) -> SmallVec<[i64; 8]> {
-        let goes_on = |&face: &u32| self.explodes && face == self.dice.sides;
-        let (mut dice, mut faces) = (SmallVec::<[i64; 8]>::new(), &self.faces[..]);
-        while !faces.is_empty() {
-            let throws = 1 + faces
-                .iter()
-                .take(limits::EXPLOSIONS as usize)
-                .take_while(|it| goes_on(it))
-                .count();
-            let (die, rest) = faces.split_at(throws.min(faces.len()));
-            dice.push(die.iter().copied().map(i64::from).sum());
-            faces = rest;
+    pub fn kept(&self) -> KeptDice {
+        let (mut dice, mut further) = (KeptDice::new(), 0);
+        for &face in &self.faces {
+            match dice.last_mut().filter(|_| further > 0) {
+                Some(die) => *die += i64::from(face),
+                None => dice.push(face.into()),
+            }
+            let goes_on = self.explodes && face == self.dice.sides && further < limits::EXPLOSIONS;
+            further = if goes_on { further + 1 } else { 0 };
         }
         Self::keep_of(&mut dice, self.keep);
         dice
     }
 
     /// Leaves only the dice that count, highest first.
-    pub(crate) fn keep_of(dice: &mut SmallVec<[i64; 8]>, keep: Option<(bool, u32)>) {
-        dice.sort_unstable_by(|a, b| b.cmp(a));
+    pub(crate) fn keep_of(dice: &mut KeptDice, keep: Option<(bool, u32)>) {
+        match dice.as_mut_slice() {
+            // The order of a few dice is all luck, so a sort that takes no branch is quicker.
+            few if few.len() <= 16 => (1..few.len()).for_each(|next| {
+                let sink = |die: i64, higher: &mut i64| {
+                    std::mem::replace(higher, die.max(*higher)).min(die)
+                };
+                let die = few[next];
+                few[next] = few[..next].iter_mut().fold(die, sink);
+            }),
+            many => many.sort_unstable_by(|a, b| b.cmp(a)),
+        }
         match keep {
             Some((true, count)) => dice.truncate(count as usize),
             Some((false, count)) => drop(dice.drain(..dice.len().saturating_sub(count as usize))),

@@ -24,7 +24,7 @@ pub struct Pool {
 }
 
 /// The dice that count, highest first. Unless the faces are wanted, only their sum is sure to be right.
-pub type KeptDice = SmallVec<[i64; 8]>;
+pub type KeptDice = SmallVec<[i64; 16]>;
 
 pub trait Oracle {
     fn roll(&self, dice: Dice) -> i32;

@@ -215,8 +215,8 @@ fn the_refereed_example_verifies_against_what_was_posted() {
 fn a_do_gives_a_time_to_a_status_that_no_rule_times() {
     let desk = Desk::with(&[("house.toml", &format!("{HOUSE}\nstatuses.Dazed = {{}}"))]);
     desk.fed(PLAY, "next\ndo give Alice Dazed for 2\nnext\n").ok();
-    let rest = "expect Alice has Dazed\nnext 2\nexpect not Alice has Dazed
-        undo\nexpect Alice has Dazed\nnext 2\nexpect not Alice has Dazed\n";
+    let rest = "expect Alice.owns(Dazed) == 1\nnext 2\nexpect Alice.owns(Dazed) == 0
+        undo\nexpect Alice.owns(Dazed) == 1\nnext 2\nexpect Alice.owns(Dazed) == 0\n";
     desk.fed("play game.sconce --strict -q", rest).ok();
     assert_eq!(desk.sh("replay game.sconce --json").json()["period"], 5);
 }

@@ -183,16 +183,13 @@ pub fn for_each<'p, M: Machine>(
 fn rank(game: &View<Now>, [start, end]: [i64; 2]) -> i64 {
     game.memory().with_list(list_of(FOUND.entry), |words| {
         let score = |pair: &[u32; 4]| f64::from_bits(u64::from(pair[3]) << 32 | u64::from(pair[2]));
-        // Scores that are equal on paper tie.
-        let level = |pair: &[u32; 4]| {
-            if score(pair).abs() < 1e6 {
-                (score(pair) * 1e9).round() / 1e9 + 0.0
-            } else {
-                score(pair)
-            }
-        };
         let found = &mut words[2 * start as usize..2 * end as usize];
-        found.as_chunks_mut().0.sort_by(|a, b| level(b).total_cmp(&level(a)));
+        // Scores that are equal on paper tie.
+        for pair in found.as_chunks_mut().0.iter_mut().filter(|it| score(it).abs() < 1e6) {
+            let level = ((score(pair) * 1e9).round() / 1e9 + 0.0).to_bits();
+            (pair[2], pair[3]) = (level as u32, (level >> 32) as u32);
+        }
+        found.as_chunks_mut().0.sort_by(|a, b| score(b).total_cmp(&score(a)));
         (0..found.len() / 4).for_each(|at| found.copy_within(4 * at..4 * at + 2, 2 * at));
     });
     start + (end - start) / 2
