@@ -17,6 +17,7 @@ pub enum Effect {
     ReadsSelf,
     /// It reads something of a player who may not be `self`.
     ReadsOthers,
+    ReadsAsker,
     ReadsPeriod,
     Reads(Field),
     /// It reads a name that it has not bound itself.
@@ -270,7 +271,9 @@ impl Footprint {
             }
             Expression::Brief(_) => self.add(Effect::Gathers),
             Expression::Own => self.add(Effect::ReadsSelf),
-            Expression::Asker => self.0.extend([Effect::ReadsSelf, Effect::ReachesHouse]),
+            Expression::Asker => {
+                self.0.extend([Effect::ReadsAsker, Effect::ReadsSelf, Effect::ReachesHouse])
+            }
             Expression::Period => self.add(Effect::ReadsPeriod),
             Expression::Figure(figure) => self.add(Effect::ReadsFigure(figure)),
             Expression::Roll(ref roll) => self.roll(roll),

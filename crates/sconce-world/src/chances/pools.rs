@@ -7,8 +7,9 @@ use sconce_rules::limits;
 
 use crate::state::{KeptDice, Pool, Roll};
 
-/// A pool is too large if so many pairs of a die and the dice before it must be looked at.
-const MOST_PAIRS: usize = 10_000_000;
+/// A pool is too large if it has more outcomes, or if more pairs of a die and the dice before it must be looked at.
+const MOST_OUTCOMES: usize = 200_000;
+const MOST_PAIRS: usize = 3_000_000;
 /// A way that is less likely than this cannot change a float.
 const NEGLIGIBLE: f64 = 1e-18;
 
@@ -38,6 +39,9 @@ pub fn outcomes(pool: Pool) -> Option<Outcomes> {
             }
         }
         all.retain(|_, chance| *chance > 0.0);
+        if all.len() > MOST_OUTCOMES {
+            return None;
+        }
     }
     Some(Outcomes { chances: all.values().copied().collect(), kept: all.into_keys().collect() })
 }

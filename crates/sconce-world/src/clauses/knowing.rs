@@ -11,6 +11,7 @@ use super::choices::Pick;
 use super::copies::{piles, table};
 use super::views::{self, owners, sees, sees_into};
 use super::{counts, merging, players, stats};
+use crate::machine::scratch::deed;
 use crate::machine::*;
 use crate::state::*;
 
@@ -55,7 +56,7 @@ fn show_views(game: &View<Now>, oracle: &dyn Oracle) {
         (seat.get() >= 0).then_some(seat)
     });
     let describe = |description: &mut Description| {
-        std::ptr::from_ref(game.plan).hash(description);
+        (std::ptr::from_ref(game.plan), game.register(deed::ASKER).get()).hash(description);
         merging::describe_game(game, description);
     };
     let seen = oracle.views(&describe, &|| seats.map(|it| it.map_or(0, |seat| view(game, seat))));

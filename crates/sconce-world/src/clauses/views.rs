@@ -11,7 +11,7 @@ use zerocopy::IntoBytes;
 use super::copies::{piles, table};
 use super::language::gathered;
 use super::{players, stats};
-use crate::machine::scratch::VALUES;
+use crate::machine::scratch::{VALUES, deed};
 use crate::machine::*;
 use crate::state::*;
 
@@ -146,6 +146,7 @@ pub fn view(game: &View<Now>, viewer: Int<Now>) -> u64 {
     let hidden = &game.plan.minds.with_hidden_stats;
     let progress = [Progress::PERIOD, Progress::TURN, Progress::PICKS];
     let digest = progress.into_iter().fold(0, |digest, it| mix(digest, game.own(it).get() as u64));
+    let digest = digest ^ game.register(deed::ASKER).get() as u64;
     let mut open = Words { digest, run: [0; _], filled: 0 };
     OPEN.into_iter().for_each(|column| open.add(game, column, usize::MAX));
     for (owner, column, most) in [

@@ -40,6 +40,8 @@ pub struct Rounds {
     pub has_choices: bool,
     has_proposals: bool,
     pub business_reads_others: bool,
+    /// Whether a player who is asked is told by whom. They are if anything reads `asker`.
+    pub tells_asker: bool,
     /// Whether no deed in another room can change what a player picks.
     pub picks_keep_to_rooms: bool,
     /// Whether any rule asks who is in a room.
@@ -146,6 +148,7 @@ impl Rounds {
             picks_again: takes_turns || repeats_picks || asks,
             has_choices,
             has_proposals: !scenario.proposals.is_empty(),
+            tells_asker: whole.has(Effect::ReadsAsker),
             business_reads_others: of_business.has(Effect::ReadsOthers),
             picks_keep_to_rooms: !of_picks.has(Effect::ReachesHouse) && !reads_changing_rooms,
             look_into_rooms: footprints

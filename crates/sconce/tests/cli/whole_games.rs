@@ -229,3 +229,28 @@ fn dice_that_are_kept_or_explode_have_the_means_that_solve_gives() {
         assert!((exact - (low + high) / 2.0).abs() < high - low, "{roll}: {exact}, {found}");
     }
 }
+
+#[test]
+fn a_solved_or_searching_player_knows_who_asks() {
+    let text = r#"
+        script = "next"
+        rules = { goal = "score", actions = [] }
+        stats.score = {}
+        players = { Ann = {}, Bob = {}, Cy = {} }
+        measures.score = "Cy.score"
+        laws.Offers.on.period_end = ["ask Cy Accept if self != Cy and chance(1/2)"]
+        ordinances.Accept = { asked = true, uses = "any", steps = ["score += if(asker == Ann, 1, -1)"] }"#;
+    let desk = Desk::with(&[("offers.toml", text)]);
+    let solved = desk.sh("solve offers.toml --best Cy --maximize score").ok();
+    assert!(solved.contains("from 0 to 0.5"), "{solved}");
+    let sampled = "sim offers.toml --set players.Cy.policy=search --trials 200 --seed 1 --json";
+    let score = desk.sh(sampled).json()["cells"][0]["measures"]["score"]["estimate"].as_f64();
+    assert!(score > Some(0.4), "{score:?}");
+}
+
+#[test]
+fn solve_refuses_a_pool_with_too_many_outcomes() {
+    let text = "script = 'next'\nstats.x = {}\nplayers.Ann = {}\nmeasures.x = 'Ann.x'
+        laws.Roll.on.period_end = ['x = 1d1000000!']";
+    Desk::with(&[("dice.toml", text)]).sh("solve dice.toml").fails(2, "sconce sim");
+}

@@ -99,9 +99,13 @@ fn carry_out<'p, M: Machine>(
             let seat = player(game, whom, frame)?;
             // The answer may run this very rule again, which must not draw the same luck.
             frame.remember_runs(game);
-            game.with_register(deed::ASKER, frame.own.unwrap_or(NOBODY.into()) + 1, || {
-                game.call(Family::Ask.of(ordinance.0), &[seat])
-            });
+            let ask = || game.call(Family::Ask.of(ordinance.0), &[seat]);
+            match game.plan.rounds.tells_asker {
+                true => {
+                    game.with_register(deed::ASKER, frame.own.map_or(0.into(), |it| it + 1), ask)
+                }
+                false => ask(),
+            };
         }
         Say { pieces, to } => say(game, pieces, to.as_ref(), frame),
         Win(winners) => win(game, winners, frame)?,
