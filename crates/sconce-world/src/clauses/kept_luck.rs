@@ -237,7 +237,6 @@ fn write_counters(
     if !of_players {
         return players.fill(PlayerId::GAME.0);
     }
-    // Every trial has the same players in the same seats.
     let (number, stride) = ([Identity::PLAYER.offset as usize / 4], words_of::<Identity>());
     memory.each_row(Identity::COLUMN, stride, rows, number, |at, [player]| players[at] = player);
 }

@@ -4,7 +4,7 @@ use sconce_rules::{Death, Keyword, Settings, Trait, Turns};
 use sconce_scenario::*;
 
 use super::{Lines, Minds};
-use crate::state::{Globals, Round, Step, has_choices};
+use crate::state::{Globals, Layout, Round, Step, has_choices};
 
 /// Whom one deed of a round can have to do with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,14 +121,7 @@ impl Rounds {
                 scenario.rooms.kinds.iter().any(|kind| !kind.each_period.is_empty())
             }
             Round::PeriodEnd => scenario.rulebook.has(Hook::PeriodEnd),
-            Round::Expiry => {
-                let times_all =
-                    whole.has(Effect::TimesStatuses) || scenario.history.may_time_any_status();
-                scenario
-                    .things
-                    .iter()
-                    .any(|it| it.is_timed() || (times_all && it.kind == ThingKind::Status))
-            }
+            Round::Expiry => !Layout::timed_things(scenario, whole).is_empty(),
         };
         let repeats_picks = is_played(Round::Picks) && can_be(Setting::Picks, |it| it.picks > 1);
         let reads_changing_rooms = footprints[Round::Picks as usize].has(Effect::WritesRoom)

@@ -55,19 +55,24 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `footprint` is that of the whole scenario. `further_marks` are those that its turns need.
-    pub fn new(scenario: &Scenario, footprint: &Footprint, mut further_marks: Vec<Mark>) -> Self {
+    /// The things that can have a time.
+    pub fn timed_things(scenario: &Scenario, footprint: &Footprint) -> Vec<ThingId> {
         let times_all =
             footprint.has(Effect::TimesStatuses) || scenario.history.may_time_any_status();
         let is_timed =
             |thing: &Thing| thing.is_timed() || (times_all && thing.kind == ThingKind::Status);
+        let things = (0..).map(ThingId).zip(&scenario.things);
+        things.filter(|(_, thing)| is_timed(thing)).map(|(id, _)| id).collect()
+    }
+
+    /// `footprint` is that of the whole scenario. `further_marks` are those that its turns need.
+    pub fn new(scenario: &Scenario, footprint: &Footprint, mut further_marks: Vec<Mark>) -> Self {
         let tells_apart = footprint.has(Effect::UsesCopies)
             || copies_differ(scenario)
             || scenario.things.iter().any(|it| it.each_copy);
         let has_choices =
             !further_marks.is_empty() || footprint.has(Effect::Asks) || has_choices(scenario);
         further_marks.extend(footprint.has(Effect::Wins).then_some(Mark::Won));
-        let things = (0..).map(ThingId).zip(&scenario.things);
         let keepers = scenario.ordinances.iter().scan(0, |end, ordinance| {
             *end += ordinance.opens.map_or(0, |_| ordinance.rooms.len() as u32);
             Some(*end)
@@ -81,7 +86,7 @@ impl Layout {
             has_activity: scenario.ordinances.iter().any(|ordinance| ordinance.ongoing),
             is_dense: true,
             first_abilities: scenario.ability_count.min(Abilities::default().copies.len() as u32),
-            timed: things.filter(|(_, thing)| is_timed(thing)).map(|(id, _)| id).collect(),
+            timed: Self::timed_things(scenario, footprint),
             copies: tells_apart.then(|| CopyLayout::new(scenario)),
             further_marks,
             usable_things: (0..scenario.things.len() as u32).map(place_of).collect(),

@@ -13,7 +13,6 @@ pub enum Lesson {
     Heard(u64),
 }
 
-/// Decides every roll and lot.
 /// A roll of which more matters than the plain sum (M4).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pool {
@@ -26,6 +25,7 @@ pub struct Pool {
 /// The dice that count, highest first. Unless the faces are wanted, only their sum is sure to be right.
 pub type KeptDice = SmallVec<[i64; 16]>;
 
+/// Decides every roll and lot.
 pub trait Oracle {
     fn roll(&self, dice: Dice) -> i32;
 
