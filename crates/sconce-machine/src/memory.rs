@@ -15,7 +15,7 @@ pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 18;
 /// A list has room for this much past its end, so that one check of where a row begins serves several rows.
 pub(crate) const SPARE_BYTES: u32 = 512;
-pub const REGISTERS: usize = 35;
+pub const REGISTERS: usize = 36;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 

@@ -3,7 +3,7 @@
 use sconce_machine::{CAN_COMPILE, Later};
 use sconce_rules::{Keyword, OrdinanceId, StatId, Trait};
 
-use crate::clauses::damage::{self, Blow, bounded};
+use crate::clauses::damage::{self, Blow, Stage, bounded};
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{evaluate, hosts, lists};
 use crate::clauses::policies::candidates::Attempt;
@@ -54,12 +54,15 @@ fn run<M: Machine>(
         }
         Family::Refresh => modifiers::sum_again(game, seat(0)),
         Family::Die => death::die(game, seat(0), seat_if_any(1)),
-        Family::Deal => {
+        Family::Deal | Family::PassOn => {
             let difference = bounded(arguments[2]);
-            damage::deal(
-                game,
-                Blow { dealer: seat_if_any(0), victim: seat(1), difference, cause: number(3) },
-            );
+            let blow =
+                Blow { dealer: seat_if_any(0), victim: seat(1), difference, cause: number(3) };
+            if family == Family::Deal {
+                damage::deal(game, blow);
+            } else {
+                damage::land(game, blow, difference, Stage::PassedOn);
+            }
         }
         Family::DestroyAbility => things::destroy_one(game, seat(0)),
         Family::RunTriggers => hooks::run_triggers(game),

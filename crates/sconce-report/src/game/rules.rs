@@ -138,7 +138,7 @@ pub(super) fn sentence(words: Wording, viewer: Viewer, event: &Event) -> Option<
             }
         }
         Event::Redirected { from, to, amount, .. } => {
-            format!("The {amount} damage to {} passes to {}.", name(from), name(to))
+            format!("{amount} damage passes from {} to {}.", name(from), name(to))
         }
         Event::Enforced { law, in_force: true, .. } => {
             format!("The law {} comes into force.", names.law(law))

@@ -246,8 +246,8 @@ impl Compiler<'_> {
         let has_count = keys.count.is_some();
         let count =
             keys.count.filter(|count| !count.faulty).and_then(|count| match count.value.0[..] {
-                [exact] => Some(exact.into()..=exact.into()),
-                [least, most] if least.0 <= most.0 => Some(least.into()..=most.into()),
+                [exact] => Some(exact.0..=exact.0),
+                [least, most] if least.0 <= most.0 => Some(least.0..=most.0),
                 _ => self.problems.note(Err(Problem::at(
                     &count.place,
                     "`count` must be a number or a range",

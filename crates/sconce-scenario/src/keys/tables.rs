@@ -1,8 +1,7 @@
 //! Every table of a scenario file, and every key in it.
 
 use sconce_rules::limits::{
-    AMOUNT, ARGUMENT_MEMBERS, ATTRIBUTE, DICE, LEVEL, METER, MOVES, PICKS, PLAYERS, ROOMS,
-    STAT_TRAIT, TRAIT, WEALTH,
+    AMOUNT, ATTRIBUTE, DICE, LEVEL, METER, MOVES, PICKS, PLAYERS, ROOMS, STAT_TRAIT, TRAIT, WEALTH,
 };
 use sconce_rules::{Attribute, Death, Keyword, Permit, StandDownLasts, Trait, TurnOrder, Turns};
 
@@ -400,7 +399,7 @@ keys! {
         /// The set that the argument is drawn from.
         from: Text,
         /// `[LEAST, MOST]`, or one number. With this, the argument is a set of that many members.
-        count: Located<OneOrMore<Whole<0, ARGUMENT_MEMBERS>>>,
+        count: Located<OneOrMore<MemberCount>>,
         /// Whether an empty set gives `none`, and leaves the action legal.
         optional: bool,
     }

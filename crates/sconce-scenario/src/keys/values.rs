@@ -110,6 +110,24 @@ impl<const MIN: i64, const MAX: i64> Shape for Count<MIN, MAX> {
     }
 }
 
+/// How many members an argument has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MemberCount(pub u32);
+
+type Members = Whole<0, { limits::ARGUMENT_MEMBERS }>;
+
+impl Shape for MemberCount {
+    fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
+        let otherwise =
+            ", and put a limit that varies in `requires`, like `count(targets) <= level`";
+        problems.note(Members::read_or(key, node, otherwise)).map(|count| Self(count.into()))
+    }
+
+    fn schema() -> Json {
+        Members::schema()
+    }
+}
+
 /// The starting value of a meter, in steps of 1/`PARTS`; `None` is `"max"`.
 #[derive(Clone, Debug)]
 pub(crate) struct Reading<const PARTS: i64> {

@@ -62,6 +62,7 @@ pub enum Effect {
     IsReplaceable,
     /// It may cancel or redirect the event that it replaces.
     StopsEvent,
+    RedirectsPart,
     Enforces(LawId),
     /// It reads or writes this.
     Concerns(Topic),
@@ -506,6 +507,12 @@ impl Footprint {
             Instruction::Damage { .. } => {
                 self.0.extend([Effect::IsReplaceable, Effect::Harms, Effect::Damages])
             }
+            Instruction::RedirectPart(_) => self.0.extend([
+                Effect::IsReplaceable,
+                Effect::Harms,
+                Effect::Damages,
+                Effect::RedirectsPart,
+            ]),
             Instruction::Give { to, thing, periods, .. } => {
                 periods.iter().for_each(|_| self.time(scenario, thing));
                 for lasts in scenario.things.iter().filter_map(|thing| thing.lasts_formula) {

@@ -280,6 +280,11 @@ impl Parameter {
     pub fn kind(&self) -> Type {
         if self.count.is_some() { Type::set_of(self.member) } else { self.member }
     }
+
+    /// Whether two members of its set can be one choice (M7.2).
+    pub fn may_repeat(&self) -> bool {
+        self.member == Type::Copy || !self.set.has_no_repeats()
+    }
 }
 
 impl Procedure {

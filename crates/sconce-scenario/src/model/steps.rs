@@ -101,6 +101,8 @@ pub enum Instruction {
     EndGame,
     Cancel,
     Redirect(Expression),
+    /// `redirect WHO N`.
+    RedirectPart([Expression; 2]),
 }
 
 #[derive(Clone, Debug)]
@@ -218,6 +220,7 @@ impl Step {
             | Instruction::Ask(one, _)
             | Instruction::Win(Winners::One(one))
             | Instruction::Disengage { player: one, .. } => vec![one],
+            Instruction::RedirectPart(parts) => parts.iter().collect(),
             Instruction::Damage { dealer, victim, amount } => {
                 dealer.iter().chain([victim, amount]).collect()
             }

@@ -118,7 +118,9 @@ fn variable(read: Expression, amount: Option<i64>) -> Result<Variable, &'static 
             return Err("only a proposal or `amend` changes a setting; use a stat of the game");
         }
         Expression::Gather(_) => {
-            return Err("write one value at a time: give an index, or use `for each`");
+            return Err(
+                "write one value at a time, like `for each i in 1..3: list[i] = chosen[i]`",
+            );
         }
         Expression::Owns(_) | Expression::Pile(..) => return Err("use `give` or `take`"),
         Expression::InForce(_) => return Err("use `enact` or `repeal`"),

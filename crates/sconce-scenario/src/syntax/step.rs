@@ -137,7 +137,12 @@ pub(super) fn step(parser: &mut Parser<'_, '_>, lines: &mut Lines<'_>) -> Read<S
                 .fix("write `end game` or `end turn`; a block ends with its indentation"));
         }
         Opening::Cancel if parser.scope.powers.cancel => Instruction::Cancel,
-        Opening::Redirect if parser.scope.powers.redirect => Instruction::Redirect(who(parser)?),
+        Opening::Redirect if parser.scope.powers.redirect => match who(parser)? {
+            guard if parser.cursor.is_done() || parser.cursor.sees(&["if"]) => {
+                Instruction::Redirect(guard)
+            }
+            guard => Instruction::RedirectPart([guard, parser.amount(Gauge::Health.parts())?]),
+        },
         Opening::Cancel => {
             let fix = "it belongs in a `would` list other than `would.roll`; \
                 to end a list write `done`, and to bar an action use `forbid`";

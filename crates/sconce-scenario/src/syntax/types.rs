@@ -267,6 +267,9 @@ pub(super) fn typed(
         }
         Type::Number => "use a number or a numeric field, like `Alice.health`".to_owned(),
         Type::Choice(list) => format!("use one of `{}`", choices(scenario, list).join("`, `")),
+        Type::Player if natural == Some(Type::Copy) => {
+            "name its `holder`; a copy has stats and no statuses, so to time one keep a `period` in a stat with `of = \"talisman\"`".to_owned()
+        }
         _ => "use a name of that kind, a field that holds one, or `none`".to_owned(),
     };
     Err(Problem::at(&cursor.place(parsed.span), cause).fix(fix))

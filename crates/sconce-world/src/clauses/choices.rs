@@ -166,13 +166,6 @@ fn each_legal<M: Machine>(
 /// Pushes each legal way to take the action at this place among the plan's.
 pub fn push_legal<M: Machine>(game: &View<M>, seat: Int<M>, place: usize) {
     let action = game.plan.lines.actions[place];
-    if arguments::needs_interpreter(game, action) {
-        game.call_out([seat], move |game, [seat]| {
-            push_legal(game, seat.into(), place);
-            0
-        });
-        return;
-    }
     each_legal(game, seat, action, &mut |deed| Pick::of(place, deed).push(game));
 }
 

@@ -22,6 +22,14 @@ pub struct Blow<M> {
     pub cause: Int<M>,
 }
 
+/// How damage comes to its victim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    Dealt,
+    /// It was redirected, so the dealer's replacements have run.
+    PassedOn,
+}
+
 /// What came of a blow, for the exchange that tells of it. It is empty if nobody listens.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outcome {
@@ -45,6 +53,11 @@ pub fn strike<M: Machine>(game: &View<M>, blow: Blow<M>) {
     game.call(Family::Deal, &[blow.dealer, blow.victim, blow.difference, blow.cause]);
 }
 
+/// A part of the damage that is being replaced goes to another player (L7.3).
+pub fn pass_on<M: Machine>(game: &View<M>, dealer: Int<M>, guard: Int<M>, part: Int<M>) {
+    game.call(Family::PassOn, &[dealer, guard, part, game.register(deed::BLOW)]);
+}
+
 /// The victim takes the difference, plus the dealer's `damage_dealt`, plus their own `damage_taken`,
 /// and at least 0 (3.4).
 #[inline]
@@ -58,12 +71,19 @@ pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
     let offered =
         (blow.difference + dealt + modifiers::trait_of(game, blow.victim, Trait::DamageTaken))
             .max(0);
+    land(game, blow, offered, Stage::Dealt)
+}
+
+/// What is left of the `offered` damage after the replacements is taken from someone's Health.
+#[inline]
+pub fn land<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>, stage: Stage) -> Outcome {
+    let (has_dealer, dealer) = (blow.dealer.at_least(0), players::seated(game, blow.dealer));
     let (outcome, told, halves) =
         (Cell::new(Outcome::default()), game.told(), |it: Int<M>| Halves(it.get() as i32));
     let is_dealt = offered.above(0) & players::is_alive(game, blow.victim);
     game.attempt(|| {
         game.require(is_dealt)?;
-        let (victim, amount) = replaced(game, blow, offered)?;
+        let (victim, amount) = replaced(game, blow, offered, stage)?;
         let names = |own, other| Names {
             other,
             amount: amount.over(Gauge::Health.parts()),
@@ -77,7 +97,7 @@ pub fn deal<M: Machine>(game: &View<M>, blow: Blow<M>) -> Outcome {
         let end = game.register(deed::QUEUED);
         death::lose_health(game, victim, amount, (blow.dealer, blow.cause), |health| {
             // An exchange tells of its own damage, unless a replacement has had something to tell.
-            let is_replaced = game.told() > told;
+            let is_replaced = game.told() > told || stage == Stage::PassedOn;
             if is_replaced || !blow.cause.is(Cause::Combat.code()).get() {
                 gauges::tell_change(game, victim, Gauge::Health, health, blow.cause);
             }
@@ -118,13 +138,18 @@ fn names<M: Machine>(game: &View<M>, blow: Blow<M>, own: Int<M>) -> Names<M> {
 
 /// Who takes how much once the dealer's replacements have run, and then the victim's (L7).
 #[inline(always)]
-fn replaced<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>) -> Flow<(Int<M>, Int<M>)> {
+fn replaced<M: Machine>(
+    game: &View<M>,
+    blow: Blow<M>,
+    offered: Int<M>,
+    stage: Stage,
+) -> Flow<(Int<M>, Int<M>)> {
     let (victim, amount) = (game.variable(blow.victim), game.variable(offered));
     let stands = |left: Int<M>| {
         amount.set(bounded(left));
         game.require(left.above(0) & players::is_alive(game, victim.get()))
     };
-    if hooks::has(game, Hook::WouldDealDamage) {
+    if stage == Stage::Dealt && hooks::has(game, Hook::WouldDealDamage) {
         game.when(blow.dealer.at_least(0), || {
             let dealer = players::seated(game, blow.dealer);
             let names = Names { other: blow.victim, ..names(game, blow, dealer) };
@@ -138,8 +163,13 @@ fn replaced<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>) -> Flow<
             victim.get(),
             (amount.get(), Names { other: blow.dealer, ..names(game, blow, victim.get()) }),
         );
-        let replaced =
-            hooks::run_replacements(game, taker, Hook::WouldTakeDamage, offer, may_redirect.into());
+        let run = || {
+            hooks::run_replacements(game, taker, Hook::WouldTakeDamage, offer, may_redirect.into())
+        };
+        let replaced = match game.plan.damage_is_split {
+            true => game.with_register(deed::BLOW, blow.cause, run),
+            false => run(),
+        };
         game.require(replaced.fate.is_not(fate::CANCELLED))?;
         if game.plan.damage_is_redirected {
             victim.set(replaced.happens().select(taker, players::seated(game, replaced.fate)));
@@ -147,7 +177,7 @@ fn replaced<M: Machine>(game: &View<M>, blow: Blow<M>, offered: Int<M>) -> Flow<
         stands(replaced.amount)
     };
     if hooks::has(game, Hook::WouldTakeDamage) {
-        taking(true)?;
+        taking(stage == Stage::Dealt)?;
         // Damage is redirected once at most (L7.3).
         game.rarely(victim.get().is_not(blow.victim), || taking(false))?;
     }

@@ -39,6 +39,7 @@ pub mod questions;
 pub mod recovery;
 pub mod referee;
 pub mod rooms;
+mod runaway;
 pub mod sleep;
 pub mod spending;
 pub mod stats;

@@ -96,31 +96,7 @@ pub fn refusals_of_requirement<M: Machine>(
     usable: Usable,
     deed: Deed<M>,
 ) -> Refusals<M> {
-    let (Deed { action, object, amount, this, .. }, procedure) =
-        (deed, game.scenario.procedure(usable));
-    let record = match deed.arguments {
-        Arguments::Unread => return Refusals::none(),
-        Arguments::Any => NOBODY.into(),
-        Arguments::At(record) => record,
-    };
-    if arguments::needs_interpreter(game, action) {
-        let is_refused = game.call_out(
-            [seat, object, amount, this, record],
-            move |game, [seat, object, amount, this, record]| {
-                let arguments =
-                    if record < 0 { Arguments::Any } else { Arguments::At(record.into()) };
-                let deed = Deed {
-                    action,
-                    object: object.into(),
-                    amount: amount.into(),
-                    this: this.into(),
-                    arguments,
-                };
-                (!refusals_of_requirement(game, seat.into(), usable, deed).is_empty()).get().into()
-            },
-        );
-        return Refusal::Forbidden.when(is_refused.is_not(0));
-    }
+    let procedure = game.scenario.procedure(usable);
     let using = |record| Using::new(game, seat, usable, deed.names(), record);
     let can_finish = |record| {
         Refusal::Forbidden
@@ -136,7 +112,7 @@ pub fn refusals_of_requirement<M: Machine>(
         ),
         _ if procedure.takes.is_empty()
             && procedure.requires.is_none()
-            && this.known() == Some(NOBODY.into()) =>
+            && deed.this.known() == Some(NOBODY.into()) =>
         {
             Refusals::none()
         }

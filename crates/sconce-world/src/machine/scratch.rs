@@ -50,6 +50,8 @@ pub mod deed {
     pub const QUESTIONS: Field = register(15, COUNT);
     /// One more than the `asker` of the innermost one.
     pub const ASKER: Field = register(24, [0, SEAT[1] + 1]);
+    /// The cause of the damage that is being replaced.
+    pub const BLOW: Field = register(25, COUNT);
 
     const TRIGGERS: (u8, u32) = (0, 16);
     pub const LIST: Field = field(TRIGGERS, 0, Width::U32, COUNT);

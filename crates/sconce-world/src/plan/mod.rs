@@ -36,6 +36,7 @@ pub struct Plan {
     /// Whether any replacement can run inside another.
     pub replacements_nest: bool,
     pub damage_is_redirected: bool,
+    pub damage_is_split: bool,
     /// Whether any rule reads `cause` or `doer`.
     pub knows_doers: bool,
     pub has_loops: bool,
@@ -170,6 +171,7 @@ impl Plan {
                 .at(Hook::WouldTakeDamage)
                 .iter()
                 .any(|it| lists[it.1].stops_event),
+            damage_is_split: footprint.has(Effect::RedirectsPart),
             conditions: conditions(&scenario),
             openers: openers.map(|(id, _)| id).collect(),
             terms: Sum::all().map(|sum| Terms::of(&scenario, sum)).collect(),

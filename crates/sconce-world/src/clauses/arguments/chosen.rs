@@ -1,10 +1,11 @@
 //! How a policy chooses an action's arguments (M7.4).
 
-use sconce_scenario::{Argument, Expression, Operator, is_true};
+use sconce_scenario::{Argument, Expression, Operator, Slot, is_true, slot};
 
-use super::{Using, several};
+use super::Using;
+use super::several::Pool;
 use crate::clauses::dice;
-use crate::clauses::language::{gathered, sets};
+use crate::clauses::language::{evaluate, gathered, sets};
 use crate::clauses::luck::Lot;
 use crate::machine::scratch::FOUND;
 use crate::machine::*;
@@ -119,45 +120,76 @@ fn choose_several<M: Machine>(
     at: usize,
     [score, filter]: [Option<&Expression>; 2],
 ) -> Flow {
-    let (parameter, pool) = (&using.procedure.takes[at], several::pool(using, game, at));
-    let sizes = parameter.count.clone().expect("it is a set");
-    let scored = pool.iter().filter_map(|&member| {
-        using.set(game, at, member);
-        let score = passes(using, game, at, filter)
-            .get()
-            .then(|| score.map_or(0.0, |it| using.work_out(game, it, at + 1).get()))?;
-        (!score.is_nan()).then_some((member, score))
-    });
-    let mut scored: Vec<_> = scored.collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let most = scored.len().min(*sizes.end() as usize);
-    for place in 0..if most < scored.len() || using.procedure.requires.is_some() { most } else { 0 }
-    {
-        let tied = scored[place..]
-            .iter()
-            .take_while(|other| Operator::Equal.apply(other.1, scored[place].1) == 1.0)
-            .count();
-        scored.swap(place, place + draw(game, using.seat, tied.into()).get() as usize);
-    }
-    let (ranked, mut is_found) = (Vec::from_iter(scored.iter().map(|it| it.0)), false);
+    let (parameter, is_found) = (&using.procedure.takes[at], game.variable_of(Flag::from(false)));
     let mut try_with = |set: Real<M>| {
         using.set(game, at, set);
-        is_found = using.can_finish(game, at + 1).get();
-        game.leave_if(is_found.into(), Exit::Found)
+        is_found.set(using.can_finish(game, at + 1));
+        game.leave_if(is_found.get(), Exit::Found)
     };
-    game.until_found(|| match pool.is_empty() && parameter.is_optional {
-        true => try_with(gathered::gather(game, |_| {})),
-        false => (*sizes.start() as usize..=most).rev().try_for_each(|size| {
-            several::each_of_size(
-                using,
-                game,
-                (at, size),
-                (&ranked, &mut Vec::new()),
-                &mut try_with,
-            )
-        }),
+    Pool::with(using, game, at, |all| {
+        let pool = ranked(using, game, (at, all), [score, filter]);
+        let [least, most] = pool.sizes();
+        let lots_matter = most.below(pool.size) | using.procedure.requires.is_some();
+        game.when(lots_matter, || draw_ties(game, using.seat, pool, most));
+        let least = (all.size.is(0) & parameter.is_optional).pick(0, least);
+        game.repeat(0, most + 1 - least, |fewer| {
+            pool.each_set_of(game, most - fewer, &mut try_with)
+        })
     });
-    game.require(is_found.into())
+    game.require(is_found.get())
+}
+
+/// The members that pass the filter, from the highest score down. The notes are their scores.
+fn ranked<'p, M: Machine>(
+    using: &Using<M>,
+    game: &View<M>,
+    (at, mut pool): (usize, Pool<'p, M>),
+    [score, filter]: [Option<&Expression>; 2],
+) -> Pool<'p, M> {
+    let kept = game.variable(0);
+    game.repeat(0, pool.size, |place| {
+        let (member, end) = (pool.member(game, place), kept.get());
+        let of_member = |expression| {
+            let frame = using.frame(game, using.given.1.max(slot::FIRST_FREE + 1 + at as Slot), at);
+            frame.name(slot::FIRST_FREE + at as Slot, member);
+            evaluate::value(game, expression, &frame)
+        };
+        game.attempt(|| {
+            game.require(filter.map_or(true.into(), |filter| is_true(of_member(filter))))?;
+            let (score, place) = (score.map_or(0.0.into(), of_member), game.variable(end));
+            game.require(score.exists())?;
+            let is_higher =
+                || Operator::More.holds_of(score, pool.notes.get(game, place.get() - 1));
+            game.repeat_while(
+                || game.and(place.get().above(0), is_higher),
+                || place.set(place.get() - 1),
+            );
+            pool.members.insert(game, [place.get(), end], member);
+            pool.notes.insert(game, [place.get(), end], score);
+            kept.set(end + 1);
+            Ok(())
+        })
+    });
+    pool.size = kept.get();
+    pool
+}
+
+/// Fills each of the first places of a [`ranked`] pool by lot, from those who tie for it.
+fn draw_ties<M: Machine>(game: &View<M>, seat: Int<M>, pool: Pool<M>, places: Int<M>) {
+    let end_of_tie = game.variable(0);
+    game.repeat(0, places, |place| {
+        let score = pool.notes.get(game, place);
+        end_of_tie.set(end_of_tie.get().max(place + 1));
+        let is_tied = || Operator::Equal.holds_of(pool.notes.get(game, end_of_tie.get()), score);
+        game.repeat_while(
+            || game.and(end_of_tie.get().below(pool.size), is_tied),
+            || end_of_tie.set(end_of_tie.get() + 1),
+        );
+        let drawn = place + draw(game, seat, end_of_tie.get() - place);
+        let [first, other] = [place, drawn].map(|place| pool.members.get(game, place));
+        pool.members.set(game, place, other);
+        pool.members.set(game, drawn, first);
+    })
 }
 
 /// Whether the recorded arguments, which are legal, are among those that the line could choose.

@@ -6,11 +6,12 @@ pub mod stated;
 
 use sconce_rules::limits;
 use sconce_scenario::{
-    Action, Argument, Expression, NONE, Operator, Owner, Parameter, Procedure, Slot, ThingKind,
-    Type, Usable, named, slot,
+    Argument, Expression, NONE, Operator, Owner, Parameter, Procedure, Slot, ThingKind, Type,
+    Usable, named, slot,
 };
 use smallvec::SmallVec;
 
+use self::several::Pool;
 use super::copies::{piles, table};
 use super::hooks::Names;
 use super::language::evaluate;
@@ -71,13 +72,6 @@ pub fn has_copy<M: Machine>(game: &View<M>, usable: Usable) -> bool {
     matches!(usable, Usable::Thing(id) if table::is_kept(game) && game.scenario.thing(id).kind == ThingKind::Talisman)
 }
 
-/// Arguments that are sets are rare and intricate, so an action that has one is always interpreted.
-pub fn needs_interpreter<M: Machine>(game: &View<M>, action: Action<(), ()>) -> bool {
-    let Action::Use(usable, ..) = action else { return false };
-    game.now().is_none()
-        && game.scenario.procedure(usable).takes.iter().any(|it| it.count.is_some())
-}
-
 impl<'p, M: Machine> Using<'p, M> {
     pub fn new(
         game: &View<'p, M>,
@@ -114,10 +108,8 @@ impl<'p, M: Machine> Using<'p, M> {
     }
 
     pub fn shown(&self, game: &View<M>) -> Vec<Shown> {
-        let kind =
-            |it: &Parameter| if it.count.is_some() { Type::set_of(it.member) } else { it.member };
         let all = self.values(game).into_iter().zip(&self.procedure.takes);
-        all.filter_map(|(value, it)| Some(Shown::of(game.now()?, value.get(), kind(it)))).collect()
+        all.filter_map(|(value, it)| Some(Shown::of(game.now()?, value.get(), it.kind()))).collect()
     }
 
     fn set(&self, game: &View<M>, at: usize, value: Real<M>) {
@@ -210,7 +202,7 @@ impl<'p, M: Machine> Using<'p, M> {
         let (is_empty, last) =
             (game.variable_of(Flag::from(true)), game.variable_of(Real::from(NONE)));
         let is_repeated = |member: Real<M>| {
-            if parameter.member != Type::Copy && parameter.set.has_no_repeats() {
+            if !parameter.may_repeat() {
                 return false.into();
             }
             let is_one = |other: Real<M>| {
@@ -265,7 +257,7 @@ impl<'p, M: Machine> Using<'p, M> {
     pub fn accept(&self, game: &View<M>, at: usize, value: Real<M>, kind: Type) -> Flag<M> {
         let parameter = &self.procedure.takes[at];
         if parameter.count.is_some() {
-            return several::accept(self, game, at, value, kind).into();
+            return several::accept(self, game, at, value, kind);
         }
         let (frame, is_kind) = (
             self.frame(game, parameter.slots, at),
@@ -311,14 +303,7 @@ impl<'p, M: Machine> Using<'p, M> {
         self.procedure.takes.iter().enumerate().fold(
             NOBODY.into(),
             |first: Int<M>, (at, parameter)| {
-                let (value, kind) = (
-                    self.value(game, at),
-                    if parameter.count.is_some() {
-                        Type::set_of(parameter.member)
-                    } else {
-                        parameter.member
-                    },
-                );
+                let (value, kind) = (self.value(game, at), parameter.kind());
                 let strays = game.and(first.is(NOBODY), || !self.accept(game, at, value, kind));
                 self.set(game, at, value);
                 strays.pick(at, first)
@@ -343,7 +328,7 @@ impl<'p, M: Machine> Using<'p, M> {
             game.leave_if(is_found.get(), Exit::Found)
         };
         match parameter.count {
-            Some(_) => game.until_found(|| several::each(self, game, at, &mut try_with)),
+            Some(_) => Pool::with(self, game, at, |pool| pool.each_set(game, &mut try_with)),
             None => self.each_member(game, at, &mut try_with),
         }
         if parameter.is_optional {
@@ -365,11 +350,10 @@ impl<'p, M: Machine> Using<'p, M> {
             Ok(())
         };
         if parameter.count.is_some() {
-            game.until_found(|| several::each(self, game, at, &mut go_on));
-            if parameter.is_optional && !self.has_members(game, at).get() {
-                go_on(self.nothing(game, at)).expect("it leaves no scope");
-            }
-            return;
+            return Pool::with(self, game, at, |pool| {
+                pool.each_set(game, &mut go_on)?;
+                game.when(pool.size.is(0) & parameter.is_optional, || go_on(self.nothing(game, at)))
+            });
         }
         let fill = || {
             let is_empty = self.push_choices(game, (at, CHOICES), &mut |_| true.into());

@@ -1,63 +1,157 @@
-//! Arguments that are themselves sets (M7.1). All of this is interpreted.
+//! Arguments that are themselves sets (M7.1).
 
-use sconce_scenario::{Type, named};
+use sconce_scenario::{Operator, Type, named};
 
 use super::Using;
 use crate::clauses::copies::table;
 use crate::clauses::language::{gathered, sets};
 use crate::clauses::rooms;
-use crate::machine::scratch::FOUND;
+use crate::machine::scratch::{CHOICES, FOUND};
 use crate::machine::*;
 
-/// The members that an argument is drawn from, with those that are one choice together.
-pub fn pool<M: Machine>(using: &Using<M>, game: &View<M>, at: usize) -> Vec<Real<M>> {
-    let mut pool = Vec::<Real<M>>::new();
-    using.each_member(game, at, &mut |member| {
-        let last_alike =
-            pool.iter().rposition(|&other| using.are_one(game, at, [member, other]).get());
-        pool.insert(last_alike.map_or(pool.len(), |it| it + 1), member);
-        game.leave_if(!rooms::may_look_at(game, pool.len().into(), None), Exit::Found)
-    });
-    pool
+/// Values that lie side by side among the [`CHOICES`], one for each member of a pool.
+#[derive(Clone, Copy)]
+pub struct Values<M>(Int<M>);
+
+impl<M: Machine> Values<M> {
+    pub fn get(self, game: &View<M>, place: Int<M>) -> Real<M> {
+        game.load(CHOICES.entry, self.0 + place).as_bits_of_real()
+    }
+
+    pub fn set(self, game: &View<M>, place: Int<M>, value: Real<M>) {
+        game.store(CHOICES.entry, self.0 + place, value.bits());
+    }
+
+    /// Puts a value at a place. Those from there up to the `end` move on by one.
+    pub fn insert(self, game: &View<M>, [place, end]: [Int<M>; 2], value: Real<M>) {
+        game.repeat(0, end - place, |moved| {
+            self.set(game, end - moved, self.get(game, end - moved - 1))
+        });
+        self.set(game, place, value);
+    }
 }
 
-/// Shows `visit` each different set that an argument can be, the smallest first.
-pub fn each<M: Machine>(
-    using: &Using<M>,
-    game: &View<M>,
+/// The members that an argument is drawn from.
+#[derive(Clone, Copy)]
+pub struct Pool<'p, M> {
+    using: Using<'p, M>,
+    /// Which argument it is.
     at: usize,
-    visit: sets::Visit<M>,
-) -> Flow {
-    let (pool, sizes) = (pool(using, game, at), using.procedure.takes[at].count.clone());
-    sizes.into_iter().flatten().try_for_each(|size| {
-        each_of_size(using, game, (at, size as usize), (&pool, &mut Vec::new()), visit)
-    })
+    pub size: Int<M>,
+    pub members: Values<M>,
+    /// Room for a number about each member.
+    pub notes: Values<M>,
 }
 
-/// Shows `visit` each way to bring the `taken` members up to a size, from those that come first on.
-pub fn each_of_size<M: Machine>(
-    using: &Using<M>,
-    game: &View<M>,
-    (at, size): (usize, usize),
-    (pool, taken): (&[Real<M>], &mut Vec<Real<M>>),
-    visit: sets::Visit<M>,
-) -> Flow {
-    if taken.len() == size {
-        game.leave_if(!rooms::may_look_at(game, (10 * size + 10).into(), None), Exit::Found)?;
-        return visit(as_set(game, taken));
+impl<'p, M: Machine> Pool<'p, M> {
+    /// Shows `visit` the pool, in which members that are one choice are together. It may leave by [`Exit::Found`].
+    pub fn with(using: &Using<'p, M>, game: &View<M>, at: usize, visit: impl FnOnce(Self) -> Flow) {
+        let members = Values(game.register(CHOICES.top));
+        let empty = Self { using: *using, at, size: 0.into(), members, notes: members };
+        let fill = || {
+            using.each_member(game, at, &mut |member| {
+                let size = game.register(CHOICES.top) - members.0;
+                let place = Self { size, ..empty }.place_for(game, member);
+                game.push(CHOICES, 0.into());
+                members.insert(game, [place, size], member);
+                game.leave_if(!rooms::may_look_at(game, size + 1, None), Exit::Found)
+            })
+        };
+        game.with_pushed(CHOICES, fill, |start, end| {
+            let size = end - start;
+            game.reserve(CHOICES.entry, end + size);
+            game.set_register(CHOICES.top, end + size);
+            game.until_found(|| visit(Self { size, notes: Values(end), ..empty }))
+        })
     }
-    for next in 0..(pool.len() + taken.len() + 1).saturating_sub(size) {
-        if next == 0 || !using.are_one(game, at, [pool[next - 1], pool[next]]).get() {
-            taken.push(pool[next]);
-            each_of_size(using, game, (at, size), (&pool[next + 1..], taken), visit)?;
-            taken.pop();
+
+    pub fn member(&self, game: &View<M>, place: Int<M>) -> Real<M> {
+        let bound = self.using.procedure.takes[self.at].bound;
+        gathered::narrowed(game, self.members.get(game, place), bound)
+    }
+
+    fn is_alike(&self, game: &View<M>, place: Int<M>, member: Real<M>) -> Flag<M> {
+        let may_repeat = self.using.procedure.takes[self.at].may_repeat();
+        game.and(may_repeat.into(), || {
+            self.using.are_one(game, self.at, [member, self.member(game, place)])
+        })
+    }
+
+    /// A new member goes after the last that is like it, or else at the end.
+    fn place_for(&self, game: &View<M>, member: Real<M>) -> Int<M> {
+        let place = game.variable(self.size);
+        if self.using.procedure.takes[self.at].may_repeat() {
+            game.repeat(0, self.size, |other| {
+                place.set(self.is_alike(game, other, member).select(other + 1, place.get()))
+            });
         }
+        place.get()
     }
-    Ok(())
-}
 
-fn as_set<M: Machine>(game: &View<M>, members: &[Real<M>]) -> Real<M> {
-    gathered::gather(game, |_| members.iter().for_each(|member| game.push(FOUND, member.bits())))
+    /// The fewest and the most members that a set from this pool can have.
+    pub fn sizes(&self) -> [Int<M>; 2] {
+        let count = self.using.procedure.takes[self.at].count.as_ref().expect("it is a set");
+        [(*count.start()).into(), self.size.min(*count.end())]
+    }
+
+    /// Shows `visit` each different set that the argument can be, the smallest first.
+    pub fn each_set(&self, game: &View<M>, visit: sets::Visit<M>) -> Flow {
+        let [least, most] = self.sizes();
+        game.repeat(least, most + 1, |size| self.each_set_of(game, size, visit))
+    }
+
+    /// The same for the sets of one size, from that of the first members on.
+    pub fn each_set_of(&self, game: &View<M>, size: Int<M>, visit: sets::Visit<M>) -> Flow {
+        // The notes hold the places of the members that are taken.
+        let taken = |nth: Int<M>| self.notes.get(game, nth).bits();
+        let take = |nth: Int<M>, place: Int<M>| self.notes.set(game, nth, place.as_bits_of_real());
+        let (moving, has_moved) = (game.variable(0), game.variable_of(Flag::from(true)));
+        let next = game.variable(0);
+        game.repeat_while(
+            || has_moved.get(),
+            || {
+                game.leave_if(!rooms::may_look_at(game, size * 10 + 10, None), Exit::Found)?;
+                let (first, place) = (moving.get(), next.get());
+                game.repeat(first, size, |nth| take(nth, place + nth - first));
+                visit(gathered::gather(game, |_| {
+                    game.repeat(0, size, |nth| {
+                        game.push(FOUND, self.members.get(game, taken(nth)).bits())
+                    })
+                }))?;
+                // The last that can do so moves on to a member of another kind, and the rest follow it.
+                moving.set(size - 1);
+                has_moved.set(false);
+                let try_next = || {
+                    let (nth, from) = (moving.get(), taken(moving.get()));
+                    next.set(from + 1);
+                    take(nth, from + 1);
+                    game.when_else(
+                        (from + size - nth).at_least(self.size),
+                        || moving.set(nth - 1),
+                        || has_moved.set(!self.is_alike(game, from, self.member(game, from + 1))),
+                    )
+                };
+                game.repeat_while(|| moving.get().at_least(0) & !has_moved.get(), try_next);
+                Ok(())
+            },
+        )
+    }
+
+    /// Takes out the first member that is `wanted`. It has no value if there is none.
+    fn remove(&self, game: &View<M>, is_wanted: impl Fn(Real<M>) -> Flag<M>) -> Real<M> {
+        let found = game.variable_of(Real::from(f64::NAN));
+        game.until_found(|| {
+            game.repeat(0, self.size, |place| {
+                let member = self.members.get(game, place);
+                game.when(game.and(member.exists(), || is_wanted(member)), || {
+                    found.set(member);
+                    self.members.set(game, place, f64::NAN.into());
+                    Err(Exit::Found)
+                })
+            })
+        });
+        found.get()
+    }
 }
 
 /// Takes a set as an argument, if it has a right size and each of its members is another of the pool's.
@@ -67,21 +161,29 @@ pub fn accept<M: Machine>(
     at: usize,
     set: Real<M>,
     kind: Type,
-) -> bool {
-    let (parameter, mut pool) = (&using.procedure.takes[at], pool(using, game, at));
-    let wanted = gathered::members(game.now().expect("it is interpreted"), set.get());
-    let is_left_out = parameter.is_optional && pool.is_empty() && wanted.is_empty();
+) -> Flag<M> {
+    let (parameter, is_taken) = (&using.procedure.takes[at], game.variable_of(Flag::from(true)));
     let is_kind = parameter.member == Type::Copy && kind != Type::set_of(Type::Copy);
-    let take = |&wanted: &f64| {
-        let is_it = |&member: &Real<M>| if is_kind { table::kind_of(named(member)).get() as f64 } else { member.get() } == wanted;
-        Some(pool.remove(pool.iter().position(is_it)?))
-    };
-    let Some(members) = wanted.iter().map(take).collect::<Option<Vec<_>>>() else { return false };
-    using.set(game, at, as_set(game, &members));
-    is_left_out
-        || (set.exists().get()
-            && parameter
-                .count
-                .as_ref()
-                .is_some_and(|count| count.contains(&(members.len() as u32))))
+    let wanted = named(set);
+    let count = game.either(wanted.at_least(0), || gathered::count(game, wanted), || 0.into());
+    Pool::with(using, game, at, |pool| {
+        let members = gathered::gather(game, |_| {
+            game.repeat(0, count, |nth| {
+                let wanted = gathered::member(game, wanted, nth);
+                let member = pool.remove(game, |member| {
+                    let member =
+                        if is_kind { table::kind_of(named(member)).over(1) } else { member };
+                    Operator::Equal.holds_of(member, wanted)
+                });
+                is_taken.set(is_taken.get() & member.exists());
+                game.push(FOUND, member.bits());
+            })
+        });
+        using.set(game, at, members);
+        let ([least, most], is_left_out) = (pool.sizes(), pool.size.is(0) & parameter.is_optional);
+        let fits = set.exists() & count.at_least(least) & !count.above(most);
+        is_taken.set(is_taken.get() & (is_left_out | fits));
+        Ok(())
+    });
+    is_taken.get()
 }

@@ -3,7 +3,7 @@
 use sconce_rules::{Keyword, Refusal};
 use sconce_scenario::{Action, Argument, Owner, Stated, Type, Usable, quoted};
 
-use super::{Arguments, Using, has_copy, new_record, places_at_hand, several};
+use super::{Arguments, Using, has_copy, new_record, places_at_hand};
 use crate::clauses::actions::{self, Deed};
 use crate::clauses::copies::{piles, table};
 use crate::clauses::language::gathered;
@@ -121,15 +121,15 @@ pub(super) fn argument(using: &Using<Now>, game: &View<Now>, at: usize, hidden: 
     let members =
         if parameter.count.is_some() { gathered::members(game, value) } else { vec![value] };
     let kind_will_do = |&copy: &f64| {
-        let pool = several::pool(using, game, at).into_iter().map(|it| it.to_int());
-        let mut of_kind = pool
-            .filter(|&it| table::kind_of(it).is(table::kind_of::<Now>((copy as i64).into())).get());
-        let is_alike = |other| table::are_alike(game, [other, (copy as i64).into()]).get();
-        if parameter.count.is_some() {
-            of_kind.all(is_alike)
-        } else {
-            of_kind.next().is_none_or(is_alike)
-        }
+        let (copy, mut are_alike) = (Int::from(copy as i64), Vec::new());
+        using.each_member(game, at, &mut |member| {
+            if table::kind_of(member.to_int()).is(table::kind_of(copy)).get() {
+                are_alike.push(table::are_alike(game, [member.to_int(), copy]).get());
+            }
+            Ok(())
+        });
+        // In a set, a kind can stand for any of its copies, and else for the first.
+        are_alike.iter().take(if parameter.count.is_some() { usize::MAX } else { 1 }).all(|&it| it)
     };
     let by_place = parameter.member == Type::Copy && !members.iter().all(kind_will_do);
     let is_copy =

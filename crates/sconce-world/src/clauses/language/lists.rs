@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::frame::Frame;
 use super::steps::{self, Run};
 use crate::clauses::hooks::{self, Names, fate};
-use crate::clauses::{merging, players};
+use crate::clauses::{merging, players, runaway};
 use crate::machine::scratch::{FOUND, VALUES, deed};
 use crate::machine::*;
 use crate::plan::has_doer;
@@ -129,7 +129,7 @@ pub fn open_deed_with<M: Machine>(game: &View<M>, seat: Int<M>, hook: Hook) {
         merging::begin(game),
     );
     lists.iter().for_each(|&(list, copies, _)| {
-        game.when(copies.above(0), || hooks::count_list(game, list))
+        game.when(copies.above(0), || runaway::count_list(game, list))
     });
     for (list, copies, cause) in lists {
         game.when(copies.above(0), || {

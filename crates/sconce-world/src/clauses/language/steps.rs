@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use sconce_rules::luck::rule_key;
 use sconce_scenario::{
-    Expression, Gauge, Instruction, Piece, Step, Steps, Type, Winners, in_units, named,
+    Expression, Gauge, Instruction, Piece, Step, Steps, Type, Winners, in_units, named, slot,
 };
 
 use super::evaluate::{self, holds_if_any, value};
@@ -119,17 +119,39 @@ fn carry_out<'p, M: Machine>(
         }
         Done => return stop(fate::DONE.into()),
         Cancel => return stop(fate::CANCELLED.into()),
-        // A `redirect` that cannot happen is skipped (L7.3).
-        Redirect(guard) => {
-            let guard = player(game, guard, frame)?;
-            game.require(
-                run.may_redirect
-                    & guard.is_not(frame.own.unwrap_or(NOBODY.into()))
-                    & players::is_alive(game, guard),
-            )?;
-            return stop(guard);
+        Redirect(guard) => return stop(able_guard(game, guard, run)?),
+        RedirectPart([guard, most]) => {
+            redirect_part(game, able_guard(game, guard, run)?, most, frame)?
         }
     }
+    Ok(())
+}
+
+/// A `redirect` that cannot happen is skipped (L7.3).
+fn able_guard<M: Machine>(game: &View<M>, guard: &Expression, run: &Run<M>) -> Flow<Int<M>> {
+    let (guard, own) = (player(game, guard, &run.frame)?, run.frame.own.unwrap_or(NOBODY.into()));
+    game.require(run.may_redirect & guard.is_not(own) & players::is_alive(game, guard))?;
+    Ok(guard)
+}
+
+/// The guard takes up to so much of the `amount` at once, and the list goes on with the rest.
+fn redirect_part<M: Machine>(
+    game: &View<M>,
+    guard: Int<M>,
+    most: &Expression,
+    frame: &Frame<M>,
+) -> Flow {
+    let (Some((left, parts)), Some(own)) = (&frame.amount, frame.own) else { return Ok(()) };
+    let part = bounded(amount(game, most, *parts, frame)?.min(left.get()));
+    game.require(part.above(0))?;
+    left.set(left.get() - part);
+    game.tell(|| Event::Redirected {
+        from: game.id(own),
+        to: game.id(guard),
+        amount: part.over(*parts).get(),
+        cause: Cause::of(frame.cause),
+    });
+    damage::pass_on(game, named(frame.named(slot::OTHER)), guard, part);
     Ok(())
 }
 

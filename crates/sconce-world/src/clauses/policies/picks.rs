@@ -9,7 +9,6 @@ use crate::clauses::actions::{self, Deed};
 use crate::clauses::arguments::{self, Arguments, Using, chosen};
 use crate::clauses::choices::{self, Pick};
 use crate::clauses::copies::table;
-use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate::{self, holds_if_any};
 use crate::clauses::luck::{Lot, Use};
 use crate::clauses::rooms::By;
@@ -131,53 +130,20 @@ fn with_arguments<M: Machine>(
     let (Action::Use(usable, ..), false) = (deed.action, attempt.line.arguments.is_empty()) else {
         return Ok(deed);
     };
-    let (seat, number, record) = (
-        attempt.seat,
-        attempt.line.number,
-        arguments::new_record(game, game.scenario.procedure(usable)),
-    );
-    let this = match arguments::needs_interpreter(game, deed.action) {
-        true => game.call_out(
-            [seat, deed.object, deed.amount, record],
-            move |game, [seat, object, amount, record]| {
-                let line = game.plan.lines.line(game.scenario, number);
-                let deed = Deed {
-                    object: object.into(),
-                    amount: amount.into(),
-                    ..Deed::new(line.action.expect("it has arguments"))
-                };
-                choose_arguments(game, seat.into(), (line, usable), deed, record.into()).get()
-            },
-        ),
-        false => choose_arguments(game, seat, (attempt.line, usable), deed, record),
-    };
-    game.require(this.at_least(NOBODY))?;
-    let values = Using::new(game, seat, usable, Names::none(), record).values(game);
-    (slot::FIRST_FREE..).zip(values).for_each(|(slot, value)| attempt.frame.name(slot, value));
-    Ok(Deed { this: this.within(COPY[0], COPY[1]), arguments: Arguments::At(record), ..deed })
-}
-
-/// Gives the copy that is used, or [`NOBODY`]. It gives less than that if no arguments will do.
-fn choose_arguments<M: Machine>(
-    game: &View<M>,
-    seat: Int<M>,
-    (line, usable): (&Line, Usable),
-    deed: Deed<M>,
-    record: Int<M>,
-) -> Int<M> {
+    let (seat, line) = (attempt.seat, attempt.line);
+    let record = arguments::new_record(game, game.scenario.procedure(usable));
     let mut using = Using {
         given: (&line.arguments, line.slots),
         ..Using::new(game, seat, usable, deed.names(), record)
     };
-    let result = game.variable(NOBODY - 1);
-    game.attempt(|| {
-        if arguments::has_copy(game, usable) {
-            using.names.this = using.first_copy(game, |using| using.can_finish(game, 0)).0;
-            game.require(using.names.this.at_least(0))?;
-        }
-        chosen::choose(&using, game).map(|()| result.set(using.names.this))
-    });
-    result.get()
+    if arguments::has_copy(game, usable) {
+        using.names.this = using.first_copy(game, |using| using.can_finish(game, 0)).0;
+        game.require(using.names.this.at_least(0))?;
+    }
+    chosen::choose(&using, game)?;
+    let values = using.values(game);
+    (slot::FIRST_FREE..).zip(values).for_each(|(slot, value)| attempt.frame.name(slot, value));
+    Ok(Deed { this: using.names.this, arguments: Arguments::At(record), ..deed })
 }
 
 /// Whether the pick in hand is not the first of the period, whose luck has addresses of its own.

@@ -67,7 +67,8 @@ $block
 '''
 [ordinances.Trade]
 anywhere = true
-takes.cards = { from = "hand", count = [1, 2] }
+takes.cards = { from = "hand", count = $how_many, optional = $flag }
+requires = "sum(c in cards of c.rank) != 3"
 steps = '''
 for each c in cards by c.rank: transfer hand c market
 $block
@@ -139,6 +140,7 @@ pub const CHOICES: &[(&str, &str)] = &[
         |let left = d3\nwhile left > 0:\n    left -= 1\n    $step|repeat $number % 3: $step\
         |for each c in hand where c.rank < 3: c.rank += 1",
     ),
+    ("how_many", "2|[0, 1]|[1, 2]|[1, 4]"),
     ("moment", "turn_start|turn_end|period_start|period_end|start"),
     ("change", "gain|lose|change.gold"),
     ("reaction", "pot += 1|points += 1 if doer == self|points += 2 if cause == Hire"),
@@ -147,6 +149,7 @@ pub const CHOICES: &[(&str, &str)] = &[
         "line",
         "perform Claim|perform Claim with cell = best by -cell|perform Hire|perform Hire with card = Gem if chance(1/2)\
         |perform Hire with card = random where card.rank > 1, who = best by who.armour|perform Trade if count(hand) > 2\
+        |perform Trade with cards = best by cards.rank / 2 where cards != Gem|perform Trade with cards = [Coin, Coin]\
         |use Spell|use random|use best by thing.price|perform Object with n = 2|move random if pot > 4|attack weakest|buy Coin",
     ),
     (
