@@ -4,8 +4,11 @@ import path from "node:path";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
-/** Whoever reads the manual here has the page itself, and need not download a picture of it. */
-const OWN_PICTURE = "browser.png";
+/** Whoever reads the manual here has the page itself, and need not download pictures of it. */
+const LIVE_PICTURES = new Map([
+  ["browser.png", { view: "scenario", words: "Open the editor" }],
+  ["report.png", { view: "duel", words: "See a report" }],
+]);
 
 /**
  * @param {string} name
@@ -15,9 +18,13 @@ const OWN_PICTURE = "browser.png";
  */
 function pageOf(name, text, names, style) {
   const folder = path.posix.dirname(name);
+  const top = "../".repeat(name.split("/").length);
   const marked = new Marked(gfmHeadingId(), {
     renderer: {
-      image: ({ href }) => (href.endsWith(OWN_PICTURE) ? "" : false),
+      image({ href }) {
+        const live = LIVE_PICTURES.get(path.posix.basename(href));
+        return live ? `<a href="${top}#/${live.view}">${live.words}</a>.` : false;
+      },
       // A link to a file of the repository leads nowhere on the site, so only its words are kept.
       link(token) {
         const [file] = token.href.split("#");
@@ -31,7 +38,6 @@ function pageOf(name, text, names, style) {
   });
   const body = marked.parse(text, { async: false });
   const title = /<h1.*?<\/h1>/.exec(body)?.[0].replace(/<.*?>/g, "") ?? "Sconce";
-  const top = "../".repeat(name.split("/").length);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -54,7 +60,9 @@ function pageOf(name, text, names, style) {
 export function manual(repository, style) {
   const docs = readdirSync(path.join(repository, "docs"), { recursive: true, encoding: "utf8" })
     .map((name) => `docs/${name.replaceAll(path.sep, "/")}`)
-    .filter((name) => /\.(md|png|svg)$/.test(name) && !name.endsWith(OWN_PICTURE));
+    .filter(
+      (name) => /\.(md|png|svg)$/.test(name) && !LIVE_PICTURES.has(path.posix.basename(name)),
+    );
   const names = ["README.md", ...docs];
   return names.map((name) => {
     const bytes = readFileSync(path.join(repository, name));
