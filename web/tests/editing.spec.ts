@@ -214,9 +214,12 @@ test("an error names boxes, and no flags", async ({ site, page }) => {
   await site.press("Tune");
   await site.ask();
   await expect(page.getByRole("alert")).toContainText(
-    /0\.\.4 in “Keys that may.* and attacker_wins/,
+    "0..4 in “Keys that may change” and attacker_wins",
   );
   await expect(page.getByRole("alert")).not.toContainText("--");
+  await site.press("Compare");
+  await site.ask();
+  await expect(page.getByRole("alert")).toContainText("Press “Write a proposal”, or add a file.");
   await site.press("Builds");
   await site.ask();
   await expect(page.getByRole("alert")).toContainText("Add “Player”, or choose “Use exact duels");

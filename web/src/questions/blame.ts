@@ -51,6 +51,7 @@ const PHRASES: [RegExp, string][] = [
   [/leave FILE out/, "choose --rules"],
   [/, --maximize or --minimize/, " or --maximize"],
   [/`sconce sim`/, "“Study”"],
+  [/^give the present rules, and then each proposal/, "press “Write a proposal”, or add a file"],
 ];
 
 /** Other text in backticks is the visitor's own, or a command, and stays as it is. */

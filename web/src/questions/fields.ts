@@ -64,7 +64,7 @@ export function player(key: string, label: string): Field {
 }
 
 export function measure(key: string, label: string): Field {
-  return { ...text(key, label, "a measure or an expression"), offers: "measures" };
+  return { ...text(key, label, "or an expression"), offers: "measures" };
 }
 
 /** Together they become `maximize` or `minimize`. */

@@ -35,7 +35,8 @@ export function flawIn(field: Field, typed = ""): string | undefined {
 }
 
 export function nameOf({ group, label }: Field): string {
-  return group ? `“${label}” under ${group}` : `“${label}”`;
+  const name = `“${label.replace(/, one a line$/, "")}”`;
+  return group ? `${name} under ${group}` : name;
 }
 
 /** The paths that a form's overrides of a `scenario` may mean. */
