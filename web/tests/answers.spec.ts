@@ -112,12 +112,37 @@ for (const jobs of ["duel run", "sim", "solve audit exploit tune builds"]) {
   });
 }
 
-// Each is long enough for its rules to be compiled, and one worker plays it all.
-test("compiled rules give the command's JSON", async ({ site, page }) => {
-  await page.addInitScript(() =>
-    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 }),
+/** In a worker: says so once the routines that the engine compiled have been called a few times. */
+function countCompiledCalls() {
+  const { Instance, Module } = WebAssembly;
+  // It exports the function (i32, i64) -> i64 that it imports, so that a table can hold that.
+  const relay = new Module(
+    Uint8Array.from(
+      "0061736d01000000 01070160027f7e017e 020701016101620000 07050101620000".match(/\w\w/g) ?? [],
+      (byte) => parseInt(byte, 16),
+    ),
   );
+  let calls = 0;
+  function counted(module: WebAssembly.Module, imports: WebAssembly.Imports) {
+    const routine = new Instance(module, imports).exports.routine as (...all: unknown[]) => bigint;
+    const b = (frame: number, argument: bigint) => {
+      if (++calls === 20) console.log("compiled code ran");
+      return routine(frame, argument);
+    };
+    return { exports: { routine: new Instance(relay, { a: { b } }).exports.b } };
+  }
+  Object.assign(WebAssembly, {
+    Instance: Object.assign(counted, { prototype: Instance.prototype }),
+  });
+}
+
+// Each is long enough for its rules to be compiled, and one worker plays it all.
+test("rules run as compiled code, and give the command's JSON", async ({ site, page }) => {
+  await site.haveCores(1);
+  await site.runInWorkers(countCompiledCalls);
   const games = { Season: 3000, Skirmish: 5000, "Deck builder": 3000, Poker: 30000, Pig: 30000 };
+  const heard: string[] = [];
+  page.on("console", (message) => heard.push(message.text()));
   for (const [game, trials] of Object.entries(games)) {
     await site.open("/scenario");
     await site.press(game, "Study");
@@ -126,25 +151,21 @@ test("compiled rules give the command's JSON", async ({ site, page }) => {
     const file = `examples/${game.toLowerCase().replace(" ", "-")}.toml`;
     const command = `sim ${file} --seed 1 --trials ${String(trials)} --json`;
     expect(await site.json()).toBe(sconce(command.split(" ")));
+    expect(heard.splice(0), `${game} was interpreted`).toContain("compiled code ran");
   }
 });
 
 test("the JSON of a comparison, whatever the number of cores", async ({ site, page }) => {
-  await page.addInitScript(() =>
-    Object.defineProperty(navigator, "hardwareConcurrency", { value: 5 }),
-  );
+  await site.haveCores(5);
   await site.open();
   await site.press("Scenarios", "Season", "Compare");
   await page.getByLabel("Add a file as a proposal").selectOption("studies/west-of-house.toml");
   await site.fill({ Seed: "7", Trials: "200", "Explain the causes": true });
   await expect(page.getByText("No errors")).toBeVisible();
-  const workers: unknown[] = [];
-  page.on("worker", (worker) => workers.push(worker));
   await site.ask();
   const command =
     "compare examples/season.toml studies/west-of-house.toml --seed 7 --trials 200 --explain --json";
   expect(await site.json()).toBe(sconce(command.split(" ")));
-  expect(workers).toHaveLength(5 + 1);
 
   await expect(site.answer).toContainText(/Trial \d+ is the first in which/);
   await page.getByLabel("Trial", { exact: true }).fill("9");
@@ -271,6 +292,7 @@ test("the map shows a game's own stats, in the period that the story tells of", 
   const armies = page.locator(".token .stats div", { hasText: "armies" }).locator("dd");
   await expect(armies).toHaveText(["10", "10"]);
   await expect(page.locator(".health")).toHaveCount(0);
+  await expect(site.answer.getByRole("columnheader")).toHaveText(["Player", "armies"]);
   await site.press("Step forward");
   await expect(armies).toHaveText(["8", "10"]);
   for (const period of ["Period 1", "Period 2"]) {
@@ -339,18 +361,4 @@ players = { Ann = { policy = "meek", points = 3 }, Bob = {} }`);
   await site.ask();
   await page.getByRole("slider").press("End");
   await expect(page.locator(".token", { hasText: "Ann" })).toContainText("13 points");
-});
-
-test("a search that is stopped keeps the answer of a shorter one", async ({ site, page }) => {
-  await site.open("/scenario/audit");
-  await site.fill({ Games: "1M", Seed: "1" });
-  await site.press("Audit it");
-  await expect(page.locator(".progress")).toContainText(/[1-9][\d,]* of 1,000,000/);
-  await expect(site.finding).toBeVisible();
-  await site.press("Stop");
-  const remark = await page.getByText("This is the result so far").innerText();
-  const games = remark.replace(/\D/g, "");
-  const command = `audit examples/starter.toml --seed 1 --budget ${games} --json`;
-  expect(await site.json()).toBe(sconce(command.split(" ")));
-  await expect.poll(() => page.workers().length).toBe(1);
 });

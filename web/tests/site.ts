@@ -46,6 +46,24 @@ export class Site {
     await this.page.getByRole("navigation", { name: "Views" }).waitFor();
   }
 
+  async haveCores(value: number) {
+    await this.page.addInitScript(
+      (it) => Object.defineProperty(navigator, "hardwareConcurrency", { value: it }),
+      value,
+    );
+  }
+
+  /** Each worker runs `script` before its own. */
+  async runInWorkers(script: () => void) {
+    await this.page.addInitScript((first) => {
+      window.Blob = class extends Blob {
+        constructor(parts: BlobPart[] = [], options?: BlobPropertyBag) {
+          super(options?.type === "text/javascript" ? [first, ...parts] : parts, options);
+        }
+      };
+    }, `(${script.toString()})();`);
+  }
+
   async press(...names: string[]) {
     for (const name of names)
       await this.page.getByRole("button", { name, exact: true }).first().click();

@@ -2,16 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sconce_rules::Refusal;
+use sconce_rules::{Keyword, Refusal};
 use sconce_scenario::{Command, Mark, Statement};
 use sconce_world::{Game, Tally};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RefusedLine {
     /// Its number in its file.
     pub line: u64,
     pub text: String,
+    #[serde(serialize_with = "write_reasons", deserialize_with = "read_reasons")]
     pub reasons: BTreeSet<Refusal>,
+}
+
+fn write_reasons<S: Serializer>(reasons: &BTreeSet<Refusal>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(reasons.iter().map(|reason| reason.word()))
+}
+
+fn read_reasons<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeSet<Refusal>, D::Error> {
+    let words = Vec::<String>::deserialize(from)?;
+    Ok(words.iter().filter_map(|word| Refusal::from_word(word)).collect())
 }
 
 impl RefusedLine {

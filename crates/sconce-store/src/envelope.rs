@@ -23,6 +23,17 @@ pub fn encode_into(value: &impl Serialize, bytes: &mut Vec<u8>) {
         .expect("plain data encodes into memory");
 }
 
+/// The bytes of `value` for another copy of this very program, unless it declines. They are never stored.
+pub fn to_message(value: &impl Serialize) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bincode::serde::encode_into_std_write(value, &mut bytes, standard()).ok().map(|_| bytes)
+}
+
+/// Reads what [`to_message`] wrote.
+pub fn from_message<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    bincode::serde::decode_from_slice(bytes, standard()).ok().map(|(value, _)| value)
+}
+
 /// The bytes of a file that holds `value`, which is a type of `format`.
 pub fn pack(kind: Kind, format: Format, value: &impl Serialize) -> Vec<u8> {
     let mut bytes = vec![0; HEADER];

@@ -14,7 +14,8 @@ pub mod format3;
 mod kind;
 
 pub use envelope::{
-    CHECKSUM, HEADER, Payload, encode_into, forge, open, pack, payload, stated_length,
+    CHECKSUM, HEADER, Payload, encode_into, forge, from_message, open, pack, payload,
+    stated_length, to_message,
 };
 pub use error::{Error, Flaw};
 pub use kind::{Format, Kind};

@@ -4,13 +4,16 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use sconce::api::{Control, Host, InMemory, Listener};
+use sconce::api::{Answer, Control, Host, InMemory, Listener, Request};
 use sconce_world::Game;
 use wasm_bindgen::prelude::*;
 
+use crate::crew::Workers;
+use crate::reply;
 use crate::scenes::Scenes;
+use crate::sequel::Sequel;
 
-/// The most that one game may take. Every worker of a study holds a game of its own.
+/// The most that one game may take. Every worker holds a game of its own.
 const MEMORY: u64 = 128 << 20;
 
 #[wasm_bindgen]
@@ -24,6 +27,10 @@ extern "C" {
     /// Tells whether the work is to stop.
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(done: f64, total: f64) -> bool;
+    #[wasm_bindgen(js_name = wantsReply)]
+    fn wants_reply(is_before_a_search: bool) -> bool;
+    #[wasm_bindgen(js_name = reportReply)]
+    fn report_reply(so_far: &str);
 }
 
 #[wasm_bindgen(start)]
@@ -56,11 +63,15 @@ pub struct Heard {
     pub scenes: Option<Scenes>,
 }
 
-struct Recorder(Mutex<Heard>);
+struct Recorder {
+    heard: Mutex<Heard>,
+    request: Option<Arc<Request>>,
+    control: Arc<Control>,
+}
 
 impl Recorder {
     fn heard(&self) -> MutexGuard<'_, Heard> {
-        self.0.lock().expect("a panic ends the worker")
+        self.heard.lock().expect("a panic ends the worker")
     }
 }
 
@@ -80,6 +91,14 @@ impl Listener for Recorder {
 
     fn watch(&self, game: &mut Game) {
         self.heard().scenes.iter_mut().for_each(|scenes| scenes.add(game));
+        self.control.stand_at(game.read(|it| it.period()).saturating_sub(1).into(), 0);
+    }
+
+    fn offer(&self, so_far: &dyn Fn() -> Option<Answer>, is_before_a_search: bool) {
+        let wanted = self.request.as_ref().filter(|_| wants_reply(is_before_a_search));
+        if let Some((request, answer)) = wanted.and_then(|it| Some((it, so_far()?))) {
+            report_reply(&reply::json(&answer, request, &self.heard(), &Sequel::default()));
+        }
     }
 }
 
@@ -90,13 +109,17 @@ pub struct Hearing {
 }
 
 impl Hearing {
-    pub fn new(files: &InMemory, keeps_scenes: bool) -> Self {
+    /// A game in which the visitor has a seat has no `request`.
+    pub fn new(files: &InMemory, request: Option<Arc<Request>>, workers: usize) -> Self {
+        let keeps_scenes = matches!(request.as_deref(), Some(Request::Run(_) | Request::Replay(_)));
         let heard = Heard { scenes: keeps_scenes.then(Scenes::default), ..Heard::default() };
-        let recorder = Arc::new(Recorder(heard.into()));
+        let alone = Control::with_clock(clock).watched_by(watch);
+        let control = Arc::new(if workers > 1 { alone.in_crew(Workers(workers)) } else { alone });
         let mut host = Host::new(Arc::new(files.clone()), entropy, clock);
+        host.control = Arc::clone(&control);
+        let recorder = Arc::new(Recorder { heard: heard.into(), request, control });
         host.keeps_story = keeps_scenes;
         host.listener = recorder.clone();
-        host.control = Arc::new(Control::with_clock(clock).watched_by(watch));
         Self { host, recorder }
     }
 

@@ -4,14 +4,14 @@ use sconce::api::{Answer, Request};
 use sconce_scenario::{Override, Sweep};
 use serde_json::json;
 
-use crate::host::Hearing;
+use crate::host::Heard;
 use crate::sequel::Sequel;
 
 /// As many as a report's tables show.
 const MOST_CELLS: usize = 500;
 
-pub fn json(answer: &Answer, request: &Request, hearing: &Hearing, sequel: &Sequel) -> String {
-    let (heard, mut csv) = (hearing.heard(), Vec::new());
+pub fn json(answer: &Answer, request: &Request, heard: &Heard, sequel: &Sequel) -> String {
+    let mut csv = Vec::new();
     sconce_report::csv::write(&mut csv, &answer.report).expect("memory can be written");
     let reply = json!({
         "status": answer.status,

@@ -45,7 +45,7 @@ impl Folder {
         let mut playing = Playing::default();
         (playing.seed, playing.set) =
             (field(fields, "seed")?, field(fields, "set")?.unwrap_or_default());
-        let hearing = Hearing::new(&self.0, false);
+        let hearing = Hearing::new(&self.0, None, 1);
         let Seat { scenario, player, seed } = Seat::take(
             &file.unwrap_or_default(),
             name.as_deref(),

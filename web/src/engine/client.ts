@@ -1,4 +1,13 @@
-import type { Calls, Diagnostic, FromWorker, Stop, ToWorker } from "./types";
+import type {
+  Calls,
+  Diagnostic,
+  FromWorker,
+  Reply,
+  Stop,
+  ToWorker,
+  Turn,
+  TurnRequest,
+} from "./types";
 import type { Slip } from "./waiting";
 
 export class EngineError extends Error {
@@ -29,9 +38,11 @@ async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** A worker with an engine in it. Work can be stopped only by ending the worker. */
+/** A worker with an engine in it. */
 export class Engine {
   onProgress?: (done: number, total: number) => void;
+  onReply?: (soFar: Reply) => void;
+  onTurn?: (asked: TurnRequest) => void;
   onStop?: (stop: Stop, slip?: Slip) => void;
   private readonly worker = new Worker(WORKER_URL, { type: "module" });
   private readonly waiting: { resolve(value: unknown): void; reject(reason: unknown): void }[] = [];
@@ -56,14 +67,18 @@ export class Engine {
   async call<K extends keyof Calls>(
     call: K,
     ...given: Parameters<Calls[K]>
-  ): Promise<ReturnType<Calls[K]>> {
+  ): Promise<Awaited<ReturnType<Calls[K]>>> {
     await this.started;
     this.signal.throwIfAborted();
     if (this.hasEnded) throw new EngineError(UNLOADED);
-    return new Promise((resolve, reject) => {
+    return await new Promise<Awaited<ReturnType<Calls[K]>>>((resolve, reject) => {
       this.waiting.push({ resolve, reject });
       this.send({ call, given });
     });
+  }
+
+  giveTurn(turn: Turn): void {
+    this.send({ turn });
   }
 
   private send(message: ToWorker): void {
@@ -71,7 +86,10 @@ export class Engine {
   }
 
   private receive(message: FromWorker): void {
+    if (this.hasEnded) return;
     if ("done" in message) this.onProgress?.(message.done, message.total);
+    else if ("asked" in message) this.onTurn?.(message.asked);
+    else if ("soFar" in message) this.onReply?.(message.soFar);
     else if ("stop" in message) this.onStop?.(message.stop, message.slip);
     else if ("value" in message) this.waiting.shift()?.resolve(message.value);
     else

@@ -163,21 +163,40 @@ export interface Calls {
   outline(files: Files, path: string): Outline;
   decode(path: string, bytes: Uint8Array): string;
   command(request: Request): string;
-  /** The job stops, with what it has, once the object URL `permit` is revoked. */
-  answer(files: Files, request: Request, permit?: string): Reply;
+  /**
+   * As one of so many `workers`. The one that is given a `permit` reports as it goes, and stops with
+   * what it has once that object URL is revoked.
+   */
+  answer(files: Files, request: Request, workers: number, permit?: string): Promise<Reply>;
   /** It sends each stop, and waits at each choice. */
   sit(files: Files, request: Request): void;
-  plan(files: Files, request: Request): void;
-  mark(): number | undefined;
-  play(after: number, count: number): Uint8Array;
-  join(part: Uint8Array): void;
-  reply(isPartial: boolean): Reply;
 }
 
-export type ToWorker = { module: WebAssembly.Module } | { call: keyof Calls; given: unknown[] };
+/** A worker wants one of so many `pieces`, and hands in the `result` and the `steps` of its last. */
+export interface TurnRequest {
+  pieces: number;
+  result?: Uint8Array;
+  steps: number;
+}
+
+/** The next `piece` to do, or else the `results` of all. */
+export interface Turn {
+  piece?: number;
+  /** The progress of all the pieces that have been handed in. */
+  steps: number;
+  results?: (Uint8Array | undefined)[];
+  /** In milliseconds. */
+  time?: number;
+  isStopped?: boolean;
+}
+
+export type ToWorker =
+  { module: WebAssembly.Module } | { call: keyof Calls; given: unknown[] } | { turn: Turn };
 
 export type FromWorker =
   | { value: unknown }
   | { failure: Failure }
   | { done: number; total: number }
+  | { soFar: Reply }
+  | { asked: TurnRequest }
   | { stop: Stop; slip?: Slip };

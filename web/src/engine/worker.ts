@@ -1,5 +1,5 @@
 // A worker holds one copy of the engine, and answers calls in the order in which they come.
-import init, { command, decode, Folder, Study, vocabulary } from "../../generated/engine";
+import init, { command, decode, Folder, type InitOutput, vocabulary } from "../../generated/engine";
 import type {
   Calls,
   Failure,
@@ -7,32 +7,51 @@ import type {
   FromWorker,
   Outline,
   Reply,
+  Request,
   Stop,
   ToWorker,
   Vocabulary,
 } from "./types";
+import { callSuspending, givenResult, givenTurn, giveTurn } from "./turns";
 import { awaitNumber, isRevoked } from "./waiting";
 
 const PROGRESS_MS = 100;
+const REPLY_MS = 300;
 
-let study: Study | undefined;
-let loaded: Promise<unknown> | undefined;
+let loaded: Promise<InitOutput> | undefined;
 let permit: string | undefined;
 let lastProgress = 0;
+let nextReply = 0;
+let replyBegan = 0;
 
 function send(message: FromWorker): void {
   postMessage(message);
 }
 
-/** The engine calls this by name, and stops if it gives true. */
+/** The engine stops if this gives true. */
 function reportProgress(done: number, total: number): boolean {
-  if (done + total === 0 || performance.now() - lastProgress < PROGRESS_MS) return false;
+  if (!permit || performance.now() - lastProgress < PROGRESS_MS) return false;
   lastProgress = performance.now();
   send({ done, total });
-  return permit !== undefined && isRevoked(permit);
+  return isRevoked(permit);
 }
 
-/** The engine calls this by name too, and goes on with the choice that it gives. */
+function wantsReply(isBeforeASearch: boolean): boolean {
+  replyBegan = performance.now();
+  return permit !== undefined && (isBeforeASearch || replyBegan >= nextReply);
+}
+
+function reportReply(text: string): void {
+  send({ soFar: replyIn(text) });
+  // A large report is made less often, so that most of the time goes to trials.
+  nextReply = performance.now() + Math.max(REPLY_MS, 20 * (performance.now() - replyBegan));
+}
+
+function askForTurn(pieces: number, result: Uint8Array | undefined, steps: number): void {
+  send({ asked: { pieces, result, steps } });
+}
+
+/** The engine goes on with the choice that this gives. */
 function reportStop(text: string): number | undefined {
   const stop = JSON.parse(text) as Stop;
   if ("choices" in stop.next)
@@ -41,19 +60,19 @@ function reportStop(text: string): number | undefined {
   return undefined;
 }
 
-function inFolder<T>(files: Files, work: (folder: Folder) => T): T {
+function folderOf(files: Files): Folder {
   const folder = new Folder();
   for (const [path, file] of Object.entries(files)) {
     folder.insert(path, typeof file === "string" ? new TextEncoder().encode(file) : file);
   }
+  return folder;
+}
+
+function inFolder<T>(files: Files, work: (folder: Folder) => T): T {
+  const folder = folderOf(files);
   const result = work(folder);
   folder.free();
   return result;
-}
-
-function planned(): Study {
-  if (!study) throw new Error("no study was planned");
-  return study;
 }
 
 function replyIn(text: string): Reply {
@@ -61,23 +80,28 @@ function replyIn(text: string): Reply {
   return { ...reply, json: new Blob([reply.json]), csv: new Blob([reply.csv]) };
 }
 
+async function answer(
+  files: Files,
+  { job, fields }: Request,
+  workers: number,
+  given?: string,
+): Promise<Reply> {
+  const { perform } = await (loaded as Promise<InitOutput>);
+  [permit, lastProgress, nextReply] = [given, performance.now(), performance.now() + REPLY_MS];
+  const text = await new Promise<string>((resolve, reject) => {
+    const task = { folder: folderOf(files), job, fields: JSON.stringify(fields), workers };
+    callSuspending(perform, { ...task, resolve, reject }).catch(reject);
+  });
+  return replyIn(text);
+}
+
 const calls: Calls = {
   vocabulary: () => JSON.parse(vocabulary()) as Vocabulary,
   outline: (files, path) => JSON.parse(inFolder(files, (it) => it.outline(path))) as Outline,
   decode,
   command: ({ job, fields }) => command(job, JSON.stringify(fields)),
-  answer(files, { job, fields }, given) {
-    permit = given;
-    return replyIn(inFolder(files, (it) => it.answer(job, JSON.stringify(fields))));
-  },
+  answer,
   sit: (files, { fields }) => inFolder(files, (it) => it.sit(JSON.stringify(fields))),
-  plan(files, { job, fields }) {
-    study = inFolder(files, (it) => new Study(it, job, JSON.stringify(fields)));
-  },
-  mark: () => planned().mark(),
-  play: (after, count) => planned().play(after, count),
-  join: (part) => planned().join(part),
-  reply: (isPartial) => replyIn(planned().reply(isPartial)),
 };
 
 /** The engine throws its own errors as JSON. It traps when memory or the stack runs out. */
@@ -92,13 +116,20 @@ async function receive(message: ToWorker): Promise<void> {
     loaded = init({ module_or_path: message.module });
     return;
   }
+  if ("turn" in message) {
+    giveTurn(message.turn);
+    return;
+  }
   try {
     await loaded;
-    send({ value: (calls[message.call] as (...given: unknown[]) => unknown)(...message.given) });
+    const value = (calls[message.call] as (...given: unknown[]) => unknown)(...message.given);
+    send({ value: value instanceof Promise ? await value : value });
   } catch (thrown) {
     send({ failure: failureOf(thrown) });
   }
 }
 
-Object.assign(globalThis, { reportProgress, reportStop });
+// The engine calls these by name.
+Object.assign(globalThis, { reportProgress, wantsReply, reportReply, reportStop });
+Object.assign(globalThis, { askForTurn, givenTurn, givenResult });
 addEventListener("message", (event: MessageEvent<ToWorker>) => void receive(event.data));

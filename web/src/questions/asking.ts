@@ -65,8 +65,6 @@ export async function ask(question: Question, keepsResult = false): Promise<void
   const asking = settled(question).then(({ values, files }) => ({
     files: question.scenarioIn ? all : {},
     request: requestOf(question, values, open),
-    isStudy: question.isStudy,
-    effort: question.isExact?.(values) ? undefined : question.effort,
     inputs: { request, files },
   }));
   await inquiry.ask(asking, keepsResult);

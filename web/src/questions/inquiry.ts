@@ -1,17 +1,14 @@
 // One question being answered: its workers, its progress and its result.
 import { batch, signal } from "@preact/signals";
 import { Engine, EngineError, messageOf } from "../engine/client";
-import { SharedStudy } from "../engine/study";
+import { Crew } from "../engine/crew";
 import type { Diagnostic, Files, Reply, Request } from "../engine/types";
-import { newUrl, writeNumber } from "../engine/waiting";
-import { type Effort, preview } from "./previews";
+import { writeNumber } from "../engine/waiting";
 import { advanced, type Sitting } from "./sitting";
 
 export interface Asked {
   files: Files;
   request: Request;
-  isStudy?: boolean;
-  effort?: Effort;
   /** The request as the form had it, without a seed that the page chose, and the files that it read. */
   inputs?: { request: Request; files: Record<string, string> };
 }
@@ -19,8 +16,14 @@ export interface Asked {
 export interface Result {
   reply: Reply;
   asked: Asked;
-  /** How much was played for it, if it is the preview of a longer search. */
-  effort?: number;
+}
+
+export interface Progress {
+  done: number;
+  /** It is 0 if nobody knows. */
+  total: number;
+  /** What is being counted, if that is always the same. */
+  unit?: string;
 }
 
 export interface Trouble {
@@ -32,15 +35,22 @@ export interface Trouble {
 }
 
 /** How long a job that is asked to stop may take to hand over what it has. */
-const STOPPING_MS = 2_000;
+const STOPPING_MS = 5_000;
 
 export function freshSeed(): string {
   return String(crypto.getRandomValues(new Uint32Array(1))[0]);
 }
 
+function unitOf({ job, fields }: Request): string | undefined {
+  if (job === "solve" && !fields.vary) return "states";
+  return job === "run" || job === "replay" ? "periods" : undefined;
+}
+
 export class Inquiry {
   readonly state = signal<"idle" | "working" | "stopped" | "ended">("idle");
-  readonly progress = signal<{ done: number; total: number } | undefined>(undefined);
+  readonly progress = signal<Progress | undefined>(undefined);
+  /** Whether the work has been asked to stop, and has yet to answer. */
+  readonly isStopping = signal(false);
   readonly result = signal<Result | undefined>(undefined);
   readonly sitting = signal<Sitting | undefined>(undefined);
   readonly trouble = signal<Trouble | undefined>(undefined);
@@ -49,8 +59,7 @@ export class Inquiry {
   /** One of this study's trials, while it is being watched. */
   readonly trial = signal<{ name: string; story: Inquiry } | undefined>(undefined);
   private work = new AbortController();
-  /** Revoking it asks the worker to stop. Only a job that has something to show by then has one. */
-  private permit: string | undefined;
+  private crew: Crew | undefined;
 
   /** With `keepsResult`, the last result stays in view until the new one comes. */
   async ask(asking: Asked | Promise<Asked>, keepsResult = false): Promise<void> {
@@ -67,14 +76,9 @@ export class Inquiry {
         return;
       }
       command = await engine.call("command", asked.request);
-      const helper = (): Engine | undefined =>
-        work.signal.aborted ? undefined : new Engine(work.signal);
-      void preview(asked, command, helper, (reply, smaller, effort) => {
-        if (!work.signal.aborted) this.result.value = { reply, asked: smaller, effort };
-      });
-      const reply = await this.answer(asked, engine, work.signal);
-      this.end(work, { reply, asked });
+      this.end(work, { reply: await this.answer(asked, engine), asked });
     } catch (thrown) {
+      if (this.isStopping.value && !work.signal.aborted) this.stop();
       const { tooLarge, errors } = thrown instanceof EngineError ? thrown : new EngineError("");
       this.end(work, undefined, {
         message: messageOf(thrown),
@@ -84,22 +88,20 @@ export class Inquiry {
     }
   }
 
-  /** Ends the work, and keeps what there is of its result. */
+  /** Asks the work for what it has. The second time, it ends the work and keeps what is on show. */
   stop(): void {
-    if (this.permit) {
+    if (this.crew && !this.isStopping.value) {
       const { signal } = this.work;
-      this.revokePermit();
+      this.isStopping.value = true;
+      this.crew.stop();
       setTimeout(() => {
         if (!signal.aborted) this.stop();
       }, STOPPING_MS);
       return;
     }
-    this.work.abort();
-    batch(() => {
-      const { reply, effort } = this.result.value ?? {};
-      if (reply?.status !== "interrupted" && !effort) this.result.value = undefined;
-      this.state.value = "stopped";
-    });
+    const result = this.result.value;
+    this.end(this.work, result?.reply.status === "interrupted" ? result : undefined);
+    this.state.value = "stopped";
   }
 
   /** Makes the choice that the visitor's game waits for. */
@@ -125,18 +127,14 @@ export class Inquiry {
 
   clear(keepsResult = false): void {
     this.work.abort();
-    this.revokePermit();
+    this.crew = undefined;
     this.leaveTrial();
     batch(() => {
+      this.isStopping.value = false;
       this.state.value = "idle";
       this.progress.value = this.trouble.value = this.sitting.value = undefined;
       if (!keepsResult) this.result.value = undefined;
     });
-  }
-
-  private revokePermit(): void {
-    if (this.permit) URL.revokeObjectURL(this.permit);
-    this.permit = undefined;
   }
 
   private sit(asked: Asked, engine: Engine): Promise<void> {
@@ -148,27 +146,20 @@ export class Inquiry {
     return engine.call("sit", asked.files, asked.request);
   }
 
-  private answer(asked: Asked, engine: Engine, signal: AbortSignal): Promise<Reply> {
-    const progress = (done: number, total: number): void => {
-      this.progress.value = { done, total };
-    };
-    if (!asked.isStudy) {
-      engine.onProgress = progress;
-      if (asked.request.job === "duel") this.permit = newUrl();
-      return engine.call("answer", asked.files, asked.request, this.permit);
-    }
-    const partial = (reply: Reply): void => {
-      this.result.value = { reply, asked };
-    };
-    const study = new SharedStudy(engine, () => new Engine(signal), { progress, partial });
-    return study.answer(asked.files, asked.request);
+  private answer(asked: Asked, engine: Engine): Promise<Reply> {
+    const unit = unitOf(asked.request);
+    engine.onProgress = (done, total) => (this.progress.value = { done, total, unit });
+    engine.onReply = (reply) => (this.result.value = { reply, asked });
+    this.crew = new Crew(engine, asked.files, asked.request);
+    return this.crew.answer();
   }
 
   private end(work: AbortController, result: Result | undefined, trouble?: Trouble): void {
     if (work.signal.aborted) return;
     work.abort();
-    this.revokePermit();
+    this.crew = undefined;
     batch(() => {
+      this.isStopping.value = false;
       this.result.value = result;
       this.trouble.value = trouble;
       this.state.value = result?.reply.status === "interrupted" ? "stopped" : "ended";

@@ -1,7 +1,6 @@
 // Every question that the page can ask. A job of the API is one entry here.
 import * as f from "./fields";
 import type { Field, Values } from "./fields";
-import type { Effort } from "./previews";
 
 export interface Question {
   /** Links store it, so it must never be renamed. */
@@ -18,16 +17,11 @@ export interface Question {
   scenarioIn?: "file" | "files" | "rules";
   /** Whether these values ask for an exact answer, which takes no seed. */
   isExact?: (values: Values) => boolean;
-  /** Whether its trials are shared among workers. */
-  isStudy?: boolean;
-  /** For a search, what is made smaller to preview its answer. */
-  effort?: Effort;
 }
 
 const isUnsampled = (values: Values): boolean =>
   !values.trials?.trim() && !values.target_error?.trim();
 const isInDuels = (values: Values): boolean => Boolean(values.in_duels);
-const OF_TRIALS: Effort = { key: "trials", least: 100, usual: 10_000 };
 const SAMPLING = f.minor(
   f.text("trials", "Sample this many fights", "none: it is exact"),
   f.TARGET_ERROR,
@@ -122,7 +116,6 @@ export const OF_A_SCENARIO: Question[] = [
     verb: "Run the study",
     fields: [f.TRIALS, f.SEED, f.VARY, f.OVER_TIME, f.EXPLAIN, ...f.minor(f.TARGET_ERROR, f.SET)],
     scenarioIn: "file",
-    isStudy: true,
   },
   {
     id: "compare",
@@ -147,7 +140,6 @@ export const OF_A_SCENARIO: Question[] = [
       ),
     ],
     scenarioIn: "files",
-    isStudy: true,
   },
   {
     id: "audit",
@@ -157,7 +149,6 @@ export const OF_A_SCENARIO: Question[] = [
     verb: "Audit it",
     fields: [{ ...f.text("budget", "Games"), initial: f.AUDIT_GAMES }, f.SEED, ...f.minor(f.SET)],
     scenarioIn: "file",
-    effort: { key: "budget", least: 20, usual: 4_000 },
   },
   {
     id: "solve",
@@ -188,7 +179,6 @@ export const OF_A_SCENARIO: Question[] = [
     verb: "Search",
     fields: [f.player("player", "Player"), ...f.AIM, f.BUDGET, f.SEED, ...f.minor(f.SET)],
     scenarioIn: "file",
-    effort: { key: "budget", least: 1_000, usual: 1_500_000 },
   },
   {
     id: "tune",
@@ -205,7 +195,6 @@ export const OF_A_SCENARIO: Question[] = [
     ],
     scenarioIn: "file",
     isExact: isInDuels,
-    effort: OF_TRIALS,
   },
   {
     id: "builds",
@@ -221,15 +210,14 @@ export const OF_A_SCENARIO: Question[] = [
       ...f.minor(
         f.TRIALS,
         f.SEED,
-        f.flag("alone", "Give a build to one member alone"),
-        f.flag("lowest", "Rank the lowest first"),
         f.text("start", "Keys for both duellists", "health=max"),
         f.SET,
+        f.flag("alone", "Give a build to one member alone"),
+        f.flag("lowest", "Rank the lowest first"),
       ),
     ],
     scenarioIn: "file",
     isExact: isInDuels,
-    effort: OF_TRIALS,
   },
   ODDS,
 ];

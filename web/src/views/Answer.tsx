@@ -5,8 +5,7 @@ import type { Reply } from "../engine/types";
 import { GameView } from "../game/GameView";
 import { isOutdated, watchTrial } from "../questions/asking";
 import { noteWithoutFlags, withoutFlags } from "../questions/blame";
-import type { Inquiry, Trouble } from "../questions/inquiry";
-import { nameOf } from "../questions/request";
+import type { Inquiry, Progress, Trouble } from "../questions/inquiry";
 import type { Question } from "../questions/table";
 import { valuesOf } from "../work/store";
 import { download } from "../work/transfer";
@@ -16,20 +15,32 @@ import { followAnswer, revealAnswer } from "./revealing";
 import { Seat } from "./Seat";
 import { Sequel } from "./Sequel";
 
-function Progress({ inquiry }: { inquiry: Inquiry }): JSX.Element {
-  const { done = 0, total } = inquiry.progress.value ?? {};
+/** Like "120 of 400", or nothing before the first step. */
+function counted({ done, total, unit }: Progress = { done: 0, total: 0 }): string {
   const count = (number: number): string => number.toLocaleString("en");
-  const unbounded = done > 0 ? `${count(done)} played` : "Working…";
+  const steps = total > 0 ? `${count(done)} of ${count(Math.max(done, total))}` : count(done);
+  return done + total > 0 ? `${steps} ${unit ?? ""}`.trim() : "";
+}
+
+function ProgressBar({ inquiry }: { inquiry: Inquiry }): JSX.Element {
+  const [progress, isStopping] = [inquiry.progress.value, inquiry.isStopping.value];
   return (
     <div class="progress">
-      {total ? (
-        <progress aria-label="Progress" value={done} max={total} />
+      {progress?.total && !isStopping ? (
+        <progress aria-label="Progress" value={progress.done} max={progress.total} />
       ) : (
-        <progress aria-label="Progress" />
+        <progress key="endless" aria-label="Progress" />
       )}
-      <span>{total ? `${count(done)} of ${count(Math.max(done, total))}` : unbounded}</span>
-      <button onClick={() => inquiry.stop()}>Stop</button>
+      <span>{isStopping ? "Stopping…" : counted(progress) || "Working…"}</span>
+      <button onClick={() => inquiry.stop()}>{isStopping ? "Stop at once" : "Stop"}</button>
     </div>
+  );
+}
+
+function Stopped({ inquiry }: { inquiry: Inquiry }): JSX.Element {
+  const steps = counted(inquiry.progress.value);
+  return (
+    <p class="remark">You stopped the work{steps && ` after ${steps},`} before it had a result.</p>
   );
 }
 
@@ -83,21 +94,21 @@ export function Answer({
     return <Answer inquiry={trial.story} banner={way} />;
   }
   const form = question && { question, values: valuesOf(question) };
-  const { reply, asked, effort } = inquiry.result.value ?? {};
+  const { reply, asked } = inquiry.result.value ?? {};
   const sitting = inquiry.sitting.value;
   const isWorking = state === "working";
-  const isKept = isWorking && !asked?.isStudy && !effort;
+  const isKept = isWorking && reply?.status !== "interrupted";
   const isOld = !isKept && asked && question && isOutdated(asked, question);
-  const effortBox = question?.fields.find(({ key }) => key === asked?.effort?.key);
-  const hasTrials = Boolean(asked?.isStudy ?? reply?.sequel.replay);
+  const isStudy = asked?.request.job === "sim" || asked?.request.job === "compare";
+  const hasTrials = isStudy || Boolean(reply?.sequel.replay);
   return (
     <section class="card answer" aria-label="Answer" data-state={state}>
       <p class="unseen" role="status">
         {SPOKEN[state]}
       </p>
       {banner}
-      {isWorking && <Progress inquiry={inquiry} />}
-      {state === "stopped" && <p class="remark">You stopped the work.</p>}
+      {isWorking && <ProgressBar inquiry={inquiry} />}
+      {state === "stopped" && !reply && <Stopped inquiry={inquiry} />}
       {state === "idle" && (
         <p class="empty">
           {question
@@ -115,11 +126,6 @@ export function Answer({
       {sitting && <Seat inquiry={inquiry} sitting={sitting} />}
       {reply && asked && (
         <>
-          {effort && effortBox && (
-            <p class="remark">
-              This is the result so far, with {nameOf(effortBox)} at {effort.toLocaleString("en")}.
-            </p>
-          )}
           {isOld && (
             <p class="remark outdated">
               Something has changed since this answer. Ask again to bring it up to date.
@@ -144,7 +150,7 @@ export function Answer({
                 ? (trial, cell) => {
                     const set = reply.cells[cell] ?? [];
                     const name = [`Trial ${trial}`, ...set].join(", with ");
-                    const job = asked.isStudy ? "study" : "audit";
+                    const job = isStudy ? "study" : "audit";
                     watchTrial(inquiry, asked, `${name}, as the ${job} played it`, {
                       trial,
                       set: reply.sequel.replay ?? set,

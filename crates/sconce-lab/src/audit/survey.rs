@@ -10,6 +10,7 @@ use sconce_world::Game;
 use super::share::{Share, at_odds};
 use super::table::{Played, Table};
 use crate::Control;
+use crate::crew::HAS_THREADS;
 
 /// The searching that an audit does unless it is given a budget, as `Thought::work` counts it.
 const WORK: u64 = 10_000_000_000;
@@ -76,7 +77,7 @@ impl<'a> Survey<'a> {
         check(&scenario)?;
         let seats = spread(scenario.players_present(), MOST_SEATS).map(|it| it as u32).collect();
         let table = Table { scenario, seats, seed, control };
-        let pilot = table.play(&table.seating(None, &mind(PLAYOUTS[0] as u32, None)), &PILOT);
+        let pilot = table.play(table.seating(None, &mind(PLAYOUTS[0] as u32, None)), PILOT.into());
         let cost = |it: &Played| it.work / PLAYOUTS[0] + u64::from(it.periods);
         let cost = 1 + pilot.iter().map(cost).sum::<u64>() / PILOT.len() as u64;
         let playouts = (WORK / cost / GAMES[0]).clamp(PLAYOUTS[0], PLAYOUTS[1]);
@@ -100,19 +101,19 @@ impl<'a> Survey<'a> {
 
     fn play_even(&mut self) {
         let scenario = self.table.seating(None, &mind(self.playouts, None));
-        self.even = self.table.play(&scenario, &Vec::from_iter(1..=self.games(EVEN)));
+        self.even = self.table.play(scenario, Vec::from_iter(1..=self.games(EVEN)));
     }
 
     /// The first so many trials, with the seats taking it in turn to be the `one`.
     fn rotate(&self, one: &Mind, others: &Mind, seats: &[usize], games: u64) -> Rotated {
         let seats = Vec::from_iter(spread(seats.len(), MOST_ROTATED).map(|at| seats[at]));
-        let play = |(turn, &seat): (usize, &usize)| {
+        let seating = |(turn, &seat): (usize, &usize)| {
             let trials = (1 + turn as u64..).step_by(seats.len());
             let trials = Vec::from_iter(trials.take((games as usize).div_ceil(seats.len())));
-            let played = self.table.play(&self.table.seating(Some((seat, one)), others), &trials);
-            played.into_iter().map(move |it| (seat, it))
+            (self.table.seating(Some((seat, one)), others), trials)
         };
-        seats.par_iter().enumerate().flat_map_iter(play).collect()
+        let played = self.table.play_each(&Vec::from_iter(seats.iter().enumerate().map(seating)));
+        played.into_iter().map(|(turn, it)| (seats[turn], it)).collect()
     }
 
     fn climb_ladder(&mut self) {
@@ -153,7 +154,10 @@ impl<'a> Survey<'a> {
                 && !self.achieves_anything(&without, takers);
             restriction
         };
-        self.restrictions = options.par_iter().map(restrict).collect();
+        self.restrictions = match HAS_THREADS {
+            true => options.par_iter().map(restrict).collect(),
+            false => options.iter().map(restrict).collect(),
+        };
     }
 
     /// Whether a player who thinks so does better than one who does nothing, when nobody else does anything.

@@ -1,22 +1,26 @@
 //! Plays games among players who need no policy, and keeps what an audit asks of each.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
-use sconce_scenario::{Ban, Mind, Problem, Scenario};
+use sconce_rules::{Keyword, PlayerId};
+use sconce_scenario::{Ban, Mind, Problem, Scenario, Verb};
 use sconce_world::{Failure, Fault, Game, Rating, Strictness, Thought};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Control;
+use crate::crew::{spread, unless_failed};
 
 /// The favourite is noted after each of so many parts of a game.
 pub(super) const PARTS: usize = 20;
 /// By so many standard errors one choice is clearly better than another, and beyond doubt.
 const CLEAR: f64 = 2.0;
 const BEYOND_DOUBT: f64 = 3.5;
+/// So that a stop loses little, and progress is even.
+const MOST_IN_A_PIECE: usize = 8;
 
 pub(super) struct Table<'a> {
     pub scenario: Scenario,
@@ -27,6 +31,7 @@ pub(super) struct Table<'a> {
 }
 
 /// One game. What it has for each player is in the order of the seats.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Played {
     pub trial: u64,
     pub goals: Vec<f64>,
@@ -35,15 +40,17 @@ pub(super) struct Played {
     pub periods: u32,
     pub is_unfinished: bool,
     /// The limit that a rule passed, which ended the game.
+    #[serde(with = "unless_failed")]
     pub runaway: Option<Problem>,
     pub favourites: [Option<usize>; PARTS],
-    pub uses: BTreeMap<(Ban, usize), Uses>,
+    #[serde(serialize_with = "write_uses", deserialize_with = "read_uses")]
+    pub uses: AllUses,
     /// Of all its searches.
     pub work: u64,
 }
 
 /// How many of a player's choices had some option.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Uses {
     pub offered: u32,
     pub taken: u32,
@@ -52,6 +59,21 @@ pub(super) struct Uses {
     pub taken_when_it_mattered: u32,
     /// Whether it was ever better than all else, beyond doubt.
     pub was_vital: bool,
+}
+
+/// By option and seat.
+type AllUses = BTreeMap<(Ban, usize), Uses>;
+
+fn write_uses<S: Serializer>(all: &AllUses, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(all.iter().map(|(&(Ban(verb, of), seat), it)| (verb as usize, of, seat, it)))
+}
+
+fn read_uses<'de, D: Deserializer<'de>>(from: D) -> Result<AllUses, D::Error> {
+    let mut all = AllUses::new();
+    for (verb, of, seat, uses) in Vec::<(usize, _, _, _)>::deserialize(from)? {
+        all.insert((Ban(Verb::ALL[verb], of), seat), uses);
+    }
+    Ok(all)
 }
 
 impl Played {
@@ -71,18 +93,34 @@ impl Table<'_> {
     }
 
     /// The games that are finished before the work is stopped, in order.
-    pub fn play(&self, scenario: &Arc<Scenario>, trials: &[u64]) -> Vec<Played> {
-        let start = || Game::packed(Arc::clone(scenario), Seed::Open(self.seed), 1..2);
-        let play = |game: &mut Game, &trial: &u64| {
-            let played = self.play_one(game, scenario, trial);
-            self.control.advance(1);
-            played
-        };
-        trials.par_iter().map_init(start, play).flatten().collect()
+    pub fn play(&self, scenario: Arc<Scenario>, trials: Vec<u64>) -> Vec<Played> {
+        self.play_each(&[(scenario, trials)]).into_iter().map(|it| it.1).collect()
+    }
+
+    /// The same for several seatings. Each game comes with the place of its own.
+    pub fn play_each(&self, seatings: &[(Arc<Scenario>, Vec<u64>)]) -> Vec<(usize, Played)> {
+        let games: usize = seatings.iter().map(|it| it.1.len()).sum();
+        let size = (games / (16 * self.control.workers())).clamp(1, MOST_IN_A_PIECE);
+        let pieces = Vec::from_iter(
+            (seatings.iter().enumerate())
+                .flat_map(|(at, it)| it.1.chunks(size).map(move |trials| (at, trials))),
+        );
+        let Ok(played) = spread(pieces.len(), self.control, |piece| {
+            let ((at, trials), mut played) = (pieces[piece], Vec::new());
+            let (scenario, mut game) = (&seatings[at].0, None);
+            let start = || Game::packed(Arc::clone(scenario), Seed::Open(self.seed), 1..2);
+            for &trial in trials.iter().take_while(|_| !self.control.is_stopped()) {
+                let game = game.get_or_insert_with(start);
+                played.extend(self.play_one(game, scenario, trial).map(|it| (at, it)));
+                self.control.advance(1);
+            }
+            Ok::<_, Infallible>(played)
+        });
+        played.into_iter().flatten().collect()
     }
 
     fn play_one(&self, game: &mut Game, scenario: &Scenario, trial: u64) -> Option<Played> {
-        (!self.control.is_stopped()).then(|| game.restart(trial..trial + 1))?;
+        game.restart(trial..trial + 1);
         game.take_thoughts();
         let players = || self.seats.iter().copied().map(PlayerId);
         // Where nobody has a choice, the favourite is whoever is ahead.
@@ -158,8 +196,8 @@ fn favourites(standings: &[(usize, f64)], seats: usize) -> [Option<usize>; PARTS
     })
 }
 
-fn uses(thoughts: &[(usize, &Thought)]) -> BTreeMap<(Ban, usize), Uses> {
-    let mut all = BTreeMap::<_, Uses>::new();
+fn uses(thoughts: &[(usize, &Thought)]) -> AllUses {
+    let mut all = AllUses::new();
     for &(seat, Thought { ratings, .. }) in thoughts {
         let (best, option) = (&ratings[0], |it: &Rating| it.action.map(Ban::of));
         let beats =

@@ -10,7 +10,7 @@ use super::equilibrium::{Matrix, exploitability, optimal_mix};
 use super::order;
 use crate::Control;
 use crate::build::Build;
-use crate::cells::every_cell;
+use crate::cells::{check_every_cell, every_cell};
 use crate::duel::{Caveat, Duel, held_things, solve};
 
 /// Builds that differ in a fight. The duels go with its square.
@@ -82,12 +82,12 @@ impl Arena {
         };
         let builds = Build::all(&scenario, level)?;
         let fighters: Vec<Fighter> =
-            every_cell(builds.len(), control, |build| fighter(&builds[build]))?;
+            check_every_cell(builds.len(), control, |build| fighter(&builds[build]))?;
         let (members, chances) = rank(alike(&fighters)?, &fighters, scenario.settings, control)?;
 
         let (matrix, all) = (Matrix(&chances), (0..members.len()).collect::<Vec<_>>());
         let (mix, _) = optimal_mix(matrix, &all)?;
-        let bans = every_cell(scenario.abilities().count(), control, |ability| {
+        let losses = every_cell(scenario.abilities().count(), control, |ability| {
             let ability = ThingId(ability as u32);
             let is_open = |&class: &usize| {
                 members[class].iter().any(|&build| builds[build].copies(ability) == 0)
@@ -95,8 +95,10 @@ impl Arena {
             let (_, value) =
                 optimal_mix(matrix, &all.iter().copied().filter(is_open).collect::<Vec<_>>())?;
             let loss = if 0.5 - value < order::CLOSE { 0.0 } else { 0.5 - value };
-            Ok(Ban { ability, loss, is_idle: fighter(&Build(vec![(ability, 1)]))? == start[0] })
+            Ok((loss, fighter(&Build(vec![(ability, 1)]))? == start[0]))
         })?;
+        let ban = |(at, (loss, is_idle))| Ban { ability: ThingId(at), loss, is_idle };
+        let bans = (0..).zip(losses).map(ban).collect();
         let mut class_of = vec![0; builds.len()];
         let classes = members.iter().enumerate().map(|(class, own)| {
             own.iter().for_each(|&build| class_of[build] = class);

@@ -31,6 +31,8 @@ pub struct Season {
     pub measure: usize,
     /// The best first.
     pub entrants: Vec<Entrant>,
+    /// Whether the work was stopped. The question then has the trials that were played.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +55,7 @@ impl Season {
     /// `seed` is given the file's own seed, and chooses.
     pub fn new(
         draft: &Draft,
-        question: Question,
+        mut question: Question,
         seed: impl FnOnce(Option<u64>) -> u64,
         control: &Control,
     ) -> Result<Self, Problems> {
@@ -73,7 +75,9 @@ impl Season {
         let measure =
             find_measure(study.heading(), &Place::whole(&Source::new("--measure", measure)))?;
         study.keep_values(measure..measure + 1);
-        let findings = study.play(1..1 + question.trials, control)?;
+        let findings = study.play_some(1..1 + question.trials, control)?;
+        let is_partial = findings.sampled.trials < question.trials;
+        question.trials = findings.sampled.trials;
 
         let direction =
             if question.lower_is_better { Direction::Minimize } else { Direction::Maximize };
@@ -96,7 +100,7 @@ impl Season {
         };
         let entrants = order.iter().zip(paired).enumerate().map(entrant).collect();
         let (heading, names) = (findings.heading, scenario.names);
-        Ok(Self { question, subject, heading, names, measure, entrants })
+        Ok(Self { question, subject, heading, names, measure, entrants, is_partial })
     }
 }
 

@@ -7,7 +7,7 @@ use super::loopholes::{self, Loophole, Probe};
 use super::measures::with_defaults;
 use super::unfired;
 use crate::audit::Audit;
-use crate::sim::{Findings, Study};
+use crate::sim::{Findings, Show, Study};
 use crate::{Control, Goal};
 
 /// One of the files.
@@ -111,7 +111,7 @@ impl Files {
         probe: Option<&Probe>,
         control: &Control,
     ) -> Result<Comparison, Problems> {
-        self.compare_from(self.study.blank(1, 0..self.study.cells()), goal, probe, control)
+        self.compare_showing(goal, probe, control, &|_, _| {})
     }
 
     /// Adds an audit of each file, unless the work is stopped. `budget` is the games for each.
@@ -131,20 +131,26 @@ impl Files {
         Ok(())
     }
 
-    /// The same as [`Files::compare`], going on from the `findings` of the first trials.
-    pub fn compare_from(
+    /// The same as [`Files::compare`], offering `show` the trials so far whenever they have grown.
+    /// It is told whether those are all.
+    pub fn compare_showing(
         &self,
-        mut findings: Findings,
         goal: Goal,
         probe: Option<&Probe>,
         control: &Control,
+        show: &dyn Fn(&dyn Fn() -> Comparison, bool),
     ) -> Result<Comparison, Problems> {
+        let mut findings = self.study.blank(1, 0..self.study.cells());
         let seed = findings.heading.seed;
         // These are set up first, so that a mistake in the probe shows before any long work.
         let searches = probe.map(|probe| loopholes::searches(&self.drafts, probe, seed, control));
         let searches = searches.transpose()?.unwrap_or_default();
+        let show_some: Show<'_, Findings> = &|findings| show(&|| self.so_far(findings()), false);
         let (mut is_partial, mut loopholes) =
-            (!self.study.play_on(&mut findings, goal, control)?, Vec::new());
+            (!self.study.play_on_showing(&mut findings, goal, control, show_some)?, Vec::new());
+        if !is_partial {
+            show(&|| self.so_far(findings.clone()), true);
+        }
         for searches in searches {
             match loopholes::judge(searches, control) {
                 Ok(found) => loopholes.extend(found),
@@ -156,15 +162,19 @@ impl Files {
             Err(_) if control.is_stopped() => Vec::new(),
             warnings => warnings?,
         };
-        Ok(Comparison {
+        Ok(Comparison { loopholes, warnings, is_partial, ..self.so_far(findings) })
+    }
+
+    fn so_far(&self, findings: Findings) -> Comparison {
+        Comparison {
             versions: self.versions.clone(),
             effects: Effect::all(&findings.sampled.cells),
             findings,
             has_default_measures: self.has_default_measures,
-            loopholes,
+            loopholes: Vec::new(),
             audits: Vec::new(),
-            warnings,
-            is_partial,
-        })
+            warnings: Vec::new(),
+            is_partial: true,
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sconce_rules::grouped;
 use sconce_scenario::Problem;
+use serde::{Deserialize, Serialize};
 
 use super::fight::Outcome;
 use super::solver::Odds;
@@ -14,7 +15,7 @@ use crate::sampling::Halt;
 const TOO_MANY_EXCHANGES: u32 = 100_000_000;
 
 /// Sums over the exchanges of the fights that ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct LengthSums {
     pub fights: u64,
     pub sum: u128,

@@ -6,6 +6,7 @@ use fearless_simd::Level;
 use sconce_rules::Keyword;
 use sconce_rules::luck::{Luck, Seed, lanes};
 use sconce_scenario::{Draft, Problems, Sweep};
+use serde::{Deserialize, Serialize};
 
 use super::endings::{Fights, LengthSums};
 use super::fight::{Duel, Outcome};
@@ -37,7 +38,7 @@ pub struct Sampling {
 }
 
 /// What the trials of one cell came to.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sample {
     outcomes: [Proportion; 3],
     lengths: LengthSums,

@@ -4,6 +4,7 @@
 //! it. An exchange without damage is a loop, which only makes the stay in a state longer.
 
 use sconce_scenario::Problem;
+use serde::{Deserialize, Serialize};
 
 use super::blows::{Blows, Chain};
 use super::fight::{Duel, Outcome};
@@ -12,7 +13,7 @@ use super::lengths::Lengths;
 /// No state that can be reached gets less, so what is possible never underflows to impossible.
 const FAINTEST: f64 = 1e-200;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Odds {
     pub attacker_wins: f64,
     pub defender_wins: f64,

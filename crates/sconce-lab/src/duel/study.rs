@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use sconce_scenario::{Draft, Problems, Sweep};
+use serde::{Deserialize, Serialize};
 
 use super::blows::Shape;
 use super::caveats::{Caveat, held_things};
@@ -12,7 +13,7 @@ use super::sample::{Sample, Sampler, Sampling};
 use super::solver::{Odds, Solution, solve, solve_fully};
 use super::weights::{Weight, weigh};
 use crate::Control;
-use crate::cells::{each_cell, every_cell, refuse_varied_seed};
+use crate::cells::{check_every_cell, each_cell, refuse_varied_seed};
 
 #[derive(Clone, Debug)]
 pub struct Duels {
@@ -26,7 +27,7 @@ pub struct Duels {
     pub is_partial: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cell {
     /// `None` if the duel is too large.
     pub exact: Option<Odds>,
@@ -44,7 +45,7 @@ impl Duels {
         control: &Control,
     ) -> Result<Self, Problems> {
         refuse_varied_seed(&sweep)?;
-        let checked = every_cell(sweep.cells(), control, |cell| {
+        let checked = check_every_cell(sweep.cells(), control, |cell| {
             let draft = draft.with(&sweep.settings(cell))?;
             let scenario = draft.check()?;
             let held = held_things(&scenario);

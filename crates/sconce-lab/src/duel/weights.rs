@@ -2,12 +2,13 @@
 
 use sconce_rules::{Keyword, ThingId};
 use sconce_scenario::{Cohort, Draft, Override, Problems, ThingKind};
+use serde::{Deserialize, Serialize};
 
 use super::fight::{Fight, Outcome};
 use crate::Control;
 use crate::build::Build;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Weight {
     /// A player's key, or the name of an Ability or a Talisman.
     pub name: String,
@@ -16,7 +17,7 @@ pub struct Weight {
     pub sides: [Option<Increase>; 2],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Increase {
     /// The change in that side's chance of winning.
     pub gain: f64,

@@ -6,8 +6,9 @@ use sconce_scenario::Problems;
 
 use crate::Control;
 use crate::cells::interrupted;
+use crate::crew::Portable;
 
-pub(crate) trait Totals: Clone + Send {
+pub(crate) trait Totals: Clone + Portable {
     fn merge(&mut self, other: &Self);
 
     /// About how many trials in all would meet `error`. No more than it has, if it is met.
@@ -17,12 +18,19 @@ pub(crate) trait Totals: Clone + Send {
 /// Something whose trials can be played in any order, in each of some cells.
 pub(crate) trait Experiment: Sync {
     /// What a trial of the first cell leaves for the other cells to be paired with.
-    type Record: Copy + Send + Sync;
+    type Record: Copy + Portable + Sync;
     type Totals: Totals;
 
     fn grain(&self) -> Grain;
 
     fn play(&self, cell: usize, piece: Piece<'_, Self::Record>) -> Result<Self::Totals, Halt>;
+
+    /// Gives up the values that it kept of a piece, so that all the workers of a crew can keep them.
+    fn take_kept(&self, _cell: usize, _first_trial: u64) -> Vec<f64> {
+        Vec::new()
+    }
+
+    fn keep(&self, _cell: usize, _first_trial: u64, _values: Vec<f64>) {}
 }
 
 pub(crate) struct Grain {
@@ -32,6 +40,13 @@ pub(crate) struct Grain {
     pub records: usize,
     /// Whether one trial is so large that it takes all the threads itself.
     pub is_large: bool,
+}
+
+impl Grain {
+    /// The fewest trials for a worker of a crew. A slow game may have less than a batch in all.
+    pub(super) fn for_a_crew(&self) -> u64 {
+        self.batch.div_ceil(16)
+    }
 }
 
 /// Some trials of one cell.

@@ -1,5 +1,6 @@
-//! Plays the trials of every cell on all threads, until there are enough.
+//! Plays the trials of every cell on all threads or workers, until there are enough.
 
+mod blocks;
 mod experiment;
 mod pieces;
 mod rounds;

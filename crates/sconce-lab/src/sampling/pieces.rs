@@ -1,32 +1,31 @@
-//! Shares the trials of some cells among the threads.
+//! Shares the trials of some cells among the threads or the workers.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::experiment::{Grain, Halt};
+use crate::Control;
+use crate::crew::{Portable, spread};
 
 /// Plays `trials` in each of `cells`. For each cell, gives the results of its pieces in order.
-pub(crate) fn in_pieces<T: Send>(
+pub(crate) fn in_pieces<T: Portable>(
     cells: Range<usize>,
     trials: Range<u64>,
     grain: &Grain,
+    control: &Control,
     play: impl Fn(usize, Range<u64>) -> Result<T, Halt> + Sync,
 ) -> Result<Vec<Vec<T>>, Halt> {
-    let threads = if grain.is_large { 1 } else { rayon::current_num_threads() as u64 };
-    if threads == 1 {
+    let (workers, has_crew) = (control.workers() as u64, control.crew().is_some());
+    if workers == 1 || (grain.is_large && !has_crew) {
         return cells.map(|cell| Ok(vec![play(cell, trials.clone())?])).collect();
     }
-    let pieces = shrinking(cells.clone(), trials, grain.batch, threads);
-    let mut played: Vec<_> = pieces
-        .into_iter()
-        .par_bridge()
-        .map(|(cell, piece)| ((cell, piece.start), play(cell, piece)))
-        .collect();
-    played.sort_by_key(|piece| piece.0);
+    // Every worker of a crew reads every result, so there must be few.
+    let share = cells.len() as u64 * (trials.end - trials.start) / workers;
+    let least = if has_crew { grain.for_a_crew().max(share / 8) } else { grain.batch };
+    let pieces = shrinking(cells.clone(), trials, least, workers);
+    let played = spread(pieces.len(), control, |at| play(pieces[at].0, pieces[at].1.clone()))?;
     let mut results: Vec<Vec<T>> = cells.clone().map(|_| Vec::new()).collect();
-    for ((cell, _), result) in played {
-        results[cell - cells.start].push(result?);
+    for ((cell, _), result) in pieces.iter().zip(played) {
+        results[cell - cells.start].push(result);
     }
     Ok(results)
 }

@@ -9,9 +9,11 @@ use std::time::Duration;
 use sconce_rules::{grouped, limits};
 use sconce_scenario::{Problem, Problems};
 
+use super::blocks::play_in_blocks;
 use super::experiment::{Experiment, Halt, Piece, Totals};
 use super::pieces::in_pieces;
 use crate::Control;
+use crate::crew::HAS_THREADS;
 
 /// The fewest trials at which a [`Goal::Error`] can be met.
 pub(crate) const FIRST_LOOK: u64 = 1_000;
@@ -96,7 +98,7 @@ impl<T> Sampled<T> {
         T: Totals,
     {
         let (grain, cells) = (experiment.grain(), self.cells.len() as u64);
-        let threads = rayon::current_num_threads() as u64;
+        let threads = control.workers() as u64;
         // Each round sets every cell up again, so a round of many cells must last longer.
         let lasting = STEP.max(Duration::from_millis(10 * cells / threads));
         let most = if self.has_later_cells() {
@@ -105,7 +107,11 @@ impl<T> Sampled<T> {
             limits::TRIALS
         };
         // However slow the trials are, a round has some for every thread.
-        let least = grain.batch * if grain.is_large { 1 } else { threads.div_ceil(cells.max(1)) };
+        let least = match control.crew() {
+            Some(_) => grain.for_a_crew() * threads,
+            None if grain.is_large => grain.batch,
+            None => grain.batch * threads.div_ceil(cells.max(1)),
+        };
         let (mut size, mut expected) = (least, 0);
         while let Some(mark) = self.next_mark(goal, &mut expected)? {
             let left = mark - self.trials;
@@ -171,6 +177,11 @@ impl<T> Sampled<T> {
     {
         let (first_cell, first) = (self.first_cell as usize, self.first_trial + self.trials);
         let (trials, end) = (first..first + round.trials, first_cell + self.cells.len());
+        if control.crew().is_some() || !HAS_THREADS {
+            let played = play_in_blocks(experiment, first_cell..end, trials, control)?;
+            self.add(Round { cells: played, ..round });
+            return Ok(());
+        }
         let is_paired = self.has_later_cells();
         self.unfinished = Some(round.clone());
         let mut start = control.now();
@@ -189,10 +200,16 @@ impl<T> Sampled<T> {
             let played = play_paired(experiment, cells, trials.clone(), &baseline, control)?;
             self.unfinished.as_mut().expect("the round was put there").cells.extend(played);
         }
-        let played = self.unfinished.take().into_iter().flat_map(|round| round.cells);
-        self.cells.iter_mut().zip(played).for_each(|(sum, more)| sum.merge(&more));
-        self.trials += trials.end - trials.start;
+        self.unfinished.take().into_iter().for_each(|round| self.add(round));
         Ok(())
+    }
+
+    fn add(&mut self, round: Round<T>)
+    where
+        T: Totals,
+    {
+        self.cells.iter_mut().zip(&round.cells).for_each(|(sum, more)| sum.merge(more));
+        self.trials += round.trials;
     }
 }
 
@@ -203,7 +220,7 @@ fn play_first<E: Experiment>(
     is_paired: bool,
     control: &Control,
 ) -> Result<(E::Totals, Vec<E::Record>), Halt> {
-    let pieces = in_pieces(0..1, trials, &experiment.grain(), |cell, trials| {
+    let pieces = in_pieces(0..1, trials, &experiment.grain(), control, |cell, trials| {
         let mut kept = Vec::new();
         let records = is_paired.then_some(&mut kept);
         Ok((experiment.play(cell, Piece { trials, baseline: None, records, control })?, kept))
@@ -220,7 +237,7 @@ fn play_paired<E: Experiment>(
     control: &Control,
 ) -> Result<Vec<E::Totals>, Halt> {
     let (grain, first) = (experiment.grain(), trials.start);
-    let pieces = in_pieces(cells, trials, &grain, |cell, trials| {
+    let pieces = in_pieces(cells, trials, &grain, control, |cell, trials| {
         let baseline = Some(&baseline[(trials.start - first) as usize * grain.records..]);
         experiment.play(cell, Piece { trials, baseline, records: None, control })
     })?;

@@ -19,5 +19,5 @@ pub use findings::Findings;
 pub use heading::{Heading, find_measure};
 pub use measured::{Cell, Measured};
 pub use shards::{Shard, ShardNumber, merge};
-pub use study::Study;
+pub use study::{Show, Study};
 pub use timeline::Timeline;

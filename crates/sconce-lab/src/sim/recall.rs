@@ -37,6 +37,14 @@ impl Recall {
         kept.runs.insert((cell, first_trial), values);
     }
 
+    /// Removes what one call of [`Recall::keep`] was given, if there was such a call.
+    pub fn take(&self, cell: usize, first_trial: u64) -> Vec<f64> {
+        let mut kept = self.kept.lock().expect("no holder panics");
+        let values = kept.runs.remove(&(cell, first_trial)).unwrap_or_default();
+        kept.values -= values.len();
+        values
+    }
+
     /// The values of `trials`, if all of them were kept.
     pub fn get(&self, cell: usize, trials: Range<u64>) -> Option<Vec<f64>> {
         let (kept, width) = (self.kept.lock().expect("no holder panics"), self.measures.len());

@@ -4,6 +4,8 @@ use sconce_rules::{Keyword, Refusal};
 use sconce_scenario::Problem;
 use sconce_store::{format1, format2, format3};
 use sconce_world::Tally;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::accounts::{Accounts, Group};
 use super::findings::Findings;
@@ -79,6 +81,36 @@ pub(super) fn stored_findings(heading: &Heading, sampled: &Sampled<Cell>) -> for
         cells: cells(&sampled.cells),
         unfinished: sampled.unfinished.as_ref().map(|round| (round.trials, cells(&round.cells))),
     }
+}
+
+// The workers of a crew pass totals to each other in the same types.
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        stored_cell(self).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        read_cell(Deserialize::deserialize(from)?).ok_or_else(|| D::Error::custom("it is unsound"))
+    }
+}
+
+impl Serialize for Accounts {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (stored_accounts(self), stored_stats(self)).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Accounts {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Deserialize::deserialize(from).map(|(accounts, stats)| read_accounts(accounts, stats))
+    }
+}
+
+fn stored_stats(accounts: &Accounts) -> format3::StatBooks {
+    accounts.groups.iter().map(|(&first, it)| (first, it.stats.clone())).collect()
 }
 
 fn read_accounts(
@@ -160,7 +192,7 @@ fn stored_cell(cell: &Cell) -> format3::Cell {
             unsettled_trials: cell.unsettled_trials,
         },
         accounts: stored_accounts(&cell.accounts),
-        stats: cell.accounts.groups.iter().map(|(&first, it)| (first, it.stats.clone())).collect(),
+        stats: stored_stats(&cell.accounts),
         pairings,
         refused: cell.refused.0.as_ref().map(|lines| lines.iter().map(line).collect()),
     }

@@ -14,7 +14,7 @@ use super::heading::{Heading, labels_of, measures_of};
 use super::measured::Cell;
 use super::recall::Recall;
 use super::trials::{Extras, LARGE, Trials, grain, size_of};
-use crate::cells::{add_warnings, every_cell, interrupted, refuse_varied_seed};
+use crate::cells::{add_warnings, check_every_cell, interrupted, refuse_varied_seed};
 use crate::refused::Suspects;
 use crate::sampling::{Experiment, Grain, Halt, Piece, in_pieces};
 use crate::{Control, Goal, Sampled};
@@ -22,6 +22,9 @@ use crate::{Control, Goal, Sampled};
 /// The most points of all the curves of a study together.
 const MOST_POINTS: u64 = 2_000_000;
 const KEPT_CELLS: usize = 256;
+
+/// Is offered a result so far, which is made only if it asks.
+pub type Show<'a, T> = &'a dyn Fn(&dyn Fn() -> T);
 
 /// Makes the scenario of a cell.
 type Maker = Box<dyn Fn(usize) -> Result<Scenario, Problems> + Send + Sync>;
@@ -96,7 +99,7 @@ impl Study {
         let (make, recall) = (Box::new(make), Recall::new(0..0));
         let mut study =
             Self { draft, make, cells, heading, kept: vec![first], size: 0, recall, start: None };
-        let checked = every_cell(cells, control, |cell| {
+        let checked = check_every_cell(cells, control, |cell| {
             let scenario = study.scenario(cell)?;
             study.check(&scenario)?;
             let mut warnings = scenario.warnings_in_brief();
@@ -151,7 +154,7 @@ impl Study {
         control: &Control,
     ) -> Result<Accounts, Problems> {
         let (scenario, seed) = (&self.scenario(cell)?, self.heading.seed);
-        let pieces = in_pieces(0..1, trials, &self.grain(), |_, numbers| {
+        let pieces = in_pieces(0..1, trials, &self.grain(), control, |_, numbers| {
             let mut accounts = Accounts::default();
             let extras = Extras { accounts: Some(&mut accounts), ..Extras::default() };
             Trials { scenario, seed, numbers, control }.play(extras, |_, _, _| {})?;
@@ -187,16 +190,44 @@ impl Study {
         goal: Goal,
         control: &Control,
     ) -> Result<bool, Problems> {
-        findings.sampled.play_on(self, goal, control, |_| Ok(()))
+        self.play_on_showing(findings, goal, control, &|_| {})
+    }
+
+    /// The same, offering `show` the findings so far whenever they have grown.
+    pub fn play_on_showing(
+        &self,
+        findings: &mut Findings,
+        goal: Goal,
+        control: &Control,
+        show: Show<'_, Findings>,
+    ) -> Result<bool, Problems> {
+        findings.sampled.play_on(self, goal, control, |sampled| {
+            if sampled.unfinished.is_none() {
+                show(&|| Findings { heading: self.heading.clone(), sampled: sampled.clone() });
+            }
+            Ok(())
+        })
     }
 
     /// The findings of `trials` in every cell, or an error if the work is stopped.
     pub fn play(&self, trials: Range<u64>, control: &Control) -> Result<Findings, Problems> {
+        let findings = self.play_some(trials.clone(), control)?;
+        let is_whole = findings.sampled.trials == trials.end - trials.start;
+        if is_whole { Ok(findings) } else { Err(interrupted().into()) }
+    }
+
+    /// The same, but if the work is stopped, the findings of the first trials, unless those are too few.
+    pub(crate) fn play_some(
+        &self,
+        trials: Range<u64>,
+        control: &Control,
+    ) -> Result<Findings, Problems> {
         if trials.end - 1 > limits::TRIALS {
             return Err(Problem::past_limit("trials", limits::TRIALS).fix("ask for fewer").into());
         }
-        let mut findings = self.blank(trials.start, 0..self.cells);
-        match self.play_on(&mut findings, Goal::Trials(trials.end - trials.start), control)? {
+        let (mut findings, goal) =
+            (self.blank(trials.start, 0..self.cells), Goal::Trials(trials.end - trials.start));
+        match self.play_on(&mut findings, goal, control)? || findings.sampled.trials > 1 {
             true => Ok(findings),
             false => Err(interrupted().into()),
         }
@@ -218,7 +249,7 @@ impl Study {
             return Ok(values);
         }
         let (scenario, seed) = (&self.scenario(cell)?, self.heading.seed);
-        let pieces = in_pieces(0..1, trials, &self.grain(), |_, numbers| {
+        let pieces = in_pieces(0..1, trials, &self.grain(), control, |_, numbers| {
             Trials { scenario, seed, numbers, control }.values(self.recall.measures.clone())
         });
         Ok(pieces.map_err(Halt::into_problems)?.concat().concat())
@@ -255,6 +286,16 @@ impl Experiment for Study {
         })?;
         kept.into_iter().for_each(|kept| self.recall.keep(cell, first, kept));
         Ok(Cell { timelines, accounts, refused: suspects.into_lines(&scenario.script), ..totals })
+    }
+
+    fn take_kept(&self, cell: usize, first_trial: u64) -> Vec<f64> {
+        self.recall.take(cell, first_trial)
+    }
+
+    fn keep(&self, cell: usize, first_trial: u64, values: Vec<f64>) {
+        if !values.is_empty() {
+            self.recall.keep(cell, first_trial, values);
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use sconce_world::TooMany;
+use serde::{Deserialize, Serialize};
 
 use super::chain::{Classes, Course};
 use super::facts::Fact;
@@ -21,7 +22,7 @@ const WORTH_A_LINE: f64 = 1e-4;
 const MOST_VISITS: f64 = 200.0;
 
 /// `ACTION if BOUND and BOUND`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hint {
     /// The number of its label.
     pub pick: u32,
@@ -29,7 +30,7 @@ pub struct Hint {
 }
 
 /// A range that a fact must be in. An end that does not matter is infinite.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bound {
     pub fact: String,
     pub is_flag: bool,

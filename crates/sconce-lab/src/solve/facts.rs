@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use sconce_rules::PlayerId;
 use sconce_scenario::{Formula, Owner, Place, Scenario, SeenBy, Source, Stat, Type, Values};
+use serde::{Deserialize, Serialize};
 
 use super::stops::Stops;
 use crate::subject::in_quotes;
@@ -35,6 +36,7 @@ const MOST_OF_A_KIND: u32 = 24;
 const MOST_LOOKED_AT: usize = 8_192;
 
 /// Something that a player sees and that differs between some stops, with its value in each.
+#[derive(Serialize, Deserialize)]
 pub struct Fact {
     pub text: String,
     pub is_flag: bool,

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use sconce_rules::PlayerId;
 use sconce_scenario::Type;
 use sconce_world::{Onlooker, TooMany};
+use serde::{Deserialize, Serialize};
 
 use super::chain::Course;
 use super::graph::Graph;
@@ -17,7 +18,7 @@ const HARMLESS: f64 = 1e-12;
 /// The most steps of single chances that are taken to learn when a game ends.
 const MOST_STEPS: u64 = 5_000_000_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Exact {
     /// The mean over the games in which the measure has a value.
     pub value: f64,
@@ -41,7 +42,7 @@ impl Exact {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Odds {
     pub measures: Vec<Exact>,
     /// For each measure, its values in rising order with their chances, if those were asked for.

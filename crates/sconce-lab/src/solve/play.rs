@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sconce_rules::PlayerId;
 use sconce_world::Label;
+use serde::{Deserialize, Serialize};
 
 use super::chain::Course;
 use super::facts::{Fact, facts};
@@ -20,6 +21,7 @@ pub const STORY: &str = "so far";
 /// A search that goes by rounds leaves traces below this of the choices that it has given up.
 const FAINT: f64 = 1e-6;
 
+#[derive(Serialize, Deserialize)]
 pub struct Play {
     pub player: String,
     /// What tells their decisions apart.
@@ -30,6 +32,7 @@ pub struct Play {
     pub thresholds: Option<Thresholds>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Decision {
     /// Its place among the values of each fact.
     pub place: u32,

@@ -53,7 +53,7 @@ pub fn best_play(
     Ok(Found { mix, values, exploitability })
 }
 
-/// It stops at an exploitability of `tolerance`, or when it can get no nearer.
+/// It stops at an exploitability of `tolerance`, when it can get no nearer, or when it is asked to.
 pub fn equilibrium(
     graph: &Graph,
     mut values: Vec<f64>,
@@ -77,10 +77,9 @@ pub fn equilibrium(
             )?;
         }
         exploitability = ((sides[1].1[0] - sides[0].1[0]) / 2.0).max(0.0);
-        if exploitability <= tolerance || left == 0 {
+        if exploitability <= tolerance || left == 0 || control.is_stopped() {
             break;
         }
-        search.check_for_a_stop()?;
         has_changed = [0, 1].map(|side| {
             let (mix, values) = &mut sides[side];
             search.improve(side, mix, values) || search.hold_out(side, mix, values)

@@ -8,6 +8,7 @@ use sconce_scenario::{
     Draft, Place, Problem, Problems, Scenario, SeenBy, Setting, Source, Sweep, Type,
 };
 use sconce_world::{Posing, TooMany};
+use serde::{Deserialize, Serialize};
 
 use super::advice::{Hint, advise};
 use super::chain::{Course, fill_values};
@@ -18,7 +19,7 @@ use super::search::{MOST_ROUNDS, best_play, equilibrium};
 use super::secrets::unfold;
 use super::stakes::{Aim, Stakes};
 use super::stops::{Halt, Limit, Stops};
-use crate::cells::{add_warnings, refuse_varied_seed};
+use crate::cells::{add_warnings, each_cell, refuse_varied_seed};
 use crate::refused::should_work;
 use crate::{Control, Direction, Objective, RefusedLine, Subject};
 
@@ -69,8 +70,11 @@ pub struct Solution {
     pub cells: Vec<Solved>,
     /// What `check` says of the scenario in any of the cells.
     pub warnings: Vec<String>,
+    /// Whether the work was stopped. There are then only some first cells, and an equilibrium may be rough.
+    pub is_partial: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Solved {
     pub states: usize,
     /// The lines of the script that can be refused, each with whether it always is.
@@ -80,6 +84,7 @@ pub struct Solved {
     pub best: Option<BestPlay>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct BestPlay {
     /// For one player, or for the two of an equilibrium.
     pub plays: Vec<Play>,
@@ -114,9 +119,23 @@ impl Solution {
         refuse_varied_seed(&sweep)?;
         let (mut measures, mut title, mut cells) = (Vec::new(), None, Vec::new());
         let (mut warnings, mut labels) = Default::default();
-        for cell in 0..sweep.cells() {
+        let prepare = |cell| {
             let (mut scenario, aim) = prepared(&draft.with(&sweep.settings(cell))?, question)?;
             aim.iter().for_each(|aim| forget_the_order_of_lines(&mut scenario, aim));
+            Ok::<_, Problems>((Arc::new(scenario), aim))
+        };
+        let solve = |(scenario, aim): (Arc<Scenario>, Option<Aim>)| {
+            let wanted = Wanted { goal: None, distributions: question.distributions };
+            let solved = match &aim {
+                Some(aim) => solve_for(Arc::clone(&scenario), aim, question, control),
+                None => as_written(Arc::clone(&scenario), wanted, question.limit(), control),
+            };
+            solved.map_err(|halt| Problems::from(refusal(halt, &scenario, question)))
+        };
+        // Threads share the states of one cell. A crew cannot, so it shares the cells.
+        let mut shared = Vec::new().into_iter();
+        for cell in 0..sweep.cells() {
+            let (scenario, aim) = prepare(cell)?;
             let own: Vec<_> = scenario
                 .measures
                 .iter()
@@ -138,15 +157,16 @@ impl Solution {
             (measures, title) = (own, scenario.title.clone());
             labels = scenario.measures.iter().map(|it| it.label.clone()).collect();
             add_warnings(&mut warnings, scenario.warnings_in_brief());
-            let (scenario, wanted) =
-                (Arc::new(scenario), Wanted { goal: None, distributions: question.distributions });
-            let solved = match &aim {
-                Some(aim) => solve_for(Arc::clone(&scenario), aim, question, control),
-                None => as_written(Arc::clone(&scenario), wanted, question.limit(), control),
-            };
-            cells.push(solved.map_err(|halt| refusal(halt, &scenario, question))?);
+            if cell == 0 && sweep.cells() > 1 && control.crew().is_some() {
+                shared = each_cell(sweep.cells(), control, |it| solve(prepare(it)?))?.into_iter();
+            }
+            match shared.next().map_or_else(|| solve((scenario, aim)), Ok) {
+                Err(_) if cell > 0 && control.is_stopped() => break,
+                solved => cells.push(solved?),
+            }
         }
-        Ok(Self { title, sweep, measures, labels, cells, warnings })
+        let is_partial = control.is_stopped();
+        Ok(Self { title, sweep, measures, labels, cells, warnings, is_partial })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::facts::Fact;
 
 /// A grid has about so many rows and columns.
@@ -12,7 +14,7 @@ const LEAST_SHARE: f64 = 0.15;
 /// A cell may give the wrong pick for this share of the decisions that the play can meet in it.
 const MOST_ASTRAY: f64 = 0.25;
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Thresholds {
     /// The place among the facts of the number, and the labels of the picks below it and from it on.
     pub fact: usize,
@@ -23,7 +25,7 @@ pub struct Thresholds {
     pub cells: BTreeMap<Vec<usize>, Switch>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Switch {
     At(f64),
     /// The first pick is made throughout, or the second is made from the lowest value on.

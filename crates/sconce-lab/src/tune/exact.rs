@@ -7,7 +7,7 @@ use super::amendments::Amendments;
 use super::target::Target;
 use super::tuning::{Figure, Standing, Tuning, has_objective};
 use crate::Control;
-use crate::cells::every_cell;
+use crate::cells::each_cell;
 use crate::duel::{Caveat, Fight, Outcome, held_things};
 use crate::stats::Interval;
 
@@ -30,7 +30,7 @@ impl Tuning {
         };
         let places: Vec<usize> = targets.iter().map(find).collect::<Result<_, _>>()?;
         let amendments = Amendments::new(draft, sweep)?;
-        let figures = |amendment: usize| {
+        let figures = |amendment: usize, control: &Control| {
             let fight = Fight::of(&draft.with(&amendments.overrides(amendment))?)?;
             let odds = fight.solve(control)?.map_err(|too_large| {
                 too_large.fix("tune a scenario of this fight, which is sampled")
@@ -41,13 +41,24 @@ impl Tuning {
             Ok::<_, Problems>(places.iter().map(figure).collect::<Vec<_>>())
         };
         let (mut best, mut done) = (Standing::WORST, 0);
-        while (best.miss > 0.0 || has_objective(targets)) && done < amendments.len() {
+        let goes_on = |best: Standing, done| {
+            (best.miss > 0.0 || has_objective(targets)) && done < amendments.len()
+        };
+        while goes_on(best, done) && (done == 0 || !control.is_stopped()) {
             let block = (done + 16).min(MOST_AT_ONCE).min(amendments.len() - done);
-            let standing = |at| Ok(Standing::of(done + at, targets, &figures(done + at)?));
-            every_cell(block, control, standing)?.into_iter().for_each(|it| best.offer(it));
-            done += block;
+            control.count_between(done as u64, (amendments.len() - done - block) as u64);
+            let standing = |at| Ok(Standing::of(done + at, targets, &figures(done + at, control)?));
+            let standings = match each_cell(block, control, standing) {
+                Err(_) if done > 0 && control.is_stopped() => break,
+                standings => standings?,
+            };
+            done += standings.len();
+            standings.into_iter().for_each(|it| best.offer(it));
         }
-        let (before, after) = (figures(0)?, figures(best.amendment)?);
+        control.count_between(0, 0);
+        let (tried, grace) = (goes_on(best, done).then_some(done), control.grace());
+        let control = if control.is_stopped() { &grace } else { control };
+        let (before, after) = (figures(0, control)?, figures(best.amendment, control)?);
         let figure = |(at, &place): (usize, &usize)| Figure {
             name: names[place].to_owned(),
             target: targets[at].clone(),
@@ -61,6 +72,6 @@ impl Tuning {
         held.extend(held_things(&draft.with(&amendments.overrides(best.amendment))?.check()?));
         let caveats = Caveat::all(draft, |thing| held.iter().any(|known| known == thing))?;
         let figures = places.iter().enumerate().map(figure).collect();
-        Ok(Self { caveats, ..Self::new(&amendments, best, figures) })
+        Ok(Self { caveats, ..Self::new(&amendments, best, figures) }.stopped_after(tried))
     }
 }

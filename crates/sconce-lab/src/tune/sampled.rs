@@ -24,6 +24,9 @@ struct Search<'a> {
     control: &'a Control,
     /// No run of fresh trials is used twice, so a lucky one cannot pass a second amendment.
     first_unused: u64,
+    /// How many amendments have had their first trials, and the best of those.
+    tried: usize,
+    nearest: Standing,
 }
 
 /// An amendment, with some fresh trials without it and then with it.
@@ -45,10 +48,23 @@ impl Tuning {
         let amendments = &Amendments::new(draft, sweep)?;
         let sampling =
             Confirmation { seed, search_trials: trials, trials: 0, turned_down: 0, played: 0 };
-        let first_unused = 1 + trials;
-        let mut search =
-            Search { draft, amendments, targets, places, sampling, control, first_unused };
-        let (best, findings) = search.run()?;
+        let (first_unused, tried, nearest) = (1 + trials, 0, Standing::WORST);
+        let mut search = Search {
+            draft,
+            amendments,
+            targets,
+            places,
+            sampling,
+            control,
+            first_unused,
+            tried,
+            nearest,
+        };
+        let answer = search.run();
+        control.count_between(0, 0);
+        let tried =
+            (answer.is_err() && search.tried > 0 && control.is_stopped()).then_some(search.tried);
+        let (best, findings) = if tried.is_some() { search.so_far() } else { answer }?;
         let cells = &findings.sampled.cells;
         let (before, after) = (&cells[0], &cells[cells.len() - 1]);
         let figure = |(target, &place): (&Target, &usize)| Figure {
@@ -62,19 +78,26 @@ impl Tuning {
         };
         let figures = targets.iter().zip(&search.places).map(figure).collect();
         let sampling = Some(Confirmation { trials: findings.sampled.trials, ..search.sampling });
-        Ok(Self { sampling, findings: Some(findings), ..Self::new(amendments, best, figures) })
+        let tuning = Self::new(amendments, best, figures).stopped_after(tried);
+        Ok(Self { sampling, findings: Some(findings), ..tuning })
     }
+}
+
+/// No change, and then the amendment unless it changes nothing.
+fn with_no_change(amendment: usize) -> Vec<usize> {
+    if amendment == 0 { vec![0] } else { vec![0, amendment] }
 }
 
 impl Search<'_> {
     fn run(&mut self) -> Result<Answer, Problems> {
-        let (mut nearest, mut hopeful) = (Standing::WORST, Vec::new());
+        let mut hopeful = Vec::new();
         for amendment in 0..self.amendments.len() {
             let findings = self.play(&[amendment], 1..1 + self.sampling.search_trials)?;
             let cell = &findings.sampled.cells[0];
             let standing = self.standing(amendment, cell);
             // Only fresh trials can show that the targets are met.
-            nearest.offer(Standing { miss: standing.miss.max(f64::MIN_POSITIVE), ..standing });
+            self.nearest.offer(Standing { miss: standing.miss.max(f64::MIN_POSITIVE), ..standing });
+            self.tried += 1;
             if !self.figures(cell).all(|(target, it)| target.is_reached_by(it.interval())) {
                 continue;
             }
@@ -93,8 +116,18 @@ impl Search<'_> {
             }
             return Ok(answer);
         }
-        let trials = self.first_unused..self.first_unused + LOOKS[0] * self.sampling.search_trials;
-        Ok((nearest, self.beside_no_change(nearest.amendment, trials)?))
+        Ok((self.nearest, self.beside_no_change(self.nearest.amendment, self.last_trials())?))
+    }
+
+    /// For a search that was stopped, its best amendment on as many fresh trials as a moment allows.
+    fn so_far(&self) -> Result<Answer, Problems> {
+        let grace = self.control.grace();
+        let study = self.study(&with_no_change(self.nearest.amendment), &grace)?;
+        Ok((self.nearest, study.play_some(self.last_trials(), &grace)?))
+    }
+
+    fn last_trials(&self) -> Range<u64> {
+        self.first_unused..self.first_unused + LOOKS[0] * self.sampling.search_trials
     }
 
     /// Plays fresh trials until the amendment clearly meets every target, or seems not to.
@@ -141,21 +174,26 @@ impl Search<'_> {
         })
     }
 
-    /// A cell without the amendment, and one with it unless it changes nothing.
     fn beside_no_change(
         &mut self,
         amendment: usize,
         trials: Range<u64>,
     ) -> Result<Findings, Problems> {
-        self.play(&[0, amendment][usize::from(amendment == 0)..], trials)
+        self.play(&with_no_change(amendment), trials)
     }
 
     fn play(&mut self, amendments: &[usize], trials: Range<u64>) -> Result<Findings, Problems> {
+        let untried = (self.amendments.len() - self.tried) as u64;
+        let is_fresh = trials.start > 1;
+        let later = (untried - u64::from(!is_fresh)).saturating_mul(self.sampling.search_trials);
+        self.control.count_between(self.sampling.played, later);
         self.sampling.played += amendments.len() as u64 * (trials.end - trials.start);
+        self.study(amendments, self.control)?.play(trials, self.control)
+    }
+
+    fn study(&self, amendments: &[usize], control: &Control) -> Result<Study, Problems> {
         let drafts = amendments.iter().map(|&it| self.draft.with(&self.amendments.overrides(it)));
-        let drafts = drafts.collect::<Result<_, _>>()?;
-        Study::of_drafts(drafts, false, self.sampling.seed, self.control)?
-            .play(trials, self.control)
+        Study::of_drafts(drafts.collect::<Result<_, _>>()?, false, self.sampling.seed, control)
     }
 
     fn figures<'c>(&self, cell: &'c Cell) -> impl Iterator<Item = (&Target, &'c Measured)> {

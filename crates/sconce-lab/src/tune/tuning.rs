@@ -1,6 +1,7 @@
 //! The result of a search for an amendment, and how amendments are ranked.
 
 use sconce_scenario::Override;
+use serde::{Deserialize, Serialize};
 
 use super::amendments::Amendments;
 use super::target::Target;
@@ -22,6 +23,8 @@ pub struct Tuning {
     pub findings: Option<Findings>,
     /// What the figures of a duel leave out.
     pub caveats: Vec<Caveat>,
+    /// Whether the search was stopped, so that nothing is found, and the changes are the best so far.
+    pub is_partial: bool,
 }
 
 /// A target, and where its figure stands without and with the amendment.
@@ -51,7 +54,7 @@ pub struct Confirmation {
 }
 
 /// How well an amendment did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Standing {
     pub amendment: usize,
     /// How far the figures are from their targets. 0 if all are met.
@@ -100,7 +103,14 @@ impl Tuning {
             sampling: None,
             findings: None,
             caveats: Vec::new(),
+            is_partial: false,
         }
+    }
+
+    /// The same for a search that was stopped when it had `tried` so many amendments.
+    pub(super) fn stopped_after(self, tried: Option<usize>) -> Self {
+        let Some(tried) = tried else { return self };
+        Self { found: false, tried, is_partial: true, ..self }
     }
 
     /// The figure that was made as high or as low as it could be, if any was.

@@ -32,6 +32,8 @@ pub struct RunReport {
     pub warnings: Vec<String>,
     /// It tells only what they know.
     pub viewer: Viewer,
+    /// Whether the game was stopped before its script ended.
+    pub is_partial: bool,
 }
 
 /// The start of a game's story, and the Health of its first fighters, kept for a page.
@@ -123,6 +125,7 @@ impl RunReport {
             chronicle: Chronicle::default(),
             warnings: Vec::new(),
             viewer: Viewer::Referee,
+            is_partial: false,
         }
     }
 
@@ -148,6 +151,9 @@ impl RunReport {
             }
             if !self.warnings.is_empty() {
                 head["warnings"] = self.warnings.clone().into();
+            }
+            if self.is_partial {
+                head["partial"] = true.into();
             }
             if let Some(trial) = self.trial {
                 head["trial"] = trial.into();
@@ -252,7 +258,10 @@ impl Report for RunReport {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+        super::warnings::of_partial(self.is_partial)
+            .into_iter()
+            .chain(self.warnings.clone())
+            .collect()
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {

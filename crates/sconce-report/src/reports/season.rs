@@ -129,7 +129,8 @@ impl Report for Season {
     }
 
     fn warnings(&self) -> Vec<String> {
-        warnings::of_study(&self.heading, &cells(self))
+        let partial = warnings::of_partial(self.is_partial).into_iter();
+        partial.chain(warnings::of_study(&self.heading, &cells(self))).collect()
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -141,7 +142,7 @@ impl Report for Season {
             values: entrant.cell.measures[self.measure].values(),
         };
         let json = SeasonJson {
-            head: Head::new(self, Some(self.heading.seed), false),
+            head: Head::new(self, Some(self.heading.seed), self.is_partial),
             level: self.question.level,
             player: &self.subject.name,
             alone: self.subject.players.len() == 1,

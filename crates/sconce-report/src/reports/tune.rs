@@ -130,7 +130,8 @@ impl Report for Tuning {
                     .iter()
                     .any(|end| (1.0_f64.next_up()..f64::MAX).contains(end))
         };
-        let mut warnings = warnings::of_duels(&self.caveats);
+        let mut warnings = Vec::from_iter(warnings::of_partial(self.is_partial));
+        warnings.extend(warnings::of_duels(&self.caveats));
         warnings.extend(self.findings.iter().flat_map(warnings::of_findings));
         warnings.extend(self.figures.iter().filter(|it| is_close(it)).map(close_call));
         if self.figures.iter().any(is_past_certain) {
@@ -157,7 +158,7 @@ impl Report for Tuning {
             (figure.name.clone(), json)
         };
         let json = TuningJson {
-            head: Head::new(self, None, false),
+            head: Head::new(self, None, self.is_partial),
             found: self.found,
             settings: self.changes.iter().map(|(set, _)| (set.key(), set.value())).collect(),
             figures: self.figures.iter().map(figure).collect(),
@@ -194,6 +195,12 @@ fn finding(tuning: &Tuning) -> String {
         format!("{}{from} to {}", set.key(), typed(&set.value()))
     };
     let changes = tuning.changes.iter().map(change).collect::<Vec<_>>().join(" and ");
+    if tuning.is_partial {
+        return match changes.is_empty() {
+            true => "No amendment that was tried does better than no change.".to_owned(),
+            false => format!("The best amendment that was tried changes {changes}."),
+        };
+    }
     let objective = tuning.objective().filter(|_| tuning.found);
     if let Some((figure, direction)) = objective.and_then(|it| Some((it, it.target.direction?))) {
         let is_free = |it: &Figure| it.target.is_open();

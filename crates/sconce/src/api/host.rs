@@ -10,6 +10,7 @@ use sconce_report::EachTrial;
 use sconce_scenario::{Draft, Problem, Problems};
 use sconce_store::{CHECKSUM, Kind};
 
+use super::answer::Answer;
 use super::storage::{Access, Destination, Lock, Storage, unwritable};
 use crate::session::Session;
 
@@ -53,6 +54,11 @@ pub trait Listener: Send + Sync {
     /// Sees the game whose story is told: at its start, and after each statement and period.
     #[doc(hidden)]
     fn watch(&self, _game: &mut sconce_world::Game) {}
+
+    /// Is offered the answer so far of a study or a comparison, which is made only if it asks.
+    /// After the last offer before a search, there is no other for long.
+    #[doc(hidden)]
+    fn offer(&self, _so_far: &dyn Fn() -> Option<Answer>, _is_before_a_search: bool) {}
 }
 
 impl Listener for () {}

@@ -173,7 +173,10 @@ impl Report for Solution {
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let states = self.cells.iter().map(|cell| cell.states).sum();
         let cells = (0..self.cells.len()).map(|at| cell_json(self, at)).collect();
-        json::line(out, &SolutionJson { head: Head::new(self, None, false), states, cells })
+        json::line(
+            out,
+            &SolutionJson { head: Head::new(self, None, self.is_partial), states, cells },
+        )
     }
 
     /// A row for each cell and measure.

@@ -51,7 +51,9 @@ fn mention(solution: &Solution, measure: usize) -> String {
 }
 
 pub(super) fn warnings(solution: &Solution) -> Vec<String> {
-    let (mut all, cells) = (solution.warnings.clone(), &solution.cells);
+    let (mut all, cells) =
+        (Vec::from_iter(warnings::of_partial(solution.is_partial)), &solution.cells);
+    all.extend(solution.warnings.iter().cloned());
     for (is_always, fate) in [(true, "is refused in every game"), (false, "can be refused")] {
         let lines = cells.iter().flat_map(|cell| &cell.refused).filter(|it| it.1 == is_always);
         all.extend(warnings::of_refused(lines.map(|it| &it.0), fate, cells.len()));

@@ -6,7 +6,7 @@ use sconce_scenario::{Draft, Problem};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::api::answer::{Answer, AnyReport, Status};
+use crate::api::answer::{Answer, AnyReport};
 use crate::api::host::Host;
 use crate::api::input::Input;
 use crate::api::job::{Job, exclusive, requires};
@@ -67,7 +67,7 @@ impl Job for Builds {
         let no_level =
             || Problem::new("--level is required").fix("say how many Abilities a build has");
         let level = self.level.ok_or_else(no_level)?.get() as u32;
-        let report = match (&self.file, self.player.clone(), self.measure.clone()) {
+        let (is_partial, report) = match (&self.file, self.player.clone(), self.measure.clone()) {
             (Some(file), Some(player), Some(measure)) => {
                 let draft = file.draft(host, &self.playing.set)?;
                 host.guard_reports(&draft)?;
@@ -81,7 +81,8 @@ impl Job for Builds {
                     trials,
                 };
                 let seed = |in_file| self.playing.seed_or(in_file, host);
-                AnyReport::new(Season::new(&draft, question, seed, &host.control)?)
+                let season = Season::new(&draft, question, seed, &host.control)?;
+                (season.is_partial, AnyReport::new(season))
             }
             _ => {
                 let rules = self.rules.as_ref().map(|rules| rules.draft(host, &[])).transpose()?;
@@ -90,10 +91,10 @@ impl Job for Builds {
                 draft.describe_fighter("defaults", "--start", &self.start.join(","))?;
                 host.guard_reports(&draft)?;
                 host.remark_on_exact(&[("--seed", self.playing.seed.is_some())]);
-                AnyReport::new(Arena::new(&draft, level, &host.control)?)
+                (false, AnyReport::new(Arena::new(&draft, level, &host.control)?))
             }
         };
-        Ok(Answer::new(report, Status::Done))
+        Ok(Answer::of_work(is_partial, report))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use sconce_lab::compare::{Comparison, Files, Probe};
+use sconce_lab::sim::Study;
 use sconce_lab::{Goal, audit, exploit};
 use sconce_report::EachTrial;
 use sconce_scenario::Problems;
@@ -68,24 +69,35 @@ impl Job for Compare {
     type Report = Comparison;
 
     fn answer(&self, host: &Host) -> Result<Answer<Comparison>, Error> {
-        let ((mut files, goal, probe), control) = (self.plan(host)?, &host.control);
-        if self.each.is_some() {
-            EachTrial::expect(&mut files.study);
-        }
-        let mut comparison = files.compare(goal, probe.as_ref(), control)?;
-        self.add_audits(&files, &mut comparison, host)?;
-        if let Some(path) = &self.each {
-            let rows = EachTrial::new(&files.study, &comparison.findings, &comparison.versions);
-            host.write_each(path, &rows, !comparison.is_partial)?;
-        }
-        Ok(Answer::of_work(comparison.is_partial, comparison))
+        Ok(self.answer_with_study(host)?.0)
     }
 }
 
 impl Compare {
-    /// The files, their goal and the search, for a front that shares the trials out itself.
+    /// With the study, for a front that looks for a trial to watch.
     #[doc(hidden)]
-    pub fn plan(&self, host: &Host) -> Result<(Files, Goal, Option<Probe>), Error> {
+    pub fn answer_with_study(&self, host: &Host) -> Result<(Answer<Comparison>, Study), Error> {
+        let ((mut files, goal, probe), control) = (self.plan(host)?, &host.control);
+        if self.each.is_some() {
+            EachTrial::expect(&mut files.study);
+        }
+        let mut comparison =
+            files.compare_showing(goal, probe.as_ref(), control, &|so_far, is_last| {
+                let answer = || Some(Answer::of_work(true, so_far()).into_any());
+                host.listener.offer(&answer, is_last && (self.exploit || self.audit));
+            })?;
+        if self.audit {
+            let budget = self.budget.map(|it| it.get().min(audit::MOST_BUDGET));
+            files.audit(&mut comparison, budget, control)?;
+        }
+        if let Some(path) = &self.each {
+            let rows = EachTrial::new(&files.study, &comparison.findings, &comparison.versions);
+            host.write_each(path, &rows, !comparison.is_partial)?;
+        }
+        Ok((Answer::of_work(comparison.is_partial, comparison), files.study))
+    }
+
+    fn plan(&self, host: &Host) -> Result<(Files, Goal, Option<Probe>), Error> {
         let (goal, probe, control) =
             (self.how_many.goal_or_default()?, self.probe()?, &host.control);
         let read = |(file, number): (&Input, u32)| {
@@ -100,18 +112,6 @@ impl Compare {
         let mut files = Files::new(drafts, self.over_time, control, seed)?;
         files.study = files.study.explaining(self.explain);
         Ok((files, goal, probe))
-    }
-
-    /// The last stage, for the same front.
-    #[doc(hidden)]
-    pub fn add_audits(
-        &self,
-        files: &Files,
-        comparison: &mut Comparison,
-        host: &Host,
-    ) -> Result<(), Problems> {
-        let budget = self.budget.map(|it| it.get().min(audit::MOST_BUDGET));
-        if self.audit { files.audit(comparison, budget, &host.control) } else { Ok(()) }
     }
 
     fn probe(&self) -> Result<Option<Probe>, Error> {

@@ -6,7 +6,7 @@ use sconce_report::{RunReport, Viewer, explain};
 use sconce_rules::PlayerId;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Draft, Place, Problem, Source, Statement};
-use sconce_world::Strictness;
+use sconce_world::{Fault, Strictness};
 use serde::{Deserialize, Serialize};
 
 use crate::api::answer::Answer;
@@ -157,7 +157,10 @@ impl Run {
             None => {}
         }
 
-        let failure = played.err().map(|failure| explain(session.game.scenario(), &failure));
+        let is_partial = host.control.is_stopped()
+            && played.as_ref().is_err_and(|it| matches!(it.fault, Fault::Stopped));
+        let failure = played.err().filter(|_| !is_partial);
+        let failure = failure.map(|failure| explain(session.game.scenario(), &failure));
         let faults = failure.iter().map(|it| Error::new(ErrorKind::Failed, it.clone())).collect();
         let (trial, summary) = (self.trial.map(Trials::get), self.summary);
         let report = RunReport {
@@ -167,8 +170,9 @@ impl Run {
             chronicle,
             warnings,
             viewer,
+            is_partial,
             ..session.into_report()
         };
-        Ok(Answer::unless(faults, report))
+        Ok(if is_partial { Answer::of_work(true, report) } else { Answer::unless(faults, report) })
     }
 }

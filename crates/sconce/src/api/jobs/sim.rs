@@ -71,13 +71,29 @@ impl Job for Sim {
 
     fn answer(&self, host: &Host) -> Result<Answer<SimReport>, Error> {
         let (findings, finished) = self.play(host)?;
-        let mut report = SimReport::of(findings)?;
-        (report.is_partial, report.shard) = (!finished, self.shard.map(|part| part.0));
-        Ok(Answer::of_work(!finished, report))
+        self.answer_from(findings, finished)
     }
 }
 
 impl Sim {
+    /// For a front that keeps no files of a study, and shows its answer as that grows.
+    #[doc(hidden)]
+    pub fn answer_as_it_grows(&self, host: &Host) -> Result<Answer<SimReport>, Error> {
+        let (study, goal) = self.plan(host)?;
+        let mut findings = study.blank(1, 0..study.cells());
+        let finished = study.play_on_showing(&mut findings, goal, &host.control, &|so_far| {
+            let answer = || Some(self.answer_from(so_far(), false).ok()?.into_any());
+            host.listener.offer(&answer, false);
+        })?;
+        self.answer_from(findings, finished)
+    }
+
+    fn answer_from(&self, findings: Findings, finished: bool) -> Result<Answer<SimReport>, Error> {
+        let mut report = SimReport::of(findings)?;
+        (report.is_partial, report.shard) = (!finished, self.shard.map(|part| part.0));
+        Ok(Answer::of_work(!finished, report))
+    }
+
     /// The findings, and whether they reach the goal.
     pub(crate) fn play(&self, host: &Host) -> Result<(Findings, bool), Error> {
         let (draft, sweep, goal) = self.read(host)?;

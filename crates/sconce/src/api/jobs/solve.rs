@@ -5,7 +5,7 @@ use sconce_scenario::Sweep;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Error;
-use crate::api::answer::{Answer, Status};
+use crate::api::answer::Answer;
 use crate::api::host::Host;
 use crate::api::input::Input;
 use crate::api::job::{Job, requires};
@@ -96,6 +96,6 @@ impl Job for Solve {
         });
         let question = Question { best, distributions: self.distributions, most_states };
         let solution = Solution::find(&draft, Sweep::parse(&self.vary)?, &question, &host.control)?;
-        Ok(Answer::new(solution, Status::Done))
+        Ok(Answer::of_work(solution.is_partial, solution))
     }
 }

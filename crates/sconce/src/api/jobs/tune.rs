@@ -86,7 +86,11 @@ impl Job for Tune {
             host.remark_on_exact(&[("--seed", has_seed), ("--trials", has_trials)]);
             Tuning::of_duel(&draft, &sweep, &targets, &host.control)?
         };
-        let status = if tuning.found { Status::Done } else { Status::Failed };
+        let status = match (tuning.is_partial, tuning.found) {
+            (true, _) => Status::Interrupted,
+            (_, true) => Status::Done,
+            (_, false) => Status::Failed,
+        };
         Ok(Answer::new(tuning, status))
     }
 }

@@ -1,5 +1,8 @@
 //! The API as a web page uses it: JSON in, and no disk, clock or entropy of its own.
 
+mod crews;
+mod stops;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,6 +10,10 @@ use sconce::api::{Answer, Host, InMemory, Request, Status};
 use sconce::console::{Console, Line, Play};
 use sconce::{Error, ErrorKind};
 use serde_json::{Value, json};
+
+const FIGHT: &str = "script = '''Ann attack Bo\nnext 3'''
+players = { Ann.health = 6, Bo.health = 6 }
+measures.lives = 'Bo.alive'";
 
 fn host() -> (Host, InMemory) {
     let files = InMemory::default();
