@@ -290,6 +290,17 @@ methods! {
     }
 }
 
+impl<W: Word> Real<W> {
+    /// [`Self::to_int`], for a whole number that is no further from 0 than `most`, or has no value.
+    #[inline]
+    pub fn to_int_within(self, most: i64) -> Int<W> {
+        // Adding this leaves a small number in the low bits, and needs no test of its size.
+        const ALIGNING: f64 = (3_u64 << 51) as f64;
+        let small = || ((self + ALIGNING).bits() << 32) >> 32;
+        if most <= i32::MAX.into() { small() } else { self.to_int() }.within(-most, most)
+    }
+}
+
 impl<W: Word> Int<W> {
     #[inline(always)]
     pub fn above(self, other: impl Into<Self>) -> Flag<W> {

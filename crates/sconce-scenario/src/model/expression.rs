@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use sconce_rules::{LawId, PileId, PlayerId, ProposalId, StatId, keywords};
 
-use super::{Search, Set, Setting, SourceKind};
+use super::{Bound, Search, Set, Setting, SourceKind};
 
 /// The type of a value. Every value is carried as an `f64`: a flag as 0 or 1, a name as its
 /// number, `none` as [`NONE`], and a value that does not exist as NaN.
@@ -311,7 +311,7 @@ pub enum Expression {
     /// A set as a value, whose members are worked out and kept.
     Gather(Box<Set>),
     /// `SET[i]`.
-    Member(Box<(Set, Expression)>),
+    Member(Box<(Set, Expression, Bound)>),
     /// A formula, written out where it is read (M2).
     Call(Box<(Bindings, Expression)>),
     /// A value that is no set, though sets are gathered for it. They are dropped once it is worked out.

@@ -358,6 +358,7 @@ impl Footprint {
                 (
                     Set::Copies(Holder::Pile(Expression::Pile(pile, _)), _),
                     Expression::Constant(place),
+                    _,
                 ) => {
                     self.0.extend([
                         Effect::ReadsTop(pile.0, place as u32),

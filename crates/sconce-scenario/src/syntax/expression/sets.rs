@@ -268,7 +268,8 @@ impl Parser<'_, '_> {
             );
         }
         self.cursor.require("]")?;
-        Ok((Self::briefly(Expression::Member(Box::new((set, index))), kind), kind))
+        let bound = bound(kind, self.size_of_members(&set));
+        Ok((Self::briefly(Expression::Member(Box::new((set, index, bound))), kind), kind))
     }
 
     /// Reads on from the `in` of `X in SET`. The names in `sought` begin at the slot `first`.

@@ -174,10 +174,8 @@ fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -
                 .over(1)
                 .only_if(is_there & thing.exists())
         }
-        Expression::Member(member) => searches::member(game, &member.0, &member.1, frame),
-        Expression::Gather(set) if let Set::Faces(roll) = &**set => {
-            gathered::gather(game, |exists| exists.set(rolls::push_faces(game, roll, frame)))
-        }
+        Expression::Member(member) => searches::member(game, member, frame),
+        Expression::Gather(set) if let Set::Faces(roll) = &**set => rolls::faces(game, roll, frame),
         Expression::Gather(set) => gathered::gather(game, |exists| {
             let mut push = |member: Real<M>| {
                 game.push(FOUND, member.bits());

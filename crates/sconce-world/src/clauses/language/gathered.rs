@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use sconce_rules::number::Fraction;
+use sconce_rules::number::{Fraction, Number};
 use sconce_scenario::{Bound, Type, named};
 
 use crate::clauses::copies::piles;
@@ -15,7 +15,7 @@ use crate::state::{Keeper, Reading, Shown};
 pub fn narrowed<M: Machine>(game: &View<M>, value: Real<M>, bound: Bound) -> Real<M> {
     match bound.filter(|_| game.now().is_none() && M::fraction(value).is_none()) {
         Some(most) => M::from_fraction(Fraction {
-            units: value.to_int().within(-most, most),
+            units: value.to_int_within(most),
             parts: 1,
             exists: value.exists(),
         }),
@@ -33,42 +33,54 @@ pub fn constant<M: Machine>(game: &View<M>, constants: &[f64], at: Int<M>) -> Re
     }
 }
 
-fn entry<M: Machine>(game: &View<M>, set: Int<M>, after: Int<M>) -> Real<M> {
+/// What one of two functions makes of where a set begins: among the constants, or among the [`VALUES`].
+fn read<M: Machine, N: Number<M>>(
+    game: &View<M>,
+    set: Int<M>,
+    of_constants: impl FnOnce(&[f64]) -> N,
+    of_values: impl FnOnce(Int<M>) -> N,
+) -> N {
     let constants = &game.scenario.constants.0;
     game.either(
         set.max(0).below(constants.len()),
-        || constant(game, constants, set + after),
-        || game.load(VALUES.entry, set + after - constants.len()).as_bits_of_real(),
+        || of_constants(constants),
+        || of_values(set - constants.len()),
     )
 }
 
 pub fn count<M: Machine>(game: &View<M>, set: Int<M>) -> Int<M> {
-    named(entry(game, set, 0.into())).max(0).within(0, u32::MAX.into())
+    let of_constants = |all: &[f64]| named(constant(game, all, set)).max(0);
+    read(game, set, of_constants, |start| game.load(VALUES.entry, start)).within(0, u32::MAX.into())
 }
 
 /// The member that has so many before it. There must be one.
 pub fn member<M: Machine>(game: &View<M>, set: Int<M>, before: Int<M>) -> Real<M> {
-    entry(game, set, before + 1)
+    let of_values = |start| game.load(VALUES.entry, start + before + 1).as_bits_of_real();
+    read(game, set, |all| constant(game, all, set + before + 1), of_values)
 }
 
 /// The set of what `fill` pushes on [`FOUND`]. It has no value if `fill` says that it does not exist.
 pub fn gather<M: Machine>(game: &View<M>, fill: impl FnOnce(&Cell<Flag<M>>)) -> Real<M> {
     let exists = Cell::new(true.into());
-    let set = game.with_pushed(
+    game.with_pushed(
         FOUND,
         || fill(&exists),
         |start, end| {
-            let first = game.register(VALUES.top);
-            game.reserve(VALUES.entry, first + 1 + end - start);
-            game.store(VALUES.entry, first, (end - start).to_real().bits());
-            game.repeat(start, end, |at| {
-                game.store(VALUES.entry, first + 1 + at - start, game.load(FOUND.entry, at))
-            });
-            game.set_register(VALUES.top, first + 1 + end - start);
-            first + game.scenario.constants.0.len()
+            gather_in_place(game, || {
+                game.repeat(start, end, |at| game.push(VALUES, game.load(FOUND.entry, at)));
+                exists.get()
+            })
         },
-    );
-    set.over(1).only_if(exists.get())
+    )
+}
+
+/// The same for what `fill` pushes on the [`VALUES`] themselves, where it must leave nothing else.
+pub fn gather_in_place<M: Machine>(game: &View<M>, fill: impl FnOnce() -> Flag<M>) -> Real<M> {
+    let first = game.register(VALUES.top);
+    game.push(VALUES, 0.into());
+    let exists = fill();
+    game.store(VALUES.entry, first, game.register(VALUES.top) - first - 1);
+    (first + game.scenario.constants.0.len()).over(1).only_if(exists)
 }
 
 pub fn members(game: &View<Now>, set: f64) -> Vec<f64> {

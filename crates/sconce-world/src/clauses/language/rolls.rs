@@ -6,9 +6,10 @@ use sconce_scenario::{Problem, Roll, in_units};
 
 use super::evaluate::{name, value};
 use super::frame::Frame;
+use super::gathered;
 use crate::clauses::dice;
 use crate::clauses::luck::Lot;
-use crate::machine::scratch::FOUND;
+use crate::machine::scratch::VALUES;
 use crate::machine::*;
 use crate::state::Pool;
 
@@ -18,16 +19,20 @@ pub fn sum<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>) -> Real<M>
     throw(game, roll, frame, false)
 }
 
-/// Pushes each die that counts, highest first, and tells whether the roll has a value.
-pub fn push_faces<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>) -> Flag<M> {
-    throw(game, roll, frame, true).exists()
+/// The set of the dice that count, highest first.
+pub fn faces<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>) -> Real<M> {
+    gathered::gather_in_place(game, || throw(game, roll, frame, true).exists())
 }
 
 /// The number of dice and their sides are cut to whole numbers. Below 1 they give 0 and draw nothing.
 fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces: bool) -> Real<M> {
-    let roller = roll.roller.as_ref().map(|roller| name(game, roller, frame));
-    let [count, sides] = roll.dice.each_ref().map(|part| value(game, part, frame));
-    let kept = roll.keep.as_ref().map_or(0.0.into(), |keep| value(game, &keep.1, frame));
+    let (roller, [count, sides], kept) = game.restoring(VALUES, || {
+        (
+            roll.roller.as_ref().map(|roller| name(game, roller, frame)),
+            roll.dice.each_ref().map(|part| value(game, part, frame)),
+            roll.keep.as_ref().map_or(0.0.into(), |keep| value(game, &keep.1, frame)),
+        )
+    });
     let exists = count.exists()
         & sides.exists()
         & kept.exists()
@@ -65,7 +70,7 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
                 Some(true) => (0.into(), kept),
                 Some(false) => (count - kept, count),
             };
-            let push = wants_faces.then(|| game.pusher(FOUND, faces.len()));
+            let push = wants_faces.then(|| game.pusher(VALUES, faces.len()));
             faces.iter().enumerate().fold(Int::from(0), |total, (at, &face)| {
                 let counts = first.at_most(at) & end.above(at);
                 push.iter().for_each(|push| push(counts, face.over(1).bits()));
@@ -82,7 +87,7 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
             let kept = dice::roll_pool(game, luck, (pool, explodes), cause.into());
             kept.iter()
                 .filter(|_| wants_faces)
-                .for_each(|&die| game.push(FOUND, Int::from(die).over(1).bits()));
+                .for_each(|&die| game.push(VALUES, Int::from(die).over(1).bits()));
             kept.iter().sum()
         };
         let facts = [owner, earlier, word, count, sides, kept, roller, frame.cause, bits];

@@ -2,14 +2,13 @@
 
 use std::cell::Cell;
 
-use sconce_scenario::{Expression, Operator, Search, Set, Summary, as_whole};
+use sconce_scenario::{Bound, Expression, Operator, Search, Set, Summary, as_whole};
 
 use super::evaluate::value;
 use super::frame::Frame;
 use super::kept::Form;
 use super::summary::SoFar;
 use super::{gathered, sets};
-use crate::clauses::copies::table;
 use crate::clauses::{dice, merging};
 use crate::machine::scratch::FOUND;
 use crate::machine::*;
@@ -54,14 +53,11 @@ pub fn search<M: Machine>(
             return is_found.get().within(0, 1).over(1);
         }
         _ => {
-            // A place knows how many copies it has, whatever is made of each.
             if let (Summary::Sum, None, Expression::Constant(each)) =
                 (summary, &members.filter, each)
-                && let Some(place) = sets::as_place(game, &members.set, frame)
+                && let Some(count) = sets::kept_count(game, &members.set, frame)
             {
-                let count =
-                    || Operator::Multiply.of(table::count(game, place).over(1), (*each).into());
-                return game.either(place.at_least(0), count, || f64::NAN.into());
+                return Operator::Multiply.of(count, (*each).into());
             }
             let form = Form::of(game, |unknown| {
                 frame.name(members.slot, sets::any_member(game, members, frame, unknown));
@@ -118,8 +114,7 @@ fn has_fixed_places(set: &Set) -> bool {
 /// `SET[i]`. Past either end it has no value.
 pub fn member<M: Machine>(
     game: &View<M>,
-    set: &Set,
-    index: &Expression,
+    (set, index, bound): &(Set, Expression, Bound),
     frame: &Frame<M>,
 ) -> Real<M> {
     let at = |index: Real<M>| {
@@ -127,7 +122,8 @@ pub fn member<M: Machine>(
         is_whole.pick(whole.max(0) - 1, -1)
     };
     let among = |at: Int<M>, count: Int<M>, member: &dyn Fn(Int<M>) -> Real<M>| {
-        game.either(at.at_least(0) & at.below(count), || member(at.max(0)), || f64::NAN.into())
+        let member = || gathered::narrowed(game, member(at.max(0)), *bound);
+        game.either(at.at_least(0) & at.below(count), member, || f64::NAN.into())
     };
     match set {
         Set::Constant(start) => {
@@ -144,10 +140,11 @@ pub fn member<M: Machine>(
         }
         _ => {
             let left = game.variable(at(value(game, index, frame)));
-            sets::first(game, set, frame, |_| {
+            let member = sets::first(game, set, frame, |_| {
                 left.set(left.get() - 1);
                 left.get().is(-1)
-            })
+            });
+            gathered::narrowed(game, member, *bound)
         }
     }
 }

@@ -202,17 +202,13 @@ pub fn each_if_any<M: Machine>(
                 values.iter().try_for_each(|&member| visit(member))
             })
         }
-        Set::List(_) | Set::Faces(_) => {
-            let is_there = Cell::new(true.into());
-            let fill = || match set {
-                Set::Faces(roll) => is_there.set(rolls::push_faces(game, roll, frame)),
-                _ => set
-                    .parts()
-                    .into_iter()
-                    .for_each(|member| game.push(FOUND, value(game, member, frame).bits())),
-            };
-            let set = named(gathered::gather(game, |_| fill()));
-            given(is_there.get(), &mut || each_gathered(set, visit))
+        Set::List(members) => {
+            let push = |member| game.push(FOUND, value(game, member, frame).bits());
+            each_gathered(named(gathered::gather(game, |_| members.iter().for_each(push))), visit)
+        }
+        Set::Faces(roll) => {
+            let set = named(rolls::faces(game, roll, frame));
+            given(set.at_least(0), &mut || each_gathered(set, visit))
         }
         Set::Constant(start) => {
             let members =
@@ -343,6 +339,17 @@ pub fn as_place<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>) -> Opti
         let (holder, is_there) = operands::holder_if_any(game, holder, frame);
         is_there.pick(table::place_of(game, holder), NOBODY)
     })
+}
+
+/// How many members a set has, if that is kept with them and so need not be counted.
+pub fn kept_count<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>) -> Option<Real<M>> {
+    let of = |whose: Int<M>, count: fn(&View<M>, Int<M>) -> Int<M>| {
+        game.either(whose.at_least(0), || count(game, whose).over(1), || f64::NAN.into())
+    };
+    match set {
+        Set::Gathered(set) => Some(of(name(game, set, frame), gathered::count)),
+        _ => as_place(game, set, frame).map(|place| of(place, table::count)),
+    }
 }
 
 fn push_exits(game: &View<Now>, [room]: [i64; 1]) -> i64 {
