@@ -6,9 +6,10 @@ use rand::prelude::*;
 use sconce_rules::luck::Seed;
 use sconce_scenario::{Mind, Setting};
 
-use super::belief::{Belief, Luck, Memory, mixed_places, secrets};
+use super::belief::{Belief, Memory};
 use super::certain::Certain;
 use super::copy::{Copy, play_stage};
+use super::hidden::{Luck, mixed_places, secrets};
 use super::mind_of;
 use super::playout::{Manner, Root, with_playout};
 use super::redrawn::{self, Played, Redrawn};

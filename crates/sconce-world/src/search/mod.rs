@@ -7,6 +7,7 @@ mod belief;
 mod certain;
 mod choice;
 mod copy;
+mod hidden;
 pub mod people;
 mod playout;
 mod redrawn;

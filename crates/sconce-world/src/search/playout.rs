@@ -6,8 +6,8 @@ use std::rc::Rc;
 use rand::prelude::*;
 use smallvec::SmallVec;
 
-use super::belief::{Luck, shuffle};
 use super::certain::{self, Certain, Onward};
+use super::hidden::{Luck, shuffle};
 use super::mind_of;
 use super::redrawn::Redrawn;
 use super::sight::{self, Heard};

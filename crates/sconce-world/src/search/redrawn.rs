@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rand::prelude::*;
 use sconce_rules::luck::Seed;
 
-use super::belief::Luck;
+use super::hidden::Luck;
 use crate::machine::{Now, View};
 use crate::state::Progress;
 

@@ -78,26 +78,6 @@ impl Tally {
     pub fn refusals(&self) -> impl Iterator<Item = (Refusal, u64)> {
         Refusal::ALL.iter().copied().zip(self.refused).filter(|&(_, count)| count > 0)
     }
-
-    /// Whether every count is small enough to go on adding to, as a stored one must be.
-    pub fn is_plausible(&self) -> bool {
-        let Self {
-            exchanges,
-            deaths,
-            refused,
-            picks,
-            dropped,
-            uncounted,
-            unsettled,
-            misfits,
-            compelled,
-            exhausted,
-        } = self;
-        let counts = [
-            exchanges, deaths, picks, dropped, uncounted, unsettled, misfits, compelled, exhausted,
-        ];
-        counts.into_iter().chain(refused).all(|&count| count < 1 << 59)
-    }
 }
 
 impl AddAssign<&Tally> for Tally {

@@ -44,7 +44,7 @@ impl Tally {
         }
     }
 
-    /// `None` if a name is unknown.
+    /// `None` if a name is unknown, or a count is too large to go on adding to.
     pub fn from_stored(counts: Counts) -> Option<Self> {
         let mut tally = Self::default();
         for (name, count) in counts.events {
@@ -53,6 +53,8 @@ impl Tally {
         for (reason, count) in counts.refusals {
             tally.refuse(Refusal::from_word(&reason)?, count);
         }
-        Some(tally)
+        let is_small = |count: u64| count < 1 << 59;
+        (tally.by_name().all(|it| is_small(*it.1)) && tally.refused.into_iter().all(is_small))
+            .then_some(tally)
     }
 }

@@ -29,7 +29,7 @@ impl Game {
             earlier: format2::State { counts, game, players, mut extras },
             additions,
         } = state;
-        let tally = Tally::from_stored(counts).filter(Tally::is_plausible).ok_or(UNFIT)?;
+        let tally = Tally::from_stored(counts).ok_or(UNFIT)?;
         let mut of_players = std::mem::take(&mut extras.players).into_iter().peekable();
         let (mut globals, seating) =
             (globals(&scenario, &game, extras).ok_or(UNFIT)?, Seating::new(&scenario));
