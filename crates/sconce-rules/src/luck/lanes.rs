@@ -125,8 +125,8 @@ mod x86 {
 type Split<S> = [[<S as Simd>::u64s; 4]; 2];
 
 #[inline(always)]
-fn round<S: Simd>(halves: &mut Split<S>, key: &[S::u64s; 2]) {
-    for half in halves {
+fn round<S: Simd>(vectors: &mut [Split<S>], key: &[S::u64s; 2]) {
+    for half in vectors.as_flattened_mut() {
         let ([a, b, c, d], simd) = (*half, key[0].token());
         let first = low_product::<S>(a, S::u64s::splat(simd, MULTIPLIERS[0]));
         let second = low_product::<S>(c, S::u64s::splat(simd, MULTIPLIERS[1]));
@@ -134,23 +134,19 @@ fn round<S: Simd>(halves: &mut Split<S>, key: &[S::u64s; 2]) {
     }
 }
 
-/// One block for each lane of the counter.
+/// Turns the counter in each lane into its block.
 #[inline(always)]
-fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], [a, b, c, d]: [S::u32s; 4]) -> [S::u32s; 4] {
-    let (a, b, c, d) = (split::<S>(a), split::<S>(b), split::<S>(c), split::<S>(d));
-    let mut halves = [[a[0], b[0], c[0], d[0]], [a[1], b[1], c[1], d[1]]];
+fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], vectors: &mut [Split<S>]) {
     // Three words of the counter are the same in all blocks. With the first rounds written out,
     // the compiler works out only once what depends on those alone.
-    round::<S>(&mut halves, &keys[0]);
-    round::<S>(&mut halves, &keys[1]);
-    round::<S>(&mut halves, &keys[2]);
-    round::<S>(&mut halves, &keys[3]);
+    round::<S>(vectors, &keys[0]);
+    round::<S>(vectors, &keys[1]);
+    round::<S>(vectors, &keys[2]);
+    round::<S>(vectors, &keys[3]);
     for [first, second] in keys[4..].as_chunks().0 {
-        round::<S>(&mut halves, first);
-        round::<S>(&mut halves, second);
+        round::<S>(vectors, first);
+        round::<S>(vectors, second);
     }
-    let [[a, b, c, d], odd] = halves;
-    [join::<S>([a, odd[0]]), join::<S>([b, odd[1]]), join::<S>([c, odd[2]]), join::<S>([d, odd[3]])]
 }
 
 /// In each lane, how far the sum of `count` narrow dice is ahead of that of as many others.
@@ -213,7 +209,7 @@ fn scramble<S: Simd, const VARYING: usize>(
     simd: S,
     key: u64,
     (counter, varying): Counters<VARYING>,
-    columns: [&mut [u32]; 4],
+    mut columns: [&mut [u32]; 4],
 ) {
     #[cfg(target_arch = "x86_64")]
     if let Level::Avx2(avx2) = simd.level() {
@@ -224,22 +220,27 @@ fn scramble<S: Simd, const VARYING: usize>(
         let [first, second] = round_key(key, round);
         *words = [S::u64s::splat(simd, first.into()), S::u64s::splat(simd, second.into())];
     }
-    let [a, b, c, d] = columns.map(|column| column.chunks_exact_mut(S::u32s::LEN));
-    for (at, (((a, b), c), d)) in a.zip(b).zip(c).zip(d).enumerate() {
-        let mut counters = [
-            S::u32s::splat(simd, counter[0]),
-            S::u32s::splat(simd, counter[1]),
-            S::u32s::splat(simd, counter[2]),
-            S::u32s::splat(simd, counter[3]),
-        ];
-        for (word, column) in counters.iter_mut().zip(varying) {
-            *word |= S::u32s::from_slice(simd, &column[at * S::u32s::LEN..][..S::u32s::LEN]);
+    // Only AVX-512 has the registers for a second vector, which hides the wait for each product.
+    let (lanes, together) = (S::u32s::LEN, if S::u32s::LEN == PADDING { 2 } else { 1 });
+    let last = columns[0].len().saturating_sub(lanes);
+    for first in (0..columns[0].len()).step_by(together * lanes) {
+        let starts = &[first, last.min(first + lanes)][..together];
+        let vectors = &mut [[[keys[0][0]; 4]; 2]; 2][..together];
+        for ([even, odd], &start) in vectors.iter_mut().zip(starts) {
+            for word in 0..4 {
+                let mut words = S::u32s::splat(simd, counter[word]);
+                if let Some(column) = varying.get(word) {
+                    words |= S::u32s::from_slice(simd, &column[start..][..lanes]);
+                }
+                [even[word], odd[word]] = split::<S>(words);
+            }
         }
-        let words = philox::<S>(&keys, counters);
-        words[0].store_slice(a);
-        words[1].store_slice(b);
-        words[2].store_slice(c);
-        words[3].store_slice(d);
+        philox::<S>(&keys, vectors);
+        for ([even, odd], &start) in vectors.iter().zip(starts) {
+            for (word, column) in columns.iter_mut().enumerate() {
+                join::<S>([even[word], odd[word]]).store_slice(&mut column[start..][..lanes]);
+            }
+        }
     }
 }
 
