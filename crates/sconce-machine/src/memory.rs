@@ -29,6 +29,18 @@ pub enum Region {
     Registers,
 }
 
+impl Region {
+    /// Its place among the spans.
+    #[inline(always)]
+    pub(crate) fn place(self) -> usize {
+        match self {
+            Self::Column(column) if usize::from(column) < COLUMNS => column.into(),
+            Self::List(list) if usize::from(list) < LISTS => COLUMNS + usize::from(list),
+            _ => unreachable!("no span has this region"),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     U8,
@@ -88,7 +100,7 @@ pub enum Column<'a> {
 
 /// One thread's lists, which keep their memory from one use to the next.
 #[derive(Default)]
-pub struct Lists([RefCell<Vec<u32>>; LISTS]);
+pub struct Lists(pub(crate) [RefCell<Vec<u32>>; LISTS]);
 
 /// Where a region lies, and how many bytes of it native code may read and write.
 #[derive(Clone, Copy, Default)]
@@ -101,7 +113,7 @@ pub(crate) struct Span {
 
 /// A column that any thread can be given.
 #[derive(Clone, Copy)]
-enum Common<'a> {
+pub(crate) enum Common<'a> {
     Fixed(&'a [u32]),
     /// Threads never need the same word at once, since the rules of a round that is shared keep apart.
     /// Relaxed atomics make that no matter of safety, and cost nothing.
@@ -109,7 +121,7 @@ enum Common<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Words<'a> {
+pub(crate) enum Words<'a> {
     Common(Common<'a>),
     /// Unlike atomics, these can be copied and compared many at a time.
     OfThread(&'a [Cell<u32>]),
@@ -118,15 +130,6 @@ enum Words<'a> {
 const ABSENT: Words = Words::Common(Fixed(&[]));
 
 impl Words<'_> {
-    #[inline(always)]
-    fn get(self, at: usize) -> u32 {
-        match self {
-            Self::Common(Writable(words)) => words[at].load(Relaxed),
-            Self::Common(Fixed(words)) => words[at],
-            Self::OfThread(words) => words[at].get(),
-        }
-    }
-
     #[inline(always)]
     fn span(self) -> Span {
         let (start, bytes, is_writable) = match self {
@@ -155,8 +158,8 @@ pub struct Memory<'a> {
     pub(crate) units: u32,
     /// A bit for each column that is too short for its shape: to be read, and to be written.
     pub(crate) too_short: [u64; 2],
-    columns: [Words<'a>; COLUMNS],
-    lists: &'a Lists,
+    pub(crate) columns: [Words<'a>; COLUMNS],
+    pub(crate) lists: &'a Lists,
 }
 
 /// The columns of a [`Memory`], for another thread to make its own from.
@@ -252,8 +255,8 @@ impl<'a> Memory<'a> {
 
     /// Every word of a column.
     pub fn words(&self, column: u8) -> impl Iterator<Item = u32> {
-        let words = self.columns[usize::from(column)];
-        (0..words.span().readable / 4).map(move |at| words.get(at))
+        let words = self.spans[usize::from(column)].get().readable / 4;
+        (0..words).map(move |at| self.word(Region::Column(column), at))
     }
 
     /// Copies some words of a column, from the `first` on.
@@ -302,29 +305,6 @@ impl<'a> Memory<'a> {
                 Words::Common(Fixed(words)) => prefetch_index(words, word),
                 Words::OfThread(words) => prefetch_index(words, word),
             }
-        }
-    }
-
-    /// It is used in thousands of places, and the site must be a small download.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn word(&self, region: Region, at: usize) -> u32 {
-        match region {
-            Region::Column(column) => self.columns[usize::from(column)].get(at),
-            Region::List(list) => self.lists.0[usize::from(list)].borrow()[at],
-            Region::Registers => unreachable!("a register is read whole"),
-        }
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn set_word(&self, region: Region, at: usize, word: u32) {
-        match region {
-            Region::Column(column) => match self.columns[usize::from(column)] {
-                Words::Common(Writable(words)) => words[at].store(word, Relaxed),
-                Words::OfThread(words) => words[at].set(word),
-                Words::Common(Fixed(_)) => panic!("the column was lent to be read"),
-            },
-            Region::List(list) => self.lists.0[usize::from(list)].borrow_mut()[at] = word,
-            Region::Registers => unreachable!("a register is written whole"),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Decides which routines are worth compiling, and shares their code.
 //!
-//! A routine is interpreted until it has done about as much work as compiling it would take. Code is
-//! kept by the content of its function, so the cells of a sweep and the candidates of a search
-//! compile only the routines in which they differ, and their work on the rest adds up.
+//! A routine is interpreted until it has done, or is foreseen to do, about as much work as compiling it
+//! would take. Code is kept by the content of its function, so the cells of a sweep and the candidates
+//! of a search compile only the routines in which they differ, and their work on the rest adds up.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -17,6 +17,7 @@ use crate::{Code, Function, Host, Library, Memory, Shape};
 const LOOKS: (u64, u64, u64) = (20_000, 2_000, 4_000);
 /// It is compiled after this much, and so much more for each of its instructions.
 const WORTH_COMPILING: (u64, u64) = (20_000, 80);
+const MOST_FORESIGHT: u64 = 4_096;
 /// The code of so many functions is kept after their programs have gone.
 const MOST_KEPT: usize = 512;
 
@@ -35,6 +36,7 @@ pub struct Program<C> {
     routines: Box<[Routine<C>]>,
     is_eager: bool,
     is_busy: AtomicBool,
+    foresight: AtomicU64,
 }
 
 struct Routine<C> {
@@ -75,7 +77,13 @@ impl<C> Program<C> {
             routines: (0..routines).map(fresh).collect(),
             is_eager: compiling == Compiling::Always,
             is_busy: AtomicBool::new(false),
+            foresight: AtomicU64::new(1),
         }
+    }
+
+    /// The work that has been done so far will be done so many times in all.
+    pub fn foresee(&self, times: u64) {
+        self.foresight.store(times.clamp(1, MOST_FORESIGHT), Relaxed);
     }
 
     /// Whether a routine that is about to do `work` has code, or is given some now. `build` makes
@@ -98,7 +106,7 @@ impl<C> Program<C> {
             (true, None) => LOOKS.1,
             (true, Some(_)) => LOOKS.2,
         };
-        let is_due = work >= next_look || self.is_eager;
+        let is_due = work * self.foresight.load(Relaxed) >= next_look || self.is_eager;
         counted.store(if is_due { 0 } else { work }, Relaxed);
         is_due && self.look_at(routine, work, build).is_some()
     }
@@ -129,7 +137,8 @@ impl<C> Program<C> {
             }))
         });
         let Built { function, shared, worth_compiling, .. } = built.as_deref()?;
-        let is_worth_it = shared.work.fetch_add(work, Relaxed) + work >= *worth_compiling;
+        let work = shared.work.fetch_add(work, Relaxed) + work;
+        let is_worth_it = work * self.foresight.load(Relaxed) >= *worth_compiling;
         // While one thread compiles, the others go on interpreting.
         let mut function =
             if self.is_eager { function.lock().ok()? } else { function.try_lock().ok()? };

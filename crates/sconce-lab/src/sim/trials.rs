@@ -84,6 +84,8 @@ impl Trials<'_> {
         meaning: impl Fn(u64) -> (u64, PolicyId),
     ) -> Result<Vec<f64>, Halt> {
         let ((mut game, packed), mut values) = (self.game(None)?, Vec::new());
+        // Later batches have other policies, so they do not make these worth compiling.
+        game.foresee_runs(1);
         for batch in batches(self.numbers, packed) {
             game.restart_with(&Vec::from_iter(batch.clone().map(&meaning)), followers);
             play_script(&mut game, self.scenario, &mut Extras::default(), self.control)?;
@@ -102,6 +104,7 @@ impl Trials<'_> {
     ) -> Result<(), Halt> {
         let (mut game, packed) = self.game(extras.start)?;
         let Self { scenario, numbers, control, .. } = self;
+        game.foresee_runs((numbers.end - numbers.start).div_ceil(packed.max(1)));
         // Books must be open before the game starts, since rules may already act then.
         let is_kept = extras.accounts.is_some();
         is_kept.then(|| game.take_books());

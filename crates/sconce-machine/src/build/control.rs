@@ -44,29 +44,32 @@ impl Builder {
     ) -> Later<'b> {
         let (outer, before, size) = {
             let draft = &mut *self.0.borrow_mut();
-            (take(&mut draft.body), draft.facts.clone(), draft.values.nodes.len())
+            (take(&mut draft.body), draft.facts.take(), draft.values.nodes.len())
         };
-        let arms = [true, false].map(|holds| {
+        let mut build = |holds: bool, facts| {
             let rare_arms = u32::from(is_rare && holds);
             {
                 let draft = &mut *self.0.borrow_mut();
-                (draft.facts, draft.rare_arms) = (before.clone(), draft.rare_arms + rare_arms);
+                (draft.facts, draft.rare_arms) = (facts, draft.rare_arms + rare_arms);
                 draft.assume(condition.value(), holds);
             }
             let (result, draft) = (arm(holds).value(), &mut *self.0.borrow_mut());
             draft.rare_arms -= rare_arms;
             Arm { body: take(&mut draft.body), facts: draft.facts.take(), result }
-        });
-        let draft = &mut *self.0.borrow_mut();
-        (draft.body, draft.facts) = (outer, before);
-        let stores = arms
-            .iter()
-            .flat_map(|arm| &arm.body)
-            .filter(|it| matches!(it, Statement::Store { .. }))
-            .count();
-        let is_short =
-            !is_rare && draft.values.nodes.len() - size + STORE * stores <= WORTH_NO_BRANCH;
-        Later::of(match is_short && arms.iter().all(|arm| draft.can_run_either_way(arm)) {
+        };
+        let is_short = |arms: &[Arm]| !is_rare && self.0.borrow().can_run_either_way(arms, size);
+        let first = [build(true, before.clone())];
+        // Facts are costly to copy, and only arms that are both run need those from before them.
+        let kept = if is_short(&first) {
+            before.clone()
+        } else {
+            before.as_ref().map(|_| Facts::default())
+        };
+        let [first] = first;
+        let arms = [first, build(false, before)];
+        let (runs_both, draft) = (is_short(&arms), &mut *self.0.borrow_mut());
+        (draft.body, draft.facts) = (outer, kept);
+        Later::of(match runs_both {
             true => draft.run_both(condition.value(), kind, arms),
             false => draft.run_one(condition.value(), (kind, is_rare), arms),
         })
@@ -182,9 +185,12 @@ impl Draft {
         }
     }
 
-    fn can_run_either_way(&self, arm: &Arm) -> bool {
-        arm.facts.is_some()
-            && arm.body.iter().all(|statement| match *statement {
+    /// Whether these arms are harmless and short. There were so many nodes `before` them.
+    fn can_run_either_way(&self, arms: &[Arm], before: usize) -> bool {
+        let statements = || arms.iter().flat_map(|arm| &arm.body);
+        let stores = || statements().filter(|it| matches!(it, Statement::Store { .. })).count();
+        arms.iter().all(|arm| arm.facts.is_some())
+            && statements().all(|statement| match *statement {
                 Statement::Define(node) => !matches!(
                     self.values.nodes[node as usize],
                     Node::Call(_) | Node::CallOut { .. } | Node::Address { .. }
@@ -192,6 +198,7 @@ impl Draft {
                 Statement::Store { .. } | Statement::Set(..) => true,
                 _ => false,
             })
+            && self.values.nodes.len() - before + STORE * stores() <= WORTH_NO_BRANCH
     }
 
     /// Takes no branch: what each arm writes waits on its condition.

@@ -1,14 +1,9 @@
 //! What is known at one point of a function, so that nothing is loaded or tested twice.
 
-use std::hash::BuildHasher;
-use std::sync::LazyLock;
-
-use hashbrown::DefaultHashBuilder;
-
 use crate::function::Value;
 use crate::memory::{Field, Region};
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     /// The address of a list's row.
     InList {
@@ -30,8 +25,18 @@ struct Fact(u64, Subject, Value);
 pub struct Facts(Vec<Fact>);
 
 fn hash(subject: Subject) -> u64 {
-    static HASHER: LazyLock<DefaultHashBuilder> = LazyLock::new(Default::default);
-    HASHER.hash_one(subject)
+    let (place, value) = match subject {
+        Subject::InList { region, row, .. } => (region.place() as u32, row),
+        Subject::Field(Field { region: Region::Registers, offset, .. }, row) => (offset << 8, row),
+        Subject::Field(field, row) => (field.offset << 8 | field.region.place() as u32, row),
+        Subject::Variable(variable) => (u32::MAX - 1, Value::Node(variable)),
+        Subject::Flag(flag) => (u32::MAX, flag),
+    };
+    let number = match value {
+        Value::Constant(constant) => !constant as u32,
+        Value::Node(node) => node,
+    };
+    u64::from(place) << 32 | u64::from(number)
 }
 
 impl Facts {

@@ -12,8 +12,8 @@ use crate::function::Value;
 thread_local! {
     /// The drafts of this thread's builders. Sums are written into the latest.
     static DRAFTS: RefCell<Vec<Rc<RefCell<Draft>>>> = const { RefCell::new(Vec::new()) };
-    /// What each word stands for.
-    static WORDS: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
+    /// The constants that do not fit in a word.
+    static LARGE: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(super) fn open(draft: &Rc<RefCell<Draft>>) {
@@ -23,7 +23,7 @@ pub(super) fn open(draft: &Rc<RefCell<Draft>>) {
 pub(super) fn close(draft: &Rc<RefCell<Draft>>) {
     DRAFTS.with_borrow_mut(|drafts| drafts.retain(|open| !Rc::ptr_eq(open, draft)));
     if DRAFTS.with_borrow(Vec::is_empty) {
-        WORDS.take();
+        LARGE.take();
     }
 }
 
@@ -40,17 +40,27 @@ fn in_draft<R>(work: impl FnOnce(&mut Draft) -> R) -> R {
 pub struct Later<'b>(u32, PhantomData<&'b Builder>);
 
 impl Later<'_> {
-    #[inline(never)]
+    /// The lowest two bits say whether the rest are a node's number, a constant, or the place of a large one.
+    #[inline]
     pub(super) fn of(value: Value) -> Self {
-        WORDS.with_borrow_mut(|words| {
-            words.push(value);
-            Self(words.len() as u32 - 1, PhantomData)
-        })
+        let word = match value {
+            Value::Node(node) => node << 2,
+            Value::Constant(small @ -0x2000_0000..0x2000_0000) => (small as u32) << 2 | 1,
+            Value::Constant(large) => LARGE.with_borrow_mut(|all| {
+                all.push(large);
+                (all.len() as u32 - 1) << 2 | 2
+            }),
+        };
+        Self(word, PhantomData)
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn value(self) -> Value {
-        WORDS.with_borrow(|words| words[self.0 as usize])
+        match self.0 & 3 {
+            0 => Value::Node(self.0 >> 2),
+            1 => Value::Constant((self.0 as i32 >> 2).into()),
+            _ => Value::Constant(LARGE.with_borrow(|all| all[self.0 as usize >> 2])),
+        }
     }
 }
 
@@ -60,8 +70,12 @@ impl Word for Later<'_> {
         Self::of(Value::Constant(bits))
     }
 
+    #[inline(never)]
     fn apply(op: Op, a: Self, b: Self) -> Self {
-        Self::of(in_draft(|draft| draft.values.apply(op, a.value(), b.value())))
+        Self::of(match (a.value(), b.value()) {
+            (Value::Constant(a), Value::Constant(b)) => Value::Constant(op.apply(a, b)),
+            (a, b) => in_draft(|draft| draft.values.apply(op, a, b)),
+        })
     }
 
     fn select(kind: Kind, condition: Self, if_so: Self, if_not: Self) -> Self {
@@ -71,6 +85,7 @@ impl Word for Later<'_> {
         }))
     }
 
+    #[inline(never)]
     fn known(self) -> Option<i64> {
         if let Value::Constant(bits) = self.value() { Some(bits) } else { None }
     }

@@ -139,15 +139,20 @@ impl Builder {
     /// The entry of `table` at `index`.
     pub fn look_up(&self, table: Box<[i64]>, index: Later) -> Later<'_> {
         let draft = &mut *self.0.borrow_mut();
-        let range = table.iter().map(|&entry| [entry, entry]).reduce(union).unwrap_or([0, 0]);
+        let last = table.len().saturating_sub(1);
+        let reached = match draft.values.range(index.value()) {
+            [low @ (0..), high] => low.min(last as i64) as usize..=high.min(last as i64) as usize,
+            _ => 0..=last,
+        };
+        let entries = table.get(reached).into_iter().flatten();
+        let range = entries.map(|&entry| [entry, entry]).reduce(union).unwrap_or([0, 0]);
         if range[0] == range[1] {
             return Later::of(Value::Constant(range[0]));
         }
         // A short table of flags fits in one word.
         if range == [0, 1] && table.len() < 64 {
-            let bits = table.iter().rev().fold(0, |bits, entry| bits << 1 | entry);
-            let last = Value::Constant(table.len() as i64 - 1);
-            let index = draft.values.apply(Op::Min, index.value(), last);
+            let bits = table.iter().rev().fold(0, |bits, entry| bits << 1 | entry & 1);
+            let index = draft.values.apply(Op::Min, index.value(), Value::Constant(last as i64));
             let shifted = draft.values.apply(Op::ShiftRight, Value::Constant(bits), index);
             return Later::of(draft.values.apply(Op::And, shifted, TRUE));
         }

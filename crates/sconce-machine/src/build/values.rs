@@ -44,9 +44,9 @@ impl Values {
         if range[0] == range[1] {
             return Constant(range[0]);
         }
-        let number = self.pure.get(&node).copied().unwrap_or_else(|| self.add(node, range));
-        self.pure.insert(node, number);
-        Value::Node(number)
+        let fresh = self.nodes.len() as u32;
+        let number = *self.pure.entry(node).or_insert(fresh);
+        Value::Node(if number == fresh { self.add(node, range) } else { number })
     }
 
     pub fn within(&mut self, value: Value, [low, high]: [i64; 2]) -> Value {

@@ -7,6 +7,7 @@ mod lower;
 #[cfg_attr(not(target_family = "wasm"), path = "cranelift.rs")]
 #[cfg_attr(target_family = "wasm", path = "webassembly/mod.rs")]
 mod target;
+mod words;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};

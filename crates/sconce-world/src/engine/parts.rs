@@ -26,11 +26,11 @@ pub struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// Only a lone trial that nobody attends is cut.
     pub fn of(game: &View<Now>, asked_for: Option<usize>, spare_lists: &'a SpareLists) -> Self {
-        let Attendance { is_heard, may_be_forced, books, .. } = game.lent().attendance;
+        let Attendance { is_heard, may_be_forced, .. } = game.lent().attendance;
         let is_whole = game.lent().journals.len() > 1
             || is_heard
             || may_be_forced
-            || books.is_some()
+            || game.lent().books.is_some()
             || game.plan.layout.copies.is_some()
             || game.plan.minds.has_searchers;
         let count = asked_for.unwrap_or((game.plan.players() / SMALLEST_PART).min(MOST_PARTS));
@@ -75,6 +75,7 @@ impl<'a> Parts<'a> {
                     overflow,
                     room_indexes,
                     attendance,
+                    books: None,
                     oracle: None,
                     dispatch,
                     program,

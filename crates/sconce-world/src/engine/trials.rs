@@ -2,6 +2,7 @@
 //!
 //! Packing them spreads the fixed cost of running a schedule over hundreds of small games.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -30,16 +31,30 @@ pub struct Manner {
     /// Whether the first trial's events are recorded.
     pub is_heard: bool,
     pub wants_answers: bool,
-    pub books: Option<Mutex<Books>>,
+    pub books: Option<Mutex<RefCell<Books>>>,
     /// How many parts every round is cut into, if that has been asked for.
     pub parts: Option<usize>,
     pub compiling: Compiling,
+    /// How many periods have been played, in all the runs of the script, and how many are sure to be.
+    pub periods_played: u64,
+    pub periods_foreseen: u64,
 }
 
 impl Manner {
     pub fn new(seed: Seed) -> Self {
         let compiling = Compiling::ALL[COMPILING.load(Relaxed)];
-        Self { seed, is_heard: false, wants_answers: false, books: None, parts: None, compiling }
+        let (is_heard, wants_answers, books, parts, periods_played, periods_foreseen) =
+            Default::default();
+        Self {
+            seed,
+            is_heard,
+            wants_answers,
+            books,
+            parts,
+            compiling,
+            periods_played,
+            periods_foreseen,
+        }
     }
 
     /// A copy that has the books.
@@ -112,6 +127,7 @@ impl Trials {
     ) -> R {
         let Manner { seed, is_heard, wants_answers, ref books, compiling, .. } = self.manner;
         let is_compiled = CAN_COMPILE && compiling != Compiling::Never;
+        let books = books.as_ref().map(|it| it.lock().unwrap_or_else(PoisonError::into_inner));
         self.spare_lists.lend(|lists| {
             let mut lent = Lent {
                 plan,
@@ -124,8 +140,8 @@ impl Trials {
                     is_heard,
                     wants_answers,
                     may_be_forced: self.may_be_forced,
-                    books: books.as_ref(),
                 },
+                books: books.as_deref(),
                 oracle: None,
                 dispatch: DISPATCH,
                 program: is_compiled.then_some(&*self.program),

@@ -172,7 +172,7 @@ impl Game {
     pub fn take_books(&mut self) -> Books {
         let books = self.world.trials().manner.books.replace(Default::default());
         self.learn_cohorts();
-        books.and_then(|books| books.into_inner().ok()).unwrap_or_default()
+        books.and_then(|books| books.into_inner().ok()).unwrap_or_default().into_inner()
     }
 
     fn learn_cohorts(&mut self) {
@@ -180,7 +180,7 @@ impl Game {
         if let Some(Ok(books)) =
             self.world.trials().manner.books.as_mut().map(|books| books.get_mut())
         {
-            books.learn_cohorts(&scenario);
+            books.get_mut().learn_cohorts(&scenario);
             self.world.replan(|plan| !std::mem::replace(&mut plan.keeps_books, true));
         }
     }

@@ -21,6 +21,17 @@ impl Game {
         self.play_period();
     }
 
+    /// The script is to be played so many times, so its rules may be worth compiling at once.
+    pub fn foresee_runs(&mut self, runs: u64) {
+        let ends_early = self.world.plan().minds.ending.is_by_rule;
+        let sure = |statement: &Statement| match statement.command {
+            Command::Next(periods) if !ends_early => periods.into(),
+            _ => 0,
+        };
+        let periods = self.scenario().script.iter().map(sure).sum::<u64>().max(1);
+        self.world.trials().manner.periods_foreseen = runs.saturating_mul(periods);
+    }
+
     /// Tells whether it is worth playing another.
     fn play_period(&mut self) -> bool {
         if let Some(mut stopwatch) = self.world.ecs.get_resource_mut::<Stopwatch>() {
@@ -31,6 +42,8 @@ impl Game {
         trials.may_be_forced = trials.may_be_forced
             && trials.journals.iter_mut().any(|it| it.get_mut().forced.count() > 0);
         trials.journals[0].get_mut().outlet = outlet;
+        trials.manner.periods_played += 1;
+        trials.program.foresee(trials.manner.periods_foreseen / trials.manner.periods_played);
         self.period.run(&mut self.world.ecs);
         self.journal().outlet = None;
         let (players, mut all_ended, mut any_failed) = (self.world.plan().players(), true, false);

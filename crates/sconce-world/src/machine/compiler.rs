@@ -1,9 +1,8 @@
 //! The machine that writes a clause down as a function, to be compiled.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
-use hashbrown::HashMap;
 use sconce_machine::{ARGUMENTS, Builder, Field, Function, Later};
 use sconce_rules::number::{Int, Kind, Now, Number, Word};
 
@@ -33,8 +32,6 @@ pub struct Compiler {
     call_outs: RefCell<Vec<CallOut>>,
     /// The routines that are being written, outermost first. With none, no other is written into it.
     open: RefCell<Vec<Routine>>,
-    /// Whether each routine is small enough for each size that has been asked about.
-    fits: RefCell<HashMap<(u32, usize), bool>>,
     /// Past so many values nothing more is written, since the code will be thrown away.
     limit: Cell<usize>,
 }
@@ -55,13 +52,11 @@ impl Compiler {
         routine: Routine,
         (open, limit): (Vec<Routine>, usize),
     ) -> Option<(Function, Vec<CallOut>)> {
-        let (call_outs, fits) = Default::default();
         let compiler = Self {
             builder: Builder::new(Arc::clone(&plan.shape)),
             write,
-            call_outs,
+            call_outs: RefCell::default(),
             open: open.into(),
-            fits,
             limit: limit.into(),
         };
         let [trial, arguments @ ..] =
@@ -88,11 +83,12 @@ impl Compiler {
             Self::build(plan, self.write, routine, (Vec::new(), 3 * most))
                 .is_some_and(|it| it.0.size() <= most)
         };
+        let known = || plan.small_routines.lock().unwrap_or_else(PoisonError::into_inner);
         (1..=INLINED.2).contains(&open.len())
             && !open.contains(&routine)
             && !self.builder.is_rare()
             && !self.is_full()
-            && *self.fits.borrow_mut().entry((number, most)).or_insert_with(fits)
+            && *known().entry((number, most)).or_insert_with(fits)
     }
 }
 

@@ -1,8 +1,7 @@
 //! The machine that does what a clause says at once. It hands a routine over to native code when
 //! that has become worth having, and native code hands back whatever is not compiled.
 
-use std::cell::Cell;
-use std::sync::Mutex;
+use std::cell::{Cell, RefCell};
 
 use sconce_machine::{ARGUMENTS, CAN_COMPILE, Field, Host, Memory, Program};
 use sconce_rules::luck::Seed;
@@ -28,14 +27,13 @@ pub struct Dispatch {
 
 /// Who looks on as a game is played, and what decides its luck.
 #[derive(Clone, Copy)]
-pub struct Attendance<'a> {
+pub struct Attendance {
     pub seed: Seed,
     /// Whether the first trial's events are recorded.
     pub is_heard: bool,
     pub may_be_forced: bool,
     /// Whether a question to a player who has no policy and no answer stops the game.
     pub wants_answers: bool,
-    pub books: Option<&'a Mutex<Books>>,
 }
 
 /// All that one thread has at hand while it plays the trials of a world.
@@ -46,7 +44,8 @@ pub struct Lent<'a> {
     /// As it is, and as it was when the round began.
     pub overflow: [&'a [Overflow]; 2],
     pub room_indexes: &'a [RoomIndex],
-    pub attendance: Attendance<'a>,
+    pub attendance: Attendance,
+    pub books: Option<&'a RefCell<Books>>,
     pub oracle: Option<&'a dyn Oracle>,
     pub dispatch: Dispatch,
     /// Without it, everything is interpreted.

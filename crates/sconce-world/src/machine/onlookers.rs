@@ -116,8 +116,8 @@ impl<'a, M: Machine> View<'a, M> {
 impl View<'_, Now> {
     #[inline(never)]
     fn enter(&self, seat: Int<Now>, account: (u32, u64, &dyn Fn(u32) -> Account), amount: i64) {
-        if let Some(books) = self.lent().attendance.books {
-            books.lock().expect("no holder panics").add(self.id(seat), account, amount);
+        if let Some(books) = self.lent().books {
+            books.borrow_mut().add(self.id(seat), account, amount);
         }
     }
 

@@ -5,9 +5,10 @@ mod minds;
 mod rounds;
 mod sums;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bevy_ecs::prelude::*;
+use hashbrown::HashMap;
 use sconce_machine::Shape;
 use sconce_rules::{Keyword, LawId, PileId};
 use sconce_scenario::{
@@ -57,6 +58,8 @@ pub struct Plan {
     pub solving: Option<Solving>,
     /// Where each family of routines begins, once the machine has counted them.
     pub first_routines: OnceLock<Box<[u32]>>,
+    /// Whether the routine with a number is no larger than a size, as far as the compiler has asked.
+    pub small_routines: Mutex<HashMap<(u32, usize), bool>>,
 }
 
 /// What the solver leaves open in a game.
@@ -178,6 +181,7 @@ impl Plan {
             keeps_books: false,
             solving: None,
             first_routines: OnceLock::new(),
+            small_routines: Mutex::default(),
             shape: Arc::new(layout.shape(seating.count(), false)),
             scenario,
             seating,

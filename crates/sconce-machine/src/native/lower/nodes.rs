@@ -6,7 +6,7 @@ use sconce_rules::number::{Kind, Op};
 
 use super::Lowering;
 use crate::function::{Node, Value};
-use crate::memory::{COLUMNS, LISTS, Memory, Region, SPARE_BYTES, Span, Width};
+use crate::memory::{Memory, Region, SPARE_BYTES, Span, Width};
 use crate::native::Caller;
 use crate::native::instructions::Instructions;
 
@@ -58,7 +58,7 @@ impl<I: Instructions> Lowering<'_, I> {
             Node::Address { region: Region::Registers, .. } => self.memory,
             Node::Address { region, stride, row, writes, checks } => {
                 let (is_first, place, row) =
-                    (row == Value::Constant(0), place_of(region), self.int(row));
+                    (row == Value::Constant(0), region.place(), self.int(row));
                 if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
                     return self.row_of_list(place, (row, if is_first { 1 } else { stride }));
                 }
@@ -86,7 +86,7 @@ impl<I: Instructions> Lowering<'_, I> {
                 self.code.matches(at, wanted)
             }
             Node::BytesIn(list) => {
-                self.span(place_of(Region::List(list)), offset_of!(Span, writable))
+                self.span(Region::List(list).place(), offset_of!(Span, writable))
             }
             Node::Variable(variable) => {
                 self.code.get(self.variables[variable as usize].expect("it is read"))
@@ -165,7 +165,7 @@ impl<I: Instructions> Lowering<'_, I> {
 
     fn check_against_span(&mut self, region: Region, (row, stride): (I::Value, u32), writes: bool) {
         let part = if writes { offset_of!(Span, writable) } else { offset_of!(Span, readable) };
-        let bytes = self.span(place_of(region), part);
+        let bytes = self.span(region.place(), part);
         let rows = match stride.is_power_of_two() {
             true => self.with_constant(Op::ShiftRight, bytes, stride.ilog2().into()),
             false => self.code.quotient(bytes, stride.into()),
@@ -186,15 +186,4 @@ impl<I: Instructions> Lowering<'_, I> {
         let has_any = self.with_constant(Op::IsNot, both, 0);
         self.code.stop_if(has_any);
     }
-}
-
-/// A region's place among the spans.
-fn place_of(region: Region) -> usize {
-    let (place, end) = match region {
-        Region::Column(column) => (column.into(), COLUMNS),
-        Region::List(list) => (COLUMNS + usize::from(list), COLUMNS + LISTS),
-        Region::Registers => unreachable!("they lie in the memory itself"),
-    };
-    assert!(place < end, "there is no {region:?}");
-    place
 }
