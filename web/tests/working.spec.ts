@@ -58,6 +58,20 @@ for (const [question, values, steps] of ENDLESS) {
   });
 }
 
+test("a search that workers share gives the command's JSON", async ({ site, page }) => {
+  await site.haveCores(3);
+  await site.runInWorkers(tellOfAPiece);
+  const heard: string[] = [];
+  page.on("console", (message) => heard.push(message.text()));
+  await site.open("/scenario/exploit/examples/season.toml");
+  const [Player, Measure] = ["Climbers[1]", "climber_level"];
+  await site.fill({ Player, Measure, "Trials for the search": "3k", Seed: "1" });
+  await site.ask();
+  expect(heard.filter((it) => it === "handed in a piece").length).toBeGreaterThan(1);
+  const command = `exploit examples/season.toml --player ${Player} --maximize ${Measure} --budget 3k --seed 1 --json`;
+  expect(await site.json()).toBe(sconce(command.split(" ")));
+});
+
 test("a story that is stopped is told so far", async ({ site, page }) => {
   await site.open("/scenario/run/examples/season.toml");
   await start(site, "Story", { "Override keys, one a line": "script='next 30000000'" });
