@@ -152,6 +152,12 @@ fn philox<S: Simd>(keys: &[[S::u64s; 2]; ROUNDS], vectors: &mut [Split<S>]) {
 /// In each lane, how far the sum of `count` narrow dice is ahead of that of as many others.
 #[inline(always)]
 pub fn lead<S: Simd>(simd: S, bits: [S::u32s; 2], count: u32, sides: [S::u32s; 2]) -> S::i32s {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    if S::u32s::LEN == 4 {
+        let bits = [bits[0].as_slice(), bits[1].as_slice()];
+        let lead = super::simd128::lead(bits, count, [sides[0].as_slice(), sides[1].as_slice()]);
+        return S::u32s::from_slice(simd, &lead).bitcast();
+    }
     let (mut first, mut second) = (split::<S>(bits[0]), split::<S>(bits[1]));
     let sides = [split::<S>(sides[0]), split::<S>(sides[1])];
     // A face is the high word of a product. Adding word by word keeps the low words out of it.
@@ -214,6 +220,10 @@ fn scramble<S: Simd, const VARYING: usize>(
     #[cfg(target_arch = "x86_64")]
     if let Level::Avx2(avx2) = simd.level() {
         return super::avx2::scramble(avx2, key, (counter, varying), columns);
+    }
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    if let Level::WasmSimd128(_) = simd.level() {
+        return super::simd128::scramble(key, (counter, varying), columns);
     }
     let mut keys = [[S::u64s::splat(simd, 0); 2]; ROUNDS];
     for (round, words) in keys.iter_mut().enumerate() {

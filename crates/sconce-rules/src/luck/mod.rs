@@ -8,6 +8,8 @@ mod avx2;
 mod dice;
 pub mod lanes;
 mod philox;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 
