@@ -11,7 +11,7 @@ use sconce_scenario::{Command, Draft, Mark, Problems, Statement, quoted};
 use sconce_world::{Event, Game, GameView, Roll, Strictness};
 use sha2::{Digest, Sha256};
 
-const WAITING: &str = "Forced rolls that are still waiting are left out.";
+const WAITING: &str = "Forced rolls and answers that are still waiting are left out.";
 const LIVE_SEED: &str = "This scenario holds the game's seed, from which anyone can foresee its dice. \
     Keep it from the players until the game is over.";
 const DIFFERENT: &str = "This scenario plays differently from the game, since a script cannot force \
@@ -46,7 +46,7 @@ fn scenario(session: &Session, seed: u64, forces_all: bool) -> Result<String, Pr
     let first = session.first_scenario();
     Game::check_memory(first)?;
     let mut game = Game::noted(Arc::clone(first), session.seed(), session.trial());
-    let (mut at_start, mut script) = (Vec::new(), Vec::new());
+    let (mut at_start, mut script, mut answers) = (Vec::new(), Vec::new(), Vec::new());
     write_luck(&mut game, (first.players(), forces_all), &mut at_start);
     for place in session.standing_places() {
         let Some(statement) = game.scenario().parse_script(&place)?.pop() else { continue };
@@ -58,7 +58,18 @@ fn scenario(session: &Session, seed: u64, forces_all: bool) -> Result<String, Pr
         // It was played once, so it cannot fail now.
         let _ = game.play(&statement, Strictness::Lenient, &mut attend);
         let _ = attend(&mut game);
+        if let Command::Answer(player, _) = statement.command {
+            answers.push((player, script.len()));
+        }
         script.extend(marked(&statement, refusal));
+    }
+    // A player's answers are taken in order, so those that wait are their last.
+    let mut waiting = game.waiting_answers();
+    for (player, line) in answers.into_iter().rev() {
+        if let Some(at) = waiting.iter().position(|&it| it == player) {
+            waiting.swap_remove(at);
+            script.remove(line);
+        }
     }
     Ok(session.draft().to_toml(&first.names, seed, [&at_start, &script]))
 }

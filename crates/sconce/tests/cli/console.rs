@@ -177,6 +177,17 @@ fn an_export_runs_to_the_same_players() {
 }
 
 #[test]
+fn an_export_leaves_out_the_answers_that_wait() {
+    let game = "players.Ann = {}\nordinances.Accept = { asked = true, steps = 'points += 1' }
+        ordinances.Offer.steps = 'ask self Accept'";
+    let desk = Desk::with(&[("house.toml", game)]);
+    let lines = "answer Ann perform Accept\nanswer Ann pass\nAnn perform Offer\nexport out.toml";
+    let ran = desk.fed(PLAY, lines);
+    assert!(ran.err.contains("still waiting") && !ran.err.contains("differently"), "{}", ran.err);
+    assert_eq!(desk.sh("run out.toml --json").json()["players"]["Ann"]["points"], 1);
+}
+
+#[test]
 fn an_export_that_cannot_give_the_same_game_says_so() {
     let crowd = "players.Mob = { count = 30, policy = 'mob' }\npolicies.mob = ['attack random']";
     let ran =
