@@ -97,7 +97,8 @@ impl Report for Tuning {
             Block::Chart(Chart { title: figure.name.clone(), unit, plot: Plot::Bars(bars.into()) })
         }));
         let row = |figure: &Figure| {
-            let met = if figure.is_met() { "yes" } else { "no" }.to_owned();
+            let met = if figure.is_met() { "yes" } else { "no" };
+            let met = if is_close(figure) { "unclear" } else { met }.to_owned();
             let [before, after] = [figure.before, figure.after].map(|it| said(figure, it));
             vec![figure.name.clone(), target(figure), before, after, met]
         };

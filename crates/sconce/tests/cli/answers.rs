@@ -146,6 +146,13 @@ fn a_sampled_amendment_is_confirmed_on_fresh_trials() {
 }
 
 #[test]
+fn a_target_is_not_called_met_while_its_interval_lies_partly_outside() {
+    let line = "tune fight.toml --vary rules.opening_bonus=2..3 --target wins=0.575..0.585";
+    let text = desk().sh(&format!("{line} --trials 500 --seed 1")).out;
+    assert!(text.contains("clearly meets") && text.contains("  unclear\n"), "{text}");
+}
+
+#[test]
 fn a_season_values_what_a_duel_cannot() {
     let text = r#"
         script = "next 5"
