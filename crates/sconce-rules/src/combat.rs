@@ -1,4 +1,4 @@
-//! One exchange (3.3, 3.4), and the gains of Health that undo it.
+//! One exchange (3.3, 3.4).
 
 use crate::luck::Dice;
 use crate::{Attribute, Halves, Meter, Settings, Traits, effective};
@@ -73,11 +73,4 @@ pub fn losses(dice_lead: i32, [first, second]: [&Edge; 2]) -> [Halves; 2] {
 pub fn is_stalemate([first, second]: [Dice; 2], edges: [&Edge; 2]) -> bool {
     let extremes = [first.highest() - second.lowest(), first.lowest() - second.highest()];
     extremes.iter().all(|&lead| losses(lead, edges) == [Halves::ZERO; 2])
-}
-
-/// What a gain of Health comes to with the `health_gain` trait. A gain of 0 is no gain.
-#[inline(always)]
-pub fn health_gained(amount: Halves, health_gain: Halves) -> Halves {
-    let gain = amount + health_gain;
-    std::hint::select_unpredictable(amount.min(gain) > Halves::ZERO, gain, Halves::ZERO)
 }

@@ -1,5 +1,4 @@
 use std::hint::select_unpredictable;
-use std::ops::Add;
 
 use crate::Settings;
 
@@ -10,7 +9,7 @@ pub struct Meter<T = i32> {
     pub maximum: T,
 }
 
-impl<T: Copy + Ord + Default + Into<i64> + Add<Output = T>> Meter<T> {
+impl<T: Copy + Ord + Default + Into<i64>> Meter<T> {
     /// A meter is low below a fraction of its maximum; exactly that fraction is not low (1.4).
     #[inline]
     pub fn is_low(self, settings: &Settings) -> bool {
@@ -32,12 +31,6 @@ impl<T: Copy + Ord + Default + Into<i64> + Add<Output = T>> Meter<T> {
     pub fn sway(self, settings: &Settings) -> i32 {
         select_unpredictable(self.is_full(), settings.full_bonus, 0)
             - select_unpredictable(self.is_low(settings), settings.low_penalty, 0)
-    }
-
-    /// The value after a gain. Whether that fills the meter is as good as random, so it takes no branch.
-    #[inline]
-    pub fn after_gaining(self, gain: T) -> T {
-        select_unpredictable(self.value + gain < self.maximum, self.value + gain, self.maximum)
     }
 
     /// The value falls with its maximum, but does not rise with it (1.8).

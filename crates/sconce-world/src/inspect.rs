@@ -12,7 +12,7 @@ use crate::clauses::copies::{piles, records, table};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
 use crate::clauses::rooms::{self, By, Near};
-use crate::clauses::{choices, counts, exits, fields, goals, players, spending, stats, statutes};
+use crate::clauses::{choices, counts, fields, goals, players, spending, stats, statutes};
 use crate::engine::columns::rows_of;
 use crate::machine::*;
 use crate::state::*;
@@ -274,10 +274,6 @@ impl<'a> GameView<'a> {
     /// What a voluntary spend of `macks` would really cost this player (5.5).
     pub fn real_cost(&self, player: PlayerId, macks: i64) -> i64 {
         self.aside(|| spending::real_cost(self.0, self.seat(player), macks).get())
-    }
-
-    pub fn open_exits(&self, player: PlayerId) -> Vec<RoomId> {
-        exits::all_open(self.0, self.seat(player)).iter().collect()
     }
 
     /// Whether a player may take an action now.

@@ -450,3 +450,22 @@ fn the_first_of_a_kind_is_taken_from_a_deck_that_is_drawn_lazily() {
     let below = game("A = 2, B = 2", "transfer deck bottom talisman hand", "hand[1] == B");
     assert_values(&exact(&below, ""), &[0.5]);
 }
+
+#[test]
+fn the_orders_of_a_set_are_choices_only_if_it_is_read_by_place() {
+    let game = |step: &str| {
+        format!(
+            "script = 'next'\nrules.actions = []\nstats.first.holds = 'player'\n\
+            procedures.'lead(team)' = 'first = team[1]'\n\
+            ordinances.Pick = {{ must = true, takes.team = {{ from = 'everyone', count = 2 }}, steps = '{step}' }}\n\
+            policies.none = []\nplayers = {{ Ann.policy = 'random', Bob = {{}}, Cy = {{}} }}\n\
+            measures.led = 'Ann.first == Cy'"
+        )
+    };
+    let free = asking("Ann", Some((Direction::Maximize, "led")), true);
+    for step in ["first = team[1]", "lead(team)"] {
+        assert_values(&exact(&game(step), ""), &[1.0 / 3.0]);
+        assert_values(&attempt(&game(step), "", &free).unwrap(), &[1.0]);
+    }
+    assert_values(&exact(&game("first = Cy if Cy in team"), ""), &[2.0 / 3.0]);
+}

@@ -119,7 +119,7 @@ fn variable(read: Expression, amount: Option<i64>) -> Result<Variable, &'static 
         }
         Expression::Gather(_) => {
             return Err(
-                "write one value at a time, like `for each i in 1..3: list[i] = chosen[i]`",
+                "write one value at a time, like `for each i in 1..3: list[i] = if(i <= count(chosen), chosen[i], none)`",
             );
         }
         Expression::Owns(_) | Expression::Pile(..) => return Err("use `give` or `take`"),

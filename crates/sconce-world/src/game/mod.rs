@@ -344,6 +344,11 @@ impl Game {
         self.journal().forced.count()
     }
 
+    /// The player of each `answer` that waits.
+    pub fn waiting_answers(&mut self) -> Vec<sconce_rules::PlayerId> {
+        self.journal().forced.answers.iter().map(|answer| answer.player).collect()
+    }
+
     /// Times the phases from now on, starting from zero.
     pub fn start_stopwatch(&mut self, clock: Clock) {
         self.world.ecs.insert_resource(Stopwatch::new(clock));

@@ -101,8 +101,10 @@ impl Game {
     pub fn finish(&mut self) -> Result<(), Box<Failure>> {
         self.check()?;
         if let Some(Answer { text, place, .. }) = self.journal().forced.answers.first() {
-            let problem = Problem::new(format!("no question came for `{text}`"))
-                .fix("remove it, or see that a rule asks this player");
+            let problem = Problem::new(format!("no question came for `{text}`")).fix(
+                "remove it, or see that a rule asks this player while they have a legal answer; \
+                    a second answer in a period needs `uses = \"any\"`",
+            );
             return Err(Box::new(Failure {
                 fault: Fault::WrongAnswer(problem),
                 place: place.clone(),

@@ -12,7 +12,8 @@ use hashbrown::HashMap;
 use sconce_machine::Shape;
 use sconce_rules::{Keyword, LawId, PileId};
 use sconce_scenario::{
-    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, Verb, slot,
+    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, Usable, Verb,
+    slot,
 };
 
 use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
@@ -48,6 +49,8 @@ pub struct Plan {
     pub pile_keys: Vec<u64>,
     /// What each `settle` and `next until` of the script waits for.
     pub conditions: Vec<Option<Formula>>,
+    /// Each action and argument that is a set whose orders are different choices (M7.2).
+    pub ordered_sets: Vec<(Usable, usize)>,
     /// The Ordinances that open an exit.
     pub openers: Vec<u32>,
     terms: Vec<Terms>,
@@ -176,6 +179,7 @@ impl Plan {
                 .any(|it| lists[it.1].stops_event),
             damage_is_split: footprint.has(Effect::RedirectsPart),
             conditions: conditions(&scenario),
+            ordered_sets: scenario.usables().flat_map(|it| ordered_sets(&scenario, it)).collect(),
             openers: openers.map(|(id, _)| id).collect(),
             terms: Sum::all().map(|sum| Terms::of(&scenario, sum)).collect(),
             keeps_books: false,
@@ -283,6 +287,17 @@ impl Plan {
 pub fn has_doer(hook: Hook) -> bool {
     use Hook::*;
     matches!(hook, Gain | Lose | Change(_) | Enter | WouldGain(_) | WouldLose(_))
+}
+
+fn ordered_sets(scenario: &Scenario, usable: Usable) -> impl Iterator<Item = (Usable, usize)> {
+    let procedure = scenario.procedure(usable);
+    let is_ordered = |&at: &usize| {
+        let mut footprint = Footprint::default();
+        footprint.add_use(scenario, procedure);
+        footprint.reads_by_place(slot::FIRST_FREE + at as Slot)
+    };
+    let sets = (0..procedure.takes.len()).filter(|&at| procedure.takes[at].count.is_some());
+    sets.filter(is_ordered).map(move |at| (usable, at))
 }
 
 /// Those of a script that has amended its rules are not of these rules.

@@ -167,7 +167,7 @@ fn compiled_code_stops_where_the_interpreter_does() {
 #[test]
 fn rules_are_compiled_in_the_first_period_only_if_much_play_is_sure_to_follow() {
     let compiles_at_once = |rules: &str, runs| {
-        let text = format!("script = 'next 1000'\nplayers.Crowd = {{ count = 60 }}\n{rules}");
+        let text = format!("script = 'next 4000'\nplayers.Crowd = {{ count = 3 }}\n{rules}");
         let mut game = lone(&crate::read(&text).1, Seed::Open(1), 1, Compiling::WhenWorthIt);
         game.foresee_runs(runs);
         game.advance();

@@ -254,3 +254,15 @@ fn solve_refuses_a_pool_with_too_many_outcomes() {
         laws.Roll.on.period_end = ['x = 1d1000000!']";
     Desk::with(&[("dice.toml", text)]).sh("solve dice.toml").fails(2, "sconce sim");
 }
+
+#[test]
+fn a_name_that_is_only_said_has_its_value() {
+    let game = r#"script = "Ann perform Pay on Bob"
+        players = { Ann = {}, Bob.policy = "willing" }
+        policies.willing = ["perform Thank"]
+        laws.Ledger.on.gain = ['say "{cause} by {doer}"']
+        ordinances.Pay = { reach = "house", steps = ["target.points += 1", "ask target Thank"] }
+        ordinances.Thank = { asked = true, steps = ['say "Thanks, {asker}"'] }"#;
+    let story = Desk::with(&[("said.toml", game)]).sh("run said.toml").out;
+    assert!(story.contains("Pay by Ann") && story.contains("Thanks, Ann"), "{story}");
+}

@@ -129,7 +129,8 @@ fn choose_several<M: Machine>(
     Pool::with(using, game, at, |all| {
         let pool = ranked(using, game, (at, all), [score, filter]);
         let [least, most] = pool.sizes();
-        let lots_matter = most.below(pool.size) | using.procedure.requires.is_some();
+        let lots_matter =
+            most.below(pool.size) | using.procedure.requires.is_some() | pool.is_ordered(game);
         game.when(lots_matter, || draw_ties(game, using.seat, pool, most));
         let least = (all.size.is(0) & parameter.is_optional).pick(0, least);
         game.repeat(0, most + 1 - least, |fewer| {

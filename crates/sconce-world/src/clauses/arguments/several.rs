@@ -94,6 +94,20 @@ impl<'p, M: Machine> Pool<'p, M> {
         [(*count.start()).into(), self.size.min(*count.end())]
     }
 
+    /// Whether each order of the same members is a choice of its own (M7.2).
+    pub fn is_ordered(&self, game: &View<M>) -> bool {
+        game.plan.ordered_sets.contains(&(self.using.usable, self.at))
+    }
+
+    /// While sets are gone through, the notes hold the places of the members that are taken.
+    fn taken(&self, game: &View<M>, nth: Int<M>) -> Int<M> {
+        self.notes.get(game, nth).bits()
+    }
+
+    fn take(&self, game: &View<M>, nth: Int<M>, place: Int<M>) {
+        self.notes.set(game, nth, place.as_bits_of_real());
+    }
+
     /// Shows `visit` each different set that the argument can be, the smallest first.
     pub fn each_set(&self, game: &View<M>, visit: sets::Visit<M>) -> Flow {
         let [least, most] = self.sizes();
@@ -102,22 +116,15 @@ impl<'p, M: Machine> Pool<'p, M> {
 
     /// The same for the sets of one size, from that of the first members on.
     pub fn each_set_of(&self, game: &View<M>, size: Int<M>, visit: sets::Visit<M>) -> Flow {
-        // The notes hold the places of the members that are taken.
-        let taken = |nth: Int<M>| self.notes.get(game, nth).bits();
-        let take = |nth: Int<M>, place: Int<M>| self.notes.set(game, nth, place.as_bits_of_real());
+        let (taken, take) = (|nth| self.taken(game, nth), |nth, place| self.take(game, nth, place));
         let (moving, has_moved) = (game.variable(0), game.variable_of(Flag::from(true)));
         let next = game.variable(0);
         game.repeat_while(
             || has_moved.get(),
             || {
-                game.leave_if(!rooms::may_look_at(game, size * 10 + 10, None), Exit::Found)?;
                 let (first, place) = (moving.get(), next.get());
                 game.repeat(first, size, |nth| take(nth, place + nth - first));
-                visit(gathered::gather(game, |_| {
-                    game.repeat(0, size, |nth| {
-                        game.push(FOUND, self.members.get(game, taken(nth)).bits())
-                    })
-                }))?;
+                self.each_order(game, size, visit)?;
                 // The last that can do so moves on to a member of another kind, and the rest follow it.
                 moving.set(size - 1);
                 has_moved.set(false);
@@ -135,6 +142,46 @@ impl<'p, M: Machine> Pool<'p, M> {
                 Ok(())
             },
         )
+    }
+
+    /// Shows `visit` the members that are taken, in each order that is a choice. They end as they began.
+    fn each_order(&self, game: &View<M>, size: Int<M>, visit: sets::Visit<M>) -> Flow {
+        let mut show = || {
+            game.leave_if(!rooms::may_look_at(game, size * 10 + 10, None), Exit::Found)?;
+            let push = |nth| game.push(FOUND, self.members.get(game, self.taken(game, nth)).bits());
+            visit(gathered::gather(game, |_| game.repeat(0, size, push)))
+        };
+        if !self.is_ordered(game) {
+            return show();
+        }
+        let goes_on = game.variable_of(Flag::from(true));
+        game.repeat_while(
+            || goes_on.get(),
+            || show().map(|()| goes_on.set(self.take_next_order(game, size))),
+        )
+    }
+
+    /// Puts those that are taken in the order that a dictionary has next, and tells whether there is one.
+    fn take_next_order(&self, game: &View<M>, size: Int<M>) -> Flag<M> {
+        let precedes = |one: Int<M>, other: Int<M>| {
+            let [one, other] = [one, other].map(|nth| self.taken(game, nth));
+            game.and(one.below(other), || !self.is_alike(game, one, self.member(game, other)))
+        };
+        let swap = |one: Int<M>, other: Int<M>| {
+            let places = [one, other].map(|nth| self.taken(game, nth));
+            self.take(game, one, places[1]);
+            self.take(game, other, places[0]);
+        };
+        let (tail, last) = (game.variable((size - 1).max(0)), game.variable(size - 1));
+        let falls = || !precedes(tail.get() - 1, tail.get());
+        game.repeat_while(|| game.and(tail.get().above(0), falls), || tail.set(tail.get() - 1));
+        let tail = tail.get();
+        game.when(tail.above(0), || {
+            game.repeat_while(|| !precedes(tail - 1, last.get()), || last.set(last.get() - 1));
+            swap(tail - 1, last.get());
+        });
+        game.repeat(0, (size - tail) / 2, |done| swap(tail + done, size - 1 - done));
+        tail.above(0)
     }
 
     /// Takes out the first member that is `wanted`. It has no value if there is none.

@@ -142,7 +142,7 @@ fn redirect_part<M: Machine>(
     frame: &Frame<M>,
 ) -> Flow {
     let (Some((left, parts)), Some(own)) = (&frame.amount, frame.own) else { return Ok(()) };
-    let part = bounded(amount(game, most, *parts, frame)?.min(left.get()));
+    let part = amount(game, most, *parts, frame)?.min(left.get());
     game.require(part.above(0))?;
     left.set(left.get() - part);
     game.tell(|| Event::Redirected {
@@ -151,7 +151,7 @@ fn redirect_part<M: Machine>(
         amount: part.over(*parts).get(),
         cause: Cause::of(frame.cause),
     });
-    damage::pass_on(game, named(frame.named(slot::OTHER)), guard, part);
+    damage::pass_on(game, named(frame.named(slot::OTHER)), guard, bounded(part));
     Ok(())
 }
 

@@ -160,7 +160,7 @@ pub const LANGUAGE: &[(&str, &str)] = &[
     (
         "replacement",
         "would.roll = ['amount += $rolled$guard']|would.take_damage = ['amount -= 1$guard', '$step$guard']\
-        |would.take_damage = ['redirect $helper$guard']|would.take_damage = ['redirect $helper 1d3$guard', 'amount += 1']|would.deal_damage = ['cancel if $ask', 'amount += 1d2']\
+        |would.take_damage = ['redirect $helper$guard']|would.deal_damage = ['cancel if $ask', 'amount += 1d2']\
         |would.die = ['done if rage < 1', 'rage -= 2', 'health = 1', 'cancel']|would.gain_health = ['amount = amount / 2']\
         |would.lose_health = ['$step', 'cancel if $ask']|would.gain.points = ['amount += 1']",
     ),

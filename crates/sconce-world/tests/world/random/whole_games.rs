@@ -67,8 +67,8 @@ $block
 '''
 [ordinances.Trade]
 anywhere = true
-takes.cards = { from = "hand", count = $how_many, optional = $flag }
-requires = "sum(c in cards of c.rank) != 3"
+takes.cards = { from = "hand", count = $sizes, optional = $flag }
+requires = "$trade"
 steps = '''
 for each c in cards by c.rank: transfer hand c market
 $block
@@ -86,6 +86,7 @@ $block
 '''
 on.$change = ["$reaction"]
 each_period = ["$ending"]
+would.take_damage = ["$guard"]
 [policies]
 first = ["$line", "$line", "$line", "$line"]
 second = ["$line", "$line", "$line"]
@@ -131,7 +132,7 @@ pub const CHOICES: &[(&str, &str)] = &[
         |transfer hand random talisman room.heap|transfer room.heap every talisman hand|transfer deck 2 bottom talisman self\
         |give self Gem with rank = 4|take self Gem|give deck Spell|prized = hand[1]|take hand top talisman|give self Haste\
         |give Bo Haste for 3|remaining(Haste) -= 1|asker.gold += 1|ask Bo Object|ask Ann Object|end turn|say '{gold} and {pot}'|base_armour += 1\
-        |board[d6] = none|health -= 2",
+        |board[d6] = none|health -= 2|damage self 2",
     ),
     (
         "block",
@@ -140,10 +141,12 @@ pub const CHOICES: &[(&str, &str)] = &[
         |let left = d3\nwhile left > 0:\n    left -= 1\n    $step|repeat $number % 3: $step\
         |for each c in hand where c.rank < 3: c.rank += 1",
     ),
-    ("how_many", "2|[0, 1]|[1, 2]|[1, 4]"),
+    ("trade", "sum(c in cards of c.rank) != 3|count(cards) < 2 or cards[1].rank >= cards[2].rank"),
+    ("sizes", "2|[0, 1]|[1, 2]|[1, 4]"),
     ("moment", "turn_start|turn_end|period_start|period_end|start"),
     ("change", "gain|lose|change.gold"),
     ("reaction", "pot += 1|points += 1 if doer == self|points += 2 if cause == Hire"),
+    ("guard", "amount += 0|redirect Ann 1|redirect Bo d3 if pot > 2"),
     ("ending", "pot += 1|win those(p in everyone where p.gold > 20)|end game if pot > 30"),
     (
         "line",
