@@ -3,7 +3,7 @@
 use sconce_rules::combat::{Edge, Fighter};
 use sconce_rules::{Halves, LawId, Meter, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId};
 use sconce_scenario::{
-    Action, Field, Formula, Holdings, Measure, Owner, Property, Reach, Scenario, Type,
+    Action, Field, Formula, Holdings, Measure, Owner, Problem, Property, Reach, Scenario, Type,
 };
 
 use crate::clauses::actions::{self, Deed};
@@ -282,8 +282,9 @@ impl<'a> GameView<'a> {
     }
 
     /// Every action that a player may take now. `spend 1` stands for every spend, and of a range of
-    /// more than a hundred amounts only the first 99 and the last are listed.
-    pub fn legal_actions(&self, player: PlayerId) -> Vec<Move> {
+    /// more than a hundred amounts only the first 99 and the last are listed. If the list is not whole,
+    /// the reason comes with it.
+    pub fn legal_actions(&self, player: PlayerId) -> (Vec<Move>, Option<Problem>) {
         let (game, seat) = (self.0, self.seat(player));
         let describe = |deed: Deed<Now>| {
             let arguments = match (deed.action, deed.arguments) {
@@ -305,6 +306,9 @@ impl<'a> GameView<'a> {
                 Vec::new()
             }
         };
-        game.restoring(scratch::VALUES, || legal().into_iter().map(describe).collect())
+        game.restoring(scratch::VALUES, || {
+            let (legal, failure) = game.aside(legal);
+            (legal.into_iter().map(describe).collect(), failure)
+        })
     }
 }

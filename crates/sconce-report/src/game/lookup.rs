@@ -2,8 +2,8 @@
 
 use sconce_rules::{Keyword, LawId, PlayerId, ProposalId, RoomId, Settings, StatId, ThingId};
 use sconce_scenario::{
-    Action, Definition, Field, Gauge, Owner, Scenario, Setting, ThingKind, Usable, printable,
-    quoted,
+    Action, Definition, Field, Gauge, Owner, Problem, Scenario, Setting, ThingKind, Usable,
+    printable, quoted,
 };
 use sconce_world::{GameView, Reading};
 
@@ -246,21 +246,23 @@ pub fn prices(game: &GameView<'_>, buyer: Option<PlayerId>) -> Table {
 }
 
 /// Every statement by which a player can act now.
-pub fn legal_statements(game: &GameView<'_>, player: PlayerId) -> Vec<String> {
+pub fn legal_statements(game: &GameView<'_>, player: PlayerId) -> Result<Vec<String>, Problem> {
     let words = Wording(game.scenario());
     let name = quoted(&words.player(player)).into_owned();
-    let actions = game.legal_actions(player).into_iter();
-    actions.map(|action| format!("{name} {}", action.words)).collect()
+    match game.legal_actions(player) {
+        (legal, None) => Ok(legal.iter().map(|it| format!("{name} {}", it.words)).collect()),
+        (_, Some(problem)) => Err(problem),
+    }
 }
 
 /// The same, one to a line.
-pub fn actions(game: &GameView<'_>, player: PlayerId) -> String {
-    let (name, legal) = (Wording(game.scenario()).player(player), legal_statements(game, player));
+pub fn actions(game: &GameView<'_>, player: PlayerId) -> Result<String, Problem> {
+    let (name, legal) = (Wording(game.scenario()).player(player), legal_statements(game, player)?);
     if legal.is_empty() {
-        return lines([format!("{name} can do nothing now.")]);
+        return Ok(lines([format!("{name} can do nothing now.")]));
     }
     let spends = game.judge(player, Action::Spend(1)).is_ok();
     let note = spends.then(|| "`spend 1` stands for any amount that they can afford.".to_owned());
     let legal = legal.into_iter().map(|statement| format!("  {statement}"));
-    lines([format!("{name} may now:")].into_iter().chain(legal).chain(note))
+    Ok(lines([format!("{name} may now:")].into_iter().chain(legal).chain(note)))
 }

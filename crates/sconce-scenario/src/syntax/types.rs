@@ -255,6 +255,9 @@ pub(super) fn typed(
     let found = natural.map_or("nothing".into(), describe);
     let cause = format!("`{}` is {found}, and {} is needed here", brief(text), describe(wanted));
     let fix = match wanted {
+        Type::Player if scenario.names.players.exactly(text).is_some() => {
+            format!("the player has the name of something else, so put theirs in quotes, as `'{text}'`")
+        }
         Type::Set(_) => "write a list like `[a, b]`, or find the members with `those(p in SET where …)`".to_owned(),
         _ if matches!(natural, Some(Type::Set(_) | Type::Pile)) => {
             "name one member with an index like `[1]`, or take `count`, `sum`, `mean`, `min` or `max`".to_owned()

@@ -134,3 +134,9 @@ fn another_notation_gets_the_way_to_write_it() {
         assert_errors(ruled(&format!("points += {text}"), ""), &[("", words)]);
     }
 }
+
+#[test]
+fn a_player_who_has_the_name_of_a_stat_is_reached_in_quotes() {
+    assert_errors(ruled("Bob.points += 1", "[stats.bob]"), &[(":3:1", "as `'Bob'`")]);
+    sound(ruled("'Bob'.points += 1", "[stats.bob]"));
+}

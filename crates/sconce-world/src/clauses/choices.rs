@@ -1,7 +1,7 @@
 //! The one list of a player's legal actions, each with all that it takes.
 
 use sconce_rules::{ProposalId, ThingId};
-use sconce_scenario::{Action, ThingKind};
+use sconce_scenario::{Action, Problem, ThingKind};
 
 use super::actions::{self, Deed};
 use super::arguments::{self, Arguments, Using, chosen};
@@ -181,9 +181,16 @@ pub fn draw<M: Machine>(game: &View<M>, seat: Int<M>, fill: impl FnOnce()) -> (P
     })
 }
 
+/// Each legal way to take an action. The listing has a limit of its own, past which the game fails.
 pub fn legal_ways(game: &View<Now>, seat: Int<Now>, action: Action<(), ()>) -> Vec<Deed<Now>> {
     let mut legal = Vec::new();
-    game.aside(|| each_legal(game, seat, action, &mut |deed| legal.push(deed)));
+    let (_, failure) = game.aside(|| each_legal(game, seat, action, &mut |deed| legal.push(deed)));
+    if let Some(problem) = failure {
+        let name = game.scenario.names.player(game.id(seat));
+        let cause = format!("{name} has too many legal actions to list");
+        let fix = "narrow what an action takes, with a smaller set or `count`";
+        game.fail_now(if problem.place.is_some() { problem } else { Problem::new(cause).fix(fix) });
+    }
     legal
 }
 

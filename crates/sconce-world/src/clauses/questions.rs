@@ -44,8 +44,9 @@ pub fn ask<M: Machine>(game: &View<M>, seat: Int<M>, ordinance: OrdinanceId) {
             let (pick, has_answer) = answer_by_policy(game, seat, ordinance, place);
             if let Some(game) = game.listener() {
                 let seat = seat.get().into();
-                let is_put =
-                    has_answer.get() || !choices::legal_ways(game, seat, action).is_empty();
+                // Listening must not change the game, so it cannot fail it either.
+                let may_answer = || !choices::legal_ways(game, seat, action).is_empty();
+                let is_put = has_answer.get() || game.aside(may_answer).0;
                 game.tell_if(is_put.into(), || Event::Asked {
                     player: game.id(seat),
                     ordinance,

@@ -23,7 +23,7 @@ impl Game {
 
     /// The script is to be played so many times, so its rules may be worth compiling at once.
     pub fn foresee_runs(&mut self, runs: u64) {
-        let ends_early = self.world.plan().minds.ending.is_by_rule;
+        let ends_early = self.world.plan().can_end_early;
         let sure = |statement: &Statement| match statement.command {
             Command::Next(periods) if !ends_early => periods.into(),
             _ => 0,

@@ -35,8 +35,6 @@ pub struct Ending {
     pub latest: u32,
     /// The condition of its last `settle` or `next until`, and the first period in which that is tested.
     pub until: Option<(Option<Formula>, u32)>,
-    /// Whether the rules can end the game sooner.
-    pub is_by_rule: bool,
 }
 
 impl Minds {
@@ -146,11 +144,7 @@ fn business(scenario: &Scenario) -> Vec<Action<(), ()>> {
 
 impl Ending {
     fn of(scenario: &Scenario) -> Self {
-        let is_last_word = |step: &sconce_scenario::Step| {
-            matches!(step.instruction, Instruction::Win(_) | Instruction::EndGame)
-        };
-        let is_by_rule = scenario.rulebook.lists.iter().flat_map(Steps::all).any(is_last_word);
-        let (mut ending, mut earliest) = (Self { latest: 1, until: None, is_by_rule }, 1_u32);
+        let (mut ending, mut earliest) = (Self { latest: 1, until: None }, 1_u32);
         for statement in scenario
             .script
             .iter()

@@ -43,6 +43,8 @@ pub struct Plan {
     pub knows_doers: bool,
     pub has_loops: bool,
     pub can_be_won: bool,
+    /// Whether the rules can end the game before its script does.
+    pub can_end_early: bool,
     /// Whether any stat holds a copy.
     pub holds_copies: bool,
     /// The key of each pile's first shuffle.
@@ -164,6 +166,7 @@ impl Plan {
                 .map(|pile| key_of_pile(&scenario, PileId(pile)))
                 .collect(),
             can_be_won: footprint.has(Effect::Wins),
+            can_end_early: footprint.has(Effect::EndsGame),
             has_loops: footprint.has(Effect::Loops),
             triggers: (0..)
                 .zip(&lists)

@@ -59,10 +59,11 @@ impl<'g, 'r, 'c> Search<'g, 'r, 'c> {
         seed: u64,
     ) -> Self {
         let (period, ending) = (game.own(Progress::PERIOD).get() as u32, &game.plan.minds.ending);
-        let horizon = mind.horizon.unwrap_or(match ending.is_by_rule || ending.until.is_some() {
-            true => HORIZONS[0],
-            false => HORIZONS[1].max(PLAYERS_PERIODS / game.plan.players() as u32),
-        });
+        let horizon =
+            mind.horizon.unwrap_or(match game.plan.can_end_early || ending.until.is_some() {
+                true => HORIZONS[0],
+                false => HORIZONS[1].max(PLAYERS_PERIODS / game.plan.players() as u32),
+            });
         let latest = if ending.latest > period { ending.latest } else { u32::MAX };
         let last = period.saturating_add(horizon).min(latest);
         Self { game, mind, choices, copy, luck: Luck::seed_from_u64(seed), last }

@@ -167,14 +167,14 @@ fn compiled_code_stops_where_the_interpreter_does() {
 #[test]
 fn rules_are_compiled_in_the_first_period_only_if_much_play_is_sure_to_follow() {
     let compiles_at_once = |rules: &str, runs| {
-        let text = format!("script = 'next 4000'\nplayers.Crowd = {{ count = 3 }}\n{rules}");
+        let text = format!("script = 'next 4000'\nplayers.Crowd = {{ count = 30 }}\n{rules}");
         let mut game = lone(&crate::read(&text).1, Seed::Open(1), 1, Compiling::WhenWorthIt);
         game.foresee_runs(runs);
         game.advance();
         game.compiled() > 0
     };
     let endless = "laws.Foreseen.on.period_end = ['points += 17']";
-    let ending = "laws.Unforeseen.each_period = ['end game if period == 3']";
+    let ending = &format!("{endless}\nlaws.Unforeseen.each_period = ['end game if period == 3']");
     assert!(!compiles_at_once(ending, 1));
     assert_eq!(compiles_at_once(endless, 1), CAN_COMPILE);
     assert_eq!(compiles_at_once(ending, 10_000), CAN_COMPILE);

@@ -58,7 +58,8 @@ pub(super) fn actions(game: &GameView<'_>, place: &Place) -> Result<String, Prob
         let problem = Problem::at(place, "`actions` takes a player");
         return Err(problem.fix("name one, like `actions Alice`"));
     }
-    Ok(for_each(players, |player| lookup::actions(game, player)))
+    let lists = players.into_iter().map(|player| lookup::actions(game, player));
+    Ok(lists.collect::<Result<Vec<_>, _>>()?.join("\n"))
 }
 
 fn for_each(players: Vec<PlayerId>, tell: impl Fn(PlayerId) -> String) -> String {

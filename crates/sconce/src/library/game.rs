@@ -114,7 +114,7 @@ impl Game {
     /// ```
     pub fn legal_actions(&mut self, player: &str) -> Result<Vec<String>, Error> {
         let player = find_player(self.session.game.scenario(), player)?;
-        Ok(self.session.game.read(|house| lookup::legal_statements(house, player)))
+        Ok(self.session.game.read(|house| lookup::legal_statements(house, player))?)
     }
 
     /// The whole game, as `sconce run --json` prints it.

@@ -260,9 +260,17 @@ fn a_name_that_is_only_said_has_its_value() {
     let game = r#"script = "Ann perform Pay on Bob"
         players = { Ann = {}, Bob.policy = "willing" }
         policies.willing = ["perform Thank"]
-        laws.Ledger.on.gain = ['say "{cause} by {doer}"']
+        laws.Ledger.on.change.points = ['say "{cause} by {doer}"']
         ordinances.Pay = { reach = "house", steps = ["target.points += 1", "ask target Thank"] }
         ordinances.Thank = { asked = true, steps = ['say "Thanks, {asker}"'] }"#;
     let story = Desk::with(&[("said.toml", game)]).sh("run said.toml").out;
     assert!(story.contains("Pay by Ann") && story.contains("Thanks, Ann"), "{story}");
+}
+
+#[test]
+fn a_list_of_legal_actions_is_whole_or_is_refused() {
+    let game = r#"players = { Ann = {}, Crowd.count = 40 }
+        ordinances.Pick = { takes.some = { from = "Crowd", count = 8 }, steps = ["points += 1"] }"#;
+    let desk = Desk::with(&[("many.toml", game)]);
+    desk.fed("play many.toml --seed 1", "actions Ann").fails(1, "Ann has too many legal actions");
 }

@@ -54,6 +54,7 @@ pub enum Effect {
     TimesStatuses,
     Asks,
     Wins,
+    EndsGame,
     /// Beyond `self` and those whom its event names, it has to do with an opponent, with the players
     /// of a room, or with anyone or anything in the House.
     ReachesOpponent,

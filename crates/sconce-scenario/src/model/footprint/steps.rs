@@ -39,7 +39,7 @@ impl Footprint {
                 Effect::Damages,
             ]),
             Instruction::Win(winners) => {
-                self.0.extend([Effect::Wins, Effect::ReachesHouse]);
+                self.0.extend([Effect::Wins, Effect::EndsGame, Effect::ReachesHouse]);
                 if let Winners::All(set) = winners {
                     self.go_through(scenario, set);
                 }
@@ -110,7 +110,8 @@ impl Footprint {
             Instruction::Enforce(law, _) => {
                 self.0.extend([Effect::Enforces(*law), Effect::ReachesHouse])
             }
-            Instruction::EndGame | Instruction::EndTurn => self.add(Effect::ReachesHouse),
+            Instruction::EndGame => self.0.extend([Effect::EndsGame, Effect::ReachesHouse]),
+            Instruction::EndTurn => self.add(Effect::ReachesHouse),
             Instruction::Cancel | Instruction::Redirect(_) => self.add(Effect::StopsEvent),
         }
     }

@@ -225,7 +225,8 @@ impl Environment {
     /// The actions that an agent may take now, `wait` among them.
     pub fn legal_actions(&mut self, agent: usize) -> Vec<usize> {
         let numbers = &self.readings[self.episode.changes].meanings.numbers;
-        let legal = self.episode.game.read(|game| game.legal_actions(self.players[agent]));
+        // Only actions with arguments can be too many to list, and agents do not take those.
+        let (legal, _) = self.episode.game.read(|game| game.legal_actions(self.players[agent]));
         [0].into_iter()
             .chain(legal.iter().filter(|it| it.arguments.is_empty()).map(|it| numbers[&it.action]))
             .collect()
