@@ -103,6 +103,7 @@ pub fn refusals_of_requirement<M: Machine>(
             .when(!using(record).first_copy(game, |using| using.can_finish(game, 0)).1)
     };
     match deed.arguments {
+        Arguments::Unread => Refusals::none(),
         Arguments::At(record) => game.first_of(
             Refusal::BadTarget.when(using(record).first_stray(game).at_least(0)),
             || {
@@ -110,14 +111,17 @@ pub fn refusals_of_requirement<M: Machine>(
                     .when(!using(record).first_copy(game, |using| using.meets_requirement(game)).1)
             },
         ),
-        _ if procedure.takes.is_empty()
-            && procedure.requires.is_none()
-            && deed.this.known() == Some(NOBODY.into()) =>
+        Arguments::Any
+            if procedure.takes.is_empty()
+                && procedure.requires.is_none()
+                && deed.this.known() == Some(NOBODY.into()) =>
         {
             Refusals::none()
         }
-        _ if procedure.takes.is_empty() => can_finish(0.into()),
-        _ => game.restoring(VALUES, || can_finish(arguments::new_record(game, procedure))),
+        Arguments::Any if procedure.takes.is_empty() => can_finish(0.into()),
+        Arguments::Any => {
+            game.restoring(VALUES, || can_finish(arguments::new_record(game, procedure)))
+        }
     }
 }
 
