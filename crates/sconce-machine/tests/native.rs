@@ -206,3 +206,24 @@ fn no_row_outside_a_column_is_read() {
         assert!(!ended.success() && ended.code() != Some(101), "{facts:?}: {ended}");
     }
 }
+
+#[test]
+fn a_packed_number_is_unpacked_as_arithmetic_would_even_if_it_spills() {
+    use Op::*;
+    let values = [i64::MIN, -17, -1, 0, 15, 16, 31, 1 << 60, i64::MAX];
+    let pairs = Vec::from_iter(values.iter().flat_map(|&a| values.map(|b| [a, b])));
+    for (high_mask, low_mask, back) in [(255, 15, 4), (255, 31, 4), (-1, 15, 4), (255, 15, 3)] {
+        let found = run(
+            |_, high, low| {
+                let with = |op, word, constant| Later::apply(op, word, Later::constant(constant));
+                let shifted = with(ShiftLeft, with(And, high, high_mask), 4);
+                with(ShiftRight, Later::apply(Add, shifted, with(And, low, low_mask)), back)
+            },
+            (0, 1, &[]),
+            &pairs,
+        );
+        let plain =
+            |&[high, low]: &[i64; 2]| (((high & high_mask) << 4) + (low & low_mask)) >> back;
+        assert_eq!(found, Vec::from_iter(pairs.iter().map(plain)));
+    }
+}

@@ -104,6 +104,7 @@ impl Values {
             (Divide, _, Constant(b)) if a_low >= 0 && b > 0 && b.count_ones() == 1 => {
                 self.apply(ShiftRight, a, Constant(b.ilog2().into()))
             }
+            (ShiftRight, _, Constant(b)) if let Some(high) = self.packed_above(a, b) => high,
             (Either, Some(Node::Apply(IsNot, x, FALSE)), _)
                 if let Some(Node::Apply(IsNot, y, FALSE)) = self.node(b) =>
             {
@@ -118,6 +119,22 @@ impl Values {
             (Is | IsNot | Below | AtMost, ..) => return self.comparison_of_a_choice(op, a, b),
             _ => return None,
         })
+    }
+
+    /// The number that was packed into this one, above another of so many bits.
+    fn packed_above(&self, packed: Value, bits: i64) -> Option<Value> {
+        match self.node(packed)? {
+            Node::Within(packed, _) => self.packed_above(packed, bits),
+            Node::Apply(Op::Add, shifted, low) => {
+                let Node::Apply(Op::ShiftLeft, high, Constant(shift)) = self.node(shifted)? else {
+                    return None;
+                };
+                let [least, most] = self.range(low);
+                let is_kept = shift == bits && self.range(shifted) != ANY;
+                (is_kept && least >= 0 && most >> bits == 0).then_some(high)
+            }
+            _ => None,
+        }
     }
 
     /// A comparison that each side of a choice settles is that choice's condition again.
