@@ -112,7 +112,7 @@ pub fn players(game: &View<Now>, later: &mut Later) -> impl Iterator<Item = form
 }
 
 fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterator<Item = Player> {
-    let (mut cohort, nothing) = (game.scenario.cohorts.first(), format2::PlayerExtras::default());
+    let mut cohort = game.scenario.cohorts.first();
     (0..game.plan.players() as u32).map(move |seat| {
         let player = records::player(game, seat.into());
         let known = cohort.filter(|cohort| cohort.players.contains(&player.id().0));
@@ -133,9 +133,15 @@ fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterat
             Mark::Won => Some((seat, format3::Mark::Won, value)),
             _ => None,
         }));
-        extras.players.extend((own != nothing).then_some((seat, own)));
+        extras.players.extend((!is_plain(&own)).then_some((seat, own)));
         player
     })
+}
+
+/// It is not compared with the default, since comparing empty vectors is slow with AVX-512.
+fn is_plain(own: &format2::PlayerExtras) -> bool {
+    let format2::PlayerExtras { has_left, maxima, stats, timers, marks } = own;
+    !has_left && maxima.is_none() && stats.is_empty() && timers.is_empty() && marks.is_empty()
 }
 
 fn player(game: &View<Now>, player: &Player) -> format1::Player {
