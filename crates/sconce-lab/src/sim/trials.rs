@@ -21,7 +21,7 @@ pub(super) const LARGE: usize = 100_000;
 /// A world takes trials until it has about this many players, or [`MOST_PACKED`] trials.
 const PACKED_PLAYERS: usize = 4_096;
 const MOST_PACKED: usize = 1_024;
-/// Each period visits every trial, so their piles must fit in the cache together.
+/// Each period visits every trial, so their copies must fit in the cache together.
 const PACKED_COPIES: u64 = 32_768;
 
 /// The players of a scenario, or its rooms, the values of its own stats or its playouts if those weigh more.
@@ -40,15 +40,6 @@ pub(crate) fn size_of(scenario: &Scenario) -> usize {
 pub(crate) fn grain(size: usize, measures: usize) -> Grain {
     let batch = (PACKED_PLAYERS / size.max(1)).clamp(1, MOST_PACKED) as u64;
     Grain { batch, records: measures, is_large: size >= LARGE }
-}
-
-/// How many trials have [`PACKED_COPIES`] in their piles as they usually start.
-fn most_in_cache(scenario: &Scenario) -> u64 {
-    let copies = scenario.piles.iter().map(|pile| {
-        let owners = if pile.owner == Owner::Player { scenario.players() as u64 } else { 1 };
-        owners * pile.talismans.iter().map(|run| u64::from(run.1)).sum::<u64>()
-    });
-    PACKED_COPIES.div_ceil(copies.sum::<u64>().max(1))
 }
 
 /// Some trials of one scenario.
@@ -76,7 +67,8 @@ impl Trials<'_> {
         let Self { scenario, seed, ref numbers, .. } = *self;
         Game::check_memory(scenario).map_err(Problems::from)?;
         let grain = grain(size_of(scenario), scenario.measures.len());
-        let packed = grain.batch.min(numbers.end - numbers.start).min(most_in_cache(scenario));
+        let most_in_cache = PACKED_COPIES.div_ceil(scenario.starting_copies.max(1));
+        let packed = grain.batch.min(numbers.end - numbers.start).min(most_in_cache);
         let first = numbers.start..numbers.start + packed;
         let mut game = match start {
             Some(start) => Game::packed_from(Arc::clone(start), Seed::Open(seed), first),

@@ -97,6 +97,7 @@ impl Builder {
             (copies, "copies of Talismans in a game with piles or stats of Talismans"),
             (piles as i64, "piles over all their owners"),
         ];
+        self.scenario.starting_copies = copies as u64;
         for (_, what) in sizes.into_iter().filter(|size| size.0 > limits::COPIES) {
             self.problems.push(
                 Problem::past_limit(what, limits::COPIES)

@@ -56,6 +56,8 @@ pub struct Scenario {
     pub laws: Vec<Law>,
     pub stats: Vec<Stat>,
     pub piles: Vec<Pile>,
+    /// The copies of Talismans that the file lays out, if it has piles or stats of Talismans.
+    pub starting_copies: u64,
     /// Those of the rules and the policies. A statement or a measure has none.
     pub constants: Constants,
     pub rulebook: Rulebook,
