@@ -3,8 +3,10 @@
 mod action;
 mod arithmetic;
 mod expression;
+mod fights;
 mod footprint;
 mod house;
+mod naming;
 mod narrowing;
 mod players;
 mod policy;
@@ -19,15 +21,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use sconce_rules::combat::{Edge, Fighter};
-use sconce_rules::{
-    Attribute, Keyword, LawId, PileId, PlayerId, RoomId, Settings, StatId, ThingId, Trait, Traits,
-    Turns,
-};
+use sconce_rules::{PileId, PlayerId, RoomId, Settings, StatId, ThingId, Traits};
 
 use crate::document::Table;
 use crate::syntax::Routine;
-use crate::{Directory, Names, Place, Problem};
+use crate::{Directory, Problem};
 pub use action::*;
 pub use arithmetic::*;
 pub use expression::*;
@@ -260,14 +258,6 @@ impl Scenario {
         self.traits(&self.traits_of_laws(self.laws.iter().map(|law| law.in_force)), holdings, room)
     }
 
-    /// What each player of a cohort brings to a fight at the start.
-    pub fn fighter(&self, cohort: &Cohort) -> Fighter {
-        let traits = self.starting_traits(&cohort.holdings, RoomId(cohort.rooms.start));
-        let sway = cohort.calm.sway(&self.settings) + cohort.alertness.sway(&self.settings);
-        let strength = cohort.attributes[Attribute::Strength as usize];
-        Fighter { health: cohort.health, edge: Edge::new(strength, sway, &traits) }
-    }
-
     #[inline]
     pub fn abilities_held(&self, holdings: &Holdings) -> u32 {
         let abilities = holdings.iter().filter(|&(thing, _)| self.thing(thing).is_ability());
@@ -278,80 +268,6 @@ impl Scenario {
     #[inline]
     pub fn trait_load(&self, holdings: &Holdings) -> i64 {
         holdings.iter().map(|(thing, copies)| self.thing(thing).load * i64::from(copies)).sum()
-    }
-
-    /// The names that a value of this type is one of.
-    pub fn names_of(&self, kind: Type) -> Option<&Names> {
-        match kind {
-            Type::Player => Some(&self.names.players),
-            Type::Room => Some(&self.names.rooms),
-            Type::Ordinance => Some(&self.names.ordinances),
-            Type::Thing => Some(&self.names.things),
-            Type::Choice(_) => Some(&self.names.choices),
-            Type::Number | Type::Flag | Type::Source | Type::Copy | Type::Pile | Type::Set(_) => {
-                None
-            }
-        }
-    }
-
-    /// Finds a thing that must be of one kind.
-    pub fn find_thing(
-        &self,
-        name: &str,
-        place: &Place,
-        kind: ThingKind,
-    ) -> Result<ThingId, Problem> {
-        let with_article = |kind: ThingKind| match kind {
-            ThingKind::Ability => "an Ability".to_owned(),
-            _ => format!("a {}", kind.word()),
-        };
-        match self.names.things.find(name).map(|(ids, _)| ThingId(ids.start)) {
-            Some(thing) if self.thing(thing).kind == kind => Ok(thing),
-            Some(thing) => {
-                let [found, wanted] = [self.thing(thing).kind, kind].map(with_article);
-                Err(Problem::at(place, format!("`{name}` is {found}, not {wanted}")).fix(
-                    "Abilities are created, and used if they have `steps`; Talismans are bought \
-                    and used; statuses are given by steps",
-                ))
-            }
-            None => {
-                let things = self.names.things.defined().zip(&self.things);
-                let known = things.filter(|(_, thing)| thing.kind == kind).map(|(name, _)| name);
-                Err(Problem::unknown(place, kind.word(), name, known))
-            }
-        }
-    }
-
-    /// The value that `word` stands for in a stat that is not a number.
-    pub(crate) fn named_value(
-        &self,
-        stat: StatId,
-        word: &str,
-        place: &Place,
-    ) -> Result<i64, Problem> {
-        let (names, what) = (&self.names, format!("value of `{}`:", self.names.stat(stat)));
-        let thing = |kind| self.find_thing(word, place, kind).map(|thing| thing.0.into());
-        match &self.stat(stat).values {
-            Values::Choices(ids) => {
-                let id = names.choices.find(word).map(|(ids, _)| i64::from(ids.start));
-                let known: Vec<_> = ids.iter().map(|&id| names.choices.name(id as u32)).collect();
-                id.filter(|id| ids.contains(id))
-                    .ok_or_else(|| Problem::unknown(place, &what, word, known.iter().map(|k| &**k)))
-            }
-            Values::Names(_) if word.eq_ignore_ascii_case("none") => Ok(NONE as i64),
-            Values::Names(Holds::Player) => names.players.one(word, place).map(i64::from),
-            Values::Names(Holds::Room) => names.rooms.one(word, place).map(i64::from),
-            Values::Names(Holds::Talisman) => thing(ThingKind::Talisman),
-            Values::Names(Holds::Ability) => thing(ThingKind::Ability),
-            Values::Names(Holds::Copy) => Err(Problem::at(place, format!("`{word}` is no copy"))
-                .fix("only a step can put a copy in a stat; until then it is `none`")),
-            Values::Flag | Values::Numbers { .. } => {
-                let flag =
-                    ["false", "true"].iter().position(|flag| flag.eq_ignore_ascii_case(word));
-                flag.map(|flag| flag as i64)
-                    .ok_or_else(|| Problem::unknown(place, &what, word, ["true", "false"]))
-            }
-        }
     }
 
     pub fn tags(&self, source: RuleSource) -> &[u32] {
@@ -373,87 +289,6 @@ impl Scenario {
         };
         let more = (self.warnings.len() > MOST).then_some("`sconce check` lists more warnings.");
         self.warnings.iter().take(MOST).map(line).chain(more.map(str::to_owned)).collect()
-    }
-
-    /// The first rule that bears on a fight between players with these holdings, by its path in the
-    /// file. It is more than a fixed trait, so only the whole game can play it (L10). Without their
-    /// `room`, the steps of every room count.
-    pub fn rule_in_a_fight(
-        &self,
-        settings: &Settings,
-        in_force: &dyn Fn(LawId) -> bool,
-        holdings: [&Holdings; 2],
-        room: Option<RoomId>,
-    ) -> Option<String> {
-        let book = &self.rulebook;
-        let has = |host: &Host| match *host {
-            Host::Law(law) => in_force(law),
-            Host::Thing(thing) => holdings.iter().any(|holdings| holdings.copies(thing) > 0),
-            Host::Rooms(kind) => room.is_none_or(|room| self.rooms.kind_number(room) == kind),
-        };
-        let name = |host: Host| match host {
-            Host::Law(law) => self.names.law(law),
-            Host::Thing(thing) => self.names.thing(thing),
-            Host::Rooms(kind) => {
-                self.names.room(RoomId(self.rooms.kinds[kind as usize].rooms.start))
-            }
-        };
-        let bears = |hook: Hook| match hook {
-            Hook::Action(verb) => verb == Verb::Attack,
-            _ => !matches!(
-                hook,
-                Hook::Enter | Hook::Gain | Hook::Lose | Hook::Respawn | Hook::FallAsleep
-            ),
-        };
-        let formulas = [settings.roll, settings.damage]
-            .into_iter()
-            .flatten()
-            .map(|id| book.combat[id.index()].path.clone());
-        let hooks = book
-            .hooks
-            .iter()
-            .filter(|(hook, host, _)| bears(*hook) && has(host))
-            .map(|filed| filed.2);
-        let laws = (0..)
-            .map(LawId)
-            .zip(&self.laws)
-            .flat_map(|(id, law)| {
-                [law.at_start, law.each_period].map(|list| list.filter(|_| in_force(id)))
-            })
-            .flatten();
-        let traits = [Trait::Strength, Trait::RollBonus, Trait::DamageDealt, Trait::DamageTaken];
-        let conditions = traits
-            .into_iter()
-            .flat_map(|which| book.formulas(which))
-            .chain(book.forbids(Verb::Attack));
-        let has_steps = |id| book.hooks.iter().any(|filed| filed.1 == Host::Thing(id));
-        let timed = (0..).map(ThingId).zip(&self.things).filter(|(id, thing)| {
-            (thing.lasts.is_some() || thing.lasts_formula.is_some())
-                && (thing.load > 0 || has_steps(*id))
-        });
-        let of_stats =
-            book.stat_traits.iter().filter(|filed| filed.0.is_some()).map(|filed| filed.1);
-        let of_turns = [
-            ("rules.turns", settings.turns != Turns::Together),
-            ("rules.picks", settings.picks > 1),
-            ("rules.actions", !Verb::Attack.exists_under(settings)),
-        ];
-        let hosts = conditions
-            .map(|filed| filed.0)
-            .chain(timed.map(|(id, _)| Host::Thing(id)))
-            .chain(of_stats)
-            .filter(has);
-        let effects = room.filter(|&room| {
-            let effects = &self.rooms.kind(room).each_period;
-            let meters = [Gauge::Health, Gauge::Calm, Gauge::Alertness];
-            effects.move_to.is_some() || meters.iter().any(|&it| effects.amounts[it as usize] != 0)
-        });
-        formulas
-            .chain(of_turns.into_iter().filter(|it| it.1).map(|it| it.0.to_owned()))
-            .chain(effects.map(|room| format!("rooms.{}.each_period", self.names.room(room))))
-            .chain(hooks.chain(laws).map(|list| book.lists[list].name.clone()))
-            .chain(hosts.map(|host| name(host).into()))
-            .next()
     }
 }
 
