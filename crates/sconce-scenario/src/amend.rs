@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sconce_rules::{Keyword, LawId, PlayerId, RoomId, StatId, ThingId, limits};
 
-use crate::build::{self, Built, Players, build, default_setting};
+use crate::build::{self, Players, build, default_setting, with_new_laws};
 use crate::definitions::key_lines;
 use crate::document::{
     BUILT_IN, Entry, HOLDINGS, Node, Table, Tables, Value, counted, holds_copies, inline, lookup,
@@ -85,9 +85,7 @@ impl Patch {
         }
         problems.or(())?;
         let mut changes = Vec::new();
-        let Built { scenario: amended, problems, .. } =
-            self.build(scenario, place, &mut changes)?;
-        problems.or(()).map(|()| {
+        self.build(scenario, place, &mut changes).map(|amended| {
             let restates = restated(&self.0, &amended, place);
             let (kept, place) = (Some(Arc::new(amended)), place.clone());
             Amendment { kept, patch: self, place, adopts: Vec::new(), changes, restates }
@@ -99,14 +97,17 @@ impl Patch {
         scenario: &Scenario,
         place: &Place,
         changes: &mut Vec<KeyChange>,
-    ) -> Result<Built, Problems> {
+    ) -> Result<Scenario, Problems> {
         let (mut document, mut problems) = (rules_of(scenario, place), Problems::default());
         lay_over(&mut document, &self.0, &mut Vec::new(), changes, &mut problems);
         remove_what_is_gone(&mut document, scenario);
-        let mut built = build(&Arc::new(document), Players::Of(scenario))?;
+        let document = Arc::new(document);
+        if let Some(amended) = with_new_laws(scenario, &self.0, &document) {
+            return problems.or(amended);
+        }
+        let mut built = build(&document, Players::Of(scenario))?;
         built.problems.append(problems);
-        built.scenario.measures = scenario.measures.clone();
-        Ok(built)
+        built.problems.or(Scenario { measures: scenario.measures.clone(), ..built.scenario })
     }
 }
 
@@ -115,7 +116,7 @@ impl Amendment {
     pub fn applied_to(&self, earlier: &Scenario) -> Arc<Scenario> {
         self.kept.clone().unwrap_or_else(|| {
             let built = self.patch.build(earlier, &self.place, &mut Vec::new());
-            Arc::new(built.expect("it was built when it was read").scenario)
+            Arc::new(built.expect("it was built when it was read"))
         })
     }
 }
@@ -140,8 +141,8 @@ fn rules_of(scenario: &Scenario, place: &Place) -> Table {
     let mut document: Table = kept.map(|(key, entry)| (key.clone(), entry.clone())).collect();
     if scenario.names.rooms.count() == 1 {
         let name = scenario.names.rooms.defined().next().unwrap_or_default();
-        let room = Table::from([entry(name, Value::Table(Table::new()), place)]);
-        merge(&mut document, Table::from([entry("rooms", Value::Table(room), place)]));
+        let room = Table::from([entry(name, Value::Table(Default::default()), place)]);
+        merge(&mut document, Table::from([entry("rooms", Value::Table(room.into()), place)]));
         for keys in tables_in(&mut document, "ordinances") {
             if !keys.contains_key("room") && !keys.contains_key("anywhere") {
                 keys.extend([entry(
@@ -188,7 +189,7 @@ fn lay_over(
             && let Some(old) = &mut old
             && let Some(counts) = counted(old)
         {
-            old.value = Value::Table(counts);
+            old.value = Value::Table(counts.into());
         }
         match (old, &new.node.value) {
             (old, Value::Text(none))
@@ -214,12 +215,12 @@ fn lay_over(
                 changes.push(KeyChange { path, before, after, contents: Vec::new() });
             }
             (Some(Node { value: Value::Table(old), .. }), Value::Table(new)) => {
-                lay_over(old, new, path, changes, problems);
+                lay_over(Arc::make_mut(old), new, path, changes, problems);
             }
             (None, Value::Table(inner)) if path.len() == 1 => {
                 let mut filled = Table::new();
                 lay_over(&mut filled, inner, path, changes, problems);
-                table.extend([entry(&new.key.text, Value::Table(filled), &new.key.place)]);
+                table.extend([entry(&new.key.text, Value::Table(filled.into()), &new.key.place)]);
             }
             (old, _) => {
                 let (path, after) = (path.clone(), Some(inline(&new.node)));
@@ -267,7 +268,7 @@ fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
                 names.retain(is_kept);
             } else if let Some(mut counts) = counted(&held.node) {
                 counts.retain(|name, _| !things.contains(name));
-                held.node.value = Value::Table(counts);
+                held.node.value = Value::Table(counts.into());
             }
         }
     };
@@ -280,9 +281,7 @@ fn remove_what_is_gone(document: &mut Table, earlier: &Scenario) {
         prune(keys);
     };
     tables_in(document, "rooms").for_each(prune);
-    if let Some(Entry { node: Node { value: Value::Table(defaults), .. }, .. }) =
-        document.get_mut("defaults")
-    {
+    if let Some(defaults) = document.get_mut("defaults").and_then(|it| it.node.table_mut()) {
         prune(defaults);
     }
 }

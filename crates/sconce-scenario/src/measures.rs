@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 100;
 impl Scenario {
     /// Whether any of its rules has the step `win`.
     pub fn can_be_won(&self) -> bool {
-        let mut steps = self.rulebook.lists.iter().flat_map(|list| list.all());
+        let mut steps = self.rulebook.all_steps();
         steps.any(|step| matches!(step.instruction, Instruction::Win(_)))
     }
 
@@ -23,7 +23,8 @@ impl Scenario {
             judging: Default::default(),
             name: name.to_owned(),
             label: Some(label.to_owned()),
-            expressions: vec![Some(Formula { expression, slots: slot::FIRST_FREE + 1 }); stages],
+            expressions: vec![Some(Formula { expression, slots: slot::FIRST_FREE + 1 }); stages]
+                .into(),
             kind,
         };
         let (players, mut measures) = (&self.names.players, Vec::new());

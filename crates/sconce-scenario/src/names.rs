@@ -80,6 +80,15 @@ impl Names {
         }
     }
 
+    /// The number here of each of the `earlier` names. Most have kept their places, and need no search.
+    pub fn numbers_for(&self, earlier: &Self) -> impl Iterator<Item = Option<u32>> {
+        let mut present = self.defined().zip(&self.entries);
+        earlier.defined().map(move |name| match present.next() {
+            Some((same, entry)) if same == name => Some(entry.first),
+            _ => self.exactly(name),
+        })
+    }
+
     pub(crate) const BYTES_EACH: usize = size_of::<Entry>() + Spellings::BYTES_EACH;
 
     pub(crate) fn reserve(&mut self, more: usize) {

@@ -272,7 +272,7 @@ impl Scenario {
         Ok(Measure {
             name: name.to_owned(),
             label: None,
-            expressions,
+            expressions: expressions.into(),
             kind: term.kind,
             judging: Default::default(),
         })

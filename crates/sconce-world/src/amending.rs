@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sconce_rules::{
-    FormulaId, LawId, OrdinanceId, PileId, ProposalId, RoomId, Settings, StatId, ThingId, limits,
+    FormulaId, OrdinanceId, PileId, ProposalId, RoomId, Settings, StatId, ThingId, limits,
 };
 use sconce_scenario::{
     Amendment, Cohort, Holdings, Holds, KeyChange, Names, Owner, Per, Problem, Restated, Scenario,
@@ -257,10 +257,9 @@ impl Renumbering<'_> {
                 .for_each(|proposal| new.standings[proposal.index()] = *standing);
         }
         new.passed = old.passed.iter().filter_map(|&proposal| self.proposal(proposal)).collect();
-        for (law, in_force) in (0..).map(LawId).zip(&old.in_force) {
-            self.same(|scenario| &scenario.names.laws, law.0)
-                .into_iter()
-                .for_each(|law| new.in_force[law as usize] = *in_force);
+        let laws = self.new.names.laws.numbers_for(&self.old.names.laws);
+        for (law, in_force) in laws.zip(&old.in_force) {
+            law.into_iter().for_each(|law| new.in_force[law as usize] = *in_force);
         }
         new.stats = self.stats(Owner::Game, &old.stats, &start.stats);
         let [old_width, width] = [self.old, self.new].map(|it| it.values_of(Owner::Room));

@@ -52,7 +52,7 @@ impl WhatIf {
         let cell = |(script, end): (Vec<Statement>, &Arc<Scenario>)| {
             let read = |((name, text), supposed): (&(String, Place), &Measure)| {
                 let read = end.parse_measure(name, text).ok().filter(|it| it.kind == supposed.kind);
-                read.unwrap_or_else(|| Measure { expressions: Vec::new(), ..supposed.clone() })
+                read.unwrap_or_else(|| Measure { expressions: Arc::default(), ..supposed.clone() })
             };
             let mut scenario = Scenario::clone(&present);
             scenario.measures = measures.iter().zip(&supposed).map(read).collect();

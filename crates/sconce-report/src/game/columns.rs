@@ -15,7 +15,7 @@ pub(super) const NUMBERS: [(&str, Field); 6] = [
 ];
 
 fn is_written(scenario: &Scenario, field: Field) -> bool {
-    let mut steps = scenario.rulebook.lists.iter().flat_map(|list| list.all());
+    let mut steps = scenario.rulebook.all_steps();
     steps.any(|step| match step.instruction {
         Instruction::Damage { .. } => field == Field::Health,
         Instruction::Write(Variable::Player(_, written), ..) => matches!(

@@ -313,8 +313,8 @@ impl Builder {
         }
     }
 
-    pub(super) fn laws(&mut self, laws: Named<LawKeys>) {
-        let mut total_load = 0;
+    /// Returns the `total_load` of traits, with theirs added.
+    pub(super) fn laws(&mut self, laws: Named<LawKeys>, mut total_load: i64) -> i64 {
         for (name, keys) in define_each(laws, &mut self.scenario.names.laws, &mut self.problems) {
             let id = LawId(self.scenario.laws.len() as u32);
             let (mut traits, load, tags) = self.host(Host::Law(id), "laws", &name, keys.host);
@@ -337,6 +337,7 @@ impl Builder {
                 at_start: None,
             });
         }
+        total_load
     }
 
     pub(super) fn ordinances(&mut self, ordinances: Named<OrdinanceKeys>) {

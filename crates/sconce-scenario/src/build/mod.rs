@@ -3,6 +3,7 @@
 mod events;
 mod house;
 mod minds;
+mod new_laws;
 mod piles;
 mod players;
 mod routines;
@@ -20,6 +21,7 @@ use crate::keys::{MeasureKeys, Named, PolicyKeys, StatValues, TextOr, read_file}
 use crate::place::Text;
 use crate::syntax::{PolicyReader, Reader, Warnings};
 use crate::{Cohort, Names, Policy, Problem, Problems, Scenario, Source};
+pub(crate) use new_laws::{SoFar, with_new_laws};
 pub(crate) use players::newcomer;
 use rules::Uncompiled;
 pub(crate) use settings::{default_setting, listed_actions};
@@ -65,7 +67,7 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
     lying.iter().enumerate().for_each(|(kind, copies)| builder.lay_out(kind, copies.as_ref()));
     builder.piles(file.piles.unwrap_or_default());
     builder.routines(file.formulas.unwrap_or_default(), file.procedures.unwrap_or_default());
-    builder.laws(file.laws.unwrap_or_default());
+    let load_of_laws = builder.laws(file.laws.unwrap_or_default(), 0);
     builder.ordinances(file.ordinances.unwrap_or_default());
     builder.proposals(file.proposals.unwrap_or_default());
     builder.number_lasts();
@@ -106,7 +108,11 @@ pub(crate) fn build(document: &Arc<Table>, players: Players<'_>) -> Result<Built
         })
         .collect();
     (scenario.figures, scenario.policies) = (reader.figures.list, policies);
-    scenario.constants = lists.into_inner().constants;
+    let lists = lists.into_inner();
+    scenario.constants = lists.constants.clone();
+    if matches!(players, Players::Of(_)) {
+        scenario.so_far = Some(SoFar::new(&scenario, lists, load_of_laws));
+    }
     scenario.line_actions =
         scenario.policies.iter().flat_map(Policy::lines).map(|line| line.action).collect();
     scenario.warnings.extend(warnings.into_inner());

@@ -55,7 +55,7 @@ pub(super) fn compile(
         },
         _ => 5,
     });
-    let mut book = Rulebook::default();
+    let mut book = std::mem::take(&mut scenario.rulebook);
     for (path, item) in items {
         let reader = Reader { scenario, warnings, lists: Some(lists) };
         let mut compiler = Compiler { reader, book: &mut book, path: &path, problems };
@@ -89,6 +89,7 @@ pub(super) fn compile(
         }
     }
     scenario.rulebook = book;
+    scenario.add_footprints();
 }
 
 struct Compiler<'a> {
@@ -130,7 +131,7 @@ impl Compiler<'_> {
                     self.formula("traits", &text, with_copies(Home::Trait, &this), Type::Number)
                 }
             };
-            self.book.stat_traits.extend(formula.map(|formula| (stat, host, formula)));
+            formula.into_iter().for_each(|formula| self.book.add_stat_trait(stat, host, formula));
         }
         for (which, text) in keys.traits.iter().flat_map(|traits| traits.formulas()) {
             let scope = with_copies(Home::Trait, &this);

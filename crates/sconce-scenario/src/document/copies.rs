@@ -12,7 +12,7 @@ pub(crate) const HOLDINGS: [&str; 3] = ["abilities", "talismans", "statuses"];
 /// A name, or a list of names with repeats, as a table of counts. A table is one already.
 pub(crate) fn counted(node: &Node) -> Option<Table> {
     let names = match &node.value {
-        Value::Table(counts) => return Some(counts.clone()),
+        Value::Table(counts) => return Some(Table::clone(counts)),
         Value::List(names) => names,
         _ => std::slice::from_ref(node),
     };
@@ -45,10 +45,12 @@ pub(crate) fn names_some(entry: &Entry) -> bool {
 pub(crate) fn count_lists(under: &mut Table, over: &Table, path: &[&str]) {
     for (key, entry) in over.iter().filter(|(_, entry)| names_some(entry)) {
         let (Some(old), path) = (under.get_mut(key), [path, &[key]].concat()) else { continue };
-        match (&mut old.node.value, entry.node.table()) {
-            (Value::Table(under), Some(over)) => count_lists(under, over, &path),
+        match (old.node.table_mut(), entry.node.table()) {
+            (Some(under), Some(over)) => count_lists(under, over, &path),
             _ if holds_copies(&path) => {
-                old.node.value = counted(&old.node).map_or(old.node.value.clone(), Value::Table);
+                if let Some(counts) = counted(&old.node) {
+                    old.node.value = Value::Table(counts.into());
+                }
             }
             _ => {}
         }
@@ -59,7 +61,10 @@ pub(crate) fn count_lists(under: &mut Table, over: &Table, path: &[&str]) {
 pub(crate) fn on_top_of(inherited: Option<&Node>, own: &Entry) -> Entry {
     let mut counts = inherited.and_then(counted).unwrap_or_default();
     merge(&mut counts, own.node.table().cloned().unwrap_or_default());
-    Entry { key: own.key.clone(), node: Node { value: Value::Table(counts), ..own.node.clone() } }
+    Entry {
+        key: own.key.clone(),
+        node: Node { value: Value::Table(counts.into()), ..own.node.clone() },
+    }
 }
 
 /// The counts that later keys have given to players whose other copies come from `[defaults]`.

@@ -7,7 +7,7 @@ mod parse;
 mod routines;
 mod write;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
 use serde_json::Value as Json;
@@ -46,7 +46,8 @@ pub(crate) enum Value {
     Fraction(f64),
     Flag(bool),
     List(Vec<Node>),
-    Table(Table),
+    /// Copies of a document share the tables that neither has changed.
+    Table(Arc<Table>),
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +69,7 @@ impl Node {
 
     pub fn table_mut(&mut self) -> Option<&mut Table> {
         match &mut self.value {
-            Value::Table(table) => Some(table),
+            Value::Table(table) => Some(Arc::make_mut(table)),
             _ => None,
         }
     }
@@ -136,7 +137,9 @@ pub(crate) fn merge(under: &mut Table, over: Table) {
         };
         old.take_arguments(&entry.key, &key);
         match (&mut old.node.value, entry.node.value) {
-            (Value::Table(under), Value::Table(over)) => merge(under, over),
+            (Value::Table(under), Value::Table(over)) => {
+                merge(Arc::make_mut(under), Arc::unwrap_or_clone(over))
+            }
             (_, value) => old.node = Node { value, place: entry.node.place },
         }
     }

@@ -135,7 +135,7 @@ impl Override {
     pub(crate) fn write(&self, mut table: &mut Table, tables: Tables) -> Result<(), Problem> {
         for (at, (key, folded)) in self.path.iter().zip(self.folded()).enumerate() {
             let holds_copies = at > 0 && HOLDINGS.contains(&folded.as_str());
-            let empty = Node { value: Value::Table(Table::new()), place: key.place.clone() };
+            let empty = Node { value: Value::Table(Default::default()), place: key.place.clone() };
             let entry =
                 table.entry(folded.clone()).or_insert(Entry { key: key.clone(), node: empty });
             entry.take_arguments(key, &folded);
@@ -150,9 +150,9 @@ impl Override {
                 break;
             }
             if holds_copies && let Some(counts) = counted(node) {
-                node.value = Value::Table(counts);
+                node.value = Value::Table(counts.into());
             }
-            let Value::Table(inner) = &mut node.value else {
+            let Some(inner) = node.table_mut() else {
                 let cause = format!("`{}` is a value, with no keys inside it", key.text);
                 return Err(Problem::at(&key.place, cause).fix("end the path there"));
             };

@@ -177,7 +177,7 @@ impl Converter<'_> {
             DeValue::Array(list) => {
                 Value::List(list.into_iter().map(|item| self.node(item)).collect())
             }
-            DeValue::Table(table) => Value::Table(self.table(table)),
+            DeValue::Table(table) => Value::Table(self.table(table).into()),
         };
         Node { value, place }
     }

@@ -153,7 +153,7 @@ fn keep_what_names_nobody(document: &mut Table) {
     fn blank(node: &mut Node, with: &Value) {
         match &mut node.value {
             Value::Table(table) => {
-                table.values_mut().for_each(|entry| blank(&mut entry.node, with))
+                Arc::make_mut(table).values_mut().for_each(|entry| blank(&mut entry.node, with))
             }
             Value::Text(_) | Value::List(_) => node.value = with.clone(),
             _ => {}
@@ -211,8 +211,5 @@ pub(super) fn names_a_fighter(set: &Override) -> bool {
 fn tables<'a>(
     nodes: impl IntoIterator<Item = &'a mut Node>,
 ) -> impl Iterator<Item = &'a mut Table> {
-    nodes.into_iter().filter_map(|node| match &mut node.value {
-        Value::Table(table) => Some(table),
-        _ => None,
-    })
+    nodes.into_iter().filter_map(Node::table_mut)
 }

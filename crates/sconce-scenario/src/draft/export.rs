@@ -62,9 +62,12 @@ impl Draft {
             let Some(row) = row else { continue };
             let (name, changes) =
                 (row.name.text.clone(), self.roster_changes.get(&fold(&row.name.text)));
-            players.extend([entry(&name, Value::Table(row.into_keys(changes, &self.document)))]);
+            players.extend([entry(
+                &name,
+                Value::Table(row.into_keys(changes, &self.document).into()),
+            )]);
         }
-        Table::from_iter([entry("players", Value::Table(players))])
+        Table::from_iter([entry("players", Value::Table(players.into()))])
     }
 }
 

@@ -10,7 +10,7 @@ pub(super) fn respell_keys(keys: &mut Table) -> bool {
 
 fn respell_node(node: &mut Node) -> bool {
     match &mut node.value {
-        Value::Table(keys) => respell_keys(keys),
+        Value::Table(keys) => respell_keys(std::sync::Arc::make_mut(keys)),
         Value::List(nodes) => nodes.iter_mut().fold(false, |any, node| respell_node(node) | any),
         Value::Text(text) if node.place.is_of_format_2() => {
             respelt(text).map(|new| *text = new).is_some()

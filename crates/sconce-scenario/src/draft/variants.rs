@@ -58,11 +58,11 @@ impl Draft {
 
     fn with_entry(mut self, table: &str, name: &str, node: Node) -> Self {
         let key = |text: &str| Text { text: text.to_owned(), place: node.place.clone() };
-        let empty = Node { value: Value::Table(Table::new()), place: node.place.clone() };
+        let empty = Node { value: Value::Table(Default::default()), place: node.place.clone() };
         let table = Arc::make_mut(&mut self.document)
             .entry(table.to_owned())
             .or_insert(Entry { key: key(table), node: empty });
-        if let Value::Table(table) = &mut table.node.value {
+        if let Some(table) = table.node.table_mut() {
             table.insert(fold(name), Entry { key: key(name), node });
         }
         self

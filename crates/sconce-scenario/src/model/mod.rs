@@ -80,6 +80,7 @@ pub struct Scenario {
     pub(crate) procedures: Arc<[Routine]>,
     /// The keys that it was built from, for amendments to change.
     pub(crate) document: Arc<Table>,
+    pub(crate) so_far: Option<crate::build::SoFar>,
 }
 
 /// How a scenario has changed since its game began.
@@ -300,7 +301,7 @@ pub struct Measure {
     pub label: Option<String>,
     /// The expression under the rules as they are after each number of amendments, where its
     /// names exist.
-    pub expressions: Vec<Option<Formula>>,
+    pub expressions: Arc<[Option<Formula>]>,
     /// [`Type::Flag`] or [`Type::Number`].
     pub kind: Type,
     pub judging: Judging,

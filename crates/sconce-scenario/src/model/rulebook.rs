@@ -1,9 +1,11 @@
 //! The rules that hosts carry, filed under the moments at which they apply (L2, L6, L7).
 
+use std::sync::Arc;
+
 use sconce_rules::number::{Int, Now, Word};
 use sconce_rules::{Keyword, LawId, OrdinanceId, RoomId, StatId, ThingId, Trait};
 
-use super::{Formula, Gauge, Steps, Verb};
+use super::{Footprint, Formula, Gauge, Scenario, Step, Steps, Verb};
 
 /// What carries a rule. The order of the variants is not that of L2.2; a [`Rulebook`]'s lists are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -185,7 +187,11 @@ pub struct CombatFormula {
 /// Every rule that a scenario states as data. Each list of hosts is in the order of L2.2.
 #[derive(Clone, Debug, Default)]
 pub struct Rulebook {
-    pub lists: Vec<Steps>,
+    pub lists: Vec<Arc<Steps>>,
+    /// That of each list, of them all, and of all the lists at each hook that has any.
+    pub of_lists: Vec<Arc<Footprint>>,
+    pub of_all_lists: Footprint,
+    pub of_hooks: Vec<(Hook, Footprint)>,
     /// Every trigger and replacement, in the order of its filing.
     pub hooks: Vec<(Hook, Host, ListId)>,
     by_hook: Vec<Vec<(Host, ListId)>>,
@@ -225,6 +231,11 @@ impl Rulebook {
         self.forbids.iter().flatten()
     }
 
+    /// Every step of every list, those in blocks too.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.lists.iter().flat_map(|list| list.all())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lists.is_empty()
             && self.combat.is_empty()
@@ -234,22 +245,51 @@ impl Rulebook {
 
     pub(crate) fn add_list(&mut self, steps: Steps) -> ListId {
         let number = self.lists.len();
-        self.lists.push(Steps { number: Some(number), ..steps });
+        self.lists.push(Arc::new(Steps { number: Some(number), ..steps }));
         number
     }
 
     pub(crate) fn add_hook(&mut self, hook: Hook, host: Host, steps: Steps) {
         let list = self.add_list(steps);
         self.by_hook.resize(self.by_hook.len().max(hook.index() + 1), Vec::new());
-        self.by_hook[hook.index()].push((host, list));
+        file(&mut self.by_hook[hook.index()], (host, list), |it| it.0);
         self.hooks.push((hook, host, list));
     }
 
     pub(crate) fn add_formula(&mut self, which: Trait, host: Host, formula: Formula) {
-        self.traits[which as usize].push((host, formula));
+        file(&mut self.traits[which as usize], (host, formula), |it| it.0);
     }
 
     pub(crate) fn add_forbid(&mut self, verb: Verb, host: Host, condition: Formula) {
-        self.forbids[verb as usize].push((host, condition));
+        file(&mut self.forbids[verb as usize], (host, condition), |it| it.0);
+    }
+
+    pub(crate) fn add_stat_trait(&mut self, stat: Option<StatId>, host: Host, formula: Formula) {
+        file(&mut self.stat_traits, (stat, host, formula), |it| it.1);
+    }
+}
+
+/// Laws come before other hosts, also when an amendment adds them later.
+fn file<T>(filed: &mut Vec<T>, rule: T, host: fn(&T) -> Host) {
+    let is_of_a_law = |rule: &T| matches!(host(rule), Host::Law(_));
+    let at = if is_of_a_law(&rule) { filed.partition_point(is_of_a_law) } else { filed.len() };
+    filed.insert(at, rule);
+}
+
+impl Scenario {
+    /// Works out the footprints of the lists that have none yet.
+    pub(crate) fn add_footprints(&mut self) {
+        let first = self.rulebook.of_lists.len();
+        let new = self.rulebook.lists[first..].iter().map(|list| Footprint::of_steps(self, list));
+        let new: Vec<_> = new.map(Arc::new).collect();
+        let Rulebook { hooks, of_lists, of_all_lists, of_hooks, .. } = &mut self.rulebook;
+        new.iter().for_each(|footprint| of_all_lists.add_all(footprint));
+        of_lists.extend(new);
+        for &(hook, _, list) in &hooks[hooks.partition_point(|filed| filed.2 < first)..] {
+            match of_hooks.iter_mut().find(|it| it.0 == hook) {
+                Some((_, footprint)) => footprint.add_all(&of_lists[list]),
+                None => of_hooks.push((hook, Footprint::clone(&of_lists[list]))),
+            }
+        }
     }
 }

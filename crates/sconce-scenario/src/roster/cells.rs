@@ -13,7 +13,7 @@ pub(super) fn read(
 ) -> Result<Node, Problem> {
     let value = match key {
         "room" | "policy" => Value::Text(cell.to_owned()),
-        "abilities" | "talismans" | "statuses" => Value::Table(copies(cell, &place, things)),
+        "abilities" | "talismans" | "statuses" => Value::Table(copies(cell, &place, things).into()),
         _ => number(cell, key.ends_with("health"), decimal_mark).ok_or_else(|| {
             let cause = format!("`{cell}` is ambiguous: its mark may part thousands or decimals");
             Problem::at(&place, cause).fix("format the column without a thousands separator")

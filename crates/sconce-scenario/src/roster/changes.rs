@@ -75,7 +75,7 @@ pub(crate) fn as_players(changes: &Table) -> Option<Table> {
     let key = Text { text: "players".to_owned(), place: place.clone() };
     Some(Table::from([(
         key.text.clone(),
-        Entry { key, node: Node { value: Value::Table(players), place } },
+        Entry { key, node: Node { value: Value::Table(players.into()), place } },
     )]))
 }
 

@@ -37,7 +37,7 @@ fn of_constant(value: f64) -> Size {
 }
 
 /// The lists of constants in the rules and the policies of one scenario, each once.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Lists {
     pub constants: Constants,
     starts: HashMap<(bool, Vec<u64>), u32>,

@@ -1,6 +1,7 @@
 //! Scenarios as users write them, and as they get them wrong.
 
 mod actions;
+mod amendments;
 mod blocks;
 mod errors;
 mod include;

@@ -123,7 +123,12 @@ fn is_mixed(scenario: &Scenario, whole: &Footprint, pile: PileId) -> bool {
         && !is_usable
         && !whole.iter().chain(Footprint::of_sayings(scenario).iter()).any(is_read)
         && (*is_shuffled || at_start.any(|list| ends_mixed(&book.lists[list]) == Some(true)))
-        && book.lists.iter().chain(ordered).all(|list| ends_mixed(list) != Some(false))
+        && book
+            .lists
+            .iter()
+            .map(|list| &**list)
+            .chain(ordered)
+            .all(|list| ends_mixed(list) != Some(false))
 }
 
 /// Spending does nothing unless a rule hears of it.
@@ -170,7 +175,7 @@ impl Ending {
 
 fn names_a_draw(scenario: &Scenario) -> bool {
     use Instruction::{Call, ForEach, Let, Write};
-    let naming = scenario.rulebook.lists.iter().flat_map(Steps::all).filter(|step| {
+    let naming = scenario.rulebook.all_steps().filter(|step| {
         matches!(
             step.instruction,
             Let(..) | Write(Variable::Named(_), ..) | Call { .. } | ForEach { .. }

@@ -91,7 +91,7 @@ impl Solving {
 #[derive(PartialEq)]
 pub struct Assumptions(Vec<Option<bool>>, bool, Rounds);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ListPlan {
     pub hook: Option<Hook>,
     pub is_replaceable: bool,
@@ -99,6 +99,22 @@ pub struct ListPlan {
     pub gathers: bool,
     /// Whether it reads each of the names that events bring.
     pub reads: [bool; slot::FIRST_FREE as usize],
+}
+
+impl ListPlan {
+    fn new(footprint: &Footprint) -> Self {
+        let mut plan = Self::default();
+        for effect in footprint.iter() {
+            match effect {
+                Effect::IsReplaceable => plan.is_replaceable = true,
+                Effect::StopsEvent => plan.stops_event = true,
+                Effect::Gathers => plan.gathers = true,
+                Effect::ReadsName(name @ ..slot::FIRST_FREE) => plan.reads[name as usize] = true,
+                _ => {}
+            }
+        }
+        plan
+    }
 }
 
 impl Plan {
@@ -109,16 +125,7 @@ impl Plan {
             .script
             .iter()
             .for_each(|statement| footprint.add_command(&scenario, &statement.command));
-        let of_lists: Vec<_> =
-            book.lists.iter().map(|list| Footprint::of_steps(&scenario, list)).collect();
-        let list_plan = |footprint: &Footprint| ListPlan {
-            hook: None,
-            is_replaceable: footprint.has(Effect::IsReplaceable),
-            gathers: footprint.has(Effect::Gathers),
-            reads: std::array::from_fn(|slot| footprint.has(Effect::ReadsName(slot as Slot))),
-            stops_event: footprint.has(Effect::StopsEvent),
-        };
-        let mut lists: Vec<_> = of_lists.iter().map(list_plan).collect();
+        let mut lists: Vec<_> = book.of_lists.iter().map(|it| ListPlan::new(it)).collect();
         book.hooks.iter().for_each(|&(hook, _, list)| lists[list].hook = Some(hook));
         let replaces = |list: &ListPlan| list.hook.map(Hook::is_replacement);
         let is_amended = scenario.history.amendments > 0;
@@ -148,7 +155,7 @@ impl Plan {
         followed.dedup();
         let minds = Minds::new(&scenario, &footprint, &mut followed);
         let lines = Lines::new(&scenario, followed, &minds);
-        let rounds = Rounds::new(&scenario, (&lines, &minds), (&footprint, &of_lists), so_far);
+        let rounds = Rounds::new(&scenario, (&lines, &minds), &footprint, so_far);
         let marks = [(rounds.takes_turns, Mark::NextTurn), (rounds.repeats_picks, Mark::Picking)];
         let layout = Layout::new(
             &scenario,

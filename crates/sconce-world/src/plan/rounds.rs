@@ -51,11 +51,11 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// The footprints are those of the whole scenario, and of each list of the rulebook.
+    /// The footprint is that of the whole scenario.
     pub(super) fn new(
         scenario: &Scenario,
         (lines, minds): (&Lines, &Minds),
-        (whole, of_lists): (&Footprint, &[Footprint]),
+        whole: &Footprint,
         so_far: &[&Globals],
     ) -> Self {
         let can_be = |setting: Setting, test: fn(&Settings) -> bool| {
@@ -87,7 +87,7 @@ impl Rounds {
             footprint
         });
         let footprint_of = |round, is_heard| {
-            let mut footprint = of_rules(scenario, round, of_lists, is_heard);
+            let mut footprint = of_rules(scenario, round, is_heard);
             match round {
                 Round::Business if minds.policies.is_empty() => footprint
                     .add_if(of_business.has(Effect::ReadsRoomStats), Effect::ReadsOtherRooms),
@@ -96,7 +96,7 @@ impl Rounds {
                     footprint.add(Effect::Runs);
                     footprint.add(Effect::ReachesHouse);
                 }
-                Round::Picks => add_picks(scenario, &picks, of_lists, &mut footprint),
+                Round::Picks => add_picks(scenario, &picks, &mut footprint),
                 _ => {}
             }
             footprint
@@ -237,12 +237,7 @@ fn cause_of(hook: Hook) -> Option<Effect> {
 
 /// Of the rules that can step into a round, and of the moves that the round makes itself. A round that
 /// `is_heard` is taken to raise every hook without a home, since saves hold its events in that order.
-fn of_rules(
-    scenario: &Scenario,
-    round: Round,
-    of_lists: &[Footprint],
-    is_heard: bool,
-) -> Footprint {
+fn of_rules(scenario: &Scenario, round: Round, is_heard: bool) -> Footprint {
     let (book, mut footprint) = (&scenario.rulebook, Footprint::default());
     if round == Round::Recovery && !recovery_has_rules(scenario) {
         return footprint;
@@ -252,13 +247,7 @@ fn of_rules(
     footprint.add_if(has_exchanges || is_heard || round == Round::RoomEffects, Effect::Harms);
     // A step that writes a status's time can make it expire in any round.
     let expires_early = scenario.things.iter().any(|it| it.lasts_formula.is_some())
-        || book.lists.iter().flat_map(Steps::all).any(|step| {
-            matches!(
-                step.instruction,
-                Instruction::Write(Variable::Remaining(_), ..)
-                    | Instruction::Give { periods: Some(_), .. }
-            )
-        });
+        || book.of_all_lists.has(Effect::SetsTime);
     let can_come_up = |hook| {
         if hook == Hook::Expire && expires_early {
             return true;
@@ -272,10 +261,10 @@ fn of_rules(
     for cause in [None, Some(Effect::Harms), Some(Effect::Damages)] {
         if cause.is_none_or(|cause| footprint.has(cause)) {
             let raised = book
-                .hooks
+                .of_hooks
                 .iter()
                 .filter(|filed| can_come_up(filed.0) && cause_of(filed.0) == cause);
-            raised.for_each(|&(_, _, list)| footprint.add_all(&of_lists[list]));
+            raised.for_each(|(_, of_hook)| footprint.add_all(of_hook));
         }
     }
     let verbs = Verb::ALL.iter().filter(|&&verb| home_of(Hook::Action(verb)) == Some(round));
@@ -315,16 +304,11 @@ fn recovery_has_rules(scenario: &Scenario) -> bool {
             Hook::Change(_) | Hook::WouldGain(_) | Hook::Awaken | Hook::Enter | Hook::Respawn
         )
     };
-    scenario.rulebook.hooks.iter().any(|filed| is_raised(filed.0))
+    scenario.rulebook.of_hooks.iter().any(|filed| is_raised(filed.0))
         || !scenario.rulebook.formulas(Trait::HealthGain).is_empty()
 }
 
-fn add_picks(
-    scenario: &Scenario,
-    lines: &[&Line],
-    of_lists: &[Footprint],
-    footprint: &mut Footprint,
-) {
+fn add_picks(scenario: &Scenario, lines: &[&Line], footprint: &mut Footprint) {
     let (mut moves_itself, mut moves_others) = (false, false);
     for action in lines.iter().filter_map(|line| line.action) {
         moves_itself |= action == Action::Move(());
@@ -334,7 +318,7 @@ fn add_picks(
             .steps
             .into_iter()
             .chain(procedure.failure)
-            .for_each(|it| footprint.add_all(&of_lists[it]));
+            .for_each(|it| footprint.add_all(&scenario.rulebook.of_lists[it]));
         footprint.add_procedure(scenario, procedure);
         footprint.add_if(
             procedure.targets.is_some_and(|it| it.reach != Reach::Room),

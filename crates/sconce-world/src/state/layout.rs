@@ -342,7 +342,7 @@ pub fn has_choices(scenario: &Scenario) -> bool {
 /// The keys of the rules that can draw luck: those that have a `self`, and those that have none.
 fn keys_that_draw(scenario: &Scenario, has_choices: bool) -> [Vec<u32>; 2] {
     let (book, mut keys) = (&scenario.rulebook, [Vec::new(), Vec::new()]);
-    let mut add = |has_no_self: bool, key: Option<u64>, footprint: Footprint| {
+    let mut add = |has_no_self: bool, key: Option<u64>, footprint: &Footprint| {
         let further = footprint
             .iter()
             .filter_map(|it| if let Effect::DrawsUnder(key) = it { Some(key) } else { None });
@@ -353,20 +353,20 @@ fn keys_that_draw(scenario: &Scenario, has_choices: bool) -> [Vec<u32>; 2] {
     (scenario.laws.iter().flat_map(|law| law.each_period.into_iter().chain(law.at_start)))
         .chain(scenario.proposals.iter().filter_map(|proposal| proposal.steps))
         .for_each(|list| has_no_self[list] = true);
-    for (list, has_no_self) in book.lists.iter().zip(has_no_self) {
-        add(has_no_self, Some(list.key), Footprint::of_steps(scenario, list));
+    for ((list, footprint), has_no_self) in book.lists.iter().zip(&book.of_lists).zip(has_no_self) {
+        add(has_no_self, Some(list.key), footprint);
     }
     for combat in &book.combat {
         add(
             false,
             Some(combat.key),
-            Footprint::of_expression(scenario, &combat.formula.expression),
+            &Footprint::of_expression(scenario, &combat.formula.expression),
         );
     }
     for condition in
         scenario.policies.iter().flat_map(Policy::lines).filter_map(|line| line.condition.as_ref())
     {
-        add(false, None, Footprint::of_expression(scenario, condition));
+        add(false, None, &Footprint::of_expression(scenario, condition));
     }
     for (id, pile) in (0..).map(PileId).zip(&scenario.piles).filter(|it| it.1.is_shuffled) {
         keys[usize::from(pile.owner != Owner::Player)].push(key_of_pile(scenario, id) as u32);

@@ -50,6 +50,8 @@ pub enum Effect {
     DrawsUnder(u64),
     /// It has a `repeat` or a `while`.
     Loops,
+    /// It says how long a status has left.
+    SetsTime,
     /// It gives a time to a status that may have no `lasts`.
     TimesStatuses,
     Asks,
@@ -105,7 +107,7 @@ impl Footprint {
     /// What is said changes nothing, but it is a part of what players know.
     pub fn of_sayings(scenario: &Scenario) -> Self {
         let mut footprint = Self::default();
-        let steps = scenario.rulebook.lists.iter().flat_map(Steps::all);
+        let steps = scenario.rulebook.all_steps();
         let said = steps.filter(|step| matches!(step.instruction, Instruction::Say { .. }));
         said.flat_map(Step::expressions).for_each(|part| footprint.add_expression(scenario, part));
         footprint
@@ -213,7 +215,7 @@ impl Footprint {
     pub fn add_use(&mut self, scenario: &Scenario, procedure: &Procedure) {
         self.add_procedure(scenario, procedure);
         for list in procedure.steps.into_iter().chain(procedure.failure) {
-            self.add_steps(scenario, &scenario.rulebook.lists[list]);
+            self.add_all(&scenario.rulebook.of_lists[list]);
         }
         self.add_effects(&procedure.user);
         self.add_effects(&procedure.target);
@@ -223,7 +225,7 @@ impl Footprint {
     pub fn add_host(&mut self, scenario: &Scenario, host: Host) {
         let book = &scenario.rulebook;
         for &(.., list) in book.hooks.iter().filter(|it| it.1 == host) {
-            self.add_steps(scenario, &book.lists[list]);
+            self.add_all(&book.of_lists[list]);
         }
         for (_, formula) in book.all_formulas().chain(book.all_forbids()).filter(|it| it.0 == host)
         {
@@ -299,7 +301,7 @@ fn is_someones_room(room: &Expression) -> bool {
 impl Scenario {
     /// Of every rule and policy together.
     pub fn footprint(&self) -> Footprint {
-        let (book, mut footprint) = (&self.rulebook, Footprint::default());
+        let (book, mut footprint) = (&self.rulebook, self.rulebook.of_all_lists.clone());
         self.usables().for_each(|usable| footprint.add_procedure(self, self.procedure(usable)));
         let formulas = (book.all_formulas().chain(book.all_forbids()).map(|filed| &filed.1))
             .chain(book.combat.iter().map(|combat| &combat.formula))
@@ -308,7 +310,6 @@ impl Scenario {
         let lines = self.policies.iter().flat_map(Policy::lines).flat_map(Line::expressions);
         (formulas.map(|formula| &formula.expression).chain(lines))
             .for_each(|expression| footprint.add_expression(self, expression));
-        book.lists.iter().for_each(|list| footprint.add_steps(self, list));
         footprint
     }
 }

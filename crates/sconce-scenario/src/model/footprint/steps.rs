@@ -126,6 +126,7 @@ impl Footprint {
 
     pub(super) fn time(&mut self, scenario: &Scenario, status: &Expression) {
         let is_timed = matches!(*status, Expression::Constant(id) if scenario.things.get(id as usize).is_some_and(Thing::is_timed));
+        self.add(Effect::SetsTime);
         self.add_if(!is_timed, Effect::TimesStatuses);
     }
 
