@@ -23,7 +23,7 @@ pub(super) fn histogram(title: String, x_label: &str, shares: &[(f64, f64)]) -> 
     let place = |value: f64| ((value - least + slack / 2.0) / width).min(MOST_BINS - 1.0) as usize;
     let bin = |at: usize| {
         let from = least + width * at as f64;
-        Bin { from, to: from + (width - slack), share: 0.0 }
+        Bin { from, to: (from + (width - slack)).min(greatest), share: 0.0 }
     };
     let mut bins: Vec<Bin> = (0..=place(greatest)).map(bin).collect();
     shares.iter().for_each(|&(value, weight)| bins[place(value)].share += weight / total);
@@ -48,6 +48,12 @@ mod tests {
         let bins = bins((0..90).map(|step| f64::from(step) / 2.0));
         assert_eq!((bins.len(), bins[1].from, bins[1].to), (30, 1.5, 2.5));
         assert!(bins.iter().all(|bin| (bin.share - 1.0 / 30.0).abs() < 1e-12));
+    }
+
+    #[test]
+    fn the_last_bin_ends_at_the_greatest_value() {
+        let bins = bins((0..=100).map(f64::from));
+        assert_eq!(bins.last().map(|bin| (bin.from, bin.to)), Some((99.0, 100.0)));
     }
 
     #[test]

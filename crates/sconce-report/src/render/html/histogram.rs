@@ -13,7 +13,9 @@ const FILL: f64 = 0.9;
 pub(super) fn draw(chart: &Chart, x_label: &str, bins: &[Bin]) -> Option<Markup> {
     let bins: Vec<_> =
         bins.iter().filter(|bin| (bin.from + bin.to + bin.share).is_finite()).collect();
-    let middle = |bin: &Bin| bin.from.midpoint(bin.to);
+    // The last bin may be narrower, but the columns stand evenly.
+    let half = bins.first().map(|bin| (bin.to - bin.from) / 2.0)?;
+    let middle = |bin: &Bin| bin.from + half;
     let [first, last] = extent(bins.iter().map(|bin| middle(bin)))?;
     let slot = if last > first { (last - first) / (bins.len() - 1) as f64 } else { 0.0 };
     let whole = bins.iter().all(|bin| bin.from.fract() == 0.0 && bin.to.fract() == 0.0);
