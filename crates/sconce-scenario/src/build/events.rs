@@ -34,6 +34,7 @@ pub(super) fn trigger(scenario: &Scenario, host: Host, event: &Text) -> Result<H
         Hook::PeriodStart,
         Hook::TurnStart,
         Hook::TurnEnd,
+        Hook::FightEnd,
     ];
     let name = fold(&event.text);
     let is_timed = matches!(host, Host::Thing(id) if scenario.thing(id).kind == ThingKind::Status);
@@ -58,6 +59,9 @@ pub(super) fn trigger(scenario: &Scenario, host: Host, event: &Text) -> Result<H
                     true => problem.fix(format!(
                         "write `would.{name}`; or, to act afterwards, `on.change.FIELD`"
                     )),
+                    false if name == "fight_start" => {
+                        problem.fix("a fight begins with `on.attack` and `on.attacked`")
+                    }
                     false => problem,
                 },
             )
@@ -81,11 +85,14 @@ pub(super) fn replacement(scenario: &Scenario, event: &Text) -> Result<Hook, Pro
         (Some(("lose", field)), _) => watched(scenario, field, event, false).map(Hook::WouldLose),
         (_, Some(at)) => Ok(HOOKS[at]),
         _ => {
-            let known = REPLACEMENTS.into_iter().chain(["gain.points", "lose.macks"]);
+            let known = REPLACEMENTS.into_iter().chain(["gain.FIELD", "lose.FIELD"]);
             let problem = Problem::unknown(&event.place, "event to replace:", &event.text, known);
             Err(match verb(&name) {
                 Some(_) => problem.fix(format!(
                     "to bar an action write `forbid.{name}`, and to act on one `on.{name}`"
+                )),
+                None if TRIGGERS.contains(&&*name) => problem.fix(format!(
+                    "this cannot be replaced: act afterwards with `on.{name}`, or `forbid` the action"
                 )),
                 None => problem,
             })
@@ -131,6 +138,7 @@ pub(super) fn names_at(scenario: &Scenario, hook: Hook) -> Vec<Given> {
         Hook::DealDamage | Hook::WouldDealDamage => damage("victim"),
         Hook::TakeDamage | Hook::WouldTakeDamage => damage("dealer"),
         Hook::Die | Hook::WouldDie => vec![other("killer")],
+        Hook::FightEnd => vec![other("opponent")],
         Hook::Kill => vec![other("victim")],
         Hook::Enter => vec![("origin", slot::DETAIL, Type::Room)],
         Hook::Gain | Hook::Lose => vec![("thing", slot::DETAIL, Type::Thing)],

@@ -13,8 +13,8 @@ use crate::keys::*;
 use crate::names::fold;
 use crate::place::Text;
 use crate::{
-    Check, Effects, Host, Law, Ordinance, Place, Problem, Problems, Procedure, Proposal, Reach,
-    RoomKind, SeenBy, Source, Targets, Thing, ThingKind, Usable, Whom,
+    Check, Effects, Host, Law, OpenTo, Ordinance, Place, Problem, Problems, Procedure, Proposal,
+    Reach, RoomKind, SeenBy, Source, Targets, Thing, ThingKind, Usable, Whom,
 };
 
 impl Builder {
@@ -220,6 +220,7 @@ impl Builder {
         let procedure = Procedure {
             cost: or_zero(keys.cost),
             in_combat: or_zero(keys.in_combat),
+            open_to: keys.open_to.as_ref().map(|it| it.value).unwrap_or_default(),
             check: keys.check.as_ref().and_then(|check| self.check(check)),
             targets: has_target.then(|| Targets {
                 reach: keys.reach.unwrap_or(Reach::Room),
@@ -361,6 +362,13 @@ impl Builder {
                 let problem =
                     Problem::at(&opens.place, "only an ongoing Ordinance can open an exit");
                 self.problems.push(problem.fix("add `ongoing = true`"));
+            }
+            if let Some(open_to) =
+                keys.usage.open_to.as_ref().filter(|it| ongoing && it.value != OpenTo::Awake)
+            {
+                let problem =
+                    Problem::at(&open_to.place, "only the awake can keep up an Ordinance");
+                self.problems.push(problem.fix("remove `open_to` or `ongoing`"));
             }
             let ordinance = Ordinance {
                 rooms: keys.room.and_then(|room| self.room_group(&room)).unwrap_or(everywhere),

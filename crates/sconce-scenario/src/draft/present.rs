@@ -110,6 +110,7 @@ fn unstated(path: &[&str]) -> Option<Json> {
         ] => Some(false.into()),
         [_, _, "forbid", _] => Some(false.into()),
         ["stats" | "piles", _, "seen_by"] => Some("all".into()),
+        [_, _, "open_to"] => Some("the awake".into()),
         ["laws", _, "in_force"] => Some(true.into()),
         [_, _, "stacks" | "uses"] => Some(1.into()),
         _ => None,

@@ -90,7 +90,17 @@ fn home_of<K: Keys>(key: &str) -> Option<String> {
         (has::<RuleKeys>(key), "rules"),
         (has::<PlayerKeys>(key), "defaults"),
     ];
-    homes.into_iter().filter(|home| home.0).find_map(|home| inside(home.1))
+    let owners = [
+        (has::<StatusKeys>(key), "statuses"),
+        (has::<LawKeys>(key), "laws"),
+        (has::<TalismanKeys>(key), "Talismans"),
+        (has::<AbilityKeys>(key), "Abilities"),
+        (has::<OrdinanceKeys>(key), "Ordinances"),
+    ];
+    let owners = Vec::from_iter(owners.into_iter().filter(|it| it.0).map(|it| it.1));
+    let of_others = (has::<K>("text") && !owners.is_empty())
+        .then(|| format!("`{key}` is a key of {}", owners.join(" and of ")));
+    homes.into_iter().filter(|home| home.0).find_map(|home| inside(home.1)).or(of_others)
 }
 
 impl<T: Keys> Shape for T {
@@ -126,7 +136,13 @@ pub(crate) fn mismatch(key: &str, node: &Node, wanted: &str) -> Problem {
         Value::Table(_) => "a table".to_owned(),
         _ => brief(node.place.text()).into_owned(),
     };
-    Problem::at(&node.place, format!("`{key}` cannot be {found}")).fix(format!("give {wanted}"))
+    let fix = match key {
+        "cost" => {
+            format!("give {wanted}, in macks; pay in anything else with `requires` and a step")
+        }
+        _ => format!("give {wanted}"),
+    };
+    Problem::at(&node.place, format!("`{key}` cannot be {found}")).fix(fix)
 }
 
 /// Defines a table of optional keys. Each key's doc comment is its description in the schema.

@@ -191,7 +191,7 @@ impl Shape for Forbids {
 }
 
 /// The events of `on`, beside the actions and `change.FIELD`.
-pub(crate) const TRIGGERS: [&str; 17] = [
+pub(crate) const TRIGGERS: [&str; 18] = [
     "start",
     "attacked",
     "deal_damage",
@@ -209,6 +209,7 @@ pub(crate) const TRIGGERS: [&str; 17] = [
     "period_start",
     "turn_start",
     "turn_end",
+    "fight_end",
 ];
 
 /// The events of `would`, beside `gain.FIELD` and `lose.FIELD`.

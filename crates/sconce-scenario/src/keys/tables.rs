@@ -12,7 +12,7 @@ use super::{Shape, keys};
 use crate::Problems;
 use crate::document::{Entry, Node};
 use crate::place::Text;
-use crate::{Holds, Owner, Reach, SeenBy, Verb, Whom};
+use crate::{Holds, OpenTo, Owner, Reach, SeenBy, Verb, Whom};
 
 type WholeTrait = OrFormula<Whole<{ -TRAIT }, TRAIT>>;
 type HalfTrait = OrFormula<InHalves<{ -TRAIT }, TRAIT>>;
@@ -262,6 +262,8 @@ keys! {
         cost: Wealth,
         /// Whether it works In Combat.
         in_combat: bool,
+        /// Who can take the action ("the awake").
+        open_to: Located<OpenTo>,
         /// A roll that must pass for the effects and the steps to apply.
         check: Located<CheckKeys>,
         /// Effects on the target.
@@ -498,6 +500,7 @@ impl UsageKeys {
         let Self {
             cost,
             in_combat,
+            open_to,
             check,
             target,
             user,
@@ -515,6 +518,7 @@ impl UsageKeys {
         } = self;
         cost.is_some()
             | in_combat.is_some()
+            | open_to.is_some()
             | check.is_some()
             | target.is_some()
             | user.is_some()

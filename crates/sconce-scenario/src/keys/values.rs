@@ -10,7 +10,7 @@ use super::{Shape, mismatch};
 use crate::count::Decimal;
 use crate::document::{Node, Value};
 use crate::place::Text;
-use crate::{Holds, Owner, Place, Problem, Problems, Reach, SeenBy, Whom};
+use crate::{Holds, OpenTo, Owner, Place, Problem, Problems, Reach, SeenBy, Whom};
 
 /// A number from `MIN` to `MAX` in steps of 1/`PARTS`, held as a count of those steps.
 #[derive(Clone, Copy, Debug)]
@@ -199,14 +199,25 @@ impl Shape for Text {
     }
 }
 
+/// There are few, so the fix lists them all: the nearest in spelling may be the opposite in sense.
+fn no_keyword(key: &str, node: &Node, words: Vec<&str>) -> Problem {
+    let all = format!("one of `{}`", words.join("`, `"));
+    let Value::Text(word) = &node.value else {
+        return mismatch(key, node, &format!("{all}, in quotes"));
+    };
+    let problem = Problem::unknown(&node.place, &format!("value of `{key}`:"), word, words);
+    match problem.fix.clone().filter(|fix| !fix.ends_with(&all)) {
+        Some(guess) => problem.fix(format!("{guess} It is {all}")),
+        None => problem,
+    }
+}
+
 macro_rules! keyword_shapes {
     ($($keyword:ty),*) => {$(
         impl Shape for $keyword {
             fn read(key: &str, node: &Node, problems: &mut Problems) -> Option<Self> {
-                let Text { text, place } = Text::read(key, node, problems)?;
-                let what = format!("value of `{key}`:");
-                let unknown = || Problem::unknown(&place, &what, &text, Self::words());
-                problems.note(Self::from_word(&text).ok_or_else(unknown))
+                let word = if let Value::Text(word) = &node.value { Self::from_word(word) } else { None };
+                problems.note(word.ok_or_else(|| no_keyword(key, node, Self::words().collect())))
             }
 
             fn schema() -> Json {
@@ -220,6 +231,7 @@ keyword_shapes!(
     Attribute,
     Death,
     Holds,
+    OpenTo,
     Owner,
     Permit,
     Reach,

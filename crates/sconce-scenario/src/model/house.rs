@@ -218,6 +218,17 @@ keywords! {
     }
 }
 
+keywords! {
+    /// Who can use or perform something (L5).
+    #[derive(Default)]
+    pub enum OpenTo {
+        #[default]
+        Awake = "the awake",
+        Living = "the living",
+        Anyone = "anyone",
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Targets {
     pub reach: Reach,
@@ -234,6 +245,7 @@ impl Targets {
 pub struct Procedure {
     pub cost: i64,
     pub in_combat: bool,
+    pub open_to: OpenTo,
     pub check: Option<Check>,
     /// Present exactly when the action takes `on PLAYER`.
     pub targets: Option<Targets>,

@@ -96,6 +96,7 @@ pub enum Hook {
     PeriodStart,
     TurnStart,
     TurnEnd,
+    FightEnd,
     WouldRoll,
     WouldDealDamage,
     WouldTakeDamage,
@@ -132,7 +133,7 @@ impl Hook {
     /// A small number of its own, which the compiler works out wherever the hook is named.
     #[inline(always)]
     fn index(self) -> usize {
-        const ACTIONS: usize = 21;
+        const ACTIONS: usize = 22;
         let watched = |watched: Watched, kind: usize| {
             let place = match watched {
                 Watched::Gauge(gauge) => gauge as usize,
@@ -163,6 +164,7 @@ impl Hook {
             Self::PeriodStart => 18,
             Self::TurnStart => 19,
             Self::TurnEnd => 20,
+            Self::FightEnd => 21,
             Self::Action(verb) => ACTIONS + verb as usize,
             Self::Change(what) => watched(what, 0),
             Self::WouldGain(what) => watched(what, 1),

@@ -233,7 +233,10 @@ impl<'a> Cursor<'a> {
         if self.is_done() {
             return Ok(());
         }
-        Err(self.expected("").fix("the line should end here; a name with spaces needs quotes"))
+        Err(self.expected("").fix(match self.sees(&["where"]) {
+            true => "to keep some members of a set, write `those(x in SET where …)`",
+            false => "the line should end here; a name with spaces needs quotes",
+        }))
     }
 
     /// A name in quotes, with the index of a group's member if one follows.

@@ -163,6 +163,9 @@ pub(super) fn finish(
     start: usize,
 ) -> Read<Step> {
     let condition = parser.cursor.eat("if").then(|| parser.expression(Type::Flag)).transpose()?;
+    if parser.cursor.sees(&["where"]) {
+        parser.cursor.finish()?;
+    }
     if !parser.cursor.is_done() {
         let problem = parser.cursor.expected("`if`, or the end of the step,");
         return Err(
@@ -171,6 +174,8 @@ pub(super) fn finish(
                 false if parser.cursor.sees(&["else"]) => {
                     problem.fix("write `if CONDITION: STEP`, and `else: STEP` on the next line")
                 }
+                false if matches!(instruction, Instruction::Enforce(..)) => problem
+                    .fix("a law takes no time limit: have its `each_period` steps `repeal` it"),
                 false => problem,
             },
         );
@@ -187,6 +192,9 @@ fn unknown_step(first: &Word, after: &Cursor<'_>) -> Problem {
         }
         "elif" | "elseif" | "elsif" => "write `else if`".to_owned(),
         "otherwise" => "write `else:`".to_owned(),
+        "move" | "go" => {
+            "write a player's room, like `room = Hall` or `Bob.room = Hall`".to_owned()
+        }
         "foreach" => "write `for each`".to_owned(),
         "return" => "to end a list or a procedure, write `done`".to_owned(),
         "continue" => "put the rest of the loop under an `if`".to_owned(),

@@ -37,6 +37,25 @@ on.dye = []"#;
 }
 
 #[test]
+fn what_a_newcomer_might_guess_gets_the_way_to_write_it() {
+    for (rule, fix) in [
+        ("laws.A.on.start = ['let foes = everyone where alive']", "those(x in SET where"),
+        ("laws.A.on.start = ['move self Hall']", "`room = Hall`"),
+        ("laws.A.on.start = ['enact A for 2']", "`repeal` it"),
+        ("laws.A.on.start = ['points += 1 if can(self)']", "add steps with `on`"),
+        ("laws.A.on.start = ['points += room.rich']\nformulas.rich = '2'", "`rich(x)`"),
+        ("laws.A.would.gain = ['cancel']", "`on.gain`"),
+        ("laws.A.on.fight_start = []", "`on.attack`"),
+        ("ordinances.A.open_to = 'the dead'", "`anyone`"),
+        ("laws.A.lasts = 2", "a key of statuses"),
+        ("talismans.A = { cost = { points = 2 } }", "`requires` and a step"),
+        ("ordinances.A = { ongoing = true, open_to = 'anyone' }", "remove `open_to`"),
+    ] {
+        assert_errors(read(rule), &[("", fix)]);
+    }
+}
+
+#[test]
 fn a_faulty_let_is_not_blamed_again_where_its_name_is_used() {
     let text = "laws.A.on.start = ['let n = helth', 'points += n', 'macks += nn']";
     assert_errors(read(text), &[(":1:29", "`health`"), (":1:62", "`nn`")]);

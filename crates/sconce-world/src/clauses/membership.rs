@@ -27,7 +27,6 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
     let frees = game.id_if_any(link::opponent_or(game, seat, NOBODY));
     ongoing::stop(game, seat, false);
     game.tell(|| Event::Left { player: game.id(seat), frees });
-    link::end_link(game, seat);
     for &gauge in Gauge::ALL {
         game.book(
             seat,
@@ -56,6 +55,7 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
         game.set(field, seat, 0);
     }
     game.set(Vitals::CONDITION, seat, condition::GONE);
+    game.when(link::in_combat(game, seat), || link::end_link(game, seat));
     modifiers::refresh(game, seat);
     if table::is_kept(game) {
         handing::remove_all_of(game, seat);
@@ -64,4 +64,5 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
     stats::change_each(game, Type::Player, &mut |held| {
         if held == player { NOBODY.into() } else { held }
     });
+    hooks::finish_deed(game);
 }

@@ -3,7 +3,7 @@
 //! A step has a part for each seat, which threads can share, between two parts for the whole trial.
 
 use sconce_rules::{LawId, RoomId, limits};
-use sconce_scenario::{Formula, Law, ListId, Owner, Problem, RuleSource};
+use sconce_scenario::{Formula, Hook, Law, ListId, Owner, Problem, RuleSource};
 
 use super::combat::disengage;
 use super::copies::{piles, table};
@@ -124,6 +124,7 @@ pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
         minds::begin_stage(game, Stage::Step(step));
     }
     match step {
+        Step::Round(Round::FightEnds) => game.set_own(Notes::LINKS_SPAN, 0),
         Step::Round(round) => figures::work_out(game, round),
         Step::Setup => {
             game.call_out([], shuffle_piles);
@@ -132,6 +133,7 @@ pub fn before_seats<M: Machine>(game: &View<M>, step: Step) {
         Step::MorePicks => turns::pick_again(game),
         Step::OneByOne => one_by_one::play(game),
         Step::Laws => run_laws(game, |law| law.each_period),
+        Step::Disengagement if hooks::has(game, Hook::FightEnd) => {}
         Step::Disengagement => {
             game.listener().into_iter().for_each(disengage::tell_of_endings);
             game.set_own(Notes::LINKS_SPAN, 0);

@@ -4,7 +4,7 @@ use sconce_rules::TurnOrder;
 use sconce_rules::luck::word;
 use sconce_scenario::{Hook, Setting};
 
-use super::combat::exchange;
+use super::combat::{disengage, exchange};
 use super::language::lists;
 use super::luck::{Lot, Use};
 use super::policies::{figures, picks};
@@ -20,6 +20,7 @@ use crate::state::*;
 fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M> {
     match round {
         Round::Exchanges => exchange::fights_on(game, seat),
+        Round::FightEnds => disengage::began_one_that_ends(game, seat),
         Round::Business => {
             follows(game, seat, &game.plan.lines.with_business) & !one_by_one::applies(game)
         }
@@ -94,6 +95,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
         Round::PeriodEnd => game.when(players::is_alive(game, seat), || {
             lists::open_deed_with(game, seat, Hook::PeriodEnd)
         }),
+        Round::FightEnds => disengage::end_as_a_deed(game, seat),
         Round::Recovery => recovery::recover(game, seat),
         Round::Expiry => recovery::run_down_statuses(game, seat),
     }

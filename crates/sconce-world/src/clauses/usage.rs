@@ -1,7 +1,7 @@
 //! Using Talismans and Abilities, and performing Ordinances (4.2 to 4.4, L5).
 
 use sconce_rules::{Permit, Refusal, Refusals, limits};
-use sconce_scenario::{Check, RuleSource, Setting, Usable, in_units};
+use sconce_scenario::{Check, OpenTo, RuleSource, Setting, Usable, in_units};
 
 use super::actions::Deed;
 use super::arguments::{self, Arguments, Using};
@@ -40,7 +40,7 @@ pub fn is_unasked<M: Machine>(game: &View<M>, usable: Usable) -> Flag<M> {
 }
 
 /// A living, awake player may use each kind of Talisman they hold, and perform each Ordinance of their
-/// room, once a period (4.2), or as its `uses` and `cooldown` say.
+/// room, once a period (4.2), or as its `open_to`, `uses` and `cooldown` say.
 #[inline]
 pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Refusals<M> {
     let (at_hand, permit) = match usable {
@@ -53,9 +53,14 @@ pub fn refusals<M: Machine>(game: &View<M>, seat: Int<M>, usable: Usable) -> Ref
             (Refusal::NotHere.when(!is_here), Permit::Ordinances)
         }
     };
-    game.first_of(sleep::unless_awake(game, seat) | at_hand, || {
-        let (procedure, used) =
-            (game.scenario.procedure(usable), counts::mark(game, Some(seat), Mark::Used(usable)));
+    let procedure = game.scenario.procedure(usable);
+    let unable = match procedure.open_to {
+        OpenTo::Awake => sleep::unless_awake(game, seat),
+        OpenTo::Living => Refusal::Dead.when(!players::is_alive(game, seat)),
+        OpenTo::Anyone => Refusal::Dead.when(!players::is_present(game, seat)),
+    };
+    game.first_of(unable | at_hand, || {
+        let used = counts::mark(game, Some(seat), Mark::Used(usable));
         let uses = procedure.uses.as_ref().map_or(1.into(), |uses| {
             let copies =
                 (copies(game, seat, usable) + used * procedure.copies_used_up).min(u32::MAX);

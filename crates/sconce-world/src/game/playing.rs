@@ -103,7 +103,7 @@ impl Game {
         if let Some(Answer { text, place, .. }) = self.journal().forced.answers.first() {
             let problem = Problem::new(format!("no question came for `{text}`")).fix(
                 "remove it, or see that a rule asks this player while they have a legal answer; \
-                    a second answer in a period needs `uses = \"any\"`",
+                    the dead and the sleeping need `open_to`, those In Combat `in_combat`, and a second answer in a period `uses = \"any\"`",
             );
             return Err(Box::new(Failure {
                 fault: Fault::WrongAnswer(problem),

@@ -12,8 +12,8 @@ use hashbrown::HashMap;
 use sconce_machine::Shape;
 use sconce_rules::{Keyword, LawId, PileId};
 use sconce_scenario::{
-    Command, Effect, Footprint, Formula, Hook, Scenario, Setting, Slot, Steps, Type, Usable, Verb,
-    slot,
+    Command, Effect, Footprint, Formula, Hook, OpenTo, Owner, Scenario, SeenBy, Setting, Slot,
+    Stat, Steps, Type, Usable, Verb, slot,
 };
 
 use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
@@ -42,6 +42,8 @@ pub struct Plan {
     /// Whether any rule reads `cause` or `doer`.
     pub knows_doers: bool,
     pub has_loops: bool,
+    /// Whether every action that can be picked is for the awake alone.
+    pub needs_waking: bool,
     pub can_be_won: bool,
     /// Whether the rules can end the game before its script does.
     pub can_end_early: bool,
@@ -59,6 +61,8 @@ pub struct Plan {
     /// Each setting as a save would hold it, and whether each law is in force, unless play can change that.
     settings: [Option<i64>; Setting::ALL.len()],
     laws: Vec<Option<bool>>,
+    /// For each stat of copies, the least and the greatest that any has, unless play can change that.
+    ranges_on_copies: Vec<Option<[i64; 2]>>,
     pub keeps_books: bool,
     pub solving: Option<Solving>,
     /// Where each family of routines begins, once the machine has counted them.
@@ -89,7 +93,7 @@ impl Solving {
 
 /// All in which two plans of one scenario can differ.
 #[derive(PartialEq)]
-pub struct Assumptions(Vec<Option<bool>>, bool, Rounds);
+pub struct Assumptions(Vec<Option<bool>>, Vec<Option<[i64; 2]>>, bool, Rounds);
 
 #[derive(Clone, Copy, Default)]
 pub struct ListPlan {
@@ -164,6 +168,8 @@ impl Plan {
         );
         let openers =
             (0..).zip(&scenario.ordinances).filter(|(_, ordinance)| ordinance.opens.is_some());
+        let needs_waking =
+            scenario.usables().all(|it| scenario.procedure(it).open_to == OpenTo::Awake);
         let mut plan = Self {
             rounds,
             knows_doers: (lists.iter().filter(|list| list.hook.is_some_and(has_doer)))
@@ -174,6 +180,7 @@ impl Plan {
                 .collect(),
             can_be_won: footprint.has(Effect::Wins),
             can_end_early: footprint.has(Effect::EndsGame),
+            needs_waking,
             has_loops: footprint.has(Effect::Loops),
             triggers: (0..)
                 .zip(&lists)
@@ -196,6 +203,7 @@ impl Plan {
             solving: None,
             first_routines: OnceLock::new(),
             small_routines: Mutex::default(),
+            ranges_on_copies: ranges_on_copies(&scenario, so_far),
             shape: Arc::new(layout.shape(seating.count(), false)),
             scenario,
             seating,
@@ -223,7 +231,8 @@ impl Plan {
     }
 
     pub fn assumptions(&self) -> Assumptions {
-        Assumptions(self.laws.clone(), self.keeps_books, self.rounds.clone())
+        let (laws, ranges) = (self.laws.clone(), self.ranges_on_copies.clone());
+        Assumptions(laws, ranges, self.keeps_books, self.rounds.clone())
     }
 
     /// Makes it the plan of a lone trial that the solver plays.
@@ -280,17 +289,42 @@ impl Plan {
         self.laws[law.index()]
     }
 
+    #[inline(always)]
+    pub fn range_on_copies(&self, stat: &Stat) -> Option<[i64; 2]> {
+        self.ranges_on_copies[stat.column]
+    }
+
     /// Takes it that these steps will be run. Tells whether that is news.
     pub fn allow_for_steps(&mut self, steps: &Steps) -> bool {
         self.allow_for_effects(&Footprint::of_steps(&self.scenario, steps))
     }
 
     fn allow_for_effects(&mut self, footprint: &Footprint) -> bool {
-        let laws = footprint
-            .iter()
-            .filter_map(|effect| if let Effect::Enforces(law) = effect { Some(law) } else { None });
-        laws.filter_map(|law| self.laws.get_mut(law.index())?.take()).count() > 0
+        let give_up = |effect| match effect {
+            Effect::Enforces(law) => self.laws.get_mut(law.index())?.take().map(drop),
+            Effect::WritesCopies(stat) => {
+                let column = self.scenario.stats.get(stat.index())?.column;
+                self.ranges_on_copies.get_mut(column)?.take().map(drop)
+            }
+            _ => None,
+        };
+        footprint.iter().filter_map(give_up).count() > 0
     }
+}
+
+/// By the column of each stat. Each range has 0, which the rows that are no copy hold.
+fn ranges_on_copies(scenario: &Scenario, so_far: &[&Globals]) -> Vec<Option<[i64; 2]>> {
+    let mut ranges = vec![None; scenario.values_of(Owner::Talisman)];
+    let kinds = scenario.things.iter().map(|thing| &thing.stats[..]);
+    let all = kinds.chain(so_far.iter().flat_map(|it| &it.copies).map(|copy| &copy.stats[..]));
+    // A player who searches imagines other values for a hidden stat.
+    let is_plain = |stat: &&Stat| stat.kind == Type::Number && stat.seen_by == SeenBy::All;
+    for stat in scenario.stats_of(Owner::Talisman).map(|it| it.1).filter(is_plain) {
+        let values = all.clone().flat_map(|values| values.get(stat.columns())).flatten();
+        ranges[stat.column] =
+            Some(values.fold([0, 0], |[low, high], &value| [value.min(low), value.max(high)]));
+    }
+    ranges
 }
 
 /// Whether an event has `cause` and `doer` (M9.2).

@@ -96,6 +96,8 @@ impl Rounds {
                     footprint.add(Effect::Runs);
                     footprint.add(Effect::ReachesHouse);
                 }
+                // The two ends of a broken link may be anywhere.
+                Round::FightEnds => footprint.add(Effect::ReachesHouse),
                 Round::Picks => add_picks(scenario, &picks, &mut footprint),
                 _ => {}
             }
@@ -112,6 +114,7 @@ impl Rounds {
             }
             Round::PeriodStart => scenario.rulebook.has(Hook::PeriodStart),
             Round::Exchanges => can_fight,
+            Round::FightEnds => can_fight && scenario.rulebook.has(Hook::FightEnd),
             Round::Recovery => true,
             Round::Business => is_together && !lines.with_business.is_empty(),
             Round::Picks => {
@@ -156,7 +159,7 @@ impl Rounds {
     /// Whether anything can happen in a step.
     pub fn plays(&self, step: Step) -> bool {
         match step {
-            Step::Round(Round::Exchanges) if !self.expects_fights => false,
+            Step::Round(Round::Exchanges | Round::FightEnds) if !self.expects_fights => false,
             Step::Round(round) => self.spreads[round as usize].is_some(),
             Step::Laws => self.has_laws,
             Step::Votes | Step::Modifiers => self.has_proposals,

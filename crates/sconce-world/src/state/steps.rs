@@ -12,12 +12,25 @@ pub enum Round {
     Recovery = 6,
     Expiry = 7,
     PeriodStart = 8,
+    /// The links that disengagement would end, if a rule hears of that.
+    FightEnds = 9,
 }
 
 impl Round {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Round::*;
-        [Start, Exchanges, Business, Picks, RoomEffects, PeriodEnd, Recovery, Expiry, PeriodStart]
+        [
+            Start,
+            Exchanges,
+            Business,
+            Picks,
+            RoomEffects,
+            PeriodEnd,
+            Recovery,
+            Expiry,
+            PeriodStart,
+            FightEnds,
+        ]
     };
 }
 
@@ -40,7 +53,7 @@ pub enum Step {
 }
 
 /// From the end of one period's script to the start of the next one's.
-pub const PERIOD: [Step; 15] = [
+pub const PERIOD: [Step; 16] = [
     Step::Round(Round::Business),
     Step::Round(Round::Picks),
     Step::MorePicks,
@@ -48,6 +61,7 @@ pub const PERIOD: [Step; 15] = [
     Step::Round(Round::RoomEffects),
     Step::Round(Round::PeriodEnd),
     Step::Laws,
+    Step::Round(Round::FightEnds),
     Step::Disengagement,
     Step::Round(Round::Recovery),
     Step::Round(Round::Expiry),

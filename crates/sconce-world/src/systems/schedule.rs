@@ -33,7 +33,7 @@ impl Phase {
             Step::Round(Round::Business) => Self::Business,
             Step::Round(Round::Picks) | Step::MorePicks | Step::OneByOne => Self::Picks,
             Step::Round(Round::RoomEffects | Round::PeriodEnd) | Step::Laws => Self::RoomEffects,
-            Step::Disengagement => Self::Disengagement,
+            Step::Round(Round::FightEnds) | Step::Disengagement => Self::Disengagement,
             Step::Round(Round::Recovery | Round::Expiry) => Self::Recovery,
             Step::Votes => Self::Votes,
             Step::Modifiers => Self::Modifiers,

@@ -37,6 +37,8 @@ pub enum Effect {
     UsesLyingThings,
     /// It needs the copies of Talismans told apart, and not only counted.
     UsesCopies,
+    /// It gives this stat of some copy a value.
+    WritesCopies(StatId),
     /// It may depend on the order of the pile with this number, or of any.
     ReadsOrder(Option<u32>),
     /// It depends on the order of only so many copies at the top of this pile.

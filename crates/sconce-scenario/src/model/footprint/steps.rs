@@ -67,7 +67,10 @@ impl Footprint {
                     Whose::Player(_) => self.add(Effect::IsReplaceable),
                     Whose::Room(room) if is_someones_room(room) => self.add(Effect::WritesRoom),
                     Whose::Room(_) | Whose::Game | Whose::Kind(_) => self.add(Effect::ReachesHouse),
-                    Whose::Copy(_) => self.use_copies(),
+                    Whose::Copy(_) => {
+                        self.use_copies();
+                        self.add(Effect::WritesCopies(value.stat));
+                    }
                 },
             },
             Instruction::Damage { .. } => {
@@ -79,7 +82,8 @@ impl Footprint {
                 Effect::Damages,
                 Effect::RedirectsPart,
             ]),
-            Instruction::Give { to, thing, periods, .. } => {
+            Instruction::Give { to, thing, periods, values, .. } => {
+                self.0.extend(values.iter().map(|it| Effect::WritesCopies(it.0)));
                 periods.iter().for_each(|_| self.time(scenario, thing));
                 for lasts in scenario.things.iter().filter_map(|thing| thing.lasts_formula) {
                     let formula = scenario.rulebook.combat.get(lasts.index());

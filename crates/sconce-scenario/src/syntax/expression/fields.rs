@@ -269,7 +269,14 @@ impl Parser<'_, '_> {
         let stats = scenario.stats_of(owner).map(|(id, _)| scenario.names.stat(id));
         let names: Vec<_> =
             stats.chain(scenario.piles_of(owner).map(|(id, _)| scenario.names.pile(id))).collect();
-        field.unknown(what, names.iter().map(|name| &**name).chain(words.iter().copied()))
+        let problem =
+            field.unknown(what, names.iter().map(|name| &**name).chain(words.iter().copied()));
+        match scenario.names.formulas.as_defined(&field.text) {
+            Some(name) => problem.fix(format!(
+                "a formula is a field only of players: give it an argument, like `{name}(x)`"
+            )),
+            None => problem,
+        }
     }
 
     /// Reads on from the name of a stat, which may have an index.

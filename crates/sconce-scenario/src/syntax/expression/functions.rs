@@ -44,6 +44,11 @@ impl Parser<'_, '_> {
                 format!("`{}` is a procedure, and has no value", function.text),
             )
             .fix("call it as a step of its own, or make it a formula"),
+            None if ["can", "may", "legal"].iter().any(|word| function.is(word)) => {
+                function.unknown("function", FUNCTIONS).fix(
+                    "no function tests an action; let the player take it, and add steps with `on`",
+                )
+            }
             None => {
                 function.unknown("function", FUNCTIONS.into_iter().chain(names.formulas.defined()))
             }

@@ -1,7 +1,9 @@
 //! Being In Combat (3.2, 3.6, 3.10).
 
 use sconce_rules::{Permit, Refusal, Refusals};
+use sconce_scenario::Hook;
 
+use crate::clauses::hooks::{self, Names};
 use crate::clauses::players;
 use crate::machine::*;
 use crate::plan::Sum;
@@ -53,7 +55,7 @@ pub fn unless_free_to<M: Machine>(
 #[inline(always)]
 pub fn join<M: Machine>(game: &View<M>, attacker: Int<M>, defender: Int<M>) {
     for end in [attacker, defender] {
-        game.when(in_combat(game, end), || game.set(Link::BITS, opponent_or(game, end, end), 0));
+        game.when(in_combat(game, end), || end_link(game, end));
     }
     game.set(Link::BITS, attacker, (defender << Link::FLAG_BITS) + (Link::EXISTS | Link::ATTACKER));
     game.set(Link::BITS, defender, (attacker << Link::FLAG_BITS) + Link::EXISTS);
@@ -73,10 +75,14 @@ pub fn break_link<M: Machine>(game: &View<M>, seat: Int<M>) {
     game.when(in_combat(game, seat), || flag_both_ends(game, seat, [Link::BROKEN; 2]));
 }
 
-/// Ends a player's link at once, which frees their opponent.
+/// Ends the link of a player who is In Combat at once, which frees their opponent.
 #[inline(always)]
 pub fn end_link<M: Machine>(game: &View<M>, seat: Int<M>) {
-    for end in [opponent_or(game, seat, seat), seat] {
+    let opponent = opponent_or(game, seat, seat);
+    for (end, other) in [(seat, opponent), (opponent, seat)] {
         game.set(Link::BITS, end, 0);
+        hooks::raise(game, end, Hook::FightEnd, || {
+            Names::other(players::is_present(game, other).pick(other, NOBODY))
+        });
     }
 }

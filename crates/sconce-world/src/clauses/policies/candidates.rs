@@ -14,7 +14,7 @@ use crate::machine::scratch::pools::{self, MEMBERS};
 use crate::machine::*;
 use crate::state::*;
 
-/// One line, as an awake player comes to it.
+/// One line, as a player comes to it.
 pub struct Attempt<'a, 'l, M: Machine + 'a> {
     pub seat: Int<M>,
     pub line: &'l Line,

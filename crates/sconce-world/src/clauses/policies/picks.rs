@@ -23,7 +23,15 @@ pub use pools::forget as forget_pools;
 pub const NO_LINE: u32 = u32::MAX;
 const BY_A_MIND: u32 = NO_LINE - 1;
 
-/// An awake player picks the first of their lines that holds and is legal. The pick goes into the turn
+/// Only the awake have anything to pick, unless some action is open to others.
+fn may_pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
+    match game.plan.needs_waking {
+        true => players::is(game, seat, condition::AWAKE),
+        false => players::is_present(game, seat),
+    }
+}
+
+/// A player picks the first of their lines that holds and is legal. The pick goes into the turn
 /// at this place. Tells whether there is one, which for `wait` there is not.
 pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, turn: Int<M>) -> Flag<M> {
     if let Some(mind) = &policy.mind {
@@ -46,7 +54,7 @@ pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, turn: I
     has_pick.get()
 }
 
-/// Shows `take` what an awake player picks by the first of these lines that holds and is legal, unless that is `wait`.
+/// Shows `take` what a player picks by the first of these lines that holds and is legal, unless that is `wait`.
 pub fn first_pick<'l, M: Machine>(
     game: &View<M>,
     seat: Int<M>,
@@ -54,7 +62,7 @@ pub fn first_pick<'l, M: Machine>(
     take: impl Fn(&Line, Pick<M>),
 ) {
     game.until_done(|| {
-        game.leave_if(!players::is(game, seat, condition::AWAKE), Exit::Done)?;
+        game.leave_if(!may_pick(game, seat), Exit::Done)?;
         lines.try_for_each(|line| {
             game.scope(Exit::Skip, || {
                 try_line(game, seat, line)?.into_iter().for_each(|pick| take(line, pick));
@@ -195,10 +203,7 @@ pub fn allowed(
     asked: Option<Action<(), ()>>,
 ) -> Vec<Option<Pick<Now>>> {
     let policy = game.scenario.policies.get(game.get(Identity::POLICY, seat).get() as usize);
-    let lines = policy
-        .filter(|_| players::is(game, seat, condition::AWAKE).get())
-        .into_iter()
-        .flat_map(|it| &it.picks);
+    let lines = policy.filter(|_| may_pick(game, seat).get()).into_iter().flat_map(|it| &it.picks);
     let mut allowed = Vec::new();
     for line in lines.filter(|line| asked.is_none() || line.action == asked) {
         let attempt = Attempt::new(game, seat, line);

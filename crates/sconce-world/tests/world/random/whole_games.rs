@@ -56,6 +56,7 @@ win self if any(line in [[1, 2, 3], [4, 5, 6]] where count(i in line where board
 '''
 [ordinances.Hire]
 anywhere = true
+open_to = "$able"
 uses = $uses
 seen_by = "$seen"
 takes = { card = "$cards", who = $whom }
@@ -76,6 +77,7 @@ $block
 [ordinances.Object]
 anywhere = true
 asked = true
+open_to = "$able"
 must = $flag
 takes.n = "1..3"
 steps = ["pot += n"]
@@ -87,6 +89,7 @@ $block
 on.$change = ["$reaction"]
 each_period = ["$ending"]
 would.take_damage = ["$guard"]
+$parting
 [policies]
 first = ["$line", "$line", "$line", "$line"]
 second = ["$line", "$line", "$line"]
@@ -98,6 +101,8 @@ Mob = { count = $size, room = "Square"$follows }
 
 pub const CHOICES: &[(&str, &str)] = &[
     ("flag", "true|false"),
+    ("able", "the awake|the awake|the living|anyone"),
+    ("parting", "||on.fight_end = ['opponent.gold += d4', 'disengage Bo now if pot > 3']"),
     ("size", "1|2|2|20"),
     ("seen", "all|all|owner"),
     ("hidden", "all|none"),
@@ -132,7 +137,7 @@ pub const CHOICES: &[(&str, &str)] = &[
         |transfer hand random talisman room.heap|transfer room.heap every talisman hand|transfer deck 2 bottom talisman self\
         |give self Gem with rank = 4|take self Gem|give deck Spell|prized = hand[1]|take hand top talisman|give self Haste\
         |give Bo Haste for 3|remaining(Haste) -= 1|asker.gold += 1|ask Bo Object|ask Ann Object|end turn|say '{gold} and {pot}'|base_armour += 1\
-        |board[d6] = none|health -= 2|damage self 2",
+        |board[d6] = none|health -= 2|damage self 2|health = 0 if pot > 5|asleep = true",
     ),
     (
         "block",
@@ -158,6 +163,6 @@ pub const CHOICES: &[(&str, &str)] = &[
     (
         "statement",
         "next|next turn|$player perform Claim with cell = 2|$player perform Hire with card = Coin, who = Ann|$player use Spell\
-        |do give $player Haste|do shuffle market|amend rules.picks=2|amend piles.spare={}",
+        |$player attack $player|do give $player Haste|do shuffle market|amend rules.picks=2|amend piles.spare={}",
     ),
 ];
