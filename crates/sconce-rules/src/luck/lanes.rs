@@ -231,25 +231,39 @@ fn scramble<S: Simd, const VARYING: usize>(
         *words = [S::u64s::splat(simd, first.into()), S::u64s::splat(simd, second.into())];
     }
     // Only AVX-512 has the registers for a second vector, which hides the wait for each product.
-    let (lanes, together) = (S::u32s::LEN, if S::u32s::LEN == PADDING { 2 } else { 1 });
-    let last = columns[0].len().saturating_sub(lanes);
-    for first in (0..columns[0].len()).step_by(together * lanes) {
-        let starts = &[first, last.min(first + lanes)][..together];
-        let vectors = &mut [[[keys[0][0]; 4]; 2]; 2][..together];
-        for ([even, odd], &start) in vectors.iter_mut().zip(starts) {
-            for word in 0..4 {
-                let mut words = S::u32s::splat(simd, counter[word]);
-                if let Some(column) = varying.get(word) {
-                    words |= S::u32s::from_slice(simd, &column[start..][..lanes]);
-                }
-                [even[word], odd[word]] = split::<S>(words);
+    let (lanes, length) = (S::u32s::LEN, columns[0].len());
+    let in_pairs = if lanes == PADDING { length - length % (2 * lanes) } else { 0 };
+    for first in (0..in_pairs).step_by(2 * lanes) {
+        scramble_vectors::<S, 2, _>(&keys, (counter, varying), &mut columns, first);
+    }
+    for first in (in_pairs..length).step_by(lanes) {
+        scramble_vectors::<S, 1, _>(&keys, (counter, varying), &mut columns, first);
+    }
+}
+
+#[inline(always)]
+fn scramble_vectors<S: Simd, const TOGETHER: usize, const VARYING: usize>(
+    keys: &[[S::u64s; 2]; ROUNDS],
+    (counter, varying): Counters<VARYING>,
+    columns: &mut [&mut [u32]; 4],
+    first: usize,
+) {
+    let (simd, lanes) = (keys[0][0].token(), S::u32s::LEN);
+    let mut vectors = [[[keys[0][0]; 4]; 2]; TOGETHER];
+    for (at, [even, odd]) in vectors.iter_mut().enumerate() {
+        for word in 0..4 {
+            let mut words = S::u32s::splat(simd, counter[word]);
+            if let Some(column) = varying.get(word) {
+                words |= S::u32s::from_slice(simd, &column[first + at * lanes..][..lanes]);
             }
+            [even[word], odd[word]] = split::<S>(words);
         }
-        philox::<S>(&keys, vectors);
-        for ([even, odd], &start) in vectors.iter().zip(starts) {
-            for (word, column) in columns.iter_mut().enumerate() {
-                join::<S>([even[word], odd[word]]).store_slice(&mut column[start..][..lanes]);
-            }
+    }
+    philox::<S>(keys, &mut vectors);
+    for (at, [even, odd]) in vectors.iter().enumerate() {
+        for (word, column) in columns.iter_mut().enumerate() {
+            join::<S>([even[word], odd[word]])
+                .store_slice(&mut column[first + at * lanes..][..lanes]);
         }
     }
 }

@@ -320,7 +320,10 @@ pub fn renew_marks<M: Machine>(game: &View<M>, seat: Int<M>) {
     let layout = &game.plan.layout;
     let has_any = layout.has_marked().map_or(true.into(), |flag| game.get(flag, seat).is_not(0));
     game.when(has_any, || {
-        game.repeat(0, layout.width(Marks::COLUMN), |place| {
+        // The first are cleared two at a time, and with no loop.
+        let pairs = (layout.width(Marks::COLUMN) / 2).min(24);
+        (0..pairs).for_each(|pair| game.set(layout.number(Marks::COLUMN, pair), seat, 0));
+        game.repeat(2 * pairs, layout.width(Marks::COLUMN), |place| {
             game.set_nth(layout.count(Marks::COLUMN, 0), seat, place, 0.into());
         });
     });

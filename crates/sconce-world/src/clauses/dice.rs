@@ -1,5 +1,6 @@
 //! Rolls and lots: from luck, from what a script has forced, or from the solver.
 
+use sconce_rules::luck::lanes;
 use sconce_rules::luck::{Dice, NARROW, scaled};
 use sconce_rules::{PlayerId, limits};
 
@@ -211,18 +212,18 @@ pub fn series(
     mut take: impl FnMut(usize, usize),
 ) {
     let first = Lot::first_of(game, owner, key, lots);
-    let used = first.word.get() as usize;
-    let blocks = first.blocks(game, if is_attended(game) { 0 } else { (used + lots).div_ceil(4) });
-    let words = blocks.as_flattened();
+    let (used, is_attended) = (first.word.get() as usize, is_attended(game));
+    let mut words = [[0; lanes::PADDING]; 4];
     for (number, place) in (used..used + lots).enumerate() {
-        let count = among(number) as u32;
-        let drawn = match words.get(place).filter(|_| count <= NARROW) {
-            Some(&bits) => scaled(bits, count),
-            None => {
-                let lot =
-                    Lot { earlier: first.earlier + place / 4, word: (place % 4).into(), ..first };
-                choose_attended(game, lot, count)
-            }
+        let lot = || Lot { earlier: first.earlier + place / 4, word: (place % 4).into(), ..first };
+        let (count, lane) = (among(number) as u32, place / 4 % lanes::PADDING);
+        if (number == 0 || place % (4 * lanes::PADDING) == 0) && !is_attended {
+            let blocks = (used + lots).div_ceil(4) - place / 4;
+            lot().blocks(game, blocks.min(lanes::PADDING), &mut words);
+        }
+        let drawn = match count <= NARROW && !is_attended {
+            true => scaled(words[place % 4][lane], count),
+            false => choose_attended(game, lot(), count),
         };
         take(number, drawn as usize);
     }

@@ -7,8 +7,7 @@ use std::ops::Range;
 
 use sconce_machine::Field;
 use sconce_rules::PlayerId;
-use sconce_rules::luck::{Block, Draw, Seed, lanes};
-use smallvec::SmallVec;
+use sconce_rules::luck::{Draw, Seed, lanes};
 
 use super::luck::{Lot, Use, is_attended};
 use crate::machine::scratch::luck::{SKIPPED, SKIPS, TAG, WORD};
@@ -139,26 +138,23 @@ impl Place<Now> {
 }
 
 impl Lot<Now> {
-    /// So many blocks of a rule's, from its own on.
-    pub fn blocks(self, game: &View<Now>, count: usize) -> SmallVec<[Block; lanes::PADDING]> {
+    /// So many blocks of a rule's, from its own on, a word to a column.
+    #[inline]
+    pub fn blocks(self, game: &View<Now>, count: usize, words: &mut [[u32; lanes::PADDING]; 4]) {
         let later = |blocks: usize| Lot { earlier: self.earlier + blocks, ..self };
-        let mut blocks = SmallVec::with_capacity(count);
-        for first in (0..count).step_by(lanes::PADDING) {
-            let end = count.min(first + lanes::PADDING);
-            let [(luck, draw, _), last] = [first, end - 1].map(|it| later(it).address(game, false));
-            let (Seed::Open(key), true) = (luck.seed, luck == last.0 && end - first > 1) else {
-                blocks.extend((first..end).map(|it| later(it).block(game)));
-                continue;
-            };
-            let ([trial, player, period, index], same) = (draw.counter(luck.trial), [0; _]);
-            let indices = std::array::from_fn(|later| index.wrapping_add(later as u32));
-            let varying = [&same, &same, &same, &indices].map(|it: &[_; lanes::PADDING]| &it[..]);
-            let mut words = [same; 4];
-            let columns = words.each_mut().map(|it| &mut it[..]);
-            lanes::draw(lanes::level(), key, ([trial, player, period, 0], varying), columns);
-            blocks.extend((0..end - first).map(|lane| words.each_ref().map(|it| it[lane])));
-        }
-        blocks
+        let (luck, draw, _) = self.address(game, false);
+        let is_one_run = count > 1 && luck == later(count - 1).address(game, false).0;
+        let (Seed::Open(key), true) = (luck.seed, is_one_run) else {
+            for at in 0..count {
+                words.iter_mut().zip(later(at).block(game)).for_each(|(to, word)| to[at] = word);
+            }
+            return;
+        };
+        let ([trial, player, period, index], same) = (draw.counter(luck.trial), [0; _]);
+        let indices = std::array::from_fn(|later| index.wrapping_add(later as u32));
+        let varying = [&same, &same, &same, &indices].map(|it: &[_; lanes::PADDING]| &it[..]);
+        let columns = words.each_mut().map(|it| &mut it[..]);
+        lanes::draw(lanes::level(), key, ([trial, player, period, 0], varying), columns);
     }
 
     /// Its 32 bits. Its neighbours' blocks are drawn with its own, and kept, if they are likely to be wanted.

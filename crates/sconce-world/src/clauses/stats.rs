@@ -41,10 +41,12 @@ impl<M: Machine> Value<'_, M> {
     /// As it is stored.
     pub fn get(self, game: &View<M>) -> Int<M> {
         let (field, row) = self.address(game);
-        if self.stat.owner == Owner::Player {
-            game.get_at(field, self.owner, row)
-        } else {
-            game.load(field, row)
+        match self.stat.owner {
+            Owner::Player => game.get_at(field, self.owner, row),
+            Owner::Talisman if let Some(range) = game.plan.range_on_copies(self.stat) => {
+                game.load(Field { range, ..field }, row)
+            }
+            Owner::Talisman | Owner::Room | Owner::Game => game.load(field, row),
         }
     }
 

@@ -47,10 +47,8 @@ pub fn mixed_places(game: &View<Now>) -> Vec<Int<Now>> {
 /// Gives each of some places a new order.
 pub fn shuffle(game: &View<Now>, places: &[Int<Now>], luck: &mut Luck) {
     for &place in places {
-        let mut rows = table::rows_in(game, place);
-        rows.shuffle(luck);
-        table::reorder(game, place, &rows);
-        game.set_register(playout::WORK, game.register(playout::WORK) + rows.len());
+        table::rearrange(game, place, |rows| rows.shuffle(luck));
+        game.set_register(playout::WORK, game.register(playout::WORK) + table::count(game, place));
     }
 }
 

@@ -196,3 +196,20 @@ fn a_compiled_sum_over_copies_is_exact_up_to_the_limit_on_numbers() {
         game.play(check, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
     }
 }
+
+#[test]
+fn compiled_code_reads_a_copy_that_only_the_referee_has_changed() {
+    let text = "players.Ann.talismans = ['Gem']
+        stats.worth.of = 'talisman'
+        talismans.Gem.worth = 2
+        laws.Prize.on.period_end = ['points += 1 if any(it in things where it.worth > 2)']";
+    let scenario = crate::read(text).1;
+    for change in ["do for each it in Ann.things: it.worth = 7", "do give Ann Gem with worth = 7"] {
+        let mut game = lone(&scenario, Seed::Open(1), 1, Compiling::Always);
+        let script =
+            format!("next\nexpect Ann.points == 0\n{change}\nnext\nexpect Ann.points == 1");
+        for statement in crate::parse(&scenario, &script) {
+            game.play(&statement, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
+        }
+    }
+}

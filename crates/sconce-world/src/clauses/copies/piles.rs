@@ -109,25 +109,25 @@ pub fn shuffle(game: &View<Now>, place: Int<Now>, luck: (Option<Int<Now>>, u64),
     if game.plan.solving.is_some() && super::unordered::shuffle(game, place, named) {
         return;
     }
-    let rows = &mut table::rows_in(game, place)[..];
-    let draws = rows.len().saturating_sub(1);
-    if game.oracle().is_none() || game.lent().attendance.may_be_forced {
-        let count = rows.len();
-        dice::series(
-            game,
-            luck,
-            draws,
-            |done| count - done,
-            |done, drawn| rows.swap(done, done + drawn),
-        );
-    } else {
-        let span = merging::begin(game);
-        for done in 0..draws {
-            merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
-            rows.swap(done, done + draw_unlike(game, &rows[done..], named));
+    table::rearrange(game, place, |rows| {
+        let draws = rows.len().saturating_sub(1);
+        if game.oracle().is_none() || game.lent().attendance.may_be_forced {
+            let count = rows.len();
+            dice::series(
+                game,
+                luck,
+                draws,
+                |done| count - done,
+                |done, drawn| rows.swap(done, done + drawn),
+            );
+        } else {
+            let span = merging::begin(game);
+            for done in 0..draws {
+                merging::on_values(game, span, || rows[..done].iter().map(|row| row.get() as f64));
+                rows.swap(done, done + draw_unlike(game, &rows[done..], named));
+            }
         }
-    }
-    table::reorder(game, place, rows);
+    });
 }
 
 /// The solver draws one of some rows, taking copies that are alike as one. Those that are `named` differ from all others.
