@@ -12,10 +12,10 @@ use Common::{Fixed, Writable};
 const _: () = assert!(cfg!(target_endian = "little"), "fields are packed low byte first");
 
 pub const COLUMNS: usize = 40;
-pub(crate) const LISTS: usize = 18;
+pub(crate) const LISTS: usize = 19;
 /// A list has room for this much past its end, so that one check of where a row begins serves several rows.
 pub(crate) const SPARE_BYTES: u32 = 512;
-pub const REGISTERS: usize = 36;
+pub const REGISTERS: usize = 37;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 

@@ -43,8 +43,9 @@ pub use sconce_machine::{CAN_COMPILE, Compiling};
 pub use script::{Failure, Fault, Strictness};
 pub use search::people::{Chooser, Offer, PASS};
 pub use state::{
-    Account, Books, Cause, Decision, Detail, Event, Exchange, Having, Keeper, PileAt, Position,
-    Question, Rating, Reading, Reason, Roll, Shown, Side, Standing, Tally, Thought, Unfit, Written,
+    Account, Book, Books, Cause, Decision, Detail, Event, Exchange, Having, Keeper, PileAt,
+    Position, Question, Rating, Reading, Reason, Roll, Shown, Side, Standing, Tally, Thought,
+    Unfit, Written,
 };
 pub use stored::StateHash;
 pub use systems::schedule::{Clock, Phase};

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use sconce_rules::{RoomId, StatId};
 use sconce_scenario::{Cohort, Gauge, RuleSource, Scenario, ThingKind, Usable};
-use sconce_world::{Account, Books, Cause};
+use sconce_world::{Account, Book, Books, Cause};
 
 /// The gauges whose books are kept.
 pub const GAUGES: [Gauge; 3] = [Gauge::Health, Gauge::Points, Gauge::Macks];
@@ -73,8 +73,8 @@ impl Accounts {
                 cohort.policy.iter().flat_map(|policy| scenario.policies[policy.index()].lines());
             for (line, place) in lines.zip(0..) {
                 let counts = group.lines.entry((place, line.text.clone())).or_default();
-                for (count, account) in counts.iter_mut().zip([Account::Done, Account::Dropped]) {
-                    *count += books.sum(number, line.number, account);
+                for (count, book) in counts.iter_mut().zip([Book::Done, Book::Dropped]) {
+                    *count += books.sum(number, book, line.number);
                 }
             }
         }

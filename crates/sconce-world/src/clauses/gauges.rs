@@ -55,11 +55,7 @@ pub fn set<M: Machine>(game: &View<M>, seat: Int<M>, gauge: Gauge, after: Int<M>
     game.set(field(gauge), seat, after);
     if game.plan.keeps_books || hooks::has(game, hook) {
         game.when(after.is_not(before), || {
-            game.book(
-                seat,
-                (cause, move |cause| Account::Change(gauge, Cause::of::<Now>(cause.into()))),
-                after - before,
-            );
+            game.book(seat, (Book::Change(gauge), cause), after - before);
             hooks::raise(game, seat, hook, || Names::amount(before.over(gauge.parts())));
         });
     }

@@ -30,7 +30,7 @@ pub fn leave(game: &View<Now>, seat: Int<Now>) {
     for &gauge in Gauge::ALL {
         game.book(
             seat,
-            (0.into(), move |_| Account::Change(gauge, Cause::Membership)),
+            (Book::Change(gauge), Cause::Membership.code()),
             -gauges::value(game, seat, gauge),
         );
     }

@@ -2,7 +2,7 @@
 //!
 //! A step has a part for each seat, which threads can share, between two parts for the whole trial.
 
-use sconce_rules::{LawId, RoomId, limits};
+use sconce_rules::{LawId, limits};
 use sconce_scenario::{Formula, Hook, Law, ListId, Owner, Problem, RuleSource};
 
 use super::combat::disengage;
@@ -223,7 +223,7 @@ fn run_laws<M: Machine>(game: &View<M>, steps: fn(&Law) -> Option<ListId>) {
 fn open<M: Machine>(game: &View<M>) {
     if game.plan.keeps_books {
         players::each(game, |seat| {
-            let account = (players::room(game, seat), |room| Account::Periods(RoomId(room)));
+            let account = (Book::Periods, players::room(game, seat));
             game.when(players::is_present(game, seat), || game.book(seat, account, 1));
         });
     }

@@ -87,7 +87,7 @@ fn answer_by_policy<M: Machine>(
                 .filter(|line| line.action == Some(action));
             game.when(followed.is(policy), || {
                 picks::first_pick(game, seat, lines, |line, pick| {
-                    game.book(seat, (line.number.into(), Account::Done), 1);
+                    game.book(seat, (Book::Done, line.number.into()), 1);
                     pick.push(game)
                 })
             });

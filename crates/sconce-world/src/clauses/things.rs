@@ -72,7 +72,7 @@ fn add<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, more: Int<M>) {
 /// Copies come to a player, who has room for them. Each is an event of its own (L6), and each Ability
 /// arrives before any is destroyed, so it may be the one (5.4).
 pub fn gain<M: Machine>(game: &View<M>, seat: Int<M>, thing: Int<M>, copies: Int<M>) {
-    game.book(seat, (thing, |thing| Account::Met(Usable::Thing(ThingId(thing)))), 1);
+    game.book(seat, (Book::Met, Cause::Use(Usable::Thing(ThingId(0))).code_in(thing)), 1);
     let is_ability = is(game, thing, ThingKind::Ability);
     in_portions(game, copies, is_ability | hooks::has(game, Hook::Gain), |at_once| {
         add(game, seat, thing, at_once);

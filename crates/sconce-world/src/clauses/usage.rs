@@ -145,7 +145,7 @@ fn carry_out<M: Machine>(game: &View<M>, using: Using<M>) {
     let (Using { seat, usable, names, .. }, arguments) = (using, using.values(game));
     let (procedure, room, cause) =
         (game.scenario.procedure(usable), players::room(game, seat), Cause::Use(usable));
-    game.book(seat, (0.into(), move |_| Account::Met(usable)), 1);
+    game.book(seat, (Book::Met, cause.code()), 1);
     let earlier_uses = mark_use(game, seat, usable);
     let paid = spending::pay(game, seat, procedure.cost, cause);
     game.tell(|| Event::Used {

@@ -126,13 +126,7 @@ pub fn book_change<M: Machine>(
 ) {
     game.when(
         change.is_not(0) & (game.plan.keeps_books && game.scenario.stat(stat).kind == Type::Number),
-        || {
-            game.book(
-                seat,
-                (cause, move |cause| Account::StatChange(stat, Cause::of::<Now>(cause.into()))),
-                change,
-            )
-        },
+        || game.book(seat, (Book::StatChange(stat), cause), change),
     );
 }
 

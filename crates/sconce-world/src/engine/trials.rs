@@ -160,6 +160,7 @@ impl Trials {
             };
             swap_copies(&lent);
             let result = work(&mut lent, &self.spare_lists);
+            lent.view(0).post_entries();
             swap_copies(&lent);
             result
         })

@@ -1,11 +1,14 @@
 //! What a clause says to those who look on: events, the books, and failures.
 
+use std::cell::RefCell;
+
 use sconce_rules::PlayerId;
 use sconce_rules::number::{Flag, Int, Now};
 use sconce_scenario::Problem;
 
+use super::scratch::ENTRIES;
 use super::view::{Machine, View};
-use crate::state::{Account, Event, Identity, Notes, Oracle, Progress, pause};
+use crate::state::{Book, Event, Identity, Notes, Oracle, Progress, pause};
 
 impl<'a, M: Machine> View<'a, M> {
     /// The game, if its events are recorded. Such a game is always interpreted.
@@ -55,19 +58,20 @@ impl<'a, M: Machine> View<'a, M> {
         (seat.get() >= 0).then(|| PlayerId(self.get(Identity::PLAYER, seat).get() as u32))
     }
 
-    /// Adds to the account that `number` stands for, if books are kept.
+    /// Adds to the account that `number` stands for in a book, if books are kept. The entry waits for others.
     #[inline(always)]
-    pub fn book(
-        &self,
-        seat: Int<M>,
-        (number, account): (Int<M>, impl Fn(u32) -> Account + Send + Sync + 'static),
-        amount: impl Into<Int<M>>,
-    ) {
+    pub fn book(&self, seat: Int<M>, (book, number): (Book, Int<M>), amount: impl Into<Int<M>>) {
+        const MOST_WAITING: i64 = 3 * 512;
         if self.plan.keeps_books {
-            let code = account(0).code();
-            self.consult([seat, number, amount.into()], move |game, [seat, number, amount]| {
-                game.enter(seat.into(), (number as u32, code, &account), amount);
-                0
+            let number_of = || self.get(Identity::PLAYER, seat.max(0));
+            let is_player = seat.at_least(0) & (self.plan.players() > 0);
+            let player = self.either(is_player, number_of, || PlayerId::GAME.0.into());
+            self.push_all(ENTRIES, [player, book.code(number), amount.into()]);
+            self.rarely(self.register(ENTRIES.top).at_least(MOST_WAITING), || {
+                self.consult([], |game, []| {
+                    game.post_entries();
+                    0
+                });
             });
         }
     }
@@ -114,11 +118,16 @@ impl<'a, M: Machine> View<'a, M> {
 }
 
 impl View<'_, Now> {
-    #[inline(never)]
-    fn enter(&self, seat: Int<Now>, account: (u32, u64, &dyn Fn(u32) -> Account), amount: i64) {
-        if let Some(books) = self.lent().books {
-            books.borrow_mut().add(self.id(seat), account, amount);
+    /// Puts the entries that wait into the books.
+    pub fn post_entries(&self) {
+        if let Some(mut books) = self.lent().books.map(RefCell::borrow_mut) {
+            for at in (0..self.register(ENTRIES.top).get()).step_by(3) {
+                let [player, code, amount] =
+                    [0, 1, 2].map(|part| self.load(ENTRIES.entry, (at + part).into()).get());
+                books.add(PlayerId(player as u32), code, amount);
+            }
         }
+        self.set_register(ENTRIES.top, 0);
     }
 
     #[cold]

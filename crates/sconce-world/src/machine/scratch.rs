@@ -157,6 +157,9 @@ pub const VALUES: Stack =
 /// The bits of the choices for the arguments that are being gone through.
 pub const CHOICES: Stack =
     Stack { top: register(21, COUNT), entry: field((17, 2), 0, Width::I64, ANY_I64) };
+/// The player, the account and the amount of each entry that waits for the books.
+pub const ENTRIES: Stack =
+    Stack { top: register(26, COUNT), entry: field((18, 2), 0, Width::I64, ANY_I64) };
 /// The players or the rooms that are being looked through.
 pub const NEAR: Stack =
     Stack { top: register(9, COUNT), entry: field((12, 1), 0, Width::U32, SEAT) };

@@ -1,8 +1,8 @@
 //! The accounts that `--explain` keeps: where things came from, and where they went.
 
 use hashbrown::HashMap;
-use sconce_rules::number::Now;
-use sconce_rules::{PlayerId, RoomId, StatId};
+use sconce_rules::number::{Int, Now, Word};
+use sconce_rules::{Keyword, PlayerId, RoomId, StatId};
 use sconce_scenario::{Gauge, Scenario, Usable};
 
 use super::cause::Cause;
@@ -25,19 +25,49 @@ pub enum Account {
     Met(Usable),
 }
 
-impl Account {
-    pub(crate) fn code(self) -> u64 {
-        let of = |cause: Cause| cause.code::<Now>().get() as u32;
-        let (kind, subject, number) = match self {
-            Self::Change(gauge, cause) => (0, gauge as u32, of(cause)),
-            Self::StatChange(stat, cause) => (1, stat.0, of(cause)),
-            Self::Periods(room) => (2, 0, room.0),
-            Self::Done(line) => (3, 0, line),
-            Self::Dropped(line) => (4, 0, line),
-            Self::Fired(list) => (5, 0, list),
-            Self::Met(usable) => (6, 0, of(Cause::Use(usable))),
+/// The accounts of one kind, which a number tells apart: a cause's code, a room, a line or a list.
+#[derive(Clone, Copy)]
+pub enum Book {
+    Change(Gauge),
+    StatChange(StatId),
+    Periods,
+    Done,
+    Dropped,
+    Fired,
+    Met,
+}
+
+impl Book {
+    /// One of its accounts as a number, which compiled code can pass on.
+    #[inline(always)]
+    pub(crate) fn code<W: Word>(self, number: Int<W>) -> Int<W> {
+        let (kind, subject) = match self {
+            Self::Change(gauge) => (0, gauge as u32),
+            Self::StatChange(stat) => (1, stat.0),
+            Self::Periods => (2, 0),
+            Self::Done => (3, 0),
+            Self::Dropped => (4, 0),
+            Self::Fired => (5, 0),
+            Self::Met => (6, 0),
         };
-        u64::from(subject << 3 | kind) << 32 | u64::from(number)
+        number + (i64::from(subject << 3 | kind) << 32)
+    }
+}
+
+impl Account {
+    fn of(code: i64) -> Self {
+        let (subject, number) = ((code >> 35) as u32, code as u32);
+        let cause = || Cause::of::<Now>(number.into());
+        match code >> 32 & 7 {
+            0 => Self::Change(Gauge::ALL[subject as usize], cause()),
+            1 => Self::StatChange(StatId(subject), cause()),
+            2 => Self::Periods(RoomId(number)),
+            3 => Self::Done(number),
+            4 => Self::Dropped(number),
+            5 => Self::Fired(number),
+            _ if let Cause::Use(usable) = cause() => Self::Met(usable),
+            _ => unreachable!("no book has this code"),
+        }
     }
 }
 
@@ -46,13 +76,8 @@ impl Account {
 pub struct Books {
     /// Each player's cohort. Steps that have no `self` count for [`Books::GAME`].
     cohorts: Vec<u32>,
-    /// By the cohort, the number that was booked, and the [code](Account::code) of what 0 would stand for.
-    sums: HashMap<(u64, u64), (Account, i128)>,
-}
-
-#[inline(always)]
-fn key(cohort: u32, number: u32, code: u64) -> (u64, u64) {
-    (u64::from(cohort) << 32 | u64::from(number), code)
+    /// By the cohort and the [code](Book::code).
+    sums: HashMap<(u32, i64), i128>,
 }
 
 impl Books {
@@ -65,26 +90,18 @@ impl Books {
         self.cohorts = of_players.collect();
     }
 
-    /// Each cohort and account with a part of its sum.
+    /// Each cohort and account with its sum.
     pub fn sums(&self) -> impl Iterator<Item = (u32, Account, i128)> {
-        self.sums.iter().map(|(key, &(account, sum))| ((key.0 >> 32) as u32, account, sum))
+        self.sums.iter().map(|(&(cohort, code), &sum)| (cohort, Account::of(code), sum))
     }
 
-    /// The sum of the account that a `number` stands for.
-    pub fn sum(&self, cohort: u32, number: u32, account: fn(u32) -> Account) -> i128 {
-        self.sums.get(&key(cohort, number, account(0).code())).map_or(0, |it| it.1)
+    pub fn sum(&self, cohort: u32, book: Book, number: u32) -> i128 {
+        self.sums.get(&(cohort, book.code::<Now>(number.into()).get())).copied().unwrap_or(0)
     }
 
-    /// Adds to the account that a `number` stands for, among those whose first has this `code`.
     #[inline(always)]
-    pub(crate) fn add(
-        &mut self,
-        player: PlayerId,
-        (number, code, account): (u32, u64, &dyn Fn(u32) -> Account),
-        amount: i64,
-    ) {
+    pub(crate) fn add(&mut self, player: PlayerId, code: i64, amount: i64) {
         let cohort = self.cohorts.get(player.index()).copied().unwrap_or(Self::GAME);
-        self.sums.entry(key(cohort, number, code)).or_insert_with(|| (account(number), 0)).1 +=
-            i128::from(amount);
+        *self.sums.entry((cohort, code)).or_default() += i128::from(amount);
     }
 }

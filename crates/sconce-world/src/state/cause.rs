@@ -95,10 +95,10 @@ impl Cause {
         (i64::from(id) << Self::KIND_BITS | i64::from(kind)).into()
     }
 
-    /// The code of a cause like this one, whose room is 0, in another room.
+    /// The code of a cause like this one, whose room or thing is 0, with another.
     #[inline(always)]
-    pub(crate) fn code_in<W: Word>(self, room: Int<W>) -> Int<W> {
-        (room << Self::KIND_BITS) + self.code()
+    pub(crate) fn code_in<W: Word>(self, number: Int<W>) -> Int<W> {
+        (number << Self::KIND_BITS) + self.code()
     }
 
     /// The cause with this code, in code that is only ever interpreted.

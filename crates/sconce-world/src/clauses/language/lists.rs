@@ -11,7 +11,7 @@ use crate::clauses::{merging, players, runaway};
 use crate::machine::scratch::{FOUND, VALUES, deed};
 use crate::machine::*;
 use crate::plan::has_doer;
-use crate::state::Account;
+use crate::state::Book;
 
 impl<'a, 'p, M: Machine> Run<'a, 'p, M> {
     #[inline(always)]
@@ -83,7 +83,7 @@ fn run_steps<'p, M: Machine>(game: &View<M>, list: &'p Steps, run: &Run<'_, 'p, 
     frame.remember_runs(game);
     if let Some(number) = list.number.filter(|_| game.plan.keeps_books) {
         let own = frame.own.unwrap_or(NOBODY.into());
-        game.when(run.has_fired.get(), || game.book(own, (number.into(), Account::Fired), 1));
+        game.when(run.has_fired.get(), || game.book(own, (Book::Fired, number.into()), 1));
     }
 }
 

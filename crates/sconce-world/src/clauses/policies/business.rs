@@ -51,7 +51,7 @@ fn do_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line, in_turn: bool)
     game.require(game.own(Progress::TURN_IS_OVER).is(0) | !in_turn)?;
     game.require(!actions::is_forbidden(game, seat, deed))?;
     actions::take(game, seat, deed);
-    game.book(seat, (line.number.into(), Account::Done), 1);
+    game.book(seat, (Book::Done, line.number.into()), 1);
     hooks::finish_deed(game);
     Ok(())
 }

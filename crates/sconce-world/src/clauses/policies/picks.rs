@@ -118,7 +118,7 @@ fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Optio
         }
         (None, Some(choice)) => things::choose(game, attempt, choice)?,
         (None, None) => {
-            game.book(seat, (line.number.into(), Account::Done), 1);
+            game.book(seat, (Book::Done, line.number.into()), 1);
             return Ok(None);
         }
     };
@@ -297,14 +297,14 @@ pub fn carry_out<M: Machine>(
     );
     game.add_to_own(Tally::PICKS, 1);
     game.tell_if(line.is(NO_LINE), || Event::Compelled(game.id(seat)));
-    let book = |account: fn(u32) -> Account| {
+    let book = |book| {
         game.when(line.below(BY_A_MIND) & game.plan.keeps_books, || {
-            game.book(seat, (line, account), 1)
+            game.book(seat, (book, line), 1)
         })
     };
     let drop_it = || {
         game.add_to_own(Tally::DROPPED, 1);
-        book(Account::Dropped);
+        book(Book::Dropped);
         if let Some(game) = game.listener() {
             let [seat, object, amount, this, record] =
                 [seat, object, amount, this, record].map(|number| number.get().into());
@@ -315,7 +315,7 @@ pub fn carry_out<M: Machine>(
     };
     let take_it = || {
         actions::take(game, seat, deed);
-        book(Account::Done);
+        book(Book::Done);
     };
     game.when_else(
         game.or(is_fresh, || actions::refusals(game, seat, deed).is_empty()),
