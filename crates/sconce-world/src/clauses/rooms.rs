@@ -97,8 +97,8 @@ pub struct Near<M> {
 #[derive(Clone, Copy)]
 enum Among<M> {
     Everyone(By),
-    /// A bit for each seat.
-    Seats(Int<M>),
+    /// A bit for each, in their order.
+    Found(Int<M>, By),
     /// Where they begin on the stack.
     Listed(Int<M>),
 }
@@ -113,12 +113,13 @@ impl<M: Machine> Near<M> {
         work: impl FnOnce(Self) -> R,
     ) -> R {
         if !game.plan.is_indexed() || reach == Reach::House {
-            let are_found = reach == Reach::Room
-                && game.plan.players() >= WORTH_FINDING
-                && (by == By::Seat || game.plan.seating.is_by_number());
-            let among = match are_found {
-                true => Among::Seats(game.seats_with(Location::ROOM, room)),
-                false => Among::Everyone(by),
+            let seats = || game.seats_with(Location::ROOM, room);
+            let among = match by {
+                _ if reach != Reach::Room || game.plan.players() < WORTH_FINDING => {
+                    Among::Everyone(by)
+                }
+                By::Seat => Among::Found(seats(), by),
+                By::Definition => Among::Found(game.plan.seating.by_number(seats()), by),
             };
             return work(Self { among, count: game.plan.players().into() });
         }
@@ -139,11 +140,13 @@ impl<M: Machine> Near<M> {
     pub fn each<B: Body>(self, game: &View<M>, mut visit: impl FnMut(Int<M>) -> B) -> B {
         let seat_at = |at| match self.among {
             Among::Listed(start) => players::seated(game, game.load(NEAR.entry, start + at)),
-            Among::Everyone(By::Definition) => players::seat_of(game, at),
-            Among::Everyone(By::Seat) | Among::Seats(_) => at,
+            Among::Everyone(By::Definition) | Among::Found(_, By::Definition) => {
+                players::seat_of(game, at)
+            }
+            Among::Everyone(By::Seat) | Among::Found(_, By::Seat) => at,
         };
         match self.among {
-            Among::Seats(bits) => game.each_bit(bits, &mut visit),
+            Among::Found(bits, _) => game.each_bit(bits, |at| visit(seat_at(at))),
             _ => game.repeat(0, self.count, |at| visit(seat_at(at))),
         }
     }

@@ -49,6 +49,16 @@ impl Seating {
         self.1
     }
 
+    /// In a small game, makes a bit for each seat into a bit for each player.
+    pub fn by_number<W: Word>(&self, seats: Int<W>) -> Int<W> {
+        let (mut players, mut number) = (Int::from(0), 0);
+        for run in self.0.chunk_by(|&seat, &next| next == seat + 1) {
+            players = players | (seats >> run[0] & ((1_i64 << run.len()) - 1)) << number;
+            number += run.len();
+        }
+        players
+    }
+
     #[inline]
     pub fn seat(&self, player: PlayerId) -> Seat {
         Seat(self.0[player.index()])
