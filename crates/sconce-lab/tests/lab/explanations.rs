@@ -109,3 +109,13 @@ fn a_comparison_warns_of_rules_that_never_fired() {
         assert_eq!(warnings("laws.Luck.on.die = ['points += 1 if 1d500 == 1']", explains), "");
     }
 }
+
+#[test]
+fn an_action_that_is_open_to_sleepers_does_not_make_them_wait() {
+    let text = "script = 'next 3'\nordinances.Unused.open_to = 'anyone'\npolicies.idle = ['wait']
+        players = { Ann = { policy = 'idle', alertness = 0 }, Bo.policy = 'idle' }";
+    let findings = played(&study(text, "", 3).explaining(true), Goal::Trials(10));
+    let groups = findings.sampled.cells[0].accounts.groups.values();
+    let waits = groups.map(|group| group.lines.values().map(|it| it[0]).sum::<i128>());
+    assert_eq!(Vec::from_iter(waits), [0, 30]);
+}

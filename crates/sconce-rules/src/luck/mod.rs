@@ -181,7 +181,12 @@ impl Luck {
         // Blocks are counted in the bits above the largest player number.
         let [first, second, third, fourth] = lot.draw.counter(self.trial);
         let second = second + ((4 * lot.word as u32 + block + 1) << 25);
-        let words = self.scramble([first, second, third, fourth]).map(u64::from);
+        let words = match &self.seed {
+            // Several are drawn in a row, and separate words let the processor overlap them.
+            Seed::Open(key) => philox::philox(*key, [first, second, third, fourth]),
+            Seed::Sealed(secret) => hashed(secret, [first, second, third, fourth]),
+        };
+        let words = words.map(u64::from);
         [words[0] | words[1] << 32, words[2] | words[3] << 32]
     }
 

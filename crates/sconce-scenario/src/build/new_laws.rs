@@ -62,6 +62,15 @@ pub(crate) fn with_new_laws(
     so_far.load_of_laws = builder.laws(file.laws?, so_far.load_of_laws);
 
     let Builder { mut scenario, mut problems, uncompiled, .. } = builder;
+    // Rules read a stat differently once it has traits.
+    if scenario
+        .stats
+        .iter()
+        .zip(&earlier.stats)
+        .any(|(now, then)| now.has_traits != then.has_traits)
+    {
+        return None;
+    }
     let (warnings, lists) = (Warnings::default(), RefCell::new(so_far.lists));
     rules::compile(&mut scenario, uncompiled, (&warnings, &lists), &mut problems);
     so_far.lists = lists.into_inner();

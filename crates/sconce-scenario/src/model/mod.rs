@@ -271,15 +271,6 @@ impl Scenario {
         holdings.iter().map(|(thing, copies)| self.thing(thing).load * i64::from(copies)).sum()
     }
 
-    pub fn tags(&self, source: RuleSource) -> &[u32] {
-        match source {
-            RuleSource::Thing(id) => &self.thing(id).tags,
-            RuleSource::Law(id) => &self.laws[id.index()].tags,
-            RuleSource::Room(id) => &self.rooms.kind(id).tags,
-            RuleSource::Ordinance(id) => &self.ordinances[id.index()].tags,
-        }
-    }
-
     /// Its first warnings, a line each, as the reports of all jobs give them.
     pub fn warnings_in_brief(&self) -> Vec<String> {
         const MOST: usize = 20;

@@ -40,6 +40,12 @@ impl SourceKind {
     pub fn of<W: Word>(self, number: Int<W>) -> Int<W> {
         number * 4 + self as u32
     }
+
+    /// The number of the name that a source stands for, or -1 if that is of another kind.
+    #[inline]
+    pub fn number_in<W: Word>(self, source: Int<W>) -> Int<W> {
+        (source.at_least(0) & (source & 3).is(self as u32)).pick(source >> 2, -1)
+    }
 }
 
 impl RuleSource {

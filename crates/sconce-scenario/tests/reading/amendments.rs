@@ -25,6 +25,7 @@ fn only_a_new_law_with_a_new_name_spares_the_others() {
     for lines in [
         "amend laws.Old.in_force=false",
         "amend laws.Fine={}",
+        "amend stats.moves={}\namend laws.Boots.traits.moves=2",
         "amend laws.Blue={}",
         "amend laws.Tax={}, stats.debt={}",
         "amend laws.Tax.on.start='let due = 1'\namend laws.Due={}",

@@ -47,6 +47,7 @@ fn what_a_newcomer_might_guess_gets_the_way_to_write_it() {
         ("laws.A.would.gain = ['cancel']", "`on.gain`"),
         ("laws.A.on.fight_start = []", "`on.attack`"),
         ("ordinances.A.open_to = 'the dead'", "`anyone`"),
+        ("laws.A.on.fight_end = ['f()']\nprocedures.'f()' = ['opponent.calm = 1']", "an argument"),
         ("laws.A.lasts = 2", "a key of statuses"),
         ("talismans.A = { cost = { points = 2 } }", "`requires` and a step"),
         ("ordinances.A = { ongoing = true, open_to = 'anyone' }", "remove `open_to`"),

@@ -43,18 +43,22 @@ pub fn has_exit<M: Machine>(game: &View<M>, from: Int<M>, to: Int<M>) -> Flag<M>
         let [from, to] = [from, to].map(|room| RoomId(room as u32));
         game.scenario.rooms.kind(from).has_exit(from, to).into()
     };
-    let (rooms, count) = (&game.scenario.rooms, game.scenario.names.rooms.count());
-    if game.now().is_some() || count >= i64::BITS {
-        return game.consult([from, to], leads).is_not(0);
+    match exits_as_bits(game, from) {
+        Some(bits) => (bits >> to & 1).is_not(0),
+        None => game.consult([from, to], leads).is_not(0),
     }
+}
+
+/// A bit for each room that a room lists as an exit, where a small House is being compiled.
+#[inline(always)]
+pub fn exits_as_bits<M: Machine>(game: &View<M>, room: Int<M>) -> Option<Int<M>> {
+    let (rooms, count) = (&game.scenario.rooms, game.scenario.names.rooms.count());
     let exits_of = |from| {
-        rooms
-            .kind(RoomId(from))
-            .exits_from(RoomId(from))
-            .iter()
-            .fold(0, |bits, to| bits | 1 << to.0)
+        let exits = rooms.kind(RoomId(from)).exits_from(RoomId(from));
+        exits.iter().fold(0, |bits, to| bits | 1 << to.0)
     };
-    (game.look_up(from, count as usize, exits_of) >> to & 1).is_not(0)
+    (game.now().is_none() && count < i64::BITS)
+        .then(|| game.look_up(room, count as usize, exits_of))
 }
 
 /// Counts `members` against the limit on work, and tells whether they may be looked at.

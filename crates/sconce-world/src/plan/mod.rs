@@ -61,7 +61,7 @@ pub struct Plan {
     /// Each setting as a save would hold it, and whether each law is in force, unless play can change that.
     settings: [Option<i64>; Setting::ALL.len()],
     laws: Vec<Option<bool>>,
-    /// For each stat of copies, the least and the greatest that any has, unless play can change that.
+    /// For each stat, if it is of copies, the least and the greatest that any has, unless play can change that.
     ranges_on_copies: Vec<Option<[i64; 2]>>,
     pub keeps_books: bool,
     pub solving: Option<Solving>,
@@ -291,7 +291,7 @@ impl Plan {
 
     #[inline(always)]
     pub fn range_on_copies(&self, stat: &Stat) -> Option<[i64; 2]> {
-        self.ranges_on_copies[stat.column]
+        self.ranges_on_copies[self.scenario.stats.element_offset(stat)?]
     }
 
     /// Takes it that these steps will be run. Tells whether that is news.
@@ -303,8 +303,7 @@ impl Plan {
         let give_up = |effect| match effect {
             Effect::Enforces(law) => self.laws.get_mut(law.index())?.take().map(drop),
             Effect::WritesCopies(stat) => {
-                let column = self.scenario.stats.get(stat.index())?.column;
-                self.ranges_on_copies.get_mut(column)?.take().map(drop)
+                self.ranges_on_copies.get_mut(stat.index())?.take().map(drop)
             }
             _ => None,
         };
@@ -312,19 +311,19 @@ impl Plan {
     }
 }
 
-/// By the column of each stat. Each range has 0, which the rows that are no copy hold.
+/// Each range has 0, which the rows that are no copy hold.
 fn ranges_on_copies(scenario: &Scenario, so_far: &[&Globals]) -> Vec<Option<[i64; 2]>> {
-    let mut ranges = vec![None; scenario.values_of(Owner::Talisman)];
     let kinds = scenario.things.iter().map(|thing| &thing.stats[..]);
     let all = kinds.chain(so_far.iter().flat_map(|it| &it.copies).map(|copy| &copy.stats[..]));
-    // A player who searches imagines other values for a hidden stat.
-    let is_plain = |stat: &&Stat| stat.kind == Type::Number && stat.seen_by == SeenBy::All;
-    for stat in scenario.stats_of(Owner::Talisman).map(|it| it.1).filter(is_plain) {
+    let range_of = |stat: &Stat| {
         let values = all.clone().flat_map(|values| values.get(stat.columns())).flatten();
-        ranges[stat.column] =
-            Some(values.fold([0, 0], |[low, high], &value| [value.min(low), value.max(high)]));
-    }
-    ranges
+        values.fold([0, 0], |[low, high], &value| [value.min(low), value.max(high)])
+    };
+    // A player who searches imagines other values for a hidden stat.
+    let is_plain = |stat: &Stat| {
+        (stat.owner, stat.kind, stat.seen_by) == (Owner::Talisman, Type::Number, SeenBy::All)
+    };
+    scenario.stats.iter().map(|stat| is_plain(stat).then(|| range_of(stat))).collect()
 }
 
 /// Whether an event has `cause` and `doer` (M9.2).

@@ -213,3 +213,21 @@ fn compiled_code_reads_a_copy_that_only_the_referee_has_changed() {
         }
     }
 }
+
+#[test]
+fn a_stat_with_no_values_does_not_narrow_its_neighbour_on_a_copy() {
+    let text = "script = \"next\\njoin Ann\\nnext\\nexpect total == 42\"
+        talismans.Card.worth = 7
+        piles.deck = { of = 'game', talismans.Card = 3 }
+        laws.Count.each_period = ['total += sum(it in deck of it.worth)']
+        [stats]
+        seen = { of = 'talisman', per = 'player' }
+        worth = { of = 'talisman', seen_by = 'none' }
+        owed = { of = 'talisman', per = 'player' }
+        total.of = 'game'";
+    let scenario = crate::read(text).1;
+    let mut game = lone(&scenario, Seed::Open(1), 1, Compiling::Always);
+    for statement in &scenario.script {
+        game.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
+    }
+}

@@ -104,6 +104,12 @@ impl Parser<'_, '_> {
         if let Some(pile) = self.pile(word).filter(|&id| scenario.pile(id).owner == Owner::Game) {
             return typed((Expression::Pile(pile, None), Type::Pile));
         }
+        // The event's own name has hidden the field from the caller.
+        if word.is("opponent") && crate::names::fold(&self.scope.moment).contains("fight_end") {
+            let cause = "a formula or a procedure does not see the `opponent` of `on.fight_end`";
+            let fix = "pass it as an argument, or write `self.opponent` for a new fight's";
+            return Err(Problem::at(&word.place, cause).fix(fix));
+        }
         // Only the older fields win over a name.
         let is_name = || types::type_of_name(scenario, &word.text).is_some();
         let is_older = word.keyword::<Field>().is_some() || word.is(BASE_MAX_HEALTH);

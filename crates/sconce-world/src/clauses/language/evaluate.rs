@@ -1,8 +1,8 @@
 //! The meaning of an expression (L3). Scripts, policies, measures and rules all come here.
 
 use sconce_scenario::{
-    Bindings, Expression, Fact, Formula, Function, OfCopy, Operator, Property, RuleSource, Set,
-    ThingKind, Whose, is_true, named,
+    Bindings, Expression, Fact, Formula, Function, OfCopy, Operator, Property, Scenario, Set,
+    SourceKind, ThingKind, Whose, is_true, named,
 };
 
 use super::frame::Frame;
@@ -231,13 +231,8 @@ fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -
             named(value).at_least(0).select(kind.of(named(value)).over(1), value)
         }
         Expression::Tagged(source, tag) => {
-            let (source, tag) = (name(game, source, frame), *tag);
-            let has_tag = move |game: &View<Now>, [source]: [i64; 1]| {
-                RuleSource::from_value(source as f64)
-                    .is_some_and(|it| game.scenario.tags(it).contains(&tag))
-                    .into()
-            };
-            of(game, source, || game.consult([source], has_tag).within(0, 1).over(1))
+            let source = name(game, source, frame);
+            of(game, source, || is_tagged(game, source, *tag).count().over(1))
         }
         _ => unreachable!("`compound` has the others"),
     }
@@ -264,6 +259,23 @@ pub fn stat<M: Machine>(game: &View<M>, whose: &Whose, value: stats::Value<M>) -
     };
     let stored = if matches!(whose, Whose::Kind(_)) { of_kind() } else { value.get(game) };
     stats::from_stored(game, stat, stored).over(1)
+}
+
+fn is_tagged<M: Machine>(game: &View<M>, source: Int<M>, tag: u32) -> Flag<M> {
+    let has_it = |tags: &[u32]| i64::from(tags.contains(&tag));
+    let Scenario { laws, ordinances, .. } = game.scenario;
+    let if_it_is = |kind: SourceKind, read: &dyn Fn(Int<M>) -> Int<M>| {
+        let number = kind.number_in(source);
+        game.and(number.at_least(0), || read(number.max(0)).is_not(0))
+    };
+    if_it_is(SourceKind::Thing, &|id| counts::of_thing(game, id, |it| has_it(&it.tags)))
+        | if_it_is(SourceKind::Room, &|id| rooms::of_kind(game, id, |it| has_it(&it.tags)))
+        | if_it_is(SourceKind::Law, &|id| {
+            game.look_up(id, laws.len(), |id| has_it(&laws[id as usize].tags))
+        })
+        | if_it_is(SourceKind::Ordinance, &|id| {
+            game.look_up(id, ordinances.len(), |id| has_it(&ordinances[id as usize].tags))
+        })
 }
 
 fn fact<M: Machine>(game: &View<M>, which: Int<M>, fact: Fact) -> Real<M> {

@@ -11,7 +11,7 @@ use super::{gathered, operands, rolls};
 use crate::clauses::copies::table;
 use crate::clauses::rooms::{self, By, Near};
 use crate::clauses::{counts, players, stats};
-use crate::machine::scratch::{FOUND, NEAR};
+use crate::machine::scratch::{FOUND, NEAR, list_of};
 use crate::machine::*;
 use crate::state::RoomIndex;
 
@@ -171,6 +171,13 @@ pub fn each_if_any<M: Machine>(
         Set::Exits(room) => {
             let room = name(game, room, frame);
             given(room.at_least(0), &mut || {
+                let room = rooms::built(game, room);
+                if let Some(bits) = rooms::exits_as_bits(game, room) {
+                    let exits_of = |room| game.scenario.rooms.kind(room).exits_from(room).count();
+                    let count = game
+                        .look_up(room, most_members(game, set), |it| exits_of(RoomId(it)) as i64);
+                    return look_at(count, &mut || game.each_bit(bits, |exit| visit(exit.over(1))));
+                }
                 game.with_pushed(
                     NEAR,
                     || _ = game.consult([room], push_exits),
@@ -354,9 +361,13 @@ pub fn kept_count<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>) -> Op
 
 fn push_exits(game: &View<Now>, [room]: [i64; 1]) -> i64 {
     let room = RoomId(room as u32);
-    let mut exits: smallvec::SmallVec<[_; 16]> =
-        game.scenario.rooms.kind(room).exits_from(room).iter().collect();
-    exits.sort_unstable();
-    exits.into_iter().for_each(|exit| game.push(NEAR, exit.0.into()));
+    let start = game.register(NEAR.top).get() as usize;
+    let end = game.memory().with_list(list_of(NEAR.entry), |listed| {
+        listed.truncate(start);
+        game.scenario.rooms.kind(room).exits_from(room).iter().for_each(|exit| listed.push(exit.0));
+        listed[start..].sort_unstable();
+        listed.len()
+    });
+    game.set_register(NEAR.top, end);
     0
 }

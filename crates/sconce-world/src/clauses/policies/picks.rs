@@ -118,7 +118,8 @@ fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Optio
         }
         (None, Some(choice)) => things::choose(game, attempt, choice)?,
         (None, None) => {
-            game.book(seat, (Book::Done, line.number.into()), 1);
+            let is_awake = players::is(game, seat, condition::AWAKE);
+            game.when(is_awake, || game.book(seat, (Book::Done, line.number.into()), 1));
             return Ok(None);
         }
     };

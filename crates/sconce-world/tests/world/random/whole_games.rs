@@ -23,12 +23,13 @@ pot = { of = "game", min = 0, max = 99 }
 prized.holds = "copy"
 [rooms.Square]
 grid = [2, 2]
+tags = ["bright"]
 [statuses.Haste]
 lasts = $lasts
 traits = { moves = 1, armour = 1 }
 [talismans]
 Coin = { rank = 1, price = 1 }
-Gem = { rank = 2, each_copy = $flag, traits.armour = 1, on.period_end = ["gold += 1"] }
+Gem = { rank = 2, tags = ["bright"], each_copy = $flag, traits.armour = 1, on.period_end = ["gold += 1"] }
 Spell = { rank = 3, consumed = $flag, requires = "this.rank < 6", steps = ["this.rank += 1", "$step"] }
 [piles]
 market = { of = "game", shuffled = $flag, seen_by = "$hidden", talismans = { Coin = 5, Gem = 3, Spell = 2 } }
@@ -55,6 +56,7 @@ $block
 win self if any(line in [[1, 2, 3], [4, 5, 6]] where count(i in line where board[i] == self) == 3)
 '''
 [ordinances.Hire]
+tags = ["bright"]
 anywhere = true
 open_to = "$able"
 uses = $uses
@@ -121,7 +123,8 @@ pub const CHOICES: &[(&str, &str)] = &[
     ("terms", "true|card.rank <= 2|gold > -5 and who != self"),
     (
         "number",
-        "1|worth|twice(armour)|count(free)|sum(owes)|mood[wild]|room.x + room.y|deck[1].rank|prized.rank|[3, 5][pot % 3]",
+        "1|worth|twice(armour)|count(free)|sum(owes)|mood[wild]|room.x + room.y|deck[1].rank|prized.rank|[3, 5][pot % 3]\
+        |sum(r in exits of r.x)|exits[2].y|count(c in hand where c.tagged(bright))",
     ),
     (
         "rolled",
@@ -129,7 +132,7 @@ pub const CHOICES: &[(&str, &str)] = &[
     ),
     (
         "test",
-        "gold > 0|pot % 2 == 0|self in board|count(hand) > 2|owns(Haste) > 0|$number > 2|chance(1/3)",
+        "gold > 0|pot % 2 == 0|self in board|count(hand) > 2|owns(Haste) > 0|$number > 2|chance(1/3)|room.tagged(bright)",
     ),
     (
         "step",
@@ -150,7 +153,10 @@ pub const CHOICES: &[(&str, &str)] = &[
     ("sizes", "2|[0, 1]|[1, 2]|[1, 4]"),
     ("moment", "turn_start|turn_end|period_start|period_end|start"),
     ("change", "gain|lose|change.gold"),
-    ("reaction", "pot += 1|points += 1 if doer == self|points += 2 if cause == Hire"),
+    (
+        "reaction",
+        "pot += 1|points += 1 if doer == self|points += 2 if cause == Hire|points += 3 if cause.tagged(bright)",
+    ),
     ("guard", "amount += 0|redirect Ann 1|redirect Bo d3 if pot > 2"),
     ("ending", "pot += 1|win those(p in everyone where p.gold > 20)|end game if pot > 30"),
     (
