@@ -12,8 +12,25 @@ const FEW: usize = 16;
 /// A turn's words. Its place, its line and its seat come first, and it is ranked by them in that order.
 type Turn = [u32; PLACE.stride as usize / 4];
 
-/// Writes the order of the first `count` turns.
-pub fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
+/// Writes the order of the first `count` turns, of which there are some.
+#[inline(always)]
+pub fn put_in_order<M: Machine>(game: &View<M>, count: Int<M>, is_drawn: Flag<M>) {
+    let sort = || {
+        game.consult([count, is_drawn.count()], |game, [count, is_drawn]| {
+            sort(game, count as usize, is_drawn != 0)
+        });
+    };
+    if game.plan.players() > 2 {
+        return sort();
+    }
+    let [first, last] = [0.into(), count - 1].map(|turn| game.load(PLACE, turn));
+    game.reserve(ORDER, 2);
+    game.store(ORDER, 0.into(), last.below(first).count());
+    game.store(ORDER, 1.into(), first.below(last).count());
+    game.rarely(count.above(1) & first.is(last), sort);
+}
+
+fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
     let memory = game.memory();
     memory.with_list(list_of(PLACE), |turns| {
         memory.with_list(list_of(ORDER), |order| {

@@ -226,9 +226,8 @@ pub fn list<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2])
             _ => Lot::new(Use::Order(round), seat, 0),
         };
         let later = || Lot::next(game, Some(seat), key_of_choices()).bits(game);
-        let by_lot = || {
-            game.either(picks::is_later(game) & (round == Round::Picks), later, || lot.bits(game))
-        };
+        let first = || if game.plan.players() > 1 { lot.bits(game) } else { 0.into() };
+        let by_lot = || game.either(picks::is_later(game) & (round == Round::Picks), later, first);
         game.store(
             PLACE,
             turn,
@@ -248,9 +247,7 @@ pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
     game.set_register(LISTED, 0);
     game.until_done(|| {
         game.leave_if(count.is(0) | game.is_over(), Exit::Done)?;
-        game.consult([count, is_drawn(game).count()], |game, [count, is_drawn]| {
-            order::sort(game, count as usize, is_drawn != 0)
-        });
+        order::put_in_order(game, count, is_drawn(game));
         game.repeat(0, count, |place| {
             play_one(game, round, game.load(ORDER, place));
             game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
