@@ -1,6 +1,6 @@
 //! What a room is like, and who is in it.
 
-use sconce_rules::{RoomId, limits};
+use sconce_rules::{PlayerId, RoomId, limits};
 use sconce_scenario::{Place, Problem, Reach, RoomKind};
 
 use super::players;
@@ -43,22 +43,18 @@ pub fn has_exit<M: Machine>(game: &View<M>, from: Int<M>, to: Int<M>) -> Flag<M>
         let [from, to] = [from, to].map(|room| RoomId(room as u32));
         game.scenario.rooms.kind(from).has_exit(from, to).into()
     };
-    match exits_as_bits(game, from) {
-        Some(bits) => (bits >> to & 1).is_not(0),
-        None => game.consult([from, to], leads).is_not(0),
-    }
-}
-
-/// A bit for each room that a room lists as an exit, where a small House is being compiled.
-#[inline(always)]
-pub fn exits_as_bits<M: Machine>(game: &View<M>, room: Int<M>) -> Option<Int<M>> {
     let (rooms, count) = (&game.scenario.rooms, game.scenario.names.rooms.count());
+    if game.now().is_some() || count >= i64::BITS {
+        return game.consult([from, to], leads).is_not(0);
+    }
     let exits_of = |from| {
-        let exits = rooms.kind(RoomId(from)).exits_from(RoomId(from));
-        exits.iter().fold(0, |bits, to| bits | 1 << to.0)
+        rooms
+            .kind(RoomId(from))
+            .exits_from(RoomId(from))
+            .iter()
+            .fold(0, |bits, to| bits | 1 << to.0)
     };
-    (game.now().is_none() && count < i64::BITS)
-        .then(|| game.look_up(room, count as usize, exits_of))
+    (game.look_up(from, count as usize, exits_of) >> to & 1).is_not(0)
 }
 
 /// Counts `members` against the limit on work, and tells whether they may be looked at.
@@ -178,11 +174,16 @@ fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
             };
             seats.extend((0..game.plan.players() as u32).filter(is_there));
         }
-        if by == By::Definition || has_arrivals || exits.is_some() {
+        let (near, seating) = (&mut seats[start..], &game.plan.seating);
+        if by == By::Definition && !seating.is_by_number() {
+            near.iter_mut().for_each(|seat| *seat = game.id((*seat).into()).0);
+            near.sort_unstable();
+            near.iter_mut().for_each(|player| *player = seating.seat(PlayerId(*player)).0);
+        } else if has_arrivals || exits.is_some() {
+            near.sort_unstable();
+        }
+        if has_arrivals || exits.is_some() {
             let mut near = seats.split_off(start);
-            near.sort_unstable_by_key(
-                |&seat| if by == By::Seat { seat } else { game.id(seat.into()).0 },
-            );
             near.dedup();
             seats.append(&mut near);
         }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use sconce_rules::{PlayerId, RoomId, limits};
+use sconce_rules::{PlayerId, limits};
 use sconce_scenario::{Members, Per, Reach, Set, ThingKind, in_units, named};
 
 use super::evaluate::{self, holds_if_any, name, value};
@@ -10,8 +10,8 @@ use super::frame::Frame;
 use super::{gathered, operands, rolls};
 use crate::clauses::copies::table;
 use crate::clauses::rooms::{self, By, Near};
-use crate::clauses::{counts, players, stats};
-use crate::machine::scratch::{FOUND, NEAR, list_of};
+use crate::clauses::{counts, exits, players, stats};
+use crate::machine::scratch::{FOUND, NEAR};
 use crate::machine::*;
 use crate::state::RoomIndex;
 
@@ -171,24 +171,9 @@ pub fn each_if_any<M: Machine>(
         Set::Exits(room) => {
             let room = name(game, room, frame);
             given(room.at_least(0), &mut || {
-                let room = rooms::built(game, room);
-                if let Some(bits) = rooms::exits_as_bits(game, room) {
-                    let exits_of = |room| game.scenario.rooms.kind(room).exits_from(room).count();
-                    let count = game
-                        .look_up(room, most_members(game, set), |it| exits_of(RoomId(it)) as i64);
-                    return look_at(count, &mut || game.each_bit(bits, |exit| visit(exit.over(1))));
-                }
-                game.with_pushed(
-                    NEAR,
-                    || _ = game.consult([room], push_exits),
-                    |start, end| {
-                        look_at(end - start, &mut || {
-                            game.repeat(start, end, |at| {
-                                visit(rooms::built(game, game.load(NEAR.entry, at)).over(1))
-                            })
-                        })
-                    },
-                )
+                exits::with_listed(game, rooms::built(game, room), |count, nth| {
+                    look_at(count, &mut || game.repeat(0, count, |at| visit(nth(at).over(1))))
+                })
             })
         }
         Set::Range(ends) => {
@@ -357,17 +342,4 @@ pub fn kept_count<M: Machine>(game: &View<M>, set: &Set, frame: &Frame<M>) -> Op
         Set::Gathered(set) => Some(of(name(game, set, frame), gathered::count)),
         _ => as_place(game, set, frame).map(|place| of(place, table::count)),
     }
-}
-
-fn push_exits(game: &View<Now>, [room]: [i64; 1]) -> i64 {
-    let room = RoomId(room as u32);
-    let start = game.register(NEAR.top).get() as usize;
-    let end = game.memory().with_list(list_of(NEAR.entry), |listed| {
-        listed.truncate(start);
-        game.scenario.rooms.kind(room).exits_from(room).iter().for_each(|exit| listed.push(exit.0));
-        listed[start..].sort_unstable();
-        listed.len()
-    });
-    game.set_register(NEAR.top, end);
-    0
 }
