@@ -50,7 +50,7 @@ const GIVEN_NAMES: [(&str, &str); 20] = [
     ("attacking", "damage, `would.roll` and the combat formulas"),
     (
         "this",
-        "a Talisman's `requires`, `takes` and `steps`, and its other rules if it has `each_copy = true`",
+        "a Talisman's `requires`, `takes` and `steps`, and its traits, triggers and replacements if it has `each_copy = true`",
     ),
     ("cause", "`gain`, `lose`, `change` and `enter`"),
     ("doer", "`gain`, `lose`, `change` and `enter`"),

@@ -116,7 +116,7 @@ pub fn with_traits<M: Machine>(game: &View<M>, seat: Int<M>, id: StatId) -> Int<
 }
 
 /// Changes every value of every stat of one type. That is no change that a rule can watch.
-pub fn change_each(game: &View<Now>, kind: Type, change: &mut dyn FnMut(i64) -> i64) {
+pub fn change_each(game: &View<Now>, kind: Type, change: &mut impl FnMut(i64) -> i64) {
     for stat in game.scenario.stats.iter().filter(|stat| stat.kind == kind) {
         let owners = match stat.owner {
             Owner::Player => 0..game.plan.players() as i64,
@@ -124,11 +124,11 @@ pub fn change_each(game: &View<Now>, kind: Type, change: &mut dyn FnMut(i64) -> 
             Owner::Game => 0..1,
             Owner::Talisman => table::layout(game).places.into()..game.own(Notes::ROWS_USED).get(),
         };
-        for (owner, place) in
-            owners.flat_map(|owner| (0..stat.width).map(move |place| (owner, place)))
-        {
-            let value = Value { stat, owner: owner.into(), place: place.into() };
-            value.set(game, change(value.get(game).get()).into());
+        let (first, first_row) = Value { stat, owner: 0.into(), place: 0.into() }.address(game);
+        for row in owners.map(|owner| first_row + owner) {
+            for field in (0..stat.width as u32).map(|place| nth(first, place)) {
+                game.store(field, row, change(game.load(field, row).get()));
+            }
         }
     }
 }

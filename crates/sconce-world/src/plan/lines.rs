@@ -176,10 +176,12 @@ fn preconditions(scenario: &Scenario, line: &Line) -> Vec<Expression> {
     found
 }
 
+/// Whether no argument and no `this` bears on which targets a line can have.
 fn is_plain(scenario: &Scenario, line: &Line) -> bool {
-    line.arguments.is_empty()
-        && !copies_differ(scenario)
-        && !scenario.things.iter().any(|thing| thing.each_copy)
+    let asks_a_copy = matches!(line.action, Some(Action::Use(usable @ Usable::Thing(id), ..))
+        if scenario.procedure(usable).requires.is_some()
+            && (copies_differ(scenario) || scenario.thing(id).each_copy));
+    line.arguments.is_empty() && !asks_a_copy
 }
 
 fn own_parts(scenario: &Scenario, line: &Line) -> Vec<Formula> {

@@ -231,3 +231,14 @@ fn a_stat_with_no_values_does_not_narrow_its_neighbour_on_a_copy() {
         game.play(statement, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
     }
 }
+
+#[test]
+fn a_huge_room_shares_its_targets_although_copies_are_told_apart() {
+    let text = "script = 'next'\npolicies.brawler = ['attack random']
+        stats.wear.of = 'talisman'\ntalismans.Sword.each_copy = true
+        players.Crowd = { count = 8000, policy = 'brawler', talismans = ['Sword'] }";
+    let scenario = crate::read(text).1;
+    let mut game = lone(&scenario, Seed::Open(1), 1, Compiling::WhenWorthIt);
+    crate::play(&mut game, &scenario.script);
+    assert!(outcome(&mut game).1.exchanges > 4_000);
+}
