@@ -109,10 +109,10 @@ fn poker_is_played_nearly_as_well_as_it_can_be() {
         [policies]
         kings = ["perform Bet if hole[1] == King", "perform Match"]
         best = [
-          "perform Bet if count(shared) == 0 and bets == 0 and hole[1] != Jack",
+          "perform Bet if count(board) == 0 and bets == 0 and hole[1] != Jack",
           "perform Bet if hand_value == 4",
-          "perform Match if hand_value == 4 or count(shared) == 0",
-          "perform Bet if in_pot == 3 and bets == 0 and hand_value + shared[1].height > 3 + if(hole[1] == Jack, 1, 0)",
+          "perform Match if hand_value == 4 or count(board) == 0",
+          "perform Bet if in_pot == 3 and bets == 0 and hand_value + board[1].height > 3 + if(hole[1] == Jack, 1, 0)",
           "perform Fold if hole[1] != King",
           "perform Match",
         ]"#;
