@@ -48,13 +48,14 @@ pub(crate) enum Node {
         offset: u32,
         width: Width,
     },
-    /// A bit for each of four 32-bit words that is the one `wanted`.
+    /// A bit for each of some `fours` of 32-bit words that is the one `wanted`.
     Matches {
         address: u32,
         offset: u32,
+        fours: u8,
         wanted: Value,
     },
-    BytesIn(u8),
+    WordsIn(u8),
     Variable(u32),
     /// The result of the routine with this number.
     Call(Value),
@@ -79,7 +80,7 @@ impl Node {
             | Self::Call(a) => [a, none, none],
             Self::Load { address, .. } => [Value::Node(address), none, none],
             Self::Matches { address, wanted, .. } => [Value::Node(address), wanted, none],
-            Self::BytesIn(_) | Self::Variable(_) | Self::CallOut { .. } => [none; 3],
+            Self::WordsIn(_) | Self::Variable(_) | Self::CallOut { .. } => [none; 3],
         }
     }
 }

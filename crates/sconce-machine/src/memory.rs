@@ -15,7 +15,7 @@ pub const COLUMNS: usize = 40;
 pub(crate) const LISTS: usize = 19;
 /// A list has room for this much past its end, so that one check of where a row begins serves several rows.
 pub(crate) const SPARE_BYTES: u32 = 512;
-pub const REGISTERS: usize = 37;
+pub const REGISTERS: usize = 38;
 /// The first registers carry the arguments of a call.
 pub const ARGUMENTS: usize = 10;
 
@@ -102,13 +102,20 @@ pub enum Column<'a> {
 #[derive(Default)]
 pub struct Lists(pub(crate) [RefCell<Vec<u32>>; LISTS]);
 
-/// Where a region lies, and how many bytes of it native code may read and write.
+/// Where a region lies, and how many words of it native code may read and write.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Span {
     pub address: usize,
     pub readable: usize,
     pub writable: usize,
+}
+
+impl Span {
+    #[inline(always)]
+    fn new(first: *const u32, readable: usize, writable: usize) -> Self {
+        Self { address: first.expose_provenance(), readable, writable }
+    }
 }
 
 /// A column that any thread can be given.
@@ -132,13 +139,11 @@ const ABSENT: Words = Words::Common(Fixed(&[]));
 impl Words<'_> {
     #[inline(always)]
     fn span(self) -> Span {
-        let (start, bytes, is_writable) = match self {
-            Self::Common(Writable(words)) => (words.as_ptr().cast(), size_of_val(words), true),
-            Self::Common(Fixed(words)) => (words.as_ptr(), size_of_val(words), false),
-            Self::OfThread(words) => (words.as_ptr().cast(), size_of_val(words), true),
-        };
-        let writable = if is_writable { bytes } else { 0 };
-        Span { address: start.expose_provenance(), readable: bytes, writable }
+        match self {
+            Self::Common(Writable(all)) => Span::new(all.as_ptr().cast(), all.len(), all.len()),
+            Self::Common(Fixed(all)) => Span::new(all.as_ptr(), all.len(), 0),
+            Self::OfThread(all) => Span::new(all.as_ptr().cast(), all.len(), all.len()),
+        }
     }
 }
 
@@ -226,8 +231,8 @@ impl<'a> Memory<'a> {
         self.spans[column].set(span);
         self.columns[column] = words;
         let needed = self.shape.bytes[column].saturating_mul(self.units.max(1).into());
-        for (bits, bytes) in self.too_short.iter_mut().zip([span.readable, span.writable]) {
-            *bits = *bits & !(1 << column) | u64::from((bytes as u64) < needed) << column;
+        for (bits, words) in self.too_short.iter_mut().zip([span.readable, span.writable]) {
+            *bits = *bits & !(1 << column) | u64::from(4 * (words as u64) < needed) << column;
         }
     }
 
@@ -255,7 +260,7 @@ impl<'a> Memory<'a> {
 
     /// Every word of a column.
     pub fn words(&self, column: u8) -> impl Iterator<Item = u32> {
-        let words = self.spans[usize::from(column)].get().readable / 4;
+        let words = self.spans[usize::from(column)].get().readable;
         (0..words).map(move |at| self.word(Region::Column(column), at))
     }
 
@@ -352,7 +357,7 @@ impl<'a> Memory<'a> {
     }
 
     #[inline(always)]
-    pub fn bytes_in(&self, list: u8) -> usize {
+    pub fn words_in(&self, list: u8) -> usize {
         self.spans[COLUMNS + usize::from(list)].get().writable
     }
 
@@ -375,8 +380,7 @@ fn span_of(list: &mut Vec<u32>) -> Span {
     if !list.is_empty() && list.capacity() - list.len() < SPARE {
         list.reserve_exact(SPARE + list.len() / 4);
     }
-    let bytes = size_of_val(&list[..]);
-    Span { address: list.as_mut_ptr().expose_provenance(), readable: bytes, writable: bytes }
+    Span::new(list.as_mut_ptr(), list.len(), list.len())
 }
 
 /// The word in which a field begins, and the bits of it that come before the field.

@@ -131,14 +131,27 @@ fn a_quotient_by_a_constant_is_the_interpreters() {
 }
 
 #[test]
-fn four_words_are_matched_at_once() {
+fn several_words_are_matched_at_once() {
     let field = Field { range: [0, 9], ..WORD };
-    let found = run(
-        |builder, wanted, _| builder.matches(field, Later::constant(1), wanted).unwrap(),
-        (20, 1, &[7, 7, 3, 7, 9]),
-        &[[7, 0], [3, 0], [9, 0], [0, 0]],
-    );
-    assert_eq!(found, [0b0101, 0b0010, 0b1000, 0]);
+    for rows in [4, 8, 12, 16] {
+        let found = run(
+            |builder, wanted, _| builder.matches(field, (Later::constant(1), rows), wanted).unwrap(),
+            (68, 1, &[7, 7, 3, 7, 9, 3, 3, 3, 7, 9, 9, 7, 3, 7, 7, 7, 9]),
+            &[[7, 0], [3, 0], [9, 0], [0, 0]],
+        );
+        let all = [0b0111_0100_1000_0101, 0b0000_1000_0111_0010, 0b1000_0011_0000_1000, 0];
+        assert_eq!(found, all.map(|bits| bits & ((1 << rows) - 1)));
+    }
+}
+
+#[test]
+fn a_table_gives_its_entries_whether_or_not_it_fits_in_a_word() {
+    let sixteen = Vec::from_iter((0..16).rev());
+    for table in [&[1, 0, 1][..], &sixteen, &[-3, 9, 0], &[i64::MIN, i64::MAX], &[0, 1 << 31]] {
+        let indices = Vec::from_iter((0..20).map(|index| [index, 0]));
+        let found = run(|builder, at, _| builder.look_up(table.into(), at), (0, 1, &[]), &indices);
+        assert_eq!(found, Vec::from_iter((0..20).map(|at| table[at.min(table.len() - 1)])));
+    }
 }
 
 /// A load may be made later than it was written, but never past a store that can reach it.

@@ -11,7 +11,7 @@ use crate::clauses::arguments::{Arguments, Using, stated};
 use crate::clauses::copies::{piles, records, table};
 use crate::clauses::hooks::Names;
 use crate::clauses::language::evaluate;
-use crate::clauses::rooms::{self, By, Near};
+use crate::clauses::rooms::{By, Near};
 use crate::clauses::{choices, counts, fields, goals, players, spending, stats, statutes};
 use crate::engine::columns::rows_of;
 use crate::machine::*;
@@ -115,9 +115,7 @@ impl<'a> GameView<'a> {
     pub fn players_in(&self, room: RoomId) -> Vec<PlayerId> {
         let (game, room, mut players) = (self.0, room.0.into(), Vec::new());
         Near::with(game, room, (Reach::Room, By::Definition), |near| {
-            near.each(game, |seat| {
-                players.extend(rooms::is_in(game, seat, room).get().then(|| game.id(seat)))
-            });
+            near.each_in(game, room, |seat| players.push(game.id(seat)));
         });
         players
     }

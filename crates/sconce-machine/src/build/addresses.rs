@@ -27,6 +27,7 @@ impl Draft {
         let Field { region, stride, offset, width, .. } = field;
         let most = if region == Region::Registers { 8 * REGISTERS as u32 } else { MOST_BYTES };
         assert!(u64::from(offset) + u64::from(width.bytes()) <= stride.into() && stride <= most);
+        assert!(stride % 4 == 0);
         let unchecked = |row, writes| Node::Address { region, stride, row, writes, checks: None };
         let (address, added) = match region {
             Region::Registers => (self.values.pure(unchecked(row, true), ANY), 0),
@@ -104,8 +105,12 @@ impl Draft {
         while let Some(Node::Within(same, _)) = self.values.node(number) {
             number = same;
         }
-        match number {
-            Constant(number) if (0..below.into()).contains(&number) => TRUE,
+        match (number, self.values.node(number)) {
+            (Constant(most), _) | (_, Some(Node::Apply(Op::And, _, Constant(most))))
+                if (0..below.into()).contains(&most) =>
+            {
+                TRUE
+            }
             _ => self.values.pure(Node::Checked { number, below, for_each_unit }, ANY),
         }
     }

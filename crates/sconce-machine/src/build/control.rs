@@ -181,7 +181,10 @@ impl Draft {
     fn assume_equal(&mut self, value: Value, constant: i64) {
         self.facts.iter_mut().for_each(|facts| facts.settle(value, constant));
         if let (Some(Node::Apply(Op::Or, a, b)), 0) = (self.values.node(value), constant) {
-            [a, b].into_iter().for_each(|part| self.assume_equal(part, 0));
+            for part in [a, b] {
+                let is_zero = self.values.apply(Op::Is, part, FALSE);
+                self.assume(is_zero, true);
+            }
         }
     }
 

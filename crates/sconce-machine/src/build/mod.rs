@@ -120,20 +120,26 @@ impl Builder {
         }
     }
 
-    /// A bit for each of four rows, from `first` on, in which a field that is their one word has the value
-    /// `wanted`. That is in the field's range. It is `None` unless one check serves all four.
-    pub fn matches(&self, field: Field, first: Later, wanted: Later) -> Option<Later<'_>> {
-        let draft = &mut *self.0.borrow_mut();
-        let last = draft.values.apply(Op::Add, first.value(), Value::Constant(3));
+    /// A bit for each of 4, 8, 12 or 16 rows, from `first` on, in which a field that is their one word has the
+    /// value `wanted`. That is in the field's range. It is `None` unless one check serves them all.
+    pub fn matches(
+        &self,
+        field: Field,
+        (first, rows): (Later, u8),
+        wanted: Later,
+    ) -> Option<Later<'_>> {
+        assert!(matches!(rows, 4 | 8 | 12 | 16));
+        let (draft, later) = (&mut *self.0.borrow_mut(), u32::from(rows - 1));
+        let last = draft.values.apply(Op::Add, first.value(), Value::Constant(later.into()));
         let [(address, offset), last] =
             [first.value(), last].map(|row| draft.address(&self.1, field, row, false));
-        let matches = Node::Matches { address, offset, wanted: wanted.value() };
-        (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 12))
-            .then(|| Later::of(draft.define(matches, [0, 15])))
+        let matches = Node::Matches { address, offset, fours: rows / 4, wanted: wanted.value() };
+        (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 4 * later))
+            .then(|| Later::of(draft.define(matches, [0, (1 << rows) - 1])))
     }
 
-    pub fn bytes_in(&self, list: u8) -> Later<'_> {
-        Later::of(self.0.borrow_mut().define(Node::BytesIn(list), [0, i64::MAX]))
+    pub fn words_in(&self, list: u8) -> Later<'_> {
+        Later::of(self.0.borrow_mut().define(Node::WordsIn(list), [0, i64::MAX]))
     }
 
     /// The entry of `table` at `index`.
@@ -149,12 +155,18 @@ impl Builder {
         if range[0] == range[1] {
             return Later::of(Value::Constant(range[0]));
         }
-        // A short table of flags fits in one word.
-        if range == [0, 1] && table.len() < 64 {
-            let bits = table.iter().rev().fold(0, |bits, entry| bits << 1 | entry & 1);
-            let index = draft.values.apply(Op::Min, index.value(), Value::Constant(last as i64));
-            let shifted = draft.values.apply(Op::ShiftRight, Value::Constant(bits), index);
-            return Later::of(draft.values.apply(Op::And, shifted, TRUE));
+        // A short table of small entries fits in one word.
+        let bits = (range[1].abs_diff(range[0]).ilog2() + 1).next_power_of_two();
+        if bits < 64 && table.len() * bits as usize <= 64 {
+            let (values, mask) = (&mut draft.values, (1 << bits) - 1);
+            let packed = (table.iter().rev())
+                .fold(0, |packed, entry| packed << bits | entry.wrapping_sub(range[0]) & mask);
+            let index = values.apply(Op::Min, index.value(), Value::Constant(last as i64));
+            let place = values.apply(Op::Multiply, index, Value::Constant(bits.into()));
+            let shifted = values.apply(Op::ShiftRight, Value::Constant(packed), place);
+            let entry = values.apply(Op::And, shifted, Value::Constant(mask));
+            let entry = values.apply(Op::Add, entry, Value::Constant(range[0]));
+            return Later::of(values.within(entry, range));
         }
         let number = draft.tables.iter().position(|known| *known == table).unwrap_or_else(|| {
             draft.tables.push(table);

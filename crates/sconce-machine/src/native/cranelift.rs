@@ -202,12 +202,19 @@ impl Instructions for Writer<'_> {
         }
     }
 
-    fn matches(&mut self, (address, offset): (Value, i32), wanted: Value) -> Value {
+    fn matches(&mut self, (address, offset): (Value, i32), fours: u8, wanted: Value) -> Value {
         let wanted = self.code.ins().ireduce(I32, wanted);
         let wanted = self.code.ins().splat(I32X4, wanted);
-        let words = self.code.ins().load(I32X4, CHECKED, address, offset);
-        let are_equal = self.code.ins().icmp(IntCC::Equal, words, wanted);
-        self.code.ins().vhigh_bits(I64, are_equal)
+        // The last four stands in for those that are not there, and its further bits are dropped.
+        let mut are_equal = [wanted; 4];
+        for four in 0..fours.into() {
+            let words = self.code.ins().load(I32X4, CHECKED, address, offset + 16 * four as i32);
+            are_equal[four..].fill(self.code.ins().icmp(IntCC::Equal, wanted, words));
+        }
+        let [low, high] = [0, 2].map(|at| self.code.ins().snarrow(are_equal[at], are_equal[at + 1]));
+        let bytes = self.code.ins().snarrow(low, high);
+        let bits = self.code.ins().vhigh_bits(I64, bytes);
+        if fours == 4 { bits } else { self.code.ins().band_imm_u(bits, (1 << (4 * fours)) - 1) }
     }
 
     fn store(&mut self, width: Width, (address, offset): (Value, i32), value: Value) {

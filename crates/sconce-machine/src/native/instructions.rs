@@ -25,8 +25,8 @@ pub trait Instructions {
     fn select(&mut self, condition: Self::Value, a: Self::Value, b: Self::Value) -> Self::Value;
 
     fn load(&mut self, width: Width, at: (Self::Value, i32)) -> Self::Value;
-    /// A bit for each of four 32-bit words that is the one `wanted`.
-    fn matches(&mut self, at: (Self::Value, i32), wanted: Self::Value) -> Self::Value;
+    /// A bit for each of one to four `fours` of 32-bit words that is the one `wanted`.
+    fn matches(&mut self, at: (Self::Value, i32), fours: u8, wanted: Self::Value) -> Self::Value;
     fn store(&mut self, width: Width, at: (Self::Value, i32), value: Self::Value);
     /// Calls the [`Entry`](super::Entry) that is kept at an address.
     fn call(&mut self, kept_at: Self::Value, number: Self::Value) -> Self::Value;

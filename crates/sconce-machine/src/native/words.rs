@@ -21,16 +21,16 @@ impl Memory<'_> {
         &self,
         region: Region,
         at: usize,
-        bytes_of: fn(Span) -> usize,
+        words_of: fn(Span) -> usize,
         access: impl FnOnce(&AtomicU32) -> R,
     ) -> R {
         let span = self.spans[region.place()].get();
-        if at >= bytes_of(span) / 4 {
+        if at >= words_of(span) {
             out_of_reach();
         }
         let first = std::ptr::with_exposed_provenance::<AtomicU32>(span.address);
         // SAFETY: a span is of words that this memory has borrowed, and to which no `&mut` is alive, since that
-        // of a list is emptied while the list is lent. Only its `writable` bytes are stored to.
+        // of a list is emptied while the list is lent. Only its `writable` words are stored to.
         access(unsafe { &*first.add(at) })
     }
 }

@@ -173,7 +173,7 @@ impl Desk<'_> {
         let stamp = memory.get(scratch::pools::STAMP, 0);
         (ARGUMENTS..REGISTERS).for_each(|register| memory.set_argument(register, 0));
         memory.set(scratch::pools::STAMP, 0, (stamp + 1) & i64::from(i32::MAX));
-        if memory.bytes_in(exits) > 0 {
+        if memory.words_in(exits) > 0 {
             memory.with_list(exits, Vec::clear);
         }
     }

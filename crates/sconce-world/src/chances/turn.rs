@@ -4,8 +4,8 @@ use super::packing::{Reader, put, put_all};
 use crate::clauses::actions::Deed;
 use crate::clauses::choices::Pick;
 use crate::clauses::policies::figures;
-use crate::clauses::turns;
-use crate::machine::scratch::turns::{ACTION, AMOUNT, ARGUMENTS, LINE, LISTED, OBJECT, SEAT, THIS};
+use crate::clauses::{players, turns};
+use crate::machine::scratch::turns::{ACTION, AMOUNT, ARGUMENTS, LINE, OBJECT, SEAT, THIS};
 use crate::machine::scratch::{VALUES, list_of};
 use crate::machine::*;
 use crate::state::*;
@@ -19,17 +19,13 @@ pub struct Turn([u32; FIELDS.len()], Vec<u32>);
 impl Turn {
     /// A player's turn in any round but that of picks, if they have one.
     pub fn of(game: &View<Now>, round: Round, seat: Int<Now>) -> Option<Self> {
-        game.set_register(LISTED, 0);
-        turns::prepare(game, round, 1.into());
-        turns::list_one(game, round, seat);
-        let room = game.load(OBJECT, 0.into()).get() as u32;
-        (game.register(LISTED).get() > 0)
+        let room = players::room(game, seat).get() as u32;
+        (turns::takes_part(game, round, seat).get())
             .then(|| Self([seat.get() as u32, 0, room, 0, 0, 0], Vec::new()))
     }
 
     /// What a player picks by their policy, or because they must.
     pub fn picked(game: &View<Now>, seat: Int<Now>) -> Option<Self> {
-        game.set_register(LISTED, 0);
         turns::prepare(game, Round::Picks, 1.into());
         FIELDS.into_iter().for_each(|field| game.store(field, 0.into(), 0));
         figures::work_out(game, Round::Picks);

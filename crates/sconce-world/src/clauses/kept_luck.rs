@@ -10,7 +10,7 @@ use sconce_rules::PlayerId;
 use sconce_rules::luck::{Draw, Seed, lanes};
 
 use super::luck::{Lot, Use, is_attended};
-use crate::machine::scratch::luck::{SKIPPED, SKIPS, TAG, WORD};
+use crate::machine::scratch::luck::{SKIPPED, SKIPPED_PLAYERS, SKIPS, TAG, WORD};
 use crate::machine::scratch::{PLAYOUT, list_of};
 use crate::machine::*;
 use crate::state::*;
@@ -66,11 +66,9 @@ impl<M: Machine> Place<M> {
             }
         };
         let kind = (lot.earlier.min(MOST_EARLIER) << 50) + (i64::from(kind + 1) << 26);
-        let trial = match game.plan.shape.is_single {
-            true => game.trial,
-            false => game.trial - game.register(SKIPPED),
-        };
-        let row = lot.owner.map_or(trial, |seat| trial * game.plan.players() + seat);
+        let (row, skipped) =
+            lot.owner.map_or((game.trial, SKIPPED), |seat| (game.row(seat), SKIPPED_PLAYERS));
+        let row = if game.plan.shape.is_single { row } else { row - game.register(skipped) };
         Some(Self { group, kind, runs_kept, row })
     }
 
@@ -104,6 +102,7 @@ pub fn note_place<M: Machine>(game: &View<M>, place: Int<M>) {
     if !game.plan.shape.is_single {
         game.set_register(SKIPS, 1);
         game.set_register(SKIPPED, game.trial - place);
+        game.set_register(SKIPPED_PLAYERS, (game.trial - place) * game.plan.players());
     }
 }
 

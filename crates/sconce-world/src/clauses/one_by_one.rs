@@ -11,7 +11,7 @@ use super::luck::{Lot, Use};
 use super::policies::figures;
 use super::statutes::setting;
 use super::{counts, minds, players, turns};
-use crate::machine::scratch::turns::{IS_LATER, LISTED, SEAT};
+use crate::machine::scratch::turns::{IS_LATER, SEAT};
 use crate::machine::scratch::{FOUND, VALUES, list_of};
 use crate::machine::*;
 use crate::state::*;
@@ -182,7 +182,6 @@ pub fn may_pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
 /// The player picks from the game as it now stands, and does it at once. Tells whether they have.
 fn pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
     game.restoring(VALUES, || {
-        game.set_register(LISTED, 0);
         turns::prepare(game, Round::Picks, 1.into());
         figures::work_out(game, Round::Picks);
         let has_pick = game.with_register(IS_LATER, game.own(Progress::PICKS).min(1), || {

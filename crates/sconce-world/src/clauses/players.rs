@@ -42,6 +42,8 @@ pub fn seat_of<M: Machine>(game: &View<M>, player: Int<M>) -> Int<M> {
     let look_up = || {
         if game.plan.seating.is_by_number() {
             player.within(range[0], range[1])
+        } else if !game.plan.is_indexed() {
+            game.look_up(player, seats.len(), |player| seats[player as usize].into())
         } else {
             game.load(column, player)
         }

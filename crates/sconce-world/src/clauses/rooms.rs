@@ -136,6 +136,23 @@ impl<M: Machine> Near<M> {
         })
     }
 
+    /// Shows `visit` those who are in the `room` that these are near. It must not move anyone.
+    #[inline(always)]
+    pub fn each_in<B: Body>(
+        self,
+        game: &View<M>,
+        room: Int<M>,
+        mut visit: impl FnMut(Int<M>) -> B,
+    ) -> B {
+        self.each(game, |seat| {
+            let is_there = match self.among {
+                Among::Found(..) => true.into(),
+                _ => players::room(game, seat).is(room),
+            };
+            game.when(is_there & players::is_present(game, seat), || visit(seat))
+        })
+    }
+
     #[inline(always)]
     pub fn each<B: Body>(self, game: &View<M>, mut visit: impl FnMut(Int<M>) -> B) -> B {
         let seat_at = |at| match self.among {
@@ -192,11 +209,6 @@ fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
     game.set_register(NEAR.top, end);
     game.set_register(LAST_PLACE, place);
     0
-}
-
-#[inline(always)]
-pub fn is_in<M: Machine>(game: &View<M>, seat: Int<M>, room: Int<M>) -> Flag<M> {
-    players::room(game, seat).is(room) & players::is_present(game, seat)
 }
 
 /// Notes that a player has come into a room, for the index.

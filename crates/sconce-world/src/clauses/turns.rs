@@ -17,7 +17,7 @@ use crate::state::*;
 
 /// Whether a player may have a deed in any round but that of picks, as it begins.
 #[inline(always)]
-fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M> {
+pub fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M> {
     match round {
         Round::Exchanges => exchange::fights_on(game, seat),
         Round::FightEnds => disengage::began_one_that_ends(game, seat),
@@ -40,7 +40,8 @@ fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Flag<M>
 
 #[inline(always)]
 pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
-    let policy = game.get(Identity::POLICY, seat);
+    let last = game.scenario.policies.len() as i64 - 1;
+    let policy = game.get(Identity::POLICY, seat).within(-1, last);
     match policies {
         &[only] => policy.is(only),
         _ => game
@@ -180,11 +181,11 @@ pub fn pick_once_more<M: Machine>(game: &View<M>) -> Flag<M> {
     has_picks
 }
 
-/// Adds a player's turn to those that are listed, if they have one. There must be room for it.
+/// Writes a player's turn at this place, where there must be room for it. Tells whether they have one.
 #[inline(always)]
-pub fn list_one<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) {
-    let turn = game.register(LISTED);
-    let has_turn = match round {
+fn list_one<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, turn: Int<M>) -> Flag<M> {
+    game.store(SEAT, turn, seat);
+    match round {
         Round::Picks if game.plan.rounds.repeats_picks => {
             let is_picking =
                 !picks::is_later(game) | counts::mark(game, Some(seat), Mark::Picking).is_not(0);
@@ -196,18 +197,18 @@ pub fn list_one<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) {
         Round::Picks => game.and(!one_by_one::applies(game), || choose(game, seat, turn)),
         _ => {
             game.store(LINE, turn, 0);
-            game.store(OBJECT, turn, players::room(game, seat));
+            if round == Round::RoomEffects {
+                game.store(OBJECT, turn, players::room(game, seat));
+            }
             takes_part(game, round, seat)
         }
-    };
-    game.store(SEAT, turn, seat);
-    game.set_register(LISTED, turn + has_turn.count());
+    }
 }
 
-/// Makes ready to list the turns of so many more players.
+/// Makes ready to list the turns of so many players.
 #[inline(always)]
 pub fn prepare<M: Machine>(game: &View<M>, round: Round, players: Int<M>) {
-    game.reserve(SEAT, game.register(LISTED) + players);
+    game.reserve(SEAT, players);
     if round == Round::Picks {
         picks::forget_pools(game);
     }
@@ -216,10 +217,14 @@ pub fn prepare<M: Machine>(game: &View<M>, round: Round, players: Int<M>) {
 /// Lists the turns of the players at some positions, each with its place in the order. In a large game
 /// the positions are those of the index of rooms, and in a small one they are seats.
 pub fn list<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
-    let listed = game.register(LISTED);
+    let listed = game.variable(0);
     prepare(game, round, end - first);
-    game.repeat(first, end, |position| list_one(game, round, rooms::seat_at(game, position)));
-    game.repeat(listed, game.register(LISTED), |turn| {
+    game.repeat(first, end, |position| {
+        let has_turn = list_one(game, round, rooms::seat_at(game, position), listed.get());
+        listed.set(listed.get() + has_turn.count());
+    });
+    game.set_register(LISTED, listed.get());
+    game.repeat(0, listed.get(), |turn| {
         let seat = players::seated(game, game.load(SEAT, turn));
         let lot = match round {
             Round::Picks => Lot::new(Use::Action(0), seat, word::ORDER),
@@ -244,7 +249,6 @@ pub fn is_drawn<M: Machine>(game: &View<M>) -> Flag<M> {
 /// Plays the turns that have been listed, in their order, until the game is over.
 pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
     let count = game.register(LISTED);
-    game.set_register(LISTED, 0);
     game.until_done(|| {
         game.leave_if(count.is(0) | game.is_over(), Exit::Done)?;
         order::put_in_order(game, count, is_drawn(game));

@@ -150,14 +150,14 @@ impl<'b> Machine for Later<'b> {
         compiler.builder.set(field, row, value);
     }
 
-    fn matches(compiler: &'b Compiler, field: Field, first: Self, wanted: Self) -> Option<Self> {
-        compiler.builder.matches(field, first, wanted)
+    fn matches(compiler: &'b Compiler, field: Field, rows: (Self, u8), wanted: Self) -> Option<Self> {
+        compiler.builder.matches(field, rows, wanted)
     }
 
     fn count_effort(_: &'b Compiler) {}
 
-    fn bytes_in(compiler: &'b Compiler, list: u8) -> Self {
-        compiler.builder.bytes_in(list)
+    fn words_in(compiler: &'b Compiler, list: u8) -> Self {
+        compiler.builder.words_in(list)
     }
 
     fn declare(compiler: &'b Compiler, kind: Kind, first: Self) -> Self {
@@ -225,7 +225,7 @@ impl<'b> Machine for Later<'b> {
         compiler.limit.set(limit.min(compiler.builder.size().saturating_add(most)));
         let (mut body, mut result) = (Some(body), None);
         compiler.builder.try_out(&mut || {
-            result = body.take().map(|body| body(Int::of(compiler.builder.bytes_in(0))));
+            result = body.take().map(|body| body(Int::of(compiler.builder.words_in(0))));
         });
         let is_whole = !compiler.is_full();
         compiler.limit.set(limit);

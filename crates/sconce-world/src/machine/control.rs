@@ -275,10 +275,10 @@ impl<'a, M: Machine> View<'a, M> {
         self.when(bits.is_not(0), || {
             B::of(self.scope(Exit::Loop, || {
                 M::forever(self.context, || {
-                    let (bits, rest) = (left.get(), left.get() & (left.get() - 1));
-                    left.set(rest);
+                    let bits = left.get();
                     body(bits.lowest_bit().within(0, highest.into())).flow()?;
-                    self.leave_if(rest.is(0), Exit::Loop)
+                    left.set(bits & (bits - 1));
+                    self.leave_if(left.get().at_most(0), Exit::Loop)
                 })
             }))
         })

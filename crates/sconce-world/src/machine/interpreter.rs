@@ -140,7 +140,7 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn matches(_: &Lent, _: Field, _: Self, _: Self) -> Option<Self> {
+    fn matches(_: &Lent, _: Field, _: (Self, u8), _: Self) -> Option<Self> {
         None
     }
 
@@ -152,8 +152,8 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn bytes_in(lent: &Lent, list: u8) -> Self {
-        lent.memory.bytes_in(list) as i64
+    fn words_in(lent: &Lent, list: u8) -> Self {
+        lent.memory.words_in(list) as i64
     }
 
     #[inline(always)]

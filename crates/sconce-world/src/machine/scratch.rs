@@ -88,7 +88,7 @@ pub mod turns {
     pub const LINE: Field = field(TURNS, 1, Width::U32, COUNT);
     pub const SEAT: Field = field(TURNS, 2, Width::U32, super::SEAT);
     pub const ACTION: Field = field(TURNS, 3, Width::U32, COUNT);
-    /// The seat of a pick's target, or the number of its room. In other rounds it is the player's room.
+    /// The seat of a pick's target, or the number of its room. For the effects of rooms it is the player's room.
     pub const OBJECT: Field = field(TURNS, 4, Width::U32, super::SEAT);
     pub const AMOUNT: Field = field(TURNS, 5, Width::I32, [i32::MIN as i64, i32::MAX as i64]);
 
@@ -129,9 +129,11 @@ pub mod pools {
 pub mod luck {
     use super::*;
 
-    /// Whether rows are counted among the trials that are playing, and how many earlier trials are not.
+    /// Whether rows are counted among the trials that are playing, how many earlier trials are not, and how many
+    /// players those have.
     pub const SKIPS: Field = register(22, [0, 1]);
     pub const SKIPPED: Field = register(23, [0, u16::MAX as i64]);
+    pub const SKIPPED_PLAYERS: Field = register(27, COUNT);
 
     pub const TAG: Field = field((8, 2), 0, Width::I64, ANY_I64);
     pub const WORD: Field = field((9, 1), 0, Width::U32, COUNT);
@@ -201,11 +203,11 @@ impl<M: Machine> View<'_, M> {
     /// Makes sure that the list of this field has so many rows. New ones are 0.
     #[inline(always)]
     pub fn reserve(&self, field: Field, rows: impl Into<Int<M>>) {
-        let (list, bytes) = (list_of(field), rows.into() * field.stride);
-        self.rarely(Int::of(M::bytes_in(self.context, list)).below(bytes), || {
-            self.consult([bytes], move |game, [bytes]| {
+        let (list, needed) = (list_of(field), rows.into() * (field.stride / 4));
+        self.rarely(Int::of(M::words_in(self.context, list)).below(needed), || {
+            self.consult([needed], move |game, [needed]| {
                 game.memory().with_list(list, |words| {
-                    words.resize((bytes as usize / 4).max(words.len() * 5 / 4), 0)
+                    words.resize((needed as usize).max(words.len() * 5 / 4), 0)
                 });
                 0
             });

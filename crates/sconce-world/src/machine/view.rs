@@ -38,11 +38,15 @@ pub trait Machine: Word {
 
     fn store(context: Self::Context<'_>, field: Field, row: Self, value: Self);
 
-    /// A bit for each of four rows in which a field has a value, if the machine can test them at once.
-    fn matches(context: Self::Context<'_>, field: Field, first: Self, wanted: Self)
-    -> Option<Self>;
+    /// A bit for each of some rows in which a field has a value, if the machine can test them at once.
+    fn matches(
+        context: Self::Context<'_>,
+        field: Field,
+        first_and_count: (Self, u8),
+        wanted: Self,
+    ) -> Option<Self>;
 
-    fn bytes_in(context: Self::Context<'_>, list: u8) -> Self;
+    fn words_in(context: Self::Context<'_>, list: u8) -> Self;
 
     /// Counts a little of the work that compiling would spare.
     fn count_effort(context: Self::Context<'_>);
@@ -163,11 +167,13 @@ impl<'a, M: Machine> View<'a, M> {
     pub fn seats_with(&self, field: Field, wanted: Int<M>) -> Int<M> {
         let (mut bits, mut seat, end) = (Int::from(0), 0, self.plan.players());
         while seat < end {
-            let four = (seat + 4 <= end && self.among_earlier.is_none()).then(|| {
-                M::matches(self.context, field, self.row(seat.into()).word(), wanted.word())
+            let many = (end - seat).min(16) / 4 * 4;
+            let at_once = (many > 0 && self.among_earlier.is_none()).then(|| {
+                let rows = (self.row(seat.into()).word(), many as u8);
+                M::matches(self.context, field, rows, wanted.word())
             });
-            let (found, seats) = match four.flatten() {
-                Some(four) => (Int::of(four), 4),
+            let (found, seats) = match at_once.flatten() {
+                Some(found) => (Int::of(found), many),
                 None => (self.get(field, seat.into()).is(wanted).count(), 1),
             };
             (bits, seat) = (bits | found << seat, seat + seats);

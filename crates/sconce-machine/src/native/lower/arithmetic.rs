@@ -60,6 +60,7 @@ impl<I: Instructions> Lowering<'_, I> {
     pub(super) fn times(&mut self, value: I::Value, factor: i64) -> I::Value {
         match factor {
             1 => value,
+            2 => self.code.apply(Op::Add, value, value),
             2.. if factor.count_ones() == 1 => {
                 self.with_constant(Op::ShiftLeft, value, factor.ilog2().into())
             }

@@ -46,10 +46,10 @@ pub fn pinned(function: &Function, needed: &(Vec<bool>, Vec<bool>)) -> Vec<bool>
             Node::Load { address, offset, width } => {
                 timeline.may_change(at, &Bytes(address, offset..offset + width.bytes()))
             }
-            Node::Matches { address, offset, .. } => {
-                timeline.may_change(at, &Bytes(address, offset..offset + 16))
+            Node::Matches { address, offset, fours, .. } => {
+                timeline.may_change(at, &Bytes(address, offset..offset + 16 * u32::from(fours)))
             }
-            Node::BytesIn(_) | Node::Variable(_) | Node::Call(_) | Node::CallOut { .. } => true,
+            Node::WordsIn(_) | Node::Variable(_) | Node::Call(_) | Node::CallOut { .. } => true,
             _ => false,
         };
         let time = if pinned[at] { timeline.defined[at] } else { timeline.last_used[at] };

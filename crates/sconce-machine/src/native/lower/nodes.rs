@@ -60,7 +60,7 @@ impl<I: Instructions> Lowering<'_, I> {
                 let (is_first, place, row) =
                     (row == Value::Constant(0), region.place(), self.int(row));
                 if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
-                    return self.row_of_list(place, (row, if is_first { 1 } else { stride }));
+                    return self.row_of_list(place, (row, if is_first { 4 } else { stride }));
                 }
                 match checks {
                     Some(checks) => checks.into_iter().for_each(|check| _ = self.int(check)),
@@ -81,11 +81,11 @@ impl<I: Instructions> Lowering<'_, I> {
                 let at = self.field(address, offset);
                 self.code.load(width, at)
             }
-            Node::Matches { address, offset, wanted } => {
+            Node::Matches { address, offset, fours, wanted } => {
                 let (wanted, at) = (self.int(wanted), self.field(address, offset));
-                self.code.matches(at, wanted)
+                self.code.matches(at, fours, wanted)
             }
-            Node::BytesIn(list) => {
+            Node::WordsIn(list) => {
                 self.span(Region::List(list).place(), offset_of!(Span, writable))
             }
             Node::Variable(variable) => {
@@ -156,19 +156,22 @@ impl<I: Instructions> Lowering<'_, I> {
 
     /// A row that begins in a list ends within its spare bytes, even if its place has overflowed.
     fn row_of_list(&mut self, place: usize, (row, stride): (I::Value, u32)) -> I::Value {
-        let start = self.times(row, stride.into());
-        let bytes = self.span(place, offset_of!(Span, writable));
-        self.stop_unless_below(start, bytes);
+        let start = self.times(row, (stride / 4).into());
+        let words = self.span(place, offset_of!(Span, writable));
+        self.stop_unless_below(start, words);
         let first = self.span(place, offset_of!(Span, address));
-        self.code.apply(Op::Add, first, start)
+        self.entry_of(first, start, 4)
     }
 
     fn check_against_span(&mut self, region: Region, (row, stride): (I::Value, u32), writes: bool) {
         let part = if writes { offset_of!(Span, writable) } else { offset_of!(Span, readable) };
-        let bytes = self.span(region.place(), part);
-        let rows = match stride.is_power_of_two() {
-            true => self.with_constant(Op::ShiftRight, bytes, stride.ilog2().into()),
-            false => self.code.quotient(bytes, stride.into()),
+        let words = self.span(region.place(), part);
+        let rows = match stride / 4 {
+            1 => words,
+            each if each.is_power_of_two() => {
+                self.with_constant(Op::ShiftRight, words, each.ilog2().into())
+            }
+            each => self.code.quotient(words, each.into()),
         };
         self.stop_unless_below(row, rows);
     }

@@ -180,10 +180,14 @@ impl Instructions for Writer {
         self.result(Kind::Int)
     }
 
-    fn matches(&mut self, at: (Value, i32), wanted: Value) -> Value {
-        self.at(at).v128_load(UNALIGNED);
-        let mut code = self.with(&[wanted]);
-        code.i32_wrap_i64().i32x4_splat().i32x4_eq().i32x4_bitmask().i64_extend_i32_u();
+    fn matches(&mut self, (address, offset): (Value, i32), fours: u8, wanted: Value) -> Value {
+        self.code().i32_const(0);
+        for four in 0..fours.into() {
+            self.at((address, offset + 16 * four)).v128_load(UNALIGNED);
+            self.with(&[wanted]).i32_wrap_i64().i32x4_splat().i32x4_eq().i32x4_bitmask();
+            self.code().i32_const(4 * four).i32_shl().i32_or();
+        }
+        self.code().i64_extend_i32_u();
         self.result(Kind::Int)
     }
 

@@ -161,9 +161,7 @@ pub fn each_if_any<M: Machine>(
                 let room = rooms::built(game, room);
                 Near::with(game, room, (Reach::Room, By::Definition), |near| {
                     look_at(near.count, &mut || {
-                        near.each(game, |seat| {
-                            game.when(rooms::is_in(game, seat, room), || visit(seat.over(1)))
-                        })
+                        near.each_in(game, room, |seat| visit(seat.over(1)))
                     })
                 })
             })
