@@ -267,24 +267,24 @@ impl<'a> Memory<'a> {
     /// Copies some words of a column, from the `first` on.
     #[inline]
     pub fn read_words(&self, column: u8, first: usize, into: &mut [u32]) {
-        self.each_row(column, 1, first..first + into.len(), [0], |at, [word]| into[at] = word);
+        self.each_row(column, 1, first..first + into.len(), 0, |at, word| into[at] = word);
     }
 
-    /// Shows `visit` each of some rows of so many words: its place among them, and its `wanted` words.
+    /// Shows `visit` each of some rows of so many words: its place among them, and its `wanted` word.
     #[inline(always)]
-    pub fn each_row<const N: usize>(
+    pub fn each_row(
         &self,
         column: u8,
         stride: usize,
         rows: Range<usize>,
-        wanted: [usize; N],
-        mut visit: impl FnMut(usize, [u32; N]),
+        wanted: usize,
+        mut visit: impl FnMut(usize, u32),
     ) {
         let span = rows.start * stride..rows.end * stride;
         macro_rules! go_through {
             ($words:ident, $read:expr) => {
                 for (at, row) in $words[span].chunks_exact(stride).enumerate() {
-                    visit(at, wanted.map(|word| $read(&row[word])));
+                    visit(at, $read(&row[wanted]));
                 }
             };
         }

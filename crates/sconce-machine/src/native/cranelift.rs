@@ -164,6 +164,7 @@ impl Instructions for Writer<'_> {
             Op::Abs => code.fabs(a),
             Op::Floor => code.floor(a),
             Op::Ceil => code.ceil(a),
+            Op::RealIs if a == b => code.fcmp(FloatCC::Ordered, a, b),
             Op::RealIs => code.fcmp(FloatCC::Equal, a, b),
             Op::RealBelow => code.fcmp(FloatCC::LessThan, a, b),
             Op::RealAtMost => code.fcmp(FloatCC::LessThanOrEqual, a, b),

@@ -78,7 +78,7 @@ pub fn compare<W: Word>(operator: Operator, left: Real<W>, right: Real<W>) -> Op
 #[inline(always)]
 pub fn function<W: Word>(function: Function, value: Real<W>) -> Option<Real<W>> {
     let Fraction { units, parts, exists } = W::fraction(value)?;
-    is_within(units, if parts == 1 { EXACT / 4 } else { PLAIN }).then_some(())?;
+    is_within(units, if parts <= 2 { EXACT / 4 } else { PLAIN }).then_some(())?;
     let down = |units: Int<W>| units >> parts.ilog2();
     match function {
         Function::Not => None,

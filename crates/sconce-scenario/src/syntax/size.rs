@@ -137,7 +137,7 @@ impl Parser<'_, '_> {
                 None => self.size_of_members(&those.0.set),
             },
             Set::Values(_, stat) => self.size_of_stat(*stat),
-            Set::Faces(_) => Some(LARGE as f64),
+            Set::Faces(_) => Some((limits::RULE_SIDES * i64::from(1 + limits::EXPLOSIONS)) as f64),
             Set::Call(call) => self.size_of_members(&call.1),
             Set::Gathered(value) => self.size(value),
             Set::Everyone

@@ -95,12 +95,18 @@ impl<M: Machine> Place<M> {
     }
 }
 
-/// The trials that are playing are being gone through, and this one is at that `place` among them. Nothing is
-/// then drawn for the others.
+/// The trials that are playing are about to be gone through. Nothing is then drawn for the others.
+#[inline(always)]
+pub fn skip_settled_trials<M: Machine>(game: &View<M>) {
+    if !game.plan.shape.is_single {
+        game.set_register(SKIPS, 1);
+    }
+}
+
+/// This trial is at that `place` among those that are playing.
 #[inline(always)]
 pub fn note_place<M: Machine>(game: &View<M>, place: Int<M>) {
     if !game.plan.shape.is_single {
-        game.set_register(SKIPS, 1);
         game.set_register(SKIPPED, game.trial - place);
         game.set_register(SKIPPED_PLAYERS, (game.trial - place) * game.plan.players());
     }
@@ -212,30 +218,30 @@ fn write_counters(
         .map(|column| column.first_chunk_mut::<{ RUN as usize + 4 }>().expect("it has a run"));
     let each = if of_players { game.plan.players() } else { 1 };
     let own = rows.start / each..rows.end.div_ceil(each);
-    let [trial, period] = [Progress::TRIAL, Progress::PERIOD].map(|it| it.offset as usize / 4);
-    let (mut row, mut end) = (0, (own.start + 1) * each - rows.start);
-    let mut spread = |_, [low, high, period]: [u32; 3]| {
+    let (only, mut row, mut end) = (only_trials(game), 0, (own.start + 1) * each - rows.start);
+    for trial in own.map(|at| only.map_or(at as u32, |only| only[at])) {
+        let [number, period] =
+            [Progress::TRIAL, Progress::PERIOD].map(|it| game.load(it, trial.into()).get());
         // Whole vectors are written, and the next trial overwrites what is too much.
         while row < end.min(RUN as usize) {
-            trials[row..row + 4].fill(low);
-            periods[row..row + 4].fill(period);
-            tags[row..row + 4].fill(Draw::tag_of_trial(high));
+            trials[row..row + 4].fill(number as u32);
+            periods[row..row + 4].fill(period as u32);
+            tags[row..row + 4].fill(Draw::tag_of_trial((number >> 32) as u32));
             row += 4;
         }
         (row, end) = (end, end + each);
-    };
-    let (memory, only, wanted) = (game.memory(), only_trials(game), [trial, trial + 1, period]);
-    for trial in own.map(|at| only.map_or(at, |only| only[at] as usize)) {
-        let stride = words_of::<Progress>();
-        memory.each_row(Progress::COLUMN, stride, trial..trial + 1, wanted, &mut spread);
     }
     if !of_players {
         return players.fill(PlayerId::GAME.0);
     }
-    let (number, stride) = ([Identity::PLAYER.offset as usize / 4], words_of::<Identity>());
-    memory.each_row(Identity::COLUMN, stride, rows, number, |at, [player]| players[at] = player);
-}
-
-const fn words_of<R: Row>() -> usize {
-    size_of::<R>() / 4
+    // Every trial has the same players.
+    let (mut filled, stride) = (each.min(rows.len()), size_of::<Identity>() / 4);
+    let (first_rows, number) = (rows.start..rows.start + filled, Identity::PLAYER.offset / 4);
+    game.memory().each_row(Identity::COLUMN, stride, first_rows, number as usize, |at, player| {
+        players[at] = player
+    });
+    while filled < rows.len() {
+        players.copy_within(..filled.min(rows.len() - filled), filled);
+        filled *= 2;
+    }
 }

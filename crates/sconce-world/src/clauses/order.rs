@@ -35,19 +35,22 @@ fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
     memory.with_list(list_of(PLACE), |turns| {
         memory.with_list(list_of(ORDER), |order| {
             order.resize(order.len().max(count).max(FEW), 0);
-            memory.with_list(BUCKETS, |buckets| {
-                sort_turns(&turns.as_chunks().0[..count], is_drawn, order, buckets)
-            });
+            let turns = &turns.as_chunks().0[..count];
+            if !sort_few(turns, order) {
+                memory.with_list(BUCKETS, |buckets| sort_any(turns, is_drawn, order, buckets));
+            }
         });
     });
     0
 }
 
 #[inline(always)]
-fn sort_turns(turns: &[Turn], is_drawn: bool, order: &mut [u32], buckets: &mut Vec<u32>) {
-    if turns.len() <= FEW && dispatch!(lanes::level(), simd => count_lower(simd, turns, order)) {
-        return;
-    }
+fn sort_few(turns: &[Turn], order: &mut [u32]) -> bool {
+    turns.len() <= FEW && dispatch!(lanes::level(), simd => count_lower(simd, turns, order))
+}
+
+#[inline(always)]
+fn sort_any(turns: &[Turn], is_drawn: bool, order: &mut [u32], buckets: &mut Vec<u32>) {
     let order = &mut order[..turns.len()];
     if is_drawn {
         return deal(turns, order, buckets);
@@ -143,7 +146,9 @@ mod tests {
                 let (turns, mut order) = (Vec::from_iter((0..count).map(turn)), [0; 300]);
                 let mut expected = Vec::from_iter(0..count);
                 expected.sort_by_key(|&turn| rank(&turns[turn as usize]));
-                sort_turns(&turns, true, &mut order, &mut buckets);
+                if !sort_few(&turns, &mut order) {
+                    sort_any(&turns, true, &mut order, &mut buckets);
+                }
                 assert_eq!(order[..count as usize], expected);
             }
         }

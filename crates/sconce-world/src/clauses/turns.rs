@@ -100,9 +100,16 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
         Round::Recovery => recovery::recover(game, seat),
         Round::Expiry => recovery::run_down_statuses(game, seat),
     }
-    if game.plan.rounds.has_rules(round) || game.listener().is_some() {
+    if game.plan.rounds.has_rules(round, false) || game.listener().is_some() {
         hooks::finish_deed(game);
     }
+}
+
+/// Only a rule can end the game, or fail it, within a round.
+#[inline(always)]
+fn stop_if_over<M: Machine>(game: &View<M>, round: Round) -> Flow {
+    let has_rules = game.plan.rounds.has_rules(round, game.listener().is_some());
+    game.leave_if(game.is_over() & has_rules, Exit::Done)
 }
 
 /// Plays the turns of some seats, in a round where no turn bears on another.
@@ -110,7 +117,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
 pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
     let play = |seat| {
         play(game, round, seat, players::room(game, seat));
-        game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
+        stop_if_over(game, round)
     };
     if round != Round::Exchanges || !game.plan.is_indexed() {
         return game.until_done(|| {
@@ -254,7 +261,7 @@ pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
         order::put_in_order(game, count, is_drawn(game));
         game.repeat(0, count, |place| {
             play_one(game, round, game.load(ORDER, place));
-            game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
+            stop_if_over(game, round)
         })
     });
     if round == Round::Picks && game.plan.rounds.has_choices {

@@ -22,7 +22,7 @@ pub enum Spread {
 pub struct Rounds {
     /// Unheard and heard. It is `None` for a round in which nobody can have a deed.
     spreads: [Option<[Spread; 2]>; Round::ALL.len()],
-    has_rules: [bool; Round::ALL.len()],
+    has_rules: [[bool; 2]; Round::ALL.len()],
     /// The figures that lines of business read, and those that picks do.
     figures: [Vec<u32>; 2],
     /// Until an Attack is made or foreseen, there are no links to see to.
@@ -103,10 +103,10 @@ impl Rounds {
             }
             footprint
         };
-        let footprints = Round::ALL.map(|round| footprint_of(round, true));
-        let spreads = |round| {
-            [spread(round, &footprint_of(round, false)), spread(round, &footprints[round as usize])]
-        };
+        let [unheard, footprints] =
+            [false, true].map(|is_heard| Round::ALL.map(|round| footprint_of(round, is_heard)));
+        let both = |round| [&unheard[round as usize], &footprints[round as usize]];
+        let spreads = |round| both(round).map(|footprint| spread(round, footprint));
         let is_played = |round| match round {
             Round::Start => {
                 scenario.rulebook.has(Hook::Start)
@@ -131,7 +131,7 @@ impl Rounds {
             && of_picks.has(Effect::ReadsOtherRooms);
         Self {
             spreads: Round::ALL.map(|it| is_played(it).then(|| spreads(it))),
-            has_rules: footprints.each_ref().map(|footprint| footprint.has(Effect::Runs)),
+            has_rules: Round::ALL.map(|round| both(round).map(|it| it.has(Effect::Runs))),
             figures: [&of_business, &of_picks].map(|footprint| figures_read(scenario, footprint)),
             expects_fights: true,
             expects_pauses: false,
@@ -181,8 +181,8 @@ impl Rounds {
     }
 
     /// Whether a rule of the language can step into this round.
-    pub fn has_rules(&self, round: Round) -> bool {
-        self.has_rules[round as usize]
+    pub fn has_rules(&self, round: Round, is_heard: bool) -> bool {
+        self.has_rules[round as usize][usize::from(is_heard)]
     }
 
     /// The figures that the lines of a round read, in ascending order.

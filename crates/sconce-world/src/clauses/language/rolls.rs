@@ -70,11 +70,18 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
                 Some(true) => (0.into(), kept),
                 Some(false) => (count - kept, count),
             };
-            let push = wants_faces.then(|| game.pusher(VALUES, faces.len()));
+            let faces = &faces[..faces.len().min(end.range()[1] as usize)];
+            if wants_faces {
+                // A die before the first that counts is overwritten, and one after the last is left above the top.
+                let top = game.register(VALUES.top);
+                game.reserve(VALUES.entry, top + faces.len());
+                for (at, face) in (0..).map(Int::from).zip(faces) {
+                    game.store(VALUES.entry, top + (at - first).max(0), face.over(1).bits());
+                }
+                game.set_register(VALUES.top, top + (end - first));
+            }
             faces.iter().enumerate().fold(Int::from(0), |total, (at, &face)| {
-                let counts = first.at_most(at) & end.above(at);
-                push.iter().for_each(|push| push(counts, face.over(1).bits()));
-                total + counts.pick(face, 0)
+                total + (first.at_most(at) & end.above(at)).pick(face, 0)
             })
         };
         let by_rust = move |game: &View<Now>, facts: [i64; 9]| {
