@@ -135,7 +135,9 @@ fn several_words_are_matched_at_once() {
     let field = Field { range: [0, 9], ..WORD };
     for rows in [4, 8, 12, 16] {
         let found = run(
-            |builder, wanted, _| builder.matches(field, (Later::constant(1), rows), wanted).unwrap(),
+            |builder, wanted, _| {
+                builder.matches(field, (Later::constant(1), rows), wanted).unwrap()
+            },
             (68, 1, &[7, 7, 3, 7, 9, 3, 3, 3, 7, 9, 9, 7, 3, 7, 7, 7, 9]),
             &[[7, 0], [3, 0], [9, 0], [0, 0]],
         );

@@ -59,23 +59,29 @@ impl Problem {
 fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     // Bounded, since a roster can bring millions of names.
     let known: Vec<&str> = known.into_iter().take(5_000).collect();
-    let word = brief(word).to_lowercase();
-    let first_word_is =
-        |name: &str| name.split_once(' ').is_some_and(|(first, _)| first.to_lowercase() == word);
+    let first_word_is = |name: &str| {
+        name.split_once(' ').is_some_and(|it| it.0.to_lowercase() == brief(word).to_lowercase())
+    };
     if let Some(name) = known.iter().find(|name| first_word_is(name)) {
         return format!("did you mean `{name}`? In a script, a name with spaces needs quotes");
     }
+    match nearest(word, &known) {
+        None => "none is defined: define it first".to_owned(),
+        Some((name, true)) => format!("did you mean `{name}`?"),
+        Some((name, false)) if known.len() > 32 => format!("the nearest is `{name}`"),
+        Some(_) => format!("use one of `{}`", known.join("`, `")),
+    }
+}
+
+/// The name that is most like `word`, and whether it is near enough to have been meant.
+pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<(&'a str, bool)> {
+    let word = brief(word).to_lowercase();
     let likeness = |name: &str| {
         let name = brief(name).to_lowercase();
         strsim::normalized_damerau_levenshtein(&word, &name) + strsim::jaro_winkler(&word, &name)
     };
-    let scored = likeliest(&word, &known).into_iter().rev().map(|name| (likeness(name), name));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        None => "none is defined: define it first".to_owned(),
-        Some((score, name)) if score >= 1.2 => format!("did you mean `{name}`?"),
-        Some((_, name)) if known.len() > 32 => format!("the nearest is `{name}`"),
-        Some(_) => format!("use one of `{}`", known.join("`, `")),
-    }
+    let scored = likeliest(&word, known).into_iter().rev().map(|name| (likeness(name), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(score, name)| (name, score >= 1.2))
 }
 
 /// Those few of many names that share most of their two ends with `word`. To measure the likeness

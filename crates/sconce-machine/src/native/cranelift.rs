@@ -212,7 +212,8 @@ impl Instructions for Writer<'_> {
             let words = self.code.ins().load(I32X4, CHECKED, address, offset + 16 * four as i32);
             are_equal[four..].fill(self.code.ins().icmp(IntCC::Equal, wanted, words));
         }
-        let [low, high] = [0, 2].map(|at| self.code.ins().snarrow(are_equal[at], are_equal[at + 1]));
+        let [low, high] =
+            [0, 2].map(|at| self.code.ins().snarrow(are_equal[at], are_equal[at + 1]));
         let bytes = self.code.ins().snarrow(low, high);
         let bits = self.code.ins().vhigh_bits(I64, bytes);
         if fours == 4 { bits } else { self.code.ins().band_imm_u(bits, (1 << (4 * fours)) - 1) }

@@ -1,15 +1,18 @@
 //! Resolves a file's keys into a [`Scenario`], noting every error on the way.
 
 mod events;
-mod house;
+mod hosts;
+mod laws;
 mod minds;
 mod new_laws;
 mod piles;
 mod players;
+mod rooms;
 mod routines;
 mod rules;
 mod settings;
 mod stats;
+mod things;
 
 use std::cell::RefCell;
 use std::sync::Arc;

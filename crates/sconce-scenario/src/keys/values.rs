@@ -10,6 +10,7 @@ use super::{Shape, mismatch};
 use crate::count::Decimal;
 use crate::document::{Node, Value};
 use crate::place::Text;
+use crate::problem::{brief, nearest};
 use crate::{Holds, OpenTo, Owner, Place, Problem, Problems, Reach, SeenBy, Whom};
 
 /// A number from `MIN` to `MAX` in steps of 1/`PARTS`, held as a count of those steps.
@@ -205,11 +206,11 @@ fn no_keyword(key: &str, node: &Node, words: Vec<&str>) -> Problem {
     let Value::Text(word) = &node.value else {
         return mismatch(key, node, &format!("{all}, in quotes"));
     };
-    let problem = Problem::unknown(&node.place, &format!("value of `{key}`:"), word, words);
-    match problem.fix.clone().filter(|fix| !fix.ends_with(&all)) {
-        Some(guess) => problem.fix(format!("{guess} It is {all}")),
-        None => problem,
-    }
+    let fix = match nearest(word, &words) {
+        Some((meant, true)) => format!("did you mean `{meant}`? It is {all}"),
+        _ => format!("use {all}"),
+    };
+    Problem::at(&node.place, format!("unknown value of `{key}`: `{}`", brief(word))).fix(fix)
 }
 
 macro_rules! keyword_shapes {

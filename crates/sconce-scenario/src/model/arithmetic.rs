@@ -43,6 +43,7 @@ impl Operator {
     }
 
     /// Whether it gives true or false.
+    #[inline]
     pub fn is_test(self) -> bool {
         self <= Self::More
     }

@@ -84,6 +84,9 @@ pub(super) struct Cursor<'a> {
     pub reader: Reader<'a>,
 }
 
+pub(super) const FOR_A_STRAY_WHERE: &str =
+    "to keep some members of a set, write `those(x in SET where …)`";
+
 /// Gathers what is legal, but is unlikely to do what its writer meant.
 pub(crate) type Warnings = RefCell<Vec<Problem>>;
 
@@ -234,7 +237,7 @@ impl<'a> Cursor<'a> {
             return Ok(());
         }
         Err(self.expected("").fix(match self.sees(&["where"]) {
-            true => "to keep some members of a set, write `those(x in SET where …)`",
+            true => FOR_A_STRAY_WHERE,
             false => "the line should end here; a name with spaces needs quotes",
         }))
     }

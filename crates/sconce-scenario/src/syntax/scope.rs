@@ -71,6 +71,8 @@ pub(super) struct Local {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frame {
     locals: Vec<Local>,
+    /// Whether `opponent` is an event's own name to some caller, and not the field.
+    pub caller_names_opponent: bool,
     /// What `self` is.
     pub own: Option<Expression>,
     /// How many loops are open.
@@ -245,7 +247,10 @@ impl Scope {
             _ => (Some(rule_key(&path)), 0),
         };
         self.callees.push(name.to_owned());
-        std::mem::replace(&mut self.frame, Frame { own, path, key, draws, ..Frame::default() })
+        let caller_names_opponent = self.frame.caller_names_opponent
+            || self.local("opponent").is_some_and(|it| it.slot < slot::FIRST_FREE);
+        let frame = Frame { caller_names_opponent, own, path, key, draws, ..Frame::default() };
+        std::mem::replace(&mut self.frame, frame)
     }
 
     pub(super) fn leave(&mut self, caller: Frame) {

@@ -4,7 +4,7 @@ use sconce_rules::{Keyword, LawId, OrdinanceId, keywords};
 
 use super::assignment::{SIGNS, assignment, binding};
 use super::blocks::Lines;
-use super::cursor::{Cursor, Word};
+use super::cursor::{Cursor, FOR_A_STRAY_WHERE, Word};
 use super::expression::{Parser, Read};
 use super::goods::{giving, taking};
 use super::say::saying;
@@ -163,24 +163,22 @@ pub(super) fn finish(
     start: usize,
 ) -> Read<Step> {
     let condition = parser.cursor.eat("if").then(|| parser.expression(Type::Flag)).transpose()?;
-    if parser.cursor.sees(&["where"]) {
-        parser.cursor.finish()?;
+    let cursor = &parser.cursor;
+    if cursor.is_done() {
+        return Ok(Step { condition, instruction, place: cursor.place(start..cursor.at) });
     }
-    if !parser.cursor.is_done() {
-        let problem = parser.cursor.expected("`if`, or the end of the step,");
-        return Err(
-            match parser.cursor.rest().starts_with([';', ',']) || parser.cursor.sees(&["and"]) {
-                true => problem.fix("a step does one thing: give each its own text in the list"),
-                false if parser.cursor.sees(&["else"]) => {
-                    problem.fix("write `if CONDITION: STEP`, and `else: STEP` on the next line")
-                }
-                false if matches!(instruction, Instruction::Enforce(..)) => problem
-                    .fix("a law takes no time limit: have its `each_period` steps `repeal` it"),
-                false => problem,
-            },
-        );
-    }
-    Ok(Step { condition, instruction, place: parser.cursor.place(start..parser.cursor.at) })
+    let problem = cursor.expected("`if`, or the end of the step,");
+    Err(if cursor.rest().starts_with([';', ',']) || cursor.sees(&["and"]) {
+        problem.fix("a step does one thing: give each its own text in the list")
+    } else if cursor.sees(&["else"]) {
+        problem.fix("write `if CONDITION: STEP`, and `else: STEP` on the next line")
+    } else if cursor.sees(&["where"]) {
+        problem.fix(FOR_A_STRAY_WHERE)
+    } else if matches!(instruction, Instruction::Enforce(..)) {
+        problem.fix("a law takes no time limit: have its `each_period` steps `repeal` it")
+    } else {
+        problem
+    })
 }
 
 fn unknown_step(first: &Word, after: &Cursor<'_>) -> Problem {

@@ -1,6 +1,6 @@
 //! What a room is like, and who is in it.
 
-use sconce_rules::{PlayerId, RoomId, limits};
+use sconce_rules::{RoomId, limits};
 use sconce_scenario::{Place, Problem, Reach, RoomKind};
 
 use super::players;
@@ -191,18 +191,18 @@ fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
             };
             seats.extend((0..game.plan.players() as u32).filter(is_there));
         }
-        let (near, seating) = (&mut seats[start..], &game.plan.seating);
-        if by == By::Definition && !seating.is_by_number() {
-            near.iter_mut().for_each(|seat| *seat = game.id((*seat).into()).0);
-            near.sort_unstable();
-            near.iter_mut().for_each(|player| *player = seating.seat(PlayerId(*player)).0);
-        } else if has_arrivals || exits.is_some() {
-            near.sort_unstable();
-        }
         if has_arrivals || exits.is_some() {
             let mut near = seats.split_off(start);
+            near.sort_unstable();
             near.dedup();
             seats.append(&mut near);
+        }
+        if by == By::Definition && !game.plan.seating.is_by_number() {
+            let number = |&seat: &u32| game.get(Identity::PLAYER, seat.into()).get();
+            // Those who began in one room are seated by their numbers.
+            if !seats[start..].is_sorted_by_key(number) {
+                seats[start..].sort_unstable_by_key(number);
+            }
         }
         seats.len()
     });

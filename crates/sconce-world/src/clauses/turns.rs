@@ -52,10 +52,10 @@ pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Fl
     }
 }
 
-/// Plays a turn in any round but that of picks, and then the triggers that it has raised. `room` is
+/// Plays a turn in any round but that of picks, and then the triggers that it has raised. `room` gives
 /// where the player was as the round began.
 #[inline(always)]
-fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
+fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnce() -> Int<M>) {
     match round {
         Round::Start => {
             recovery::wind_first_timers(game, seat);
@@ -77,6 +77,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: Int<M>) {
         }
         Round::Picks => unreachable!("a pick is more than a seat"),
         Round::RoomEffects => {
+            let room = room();
             let kinds = match room.known() {
                 Some(room) => std::slice::from_ref(
                     game.scenario.rooms.kind(sconce_rules::RoomId(room as u32)),
@@ -116,7 +117,7 @@ fn stop_if_over<M: Machine>(game: &View<M>, round: Round) -> Flow {
 #[inline(always)]
 pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
     let play = |seat| {
-        play(game, round, seat, players::room(game, seat));
+        play(game, round, seat, || players::room(game, seat));
         stop_if_over(game, round)
     };
     if round != Round::Exchanges || !game.plan.is_indexed() {
@@ -275,10 +276,6 @@ pub fn play_one<M: Machine>(game: &View<M>, round: Round, turn: Int<M>) {
     if round == Round::Picks {
         return carry_out(game, turn, false.into());
     }
-    play(
-        game,
-        round,
-        players::seated(game, game.load(SEAT, turn)),
-        rooms::built(game, game.load(OBJECT, turn)),
-    );
+    let room = || rooms::built(game, game.load(OBJECT, turn));
+    play(game, round, players::seated(game, game.load(SEAT, turn)), room);
 }

@@ -14,9 +14,10 @@ use crate::machine::*;
 use crate::plan::{Plan, Spread};
 use crate::state::*;
 
-/// About so many players are listed and then played at once, in a round that goes room by room.
-const BATCH: usize = 64;
-/// In any other round, so many are played by one call.
+/// Where players fight, about so many are played at once while the next are prefetched. The processor drops
+/// some of a longer burst of prefetches.
+const BATCH: usize = 32;
+/// In any other step, so many are played by one call.
 const LARGE_BATCH: usize = 128;
 
 impl Trials {
@@ -86,13 +87,22 @@ fn call(game: &View<Now>, routine: Routine, run: Range<usize>) {
 
 /// Exchanges reach these columns in no order that the processor can foresee.
 fn prefetch(game: &View<Now>, seats: Range<usize>) {
+    const WIDEST: usize = 16;
     let first = game.row(seats.start.into()).get() as usize;
-    for column in [Modifiers::COLUMN, Ledger::COLUMN] {
-        game.memory().prefetch(
-            column,
-            game.plan.layout.width(column) as usize,
-            first..first + seats.len(),
-        );
+    for column in [
+        Identity::COLUMN,
+        Modifiers::COLUMN,
+        Vitals::COLUMN,
+        Location::COLUMN,
+        Link::COLUMN,
+        Ledger::COLUMN,
+        Stats::COLUMN,
+        Belongings::COLUMN,
+        Timers::COLUMN,
+    ] {
+        if let width @ 1..=WIDEST = game.plan.layout.width(column) as usize {
+            game.memory().prefetch(column, width, first..first + seats.len());
+        }
     }
 }
 
@@ -120,12 +130,17 @@ fn play_in_parts(game: &View<Now>, step: Step, parts: Parts) {
             let is_shared = !plan.openers.is_empty() && matches!(step, Step::Round(_));
             let parts = if is_shared { parts.joined() } else { parts };
             parts.play(game, &mut parts.runs(everyone.end, |cut| cut), |game, run| {
-                // A listener hears some steps in an order of their own, for everyone at once.
-                let size = if game.listener().is_some() { run.len().max(1) } else { LARGE_BATCH };
+                let has_fights = step == Step::Round(Round::Exchanges);
+                let size = match game.listener() {
+                    // A listener hears some steps in an order of their own, for everyone at once.
+                    Some(_) => run.len().max(1),
+                    None if has_fights => BATCH,
+                    None => LARGE_BATCH,
+                };
                 for first in run.clone().step_by(size).take_while(|_| !game.is_over().get()) {
                     let batch = first..(first + size).min(run.end);
-                    if step == Step::Round(Round::Exchanges) {
-                        prefetch(game, batch.end..batch.end + LARGE_BATCH);
+                    if has_fights {
+                        prefetch(game, batch.end..batch.end + BATCH);
                     }
                     call(game, Family::ForSeats.of(step.number()), batch);
                 }

@@ -150,7 +150,12 @@ impl<'b> Machine for Later<'b> {
         compiler.builder.set(field, row, value);
     }
 
-    fn matches(compiler: &'b Compiler, field: Field, rows: (Self, u8), wanted: Self) -> Option<Self> {
+    fn matches(
+        compiler: &'b Compiler,
+        field: Field,
+        rows: (Self, u8),
+        wanted: Self,
+    ) -> Option<Self> {
         compiler.builder.matches(field, rows, wanted)
     }
 

@@ -164,6 +164,7 @@ impl<'a, M: Machine> View<'a, M> {
     }
 
     /// A bit for each seat of a small game at which a field has this value, which is in its range.
+    #[inline(always)]
     pub fn seats_with(&self, field: Field, wanted: Int<M>) -> Int<M> {
         let (mut bits, mut seat, end) = (Int::from(0), 0, self.plan.players());
         while seat < end {

@@ -113,9 +113,11 @@ impl RoomIndex {
 
     /// Cuts a run of whole rooms into runs that have at least `size` players, but for the last.
     pub fn batches(&self, run: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-        let mut start = run.start;
+        let first_place = self.starts.partition_point(|&start| (start as usize) < run.start);
+        let (mut start, mut ends) = (run.start, self.starts[first_place..].iter());
         std::iter::from_fn(move || {
-            let end = (start < run.end).then(|| self.room_start_from(start + size).min(run.end))?;
+            let least = (start < run.end).then(|| run.end.min(start + size))?;
+            let end = *ends.find(|&&end| end as usize >= least)? as usize;
             Some(std::mem::replace(&mut start, end)..end)
         })
     }

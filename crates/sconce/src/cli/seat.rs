@@ -27,7 +27,9 @@ struct Seen {
 fn onlooker(player: PlayerId) -> impl FnMut(&GameView<'_>, Vec<Event>) -> Seen {
     let viewer = Viewer::Player(player);
     let mut story = Story::to(viewer, 1);
-    move |game, events| {
+    move |game, mut events| {
+        // The table says whose turn it is.
+        events.pop_if(|last| matches!(last, Event::TurnBegan(_)));
         let mut telling = story.with(game.scenario());
         let players = players_table(game, TABLE_PLAYERS, viewer);
         Seen {

@@ -104,8 +104,7 @@ impl Parser<'_, '_> {
         if let Some(pile) = self.pile(word).filter(|&id| scenario.pile(id).owner == Owner::Game) {
             return typed((Expression::Pile(pile, None), Type::Pile));
         }
-        // The event's own name has hidden the field from the caller.
-        if word.is("opponent") && crate::names::fold(&self.scope.moment).contains("fight_end") {
+        if word.is("opponent") && self.scope.frame.caller_names_opponent {
             let cause = "a formula or a procedure does not see the `opponent` of `on.fight_end`";
             let fix = "pass it as an argument, or write `self.opponent` for a new fight's";
             return Err(Problem::at(&word.place, cause).fix(fix));

@@ -208,34 +208,26 @@ fn with_words<R>(
 }
 
 /// The copies of a place, from the top down.
-pub fn rows_in(game: &View<Now>, place: Int<Now>) -> SmallVec<[Int<Now>; 64]> {
-    let mut rows = SmallVec::from_elem(place, count(game, place).get() as usize);
-    read_rows(game, place, &mut rows);
-    rows
-}
-
 #[inline(always)]
-fn read_rows(game: &View<Now>, mut above: Int<Now>, rows: &mut [Int<Now>]) {
-    let next = layout(game).next();
+pub fn rows_in(game: &View<Now>, place: Int<Now>) -> SmallVec<[Int<Now>; 64]> {
+    let (next, mut above) = (layout(game).next(), place);
+    let mut rows = SmallVec::from_buf([place; _]);
+    rows.resize(count(game, place).get() as usize, place);
     with_words(game, |words, at| {
-        for row in rows {
+        for row in &mut rows {
             above = words[at(next, above)].into();
             *row = above;
         }
     });
+    rows
 }
 
 /// Lets `change` put the copies of a place in another order.
 #[inline(always)]
 pub fn rearrange(game: &View<Now>, place: Int<Now>, change: impl FnOnce(&mut [Int<Now>])) {
-    let (mut few, mut many) = ([place; 64], Vec::new());
-    let rows = few.get_mut(..count(game, place).get() as usize).unwrap_or_else(|| {
-        many.resize(count(game, place).get() as usize, place);
-        &mut many
-    });
-    read_rows(game, place, rows);
-    change(rows);
-    reorder(game, place, rows);
+    let mut rows = rows_in(game, place);
+    change(&mut rows);
+    reorder(game, place, &rows);
 }
 
 /// Shows `visit` the kind of each, and the two words of each of its values.
