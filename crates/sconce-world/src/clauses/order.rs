@@ -15,28 +15,27 @@ type Turn = [u32; PLACE.stride as usize / 4];
 /// Writes the order of the first `count` turns, of which there are some.
 #[inline(always)]
 pub fn put_in_order<M: Machine>(game: &View<M>, count: Int<M>, is_drawn: Flag<M>) {
-    let sort = || {
-        game.consult([count, is_drawn.count()], |game, [count, is_drawn]| {
-            sort(game, count as usize, is_drawn != 0)
-        });
-    };
-    if game.plan.players() > 2 {
-        return sort();
-    }
     let [first, last] = [0.into(), count - 1].map(|turn| game.load(PLACE, turn));
     game.reserve(ORDER, 2);
     game.store(ORDER, 0.into(), last.below(first).count());
     game.store(ORDER, 1.into(), first.below(last).count());
-    game.rarely(count.above(1) & first.is(last), sort);
+    let are_many = count.above(2) & (game.plan.players() > 2);
+    game.when(are_many | (count.above(1) & first.is(last)), || {
+        game.consult([count, is_drawn.count()], |game, [count, is_drawn]| {
+            sort(game, count as usize, is_drawn != 0)
+        });
+    });
 }
 
 fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
     let memory = game.memory();
     memory.with_list(list_of(PLACE), |turns| {
         memory.with_list(list_of(ORDER), |order| {
+            turns.resize(turns.len().max(FEW * size_of::<Turn>() / 4), 0);
             order.resize(order.len().max(count).max(FEW), 0);
-            let turns = &turns.as_chunks().0[..count];
-            if !sort_few(turns, order) {
+            let turns = turns.as_chunks().0;
+            if !sort_few(turns, count, order) {
+                let turns = &turns[..count];
                 memory.with_list(BUCKETS, |buckets| sort_any(turns, is_drawn, order, buckets));
             }
         });
@@ -44,9 +43,14 @@ fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
     0
 }
 
+/// Tells whether it could. Both lists must have room for a [`FEW`].
 #[inline(always)]
-fn sort_few(turns: &[Turn], order: &mut [u32]) -> bool {
-    turns.len() <= FEW && dispatch!(lanes::level(), simd => count_lower(simd, turns, order))
+fn sort_few(turns: &[Turn], count: usize, order: &mut [u32]) -> bool {
+    let (Some(turns), Some(order), ..=FEW) = (turns.first_chunk(), order.first_chunk_mut(), count)
+    else {
+        return false;
+    };
+    dispatch!(lanes::level(), simd => count_lower(simd, turns, count, order))
 }
 
 #[inline(always)]
@@ -65,19 +69,29 @@ fn rank(turn: &Turn) -> [u32; 3] {
 }
 
 /// A turn comes after as many as have a lower place, which vectors count at once. It fails if two are equal.
+/// The rows past `count` are taken to come last, so that no loop has a length to be guessed.
 #[inline(always)]
-fn count_lower<S: Simd>(simd: S, turns: &[Turn], order: &mut [u32]) -> bool {
-    let (zero, mut places) = (i32x16::splat(simd, 0), [0; FEW]);
-    places.iter_mut().zip(turns).for_each(|(place, turn)| *place = (turn[0] ^ 1 << 31) as i32);
-    let (all, mut lower, mut taken) = (i32x16::from_slice(simd, &places), zero, 0_u32);
-    for &other in &places[..turns.len()] {
-        lower -= all.simd_gt(other).select(zero - 1, zero);
+fn count_lower<S: Simd>(
+    simd: S,
+    turns: &[Turn; FEW],
+    count: usize,
+    order: &mut [u32; FEW],
+) -> bool {
+    let of_each = |word: fn(usize, &Turn) -> i32| {
+        i32x16::from_slice(simd, &std::array::from_fn::<_, FEW, _>(|at| word(at, &turns[at])))
+    };
+    let (zero, is_turn) =
+        (i32x16::splat(simd, 0), of_each(|at, _| at as i32).simd_lt(count as i32));
+    let places = is_turn.select(of_each(|_, turn| (turn[0] ^ 1 << 31) as i32), zero + i32::MAX);
+    let (mut lower, mut taken) = (zero, 0_u32);
+    for &other in places.as_slice() {
+        lower -= places.simd_gt(other).select(zero - 1, zero);
     }
-    for (&lower, turn) in lower.as_slice()[..turns.len()].iter().zip(0..) {
-        order[lower as usize % FEW] = turn;
+    for (turn, &lower) in lower.as_slice().iter().enumerate().rev() {
+        order[lower as usize % FEW] = turn as u32;
         taken |= 1 << lower;
     }
-    taken + 1 == 1 << turns.len()
+    taken.trailing_ones() as usize >= count
 }
 
 /// Words of luck are spread evenly, so dealing them into buckets by their first bits leaves next to
@@ -146,7 +160,8 @@ mod tests {
                 let (turns, mut order) = (Vec::from_iter((0..count).map(turn)), [0; 300]);
                 let mut expected = Vec::from_iter(0..count);
                 expected.sort_by_key(|&turn| rank(&turns[turn as usize]));
-                if !sort_few(&turns, &mut order) {
+                let padded = [&turns[..], &[[0; _]; FEW]].concat();
+                if !sort_few(&padded, turns.len(), &mut order) {
                     sort_any(&turns, true, &mut order, &mut buckets);
                 }
                 assert_eq!(order[..count as usize], expected);
