@@ -260,6 +260,7 @@ impl Draft {
         };
         let variables: Vec<_> = carried.into_iter().map(carry).collect();
         let [first, second] = arms;
+        self.branches += 1;
         self.push(Statement::If { condition, arms: [first.body, second.body], is_rare });
         self.facts = met(first.facts, second.facts);
         let read =

@@ -39,6 +39,7 @@ struct Draft {
     facts: Option<Facts>,
     scopes: Vec<control::Scope>,
     scopes_opened: u32,
+    branches: usize,
     /// How many loops and how many rare arms the present statement lies in.
     loops: u32,
     rare_arms: u32,
@@ -79,6 +80,11 @@ impl Builder {
     /// How many values have been made.
     pub fn size(&self) -> usize {
         self.0.borrow().values.nodes.len()
+    }
+
+    /// How many branches have been made, besides those whose arms are both run.
+    pub fn branches(&self) -> usize {
+        self.0.borrow().branches
     }
 
     /// Whether the present statement is rarely reached.

@@ -85,6 +85,8 @@ pub enum By {
 
 /// With fewer players than this, testing each is quicker than finding those of a room first.
 const WORTH_FINDING: usize = 8;
+/// So is this much code for all the players together, if it has no branch, since how many a room has cannot be guessed.
+const WORTH_NO_GUESS: usize = 480;
 
 /// Some players, among whom are all those in reach of a room.
 #[derive(Clone, Copy)]
@@ -144,13 +146,20 @@ impl<M: Machine> Near<M> {
         room: Int<M>,
         mut visit: impl FnMut(Int<M>) -> B,
     ) -> B {
-        self.each(game, |seat| {
-            let is_there = match self.among {
-                Among::Found(..) => true.into(),
-                _ => players::room(game, seat).is(room),
-            };
+        let mut show = |seat, is_found: bool| {
+            let is_there = if is_found { true.into() } else { players::room(game, seat).is(room) };
             game.when(is_there & players::is_present(game, seat), || visit(seat))
-        })
+        };
+        let most = WORTH_NO_GUESS / game.plan.players().max(16);
+        let among = match self.among {
+            Among::Found(_, by)
+                if game.is_straight(most, |it| show(players::seated(game, it), false)) =>
+            {
+                Among::Everyone(by)
+            }
+            among => among,
+        };
+        Self { among, ..self }.each(game, |seat| show(seat, matches!(among, Among::Found(..))))
     }
 
     #[inline(always)]

@@ -262,7 +262,7 @@ impl<'a, M: Machine> View<'a, M> {
         mut body: impl FnMut(Int<M>) -> B,
     ) -> B {
         let (first, end) = (first.into(), end.into());
-        B::of(match M::size(self.context) {
+        B::of(match M::branches(self.context) {
             None => count_up(self.context, first.get()..end.get(), body),
             Some(_) => self.write_loop(first, end, &mut |number| body(number).flow()),
         })
@@ -307,6 +307,13 @@ impl<'a, M: Machine> View<'a, M> {
                 })
             })
         })
+    }
+
+    /// Whether this clause is being compiled, and `body` makes `most` values or fewer and no branch.
+    #[inline(always)]
+    pub fn is_straight<B>(&self, most: usize, body: impl FnOnce(Int<M>) -> B) -> bool {
+        let before = M::branches(self.context);
+        M::try_out(self.context, most, body).is_some() && M::branches(self.context) == before
     }
 
     /// What `body` gives for a number of which nothing is known, if this clause is being compiled.

@@ -195,7 +195,7 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn size(_: &Lent) -> Option<usize> {
+    fn branches(_: &Lent) -> Option<usize> {
         None
     }
 

@@ -73,8 +73,8 @@ pub trait Machine: Word {
 
     fn forever(context: Self::Context<'_>, body: impl FnMut() -> Flow) -> Flow;
 
-    /// How much code has been written.
-    fn size(context: Self::Context<'_>) -> Option<usize>;
+    /// How many branches have been written, if any code is.
+    fn branches(context: Self::Context<'_>) -> Option<usize>;
 
     /// What `body` gives for a number that is not known, if it makes `most` values or fewer. Its code is thrown away.
     fn try_out<T>(
