@@ -40,7 +40,7 @@ impl Control {
     }
 
     /// The work is shared with other workers, who are given the same job and seed.
-    #[doc(hidden)]
+    #[cfg(feature = "crew")]
     pub fn in_crew(self, crew: impl Crew + 'static) -> Self {
         Self { crew: Some(Box::new(crew)), ..self }
     }

@@ -5,6 +5,7 @@
 //! with them are all that a job goes by, the workers stay in step, and no piece has to be described.
 
 use std::fmt::Debug;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -66,7 +67,7 @@ pub(crate) fn spread<T: Portable, E: Send>(
 ) -> Result<Vec<T>, E> {
     let is_shared = pieces > 1 && control.workers() > 1;
     let crew = match control.crew() {
-        Some(crew) if is_shared => crew,
+        Some(crew) if cfg!(feature = "crew") && is_shared => crew,
         None if is_shared && HAS_THREADS => return over_threads(pieces, work),
         _ => return (0..pieces).map(work).collect(),
     };
@@ -89,12 +90,19 @@ fn over_threads<T: Send, E: Send>(
     pieces: usize,
     work: impl Fn(usize) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
+    let results = Vec::from_iter((0..pieces).map(|_| Mutex::new(None)));
+    until_one_fails(pieces, &|piece| {
+        let result = work(piece);
+        results[piece].lock().is_ok_and(|mut slot| slot.insert(result).is_ok())
+    });
+    results.into_iter().map_while(|slot| slot.into_inner().ok()?).collect()
+}
+
+/// It is not generic, so that `rayon`'s machinery is compiled once.
+fn until_one_fails(pieces: usize, succeeds: &(dyn Fn(usize) -> bool + Sync)) {
     let has_failed = AtomicBool::new(false);
-    let attempt = |piece| (piece, work(piece).inspect_err(|_| has_failed.store(true, Relaxed)));
-    let mut done: Vec<_> =
-        (0..pieces).take_while(|_| !has_failed.load(Relaxed)).par_bridge().map(attempt).collect();
-    done.sort_by_key(|piece| piece.0);
-    done.into_iter().map(|piece| piece.1).collect()
+    let begun = (0..pieces).take_while(|_| !has_failed.load(Relaxed));
+    begun.par_bridge().for_each(|piece| _ = has_failed.fetch_or(!succeeds(piece), Relaxed));
 }
 
 fn take_turns(

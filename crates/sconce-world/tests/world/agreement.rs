@@ -198,6 +198,52 @@ fn a_compiled_sum_over_copies_is_exact_up_to_the_limit_on_numbers() {
 }
 
 #[test]
+fn compiled_halves_round_as_on_paper_up_to_the_limit_on_numbers() {
+    let text = "script = 'next'\nplayers.Ann = {}
+        stats = { odd.start = 999_999_999_999_999, down = {}, up = {}, near = {}, below = {} }
+        laws.Halve.on.period_end = ['down = floor(odd / 2)', 'up = ceil(odd / 2)',
+            'near = round(odd / 2)', 'below = floor((0 - odd) / 2)']";
+    let scenario = crate::read(text).1;
+    for compiling in [Compiling::Never, Compiling::Always] {
+        let mut game = lone(&scenario, Seed::Open(1), 1, compiling);
+        crate::play(&mut game, &scenario.script);
+        let expected = "expect Ann.down == 499999999999999 and Ann.up == 500000000000000 \
+                        and Ann.near == 500000000000000 and Ann.below == -500000000000000";
+        let check = &crate::parse(&scenario, expected)[0];
+        game.play(check, Strictness::Strict, &mut |_| ControlFlow::Continue(())).unwrap();
+    }
+}
+
+/// Their rooms are matched 16, 12, 8, 4 and 1 at a time, and only some of their trials fill a run of luck.
+#[test]
+fn packed_games_of_every_small_size_find_who_is_here_and_keep_their_dice() {
+    for players in [3, 8, 11, 13, 16, 21, 32] {
+        let text = format!(
+            "script = 'next 6'\nrooms.Hall = {{ count = 3, exits = 'Hall' }}\nstats.seen = {{}}
+            players.Crowd = {{ count = {players}, room = 'Hall', policy = 'restless' }}
+            policies.restless = ['attack weakest if health > 9', 'move random']
+            laws.Watch.on.period_end = [
+                'let low = faces((count(p in here where p.alive) - 1)d4kl2)',
+                'seen += sum(die in low of die) + 10 * low[1]',
+                'health -= 1 if any(p in here where p.seen > seen)']"
+        );
+        let (scenario, trials) = (crate::read(&text).1, 1..50);
+        let packed = Game::packed(Arc::clone(&scenario), Seed::Open(1), trials.clone());
+        let mut packed = with(Compiling::Always, packed, trials.clone());
+        crate::play(&mut packed, &scenario.script);
+        let told = |trial| {
+            let mut game = lone(&scenario, Seed::Open(1), trial, Compiling::Never);
+            game.listen(true);
+            crate::play(&mut game, &scenario.script);
+            outcome(&mut game).0
+        };
+        let expected = Vec::from_iter(trials.map(told));
+        assert_ne!(expected[0], expected[1]);
+        packed.each_trial(|at, game| assert_eq!(game.state_hash(), expected[at], "{players}"));
+    }
+}
+
+#[test]
 fn compiled_code_reads_a_copy_that_only_the_referee_has_changed() {
     let text = "players.Ann.talismans = ['Gem']
         stats.worth.of = 'talisman'
