@@ -150,9 +150,12 @@ fn several_words_are_matched_at_once() {
 fn a_table_gives_its_entries_whether_or_not_it_fits_in_a_word() {
     let sixteen = Vec::from_iter((0..16).rev());
     for table in [&[1, 0, 1][..], &sixteen, &[-3, 9, 0], &[i64::MIN, i64::MAX], &[0, 1 << 31]] {
-        let indices = Vec::from_iter((0..20).map(|index| [index, 0]));
+        let indices = Vec::from_iter((-2..20).map(|index| [index, 0]));
         let found = run(|builder, at, _| builder.look_up(table.into(), at), (0, 1, &[]), &indices);
-        assert_eq!(found, Vec::from_iter((0..20).map(|at| table[at.min(table.len() - 1)])));
+        assert_eq!(
+            found,
+            Vec::from_iter((-2..20).map(|at| table[(at as usize).min(table.len() - 1)]))
+        );
     }
 }
 

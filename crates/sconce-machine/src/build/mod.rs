@@ -82,7 +82,7 @@ impl Builder {
         self.0.borrow().values.nodes.len()
     }
 
-    /// How many branches have been made, besides those whose arms are both run.
+    /// How many branches have been made, also in code that was only tried out. One whose arms are both run is none.
     pub fn branches(&self) -> usize {
         self.0.borrow().branches
     }
@@ -135,12 +135,12 @@ impl Builder {
         wanted: Later,
     ) -> Option<Later<'_>> {
         assert!(matches!(rows, 4 | 8 | 12 | 16));
-        let (draft, later) = (&mut *self.0.borrow_mut(), u32::from(rows - 1));
-        let last = draft.values.apply(Op::Add, first.value(), Value::Constant(later.into()));
+        let (draft, further) = (&mut *self.0.borrow_mut(), u32::from(rows - 1));
+        let last = draft.values.apply(Op::Add, first.value(), Value::Constant(further.into()));
         let [(address, offset), last] =
             [first.value(), last].map(|row| draft.address(&self.1, field, row, false));
         let matches = Node::Matches { address, offset, fours: rows / 4, wanted: wanted.value() };
-        (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 4 * later))
+        (field.stride == 4 && field.width.bytes() == 4 && last == (address, offset + 4 * further))
             .then(|| Later::of(draft.define(matches, [0, (1 << rows) - 1])))
     }
 
@@ -148,7 +148,7 @@ impl Builder {
         Later::of(self.0.borrow_mut().define(Node::WordsIn(list), [0, i64::MAX]))
     }
 
-    /// The entry of `table` at `index`.
+    /// The entry of `table` at `index`, or the last if there is none.
     pub fn look_up(&self, table: Box<[i64]>, index: Later) -> Later<'_> {
         let draft = &mut *self.0.borrow_mut();
         let last = table.len().saturating_sub(1);
@@ -167,7 +167,10 @@ impl Builder {
             let (values, mask) = (&mut draft.values, (1 << bits) - 1);
             let packed = (table.iter().rev())
                 .fold(0, |packed, entry| packed << bits | entry.wrapping_sub(range[0]) & mask);
-            let index = values.apply(Op::Min, index.value(), Value::Constant(last as i64));
+            let last = Value::Constant(last as i64);
+            let is_before = values.apply(Op::Below, index.value(), Value::Constant(0));
+            let index = values.apply(Op::Min, index.value(), last);
+            let index = values.select(Kind::Int, [is_before, last, index]);
             let place = values.apply(Op::Multiply, index, Value::Constant(bits.into()));
             let shifted = values.apply(Op::ShiftRight, Value::Constant(packed), place);
             let entry = values.apply(Op::And, shifted, Value::Constant(mask));

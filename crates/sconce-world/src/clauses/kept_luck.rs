@@ -97,7 +97,7 @@ impl<M: Machine> Place<M> {
 
 /// The trials that are playing are about to be gone through. Nothing is then drawn for the others.
 #[inline(always)]
-pub fn skip_settled_trials<M: Machine>(game: &View<M>) {
+pub fn count_rows_among_playing<M: Machine>(game: &View<M>) {
     if !game.plan.shape.is_single {
         game.set_register(SKIPS, 1);
     }
@@ -218,7 +218,9 @@ fn write_counters(
         .map(|column| column.first_chunk_mut::<{ RUN as usize + 4 }>().expect("it has a run"));
     let each = if of_players { game.plan.players() } else { 1 };
     let own = rows.start / each..rows.end.div_ceil(each);
-    let (only, mut row, mut end) = (only_trials(game), 0, (own.start + 1) * each - rows.start);
+    let only = only_trials(game);
+    // The next row of the run, and the end of its trial's rows.
+    let (mut row, mut end) = (0, (own.start + 1) * each - rows.start);
     for trial in own.map(|at| only.map_or(at as u32, |only| only[at])) {
         let [number, period] =
             [Progress::TRIAL, Progress::PERIOD].map(|it| game.load(it, trial.into()).get());

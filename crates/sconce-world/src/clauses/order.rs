@@ -19,8 +19,9 @@ pub fn put_in_order<M: Machine>(game: &View<M>, count: Int<M>, is_drawn: Flag<M>
     game.reserve(ORDER, 2);
     game.store(ORDER, 0.into(), last.below(first).count());
     game.store(ORDER, 1.into(), first.below(last).count());
-    let are_many = count.above(2) & (game.plan.players() > 2);
-    game.when(are_many | (count.above(1) & first.is(last)), || {
+    // That is the order of one turn, or of two that differ.
+    let are_more = count.min(game.plan.players()).above(2);
+    game.when(are_more | (count.above(1) & first.is(last)), || {
         game.consult([count, is_drawn.count()], |game, [count, is_drawn]| {
             sort(game, count as usize, is_drawn != 0)
         });
@@ -43,14 +44,11 @@ fn sort(game: &View<Now>, count: usize, is_drawn: bool) -> i64 {
     0
 }
 
-/// Tells whether it could. Both lists must have room for a [`FEW`].
+/// Writes the order of no more than a [`FEW`] turns whose places differ, and tells whether they were such.
 #[inline(always)]
 fn sort_few(turns: &[Turn], count: usize, order: &mut [u32]) -> bool {
-    let (Some(turns), Some(order), ..=FEW) = (turns.first_chunk(), order.first_chunk_mut(), count)
-    else {
-        return false;
-    };
-    dispatch!(lanes::level(), simd => count_lower(simd, turns, count, order))
+    let (turns, order) = turns.first_chunk().zip(order.first_chunk_mut()).expect("they have room");
+    count <= FEW && dispatch!(lanes::level(), simd => count_lower(simd, turns, count, order))
 }
 
 #[inline(always)]
@@ -87,6 +85,7 @@ fn count_lower<S: Simd>(
     for &other in places.as_slice() {
         lower -= places.simd_gt(other).select(zero - 1, zero);
     }
+    // A turn with the highest place of all ties with the spare rows, so it is written after them.
     for (turn, &lower) in lower.as_slice().iter().enumerate().rev() {
         order[lower as usize % FEW] = turn as u32;
         taken |= 1 << lower;

@@ -22,7 +22,7 @@ use crate::state::*;
 /// Shows `visit` each of the trials that are playing, of which there are so many, unless it is over.
 pub fn each_trial<M: Machine>(game: &View<M>, trials: Int<M>, visit: impl Fn(&View<M>)) {
     let playing = one_word(PLAYING, [0, u16::MAX.into()]);
-    kept_luck::skip_settled_trials(game);
+    kept_luck::count_rows_among_playing(game);
     game.repeat(0, trials, |place| {
         let game = &game.of_trial(game.load(playing, place));
         kept_luck::note_place(game, place);
@@ -165,7 +165,7 @@ pub fn for_seats<M: Machine>(game: &View<M>, step: Step, seats @ [first, end]: [
     game.when(has_work_for_seats(game, step), || match (step, game.listener()) {
         (Step::Round(Round::Business), Some(game)) => business::do_line_by_line(game),
         (Step::Round(Round::Recovery), Some(game))
-            if !game.plan.rounds.has_rules(Round::Recovery, true) =>
+            if !game.plan.rounds.has_rules(Round::Recovery) =>
         {
             recovery::recover_part_by_part(game)
         }

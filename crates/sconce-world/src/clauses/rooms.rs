@@ -85,8 +85,9 @@ pub enum By {
 
 /// With fewer players than this, testing each is quicker than finding those of a room first.
 const WORTH_FINDING: usize = 8;
-/// So is this much code for all the players together, if it has no branch, since how many a room has cannot be guessed.
-const WORTH_NO_GUESS: usize = 480;
+/// How many a room has cannot be guessed, so it is also quicker to run code without a branch for everyone, if it
+/// makes no more values than these for each player, and for all of them.
+const MOST_STRAIGHT_VALUES: (usize, usize) = (30, 480);
 
 /// Some players, among whom are all those in reach of a room.
 #[derive(Clone, Copy)]
@@ -138,7 +139,7 @@ impl<M: Machine> Near<M> {
         })
     }
 
-    /// Shows `visit` those who are in the `room` that these are near. It must not move anyone.
+    /// Shows those who are in the `room` that these are near to `visit`, which must not move anyone.
     #[inline(always)]
     pub fn each_in<B: Body>(
         self,
@@ -150,7 +151,7 @@ impl<M: Machine> Near<M> {
             let is_there = if is_found { true.into() } else { players::room(game, seat).is(room) };
             game.when(is_there & players::is_present(game, seat), || visit(seat))
         };
-        let most = WORTH_NO_GUESS / game.plan.players().max(16);
+        let most = MOST_STRAIGHT_VALUES.0.min(MOST_STRAIGHT_VALUES.1 / game.plan.players().max(1));
         let among = match self.among {
             Among::Found(_, by)
                 if game.is_straight(most, |it| show(players::seated(game, it), false)) =>

@@ -15,7 +15,7 @@ use crate::plan::{Plan, Spread};
 use crate::state::*;
 
 /// Where players fight, about so many are played at once while the next are prefetched. The processor drops
-/// some of a longer burst of prefetches.
+/// some of a longer burst of prefetches. If rules fail in several rooms, the cuts decide which is told of.
 const BATCH: usize = 32;
 /// In any other step, so many are played by one call.
 const LARGE_BATCH: usize = 128;

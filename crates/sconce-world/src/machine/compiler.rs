@@ -217,8 +217,8 @@ impl<'b> Machine for Later<'b> {
         Ok(())
     }
 
-    fn branches(compiler: &'b Compiler) -> Option<usize> {
-        Some(compiler.builder.branches())
+    fn branches(compiler: &'b Compiler) -> usize {
+        compiler.builder.branches()
     }
 
     fn try_out<T>(

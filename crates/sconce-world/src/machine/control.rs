@@ -262,9 +262,9 @@ impl<'a, M: Machine> View<'a, M> {
         mut body: impl FnMut(Int<M>) -> B,
     ) -> B {
         let (first, end) = (first.into(), end.into());
-        B::of(match M::branches(self.context) {
-            None => count_up(self.context, first.get()..end.get(), body),
-            Some(_) => self.write_loop(first, end, &mut |number| body(number).flow()),
+        B::of(match self.now() {
+            Some(_) => count_up(self.context, first.get()..end.get(), body),
+            None => self.write_loop(first, end, &mut |number| body(number).flow()),
         })
     }
 

@@ -195,8 +195,8 @@ impl Machine for Now {
     }
 
     #[inline(always)]
-    fn branches(_: &Lent) -> Option<usize> {
-        None
+    fn branches(_: &Lent) -> usize {
+        0
     }
 
     #[inline(always)]

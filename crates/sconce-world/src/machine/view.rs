@@ -73,8 +73,8 @@ pub trait Machine: Word {
 
     fn forever(context: Self::Context<'_>, body: impl FnMut() -> Flow) -> Flow;
 
-    /// How many branches have been written, if any code is.
-    fn branches(context: Self::Context<'_>) -> Option<usize>;
+    /// How many branches have been written or tried out.
+    fn branches(context: Self::Context<'_>) -> usize;
 
     /// What `body` gives for a number that is not known, if it makes `most` values or fewer. Its code is thrown away.
     fn try_out<T>(

@@ -103,9 +103,9 @@ impl Rounds {
             }
             footprint
         };
-        let [unheard, footprints] =
+        let [unheard, heard] =
             [false, true].map(|is_heard| Round::ALL.map(|round| footprint_of(round, is_heard)));
-        let both = |round| [&unheard[round as usize], &footprints[round as usize]];
+        let both = |round| [&unheard[round as usize], &heard[round as usize]];
         let spreads = |round| both(round).map(|footprint| spread(round, footprint));
         let is_played = |round| match round {
             Round::Start => {
@@ -127,7 +127,7 @@ impl Rounds {
             Round::Expiry => !Layout::timed_things(scenario, whole).is_empty(),
         };
         let repeats_picks = is_played(Round::Picks) && can_be(Setting::Picks, |it| it.picks > 1);
-        let reads_changing_rooms = footprints[Round::Picks as usize].has(Effect::WritesRoom)
+        let reads_changing_rooms = heard[Round::Picks as usize].has(Effect::WritesRoom)
             && of_picks.has(Effect::ReadsOtherRooms);
         Self {
             spreads: Round::ALL.map(|it| is_played(it).then(|| spreads(it))),
@@ -147,7 +147,7 @@ impl Rounds {
             tells_asker: whole.has(Effect::ReadsAsker),
             business_reads_others: of_business.has(Effect::ReadsOthers),
             picks_keep_to_rooms: !of_picks.has(Effect::ReachesHouse) && !reads_changing_rooms,
-            look_into_rooms: footprints
+            look_into_rooms: heard
                 .iter()
                 .chain([&of_business])
                 .any(|it| it.has(Effect::ReachesRoom))
@@ -180,9 +180,14 @@ impl Rounds {
         self.spreads.iter_mut().flatten().for_each(|spread| *spread = [Spread::House; 2]);
     }
 
-    /// Whether a rule of the language can step into this round.
-    pub fn has_rules(&self, round: Round, is_heard: bool) -> bool {
-        self.has_rules[round as usize][usize::from(is_heard)]
+    /// Whether a rule of the language is taken to step into this round, when it is heard.
+    pub fn has_rules(&self, round: Round) -> bool {
+        self.has_rules[round as usize][1]
+    }
+
+    /// Whether one really can.
+    pub fn can_run_rules(&self, round: Round) -> bool {
+        self.has_rules[round as usize][0]
     }
 
     /// The figures that the lines of a round read, in ascending order.

@@ -118,6 +118,7 @@ impl RoomIndex {
         std::iter::from_fn(move || {
             let least = (start < run.end).then(|| run.end.min(start + size))?;
             let end = *ends.find(|&&end| end as usize >= least)? as usize;
+            assert!(end <= run.end, "the run ends with a room");
             Some(std::mem::replace(&mut start, end)..end)
         })
     }

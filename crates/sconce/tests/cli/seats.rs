@@ -28,7 +28,7 @@ fn a_seat_shows_its_own_secret_and_no_other() {
 #[test]
 fn a_seat_is_told_once_that_its_turn_has_come() {
     let desk = Desk::with(&[("turns.toml", &format!("rules.turns = 'one by one'\n{CALLS}"))]);
-    let told = desk.fed("play turns.toml --as Ann --seed 1", "quit\n".to_owned()).ok();
+    let told = desk.fed("play turns.toml --as Ann --seed 1", "quit\n").ok();
     assert_eq!(told.matches("It is Ann's turn.").count(), 1, "{told}");
 }
 

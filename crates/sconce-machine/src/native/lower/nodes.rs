@@ -60,7 +60,7 @@ impl<I: Instructions> Lowering<'_, I> {
                 let (is_first, place, row) =
                     (row == Value::Constant(0), region.place(), self.int(row));
                 if matches!(region, Region::List(_)) && stride <= SPARE_BYTES {
-                    return self.row_of_list(place, (row, if is_first { 4 } else { stride }));
+                    return self.row_of_list(place, (row, if is_first { 1 } else { stride / 4 }));
                 }
                 match checks {
                     Some(checks) => checks.into_iter().for_each(|check| _ = self.int(check)),
@@ -155,8 +155,8 @@ impl<I: Instructions> Lowering<'_, I> {
     }
 
     /// A row that begins in a list ends within its spare bytes, even if its place has overflowed.
-    fn row_of_list(&mut self, place: usize, (row, stride): (I::Value, u32)) -> I::Value {
-        let start = self.times(row, (stride / 4).into());
+    fn row_of_list(&mut self, place: usize, (row, words_each): (I::Value, u32)) -> I::Value {
+        let start = self.times(row, words_each.into());
         let words = self.span(place, offset_of!(Span, writable));
         self.stop_unless_below(start, words);
         let first = self.span(place, offset_of!(Span, address));

@@ -91,7 +91,7 @@ fn run_steps<'p, M: Machine>(game: &View<M>, list: &'p Steps, run: &Run<'_, 'p, 
 pub fn run_trigger<M: Machine>(game: &View<M>, list: ListId, at: Int<M>) {
     let (hook, queued) =
         (game.plan.lists[list].hook.expect("it is a trigger"), |field| game.load(field, at));
-    // Any blow is far below this, and so its halves and quarters stay whole numbers.
+    // `damage::bounded` and the limits on traits keep a blow far below this, so its halves and quarters stay whole numbers.
     const MOST_DAMAGE: i64 = 1 << 40;
     let is_damage = matches!(hook, Hook::DealDamage | Hook::TakeDamage);
     let most = if is_damage { MOST_DAMAGE } else { limits::WEALTH };

@@ -70,6 +70,7 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
                 Some(true) => (0.into(), kept),
                 Some(false) => (count - kept, count),
             };
+            // Those that can never count are left out.
             let faces = &faces[..faces.len().min(end.range()[1] as usize)];
             if wants_faces {
                 // A die before the first that counts is overwritten, and one after the last is left above the top.
