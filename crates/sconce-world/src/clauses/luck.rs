@@ -33,13 +33,16 @@ pub struct Lot<M> {
     pub owner: Option<Int<M>>,
     /// How many draws of this kind they have made before in this period.
     pub earlier: Int<M>,
+    /// Whether that is hardly ever above 0, so that its word can be looked for before it is known.
+    pub is_likely_first: bool,
     pub word: Int<M>,
 }
 
 impl<M: Machine> Lot<M> {
     #[inline(always)]
     pub fn new(purpose: Use, owner: Int<M>, word: impl Into<Int<M>>) -> Self {
-        Self { purpose, owner: Some(owner), earlier: 0.into(), word: word.into() }
+        let (owner, earlier, word) = (Some(owner), 0.into(), word.into());
+        Self { purpose, owner, earlier, is_likely_first: false, word }
     }
 
     /// The next of the lots that have this key. Each has a word of its own, four to a block.
@@ -58,6 +61,7 @@ impl<M: Machine> Lot<M> {
             purpose: Use::Rule { key, number: 0 },
             owner,
             earlier: earlier >> 2,
+            is_likely_first: false,
             word: earlier & 3,
         }
     }
@@ -67,6 +71,7 @@ impl<M: Machine> Lot<M> {
             purpose,
             owner: (owner >= 0).then_some(owner.into()),
             earlier: earlier.into(),
+            is_likely_first: false,
             word: word.into(),
         }
     }
@@ -96,8 +101,9 @@ impl<M: Machine> Lot<M> {
             impl Fn(&View<Now>, Lot<Now>, [i64; N]) -> i64 + Send + Sync + 'static,
         ),
     ) -> Int<M> {
-        let (purpose, place, [owner, earlier, word]) =
-            (self.purpose, Place::of(game, self), self.parts());
+        let (purpose, [owner, earlier, word]) = (self.purpose, self.parts());
+        let expected = if self.is_likely_first { 0.into() } else { earlier };
+        let place = Place::of(game, Self { earlier: expected, ..self });
         let slowly = || {
             let fact = |at: usize| facts.get(at).copied().unwrap_or(0.into());
             game.consult(
@@ -111,7 +117,8 @@ impl<M: Machine> Lot<M> {
         };
         let is_imagined =
             game.register(PLAYOUT).at_least(playout::IN_TREE) & game.plan.minds.has_searchers;
-        let is_at_hand = place.map_or(false.into(), |place| place.is_filled(game));
+        let is_at_hand =
+            place.map_or(false.into(), |place| place.is_filled(game) & earlier.is(expected));
         let kept = || place.map_or(0.into(), |place| place.word(game, word));
         game.rarely_else(!((is_imagined | is_at_hand) & will_do), slowly, || {
             plainly(game.either(is_imagined, || self.imagined(game), kept))

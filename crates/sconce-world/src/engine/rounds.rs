@@ -99,6 +99,7 @@ fn prefetch(game: &View<Now>, seats: Range<usize>) {
         Stats::COLUMN,
         Belongings::COLUMN,
         Timers::COLUMN,
+        Marks::COLUMN,
     ] {
         if let width @ 1..=WIDEST = game.plan.layout.width(column) as usize {
             game.memory().prefetch(column, width, first..first + seats.len());

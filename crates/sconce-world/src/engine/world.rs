@@ -192,8 +192,9 @@ impl GameWorld {
         for (progress, mut notes, mut tallies) in
             own.contiguous_iter_mut().expect("every component is in a table")
         {
-            let (notes, tallies) =
-                (notes.bypass_change_detection(), tallies.bypass_change_detection());
+            let (count, progress) = (journals.len(), &progress[..journals.len()]);
+            let notes = &mut notes.bypass_change_detection()[..count];
+            let tallies = &mut tallies.bypass_change_detection()[..count];
             for at in playing.iter().map(|&trial| trial as usize) {
                 visit(&progress[at], &mut notes[at], &mut tallies[at], &mut journals[at]);
             }

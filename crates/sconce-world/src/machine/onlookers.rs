@@ -141,15 +141,21 @@ impl View<'_, Now> {
     #[inline]
     pub fn aside<R>(&self, read: impl FnOnce() -> R) -> (R, Option<Problem>) {
         let (seen, had_failed) = (self.own(Notes::MEMBERS_SEEN), self.has_failed().get());
-        let earlier = had_failed.then(|| self.journal().lock().take_failure()).flatten();
+        let earlier = if had_failed { self.take_failure() } else { None };
         self.set_own(Notes::MEMBERS_SEEN, 0);
-        self.set_own(Notes::HAS_FAILED, 0);
         let value = read();
-        let failure =
-            self.has_failed().get().then(|| self.journal().lock().take_failure()).flatten();
+        let failure = if self.has_failed().get() { self.take_failure() } else { None };
         self.set_own(Notes::MEMBERS_SEEN, seen);
-        self.set_own(Notes::HAS_FAILED, i32::from(had_failed));
-        earlier.into_iter().for_each(|problem| self.journal().lock().fail(0, problem));
+        if had_failed {
+            self.set_own(Notes::HAS_FAILED, 1);
+            earlier.into_iter().for_each(|problem| self.journal().lock().fail(0, problem));
+        }
         (value, failure)
+    }
+
+    #[cold]
+    fn take_failure(&self) -> Option<Problem> {
+        self.set_own(Notes::HAS_FAILED, 0);
+        self.journal().lock().take_failure()
     }
 }

@@ -93,6 +93,8 @@ impl AddAssign<&Tally> for Tally {
         add(&mut self.misfits, other.misfits);
         add(&mut self.compelled, other.compelled);
         add(&mut self.exhausted, other.exhausted);
-        self.refused.iter_mut().zip(other.refused).for_each(|(sum, more)| add(sum, more));
+        if other.refused.iter().fold(0, |any, count| any | count) != 0 {
+            self.refused.iter_mut().zip(other.refused).for_each(|(sum, more)| add(sum, more));
+        }
     }
 }

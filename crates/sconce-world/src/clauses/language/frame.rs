@@ -169,6 +169,8 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
             purpose: Use::Rule { key: self.key, number },
             owner: self.own,
             earlier,
+            // A rule without a `self` is a law's or a proposal's, which runs once in a period.
+            is_likely_first: self.own.is_none() && runs.known() == Some(1),
             word: (number % 4).into(),
         }
     }
