@@ -93,7 +93,7 @@ impl AddAssign<&Tally> for Tally {
         add(&mut self.misfits, other.misfits);
         add(&mut self.compelled, other.compelled);
         add(&mut self.exhausted, other.exhausted);
-        if other.refused.iter().fold(0, |any, count| any | count) != 0 {
+        if other.refused != [0; _] {
             self.refused.iter_mut().zip(other.refused).for_each(|(sum, more)| add(sum, more));
         }
     }
