@@ -59,9 +59,9 @@ impl Problem {
 fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     // Bounded, since a roster can bring millions of names.
     let known: Vec<&str> = known.into_iter().take(5_000).collect();
-    let first_word_is = |name: &str| {
-        name.split_once(' ').is_some_and(|it| it.0.to_lowercase() == brief(word).to_lowercase())
-    };
+    let lowered = brief(word).to_lowercase();
+    let first_word_is =
+        |name: &str| name.split_once(' ').is_some_and(|(first, _)| first.to_lowercase() == lowered);
     if let Some(name) = known.iter().find(|name| first_word_is(name)) {
         return format!("did you mean `{name}`? In a script, a name with spaces needs quotes");
     }

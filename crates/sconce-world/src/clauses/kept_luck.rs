@@ -237,13 +237,10 @@ fn write_counters(
         return players.fill(PlayerId::GAME.0);
     }
     // Every trial has the same players.
-    let (mut filled, stride) = (each.min(rows.len()), size_of::<Identity>() / 4);
+    let (filled, stride) = (each.min(rows.len()), size_of::<Identity>() / 4);
     let (first_rows, number) = (rows.start..rows.start + filled, Identity::PLAYER.offset / 4);
     game.memory().each_row(Identity::COLUMN, stride, first_rows, number as usize, |at, player| {
         players[at] = player
     });
-    while filled < rows.len() {
-        players.copy_within(..filled.min(rows.len() - filled), filled);
-        filled *= 2;
-    }
+    repeat_start(&mut players[..rows.len()], filled);
 }

@@ -209,10 +209,7 @@ fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
         }
         if by == By::Definition && !game.plan.seating.is_by_number() {
             let number = |&seat: &u32| game.get(Identity::PLAYER, seat.into()).get();
-            // Those who began in one room are seated by their numbers.
-            if !seats[start..].is_sorted_by_key(number) {
-                seats[start..].sort_unstable_by_key(number);
-            }
+            seats[start..].sort_unstable_by_key(number);
         }
         seats.len()
     });

@@ -294,12 +294,8 @@ impl GameWorld {
             }
             columns.rows_mut::<Tally>()[0] = Tally::default();
             for column in plan.layout.columns() {
-                let mut filled = plan.layout.words(column, plan.players());
-                let words = &mut columns.words_mut(column)[..count * filled];
-                while filled < words.len() {
-                    words.copy_within(..filled.min(words.len() - filled), filled);
-                    filled *= 2;
-                }
+                let each = plan.layout.words(column, plan.players());
+                repeat_start(&mut columns.words_mut(column)[..count * each], each);
             }
             columns
                 .rows_mut::<Progress>()

@@ -107,17 +107,20 @@ impl RoomIndex {
 
     /// The first position in [`Self::seats`] from this one on at which a room begins, or the end.
     pub fn room_start_from(&self, position: usize) -> usize {
+        self.starts_from(position).next().unwrap_or(self.seats.len())
+    }
+
+    fn starts_from(&self, position: usize) -> impl Iterator<Item = usize> {
         let place = self.starts.partition_point(|&start| (start as usize) < position);
-        self.starts.get(place).map_or(self.seats.len(), |&start| start as usize)
+        self.starts[place..].iter().map(|&start| start as usize)
     }
 
     /// Cuts a run of whole rooms into runs that have at least `size` players, but for the last.
     pub fn batches(&self, run: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-        let first_place = self.starts.partition_point(|&start| (start as usize) < run.start);
-        let (mut start, mut ends) = (run.start, self.starts[first_place..].iter());
+        let (mut start, mut ends) = (run.start, self.starts_from(run.start));
         std::iter::from_fn(move || {
             let least = (start < run.end).then(|| run.end.min(start + size))?;
-            let end = *ends.find(|&&end| end as usize >= least)? as usize;
+            let end = ends.find(|&end| end >= least)?;
             assert!(end <= run.end, "the run ends with a room");
             Some(std::mem::replace(&mut start, end)..end)
         })

@@ -168,3 +168,12 @@ impl Clone for Overflow {
         Self { counters: Mutex::new(self.lock().clone()), is_touched: true.into() }
     }
 }
+
+/// Repeats the first words, which are `filled`, through all the rest.
+#[inline]
+pub fn repeat_start(words: &mut [u32], mut filled: usize) {
+    while filled < words.len() {
+        words.copy_within(..filled.min(words.len() - filled), filled);
+        filled *= 2;
+    }
+}
