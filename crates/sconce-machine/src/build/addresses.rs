@@ -35,7 +35,7 @@ impl Draft {
                 let (first, added) = self.split(row, (SPARE_BYTES / stride).saturating_sub(1));
                 let (first, added) =
                     if self.values.range(first)[0] < 0 { (row, 0) } else { (first, added) };
-                let subject = Subject::InList { region, stride, row: first };
+                let subject = Subject::address(field, first);
                 let address =
                     self.known(subject).unwrap_or_else(|| self.define(unchecked(first, true), ANY));
                 self.learn(subject, address);

@@ -148,7 +148,7 @@ fn met(a: Option<Facts>, b: Option<Facts>) -> Option<Facts> {
 
 impl Draft {
     pub(super) fn as_known(&mut self, flag: Value) -> Value {
-        self.known(Subject::Flag(flag)).unwrap_or_else(|| match self.values.node(flag) {
+        self.known(Subject::flag(flag)).unwrap_or_else(|| match self.values.node(flag) {
             Some(Node::Apply(op @ (Op::Both | Op::Either | Op::Not), a, b)) => {
                 let (a, b) = (self.as_known(a), self.as_known(b));
                 self.values.apply(op, a, b)
@@ -171,11 +171,11 @@ impl Draft {
                     self.assume_equal(a, b);
                 }
                 let opposite = self.values.not(flag);
-                self.learn(Subject::Flag(opposite), if holds { FALSE } else { TRUE });
+                self.learn(Subject::flag(opposite), if holds { FALSE } else { TRUE });
             }
             _ => {}
         }
-        self.learn(Subject::Flag(flag), if holds { TRUE } else { FALSE });
+        self.learn(Subject::flag(flag), if holds { TRUE } else { FALSE });
     }
 
     fn assume_equal(&mut self, value: Value, constant: i64) {
@@ -219,8 +219,8 @@ impl Draft {
                         let (kind, old) =
                             (self.variables[*variable as usize].kind, self.read(*variable));
                         *value = self.values.select(kind, [holds, *value, old]);
-                        self.learn(Subject::Variable(*variable), *value);
-                        assigned.push((Subject::Variable(*variable), *value));
+                        self.learn(Subject::variable(*variable), *value);
+                        assigned.push((Subject::variable(*variable), *value));
                     }
                     _ => {}
                 }

@@ -1,62 +1,74 @@
 //! What is known at one point of a function, so that nothing is loaded or tested twice.
 
 use crate::function::Value;
-use crate::memory::{Field, Region};
+use crate::memory::{Field, Region, Width};
 
+/// What a fact is about. It is small, since each branch copies all the facts.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    /// The address of a list's row.
-    InList {
-        region: Region,
-        stride: u32,
-        row: Value,
-    },
-    /// A field, without its range, in a row.
-    Field(Field, Value),
-    Variable(u32),
-    Flag(Value),
+pub struct Subject {
+    /// The row, the variable or the flag. A constant is below 0.
+    which: i32,
+    offset: u32,
+    stride: u32,
+    kind: SubjectKind,
 }
 
-/// The hash of its subject comes first, so that most comparisons end there.
 #[derive(Clone, Copy, PartialEq)]
-struct Fact(u64, Subject, Value);
+enum SubjectKind {
+    Field(Region, Width),
+    Address(Region),
+    Variable,
+    Flag,
+}
+
+impl Subject {
+    fn new(kind: SubjectKind, which: Value, (offset, stride): (u32, u32)) -> Self {
+        let which = match which {
+            Value::Node(node) => node as i32,
+            // No greater row exists, so those need not be told apart.
+            Value::Constant(constant) => !((constant as u64).min(i32::MAX as u64) as i32),
+        };
+        Self { which, offset, stride, kind }
+    }
+
+    pub fn field(field: Field, row: Value) -> Self {
+        Self::new(SubjectKind::Field(field.region, field.width), row, (field.offset, field.stride))
+    }
+
+    /// That of a list's row.
+    pub fn address(field: Field, row: Value) -> Self {
+        Self::new(SubjectKind::Address(field.region), row, (0, field.stride))
+    }
+
+    pub fn variable(variable: u32) -> Self {
+        Self::new(SubjectKind::Variable, Value::Node(variable), (0, 0))
+    }
+
+    pub fn flag(flag: Value) -> Self {
+        Self::new(SubjectKind::Flag, flag, (0, 0))
+    }
+}
 
 #[derive(Clone, Default)]
-pub struct Facts(Vec<Fact>);
-
-fn hash(subject: Subject) -> u64 {
-    let (place, value) = match subject {
-        Subject::InList { region, row, .. } => (region.place() as u32, row),
-        Subject::Field(Field { region: Region::Registers, offset, .. }, row) => (offset << 8, row),
-        Subject::Field(field, row) => (field.offset << 8 | field.region.place() as u32, row),
-        Subject::Variable(variable) => (u32::MAX - 1, Value::Node(variable)),
-        Subject::Flag(flag) => (u32::MAX, flag),
-    };
-    let number = match value {
-        Value::Constant(constant) => !constant as u32,
-        Value::Node(node) => node,
-    };
-    u64::from(place) << 32 | u64::from(number)
-}
+pub struct Facts(Vec<(Subject, Value)>);
 
 impl Facts {
     /// Older facts are forgotten, so that building takes time in step with the code.
     const MOST: usize = 96;
 
-    fn place_of(&self, hash: u64, subject: Subject) -> Option<usize> {
-        self.0.iter().rposition(|fact| fact.0 == hash && fact.1 == subject)
+    fn place_of(&self, subject: Subject) -> Option<usize> {
+        self.0.iter().rposition(|fact| fact.0 == subject)
     }
 
     pub fn get(&self, subject: Subject) -> Option<Value> {
-        self.place_of(hash(subject), subject).map(|at| self.0[at].2)
+        self.place_of(subject).map(|at| self.0[at].1)
     }
 
     pub fn learn(&mut self, subject: Subject, value: Value) {
-        let hash = hash(subject);
-        self.place_of(hash, subject)
+        self.place_of(subject)
             .or((self.0.len() == Self::MOST).then_some(0))
             .map(|at| self.0.remove(at));
-        self.0.push(Fact(hash, subject, value));
+        self.0.push((subject, value));
     }
 
     /// Where two ways meet, what both knew is known. They mostly know it in the same order.
@@ -74,33 +86,37 @@ impl Facts {
 
     /// A field has been written in some row.
     pub fn forget_field(&mut self, written: Field, row: Value) {
-        self.0.retain(|fact| {
-            let Subject::Field(field, other_row) = fact.1 else { return true };
-            let differ =
-                matches!((row, other_row), (Value::Constant(a), Value::Constant(b)) if a != b);
-            let are_apart = field.offset + field.width.bytes() <= written.offset
-                || written.offset + written.width.bytes() <= field.offset;
-            field.region != written.region
-                || (field.stride == written.stride && (differ || are_apart))
+        let row = Subject::field(written, row).which;
+        self.0.retain(|&(Subject { which, offset, stride, kind }, _)| match kind {
+            SubjectKind::Field(region, width) if region == written.region => {
+                let differ = row < 0 && which < 0 && row != which;
+                let are_apart = offset + width.bytes() <= written.offset
+                    || written.offset + written.width.bytes() <= offset;
+                stride == written.stride && (differ || are_apart)
+            }
+            _ => true,
         });
     }
 
     /// A value has been found to be a constant.
     pub fn settle(&mut self, value: Value, constant: i64) {
-        let is_it = |fact: &&mut Fact| fact.2 == value && matches!(fact.1, Subject::Field(..));
-        self.0.iter_mut().filter(is_it).for_each(|fact| fact.2 = Value::Constant(constant));
+        for (subject, known) in &mut self.0 {
+            if *known == value && matches!(subject.kind, SubjectKind::Field(..)) {
+                *known = Value::Constant(constant);
+            }
+        }
     }
 
     /// A call may write any register or list, and move any list.
     pub fn forget_memory(&mut self, columns_too: bool) {
-        self.0.retain(|fact| match fact.1 {
-            Subject::Field(Field { region: Region::Column(_), .. }, _) => !columns_too,
-            Subject::Field(..) | Subject::InList { .. } => false,
-            _ => true,
+        self.0.retain(|fact| match fact.0.kind {
+            SubjectKind::Field(Region::Column(_), _) => !columns_too,
+            SubjectKind::Field(..) | SubjectKind::Address(_) => false,
+            SubjectKind::Variable | SubjectKind::Flag => true,
         });
     }
 
     pub fn forget_variables(&mut self) {
-        self.0.retain(|fact| !matches!(fact.1, Subject::Variable(_)));
+        self.0.retain(|fact| fact.0.kind != SubjectKind::Variable);
     }
 }

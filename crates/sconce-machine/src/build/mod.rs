@@ -99,7 +99,7 @@ impl Builder {
 
     pub fn get(&self, field: Field, row: Later) -> Later<'_> {
         let draft = &mut *self.0.borrow_mut();
-        let subject = Subject::Field(Field { range: ANY, ..field }, row.value());
+        let subject = Subject::field(field, row.value());
         let value = match draft.known(subject) {
             Some(value) => draft.values.within(value, field.range),
             None if field.range[0] == field.range[1] => Value::Constant(field.range[0]),
@@ -116,7 +116,7 @@ impl Builder {
     /// `value` must be in the field's range.
     pub fn set(&self, field: Field, row: Later, value: Later) {
         let (draft, value) = (&mut *self.0.borrow_mut(), value.value());
-        let subject = Subject::Field(Field { range: ANY, ..field }, row.value());
+        let subject = Subject::field(field, row.value());
         if draft.known(subject) != Some(value) {
             let ((address, offset), width) =
                 (draft.address(&self.1, field, row.value(), true), field.width);
@@ -249,11 +249,11 @@ impl Draft {
         let range = &mut self.variables[variable as usize].range;
         *range = union(*range, self.values.range(value));
         self.push(Statement::Set(variable, value));
-        self.learn(Subject::Variable(variable), value);
+        self.learn(Subject::variable(variable), value);
     }
 
     fn read(&mut self, variable: u32) -> Value {
-        self.known(Subject::Variable(variable)).unwrap_or_else(|| {
+        self.known(Subject::variable(variable)).unwrap_or_else(|| {
             let range = match self.variables[variable as usize] {
                 // Inside a later loop, it may yet be set to more.
                 Variable { kind: Kind::Int, range, loops } if loops >= self.loops => range,
@@ -261,7 +261,7 @@ impl Draft {
                 _ => ANY,
             };
             let value = self.define(Node::Variable(variable), range);
-            self.learn(Subject::Variable(variable), value);
+            self.learn(Subject::variable(variable), value);
             value
         })
     }

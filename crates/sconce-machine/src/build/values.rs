@@ -1,7 +1,9 @@
 //! The graph of values. What can be known of one is worked out as it is made, so most of a rule
 //! that a scenario cannot reach never becomes code.
 
-use hashbrown::HashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
 use sconce_rules::number::{Kind, Op};
 
 use crate::function::Node;
@@ -18,7 +20,9 @@ pub type Parts = (Value, i64, Value);
 pub struct Values {
     pub nodes: Vec<Node>,
     ranges: Vec<[i64; 2]>,
-    pure: HashMap<Node, u32>,
+    /// The hash and the number of each node that depends on its operands alone.
+    pure: HashTable<(u64, u32)>,
+    hasher: DefaultHashBuilder,
 }
 
 impl Values {
@@ -44,8 +48,9 @@ impl Values {
         if range[0] == range[1] {
             return Constant(range[0]);
         }
-        let fresh = self.nodes.len() as u32;
-        let number = *self.pure.entry(node).or_insert(fresh);
+        let (fresh, hash) = (self.nodes.len() as u32, self.hasher.hash_one(node));
+        let entry = self.pure.entry(hash, |it| self.nodes[it.1 as usize] == node, |it| it.0);
+        let number = entry.or_insert((hash, fresh)).get().1;
         Value::Node(if number == fresh { self.add(node, range) } else { number })
     }
 

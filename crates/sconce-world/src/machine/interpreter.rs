@@ -65,13 +65,14 @@ impl Lent<'_> {
     fn play(
         &self,
         program: &Program<CallOut>,
-        (routine, work): (Routine, u64),
+        (number, work): (u32, u64),
         pass: impl FnOnce(),
         interpret: impl FnOnce() -> Int<Now>,
     ) -> i64 {
-        let (number, build) = (routine.number(self.plan), || {
+        let build = || {
+            let routine = Routine::with_number(self.plan, number);
             Compiler::compile(self.plan, self.dispatch.later, routine)
-        });
+        };
         if program.is_ready(number, work, &build) {
             pass();
             return program.run(number, &self.memory, self);
@@ -94,7 +95,7 @@ impl Host for Lent<'_> {
                 std::array::from_fn::<_, ARGUMENTS, _>(|at| Int::from(self.memory.argument(at)));
             (self.dispatch.now)(&self.view(trial.get() as usize), routine, &arguments)
         };
-        self.play(self.program(), (routine, 1), || {}, interpret)
+        self.play(self.program(), (number, 1), || {}, interpret)
     }
 
     fn call_out(&self, routine: u32, number: u32) -> i64 {
@@ -221,7 +222,9 @@ impl Machine for Now {
             .filter(|_| CAN_COMPILE && game.among_earlier.is_none() && !lent.attendance.is_heard);
         let interpret = || (lent.dispatch.now)(game, routine, arguments);
         match program {
-            Some(program) => lent.play(program, (routine, work), pass, interpret).into(),
+            Some(program) => {
+                lent.play(program, (routine.number(lent.plan), work), pass, interpret).into()
+            }
             None => interpret(),
         }
     }

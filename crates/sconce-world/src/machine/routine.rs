@@ -115,7 +115,7 @@ impl Routine {
     }
 
     pub fn with_number(plan: &Plan, number: u32) -> Self {
-        let family = starts(plan).iter().filter(|&&start| start <= number).count() - 1;
+        let family = starts(plan).partition_point(|&start| start <= number) - 1;
         Family::ALL[family].of(number - starts(plan)[family])
     }
 }
