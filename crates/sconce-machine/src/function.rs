@@ -1,10 +1,8 @@
 //! The code of one routine, before it is native: statements, over a graph of values.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use sconce_rules::number::{Kind, Op};
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::memory::{Region, Shape, Width};
 
@@ -28,6 +26,8 @@ pub(crate) enum Node {
     },
     /// An entry of one of the function's tables. An index past the end gives the last.
     LookUp(u32, Value),
+    /// One of the numbers that the code is installed with.
+    Number(Kind, u32),
     /// Stops the process unless a number is at least 0, and below so many, or so many for each unit.
     Checked {
         number: Value,
@@ -80,7 +80,9 @@ impl Node {
             | Self::Call(a) => [a, none, none],
             Self::Load { address, .. } => [Value::Node(address), none, none],
             Self::Matches { address, wanted, .. } => [Value::Node(address), wanted, none],
-            Self::WordsIn(_) | Self::Variable(_) | Self::CallOut { .. } => [none; 3],
+            Self::Number(..) | Self::WordsIn(_) | Self::Variable(_) | Self::CallOut { .. } => {
+                [none; 3]
+            }
         }
     }
 }
@@ -143,24 +145,6 @@ pub struct Function {
 }
 
 impl Function {
-    /// Equal for functions that compile to the same code.
-    pub fn digest(&self) -> u128 {
-        struct Bytes(Vec<u8>);
-        impl Hasher for Bytes {
-            fn write(&mut self, bytes: &[u8]) {
-                self.0.extend_from_slice(bytes);
-            }
-
-            fn finish(&self) -> u64 {
-                unreachable!("the bytes are hashed at once")
-            }
-        }
-        let (mut bytes, mut hasher) = (Bytes(Vec::new()), Xxh3::new());
-        self.hash(&mut bytes);
-        hasher.update(&bytes.0);
-        hasher.digest128()
-    }
-
     /// About how many instructions it has.
     pub fn size(&self) -> usize {
         self.needed().0.into_iter().filter(|&is_needed| is_needed).count()

@@ -13,6 +13,7 @@ mod function;
 mod memory;
 #[cfg_attr(not(feature = "native"), path = "without_native.rs")]
 mod native;
+mod outline;
 mod program;
 
 pub use build::{Builder, Later};

@@ -1,8 +1,8 @@
 //! Decides which routines are worth compiling, and shares their code.
 //!
 //! A routine is interpreted until it has done, or is foreseen to do, about as much work as compiling it
-//! would take. Code is kept by the content of its function, so the cells of a sweep and the candidates
-//! of a search compile only the routines in which they differ, and their work on the rest adds up.
+//! would take. Code is kept by the [`Outline`] of its function, so the cells of a sweep and the candidates
+//! of a search share it, and their work adds up. A number in which two of them have differed is read as data.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use hashbrown::HashMap;
 use sconce_rules::keywords;
 
+use crate::outline::Outline;
 use crate::{Code, Function, Host, Library, Memory, Shape};
 
 /// Work is counted as the interpreter's [effort](Memory::effort). Nothing is built until some routine has done
@@ -46,23 +47,42 @@ struct Routine<C> {
 }
 
 struct Built<C> {
-    /// It is dropped once the routine has code.
-    function: Mutex<Option<Function>>,
+    /// It is taken when the routine is given code, or cannot be.
+    outline: Mutex<Option<Outline>>,
     call_outs: Vec<C>,
-    worth_compiling: u64,
-    shared: Arc<Shared>,
+    shared: Arc<Mutex<Shared>>,
 }
 
-/// What all programs with one function have in common.
+/// What all functions with one outline have in common.
 #[derive(Default)]
 struct Shared {
-    work: AtomicU64,
-    code: OnceLock<Option<Arc<Code>>>,
+    /// What they have done without code, since any was last compiled.
+    work: u64,
+    code: Option<Arc<Code>>,
+    /// Those that are written into the code.
+    numbers: Vec<Option<i64>>,
 }
 
-fn shared(function: &Function) -> Arc<Shared> {
-    static ALL: LazyLock<Mutex<HashMap<u128, Arc<Shared>>>> = LazyLock::new(Mutex::default);
-    let (digest, mut all) = (function.digest(), ALL.lock().unwrap_or_else(PoisonError::into_inner));
+impl Shared {
+    fn code_for(&self, outline: &Outline) -> Option<Arc<Code>> {
+        let mut both = self.numbers.iter().zip(&outline.numbers);
+        self.code.clone().filter(|_| both.all(|(written, own)| written.is_none_or(|it| it == *own)))
+    }
+
+    /// The new code serves every function that the old did.
+    fn compile(&mut self, outline: Outline) -> Option<Arc<Code>> {
+        let written =
+            |(at, &own)| self.numbers.get(at).unwrap_or(&Some(own)).filter(|&it| it == own);
+        let numbers = Vec::from_iter(outline.numbers.iter().enumerate().map(written));
+        let code = Arc::new(Code::compile(&outline.with(&numbers))?);
+        *self = Self { work: 0, code: Some(code), numbers };
+        self.code.clone()
+    }
+}
+
+fn shared(outline: &Outline) -> Arc<Mutex<Shared>> {
+    static ALL: LazyLock<Mutex<HashMap<u128, Arc<Mutex<Shared>>>>> = LazyLock::new(Mutex::default);
+    let (digest, mut all) = (outline.digest(), ALL.lock().unwrap_or_else(PoisonError::into_inner));
     if all.len() >= MOST_KEPT && all.len().is_power_of_two() {
         all.retain(|_, shared| Arc::strong_count(shared) > 1);
     }
@@ -128,26 +148,22 @@ impl<C> Program<C> {
         self.is_busy.store(true, Relaxed);
         let built = self.routines[routine as usize].built.get_or_init(|| {
             let (function, call_outs) = build()?;
-            let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * function.size() as u64;
-            Some(Box::new(Built {
-                shared: shared(&function),
-                function: Mutex::new(Some(function)),
-                call_outs,
-                worth_compiling,
-            }))
+            let outline = Outline::of(function);
+            let shared = shared(&outline);
+            Some(Box::new(Built { outline: Mutex::new(Some(outline)), call_outs, shared }))
         });
-        let Built { function, shared, worth_compiling, .. } = built.as_deref()?;
-        let work = shared.work.fetch_add(work, Relaxed) + work;
-        let is_worth_it = work * self.foresight.load(Relaxed) >= *worth_compiling;
+        let Built { outline, shared, .. } = built.as_deref()?;
         // While one thread compiles, the others go on interpreting.
-        let mut function =
-            if self.is_eager { function.lock().ok()? } else { function.try_lock().ok()? };
-        let code = match is_worth_it || self.is_eager {
-            true => shared.code.get_or_init(|| Code::compile(function.as_ref()?).map(Arc::new)),
-            false => shared.code.get()?,
-        };
-        self.library.install(routine, Arc::clone(code.as_ref()?));
-        *function = None;
+        let mut outline =
+            if self.is_eager { outline.lock().ok()? } else { outline.try_lock().ok()? };
+        let mut shared = shared.lock().ok()?;
+        shared.work += work;
+        let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * outline.as_ref()?.size as u64;
+        let is_worth_it = shared.work * self.foresight.load(Relaxed) >= worth_compiling;
+        let known = shared.code_for(outline.as_ref()?);
+        let outline = outline.take_if(|_| known.is_some() || is_worth_it || self.is_eager)?;
+        let numbers = outline.numbers.clone();
+        self.library.install(known.or_else(|| shared.compile(outline))?, numbers);
         Some(())
     }
 

@@ -21,15 +21,23 @@ type Entry = extern "C" fn(&Memory, u64) -> i64;
 
 /// What running code calls through. [`Memory::caller`] is its address.
 struct Caller<'a> {
-    entries: *const AtomicUsize,
-    routines: usize,
+    routines: *const Installed,
+    count: usize,
     call_out: Entry,
     host: &'a dyn Host,
+}
+
+/// The address of a routine's [`Entry`], and that of the numbers which its code reads.
+#[repr(C)]
+struct Installed {
+    entry: AtomicUsize,
+    numbers: AtomicUsize,
 }
 
 /// The native code of one function.
 pub struct Code {
     executable: Executable,
+    routine: u32,
     shape: Arc<Shape>,
     /// The code holds their addresses.
     _tables: Vec<Box<[i64]>>,
@@ -40,48 +48,57 @@ impl Code {
     pub fn compile(function: &Function) -> Option<Self> {
         let tables = function.tables.clone();
         let executable = Executable::of(function, &tables)?;
-        Some(Self { executable, shape: Arc::clone(&function.shape), _tables: tables })
+        let (routine, shape) = (function.routine, Arc::clone(&function.shape));
+        Some(Self { executable, routine, shape, _tables: tables })
     }
 }
 
 /// The routines of one program by their numbers. One that has no code is left to the host.
 pub struct Library {
-    entries: Box<[AtomicUsize]>,
+    routines: Box<[Installed]>,
     /// The entry of a routine without code.
     interpreter: usize,
     shape: Arc<Shape>,
-    installed: Mutex<Vec<Arc<Code>>>,
+    /// What their addresses are of.
+    kept: Mutex<Vec<(Arc<Code>, Vec<i64>)>>,
 }
 
 impl Library {
     pub fn new(routines: usize, shape: Arc<Shape>) -> Self {
         let interpreter = (interpret as Entry as *const u8).expose_provenance();
-        let entries = (0..routines).map(|_| AtomicUsize::new(interpreter)).collect();
-        Self { entries, interpreter, shape, installed: Mutex::default() }
+        let fresh = |_| Installed { entry: interpreter.into(), numbers: 0.into() };
+        Self {
+            routines: (0..routines).map(fresh).collect(),
+            interpreter,
+            shape,
+            kept: Mutex::default(),
+        }
     }
 
-    pub fn install(&self, routine: u32, code: Arc<Code>) {
-        assert!(code.shape == self.shape);
-        let address = code.executable.address;
-        self.installed.lock().unwrap_or_else(PoisonError::into_inner).push(code);
-        self.entries[routine as usize].store(address, Ordering::Release);
+    /// The `numbers` are those of an [`Outline`](crate::outline::Outline) that the code is for.
+    pub fn install(&self, code: Arc<Code>, numbers: Vec<i64>) {
+        assert!(code.shape == self.shape && !self.has(code.routine));
+        let installed = &self.routines[code.routine as usize];
+        installed.numbers.store(numbers.as_ptr().expose_provenance(), Ordering::Relaxed);
+        installed.entry.store(code.executable.address, Ordering::Release);
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner).push((code, numbers));
     }
 
     #[inline]
     pub fn has(&self, routine: u32) -> bool {
-        self.entries[routine as usize].load(Ordering::Relaxed) != self.interpreter
+        self.routines[routine as usize].entry.load(Ordering::Relaxed) != self.interpreter
     }
 
     /// Runs a routine, whose arguments are in the first registers.
     #[inline]
     pub fn run(&self, routine: u32, memory: &Memory, host: &dyn Host) -> i64 {
         assert!(std::ptr::eq(memory.shape, &*self.shape), "code is run on memory of its own shape");
-        let address = self.entries[routine as usize].load(Ordering::Acquire);
+        let address = self.routines[routine as usize].entry.load(Ordering::Acquire);
         let caller =
-            Caller { entries: self.entries.as_ptr(), routines: self.entries.len(), call_out, host };
+            Caller { routines: self.routines.as_ptr(), count: self.routines.len(), call_out, host };
         // SAFETY: the address is `interpret`, or an installed `Code`, which `lower` gave this signature.
         // That code reaches only the registers, rows that it has checked against the spans or the shape of
-        // `memory`, the spare bytes of lists, its own tables, and entries whose numbers it has checked against `caller`.
+        // `memory`, the spare bytes of lists, its own tables and numbers, and routines that it has checked against `caller`.
         let entry = unsafe {
             std::mem::transmute::<*const u8, Entry>(std::ptr::with_exposed_provenance(address))
         };

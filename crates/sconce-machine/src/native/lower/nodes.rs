@@ -7,8 +7,8 @@ use sconce_rules::number::{Kind, Op};
 use super::Lowering;
 use crate::function::{Node, Value};
 use crate::memory::{Memory, Region, SPARE_BYTES, Span, Width};
-use crate::native::Caller;
 use crate::native::instructions::Instructions;
+use crate::native::{Caller, Installed};
 
 const POINTER: Width = if size_of::<usize>() == 8 { Width::I64 } else { Width::U32 };
 const DISCARDED: usize = offset_of!(Memory, discarded);
@@ -42,6 +42,14 @@ impl<I: Instructions> Lowering<'_, I> {
                 let index = self.code.select(is_past, last, index);
                 let address = self.entry_of(start, index, 8);
                 self.code.load(Width::I64, (address, 0))
+            }
+            Node::Number(kind, place) => {
+                let caller = self.word_at(self.memory, offset_of!(Memory, caller));
+                let all = self.word_at(caller, offset_of!(Caller, routines));
+                let own = self.function.routine as usize * size_of::<Installed>();
+                let numbers = self.word_at(all, own + offset_of!(Installed, numbers));
+                let bits = self.code.load(Width::I64, (numbers, 8 * place as i32));
+                if kind == Kind::Real { self.code.apply(Op::FromBits, bits, bits) } else { bits }
             }
             Node::Checked { number, below, for_each_unit } => {
                 let number = self.int(number);
@@ -94,10 +102,10 @@ impl<I: Instructions> Lowering<'_, I> {
             Node::Call(routine) => {
                 let (routine, caller) =
                     (self.int(routine), self.word_at(self.memory, offset_of!(Memory, caller)));
-                let routines = self.word_at(caller, offset_of!(Caller, routines));
-                self.stop_unless_below(routine, routines);
-                let entries = self.word_at(caller, offset_of!(Caller, entries));
-                let entry = self.entry_of(entries, routine, POINTER.bytes());
+                let count = self.word_at(caller, offset_of!(Caller, count));
+                self.stop_unless_below(routine, count);
+                let all = self.word_at(caller, offset_of!(Caller, routines));
+                let entry = self.entry_of(all, routine, size_of::<Installed>() as u32);
                 self.code.call(entry, routine)
             }
             Node::CallOut { number, .. } => {
