@@ -131,6 +131,32 @@ fn a_quotient_by_a_constant_is_the_interpreters() {
 }
 
 #[test]
+fn routines_that_differ_only_in_numbers_share_code_and_keep_their_own() {
+    use Op::*;
+    let shape = Arc::new(Shape { bytes: [0; COLUMNS], is_single: true });
+    // So little work has a routine built, and not compiled, unless that is forced.
+    let program = |compiling, [divisor, factor, added]: [i64; 3]| {
+        let program = Program::<()>::new(2, Arc::clone(&shape), compiling);
+        let is_ready = program.is_ready(1, 20_000, &|| {
+            let builder = Builder::new(Arc::clone(&shape));
+            let with = |op, word, constant| Later::apply(op, word, Later::constant(constant));
+            let real = with(ToReal, with(Divide, builder.argument(0), divisor), 0);
+            let scaled = with(ToInt, with(RealMultiply, real, (factor as f64).to_bits() as i64), 0);
+            Some((builder.finish((1, "shared".to_owned()), with(Add, scaled, added)), Vec::new()))
+        });
+        is_ready.then_some(program)
+    };
+    let first = program(Compiling::Always, [3, 5, 1]).unwrap();
+    let second = program(Compiling::Always, [7, 6, 1]).unwrap();
+    assert!(program(Compiling::WhenWorthIt, [3, 5, 2]).is_none());
+    let third = program(Compiling::WhenWorthIt, [10, -2, 1]).unwrap();
+    let mut lists = Lists::default();
+    let memory = Memory::new(&mut lists, &shape, 1);
+    memory.set_argument(0, 100);
+    assert_eq!([first, second, third].map(|it| it.run(1, &memory, &Nobody)), [166, 85, -19]);
+}
+
+#[test]
 fn several_words_are_matched_at_once() {
     let field = Field { range: [0, 9], ..WORD };
     for rows in [4, 8, 12, 16] {

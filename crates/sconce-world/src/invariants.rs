@@ -24,8 +24,7 @@ pub fn untrue_of(scenario: &Scenario, player: &Player, invariant: &str) -> Strin
 pub fn check(game: &View<Now>) -> Result<(), String> {
     let (scenario, layout) = (game.scenario, &game.plan.layout);
     let (mut held, mut keepers) = (0, vec![0; layout.width(Keepers::COLUMN) as usize]);
-    for seat in (0..game.plan.players()).map(Int::from) {
-        let player = records::player(game, seat);
+    for (seat, player) in (0..).map(Int::from).zip(records::players(game)) {
         check_record(scenario, &player)
             .and_then(|()| check_in_play(game, seat, &player))
             .and_then(|()| check_link(game, seat, &player))

@@ -101,6 +101,12 @@ impl Draw {
         high_word << 24
     }
 
+    /// What tells one of the further blocks of a word apart. It lies above the largest player number.
+    #[inline(always)]
+    pub fn further(word: usize, block: u32) -> u32 {
+        (4 * word as u32 + block + 1) << 25
+    }
+
     #[inline(always)]
     pub fn counter(self, trial: u64) -> Block {
         let tag = Self::tag_of_trial((trial >> 32) as u32) | (self.purpose as u32) << 21;
@@ -178,9 +184,8 @@ impl Luck {
     /// The two long words of one of the further blocks that belong to a lot.
     #[inline]
     fn wide(&self, lot: Lot, block: u32) -> [u64; 2] {
-        // Blocks are counted in the bits above the largest player number.
         let [first, second, third, fourth] = lot.draw.counter(self.trial);
-        let second = second + ((4 * lot.word as u32 + block + 1) << 25);
+        let second = second + Draw::further(lot.word, block);
         let words = match &self.seed {
             // Several are drawn in a row, and separate words let the processor overlap them.
             Seed::Open(key) => philox::philox(*key, [first, second, third, fourth]),

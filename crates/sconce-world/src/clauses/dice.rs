@@ -6,6 +6,7 @@ use sconce_rules::{PlayerId, limits};
 
 use smallvec::SmallVec;
 
+use super::kept_luck::{FURTHER_BLOCKS, Place};
 use super::luck::{Lot, Use, is_attended};
 use crate::machine::*;
 use crate::state::*;
@@ -42,19 +43,63 @@ pub fn roll_for<M: Machine>(
                 roll_with_faces(game, game.id(roller.into()), lot, dice, cause.into()).into()
             }
             _ if dice.is_narrow() => dice.read(lot.fetch(game), drop).into(),
-            _ => {
-                let (luck, lot) = lot.drawn(game, true);
-                luck.roll(lot, dice, drop).into()
-            }
+            _ => read(game, lot, dice, drop).into(),
         }
     };
     let plain = (are_narrow(game, [count, sides]), plainly);
-    let total = lot.read(game, plain, ([count, sides, roller, cause], by_rust));
+    let total = by_kept_wide_faces(
+        game,
+        (lot, [count, sides]),
+        |faces| faces.into_iter().fold(0.into(), |sum, face| sum + face),
+        || lot.read(game, plain, ([count, sides, roller, cause], by_rust)),
+    );
     let highest = (count * sides).range()[1];
     match highest <= i32::MAX.into() {
         true => total.within(count.range()[0], highest),
         false => total.within(i32::MIN.into(), i32::MAX.into()),
     }
+}
+
+/// Shows `see` each face that luck gives, and returns their sum.
+fn read(game: &View<Now>, lot: Lot<Now>, dice: Dice, see: impl FnMut(u32)) -> i32 {
+    if !dice.is_narrow() {
+        lot.keep_further(game, dice.count.div_ceil(2));
+    }
+    let (luck, lot) = lot.drawn(game, !dice.is_narrow());
+    luck.roll(lot, dice, see)
+}
+
+/// Zeros follow the faces, for as many dice as there might have been.
+pub type Faces<M> = SmallVec<[Int<M>; 2 * FURTHER_BLOCKS as usize]>;
+
+/// What `plainly` makes of dice that need more than a word, if their blocks are at hand. Each block has two dice.
+#[inline(always)]
+pub fn by_kept_wide_faces<M: Machine>(
+    game: &View<M>,
+    (lot, dice @ [count, sides]): (Lot<M>, [Int<M>; 2]),
+    plainly: impl FnOnce(Faces<M>) -> Int<M>,
+    otherwise: impl FnOnce() -> Int<M>,
+) -> Int<M> {
+    if !matches!(lot.purpose, Use::Rule { .. }) {
+        return otherwise();
+    }
+    let most = count.range()[1].min((2 * FURTHER_BLOCKS).into()) as u32;
+    let place = |die: u32| Place::further(game, lot, die / 2);
+    let is_at_hand = |die| {
+        game.or(count.at_most(die), || place(die).map_or(false.into(), |it| it.is_filled(game)))
+    };
+    let are_at_hand = game.and(!are_narrow(game, dice), || {
+        let all = (0..most).step_by(2);
+        all.fold(count.at_most(most), |so_far, die| game.and(so_far, || is_at_hand(die)))
+    });
+    let face = |die: u32| {
+        let word = |half: u32| {
+            place(die).map_or(0.into(), |it| it.word(game, (2 * (die % 2) + half).into()))
+        };
+        let digit = (word(1) * sides + ((word(0) * sides) >> 32)) >> 32;
+        count.above(die).pick(digit + 1, 0)
+    };
+    game.either(are_at_hand, || plainly((0..most).map(face).collect()), otherwise)
 }
 
 /// Whether one word gives all the faces fairly.
@@ -81,21 +126,26 @@ pub fn word_for<M: Machine>(game: &View<M>, lot: Lot<M>, dice: [Int<M>; 2]) -> I
     word.within(-1, u32::MAX.into())
 }
 
-/// The faces that a word gives, highest first. Zeros follow, for as many dice as there might have been.
-pub fn faces_of<M: Machine>(word: Int<M>, [count, sides]: [Int<M>; 2]) -> SmallVec<[Int<M>; 8]> {
+/// The faces that a word gives.
+pub fn faces_of<M: Machine>(word: Int<M>, [count, sides]: [Int<M>; 2]) -> Faces<M> {
     let may_be = |&dice: &u32| {
         i64::from(dice) <= count.range()[1]
             && sides.range()[0] <= Dice::most_narrow_sides(dice).into()
     };
-    let (mut faces, mut fraction) = (SmallVec::<[Int<M>; 8]>::new(), word.max(0));
-    for die in (1..).take_while(may_be) {
-        let (digit, rest) = first_digit(fraction, sides);
-        let mut face = count.at_least(die).pick(digit + 1, 0);
-        for higher in &mut faces {
-            (*higher, face) = (higher.max(face), higher.min(face));
+    let mut fraction = word.max(0);
+    let face = |die| {
+        let digit;
+        (digit, fraction) = first_digit(fraction, sides);
+        count.at_least(die).pick(digit + 1, 0)
+    };
+    (1..).take_while(may_be).map(face).collect()
+}
+
+pub fn highest_first<M: Machine>(mut faces: Faces<M>) -> Faces<M> {
+    for next in 1..faces.len() {
+        for at in 0..next {
+            (faces[at], faces[next]) = (faces[at].max(faces[next]), faces[at].min(faces[next]));
         }
-        faces.push(face);
-        fraction = rest;
     }
     faces
 }
@@ -119,8 +169,7 @@ fn roll_with_faces(
         if let Some(oracle) = game.lent().oracle {
             return oracle.roll(dice);
         }
-        let (luck, lot) = lot.drawn(game, !dice.is_narrow());
-        luck.roll(lot, dice, |face| roll.faces.push(face));
+        read(game, lot, dice, |face| roll.faces.push(face));
     }
     let total = roll.faces.iter().sum::<u32>() as i32;
     game.tell(|| Event::Rolled { roll: Box::new(roll), cause: Cause::of(cause) });
@@ -169,10 +218,7 @@ pub fn roll_pool(
             };
             match word {
                 Some(word) => dice.read(word, throw),
-                None => {
-                    let (luck, first) = lot.drawn(game, !dice.is_narrow());
-                    luck.roll(first, dice, throw)
-                }
+                None => read(game, lot, dice, throw),
             };
             roll
         }

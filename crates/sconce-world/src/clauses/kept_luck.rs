@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use sconce_machine::Field;
 use sconce_rules::PlayerId;
-use sconce_rules::luck::{Draw, Seed, lanes};
+use sconce_rules::luck::{Draw, Luck, Seed, lanes};
 
 use super::luck::{Lot, Use, is_attended};
 use crate::machine::scratch::luck::{SKIPPED, SKIPPED_PLAYERS, SKIPS, TAG, WORD};
@@ -27,6 +27,8 @@ const DEMANDS: u32 = SLOTS;
 const COUNTERS: u32 = SLOTS + SLOTS / 2;
 /// A block is not kept for a rule that has drawn so often in the period.
 const MOST_EARLIER: i64 = 256;
+/// So many of the further blocks of one lot can be kept.
+pub const FURTHER_BLOCKS: u32 = 6;
 /// Drawing for a run costs as much as drawing so many blocks alone.
 const COST_OF_A_RUN: i64 = 7;
 
@@ -65,11 +67,19 @@ impl<M: Machine> Place<M> {
                 by_mark(layout.game_draws(key as u32), number / 4)?
             }
         };
-        let kind = (lot.earlier.min(MOST_EARLIER) << 50) + (i64::from(kind + 1) << 26);
+        let kind = (lot.earlier.min(MOST_EARLIER) << 49) + (i64::from(kind + 1) << 26);
         let (row, skipped) =
             lot.owner.map_or((game.trial, SKIPPED), |seat| (game.row(seat), SKIPPED_PLAYERS));
         let row = if game.plan.shape.is_single { row } else { row - game.register(skipped) };
         Some(Self { group, kind, runs_kept, row })
+    }
+
+    /// That of one of the further blocks of a rule's lot, from which many outcomes are read.
+    pub fn further(game: &View<M>, lot: Lot<M>, block: u32) -> Option<Self> {
+        let own = Self::of(game, lot).filter(|_| matches!(lot.purpose, Use::Rule { .. }))?;
+        let (half, number) = (SLOTS / own.runs_kept / 2, lot.word * FURTHER_BLOCKS + (block + 1));
+        let group = ((own.group + number) & (half - 1)) + half;
+        Some(Self { group, kind: own.kind + (number << 58), ..own })
     }
 
     #[inline(always)]
@@ -162,22 +172,47 @@ impl Lot<Now> {
         lanes::draw(lanes::level(), key, ([trial, player, period, 0], varying), columns);
     }
 
-    /// Its 32 bits. Its neighbours' blocks are drawn with its own, and kept, if they are likely to be wanted.
+    /// Its 32 bits.
     #[inline(never)]
     pub fn fetch(self, game: &View<Now>) -> u32 {
         let (luck, draw, word) = self.address(game, false);
+        match self.keep(game, (luck, draw, 0), || Place::of(game, self)) {
+            Some(place) => place.word(game, word.into()).get() as u32,
+            None => luck.block(draw)[word],
+        }
+    }
+
+    /// Has so many of its further blocks kept, if they are likely to be wanted.
+    pub fn keep_further(self, game: &View<Now>, blocks: u32) {
+        if blocks > FURTHER_BLOCKS || is_attended(game) || Place::further(game, self, 0).is_none() {
+            return;
+        }
+        let (luck, draw, word) = self.address(game, true);
+        let is_kept = |block| {
+            let (place, bits) = (Place::further(game, self, block), Draw::further(word, block));
+            place.is_some_and(|it| it.is_filled(game).get())
+                || self.keep(game, (luck, draw, bits), || place).is_some()
+        };
+        _ = (0..blocks).all(is_kept);
+    }
+
+    /// Draws a block for a whole run and keeps it in its place, if its neighbours are likely to want theirs.
+    /// Each player's word of the counter has these `further` bits.
+    #[inline(always)]
+    fn keep(
+        self,
+        game: &View<Now>,
+        (luck, draw, further): (Luck, Draw, u32),
+        place: impl FnOnce() -> Option<Place<Now>>,
+    ) -> Option<Place<Now>> {
         let each = self.owner.map_or(1, |_| game.plan.players());
         let rows = only_trials(game).map_or(game.lent().journals.len(), <[_]>::len) * each;
         let may_keep = rows >= lanes::PADDING
             && self.earlier.get() < MOST_EARLIER
             && !is_attended(game)
             && game.register(PLAYOUT).get() == 0;
-        let place = may_keep.then(|| Place::of(game, self)).flatten();
-        let (&Seed::Open(key), Some(place)) =
-            (&luck.seed, place.filter(|it| it.is_in_demand(game, each)))
-        else {
-            return luck.block(draw)[word];
-        };
+        let Seed::Open(key) = luck.seed else { return None };
+        let place = may_keep.then(place)?.filter(|it| it.is_in_demand(game, each))?;
         let first = place.row.get() as usize / RUN as usize * RUN as usize;
         let rows = first..rows.min(first + RUN as usize);
         game.store(TAG, place.slot(), place.tag());
@@ -201,9 +236,9 @@ impl Lot<Now> {
             let ([.., tag], start) = (draw.counter(0), place.slot().get() as usize * RUN as usize);
             let run = [a.0, b.0, c.0, d.0]
                 .map(|column| &mut column[start..][..rows.len().next_multiple_of(lanes::PADDING)]);
-            lanes::draw(lanes::level(), key, ([0, 0, 0, tag], [a.1, b.1, periods, d.1]), run);
+            lanes::draw(lanes::level(), key, ([0, further, 0, tag], [a.1, b.1, periods, d.1]), run);
         });
-        place.word(game, word.into()).get() as u32
+        Some(place)
     }
 }
 

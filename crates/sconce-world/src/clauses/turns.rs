@@ -101,7 +101,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnc
         Round::Recovery => recovery::recover(game, seat),
         Round::Expiry => recovery::run_down_statuses(game, seat),
     }
-    if game.plan.rounds.can_run_rules(round) || game.listener().is_some() {
+    if game.plan.rounds.has_rules(round, false) || game.listener().is_some() {
         hooks::finish_deed(game);
     }
 }
@@ -109,7 +109,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnc
 /// Only a rule can end the game, or fail it, within a round.
 #[inline(always)]
 fn stop_if_over<M: Machine>(game: &View<M>, round: Round) -> Flow {
-    game.leave_if(game.is_over() & game.plan.rounds.can_run_rules(round), Exit::Done)
+    game.leave_if(game.is_over() & game.plan.rounds.has_rules(round, false), Exit::Done)
 }
 
 /// Plays the turns of some seats, in a round where no turn bears on another.

@@ -20,7 +20,13 @@ impl Plan {
     }
 }
 
-pub fn player(game: &View<Now>, seat: Int<Now>) -> Player {
+/// In the order of their seats.
+pub fn players(game: &View<Now>) -> impl ExactSizeIterator<Item = Player> {
+    let numbering = copies::Numbering::of(game);
+    (0..game.plan.players()).map(move |seat| player(game, seat.into(), &numbering))
+}
+
+fn player(game: &View<Now>, seat: Int<Now>, numbering: &copies::Numbering) -> Player {
     let (row, holdings) = (game.row(seat), counts::holdings(game, Keeper::Player(seat)));
     let timer = |(thing, _): (ThingId, u32)| {
         (thing, counts::remaining(game, seat, thing.0.into()).get() as u32)
@@ -39,7 +45,7 @@ pub fn player(game: &View<Now>, seat: Int<Now>) -> Player {
         marks: counts::marks(game, Some(seat)),
         holdings,
     };
-    copies::number_held(game, Owner::Player, &mut player.stats);
+    numbering.number_held(game, Owner::Player, &mut player.stats);
     player
 }
 
@@ -49,6 +55,7 @@ pub fn globals(game: &View<Now>) -> Globals {
         (scenario.names.rooms.count(), game.plan.layout.width(RoomStats::COLUMN) / 2);
     let of_room =
         |room: u32| game.numbers(RoomStats::COLUMN, game.trial * rooms + room, room_stats);
+    let numbering = copies::Numbering::of(game);
     let mut globals = Globals {
         period: progress.period,
         ended: progress.has_ended != 0,
@@ -67,14 +74,14 @@ pub fn globals(game: &View<Now>) -> Globals {
         room_stats: (0..if room_stats > 0 { rooms } else { 0 }).flat_map(of_room).collect(),
         lying: Default::default(),
         marks: counts::marks(game, None),
-        copies: copies::all(game),
+        copies: copies::all(game, &numbering),
         turns: (progress.has_turns != 0).then(|| {
             let Progress { turn, next_turn, picks, turn_is_over, .. } = progress;
             TurnsSoFar { turn, next_turn, picks, turn_is_over: turn_is_over != 0 }
         }),
     };
-    copies::number_held(game, Owner::Game, &mut globals.stats);
-    copies::number_held(game, Owner::Room, &mut globals.room_stats);
+    numbering.number_held(game, Owner::Game, &mut globals.stats);
+    numbering.number_held(game, Owner::Room, &mut globals.room_stats);
     let mut changed = BTreeSet::from_iter(rooms_in_the_table(game));
     changed.extend(
         game.overflow(None)
@@ -94,12 +101,11 @@ fn rooms_in_the_table(game: &View<Now>) -> std::ops::Range<u32> {
 }
 
 pub fn position(game: &View<Now>) -> Position {
-    let players = (0..game.plan.players()).map(|seat| player(game, seat.into())).collect();
     Position {
         scenario: Arc::clone(&game.plan.scenario),
         seating: game.plan.seating.clone(),
         globals: globals(game),
-        players,
+        players: players(game).collect(),
     }
 }
 

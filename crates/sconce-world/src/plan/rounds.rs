@@ -180,14 +180,9 @@ impl Rounds {
         self.spreads.iter_mut().flatten().for_each(|spread| *spread = [Spread::House; 2]);
     }
 
-    /// Whether a rule of the language is taken to step into this round, when it is heard.
-    pub fn has_rules(&self, round: Round) -> bool {
-        self.has_rules[round as usize][1]
-    }
-
-    /// Whether one really can.
-    pub fn can_run_rules(&self, round: Round) -> bool {
-        self.has_rules[round as usize][0]
+    /// Whether a rule of the language can step into this round, or is taken to when it `is_heard`.
+    pub fn has_rules(&self, round: Round, is_heard: bool) -> bool {
+        self.has_rules[round as usize][usize::from(is_heard)]
     }
 
     /// The figures that the lines of a round read, in ascending order.

@@ -16,9 +16,7 @@ pub struct EveryPlayer<'a>(View<'a, Now>);
 impl Serialize for EveryPlayer<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let game = &self.0;
-        serializer.collect_seq(
-            (0..game.plan.players()).map(|seat| player(game, &records::player(game, seat.into()))),
-        )
+        serializer.collect_seq(records::players(game).map(|record| player(game, &record)))
     }
 }
 
@@ -113,8 +111,7 @@ pub fn players(game: &View<Now>, later: &mut Later) -> impl Iterator<Item = form
 
 fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterator<Item = Player> {
     let mut cohort = game.scenario.cohorts.first();
-    (0..game.plan.players() as u32).map(move |seat| {
-        let player = records::player(game, seat.into());
+    records::players(game).zip(0..).map(move |(player, seat)| {
         let known = cohort.filter(|cohort| cohort.players.contains(&player.id().0));
         let cohort = *cohort.insert(known.unwrap_or_else(|| game.scenario.cohort_of(player.id())));
         let Character { base_max_health, max_calm, max_alertness, .. } = player.character;

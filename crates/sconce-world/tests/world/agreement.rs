@@ -243,6 +243,36 @@ fn packed_games_of_every_small_size_find_who_is_here_and_keep_their_dice() {
     }
 }
 
+/// A told game draws each roll alone, and the others keep its blocks for their neighbours.
+#[test]
+fn dice_that_need_many_words_fall_alike_whether_or_not_their_luck_is_kept() {
+    for players in [1, 7, 300] {
+        let text = format!(
+            "script = 'next 3'\nplayers.Crowd.count = {players}\nstats = {{ seen = {{}}, pot.of = 'game' }}
+            laws.Cast.each_period = ['pot += 3d20 + 1000 * 5d6kl2']
+            laws.Cast.on.period_end = [
+                'let n = 1d14',
+                'seen += 5d6 + 100 * (n)d10 + 2d10000000 + 12d8kh(n) + 13d4 + 5d6!',
+                'repeat n % 3: seen += sum(die in faces((n)d12kl3) of die * die)']"
+        );
+        let (scenario, trials) = (crate::read(&text).1, 1..if players < 9 { 40 } else { 3 });
+        let told = |trial| {
+            let mut game = lone(&scenario, Seed::Open(1), trial, Compiling::Never);
+            game.listen(true);
+            crate::play(&mut game, &scenario.script);
+            outcome(&mut game).0
+        };
+        let expected = Vec::from_iter(trials.clone().map(told));
+        assert_ne!(expected[0], expected[1]);
+        for compiling in [Compiling::Never, Compiling::Always] {
+            let packed = Game::packed(Arc::clone(&scenario), Seed::Open(1), trials.clone());
+            let mut packed = with(compiling, packed, trials.clone());
+            crate::play(&mut packed, &scenario.script);
+            packed.each_trial(|at, game| assert_eq!(game.state_hash(), expected[at], "{players}"));
+        }
+    }
+}
+
 #[test]
 fn compiled_code_reads_a_copy_that_only_the_referee_has_changed() {
     let text = "players.Ann.talismans = ['Gem']

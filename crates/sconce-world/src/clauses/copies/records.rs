@@ -16,28 +16,36 @@ pub fn places(game: &View<Now>) -> impl Iterator<Item = Int<Now>> + use<> {
     (FIRST_PILE..layout.first_index).chain(layout.first_room..layout.places).map(Int::from)
 }
 
-/// A copy's number among all those of the game, or -1 for none.
-fn number_of(game: &View<Now>, copy: i64) -> i64 {
-    if copy < 0 {
-        return copy;
-    }
-    let row = table::row_of(copy.into());
-    let (place, mut rows) = (table::place(game, row), Vec::new());
-    table::each(game, place, |row| rows.push(row.get()));
-    let before =
-        places(game).take_while(|it| it.below(place).get()).map(|it| table::count(game, it).get());
-    before.sum::<i64>() + rows.iter().take_while(|&&it| it != row.get()).count() as i64
-}
+/// The number of each row's copy among all those of the game, if any stat can hold one.
+pub struct Numbering(Vec<i64>);
 
-/// Gives the copies that one owner's stats hold as their numbers.
-pub fn number_held(game: &View<Now>, owner: Owner, values: &mut [i64]) {
-    let holding = game
-        .scenario
-        .stats_of(owner)
-        .filter(|it| game.plan.holds_copies && it.1.kind == Type::Copy);
-    for column in holding.flat_map(|it| it.1.columns()) {
-        let all = values.iter_mut().skip(column).step_by(game.scenario.values_of(owner));
-        all.for_each(|value| *value = number_of(game, *value));
+impl Numbering {
+    pub fn of(game: &View<Now>) -> Self {
+        let (mut numbers, mut next) = (Vec::new(), 0);
+        if game.plan.holds_copies {
+            numbers.resize(game.own(Notes::ROWS_USED).get() as usize, NOBODY.into());
+            for place in places(game) {
+                table::each(game, place, |row| {
+                    (numbers[row.get() as usize], next) = (next, next + 1)
+                });
+            }
+        }
+        Self(numbers)
+    }
+
+    /// It is -1 for `none`, whose row is no copy's.
+    fn number_of(&self, copy: i64) -> i64 {
+        self.0[table::row_of::<Now>(copy.into()).get() as usize]
+    }
+
+    /// Gives the copies that one owner's stats hold as their numbers.
+    pub fn number_held(&self, game: &View<Now>, owner: Owner, values: &mut [i64]) {
+        let stats = game.scenario.stats_of(owner);
+        let holding = stats.filter(|it| game.plan.holds_copies && it.1.kind == Type::Copy);
+        for column in holding.flat_map(|it| it.1.columns()) {
+            let all = values.iter_mut().skip(column).step_by(game.scenario.values_of(owner));
+            all.for_each(|value| *value = self.number_of(*value));
+        }
     }
 }
 
@@ -67,12 +75,14 @@ pub fn in_place(game: &View<Now>, place: Int<Now>) -> Vec<CopyRecord> {
     records
 }
 
-pub fn all(game: &View<Now>) -> Vec<CopyRecord> {
+pub fn all(game: &View<Now>, numbering: &Numbering) -> Vec<CopyRecord> {
     if !copies_differ(game.scenario) {
         return Vec::new();
     }
     let mut records: Vec<_> = places(game).flat_map(|place| in_place(game, place)).collect();
-    records.iter_mut().for_each(|record| number_held(game, Owner::Talisman, &mut record.stats));
+    records
+        .iter_mut()
+        .for_each(|record| numbering.number_held(game, Owner::Talisman, &mut record.stats));
     records
 }
 
@@ -149,9 +159,10 @@ fn make_the_rest(game: &View<Now>, holder: counts::Holder<Now>, kinds: Range<u32
 pub fn tidy(game: &View<Now>) {
     places(game).for_each(|place| super::unordered::sort(game, place));
     super::unordered::keeping_runs(game, places(game), || {
-        let records = all(game);
+        let numbering = Numbering::of(game);
+        let records = all(game, &numbering);
         if game.plan.holds_copies {
-            stats::change_each(game, Type::Copy, &mut |copy| number_of(game, copy));
+            stats::change_each(game, Type::Copy, &mut |copy| numbering.number_of(copy));
         }
         game.memory().with_list(COPY_TABLE, Vec::clear);
         put(game, &records);

@@ -62,9 +62,8 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
         }
         let (purpose, highest, explodes) =
             (lot.purpose, roll.keep.as_ref().map(|keep| keep.0), roll.explodes);
-        let (kept, bits) = (in_units(kept, 1).clamp(0, count), dice::word_for(game, lot, dice));
-        let faces = dice::faces_of(bits, dice);
-        let plainly = || {
+        let kept = in_units(kept, 1).clamp(0, count);
+        let plainly = |faces: &[Int<M>]| {
             let (first, end) = match highest {
                 None => (0.into(), count),
                 Some(true) => (0.into(), kept),
@@ -98,10 +97,20 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
                 .for_each(|&die| game.push(VALUES, Int::from(die).over(1).bits()));
             kept.iter().sum()
         };
-        let facts = [owner, earlier, word, count, sides, kept, roller, frame.cause, bits];
-        let goes_on = faces.first().map_or(false.into(), |it| it.is(sides) & explodes.is_some());
-        let total =
-            game.rarely_else(bits.below(0) | goes_on, || game.call_out(facts, by_rust), plainly);
+        let by_one_word = || {
+            let bits = dice::word_for(game, lot, dice);
+            let faces = dice::highest_first(dice::faces_of(bits, dice));
+            let facts = [owner, earlier, word, count, sides, kept, roller, frame.cause, bits];
+            let goes_on =
+                faces.first().map_or(false.into(), |it| it.is(sides) & explodes.is_some());
+            let slowly = || game.call_out(facts, by_rust);
+            game.rarely_else(bits.below(0) | goes_on, slowly, || plainly(&faces))
+        };
+        let sorted = |faces| plainly(&dice::highest_first(faces));
+        let total = match explodes {
+            Some(_) => by_one_word(),
+            None => dice::by_kept_wide_faces(game, (lot, dice), sorted, by_one_word),
+        };
         total.within(0, (count * sides).range()[1] * i64::from(1 + limits::EXPLOSIONS))
     };
     game.either(is_rolled & !is_too_large, throw, || 0.into())
