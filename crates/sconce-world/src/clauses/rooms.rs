@@ -180,42 +180,61 @@ impl<M: Machine> Near<M> {
 }
 
 fn list_near(game: &View<Now>, room: RoomId, (reach, by): (Reach, By)) -> i64 {
-    let (start, mut place) =
-        (game.register(NEAR.top).get() as usize, game.register(LAST_PLACE).get() as usize);
+    let (start, by_number) = (
+        game.register(NEAR.top).get() as usize,
+        by == By::Definition && !game.plan.seating.is_by_number(),
+    );
+    let sort = |seats: &mut [u32]| {
+        if by_number { sort_by_number(game, seats) } else { seats.sort_unstable() }
+    };
     let exits = (reach == Reach::Adjacent).then(|| game.scenario.rooms.kind(room).exits_from(room));
-    let rooms = || exits.iter().flat_map(|exits| exits.iter()).chain([room]);
-    let has_arrivals = game.own(Notes::HAS_MOVES).get() != 0;
     let index = game
         .room_index()
         .filter(|_| exits.as_ref().is_none_or(|it| it.count() < game.plan.players()));
+    // Tells whether they are in order, and each there once.
+    let add_room = |index: &RoomIndex, room: RoomId, seats: &mut Vec<u32>| {
+        if let Some(place) = index.place_of(room.0, game.register(LAST_PLACE).get() as usize) {
+            game.set_register(LAST_PLACE, place);
+            seats.extend_from_slice(if by_number {
+                index.by_number_at(place, sort)
+            } else {
+                index.seats_at(place)
+            });
+        }
+        game.own(Notes::HAS_MOVES).get() == 0 || !index.add_arrivals(room.0, seats)
+    };
     let end = game.memory().with_list(list_of(NEAR.entry), |seats| {
         seats.truncate(start);
-        if let Some(index) = index {
-            for room in rooms() {
-                seats.extend_from_slice(index.seats_in(room.0, &mut place));
-                has_arrivals.then(|| index.add_arrivals(room.0, seats));
+        let is_in_order = match (index, &exits) {
+            (Some(index), None) => add_room(index, room, seats),
+            (Some(index), Some(exits)) => {
+                exits.iter().chain([room]).for_each(|room| _ = add_room(index, room, seats));
+                false
             }
-        } else {
-            let is_there = |&seat: &u32| {
-                exits.is_some() || players::room(game, seat.into()).get() == i64::from(room.0)
-            };
-            seats.extend((0..game.plan.players() as u32).filter(is_there));
-        }
-        if has_arrivals || exits.is_some() {
+            (None, _) => {
+                let is_there = |&seat: &u32| {
+                    exits.is_some() || players::room(game, seat.into()).get() == i64::from(room.0)
+                };
+                seats.extend((0..game.plan.players() as u32).filter(is_there));
+                !by_number
+            }
+        };
+        if !is_in_order {
             let mut near = seats.split_off(start);
-            near.sort_unstable();
+            sort(&mut near);
             near.dedup();
             seats.append(&mut near);
-        }
-        if by == By::Definition && !game.plan.seating.is_by_number() {
-            let number = |&seat: &u32| game.get(Identity::PLAYER, seat.into()).get();
-            seats[start..].sort_unstable_by_key(number);
         }
         seats.len()
     });
     game.set_register(NEAR.top, end);
-    game.set_register(LAST_PLACE, place);
     0
+}
+
+fn sort_by_number(game: &View<Now>, seats: &mut [u32]) {
+    seats.iter_mut().for_each(|it| *it = game.get(Identity::PLAYER, (*it).into()).get() as u32);
+    seats.sort_unstable();
+    seats.iter_mut().for_each(|it| *it = game.plan.seating.seats()[*it as usize]);
 }
 
 /// Notes that a player has come into a room, for the index.

@@ -1,7 +1,7 @@
 //! An index from rooms to the players in them.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 
@@ -19,6 +19,8 @@ pub struct RoomIndex {
     /// Where each occupied room starts in `seats`, and where the last one ends.
     starts: Vec<u32>,
     counts: Vec<u32>,
+    /// The seats at each place in the order of their players, once that has been asked for.
+    by_number: OnceLock<Vec<OnceLock<Vec<u32>>>>,
     /// Who has come into each room since it was built, if that is kept.
     pub keeps_arrivals: bool,
     arrivals: Mutex<HashMap<u32, Vec<u32>>>,
@@ -30,6 +32,7 @@ impl RoomIndex {
 
     pub fn rebuild(&mut self, locations: &[Location], rooms: usize) {
         self.arrivals.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        self.by_number.take();
         self.seats.resize(locations.len(), 0);
         if rooms > 8 * locations.len() {
             self.sort(locations);
@@ -82,13 +85,34 @@ impl RoomIndex {
         &self.seats
     }
 
-    /// Those who were in a room when the index was built. `place` is a guess, and becomes the room's.
+    /// The place of a room, if anyone was in it when the index was built. It is likely to be `near` another.
     #[inline]
-    pub fn seats_in(&self, room: u32, place: &mut usize) -> &[u32] {
-        let near = (*place..*place + 2).find(|&near| self.rooms.get(near) == Some(&room));
-        let Some(found) = near.or_else(|| self.rooms.binary_search(&room).ok()) else { return &[] };
-        *place = found;
-        &self.seats[self.starts[found] as usize..self.starts[found + 1] as usize]
+    pub fn place_of(&self, room: u32, near: usize) -> Option<usize> {
+        let guess = near
+            .wrapping_add(room as usize)
+            .wrapping_sub(*self.rooms.get(near).unwrap_or(&0) as usize);
+        let is_right = |&place: &usize| self.rooms.get(place) == Some(&room);
+        [guess, near + 1]
+            .into_iter()
+            .find(is_right)
+            .or_else(|| self.rooms.binary_search(&room).ok())
+    }
+
+    #[inline]
+    pub fn seats_at(&self, place: usize) -> &[u32] {
+        &self.seats[self.starts[place] as usize..self.starts[place + 1] as usize]
+    }
+
+    /// The same in the order of their players, in which `sort` puts them the first time.
+    #[inline]
+    pub fn by_number_at(&self, place: usize, sort: impl FnOnce(&mut [u32])) -> &[u32] {
+        self.by_number.get_or_init(|| vec![OnceLock::new(); self.rooms.len()])[place].get_or_init(
+            || {
+                let mut seats = self.seats_at(place).to_vec();
+                sort(&mut seats);
+                seats
+            },
+        )
     }
 
     pub fn note_arrival(&self, seat: u32, room: u32) {
@@ -100,9 +124,10 @@ impl RoomIndex {
             .push(seat);
     }
 
-    pub fn add_arrivals(&self, room: u32, seats: &mut Vec<u32>) {
+    /// Tells whether there are any.
+    pub fn add_arrivals(&self, room: u32, seats: &mut Vec<u32>) -> bool {
         let arrivals = self.arrivals.lock().unwrap_or_else(PoisonError::into_inner);
-        seats.extend(arrivals.get(&room).into_iter().flatten());
+        arrivals.get(&room).inspect(|arrived| seats.extend(*arrived)).is_some()
     }
 
     /// The first position in [`Self::seats`] from this one on at which a room begins, or the end.
