@@ -80,18 +80,16 @@ pub fn by_kept_wide_faces<M: Machine>(
     plainly: impl FnOnce(Faces<M>) -> Int<M>,
     otherwise: impl FnOnce() -> Int<M>,
 ) -> Int<M> {
-    if !matches!(lot.purpose, Use::Rule { .. }) {
-        return otherwise();
-    }
     let most = count.range()[1].min((2 * FURTHER_BLOCKS).into()) as u32;
     let place = |die: u32| Place::further(game, lot, die / 2);
     let is_at_hand = |die| {
         game.or(count.at_most(die), || place(die).map_or(false.into(), |it| it.is_filled(game)))
     };
-    let are_at_hand = game.and(!are_narrow(game, dice), || {
+    let all_at_hand = || {
         let all = (0..most).step_by(2);
         all.fold(count.at_most(most), |so_far, die| game.and(so_far, || is_at_hand(die)))
-    });
+    };
+    let are_at_hand = game.rarely_else(!are_narrow(game, dice), all_at_hand, || false.into());
     let face = |die: u32| {
         let word = |half: u32| {
             place(die).map_or(0.into(), |it| it.word(game, (2 * (die % 2) + half).into()))
@@ -99,7 +97,7 @@ pub fn by_kept_wide_faces<M: Machine>(
         let digit = (word(1) * sides + ((word(0) * sides) >> 32)) >> 32;
         count.above(die).pick(digit + 1, 0)
     };
-    game.either(are_at_hand, || plainly((0..most).map(face).collect()), otherwise)
+    game.rarely_else(are_at_hand, || plainly((0..most).map(face).collect()), otherwise)
 }
 
 /// Whether one word gives all the faces fairly.

@@ -74,9 +74,9 @@ impl<M: Machine> Place<M> {
         Some(Self { group, kind, runs_kept, row })
     }
 
-    /// That of one of the further blocks of a rule's lot, from which many outcomes are read.
+    /// That of one of the further blocks of a lot, from which many outcomes are read.
     pub fn further(game: &View<M>, lot: Lot<M>, block: u32) -> Option<Self> {
-        let own = Self::of(game, lot).filter(|_| matches!(lot.purpose, Use::Rule { .. }))?;
+        let own = Self::of(game, lot)?;
         let (half, number) = (SLOTS / own.runs_kept / 2, lot.word * FURTHER_BLOCKS + (block + 1));
         let group = ((own.group + number) & (half - 1)) + half;
         Some(Self { group, kind: own.kind + (number << 58), ..own })
@@ -184,7 +184,7 @@ impl Lot<Now> {
 
     /// Has so many of its further blocks kept, if they are likely to be wanted.
     pub fn keep_further(self, game: &View<Now>, blocks: u32) {
-        if blocks > FURTHER_BLOCKS || is_attended(game) || Place::further(game, self, 0).is_none() {
+        if blocks > FURTHER_BLOCKS || is_attended(game) {
             return;
         }
         let (luck, draw, word) = self.address(game, true);
