@@ -47,6 +47,7 @@ fn run<M: Machine>(
         Family::ForSeats => period::for_seats(game, step(), run_of_seats()),
         Family::ListTurns => turns::list(game, round(), run_of_seats()),
         Family::PlayTurns => turns::play_listed(game, round()),
+        Family::PlaySome => turns::play_some(game, round(), run_of_seats()),
         Family::Formulas => return hosts::sum_formulas(game, seat(0), Trait::ALL[at]),
         Family::Arrive => {
             let [first, end] = run_of_seats();

@@ -255,14 +255,25 @@ pub fn is_drawn<M: Machine>(game: &View<M>) -> Flag<M> {
 
 /// Plays the turns that have been listed, in their order, until the game is over.
 pub fn play_listed<M: Machine>(game: &View<M>, round: Round) {
-    let count = game.register(LISTED);
+    with_order(game, round, |count| play_some(game, round, [0.into(), count]));
+}
+
+/// Plays the turns at some places in the order, until the game is over.
+pub fn play_some<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>; 2]) {
     game.until_done(|| {
-        game.leave_if(count.is(0) | game.is_over(), Exit::Done)?;
-        order::put_in_order(game, count, is_drawn(game));
-        game.repeat(0, count, |place| {
+        game.repeat(first, end, |place| {
             play_one(game, round, game.load(ORDER, place));
             stop_if_over(game, round)
         })
+    });
+}
+
+/// Puts the listed turns in order, if there are any to play, and shows `play` how many they are.
+pub fn with_order<M: Machine>(game: &View<M>, round: Round, play: impl FnOnce(Int<M>)) {
+    let count = game.register(LISTED);
+    game.when(count.above(0) & !game.is_over(), || {
+        order::put_in_order(game, count, is_drawn(game));
+        play(count);
     });
     if round == Round::Picks && game.plan.rounds.has_choices {
         game.set_register(VALUES.top, 0);

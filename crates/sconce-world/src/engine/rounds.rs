@@ -4,11 +4,14 @@
 use std::ops::Range;
 
 use sconce_machine::Column;
+use smallvec::SmallVec;
 
 use super::columns::Columns;
 use super::parts::Parts;
 use super::trials::Trials;
+use crate::clauses::combat::link;
 use crate::clauses::period;
+use crate::clauses::turns::with_order;
 use crate::machine::scratch::{list_of, turns};
 use crate::machine::*;
 use crate::plan::{Plan, Spread};
@@ -17,6 +20,10 @@ use crate::state::*;
 /// Where players fight, about so many are played at once while the next are prefetched. The processor drops
 /// some of a longer burst of prefetches. If rules fail in several rooms, the cuts decide which is told of.
 const BATCH: usize = 32;
+/// And so many where each lies somewhere else in memory.
+const SCATTERED_BATCH: usize = 8;
+/// With no more players than this, prefetching each costs more than it spares.
+const MOST_IN_CACHE: usize = 40_000;
 /// In any other step, so many are played by one call.
 const LARGE_BATCH: usize = 128;
 
@@ -120,10 +127,7 @@ fn play_in_parts(game: &View<Now>, step: Step, parts: Parts) {
                 .filter(|_| spread(round) == Spread::Room && game.listener().is_none())
             {
                 Some(index) => play_by_rooms(game, round, index, parts),
-                None => {
-                    call(game, Family::ListTurns.of(round as u32), everyone.clone());
-                    call(game, Family::PlayTurns.of(round as u32), everyone);
-                }
+                None => play_in_one_order(game, round),
             }
         }
         _ if period::has_work_for_seats(game, step).get() => {
@@ -150,6 +154,36 @@ fn play_in_parts(game: &View<Now>, step: Step, parts: Parts) {
         _ => {}
     }
     period::after_seats(game, step);
+}
+
+/// The turns of the whole House jump about in memory, so the players of those to come are prefetched,
+/// and a batch later those at whom they aim.
+fn play_in_one_order(game: &View<Now>, round: Round) {
+    call(game, Family::ListTurns.of(round as u32), 0..game.plan.players());
+    if game.plan.players() <= MOST_IN_CACHE {
+        return call(game, Family::PlayTurns.of(round as u32), 0..game.plan.players());
+    }
+    let fetch = |seat: i64| prefetch(game, seat as usize..seat as usize + 1);
+    with_order(game, round, |count| {
+        let count = count.get() as usize;
+        let batch = |first: usize| first..count.min(first + SCATTERED_BATCH);
+        let of_turns = |first, field| {
+            let read = move |place: usize| game.load(field, game.load(turns::ORDER, place.into()));
+            SmallVec::<[_; SCATTERED_BATCH]>::from_iter(batch(first).map(|place| read(place).get()))
+        };
+        for first in (0..count).step_by(SCATTERED_BATCH).take_while(|_| !game.is_over().get()) {
+            of_turns(first + 2 * SCATTERED_BATCH, turns::SEAT).into_iter().for_each(fetch);
+            let next = first + SCATTERED_BATCH;
+            match round {
+                Round::Picks => of_turns(next, turns::OBJECT).into_iter().for_each(fetch),
+                Round::Exchanges => of_turns(next, turns::SEAT)
+                    .into_iter()
+                    .for_each(|seat| fetch(link::opponent_or(game, seat.into(), seat).get())),
+                _ => {}
+            }
+            call(game, Family::PlaySome.of(round as u32), batch(first));
+        }
+    });
 }
 
 fn play_by_rooms(game: &View<Now>, round: Round, index: &RoomIndex, parts: Parts) {

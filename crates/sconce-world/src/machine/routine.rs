@@ -17,6 +17,7 @@ keywords! {
         /// By round.
         ListTurns = "list turns",
         PlayTurns = "play turns",
+        PlaySome = "play some",
         /// By trait, and by stat. That of `moves` is after the last stat's.
         Formulas = "formulas",
         StatTraits = "stat traits",
@@ -63,7 +64,7 @@ impl Family {
         use Family::*;
         match self {
             EveryTrial | BeforeSeats | ForSeats => Step::COUNT,
-            ListTurns | PlayTurns => Round::ALL.len(),
+            ListTurns | PlayTurns | PlaySome => Round::ALL.len(),
             Unsettled => plan.conditions.len(),
             Formulas => Trait::ALL.len(),
             Arrive | Refresh | Die | Deal | PassOn | DestroyAbility | RunTriggers => 1,
@@ -98,7 +99,7 @@ impl Routine {
             Family::EveryTrial | Family::BeforeSeats | Family::ForSeats => {
                 format!("{:?}.{:?}", self.family, Step::with_number(self.index))
             }
-            Family::ListTurns | Family::PlayTurns => {
+            Family::ListTurns | Family::PlayTurns | Family::PlaySome => {
                 format!("{:?}.{:?}", self.family, Round::ALL[self.index as usize])
             }
             family => format!("{family:?}.{}", self.index),

@@ -308,6 +308,24 @@ fn a_stat_with_no_values_does_not_narrow_its_neighbour_on_a_copy() {
     }
 }
 
+/// Beyond some size, the turns of such a round are played a few at a time.
+#[test]
+fn a_large_game_plays_every_turn_in_one_order_until_it_ends() {
+    let play = |rule: &str| {
+        let text = format!(
+            "script = 'next 2'\npolicies.brawler = ['attack random']\nrooms.Cell.count = 3001
+            players.Crowd = {{ count = 45001, room = 'Cell', policy = 'brawler' }}
+            stats.attacks.of = 'game'\nlaws.Count.on.attack = [{rule}]"
+        );
+        let scenario = crate::read(&text).1;
+        let mut game = lone(&scenario, Seed::Open(1), 1, Compiling::WhenWorthIt);
+        crate::play(&mut game, &scenario.script);
+        outcome(&mut game).1
+    };
+    assert_eq!(play("'attacks += 1'"), play("'points += 0'"));
+    assert_eq!(play("'attacks += 1', 'end game if attacks == 1234'").exchanges, 1_234);
+}
+
 #[test]
 fn a_huge_room_shares_its_targets_although_copies_are_told_apart() {
     let text = "script = 'next'\npolicies.brawler = ['attack random']
