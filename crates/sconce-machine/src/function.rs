@@ -26,8 +26,9 @@ pub(crate) enum Node {
     },
     /// An entry of one of the function's tables. An index past the end gives the last.
     LookUp(u32, Value),
-    /// One of the numbers that the code is installed with.
-    Number(Kind, u32),
+    /// Where the numbers are that the code is installed with, and the one at a place there.
+    Numbers,
+    Number(Kind, Value, u32),
     /// Stops the process unless a number is at least 0, and below so many, or so many for each unit.
     Checked {
         number: Value,
@@ -76,11 +77,12 @@ impl Node {
             Self::Within(a, _)
             | Self::Checked { number: a, .. }
             | Self::LookUp(_, a)
+            | Self::Number(_, a, _)
             | Self::Address { row: a, .. }
             | Self::Call(a) => [a, none, none],
             Self::Load { address, .. } => [Value::Node(address), none, none],
             Self::Matches { address, wanted, .. } => [Value::Node(address), wanted, none],
-            Self::Number(..) | Self::WordsIn(_) | Self::Variable(_) | Self::CallOut { .. } => {
+            Self::Numbers | Self::WordsIn(_) | Self::Variable(_) | Self::CallOut { .. } => {
                 [none; 3]
             }
         }
@@ -129,9 +131,8 @@ impl Statement {
     }
 }
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub struct Function {
-    pub(crate) routine: u32,
     /// What a profiler calls it.
     pub(crate) name: String,
     pub(crate) shape: Arc<Shape>,

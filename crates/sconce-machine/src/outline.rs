@@ -44,20 +44,23 @@ impl Outline {
                 unreachable!("the bytes are hashed at once")
             }
         }
+        let Function { name: _, shape, relies_on, nodes, variables, tables, body, result } =
+            &self.function;
         let mut bytes = Bytes(Vec::new());
-        self.function.hash(&mut bytes);
+        (shape, relies_on, nodes, variables, tables, body, result).hash(&mut bytes);
         xxh3_128(&bytes.0)
     }
 
     /// The function with these numbers. It reads those that are missing as it runs.
     pub fn with(self, numbers: &[Option<i64>]) -> Function {
-        let (mut function, mut numbers, mut read) = (self.function, (0..).zip(numbers), Vec::new());
-        let first = function.nodes.len();
+        let (mut function, mut numbers, mut read) =
+            (self.function, (0..).zip(numbers), vec![Node::Numbers]);
+        let first = function.nodes.len() as u32;
         each_number(&mut function, &mut |kind, _| match numbers.next().expect("it has so many") {
             (_, &Some(number)) => Value::Constant(number),
             (place, None) => {
-                read.push(Node::Number(kind, place));
-                Value::Node((first + read.len() - 1) as u32)
+                read.push(Node::Number(kind, Value::Node(first), place));
+                Value::Node(first + read.len() as u32 - 1)
             }
         });
         function.nodes.append(&mut read);
@@ -76,6 +79,7 @@ fn each_number(function: &mut Function, replace: &mut impl FnMut(Kind, i64) -> V
         match node {
             Node::Apply(op, a, b) => [a, b].into_iter().for_each(|it| visit(op.kinds().0, it)),
             Node::Select(kind, [_, a, b]) => [a, b].into_iter().for_each(|it| visit(*kind, it)),
+            Node::Call(routine) => visit(Kind::Int, routine),
             _ => {}
         }
     }

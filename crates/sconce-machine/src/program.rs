@@ -163,7 +163,7 @@ impl<C> Program<C> {
         let known = shared.code_for(outline.as_ref()?);
         let outline = outline.take_if(|_| known.is_some() || is_worth_it || self.is_eager)?;
         let numbers = outline.numbers.clone();
-        self.library.install(known.or_else(|| shared.compile(outline))?, numbers);
+        self.library.install(routine, known.or_else(|| shared.compile(outline))?, numbers);
         Some(())
     }
 

@@ -23,7 +23,7 @@ impl Library {
         Self
     }
 
-    pub fn install(&self, code: Arc<Code>, _: Vec<i64>) {
+    pub fn install(&self, _: u32, code: Arc<Code>, _: Vec<i64>) {
         match *code {}
     }
 

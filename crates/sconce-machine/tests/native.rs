@@ -31,7 +31,7 @@ fn run(
     assert!(program.is_ready(0, 1, &|| {
         let builder = Builder::new(Arc::clone(&shape));
         let result = write(&builder, builder.argument(0), builder.argument(1));
-        Some((builder.finish((0, "test".to_owned()), result), Vec::new()))
+        Some((builder.finish("test".to_owned(), result), Vec::new()))
     }));
     let mut lists = Lists::default();
     let mut memory = Memory::new(&mut lists, &shape, units);
@@ -142,7 +142,7 @@ fn routines_that_differ_only_in_numbers_share_code_and_keep_their_own() {
             let with = |op, word, constant| Later::apply(op, word, Later::constant(constant));
             let real = with(ToReal, with(Divide, builder.argument(0), divisor), 0);
             let scaled = with(ToInt, with(RealMultiply, real, (factor as f64).to_bits() as i64), 0);
-            Some((builder.finish((1, "shared".to_owned()), with(Add, scaled, added)), Vec::new()))
+            Some((builder.finish("shared".to_owned(), with(Add, scaled, added)), Vec::new()))
         });
         is_ready.then_some(program)
     };

@@ -7,7 +7,7 @@ use crate::clauses::damage::{self, Blow, Stage, bounded};
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{evaluate, hosts, lists};
 use crate::clauses::policies::candidates::Attempt;
-use crate::clauses::policies::{business, picks};
+use crate::clauses::policies::{business, by_table, picks};
 use crate::clauses::{choices, death, modifiers, one_by_one, period, questions, things, turns};
 use crate::machine::*;
 use crate::state::*;
@@ -26,7 +26,7 @@ fn write<'b>(
 
 fn run<M: Machine>(
     game: &View<M>,
-    Routine { family, index }: Routine,
+    routine @ Routine { family, index }: Routine,
     arguments: &[Int<M>],
 ) -> Int<M> {
     let everyone = game.plan.players() as i64;
@@ -36,6 +36,7 @@ fn run<M: Machine>(
     let run_of_seats = || [arguments[0].within(0, everyone), arguments[1].within(0, everyone)];
     let (step, round, at) =
         (|| Step::with_number(index), || Round::ALL[index as usize], index as usize);
+    let line = || game.plan.lines.line(game.scenario, index);
     match family {
         Family::EveryTrial => {
             period::each_trial(game, number(0), |game| period::play(game, step()))
@@ -109,6 +110,17 @@ fn run<M: Machine>(
                 (at < game.scenario.stats.len()).then_some(StatId(index)),
             );
         }
+        Family::Business | Family::BusinessInTurn if routine.serves_entrants(game.plan) => {
+            let lines =
+                if family == Family::Business { Family::DoLine } else { Family::DoLineInTurn };
+            by_table::run_lines(game, lines, [seat(0), 0.into()], |_, _| {});
+        }
+        Family::Choose if routine.serves_entrants(game.plan) => {
+            return picks::choose_as_an_entrant(game, seat(0), number(1)).count();
+        }
+        Family::DoLine | Family::DoLineInTurn => game
+            .attempt(|| business::do_line(game, seat(0), line(), family == Family::DoLineInTurn)),
+        Family::TryLine => return picks::choose_by(game, seat(0), line(), number(1)),
         Family::Business | Family::BusinessInTurn => business::do_all(
             game,
             seat(0),
@@ -124,7 +136,7 @@ fn run<M: Machine>(
             return formula.map_or(f64::NAN.into(), value).bits();
         }
         Family::Rank => {
-            let attempt = Attempt::new(game, seat(0), game.plan.lines.line(game.scenario, index));
+            let attempt = Attempt::new(game, seat(0), line());
             attempt.find_pool(game, number(1), arguments[2].is_not(0));
         }
     }

@@ -60,12 +60,10 @@ impl Builder {
         Self(draft, shape)
     }
 
-    /// The function of the routine with this number.
-    pub fn finish(&self, (routine, name): (u32, String), result: Later) -> Function {
+    pub fn finish(&self, name: String, result: Later) -> Function {
         let Draft { values, variables, tables, relies_on, body, .. } = self.0.take();
         let variables = variables.iter().map(|variable| variable.kind).collect();
         Function {
-            routine,
             name,
             shape: Arc::clone(&self.1),
             relies_on,

@@ -86,6 +86,7 @@ impl Drop for Executable {
 struct Writer<'a> {
     code: FunctionBuilder<'a>,
     memory: Value,
+    routine: Value,
     /// Of every routine.
     signature: SigRef,
 }
@@ -99,7 +100,8 @@ impl<'a> Writer<'a> {
         code.switch_to_block(first);
         code.seal_block(first);
         let signature = code.import_signature(code.func.signature.clone());
-        Self { memory: code.block_params(first)[0], code, signature }
+        let [memory, routine] = [0, 1].map(|at| code.block_params(first)[at]);
+        Self { memory, routine, code, signature }
     }
 }
 
@@ -121,6 +123,10 @@ impl Instructions for Writer<'_> {
 
     fn memory(&mut self) -> Value {
         self.memory
+    }
+
+    fn routine(&mut self) -> Value {
+        self.routine
     }
 
     fn constant(&mut self, kind: Kind, bits: i64) -> Value {

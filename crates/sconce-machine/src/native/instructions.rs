@@ -15,6 +15,8 @@ pub trait Instructions {
 
     /// The address of the [`Memory`](crate::Memory) that the function is called with.
     fn memory(&mut self) -> Self::Value;
+    /// The number of the routine that it is called as.
+    fn routine(&mut self) -> Self::Value;
     fn constant(&mut self, kind: Kind, bits: i64) -> Self::Value;
     /// The divisor of [`Op::Divide`] is at least 1, and [`Op::AsInReal`] is never asked for.
     fn apply(&mut self, op: Op, a: Self::Value, b: Self::Value) -> Self::Value;

@@ -37,7 +37,6 @@ struct Installed {
 /// The native code of one function.
 pub struct Code {
     executable: Executable,
-    routine: u32,
     shape: Arc<Shape>,
     /// The code holds their addresses.
     _tables: Vec<Box<[i64]>>,
@@ -48,8 +47,7 @@ impl Code {
     pub fn compile(function: &Function) -> Option<Self> {
         let tables = function.tables.clone();
         let executable = Executable::of(function, &tables)?;
-        let (routine, shape) = (function.routine, Arc::clone(&function.shape));
-        Some(Self { executable, routine, shape, _tables: tables })
+        Some(Self { executable, shape: Arc::clone(&function.shape), _tables: tables })
     }
 }
 
@@ -76,9 +74,9 @@ impl Library {
     }
 
     /// The `numbers` are those of an [`Outline`](crate::outline::Outline) that the code is for.
-    pub fn install(&self, code: Arc<Code>, numbers: Vec<i64>) {
-        assert!(code.shape == self.shape && !self.has(code.routine));
-        let installed = &self.routines[code.routine as usize];
+    pub fn install(&self, routine: u32, code: Arc<Code>, numbers: Vec<i64>) {
+        assert!(code.shape == self.shape && !self.has(routine));
+        let installed = &self.routines[routine as usize];
         installed.numbers.store(numbers.as_ptr().expose_provenance(), Ordering::Relaxed);
         installed.entry.store(code.executable.address, Ordering::Release);
         self.kept.lock().unwrap_or_else(PoisonError::into_inner).push((code, numbers));
@@ -119,5 +117,5 @@ extern "C" fn interpret(memory: &Memory, routine: u64) -> i64 {
 }
 
 extern "C" fn call_out(memory: &Memory, numbers: u64) -> i64 {
-    host(memory).call_out((numbers >> 32) as u32, numbers as u32)
+    host(memory).call_out(numbers as u32, (numbers >> 32) as u32)
 }

@@ -156,7 +156,7 @@ pub fn begin_turn<M: Machine>(game: &View<M>) {
         game.tell(|| Event::TurnBegan(game.id(seat)));
         lists::open_deed_with(game, seat, Hook::TurnStart);
         hooks::finish_deed(game);
-        let (policy, policies) = (game.get(Identity::POLICY, seat), &game.plan.lines.with_business);
+        let (policy, policies) = (turns::policy_of(game, seat), &game.plan.lines.with_business);
         game.when(
             turns::follows(game, seat, policies) & game.own(Progress::TURN_IS_OVER).is(0),
             || {

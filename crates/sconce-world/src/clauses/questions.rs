@@ -75,7 +75,7 @@ fn answer_by_policy<M: Machine>(
     let by_lines = || {
         picks::forget_pools(game);
         figures::work_out(game, Round::Picks);
-        for &policy in &game.plan.lines.with_picks {
+        for &policy in &game.plan.lines.followed {
             if let Some(mind) = &game.scenario.policies[policy as usize].mind {
                 let question = (place, game.scenario.ordinances[ordinance.index()].procedure.must);
                 game.when(followed.is(policy), || minds::answer(game, seat, mind, question));

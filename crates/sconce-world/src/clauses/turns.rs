@@ -38,14 +38,21 @@ pub fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Fla
     }
 }
 
+/// The policy whose routines a player's are.
+#[inline(always)]
+pub fn policy_of<M: Machine>(game: &View<M>, seat: Int<M>) -> Int<M> {
+    let policy =
+        game.get(Identity::POLICY, seat).within(-1, game.scenario.policies.len() as i64 - 1);
+    game.plan.lines.entrants.as_ref().map_or(policy, |it| it.first_for(policy))
+}
+
 #[inline(always)]
 pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
-    let last = game.scenario.policies.len() as i64 - 1;
-    let policy = game.get(Identity::POLICY, seat).within(-1, last);
+    let policy = policy_of(game, seat);
     match policies {
         &[only] => policy.is(only),
         _ => game
-            .look_up(policy + 1, game.scenario.policies.len() + 1, |it| {
+            .look_up(policy + 1, policies.last().map_or(0, |&last| last as usize + 3), |it| {
                 policies.binary_search(&it.wrapping_sub(1)).is_ok().into()
             })
             .is_not(0),
@@ -70,7 +77,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnc
         Round::Business => {
             game.call_one_of(
                 Family::Business,
-                game.get(Identity::POLICY, seat),
+                policy_of(game, seat),
                 &game.plan.lines.with_business,
                 &[seat],
             );
@@ -138,7 +145,7 @@ pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]:
 
 /// Has a player make a pick, which goes into the turn at this place. Tells whether they have.
 pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, turn: Int<M>) -> Flag<M> {
-    let (policy, lines) = (game.get(Identity::POLICY, seat), &game.plan.lines);
+    let (policy, lines) = (policy_of(game, seat), &game.plan.lines);
     let has_pick = game.and(follows(game, seat, &lines.with_picks), || {
         game.call_one_of(Family::Choose, policy, &lines.with_picks, &[seat, turn]).is_not(0)
     });

@@ -66,9 +66,8 @@ impl Compiler {
         // The trial is checked here, so that no loop has to.
         game.own(Progress::PERIOD);
         let result = write(&game, routine, &arguments);
-        let function = (!compiler.is_full()).then(|| {
-            compiler.builder.finish((routine.number(plan), routine.name()), result.word())
-        })?;
+        let function = (!compiler.is_full())
+            .then(|| compiler.builder.finish(routine.name(), result.word()))?;
         Some((function, compiler.call_outs.take()))
     }
 
@@ -86,6 +85,7 @@ impl Compiler {
         let known = || plan.small_routines.lock().unwrap_or_else(PoisonError::into_inner);
         (1..=INLINED.2).contains(&open.len())
             && !open.contains(&routine)
+            && !routine.serves_entrants(plan)
             && !self.builder.is_rare()
             && !self.is_full()
             && *known().entry((number, most)).or_insert_with(fits)

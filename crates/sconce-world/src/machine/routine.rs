@@ -48,7 +48,10 @@ keywords! {
         Choose = "choose",
         /// By measure.
         Measure = "measure",
-        /// By line. These are last, so that a search which adds lines moves no other routine's number.
+        /// By line.
+        TryLine = "try a line",
+        DoLine = "do a line",
+        DoLineInTurn = "do a line in turn",
         Rank = "rank",
     }
 }
@@ -75,7 +78,7 @@ impl Family {
             CarryOut | ListLegal => plan.lines.actions.len(),
             Business | BusinessInTurn | Choose => plan.scenario.policies.len(),
             Measure => plan.scenario.measures.len(),
-            Rank => plan.scenario.line_actions.len(),
+            TryLine | DoLine | DoLineInTurn | Rank => plan.scenario.line_actions.len(),
         }
     }
 }
@@ -104,6 +107,12 @@ impl Routine {
             }
             family => format!("{family:?}.{}", self.index),
         }
+    }
+
+    /// Such a routine differs in each heat of a search, so it is kept out of callers that would not.
+    pub fn serves_entrants(self, plan: &Plan) -> bool {
+        matches!(self.family, Family::Business | Family::BusinessInTurn | Family::Choose)
+            && plan.lines.entrants.as_ref().is_some_and(|it| it.policies.start == self.index)
     }
 
     pub fn count(plan: &Plan) -> usize {

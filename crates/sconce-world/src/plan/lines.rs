@@ -1,15 +1,17 @@
 //! What is known of the policies' lines before they are played.
 
 use sconce_rules::PolicyId;
+use sconce_rules::number::Now;
 use sconce_scenario::*;
 
-use super::Minds;
+use super::{Entrants, Minds};
 use crate::state::copies_differ;
 
 pub struct Lines {
     /// The policies that anyone follows, sorted.
     pub followed: Vec<u32>,
-    /// Those of them that have any business, and those that have any pick.
+    pub entrants: Option<Entrants>,
+    /// Those of them that have any business, and those that have any pick. The first entrant stands for all.
     pub with_business: Vec<u32>,
     pub with_picks: Vec<u32>,
     /// Every action that a policy could pick, and the places among them of those that one does.
@@ -28,7 +30,7 @@ pub struct Lines {
 #[derive(Clone, Default)]
 struct LinePlan {
     policy: PolicyId,
-    /// Its place among the policy's picks, and that of its action.
+    /// Its place among the policy's picks and then its business, and that of its action.
     place: usize,
     action: u32,
     own_parts: Option<Vec<Formula>>,
@@ -53,14 +55,16 @@ impl Lines {
         let (mut plans, mut picked) =
             (vec![LinePlan::default(); scenario.line_actions.len()], Vec::new());
         for policy in followed.iter().copied().map(PolicyId) {
-            for (place, line) in scenario.policies[policy.index()].picks.iter().enumerate() {
+            let Policy { picks, business, .. } = &scenario.policies[policy.index()];
+            for (place, line) in picks.iter().chain(business).enumerate() {
+                plans[line.number as usize] = LinePlan { policy, place, ..LinePlan::default() };
+            }
+            for line in picks {
                 let action = match line.action {
                     None if line.choice_of_thing.is_some() => {
                         let things = usables.partition_point(|it| matches!(it, Usable::Thing(_)));
                         picked
                             .extend((built_in.len()..built_in.len() + things).map(|it| it as u32));
-                        plans[line.number as usize] =
-                            LinePlan { policy, place, ..LinePlan::default() };
                         continue;
                     }
                     None => continue,
@@ -71,13 +75,10 @@ impl Lines {
                         built_in.iter().position(|&it| it == action).expect("it is no business")
                     }
                 } as u32;
-                plans[line.number as usize] = LinePlan {
-                    policy,
-                    place,
-                    action,
-                    own_parts: is_plain(scenario, line).then(|| own_parts(scenario, line)),
-                    preconditions: preconditions(scenario, line),
-                };
+                let plan = &mut plans[line.number as usize];
+                plan.action = action;
+                plan.own_parts = is_plain(scenario, line).then(|| own_parts(scenario, line));
+                plan.preconditions = preconditions(scenario, line);
                 picked.push(action);
             }
         }
@@ -99,15 +100,18 @@ impl Lines {
         }
         picked.sort_unstable();
         picked.dedup();
+        let entrants = Entrants::of(scenario);
+        let served_by = |&policy: &u32| {
+            entrants.as_ref().map_or(policy, |it| it.first_for::<Now>(policy.into()).get() as u32)
+        };
         let with = |lines: fn(&Policy) -> &Vec<Line>, any_without: bool| {
             let has_any = |policy: &Policy| {
                 if policy.mind.is_some() { any_without } else { !lines(policy).is_empty() }
             };
-            followed
-                .iter()
-                .copied()
-                .filter(|&it| has_any(&scenario.policies[it as usize]))
-                .collect()
+            let with = followed.iter().filter(|&&it| has_any(&scenario.policies[it as usize]));
+            let mut with = Vec::from_iter(with.map(served_by));
+            with.dedup();
+            with
         };
         let mut picks = followed.iter().flat_map(|&it| &scenario.policies[it as usize].picks);
         Self {
@@ -116,6 +120,7 @@ impl Lines {
             with_picks: with(|policy| &policy.picks, true),
             actions: built_in.into_iter().chain(using).collect(),
             followed,
+            entrants,
             compulsory,
             first_use: built_in.len(),
             picked,
@@ -123,10 +128,11 @@ impl Lines {
         }
     }
 
-    /// The pick with this number.
+    /// The line with this number.
     pub fn line<'a>(&self, scenario: &'a Scenario, number: u32) -> &'a Line {
         let LinePlan { policy, place, .. } = self.plans[number as usize];
-        &scenario.policies[policy.index()].picks[place]
+        let Policy { picks, business, .. } = &scenario.policies[policy.index()];
+        picks.get(place).unwrap_or_else(|| &business[place - picks.len()])
     }
 
     /// The place of a pick's action among [`Self::actions`].

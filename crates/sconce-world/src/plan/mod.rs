@@ -1,5 +1,6 @@
 //! What is worked out from a scenario before it is played, and that play does not change.
 
+mod entrants;
 mod lines;
 mod minds;
 mod rounds;
@@ -17,6 +18,7 @@ use sconce_scenario::{
 };
 
 use crate::state::{Globals, Layout, Mark, RoomIndex, Seating, key_of_pile};
+pub use entrants::{Entrants, LineTable};
 pub use lines::Lines;
 pub use minds::Minds;
 pub use rounds::{Rounds, Spread};

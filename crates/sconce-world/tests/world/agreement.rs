@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sconce_rules::luck::Seed;
-use sconce_rules::{Keyword, Refusal};
+use sconce_rules::{Keyword, PolicyId, Refusal};
 use sconce_scenario::{Scenario, Statement};
 use sconce_world::{CAN_COMPILE, Compiling, Event, Game, Strictness};
 
@@ -32,6 +32,14 @@ fn lone(scenario: &Arc<Scenario>, seed: Seed, trial: u64, compiling: Compiling) 
     with(compiling, Game::packed(Arc::clone(scenario), seed, 1..2), trial..trial + 1)
 }
 
+/// The same game, with its policies played line by line as those of a search are.
+fn with_entrants(scenario: &Scenario) -> Arc<Scenario> {
+    let of_lines = scenario.policies.iter().take_while(|it| it.mind.is_none()).count() as u32;
+    let mut scenario = scenario.clone();
+    scenario.spare_policies = (0..of_lines).map(PolicyId).collect();
+    Arc::new(scenario)
+}
+
 /// Plays a case every way that there is, and returns its events. Rules that run away end it.
 fn play_every_way(case: &Case) -> Vec<Event> {
     let mut heard = case.game(1);
@@ -40,7 +48,8 @@ fn play_every_way(case: &Case) -> Vec<Event> {
     let compiling =
         |way| if case.text.len() % 4 == way { Compiling::Always } else { Compiling::Never };
     let mut unheard = [(1, 0), (3, 1), (40, 4), (1, 2)].map(|(parts, way)| {
-        let mut game = lone(&case.scenario, case.seed, 1, compiling(way));
+        let scenario = if way == 1 { &with_entrants(&case.scenario) } else { &case.scenario };
+        let mut game = lone(scenario, case.seed, 1, compiling(way));
         game.set_parts(parts);
         game
     });

@@ -43,11 +43,15 @@ impl<I: Instructions> Lowering<'_, I> {
                 let address = self.entry_of(start, index, 8);
                 self.code.load(Width::I64, (address, 0))
             }
-            Node::Number(kind, place) => {
+            Node::Numbers => {
                 let caller = self.word_at(self.memory, offset_of!(Memory, caller));
                 let all = self.word_at(caller, offset_of!(Caller, routines));
-                let own = self.function.routine as usize * size_of::<Installed>();
-                let numbers = self.word_at(all, own + offset_of!(Installed, numbers));
+                let routine = self.code.routine();
+                let own = self.entry_of(all, routine, size_of::<Installed>() as u32);
+                self.word_at(own, offset_of!(Installed, numbers))
+            }
+            Node::Number(kind, numbers, place) => {
+                let numbers = self.int(numbers);
                 let bits = self.code.load(Width::I64, (numbers, 8 * place as i32));
                 if kind == Kind::Real { self.code.apply(Op::FromBits, bits, bits) } else { bits }
             }
@@ -112,8 +116,8 @@ impl<I: Instructions> Lowering<'_, I> {
                 let caller = self.word_at(self.memory, offset_of!(Memory, caller));
                 let entry =
                     self.with_constant(Op::Add, caller, offset_of!(Caller, call_out) as i64);
-                let numbers =
-                    self.constant(i64::from(self.function.routine) << 32 | i64::from(number));
+                let routine = self.code.routine();
+                let numbers = self.with_constant(Op::Or, routine, i64::from(number) << 32);
                 self.code.call(entry, numbers)
             }
         }

@@ -15,6 +15,7 @@ pub enum Value {
     Constant(Kind, i64),
     Held(usize),
     Memory,
+    Routine,
 }
 
 pub struct Writer {
@@ -52,6 +53,7 @@ impl Writer {
                 }
                 Value::Held(held) => self.locals.mention(self.bytes.len(), held, false),
                 Value::Memory => _ = self.code().local_get(0).i64_extend_i32_u(),
+                Value::Routine => _ = self.code().local_get(1),
             }
         }
         self.code()
@@ -95,6 +97,10 @@ impl Instructions for Writer {
 
     fn memory(&mut self) -> Value {
         Value::Memory
+    }
+
+    fn routine(&mut self) -> Value {
+        Value::Routine
     }
 
     fn constant(&mut self, kind: Kind, bits: i64) -> Value {

@@ -1,6 +1,7 @@
 //! How a policy does its business and picks an action (L9).
 
 pub mod business;
+pub mod by_table;
 pub mod candidates;
 pub mod figures;
 pub mod picks;
