@@ -134,6 +134,7 @@ impl Statement {
 #[derive(Debug)]
 pub struct Function {
     /// What a profiler calls it.
+    #[allow(dead_code, reason = "only Cranelift names its code")]
     pub(crate) name: String,
     pub(crate) shape: Arc<Shape>,
     /// A bit for each column that it takes to be as long as its shape: to read, and to write.

@@ -7,7 +7,7 @@ use crate::clauses::damage::{self, Blow, Stage, bounded};
 use crate::clauses::hooks::{self, Names};
 use crate::clauses::language::{evaluate, hosts, lists};
 use crate::clauses::policies::candidates::Attempt;
-use crate::clauses::policies::{business, by_table, picks};
+use crate::clauses::policies::{business, entrants, picks};
 use crate::clauses::{choices, death, modifiers, one_by_one, period, questions, things, turns};
 use crate::machine::*;
 use crate::state::*;
@@ -111,16 +111,14 @@ fn run<M: Machine>(
             );
         }
         Family::Business | Family::BusinessInTurn if routine.serves_entrants(game.plan) => {
-            let lines =
-                if family == Family::Business { Family::DoLine } else { Family::DoLineInTurn };
-            by_table::run_lines(game, lines, [seat(0), 0.into()], |_, _| {});
+            entrants::do_business(game, seat(0), family == Family::BusinessInTurn)
         }
         Family::Choose if routine.serves_entrants(game.plan) => {
-            return picks::choose_as_an_entrant(game, seat(0), number(1)).count();
+            return entrants::choose(game, seat(0), number(1)).count();
         }
         Family::DoLine | Family::DoLineInTurn => game
             .attempt(|| business::do_line(game, seat(0), line(), family == Family::DoLineInTurn)),
-        Family::TryLine => return picks::choose_by(game, seat(0), line(), number(1)),
+        Family::TryLine => return entrants::choose_by(game, seat(0), line(), number(1)),
         Family::Business | Family::BusinessInTurn => business::do_all(
             game,
             seat(0),

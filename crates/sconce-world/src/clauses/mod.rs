@@ -15,6 +15,7 @@ pub mod death;
 pub mod dice;
 pub mod effects;
 pub mod exits;
+mod faces;
 pub mod fields;
 pub mod gauges;
 pub mod goals;

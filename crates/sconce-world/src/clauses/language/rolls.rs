@@ -7,8 +7,8 @@ use sconce_scenario::{Problem, Roll, in_units};
 use super::evaluate::{name, value};
 use super::frame::Frame;
 use super::gathered;
-use crate::clauses::dice;
 use crate::clauses::luck::Lot;
+use crate::clauses::{dice, faces};
 use crate::machine::scratch::VALUES;
 use crate::machine::*;
 use crate::state::Pool;
@@ -98,18 +98,18 @@ fn throw<M: Machine>(game: &View<M>, roll: &Roll, frame: &Frame<M>, wants_faces:
             kept.iter().sum()
         };
         let by_one_word = || {
-            let bits = dice::word_for(game, lot, dice);
-            let faces = dice::highest_first(dice::faces_of(bits, dice));
+            let bits = faces::word_for(game, lot, dice);
+            let faces = faces::highest_first(faces::of_word(bits, dice));
             let facts = [owner, earlier, word, count, sides, kept, roller, frame.cause, bits];
             let goes_on =
                 faces.first().map_or(false.into(), |it| it.is(sides) & explodes.is_some());
             let slowly = || game.call_out(facts, by_rust);
             game.rarely_else(bits.below(0) | goes_on, slowly, || plainly(&faces))
         };
-        let sorted = |faces| plainly(&dice::highest_first(faces));
+        let sorted = |faces| plainly(&faces::highest_first(faces));
         let total = match explodes {
             Some(_) => by_one_word(),
-            None => dice::by_kept_wide_faces(game, (lot, dice), sorted, by_one_word),
+            None => faces::by_kept_wide_faces(game, (lot, dice), sorted, by_one_word),
         };
         total.within(0, (count * sides).range()[1] * i64::from(1 + limits::EXPLOSIONS))
     };

@@ -1,8 +1,8 @@
 //! How a policy does its business and picks an action (L9).
 
 pub mod business;
-pub mod by_table;
 pub mod candidates;
+pub mod entrants;
 pub mod figures;
 pub mod picks;
 mod pools;

@@ -4,7 +4,7 @@ use sconce_rules::luck::word;
 use sconce_scenario::{Action, Aim, Argument, Line, Policy, Rank, Usable, Verb, slot};
 
 use super::candidates::Attempt;
-use super::{by_table, pools, things};
+use super::{pools, things};
 use crate::clauses::actions::{self, Deed};
 use crate::clauses::arguments::{self, Arguments, Using, chosen};
 use crate::clauses::choices::{self, Pick};
@@ -23,13 +23,8 @@ pub use pools::forget as forget_pools;
 pub const NO_LINE: u32 = u32::MAX;
 const BY_A_MIND: u32 = NO_LINE - 1;
 
-// What can come of trying a line.
-const PASSED_OVER: i32 = 0;
-const WAITS: i32 = 1;
-const PICKED: i32 = 2;
-
 /// Only the awake have anything to pick, unless some action is open to others.
-fn may_pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
+pub fn may_pick<M: Machine>(game: &View<M>, seat: Int<M>) -> Flag<M> {
     match game.plan.needs_waking {
         true => players::is(game, seat, condition::AWAKE),
         false => players::is_present(game, seat),
@@ -57,32 +52,6 @@ pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, policy: &Policy, turn: I
         has_pick.set(true);
     });
     has_pick.get()
-}
-
-/// [`choose`], for any entrant of a search.
-pub fn choose_as_an_entrant<M: Machine>(game: &View<M>, seat: Int<M>, turn: Int<M>) -> Flag<M> {
-    let outcome = game.variable(PASSED_OVER);
-    game.until_done(|| {
-        game.leave_if(!may_pick(game, seat), Exit::Done)?;
-        by_table::run_lines(game, Family::TryLine, [seat, turn], |number, tried| {
-            outcome.set(tried);
-            game.store(turns::LINE, turn, number);
-            game.leave_if(tried.is_not(PASSED_OVER), Exit::Done)
-        })
-    });
-    outcome.get().is(PICKED)
-}
-
-/// What one line comes to. Its pick goes into the turn at this place.
-pub fn choose_by<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line, turn: Int<M>) -> Int<M> {
-    let outcome = game.variable(PASSED_OVER);
-    game.attempt(|| {
-        let pick = try_line(game, seat, line)?;
-        pick.into_iter().for_each(|pick| write_pick(game, turn, line.number, pick));
-        outcome.set(if pick.is_some() { PICKED } else { WAITS });
-        Ok(())
-    });
-    outcome.get()
 }
 
 /// Shows `take` what a player picks by the first of these lines that holds and is legal, unless that is `wait`.
@@ -130,7 +99,7 @@ pub fn write_pick<M: Machine>(game: &View<M>, turn: Int<M>, line: u32, pick: Pic
 }
 
 /// What a player picks by this line. `None` is `wait`.
-fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Option<Pick<M>>> {
+pub fn try_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line) -> Flow<Option<Pick<M>>> {
     if let Some(action) = line.action {
         game.require(actions::refusals_of_actor(game, seat, action).is_empty())?;
     }
