@@ -7,6 +7,9 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::function::{Function, Node, Statement, Value};
 
+/// Any node would do that has no operand and no effect.
+const BLANK: Node = Node::WordsIn(0);
+
 pub struct Outline {
     /// Each of its numbers is 0, and each node that nothing needs is blank.
     function: Function,
@@ -20,7 +23,7 @@ impl Outline {
         let (is_needed, mut numbers) = (function.needed().0, Vec::new());
         for (node, is_needed) in function.nodes.iter_mut().zip(&is_needed) {
             match node {
-                _ if !is_needed => *node = Node::WordsIn(0),
+                _ if !is_needed => *node = BLANK,
                 Node::Within(_, range) => *range = [0; 2],
                 _ => {}
             }

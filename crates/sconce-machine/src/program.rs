@@ -154,9 +154,9 @@ impl<C> Program<C> {
         });
         let Built { outline, shared, .. } = built.as_deref()?;
         // While one thread compiles, the others go on interpreting.
-        let mut outline =
-            if self.is_eager { outline.lock().ok()? } else { outline.try_lock().ok()? };
-        let mut shared = shared.lock().ok()?;
+        let mut shared =
+            if self.is_eager { shared.lock().ok()? } else { shared.try_lock().ok()? };
+        let mut outline = outline.lock().ok()?;
         shared.work += work;
         let worth_compiling = WORTH_COMPILING.0 + WORTH_COMPILING.1 * outline.as_ref()?.size as u64;
         let is_worth_it = shared.work * self.foresight.load(Relaxed) >= worth_compiling;

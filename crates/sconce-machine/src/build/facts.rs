@@ -35,7 +35,7 @@ impl Subject {
         Self::new(SubjectKind::Field(field.region, field.width), row, (field.offset, field.stride))
     }
 
-    /// That of a list's row.
+    /// The address of a list's row.
     pub fn address(field: Field, row: Value) -> Self {
         Self::new(SubjectKind::Address(field.region), row, (0, field.stride))
     }

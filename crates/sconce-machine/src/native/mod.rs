@@ -12,6 +12,7 @@ mod words;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::function::Node;
 use crate::{Function, Host, Memory, Shape};
 pub use target::CAN_COMPILE;
 use target::Executable;
@@ -38,6 +39,8 @@ struct Installed {
 pub struct Code {
     executable: Executable,
     shape: Arc<Shape>,
+    /// How many numbers it must be installed with, at least.
+    numbers: usize,
     /// The code holds their addresses.
     _tables: Vec<Box<[i64]>>,
 }
@@ -47,7 +50,10 @@ impl Code {
     pub fn compile(function: &Function) -> Option<Self> {
         let tables = function.tables.clone();
         let executable = Executable::of(function, &tables)?;
-        Some(Self { executable, shape: Arc::clone(&function.shape), _tables: tables })
+        let needs =
+            |node: &Node| if let &Node::Number(.., place) = node { place as usize + 1 } else { 0 };
+        let numbers = function.nodes.iter().map(needs).max().unwrap_or(0);
+        Some(Self { executable, shape: Arc::clone(&function.shape), numbers, _tables: tables })
     }
 }
 
@@ -75,7 +81,7 @@ impl Library {
 
     /// The `numbers` are those of an [`Outline`](crate::outline::Outline) that the code is for.
     pub fn install(&self, routine: u32, code: Arc<Code>, numbers: Vec<i64>) {
-        assert!(code.shape == self.shape && !self.has(routine));
+        assert!(code.shape == self.shape && code.numbers <= numbers.len() && !self.has(routine));
         let installed = &self.routines[routine as usize];
         installed.numbers.store(numbers.as_ptr().expose_provenance(), Ordering::Relaxed);
         installed.entry.store(code.executable.address, Ordering::Release);

@@ -32,6 +32,11 @@ pub const FURTHER_BLOCKS: u32 = 6;
 /// Drawing for a run costs as much as drawing so many blocks alone.
 const COST_OF_A_RUN: i64 = 7;
 
+// A slot's tag has the number of its run, and from these bits up its kind, its earlier draws, and which further block it is.
+const KIND_BIT: u32 = 26;
+const EARLIER_BIT: u32 = 49;
+const FURTHER_BIT: u32 = 58;
+
 /// Where a block would be kept. The kinds of one group take turns in its slots, each of which holds one run.
 #[derive(Clone, Copy)]
 pub struct Place<M> {
@@ -52,12 +57,13 @@ impl<M: Machine> Place<M> {
         let by_mark = |mark: Option<Field>, block: u32| {
             let rule = mark?.offset / 4;
             let group = ((lot.earlier + (11 * rule + 5 * block)) & (half - 1)) + half;
-            Some((group, 128 * rule + 2 * block + u32::from(lot.owner.is_some())))
+            Some((group, 2 + 128 * rule + 2 * block + u32::from(lot.owner.is_some())))
         };
+        // Further blocks share their groups, so no two purposes that roll dice have the same kind.
         let (group, kind): (Int<M>, u32) = match (lot.purpose, lot.owner) {
             (Use::Exchange, _) => (0.into(), 0),
             (Use::Order(round), _) => (1.into(), round as u32),
-            (Use::Action(earlier), _) => ((2 + earlier % (half - 2)).into(), earlier),
+            (Use::Action(earlier), _) => ((2 + earlier % (half - 2)).into(), 1 + earlier),
             (Use::Check(usable), _) => by_mark(layout.mark(Mark::Used(usable)), 0)?,
             (Use::Rule { number: 256.., .. } | Use::Destruction, _) => return None,
             (Use::Rule { key, number }, Some(_)) => {
@@ -67,19 +73,20 @@ impl<M: Machine> Place<M> {
                 by_mark(layout.game_draws(key as u32), number / 4)?
             }
         };
-        let kind = (lot.earlier.min(MOST_EARLIER) << 49) + (i64::from(kind + 1) << 26);
+        let kind =
+            (lot.earlier.min(MOST_EARLIER) << EARLIER_BIT) + (i64::from(kind + 1) << KIND_BIT);
         let (row, skipped) =
             lot.owner.map_or((game.trial, SKIPPED), |seat| (game.row(seat), SKIPPED_PLAYERS));
         let row = if game.plan.shape.is_single { row } else { row - game.register(skipped) };
         Some(Self { group, kind, runs_kept, row })
     }
 
-    /// That of one of the further blocks of a lot, from which many outcomes are read.
+    /// The place of one of the further blocks of a lot, from which many outcomes are read.
     pub fn further(game: &View<M>, lot: Lot<M>, block: u32) -> Option<Self> {
         let own = Self::of(game, lot)?;
         let (half, number) = (SLOTS / own.runs_kept / 2, lot.word * FURTHER_BLOCKS + (block + 1));
         let group = ((own.group + number) & (half - 1)) + half;
-        Some(Self { group, kind: own.kind + (number << 58), ..own })
+        Some(Self { group, kind: own.kind + (number << FURTHER_BIT), ..own })
     }
 
     #[inline(always)]
@@ -144,7 +151,7 @@ impl Place<Now> {
         let usual = (3 * (demand >> 32) + gap + 2) / 4;
         // Another kind's blocks for these rows are likely to be wanted again.
         let kept = game.load(TAG, self.slot()).get();
-        let is_taken = kept != 0 && (kept ^ self.tag().get()) % (1 << 26) == 0;
+        let is_taken = kept != 0 && (kept ^ self.tag().get()) % (1 << KIND_BIT) == 0;
         let is_wanted = (COST_OF_A_RUN - 1) * usual < run - row % run + disorder && !is_taken;
         let last = if is_wanted { row | (run - 1) } else { row };
         game.store(TAG, self.group + DEMANDS, usual << 32 | last);

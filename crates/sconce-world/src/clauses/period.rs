@@ -165,7 +165,7 @@ pub fn for_seats<M: Machine>(game: &View<M>, step: Step, seats @ [first, end]: [
     game.when(has_work_for_seats(game, step), || match (step, game.listener()) {
         (Step::Round(Round::Business), Some(game)) => business::do_line_by_line(game),
         (Step::Round(Round::Recovery), Some(game))
-            if !game.plan.rounds.has_rules(Round::Recovery, true) =>
+            if !game.plan.rounds.has_rules_when_heard(Round::Recovery) =>
         {
             recovery::recover_part_by_part(game)
         }

@@ -108,7 +108,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnc
         Round::Recovery => recovery::recover(game, seat),
         Round::Expiry => recovery::run_down_statuses(game, seat),
     }
-    if game.plan.rounds.has_rules(round, false) || game.listener().is_some() {
+    if game.plan.rounds.has_rules(round) || game.listener().is_some() {
         hooks::finish_deed(game);
     }
 }
@@ -116,7 +116,7 @@ fn play<M: Machine>(game: &View<M>, round: Round, seat: Int<M>, room: impl FnOnc
 /// Only a rule can end the game, or fail it, within a round.
 #[inline(always)]
 fn stop_if_over<M: Machine>(game: &View<M>, round: Round) -> Flow {
-    game.leave_if(game.is_over() & game.plan.rounds.has_rules(round, false), Exit::Done)
+    game.leave_if(game.is_over() & game.plan.rounds.has_rules(round), Exit::Done)
 }
 
 /// Plays the turns of some seats, in a round where no turn bears on another.
@@ -276,6 +276,7 @@ pub fn play_some<M: Machine>(game: &View<M>, round: Round, [first, end]: [Int<M>
 }
 
 /// Puts the listed turns in order, if there are any to play, and shows `play` how many they are.
+/// Their arguments are then forgotten.
 pub fn with_order<M: Machine>(game: &View<M>, round: Round, play: impl FnOnce(Int<M>)) {
     let count = game.register(LISTED);
     game.when(count.above(0) & !game.is_over(), || {

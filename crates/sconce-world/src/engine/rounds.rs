@@ -157,7 +157,7 @@ fn play_in_parts(game: &View<Now>, step: Step, parts: Parts) {
 }
 
 /// The turns of the whole House jump about in memory, so the players of those to come are prefetched,
-/// and a batch later those at whom they aim.
+/// and a batch later those at whom they aim. Taking the room of a move for a seat does no harm.
 fn play_in_one_order(game: &View<Now>, round: Round) {
     call(game, Family::ListTurns.of(round as u32), 0..game.plan.players());
     if game.plan.players() <= MOST_IN_CACHE {

@@ -14,7 +14,7 @@ pub struct Entrants {
     pub business: LineTable,
 }
 
-/// Some lines of each entrant in turn.
+/// Some lines of each entrant in turn. Books would count a shared line as the first, so they are kept only for a lone entrant.
 #[derive(Default)]
 pub struct LineTable {
     /// Where each entrant's begin, and where the last one's end.

@@ -180,9 +180,14 @@ impl Rounds {
         self.spreads.iter_mut().flatten().for_each(|spread| *spread = [Spread::House; 2]);
     }
 
-    /// Whether a rule of the language can step into this round, or is taken to when it `is_heard`.
-    pub fn has_rules(&self, round: Round, is_heard: bool) -> bool {
-        self.has_rules[round as usize][usize::from(is_heard)]
+    /// Whether a rule of the language can step into this round.
+    pub fn has_rules(&self, round: Round) -> bool {
+        self.has_rules[round as usize][0]
+    }
+
+    /// Whether one is taken to, when the round is heard.
+    pub fn has_rules_when_heard(&self, round: Round) -> bool {
+        self.has_rules[round as usize][1]
     }
 
     /// The figures that the lines of a round read, in ascending order.

@@ -50,7 +50,7 @@ fn system(plan: &Plan, step: Step) -> ScheduleConfigs<ScheduleSystem> {
         _ if plan.minds.observes => under_rules(step).into_configs(),
         Step::Disengagement => disengage.into_configs(),
         Step::Opening => open_period.into_configs(),
-        Step::Round(round @ Round::Exchanges) if !plan.rounds.has_rules(round, true) => {
+        Step::Round(round @ Round::Exchanges) if !plan.rounds.has_rules_when_heard(round) => {
             resolve_exchanges.into_configs()
         }
         _ => under_rules(step).into_configs(),
