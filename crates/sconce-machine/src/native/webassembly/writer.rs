@@ -170,7 +170,7 @@ impl Instructions for Writer {
         self.result(match a {
             Value::Constant(kind, _) => kind,
             Value::Held(held) => self.locals.kind(held),
-            Value::Memory => Kind::Int,
+            Value::Memory | Value::Routine => Kind::Int,
         })
     }
 
