@@ -96,7 +96,7 @@ fn is_missing<M: Machine>(game: &View<M>, action: Action<(), ()>) -> Flag<M> {
 }
 
 /// Why a player may not take this kind of action, whatever its target or its exit.
-#[inline(always)]
+#[inline]
 pub fn refusals_of_actor<M: Machine>(
     game: &View<M>,
     seat: Int<M>,
@@ -131,7 +131,7 @@ pub fn refusals_of_actor<M: Machine>(
 
 /// Why they may not take it against this target, for who that is to them: themselves, their opponent,
 /// or a third player.
-#[inline(always)]
+#[inline]
 pub fn refusals_of_relation<M: Machine>(
     game: &View<M>,
     seat: Int<M>,
@@ -148,7 +148,7 @@ pub fn refusals_of_relation<M: Machine>(
 
 /// Why they may not take it with this target, exit or amount, whoever a target is to them, or because
 /// a host forbids it (L2.6).
-#[inline(always)]
+#[inline]
 pub fn refusals_of_object<M: Machine>(game: &View<M>, seat: Int<M>, deed: Deed<M>) -> Refusals<M> {
     let of_target = deed
         .targets(game)

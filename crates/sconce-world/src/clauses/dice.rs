@@ -16,7 +16,7 @@ pub fn roll<M: Machine>(game: &View<M>, lot: Lot<M>, dice: [Int<M>; 2], cause: I
 }
 
 /// The sum of a roll: the next forced one of the roller's if there is one, or else from `lot`.
-#[inline(always)]
+#[inline]
 pub fn roll_for<M: Machine>(
     game: &View<M>,
     roller: Int<M>,
@@ -193,7 +193,7 @@ pub fn series(
 }
 
 /// A number below `count`, each as likely. A script can force a rule's lot, and that for an Ability to destroy.
-#[inline(always)]
+#[inline]
 pub fn choose<M: Machine>(game: &View<M>, lot: Lot<M>, count: Int<M>) -> Int<M> {
     let by_rust = |game: &View<Now>, lot: Lot<Now>, [count]: [i64; 1]| match count <= NARROW.into()
         && !is_attended(game)

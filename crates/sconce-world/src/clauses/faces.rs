@@ -12,7 +12,7 @@ use crate::machine::*;
 pub type Faces<M> = SmallVec<[Int<M>; 2 * FURTHER_BLOCKS as usize]>;
 
 /// What `plainly` makes of dice that need more than a word, if their blocks are at hand. Each block has two dice.
-#[inline(always)]
+#[inline]
 pub fn by_kept_wide_faces<M: Machine>(
     game: &View<M>,
     (lot, dice @ [count, sides]): (Lot<M>, [Int<M>; 2]),

@@ -48,7 +48,7 @@ pub struct Place<M> {
 
 impl<M: Machine> Place<M> {
     /// `None` if no blocks of its kind are kept.
-    #[inline(always)]
+    #[inline]
     pub fn of(game: &View<M>, lot: Lot<M>) -> Option<Self> {
         // Small games come in order, and so need few runs of each kind at once.
         let (layout, runs_kept) = (&game.plan.layout, if game.plan.is_indexed() { 4 } else { 2 });
@@ -205,7 +205,7 @@ impl Lot<Now> {
 
     /// Draws a block for a whole run and keeps it in its place, if its neighbours are likely to want theirs.
     /// Each player's word of the counter has these `further` bits.
-    #[inline(always)]
+    #[inline]
     fn keep(
         self,
         game: &View<Now>,

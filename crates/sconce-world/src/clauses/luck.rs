@@ -91,7 +91,7 @@ impl<M: Machine> Lot<M> {
 
     /// What `plainly` makes of its bits, if that `will_do` and its block is at hand. Otherwise `by_rust`
     /// has the lot and the `facts`. No block is at hand while anyone has a say in luck or an ear for it.
-    #[inline(always)]
+    #[inline]
     pub fn read<const N: usize>(
         self,
         game: &View<M>,
@@ -148,7 +148,7 @@ impl<M: Machine> Lot<M> {
 
 impl Lot<Now> {
     /// Its luck, its draw and its word. A rule's dice with many outcomes need `much`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
         let own @ (luck, draw, word) = self.own_address(game, much);
         let Lent { attendance, dispatch, .. } = game.lent();
@@ -160,7 +160,7 @@ impl Lot<Now> {
         (dispatch.thinker.redraw)(key).map_or(own, redrawn)
     }
 
-    #[inline(always)]
+    #[inline]
     fn own_address(self, game: &View<Now>, much: bool) -> (Luck, Draw, usize) {
         let luck = Luck {
             seed: game.lent().attendance.seed,

@@ -51,6 +51,7 @@ pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Fl
     let policy = policy_of(game, seat);
     match policies {
         &[only] => policy.is(only),
+        // The table begins with no policy, and ends with one entry for all those after the last.
         _ => game
             .look_up(policy + 1, policies.last().map_or(0, |&last| last as usize + 3), |it| {
                 policies.binary_search(&it.wrapping_sub(1)).is_ok().into()

@@ -38,7 +38,7 @@ enum Written<'a, M: Machine + 'a> {
 }
 
 impl<'a, M: Machine> Frame<'a, '_, M> {
-    #[inline(always)]
+    #[inline]
     pub fn new(game: &View<'a, M>, own: Option<Int<M>>, slots: Slot, names: Names<M>) -> Self {
         let Names { other, amount, detail, flag, copies, extra, attacking, this } = names;
         let given = [

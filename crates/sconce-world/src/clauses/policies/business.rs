@@ -32,7 +32,7 @@ pub fn do_line_by_line(game: &View<Now>) {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn do_line<M: Machine>(game: &View<M>, seat: Int<M>, line: &Line, in_turn: bool) -> Flow {
     let deed = Deed::new(line.action.ok_or(Exit::Skip)?);
     game.require(actions::refusals_of_actor(game, seat, deed.action).is_empty())?;

@@ -40,7 +40,7 @@ impl<'a, 'l, M: Machine> Attempt<'a, 'l, M> {
     }
 
     /// The line's deed with this target or exit, and whether its `with` has a value.
-    #[inline(always)]
+    #[inline]
     pub fn deed(&self, game: &View<M>, object: Int<M>) -> (Deed<M>, Flag<M>) {
         self.name_object(object);
         let amount =
@@ -76,7 +76,7 @@ impl<'a, 'l, M: Machine> Attempt<'a, 'l, M> {
     }
 
     /// How high the line ranks a target or an exit.
-    #[inline(always)]
+    #[inline]
     pub fn score(&self, game: &View<M>, object: Int<M>) -> Real<M> {
         match &self.line.aim {
             Aim::Ranked(Rank::Weakest) => {
