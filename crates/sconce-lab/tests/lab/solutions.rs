@@ -469,3 +469,33 @@ fn the_orders_of_a_set_are_choices_only_if_it_is_read_by_place() {
     }
     assert_values(&exact(&game("first = Cy if Cy in team"), ""), &[2.0 / 3.0]);
 }
+
+/// Each list is solved as it is, and with every `let` written to, which keeps its dice from being taken together.
+#[test]
+fn dice_that_later_steps_cannot_tell_apart_are_one_way() {
+    let lists = [
+        "let a = faces(3d6kh2)\nlet b = faces(2d6)\nfor each i in 1..2:\n  x += if(a[i] > b[i], 1, 0)",
+        "let a = faces(3d6)\nlet b = faces(2d6)\nfor each die in a where die > b[1]: x += die",
+        "let a = faces(3d6)\nlet b = faces(2d6)\nfor each die in a by -die: x = 2 * x + die - b[2]",
+        "let a = faces(3d6)\nlet b = faces(2d6)\nlet c = if(a[1] > 4, a, b)\nx += c[1 + x % 2]",
+        "let a = faces((2 + x % 2)d6)\nlet b = d12\nx += count(die in a where die + x > b)",
+        "let a = d20\nlet b = max(d20, a) + x\nif b > 14:\n  let c = a + 1\n  x += c\nelse:\n  x -= 1",
+        "x += d3\nlet kept = [x, 7]\nlet a = kept[d2] + d20\nlet b = d20\nx += sum(kept) if a > b",
+        "let a = d20\nlet b = d20\nlet who = if(a > b, Ann, none)\nx += who.health + d2\nrepeat a % 3: x += 1",
+    ];
+    for steps in lists {
+        let name = |line: &'static str| line.strip_prefix("let ")?.split(' ').next();
+        let written = steps.lines().filter_map(name).map(|it| format!("\n{it} = {it}"));
+        let values = [String::new(), written.collect()].map(|more| {
+            let text = format!(
+                "script = 'next 2'\nplayers.Ann = {{}}\nstats.x = {{ of = 'game', min = -999 }}\n\
+                measures = {{ x = 'x', square = 'x * x' }}\nlaws.Law.each_period = '''\n{steps}{more}'''"
+            );
+            exact(&text, "")
+        });
+        assert_values(
+            &values[0],
+            &Vec::from_iter(values[1].odds.measures.iter().map(|it| it.value)),
+        );
+    }
+}

@@ -262,17 +262,21 @@ impl Step {
         self.condition.iter().chain(own).collect()
     }
 
-    /// This step, and all those in its blocks.
-    pub fn with_inner(&self) -> Vec<&Step> {
-        let blocks = match &self.instruction {
+    pub fn blocks(&self) -> Vec<&Vec<Step>> {
+        match &self.instruction {
             Instruction::If(arms) => arms.iter().map(|arm| &arm.1).collect(),
             Instruction::ForEach { block, .. }
             | Instruction::Repeat(_, block)
             | Instruction::While(_, block)
             | Instruction::Call { block, .. } => vec![block],
             _ => Vec::new(),
-        };
-        [self].into_iter().chain(blocks.into_iter().flatten().flat_map(Step::with_inner)).collect()
+        }
+    }
+
+    /// This step, and all those in its blocks.
+    pub fn with_inner(&self) -> Vec<&Step> {
+        let inner = self.blocks().into_iter().flatten();
+        [self].into_iter().chain(inner.flat_map(Step::with_inner)).collect()
     }
 }
 

@@ -95,6 +95,15 @@ impl Branches {
         Self { search, sums, merges, most_rounds: 32.into(), luck }
     }
 
+    /// Lets `work` follow ways of its own, in the middle of the present one.
+    pub fn apart<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (search, most_rounds) = (self.search.take(), self.most_rounds.get());
+        let result = work();
+        self.search.replace(search);
+        self.most_rounds.set(most_rounds);
+        result
+    }
+
     /// Whether the way just played has met an earlier one, so that its state means nothing.
     pub fn has_joined(&self) -> bool {
         self.search.borrow().joined.is_some()
@@ -225,7 +234,7 @@ impl Branches {
         ((u128::from(word) * count as u128) >> 64) as usize
     }
 
-    pub fn sums_of(&self, dice: Dice) -> Arc<[f64]> {
+    fn sums_of(&self, dice: Dice) -> Arc<[f64]> {
         Arc::clone(self.sums.borrow_mut().entry(dice).or_insert_with(|| chances_of_sums(dice)))
     }
 

@@ -12,6 +12,7 @@ use sconce_scenario::{
     Action, Command, Effect, Field, Footprint, Measure, Pile, Problem, Scenario, SeenBy, Setting,
 };
 
+use super::joint::Joints;
 use super::options::Label;
 use super::unread::{Unread, of_measure};
 use super::{desk, options};
@@ -66,6 +67,8 @@ pub(super) struct Register {
     pub failures: IndexMap<String, Problem>,
     pub labels: IndexSet<Label>,
     pub orders: Orders,
+    /// What threads have worked out of dice. Each takes one of these, and gives it back.
+    pub joints: Vec<Joints>,
 }
 
 pub struct Chances {

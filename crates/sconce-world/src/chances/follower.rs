@@ -128,12 +128,15 @@ impl Chances {
         follower.found.effort = Effort { done: 0, ..effort };
         follower.found.outcomes.reserve(8 * moments.len());
         follower.found.bytes.reserve(8 * moments.iter().map(|it| it.len()).sum::<usize>());
-        self.at_desks((moments, |it| *it), &Guide::new(), |desk, moment| {
+        let guide = Guide::new();
+        guide.joints.replace(self.register().joints.pop().unwrap_or_default());
+        self.at_desks((moments, |it| *it), &guide, |desk, moment| {
             match follower.found.effort.done <= most_work {
                 true => follower.branch_out(desk, moment, &mut choices),
                 false => Ok(()),
             }
         })?;
+        self.register().joints.push(guide.joints.take());
         Ok(follower.found)
     }
 

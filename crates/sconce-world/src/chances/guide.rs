@@ -5,13 +5,13 @@ use std::hash::Hash;
 
 use hashbrown::HashMap;
 use sconce_rules::luck::Dice;
-use sconce_scenario::{Expression, Slot, Steps};
+use sconce_scenario::Steps;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::branches::Branches;
 use super::joint::Joints;
 use super::pools::{self, Outcomes};
-use crate::state::{Description, KeptDice, Lesson, Oracle, Pool, Span};
+use crate::state::{Description, Evaluator, KeptDice, Lesson, Oracle, Pool, Span};
 
 /// What one player has learnt since the last stop that was no question.
 #[derive(Clone, Copy, Default, Hash)]
@@ -35,7 +35,7 @@ pub struct Guide {
     pub asked: RefCell<Option<Asked>>,
     /// What has been done since the last way, beyond what any way takes.
     work: Cell<u64>,
-    joints: RefCell<Joints>,
+    pub joints: RefCell<Joints>,
     pools: RefCell<HashMap<Pool, Option<Outcomes>>>,
     views: RefCell<(Description, HashMap<u128, [u64; 2]>)>,
 }
@@ -93,17 +93,15 @@ impl Oracle for Guide {
         }
     }
 
-    fn roll_together(
-        &self,
-        (list, first): (&Steps, usize),
-        value: &dyn Fn(&Expression) -> f64,
-        name: &dyn Fn(Slot, f64),
-    ) -> usize {
+    fn roll_together(&self, first: (&Steps, usize), game: &dyn Evaluator) -> usize {
         // The questions of one game must be reached by the same branches, however it is played.
-        if !self.branches.merges.get() || self.branches.luck.get().is_some() {
+        if !self.branches.merges.get() || self.branches.luck.get().is_some() || self.is_asking() {
             return 0;
         }
-        self.joints.borrow_mut().roll(&self.branches, (list, first), value, name)
+        let rolled = self.joints.borrow_mut().roll(&self.branches, first, game);
+        let (steps, members) = rolled.unwrap_or_default();
+        self.add_members(members);
+        steps
     }
 
     fn follows(&self, rounds: i64) -> bool {

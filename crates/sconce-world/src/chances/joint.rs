@@ -1,59 +1,45 @@
 //! The dice of several `let`s in a row, taken together.
 //!
 //! Such a run changes nothing, so what it leaves for the later steps depends only on the values of its
-//! parts that have no dice. The chances are worked out once for each set of those, one die at a time,
-//! keeping only the values that are still needed.
+//! parts that have no dice. The chances are worked out once for each set of those, a `let` at a time. Ways
+//! that the later steps [cannot tell apart](super::readings) are one case.
 
 use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 use indexmap::IndexMap;
-use sconce_rules::luck::Dice;
-use sconce_rules::number::{Now, Real};
-use sconce_scenario::{Expression, Function, Instruction, Operator, Roll, Slot, Steps, is_true};
-use smallvec::SmallVec;
+use sconce_scenario::{Effect, Expression, Footprint, Scenario, Slot, Steps};
 
-use super::branches::Branches;
+use super::branches::{Branches, TooMany};
+use super::readings::{self, Readings};
+use crate::state::{Bits, Evaluator};
 
-/// A run with more different values than this on the way is played like any other steps.
-const MOST_CASES: usize = 100_000;
+const MOST_LETS: usize = 32;
+/// A run that takes more ways and readings than this to work out is played like any other steps.
+const MOST_WORK: usize = 2_000_000;
 /// The chances of so many cases are kept for one run.
-const MOST_KEPT: usize = 1_000_000;
+const MOST_KEPT: usize = 300_000;
 
-/// One value. Its operands are earlier ones, by their places.
-enum Part {
-    Given(Expression),
-    Roll([usize; 2]),
-    Unary(Function, usize),
-    Binary(Operator, [usize; 2]),
-    If([usize; 3]),
+/// What some `let`s have left: the value of each, and all the sets that are kept.
+#[derive(Default)]
+struct Case {
+    values: Bits,
+    sets: Bits,
 }
 
-impl Part {
-    fn operands(&self) -> &[usize] {
-        match self {
-            Self::Given(_) => &[],
-            Self::Unary(_, one) => std::slice::from_ref(one),
-            Self::Roll(two) | Self::Binary(_, two) => two,
-            Self::If(three) => three,
-        }
-    }
+struct Spread(Vec<Case>, Arc<[f64]>);
+
+struct Let {
+    slot: Slot,
+    value: Expression,
+    /// What the steps after it read of the run so far.
+    later: Readings,
 }
-
-type Bits = SmallVec<[u64; 8]>;
-type Cases = IndexMap<Bits, f64, DefaultHashBuilder>;
-
-/// Each set of values that a run can leave, and their chances.
-struct Spread(Vec<Bits>, Arc<[f64]>);
 
 #[derive(Default)]
 struct Run {
-    steps: usize,
-    parts: Vec<Part>,
-    /// For each part, how many rolls must have been made before it is known.
-    rolls_before: Vec<usize>,
-    rolls: usize,
-    named: Vec<(Slot, usize)>,
+    lets: Vec<Let>,
+    given: Vec<Expression>,
     known: HashMap<Bits, Option<Spread>>,
     kept: usize,
 }
@@ -63,156 +49,118 @@ struct Run {
 pub struct Joints(HashMap<(usize, usize), Option<Run>>);
 
 impl Joints {
-    /// Plays the run that begins at this step, if there is one. Returns how many steps that was.
+    /// Plays the run that begins at this step, if there is one. Returns how many steps that was, and how many
+    /// members of sets its parts without dice went through.
     pub fn roll(
         &mut self,
         branches: &Branches,
         (list, first): (&Steps, usize),
-        value: &dyn Fn(&Expression) -> f64,
-        name: &dyn Fn(Slot, f64),
-    ) -> usize {
+        game: &dyn Evaluator,
+    ) -> Option<(usize, i64)> {
         let address = (std::ptr::from_ref(list).addr(), first);
-        let Some(run) = self.0.entry(address).or_insert_with(|| Run::at(list, first)) else {
-            return 0;
-        };
-        let given =
-            |part: &Part| if let Part::Given(it) = part { Some(value(it).to_bits()) } else { None };
-        let given: Bits = run.parts.iter().filter_map(given).collect();
+        let run = self.0.entry(address).or_insert_with(|| Run::at(game.scenario(), list, first));
+        let (run, mut given) = (run.as_mut()?, Bits::new());
+        let members = game.aside(&mut || {
+            given.extend(run.given.iter().map(|it| game.value(it).to_bits()));
+            game.copy_sets(&mut given);
+        })?;
         if !run.known.contains_key(&given) {
-            let spread = run.spread(&given, branches);
+            let spread = branches.apart(|| run.spread(branches, game)).ok();
             run.kept += spread.as_ref().map_or(1, |it| it.0.len());
             if run.kept > MOST_KEPT {
                 (run.known, run.kept) = Default::default();
             }
             run.known.insert(given.clone(), spread);
         }
-        let Some(Spread(cases, chances)) = &run.known[&given] else { return 0 };
-        let case = &cases[branches.take(cases.len(), || Some(Arc::clone(chances)))];
-        run.named.iter().zip(case).for_each(|(named, &bits)| name(named.0, f64::from_bits(bits)));
-        run.steps
+        let Spread(cases, chances) = run.known[&given].as_ref()?;
+        run.lay_out(&cases[branches.take(cases.len(), || Some(Arc::clone(chances)))], game);
+        Some((run.lets.len(), members))
     }
 }
 
 impl Run {
-    fn at(list: &Steps, first: usize) -> Option<Self> {
-        let mut run = Self::default();
-        for step in &list.steps[first..] {
-            let Instruction::Let(slot, named) = &step.instruction else { break };
-            let before = (run.parts.len(), run.rolls);
-            let is_plain = step.condition.is_none() && list.written.iter().all(|it| it.0 != *slot);
-            let Some(part) = is_plain.then(|| run.add(named)).flatten() else {
-                run.parts.truncate(before.0);
-                run.rolls = before.1;
+    /// It begins and ends with a `let` that has dice.
+    fn at(scenario: &Scenario, list: &Steps, first: usize) -> Option<Self> {
+        let (mut run, mut slots, mut ends) = (Self::default(), Vec::new(), None);
+        for (at, step) in list.steps.iter().enumerate().skip(first).take(MOST_LETS) {
+            let Some((slot, value)) = readings::plain_let(list, step) else { break };
+            let footprint = Footprint::of_expression(scenario, value);
+            let is_outer = |it| footprint.has(Effect::ReadsName(it)) && !slots.contains(&it);
+            let has_dice = footprint.has(Effect::Draws);
+            if !(has_dice || at > first) || !add_given(scenario, value, &is_outer, &mut run.given) {
                 break;
-            };
-            run.named.push((*slot, part));
-            run.steps += 1;
+            }
+            slots.push(slot);
+            let later = Readings::of(scenario, (list, at + 1), &slots);
+            run.lets.push(Let { slot, value: value.clone(), later });
+            ends = has_dice.then_some((run.lets.len(), run.given.len())).or(ends);
         }
-        run.named.retain(|named| list.read_until[named.0 as usize] > first + run.steps);
-        (run.rolls > 1).then_some(run)
+        run.lets.truncate(ends?.0);
+        run.given.truncate(ends?.1);
+        Some(run)
     }
 
-    /// Adds the parts of an expression, unless it has dice inside something that is more than arithmetic.
-    fn add(&mut self, expression: &Expression) -> Option<usize> {
-        let own = |slot| self.named.iter().rfind(|named| named.0 == slot).map(|named| named.1);
-        let is_unknown = |it: &Expression| match it {
-            Expression::Named(slot) => own(*slot).is_some(),
-            // Sets may draw, and are kept in working memory.
-            Expression::Search(_) | Expression::Gather(_) | Expression::Member(_) => true,
-            other => matches!(other, Expression::Roll(_) | Expression::Chance(..)),
-        };
-        let part = match expression {
-            _ if !expression.any(&is_unknown) => Part::Given(expression.clone()),
-            Expression::Named(slot) => return own(*slot),
-            Expression::Unary(function, inner) => Part::Unary(*function, self.add(inner)?),
-            Expression::Binary(operator, sides) => {
-                Part::Binary(*operator, [self.add(&sides[0])?, self.add(&sides[1])?])
-            }
-            Expression::If(parts) => {
-                Part::If([self.add(&parts[0])?, self.add(&parts[1])?, self.add(&parts[2])?])
-            }
-            Expression::Roll(roll) => {
-                let Roll { dice, roller: None, keep: None, explodes: None, .. } = &**roll else {
-                    return None;
+    fn lay_out(&self, Case { values, sets }: &Case, game: &dyn Evaluator) {
+        self.lets
+            .iter()
+            .zip(values)
+            .for_each(|(it, &bits)| game.name(it.slot, f64::from_bits(bits)));
+        game.keep_sets(sets);
+    }
+
+    fn spread(&self, branches: &Branches, game: &dyn Evaluator) -> Result<Spread, TooMany> {
+        let (mut first, mut work) = (Case::default(), 0);
+        game.copy_sets(&mut first.sets);
+        let (mut cases, mut chances) = (vec![first], vec![1.0]);
+        for Let { slot, value, later } in &self.lets {
+            let (mut next, mut of_next) = (IndexMap::<_, _, DefaultHashBuilder>::default(), vec![]);
+            for (case, chance) in cases.iter().zip(chances) {
+                let play = || {
+                    let (mut left, mut read) = (Case::default(), Bits::new());
+                    let members = game.aside(&mut || {
+                        self.lay_out(case, game);
+                        let value = game.value(value);
+                        game.name(*slot, value);
+                        left.values.extend(case.values.iter().copied().chain([value.to_bits()]));
+                        game.copy_sets(&mut left.sets);
+                        later.take(game, &mut read);
+                    });
+                    work += 4 + read.len() + members.unwrap_or(0) as usize / 16;
+                    match (members, branches.has_joined()) {
+                        _ if work > MOST_WORK => Err(TooMany),
+                        (_, true) => Ok(None),
+                        (None, false) => Err(TooMany),
+                        (Some(_), false) => {
+                            let entry = next.entry(read);
+                            let outcome = entry.index();
+                            entry.or_insert(left);
+                            Ok(Some(outcome))
+                        }
+                    }
                 };
-                Part::Roll([self.add(&dice[0])?, self.add(&dice[1])?])
+                branches.follow(&[], play, |outcome, share| {
+                    of_next.resize(of_next.len().max(outcome + 1), 0.0);
+                    of_next[outcome] += chance * share;
+                })?;
             }
-            _ => return None,
-        };
-        self.rolls_before.truncate(self.parts.len());
-        self.rolls += usize::from(matches!(part, Part::Roll(_)));
-        let latest = part.operands().iter().map(|&it| self.rolls_before[it]).max().unwrap_or(0);
-        self.rolls_before.push(if matches!(part, Part::Roll(_)) { self.rolls } else { latest });
-        self.parts.push(part);
-        Some(self.parts.len() - 1)
-    }
-
-    /// A roll that a condition would skip is made all the same, which changes no chance.
-    fn spread(&self, given: &[u64], branches: &Branches) -> Option<Spread> {
-        let (mut values, mut given) = (vec![0.0; self.parts.len()], given.iter());
-        let due = |rolls| (0..self.parts.len()).filter(move |&at| self.rolls_before[at] == rolls);
-        for at in due(0) {
-            values[at] = match self.parts[at] {
-                Part::Given(_) => f64::from_bits(*given.next()?),
-                _ => self.work_out(at, &values),
-            };
+            (cases, chances) = (next.into_values().collect(), of_next);
         }
-        let (mut needed, mut cases) = (Vec::new(), Cases::from_iter([(Bits::new(), 1.0)]));
-        for rolls in 1..=self.rolls {
-            let (due, mut next) = (Vec::from_iter(due(rolls)), Cases::default());
-            let still_needed = self.needed_after(rolls);
-            for (case, chance) in &cases {
-                needed
-                    .iter()
-                    .zip(case)
-                    .for_each(|(&at, &bits): (&usize, _)| values[at] = f64::from_bits(bits));
-                let dice = dice_of(self.parts[due[0]].operands().iter().map(|&at| values[at]))?;
-                for (sum, share) in (dice.lowest()..).zip(&*branches.sums_of(dice)) {
-                    values[due[0]] = sum.into();
-                    due[1..].iter().for_each(|&at| values[at] = self.work_out(at, &values));
-                    let case = still_needed.iter().map(|&at| values[at].to_bits()).collect();
-                    *next.entry(case).or_default() += chance * share;
-                }
-                (next.len() <= MOST_CASES).then_some(())?;
-            }
-            (needed, cases) = (still_needed, next);
-        }
-        let chances = cases.values().copied().collect();
-        Some(Spread(cases.into_keys().collect(), chances))
-    }
-
-    /// The parts that matter once so many rolls have been made. In the end they are those that are named.
-    fn needed_after(&self, rolls: usize) -> Vec<usize> {
-        let named = self.named.iter().map(|named| named.1);
-        if rolls == self.rolls {
-            return named.collect();
-        }
-        let later = self.parts.iter().zip(&self.rolls_before).filter(|it| *it.1 > rolls);
-        let all = later.flat_map(|it| it.0.operands()).copied().chain(named);
-        let mut needed: Vec<_> =
-            all.filter(|&at| (1..=rolls).contains(&self.rolls_before[at])).collect();
-        needed.sort_unstable();
-        needed.dedup();
-        needed
-    }
-
-    fn work_out(&self, at: usize, values: &[f64]) -> f64 {
-        let holds = |at: usize| is_true(Real::<Now>::from(values[at])).get();
-        match self.parts[at] {
-            Part::Unary(function, one) => function.apply(values[one]),
-            Part::Binary(Operator::And, [left, right]) => (holds(left) && holds(right)).into(),
-            Part::Binary(Operator::Or, [left, right]) => (holds(left) || holds(right)).into(),
-            Part::Binary(operator, [left, right]) => operator.apply(values[left], values[right]),
-            Part::If([condition, if_so, if_not]) => {
-                values[if holds(condition) { if_so } else { if_not }]
-            }
-            Part::Given(_) | Part::Roll(_) => unreachable!("it is not worked out"),
-        }
+        Ok(Spread(cases, chances.into()))
     }
 }
 
-/// Dice that are out of the ordinary are left to the clause that rolls them.
-fn dice_of(mut numbers: impl Iterator<Item = f64>) -> Option<Dice> {
-    let mut whole = || numbers.next().filter(|it| it.fract() == 0.0 && (1.0..=100.0).contains(it));
-    Some(Dice { count: whole()? as u32, sides: whole()? as u32 })
+/// Adds the largest parts of an expression that have no dice, and no names but those from outside the run.
+/// Tells whether the rest depends on nothing else.
+fn add_given(
+    scenario: &Scenario,
+    expression: &Expression,
+    is_outer: &dyn Fn(Slot) -> bool,
+    given: &mut Vec<Expression>,
+) -> bool {
+    if readings::is_settled_by(scenario, expression, is_outer) {
+        given.extend((!matches!(expression, Expression::Constant(_))).then(|| expression.clone()));
+        return true;
+    }
+    readings::ignores_the_game(expression)
+        && expression.parts().into_iter().all(|part| add_given(scenario, part, is_outer, given))
 }

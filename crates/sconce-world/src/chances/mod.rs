@@ -15,6 +15,7 @@ mod onlooker;
 mod options;
 mod packing;
 mod pools;
+mod readings;
 mod shelf;
 mod stages;
 mod turn;

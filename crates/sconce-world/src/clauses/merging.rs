@@ -2,12 +2,13 @@
 //!
 //! Ten dice then take sixty ways and not sixty million. None of this is ever compiled.
 
+use std::cell::Cell;
 use std::hash::Hash;
 
-use sconce_scenario::{Expression, Instruction, Problem, Steps, slot};
+use sconce_scenario::{Expression, Instruction, Members, Problem, Scenario, Slot, Steps, slot};
 
-use super::language::evaluate;
 use super::language::frame::Frame;
+use super::language::{evaluate, sets};
 use crate::machine::scratch::{VALUES, deed, list_of};
 use crate::machine::*;
 use crate::state::*;
@@ -91,7 +92,7 @@ fn merge(
     }
 }
 
-/// Plays the `let`s from this step on as one, if they roll several dice. Returns how many they were.
+/// Plays the `let`s from this step on as one, if they roll dice. Returns how many they were.
 #[inline(always)]
 pub fn roll_together<M: Machine>(
     game: &View<M>,
@@ -103,10 +104,53 @@ pub fn roll_together<M: Machine>(
         Some((now, oracle))
             if matches!(list.steps[at].instruction, Instruction::Let(..)) && may(now) =>
         {
-            let value = |given: &Expression| evaluate::value(game, given, frame).get();
-            oracle.roll_together((list, at), &value, &|slot, value| frame.name(slot, value.into()))
+            oracle.roll_together((list, at), &(game, frame))
         }
         _ => 0,
+    }
+}
+
+impl<M: Machine> Evaluator for (&View<'_, M>, &Frame<'_, '_, M>) {
+    fn scenario(&self) -> &Scenario {
+        self.0.scenario
+    }
+
+    fn value(&self, expression: &Expression) -> f64 {
+        evaluate::value(self.0, expression, self.1).get()
+    }
+
+    fn name(&self, slot: Slot, value: f64) {
+        self.1.name(slot, value.into());
+    }
+
+    fn each_member(&self, members: &Members, visit: &mut dyn FnMut()) {
+        let mut once = |_| {
+            visit();
+            Ok(())
+        };
+        sets::each_member(self.0, members, self.1, &Cell::new(true.into()), &mut once)
+            .expect("it leaves no scope");
+    }
+
+    fn copy_sets(&self, into: &mut Bits) {
+        let end = self.0.register(VALUES.top).get();
+        into.push(end as u64);
+        into.extend((0..end).map(|at| self.0.load(VALUES.entry, at.into()).get() as u64));
+    }
+
+    fn keep_sets(&self, copied: &[u64]) {
+        self.0.set_register(VALUES.top, 0);
+        copied[1..].iter().for_each(|&bits| self.0.push(VALUES, (bits as i64).into()));
+    }
+
+    fn aside(&self, work: &mut dyn FnMut()) -> Option<i64> {
+        let (game, names) = (self.0.now()?, self.1.values());
+        let (members, failure) = game.aside(|| {
+            game.restoring(VALUES, work);
+            game.own(Notes::MEMBERS_SEEN).get()
+        });
+        (0..).zip(names).for_each(|(slot, value)| self.name(slot, value));
+        failure.is_none().then_some(members)
     }
 }
 

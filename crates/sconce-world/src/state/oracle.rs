@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use sconce_rules::luck::Dice;
-use sconce_scenario::{Expression, Slot, Steps};
+use sconce_scenario::{Expression, Members, Scenario, Slot, Steps};
 use smallvec::SmallVec;
 
 /// A hash of something that a player comes to know.
@@ -37,13 +37,8 @@ pub trait Oracle {
     /// The place of one of these chances, which are above 0 and add up to 1.
     fn weigh(&self, chances: &[f64]) -> usize;
 
-    /// Plays the `let`s from this step on as one, if they roll several dice. Returns how many they were.
-    fn roll_together(
-        &self,
-        first: (&Steps, usize),
-        value: &dyn Fn(&Expression) -> f64,
-        name: &dyn Fn(Slot, f64),
-    ) -> usize;
+    /// Plays the `let`s from this step on as one, if they roll dice. Returns how many they were.
+    fn roll_together(&self, first: (&Steps, usize), game: &dyn Evaluator) -> usize;
 
     fn learn(&self, side: usize, lesson: Lesson);
 
@@ -60,6 +55,30 @@ pub trait Oracle {
     /// Whether an earlier way through this `span` came to the same description. The rest of the
     /// present way is then known, and need not be played.
     fn has_been_here(&self, span: Span, describe: &dyn Fn(&mut Description)) -> bool;
+}
+
+/// The bits of some values.
+pub type Bits = SmallVec<[u64; 8]>;
+
+/// A list of steps that is being run, as an [`Oracle`] may use it.
+pub trait Evaluator {
+    fn scenario(&self) -> &Scenario;
+
+    fn value(&self, expression: &Expression) -> f64;
+
+    fn name(&self, slot: Slot, value: f64);
+
+    /// Calls `visit` while their name stands for each member.
+    fn each_member(&self, members: &Members, visit: &mut dyn FnMut());
+
+    /// Adds all the sets that the deed keeps, and how much those are.
+    fn copy_sets(&self, into: &mut Bits);
+
+    /// Has the deed keep just the sets that were copied.
+    fn keep_sets(&self, copied: &[u64]);
+
+    /// Does `work` without a trace. Returns how many members of sets it went through, unless it was stopped.
+    fn aside(&self, work: &mut dyn FnMut()) -> Option<i64>;
 }
 
 /// One run of a list, a loop or an expression. All ways through it were alike as it began.
