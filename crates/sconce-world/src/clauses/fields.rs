@@ -15,7 +15,7 @@ pub fn read<M: Machine>(game: &View<M>, seat: Int<M>, property: Property) -> Rea
     let whole = match property {
         Property::BaseMaxHealth => return in_halves(game.get(Character::BASE_MAX_HEALTH, seat)),
         Property::Stat(stat) => stats::with_traits(game, seat, stat),
-        Property::BaseStat(stat) => game.get(game.plan.layout.stat(game.scenario.stat(stat)), seat),
+        Property::BaseStat(stat) => stats::base(game, seat, stat),
         Property::Won => counts::mark(game, Some(seat), Mark::Won).min(1),
         Property::Field(field) => match field {
             Field::Health => return in_halves(gauges::value(game, seat, Gauge::Health)),

@@ -6,7 +6,7 @@ use sconce_rules::{LawId, limits};
 use sconce_scenario::{Formula, Hook, Law, ListId, Owner, Problem, RuleSource};
 
 use super::combat::disengage;
-use super::copies::{piles, table};
+use super::copies::{handing, piles, table};
 use super::hooks::{self, Names};
 use super::language::{evaluate, lists};
 use super::policies::{business, figures};
@@ -233,7 +233,7 @@ fn open<M: Machine>(game: &View<M>) {
     game.set_own(Notes::HAS_VOTES, 0);
     counts::renew_other_marks(game);
     if table::is_kept(game) {
-        table::reuse_destroyed(game);
+        handing::reuse_destroyed(game);
     }
     game.tell(|| Event::PeriodOpened(game.own(Progress::PERIOD).get() as u32));
 }

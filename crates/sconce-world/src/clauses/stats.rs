@@ -41,13 +41,14 @@ impl<M: Machine> Value<'_, M> {
     /// As it is stored.
     pub fn get(self, game: &View<M>) -> Int<M> {
         let (field, row) = self.address(game);
-        match self.stat.owner {
+        let stored = match self.stat.owner {
             Owner::Player => game.get_at(field, self.owner, row),
             Owner::Talisman if let Some(range) = game.plan.range_on_copies(self.stat) => {
                 game.load(Field { range, ..field }, row)
             }
             Owner::Talisman | Owner::Room | Owner::Game => game.load(field, row),
-        }
+        };
+        if self.stat.kind == Type::Copy { table::unless_destroyed(game, stored) } else { stored }
     }
 
     pub fn set(self, game: &View<M>, stored: Int<M>) {
@@ -103,10 +104,15 @@ pub fn place_for<M: Machine>(game: &View<M>, stat: &Stat, index: Real<M>) -> (In
     (is_there.pick(place, 0).within(0, stat.width.max(1) as i64 - 1), is_there)
 }
 
-/// A player's stat with its traits, held in its range (M5).
+/// A player's stat that has no `per`, as it is stored.
+#[inline]
+pub fn base<M: Machine>(game: &View<M>, seat: Int<M>, id: StatId) -> Int<M> {
+    Value { stat: game.scenario.stat(id), owner: seat, place: 0.into() }.get(game)
+}
+
+/// The same with its traits, held in its range (M5).
 pub fn with_traits<M: Machine>(game: &View<M>, seat: Int<M>, id: StatId) -> Int<M> {
-    let stat = game.scenario.stat(id);
-    let base = game.get(game.plan.layout.stat(stat), seat);
+    let (stat, base) = (game.scenario.stat(id), base(game, seat, id));
     match &stat.values {
         Values::Numbers { range, .. } if stat.has_traits => {
             (base + hosts::stat_traits(game, seat, Some(id))).clamp(*range.start(), *range.end())

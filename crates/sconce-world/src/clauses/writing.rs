@@ -38,6 +38,7 @@ pub fn range<M: Machine>(game: &View<M>, seat: Int<M>, field: Writable) -> [Int<
 #[inline]
 pub fn value<M: Machine>(game: &View<M>, seat: Int<M>, field: Writable) -> Int<M> {
     match (field, place_of(game, field)) {
+        (Writable::Stat(stat), _) => stats::base(game, seat, stat),
         (_, Some(place)) => game.get(place, seat),
         (Writable::Gauge(gauge), _) => gauges::value(game, seat, gauge),
         _ => players::is(game, seat, condition::ASLEEP).count(),

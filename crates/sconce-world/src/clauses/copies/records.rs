@@ -49,15 +49,9 @@ impl Numbering {
     }
 }
 
-fn value_at(game: &View<Now>, row: Int<Now>, column: u32) -> (sconce_machine::Field, Int<Now>) {
-    (nth(layout(game).value(), column), game.own(Notes::FIRST_ROW) + row)
-}
-
 /// The values of a copy's stats.
 pub fn values(game: &View<Now>, row: Int<Now>) -> impl Iterator<Item = i64> {
-    (0..layout(game).values)
-        .map(move |at| value_at(game, row, at))
-        .map(|at| game.load(at.0, at.1).get())
+    (0..layout(game).values).map(move |at| table::stored_value(game, row, at.into()).get())
 }
 
 /// The copies of one place, from the top down. Their stats are as the game has them.
@@ -131,8 +125,8 @@ fn add(game: &View<Now>, CopyRecord { keeper, kind, stats }: &CopyRecord) -> Opt
         _ => handing::last_up_to(game, place, kind),
     };
     let row = table::make(game, kind);
-    for (at, &value) in (0..).zip(stats) {
-        let (field, row) = value_at(game, row, at);
+    for (at, &value) in stats.iter().enumerate() {
+        let (field, row) = table::address_of_value(game, row, at.into());
         game.store(field, row, value);
     }
     table::put(game, row, place, above);

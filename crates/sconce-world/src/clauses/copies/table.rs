@@ -4,7 +4,7 @@
 
 use sconce_machine::Field;
 use sconce_rules::limits;
-use sconce_scenario::{KIND_BITS, Problem};
+use sconce_scenario::{KIND_BITS, Owner, Problem, Type};
 use smallvec::SmallVec;
 
 use crate::clauses::counts::Holder;
@@ -64,6 +64,11 @@ pub fn place_of<M: Machine>(game: &View<M>, holder: Holder<M>) -> Int<M> {
 /// The place that a copy is in.
 pub fn place<M: Machine>(game: &View<M>, row: Int<M>) -> Int<M> {
     get(game, layout(game).place(), row)
+}
+
+/// What a stat that was given a copy holds. That is `none` once the copy has been destroyed (M6.2).
+pub fn unless_destroyed<M: Machine>(game: &View<M>, copy: Int<M>) -> Int<M> {
+    place(game, row_of(copy)).is(DESTROYED).pick(NOBODY, copy)
 }
 
 pub fn count<M: Machine>(game: &View<M>, place: Int<M>) -> Int<M> {
@@ -258,9 +263,23 @@ pub fn reorder(game: &View<Now>, place: Int<Now>, rows: &[Int<Now>]) {
     }
 }
 
-/// The row of one value of a copy's stats, in a table whose rows are single values.
-pub fn row_of_value<M: Machine>(game: &View<M>, row: Int<M>) -> Int<M> {
-    (game.own(Notes::FIRST_ROW) + row) * (layout(game).words() / 2)
+/// Where the value at one place among a copy's stats is, in a table whose rows are single values.
+pub fn address_of_value<M: Machine>(game: &View<M>, row: Int<M>, at: Int<M>) -> (Field, Int<M>) {
+    let first = (game.own(Notes::FIRST_ROW) + row) * (layout(game).words() / 2) + 2;
+    (Field { stride: 8, offset: 0, ..layout(game).value() }, first + at)
+}
+
+/// The value at one place among a copy's stats.
+pub fn stored_value<M: Machine>(game: &View<M>, row: Int<M>, at: Int<M>) -> Int<M> {
+    let is_copy = |at| {
+        let mut stats = game.scenario.stats_of(Owner::Talisman).map(|it| it.1);
+        game.plan.holds_copies
+            && stats.any(|it| it.kind == Type::Copy && it.columns().contains(&(at as usize)))
+    };
+    let holds_copy = game.look_up(at, layout(game).values as usize, |at| is_copy(at).into());
+    let (field, row) = address_of_value(game, row, at);
+    let value = game.load(field, row);
+    game.either(holds_copy.is(0), || value, || unless_destroyed(game, value))
 }
 
 /// Whether two copies are of one kind, and have equal stats (M7.2).
@@ -270,9 +289,7 @@ pub fn are_alike<M: Machine>(game: &View<M>, [a, b]: [Int<M>; 2]) -> Flag<M> {
         let differ = game.variable(0);
         game.when(a.at_least(0) & (values > 0), || {
             game.repeat(0, values, |at| {
-                let field = Field { stride: 8, offset: 0, ..layout(game).value() };
-                let [a, b] =
-                    [a, b].map(|copy| game.load(field, row_of_value(game, row_of(copy)) + 2 + at));
+                let [a, b] = [a, b].map(|copy| stored_value(game, row_of(copy), at));
                 differ.set(differ.get() | (a ^ b));
             })
         });
@@ -306,11 +323,8 @@ pub fn make<M: Machine>(game: &View<M>, kind: Int<M>) -> Int<M> {
                     [at as usize % values]
             },
         );
-        game.store(
-            Field { stride: 8, offset: 0, ..layout.value() },
-            row_of_value(game, row) + 2 + at,
-            first,
-        );
+        let (field, row) = address_of_value(game, row, at);
+        game.store(field, row, first);
     });
     row
 }
@@ -336,14 +350,4 @@ fn grow(game: &View<Now>) -> i64 {
     game.set_own(Notes::FIRST_ROW, start);
     game.set_own(Notes::ROWS, rows + more);
     0
-}
-
-/// A period has opened, so no name still stands for a copy that has been destroyed.
-pub fn reuse_destroyed<M: Machine>(game: &View<M>) {
-    game.rarely(count(game, DESTROYED.into()).above(0), || {
-        each(game, DESTROYED.into(), |row| {
-            take(game, row, DESTROYED.into());
-            put(game, row, FREE.into(), FREE.into());
-        })
-    });
 }

@@ -13,7 +13,7 @@ use super::steps::Run;
 use crate::clauses::copies::{piles, table};
 use crate::clauses::{counts, effects, recovery, stats, writing};
 use crate::machine::*;
-use crate::state::{Cause, Event, FIRST_PILE, Having, Written};
+use crate::state::{Cause, Event, Having, Written};
 
 /// `PLACE = X`, `PLACE += X` or `PLACE -= X`.
 pub fn write<M: Machine>(
@@ -187,10 +187,7 @@ pub fn held_in_range<M: Machine>(
         Values::Choices(choices) => {
             game.require(choices.iter().fold(false.into(), |any, &choice| any | value.is(choice)))?
         }
-        Values::Names(Holds::Copy) => {
-            let is_there = || table::place(game, table::row_of(value)).at_least(FIRST_PILE);
-            return Ok(game.and(value.at_least(0), is_there).pick(value, NOBODY));
-        }
+        Values::Names(Holds::Copy) => return Ok(table::unless_destroyed(game, value)),
         Values::Names(holds) => {
             if let Some(kind) = holds.thing_kind() {
                 game.require(
