@@ -75,7 +75,7 @@ impl RuleSource {
 }
 
 /// A number of a player's whose changes rules can watch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Watched {
     Gauge(Gauge),
     Level,

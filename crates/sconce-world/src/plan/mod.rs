@@ -3,6 +3,7 @@
 mod entrants;
 mod lines;
 mod minds;
+mod raised;
 mod rounds;
 mod sums;
 

@@ -1,8 +1,9 @@
 //! How far the deeds of each round can reach, and so whether their order can matter (L9).
 
-use sconce_rules::{Death, Keyword, Settings, Trait, Turns};
+use sconce_rules::{Settings, Turns};
 use sconce_scenario::*;
 
+use super::raised::of_rules;
 use super::{Lines, Minds};
 use crate::state::{Globals, Layout, Round, Step, has_choices};
 
@@ -216,104 +217,6 @@ fn spread(round: Round, footprint: &Footprint) -> Spread {
     } else {
         Spread::Alone
     }
-}
-
-/// The round that alone can raise a hook. The others can come of any change.
-fn home_of(hook: Hook) -> Option<Round> {
-    match hook {
-        Hook::Start => Some(Round::Start),
-        Hook::Action(verb) if verb.is_business() => Some(Round::Business),
-        Hook::Action(_) | Hook::Attacked => Some(Round::Picks),
-        Hook::PeriodEnd => Some(Round::PeriodEnd),
-        Hook::PeriodStart => Some(Round::PeriodStart),
-        Hook::Respawn => Some(Round::Recovery),
-        Hook::Expire => Some(Round::Expiry),
-        _ => None,
-    }
-}
-
-/// What a round must do for a hook to be raised, if that is more than any change.
-fn cause_of(hook: Hook) -> Option<Effect> {
-    match hook {
-        Hook::DealDamage | Hook::TakeDamage | Hook::WouldDealDamage | Hook::WouldTakeDamage => {
-            Some(Effect::Damages)
-        }
-        Hook::Die | Hook::Kill | Hook::WouldDie => Some(Effect::Harms),
-        _ => None,
-    }
-}
-
-/// Of the rules that can step into a round, and of the moves that the round makes itself. A round that
-/// `is_heard` is taken to raise every hook without a home, since saves hold its events in that order.
-fn of_rules(scenario: &Scenario, round: Round, is_heard: bool) -> Footprint {
-    let (book, mut footprint) = (&scenario.rulebook, Footprint::default());
-    if round == Round::Recovery && !recovery_has_rules(scenario) {
-        return footprint;
-    }
-    let has_exchanges = matches!(round, Round::Exchanges | Round::Picks);
-    footprint.add_if(has_exchanges || is_heard, Effect::Damages);
-    footprint.add_if(has_exchanges || is_heard || round == Round::RoomEffects, Effect::Harms);
-    // A step that writes a status's time can make it expire in any round.
-    let expires_early = scenario.things.iter().any(|it| it.lasts_formula.is_some())
-        || book.of_all_lists.has(Effect::SetsTime);
-    let can_come_up = |hook| {
-        if hook == Hook::Expire && expires_early {
-            return true;
-        }
-        let is_of_a_turn = matches!(hook, Hook::TurnStart | Hook::TurnEnd);
-        home_of(hook).is_none_or(|home| home == round)
-            && !is_of_a_turn
-            && (hook != Hook::WouldRoll || has_exchanges)
-    };
-    // Harm may lead to damage, and that to no further cause.
-    for cause in [None, Some(Effect::Harms), Some(Effect::Damages)] {
-        if cause.is_none_or(|cause| footprint.has(cause)) {
-            let raised = book
-                .of_hooks
-                .iter()
-                .filter(|filed| can_come_up(filed.0) && cause_of(filed.0) == cause);
-            raised.for_each(|(_, of_hook)| footprint.add_all(of_hook));
-        }
-    }
-    let verbs = Verb::ALL.iter().filter(|&&verb| home_of(Hook::Action(verb)) == Some(round));
-    (book.all_formulas().chain(verbs.flat_map(|&verb| book.forbids(verb))).map(|filed| &filed.1))
-        .chain(book.stat_traits.iter().map(|filed| &filed.2))
-        .chain(book.combat.iter().filter(|_| has_exchanges).map(|combat| &combat.formula))
-        .chain(
-            scenario
-                .things
-                .iter()
-                .filter_map(|it| it.lasts_formula)
-                .map(|id| &book.combat[id.index()].formula),
-        )
-        .for_each(|formula| footprint.add_expression(scenario, &formula.expression));
-    let can_be = |test: fn(&Settings) -> bool| {
-        let proposed = scenario.proposals.iter().map(|proposal| &proposal.settings.values);
-        scenario.history.amendments > 0 || proposed.chain([&scenario.settings]).any(test)
-    };
-    let moves = match round {
-        Round::RoomEffects => {
-            scenario.rooms.kinds.iter().any(|it| it.each_period.move_to.is_some())
-        }
-        Round::Recovery => {
-            can_be(|it| it.death == Death::Respawn) && can_be(|it| it.respawn_room.is_some())
-        }
-        _ => false,
-    };
-    footprint.add_if(moves, Effect::MovesPlayers);
-    footprint
-}
-
-/// Whether recovery itself can set any rule going. If not, none of the others can follow.
-fn recovery_has_rules(scenario: &Scenario) -> bool {
-    let is_raised = |hook| {
-        matches!(
-            hook,
-            Hook::Change(_) | Hook::WouldGain(_) | Hook::Awaken | Hook::Enter | Hook::Respawn
-        )
-    };
-    scenario.rulebook.of_hooks.iter().any(|filed| is_raised(filed.0))
-        || !scenario.rulebook.formulas(Trait::HealthGain).is_empty()
 }
 
 fn add_picks(scenario: &Scenario, lines: &[&Line], footprint: &mut Footprint) {

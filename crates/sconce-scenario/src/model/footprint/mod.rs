@@ -67,6 +67,10 @@ pub enum Effect {
     /// It writes a stat of a player's room.
     WritesRoom,
     MovesPlayers,
+    /// It writes this of a player. Falling Asleep and waking count as Alertness.
+    Changes(Watched),
+    /// A player may gain or lose things by it.
+    ChangesHoldings,
     /// It may take Health, and so kill. Only some of that is damage.
     Harms,
     Damages,

@@ -46,25 +46,13 @@ impl Footprint {
             }
             Instruction::Write(variable, ..) => match variable {
                 Variable::Amount(_) | Variable::Named(_) => {}
-                Variable::Remaining([_, status]) => self.time(scenario, status),
-                Variable::Player(_, Writable::Room) => self.add(Effect::MovesPlayers),
-                Variable::Player(_, Writable::Gauge(Gauge::Health)) => {
-                    self.0.extend([Effect::IsReplaceable, Effect::Harms])
+                Variable::Remaining([_, status]) => {
+                    self.add(Effect::ChangesHoldings);
+                    self.time(scenario, status)
                 }
-                Variable::Player(_, Writable::Gauge(_) | Writable::Stat(_)) => {
-                    self.add(Effect::IsReplaceable)
-                }
-                Variable::Player(_, Writable::Level) => self.add(Effect::ReachesHouse),
-                Variable::Player(
-                    _,
-                    Writable::Attribute(_)
-                    | Writable::Asleep
-                    | Writable::BaseMaxHealth
-                    | Writable::MaxCalm
-                    | Writable::MaxAlertness,
-                ) => {}
+                Variable::Player(_, field) => self.write_player(*field),
                 Variable::Stat(value) => match &value.whose {
-                    Whose::Player(_) => self.add(Effect::IsReplaceable),
+                    Whose::Player(_) => self.write_player(Writable::Stat(value.stat)),
                     Whose::Room(room) if is_someones_room(room) => self.add(Effect::WritesRoom),
                     Whose::Room(_) | Whose::Game | Whose::Kind(_) => self.add(Effect::ReachesHouse),
                     Whose::Copy(_) => {
@@ -83,6 +71,7 @@ impl Footprint {
                 Effect::RedirectsPart,
             ]),
             Instruction::Give { to, thing, periods, values, .. } => {
+                self.add(Effect::ChangesHoldings);
                 self.0.extend(values.iter().map(|it| Effect::WritesCopies(it.0)));
                 periods.iter().for_each(|_| self.time(scenario, thing));
                 for lasts in scenario.things.iter().filter_map(|thing| thing.lasts_formula) {
@@ -95,6 +84,7 @@ impl Footprint {
                 self.receive(scenario, thing);
             }
             Instruction::Take { from, goods, to, .. } => {
+                self.add(Effect::ChangesHoldings);
                 [from].into_iter().chain(to).for_each(|holder| self.hand_over(holder));
                 match goods {
                     Goods::Copies { thing, .. } if to.is_some() => self.receive(scenario, thing),
@@ -117,6 +107,25 @@ impl Footprint {
             Instruction::EndGame => self.0.extend([Effect::EndsGame, Effect::ReachesHouse]),
             Instruction::EndTurn => self.add(Effect::ReachesHouse),
             Instruction::Cancel | Instruction::Redirect(_) => self.add(Effect::StopsEvent),
+        }
+    }
+
+    fn write_player(&mut self, field: Writable) {
+        use Effect::*;
+        let changes = |gauge| Changes(Watched::Gauge(gauge));
+        match field {
+            Writable::Room => self.add(MovesPlayers),
+            Writable::Gauge(gauge) => {
+                self.0.extend([IsReplaceable, changes(gauge)]);
+                self.add_if(gauge == Gauge::Health, Harms);
+            }
+            Writable::Stat(stat) => self.0.extend([IsReplaceable, Changes(Watched::Stat(stat))]),
+            Writable::Level => {
+                self.0.extend([ReachesHouse, Changes(Watched::Level), ChangesHoldings])
+            }
+            Writable::MaxCalm => self.add(changes(Gauge::Calm)),
+            Writable::MaxAlertness | Writable::Asleep => self.add(changes(Gauge::Alertness)),
+            Writable::Attribute(_) | Writable::BaseMaxHealth => {}
         }
     }
 

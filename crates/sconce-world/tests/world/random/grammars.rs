@@ -155,7 +155,8 @@ pub const LANGUAGE: &[(&str, &str)] = &[
     (
         "trigger",
         "start|attack|attacked|stand_down|move|use|perform|level_up|buy|deal_damage|die|kill|enter|respawn|fall_asleep\
-        |awaken|lose|period_end|period_end|change.level|change.team|take_damage",
+        |awaken|lose|period_end|period_end|change.level|change.team|take_damage\
+        |gain|fight_end|change.calm|change.alertness|change.points|change.macks",
     ),
     (
         "replacement",
