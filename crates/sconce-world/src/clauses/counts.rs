@@ -292,24 +292,28 @@ fn place_of<M: Machine>(game: &View<M>, owner: Option<Int<M>>, mark: Mark) -> Op
 }
 
 /// All the marks of a player, or of the game, in their order.
-pub fn marks<C: FromIterator<(Mark, u32)> + AsMut<[(Mark, u32)]>>(
+pub fn marks<C: Default + Extend<(Mark, u32)> + AsMut<[(Mark, u32)]>>(
     game: &View<Now>,
     owner: Option<Int<Now>>,
 ) -> C {
-    let layout = &game.plan.layout;
-    let of_player = owner
-        .into_iter()
-        .flat_map(|seat| layout.marks().map(move |(mark, field)| (mark, game.get(field, seat))));
-    let keys = layout.game_keys().iter().filter(|_| owner.is_none());
-    let of_game = keys.map(|&key| (Mark::Drew(key), mark(game, None, Mark::Drew(key))));
-    let loose = (game.own(Notes::HAS_LOOSE_MARKS).get() != 0)
-        .then(|| game.overflow(None).of(owner.map_or(Overflow::GAME, |seat| seat.get() as u32)));
-    let loose = loose.into_iter().flatten().filter_map(|(counter, value)| match counter {
-        Counter::Mark(mark) => Some((mark, value.into())),
-        _ => None,
-    });
-    let all = of_player.chain(of_game).chain(loose).map(|(mark, value)| (mark, value.get() as u32));
-    let mut marks: C = all.filter(|mark| mark.1 > 0).collect();
+    let (layout, mut marks) = (&game.plan.layout, C::default());
+    let mut add = |mark, value: i64| {
+        if value > 0 {
+            marks.extend([(mark, value as u32)]);
+        }
+    };
+    match owner {
+        Some(seat) => layout.marks().for_each(|(it, field)| add(it, game.get(field, seat).get())),
+        None => (layout.game_keys().iter().map(|&key| Mark::Drew(key)))
+            .for_each(|it| add(it, mark(game, None, it).get())),
+    }
+    if game.own(Notes::HAS_LOOSE_MARKS).get() != 0 {
+        for loose in game.overflow(None).of(owner.map_or(Overflow::GAME, |it| it.get() as u32)) {
+            if let (Counter::Mark(mark), value) = loose {
+                add(mark, value);
+            }
+        }
+    }
     marks.as_mut().sort_unstable();
     marks
 }

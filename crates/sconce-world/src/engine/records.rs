@@ -26,6 +26,15 @@ pub fn players(game: &View<Now>) -> impl ExactSizeIterator<Item = Player> {
     (0..game.plan.players()).map(move |seat| player(game, seat.into(), &numbering))
 }
 
+/// The same, for what need not keep them. It is given each seat too.
+#[inline]
+pub fn each_player(game: &View<Now>, mut visit: impl FnMut(u32, &Player)) {
+    let numbering = copies::Numbering::of(game);
+    for seat in 0..game.plan.players() as u32 {
+        visit(seat, &player(game, seat.into(), &numbering));
+    }
+}
+
 fn player(game: &View<Now>, seat: Int<Now>, numbering: &copies::Numbering) -> Player {
     let (row, holdings) = (game.row(seat), counts::holdings(game, Keeper::Player(seat)));
     let timer = |(thing, _): (ThingId, u32)| {
@@ -45,7 +54,9 @@ fn player(game: &View<Now>, seat: Int<Now>, numbering: &copies::Numbering) -> Pl
         marks: counts::marks(game, Some(seat)),
         holdings,
     };
-    numbering.number_held(game, Owner::Player, &mut player.stats);
+    if game.plan.holds_copies {
+        numbering.number_held(game, Owner::Player, &mut player.stats);
+    }
     player
 }
 
@@ -140,8 +151,8 @@ pub fn put(
         players.zip(0_u32..).map(|(player, seat)| put_player(game, seat.into(), &player)).count();
     if seated == game.plan.players() {
         copies::put(game, &globals.copies);
+        game.call_for_many(Family::Arrive.into(), &[0.into(), seated.into()], seated);
     }
-    game.call_for_many(Family::Arrive.into(), &[0.into(), seated.into()], seated);
 }
 
 fn put_statutes(game: &View<Now>, globals: &Globals) {

@@ -149,7 +149,7 @@ impl GameWorld {
     pub fn bytes_for_a_player(scenario: &Scenario) -> usize {
         const TICKS: usize = 8;
         const ELSEWHERE: usize = 72;
-        let layout = Layout::new(scenario, &scenario.footprint(), Vec::new());
+        let layout = Layout::new(scenario, &scenario.rulebook.of_all_lists, Vec::new());
         (0..PLAYER_COLUMNS).map(|column| 4 * layout.width(column) as usize).sum::<usize>()
             + 9 * TICKS
             + ELSEWHERE

@@ -89,8 +89,8 @@ impl Lent<'_> {
 
 impl Host for Lent<'_> {
     fn interpret(&self, number: u32) -> i64 {
-        let routine = Routine::with_number(self.plan, number);
         let interpret = || {
+            let routine = Routine::with_number(self.plan, number);
             let [trial, arguments @ ..] =
                 std::array::from_fn::<_, ARGUMENTS, _>(|at| Int::from(self.memory.argument(at)));
             (self.dispatch.now)(&self.view(trial.get() as usize), routine, &arguments)

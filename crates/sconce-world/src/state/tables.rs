@@ -165,7 +165,10 @@ impl Overflow {
 
 impl Clone for Overflow {
     fn clone(&self) -> Self {
-        Self { counters: Mutex::new(self.lock().clone()), is_touched: true.into() }
+        match self.is_empty() {
+            true => Self::default(),
+            false => Self { counters: Mutex::new(self.lock().clone()), is_touched: true.into() },
+        }
     }
 }
 

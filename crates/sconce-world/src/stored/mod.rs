@@ -29,13 +29,13 @@ pub fn hash(game: &View<Now>) -> StateHash {
     let (mut hasher, mut bytes) = (Xxh3::new(), Vec::new());
     let (game_itself, mut later) = write::game(game);
     encode_into(&game_itself, &mut bytes);
-    for player in write::players(game, &mut later) {
-        encode_into(&player, &mut bytes);
+    write::each_record(game, &mut later, |record| {
+        encode_into(&write::player(game, record), &mut bytes);
         if bytes.len() > FLUSH {
             hasher.update(&bytes);
             bytes.clear();
         }
-    }
+    });
     // So a game that format 1 could hold has the hash that it had there.
     let (extras, additions) = later;
     if extras != Default::default() {

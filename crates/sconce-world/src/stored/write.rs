@@ -25,7 +25,7 @@ impl Game {
     pub fn stored<R>(&mut self, keep: impl FnOnce(format3::State<EveryPlayer<'_>>) -> R) -> R {
         self.read(|view| {
             let (game, mut later) = game(view.0);
-            each_record(view.0, &mut later).for_each(drop);
+            each_record(view.0, &mut later, |_| {});
             let (counts, players, (extras, additions)) =
                 (view.tally().stored(), EveryPlayer(*view.0), later);
             keep(format3::State {
@@ -104,14 +104,14 @@ pub fn game(game: &View<Now>) -> (format1::Game, Later) {
     (stored, (extras, additions))
 }
 
-/// Every player in the order of their seats. What format 1 has no place for is added to `later`.
-pub fn players(game: &View<Now>, later: &mut Later) -> impl Iterator<Item = format1::Player> {
-    each_record(game, later).map(|record| player(game, &record))
-}
-
-fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterator<Item = Player> {
+/// Shows `visit` every player in the order of their seats. What format 1 has no place for is added to `later`.
+pub fn each_record(
+    game: &View<Now>,
+    (extras, additions): &mut Later,
+    mut visit: impl FnMut(&Player),
+) {
     let mut cohort = game.scenario.cohorts.first();
-    records::players(game).zip(0..).map(move |(player, seat)| {
+    records::each_player(game, |seat, player| {
         let known = cohort.filter(|cohort| cohort.players.contains(&player.id().0));
         let cohort = *cohort.insert(known.unwrap_or_else(|| game.scenario.cohort_of(player.id())));
         let Character { base_max_health, max_calm, max_alertness, .. } = player.character;
@@ -130,8 +130,10 @@ fn each_record(game: &View<Now>, (extras, additions): &mut Later) -> impl Iterat
             Mark::Won => Some((seat, format3::Mark::Won, value)),
             _ => None,
         }));
-        extras.players.extend((!is_plain(&own)).then_some((seat, own)));
-        player
+        if !is_plain(&own) {
+            extras.players.push((seat, own));
+        }
+        visit(player);
     })
 }
 
@@ -141,7 +143,8 @@ fn is_plain(own: &format2::PlayerExtras) -> bool {
     !has_left && maxima.is_none() && stats.is_empty() && timers.is_empty() && marks.is_empty()
 }
 
-fn player(game: &View<Now>, player: &Player) -> format1::Player {
+#[inline]
+pub fn player(game: &View<Now>, player: &Player) -> format1::Player {
     let Player { character, vitals, link, ledger, .. } = player;
     // The working marks are sorted as the stored ones are.
     let marks = player.marks.iter().filter_map(|&(mark, value)| match mark {
