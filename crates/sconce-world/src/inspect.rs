@@ -159,8 +159,10 @@ impl<'a> GameView<'a> {
                     / players.len() as f64
             }
             None => match self.scenario().measures.element_offset(measure) {
-                Some(at) => self
-                    .work_out(|| self.0.call(Family::Measure.of(at as u32), &[]).as_bits_of_real()),
+                Some(at) => self.work_out(|| {
+                    let (routine, players) = (Family::Measure.of(at as u32), self.0.plan.players());
+                    self.0.call_for_many(routine, &[], players).as_bits_of_real()
+                }),
                 None => {
                     measure.under(self.scenario()).map_or(f64::NAN, |formula| self.value(formula))
                 }

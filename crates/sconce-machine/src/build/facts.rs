@@ -64,10 +64,16 @@ impl Facts {
         self.place_of(subject).map(|at| self.0[at].1)
     }
 
-    pub fn learn(&mut self, subject: Subject, value: Value) {
-        self.place_of(subject)
-            .or((self.0.len() == Self::MOST).then_some(0))
-            .map(|at| self.0.remove(at));
+    /// What is known of a subject, which must then be [added](Self::add) again.
+    pub fn take(&mut self, subject: Subject) -> Option<Value> {
+        self.place_of(subject).map(|at| self.0.remove(at).1)
+    }
+
+    /// For a subject of which nothing is known.
+    pub fn add(&mut self, subject: Subject, value: Value) {
+        if self.0.len() == Self::MOST {
+            self.0.remove(0);
+        }
         self.0.push((subject, value));
     }
 

@@ -98,7 +98,7 @@ impl Builder {
     pub fn get(&self, field: Field, row: Later) -> Later<'_> {
         let draft = &mut *self.0.borrow_mut();
         let subject = Subject::field(field, row.value());
-        let value = match draft.known(subject) {
+        let value = match draft.facts.as_mut().and_then(|facts| facts.take(subject)) {
             Some(value) => draft.values.within(value, field.range),
             None if field.range[0] == field.range[1] => Value::Constant(field.range[0]),
             None => {
@@ -107,7 +107,7 @@ impl Builder {
                 draft.define(Node::Load { address, offset, width }, field.range)
             }
         };
-        draft.learn(subject, value);
+        draft.add_fact(subject, value);
         Later::of(value)
     }
 
@@ -120,7 +120,7 @@ impl Builder {
                 (draft.address(&self.1, field, row.value(), true), field.width);
             draft.push(Statement::Store { address, offset, width, value, condition: TRUE });
             draft.facts.iter_mut().for_each(|facts| facts.forget_field(field, row.value()));
-            draft.learn(subject, value);
+            draft.add_fact(subject, value);
         }
     }
 
@@ -229,7 +229,12 @@ impl Draft {
     }
 
     fn learn(&mut self, subject: Subject, value: Value) {
-        self.facts.iter_mut().for_each(|facts| facts.learn(subject, value));
+        self.facts.iter_mut().for_each(|facts| _ = facts.take(subject));
+        self.add_fact(subject, value);
+    }
+
+    fn add_fact(&mut self, subject: Subject, value: Value) {
+        self.facts.iter_mut().for_each(|facts| facts.add(subject, value));
     }
 
     fn define(&mut self, node: Node, range: [i64; 2]) -> Value {
@@ -259,7 +264,7 @@ impl Draft {
                 _ => ANY,
             };
             let value = self.define(Node::Variable(variable), range);
-            self.learn(Subject::variable(variable), value);
+            self.add_fact(Subject::variable(variable), value);
             value
         })
     }

@@ -60,14 +60,19 @@ pub fn play<M: Machine>(game: &View<M>, step: Step) {
     let everyone = [0.into(), game.plan.players().into()];
     before_seats(game, step);
     match step {
-        Step::Round(round) => game.when_else(
-            is_ordered(game, round),
-            || {
-                turns::list(game, round, everyone);
-                turns::play_listed(game, round);
-            },
-            || for_seats(game, step, everyone),
-        ),
+        Step::Round(round) if is_ordered(game, round) => {
+            turns::list(game, round, everyone);
+            turns::play_listed(game, round);
+        }
+        Step::Round(round) => game.attempt(|| {
+            game.rarely(is_near_the_limit(game.plan, round, game.own(Notes::HELD)), || {
+                game.call(Family::ListTurns.of(round as u32), &everyone);
+                game.call(Family::PlayTurns.of(round as u32), &[]);
+                Err(Exit::Skip)
+            })?;
+            for_seats(game, step, everyone);
+            Ok(())
+        }),
         _ => for_seats(game, step, everyone),
     }
     after_seats(game, step);
@@ -97,11 +102,10 @@ pub fn play_on<M: Machine>(game: &View<M>, first: Int<M>, last: Int<M>) {
     game.repeat_while(play_period, || {});
 }
 
-/// Whether the order of a round's turns can matter.
+/// Whether the order of a round's turns can matter, short of the limit on holdings.
 #[inline]
-fn is_ordered<M: Machine>(game: &View<M>, round: Round) -> Flag<M> {
-    is_near_the_limit(game.plan, round, game.own(Notes::HELD))
-        | (game.plan.rounds.spread(round, game.listener().is_some()) != Spread::Alone)
+fn is_ordered<M: Machine>(game: &View<M>, round: Round) -> bool {
+    game.plan.rounds.spread(round, game.listener().is_some()) != Spread::Alone
 }
 
 /// Near the limit on holdings, it matters who does their business first.

@@ -22,7 +22,8 @@ pub fn takes_part<M: Machine>(game: &View<M>, round: Round, seat: Int<M>) -> Fla
         Round::Exchanges => exchange::fights_on(game, seat),
         Round::FightEnds => disengage::began_one_that_ends(game, seat),
         Round::Business => {
-            follows(game, seat, &game.plan.lines.with_business) & !one_by_one::applies(game)
+            is_one_of(game, policy_of(game, seat), &game.plan.lines.with_business)
+                & !one_by_one::applies(game)
         }
         Round::RoomEffects => {
             rooms::of_kind(game, players::room(game, seat), |kind| !kind.each_period.is_empty())
@@ -47,8 +48,7 @@ pub fn policy_of<M: Machine>(game: &View<M>, seat: Int<M>) -> Int<M> {
 }
 
 #[inline(always)]
-pub fn follows<M: Machine>(game: &View<M>, seat: Int<M>, policies: &[u32]) -> Flag<M> {
-    let policy = policy_of(game, seat);
+pub fn is_one_of<M: Machine>(game: &View<M>, policy: Int<M>, policies: &[u32]) -> Flag<M> {
     match policies {
         &[only] => policy.is(only),
         // The table begins with no policy, and ends with one entry for all those after the last.
@@ -147,7 +147,7 @@ pub fn play_in_any_order<M: Machine>(game: &View<M>, round: Round, [first, end]:
 /// Has a player make a pick, which goes into the turn at this place. Tells whether they have.
 pub fn choose<M: Machine>(game: &View<M>, seat: Int<M>, turn: Int<M>) -> Flag<M> {
     let (policy, lines) = (policy_of(game, seat), &game.plan.lines);
-    let has_pick = game.and(follows(game, seat, &lines.with_picks), || {
+    let has_pick = game.and(is_one_of(game, policy, &lines.with_picks), || {
         game.call_one_of(Family::Choose, policy, &lines.with_picks, &[seat, turn]).is_not(0)
     });
     match lines.compulsory.is_empty() {

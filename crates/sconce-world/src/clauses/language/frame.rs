@@ -4,7 +4,6 @@ use std::cell::Cell;
 
 use sconce_rules::number::Fraction;
 use sconce_scenario::{Bound, Draw, Place, Problem, Slot, Type, in_units, slot};
-use smallvec::SmallVec;
 
 use crate::clauses::counts;
 use crate::clauses::hooks::Names;
@@ -12,10 +11,13 @@ use crate::clauses::luck::{Lot, Use};
 use crate::machine::*;
 use crate::state::*;
 
+const FEW_SLOTS: usize = 16;
+
 pub struct Frame<'a, 'p, M: Machine + 'a> {
     pub own: Option<Int<M>>,
-    /// The value of each name.
-    slots: SmallVec<[Cell<Real<M>>; 16]>,
+    /// The value of each name. Most frames need no further ones, and so no memory.
+    slots: [Cell<Real<M>>; FEW_SLOTS],
+    further_slots: Vec<Cell<Real<M>>>,
     /// The names that steps write, where compiled code needs variables for them.
     written: Vec<(Slot, Written<'a, M>)>,
     /// The `amount` of a replacement in its units, of which so many make one.
@@ -38,7 +40,7 @@ enum Written<'a, M: Machine + 'a> {
 }
 
 impl<'a, M: Machine> Frame<'a, '_, M> {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(game: &View<'a, M>, own: Option<Int<M>>, slots: Slot, names: Names<M>) -> Self {
         let Names { other, amount, detail, flag, copies, extra, attacking, this } = names;
         let given = [
@@ -51,18 +53,13 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
             attacking.count().over(1),
             this.over(1),
         ];
-        let first = std::array::from_fn(|slot| {
-            Cell::new(given.get(slot).copied().unwrap_or(f64::NAN.into()))
-        });
-        let mut all = SmallVec::from_buf(first);
-        if slots as usize > all.len() {
-            all.resize(slots as usize, Cell::new(f64::NAN.into()));
-        }
+        let first = |slot: usize| Cell::new(given.get(slot).copied().unwrap_or(f64::NAN.into()));
         let (place, loops, has_drawn) = Default::default();
         let (cause, runs) = (Cause::Combat.code(), game.variable(0));
         Self {
             own,
-            slots: all,
+            slots: std::array::from_fn(first),
+            further_slots: vec![first(FEW_SLOTS); (slots as usize).saturating_sub(FEW_SLOTS)],
             written: Vec::new(),
             amount: None,
             cause,
@@ -96,6 +93,13 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
     }
 
     #[inline(always)]
+    fn slot(&self, slot: Slot) -> &Cell<Real<M>> {
+        self.slots
+            .get(slot as usize)
+            .unwrap_or_else(|| &self.further_slots[slot as usize - FEW_SLOTS])
+    }
+
+    #[inline(always)]
     pub fn named(&self, slot: Slot) -> Real<M> {
         match &self.amount {
             Some((amount, parts)) if slot == slot::AMOUNT => {
@@ -103,7 +107,7 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
                 amount.get().within(-most, most).over(*parts)
             }
             _ => match self.written.iter().find(|written| written.0 == slot) {
-                None => self.slots[slot as usize].get(),
+                None => self.slot(slot).get(),
                 Some((_, Written::Real(value))) => value.get(),
                 Some((_, Written::Whole(units, most, exists))) => M::from_fraction(Fraction {
                     units: units.get().within(-most, *most),
@@ -117,7 +121,7 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
     #[inline(always)]
     pub fn name(&self, slot: Slot, value: Real<M>) {
         match self.written.iter().find(|written| written.0 == slot) {
-            None => self.slots[slot as usize].set(value),
+            None => self.slot(slot).set(value),
             Some((_, Written::Real(variable))) => variable.set(value),
             Some((_, Written::Whole(units, _, exists))) => {
                 units.set(in_units(value, 1));
@@ -128,7 +132,7 @@ impl<'a, M: Machine> Frame<'a, '_, M> {
 
     /// The value of every name, in code that is only ever interpreted.
     pub fn values(&self) -> Vec<f64> {
-        self.slots.iter().map(|slot| slot.get().get()).collect()
+        self.slots.iter().chain(&self.further_slots).map(|slot| slot.get().get()).collect()
     }
 
     pub fn is_in_a_loop(&self) -> bool {
