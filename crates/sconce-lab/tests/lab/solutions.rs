@@ -499,3 +499,14 @@ fn dice_that_later_steps_cannot_tell_apart_are_one_way() {
         );
     }
 }
+
+#[test]
+fn named_dice_that_are_mixed_with_a_stat_do_not_multiply() {
+    let dice = (0..8).map(|at| format!("'let d{at} = d20', ")).collect::<String>();
+    let each =
+        |term: &str| (0..8).map(|at| term.replace('D', &format!("d{at}"))).collect::<String>();
+    for (total, mean) in [(each(" + D"), 84.0), (each(" + if(D > x + 5, 1, 0)"), 6.0)] {
+        let steps = format!("{dice}'let total = x{total}', 'x = total'");
+        assert_values(&exact(&counter("next", &steps, "x = 'x'"), ""), &[mean]);
+    }
+}

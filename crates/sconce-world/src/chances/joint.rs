@@ -15,8 +15,9 @@ use super::readings::{self, Readings};
 use crate::state::{Bits, Evaluator};
 
 const MOST_LETS: usize = 32;
-/// A run that takes more ways and readings than this to work out is played like any other steps.
-const MOST_WORK: usize = 2_000_000;
+/// A run that takes more work than this is played like any other steps. A reading or a member of a set counts 1.
+const MOST_WORK: usize = 3_000_000;
+const WORK_OF_A_WAY: usize = 4;
 /// The chances of so many cases are kept for one run.
 const MOST_KEPT: usize = 300_000;
 
@@ -60,7 +61,7 @@ impl Joints {
         let address = (std::ptr::from_ref(list).addr(), first);
         let run = self.0.entry(address).or_insert_with(|| Run::at(game.scenario(), list, first));
         let (run, mut given) = (run.as_mut()?, Bits::new());
-        let members = game.aside(&mut || {
+        let members = game.count_members_aside(&mut || {
             given.extend(run.given.iter().map(|it| game.value(it).to_bits()));
             game.copy_sets(&mut given);
         })?;
@@ -79,25 +80,33 @@ impl Joints {
 }
 
 impl Run {
-    /// It begins and ends with a `let` that has dice.
+    /// It begins with a `let` that has dice, and ends with the last that has any or reads the others.
     fn at(scenario: &Scenario, list: &Steps, first: usize) -> Option<Self> {
-        let (mut run, mut slots, mut ends) = (Self::default(), Vec::new(), None);
-        for (at, step) in list.steps.iter().enumerate().skip(first).take(MOST_LETS) {
+        let (mut lets, mut slots, mut length) = (Vec::new(), Vec::new(), 0);
+        for step in list.steps[first..].iter().take(MOST_LETS) {
             let Some((slot, value)) = readings::plain_let(list, step) else { break };
             let footprint = Footprint::of_expression(scenario, value);
-            let is_outer = |it| footprint.has(Effect::ReadsName(it)) && !slots.contains(&it);
-            let has_dice = footprint.has(Effect::Draws);
-            if !(has_dice || at > first) || !add_given(scenario, value, &is_outer, &mut run.given) {
-                break;
+            let reads = |name| footprint.has(Effect::ReadsName(name));
+            let is_outer = |name| reads(name) && !slots.contains(&name);
+            let Some(given) = given_parts(scenario, value, &is_outer) else { break };
+            if footprint.has(Effect::Draws) || slots.iter().copied().any(reads) {
+                length = slots.len() + 1;
             }
+            (length > 0).then_some(())?;
             slots.push(slot);
-            let later = Readings::of(scenario, (list, at + 1), &slots);
-            run.lets.push(Let { slot, value: value.clone(), later });
-            ends = has_dice.then_some((run.lets.len(), run.given.len())).or(ends);
+            lets.push((value, given));
         }
-        run.lets.truncate(ends?.0);
-        run.given.truncate(ends?.1);
-        Some(run)
+        lets.truncate(length);
+        let given: Vec<_> = lets.iter().flat_map(|it| it.1.iter().copied()).collect();
+        let with_readings = |(at, &(value, _)): (usize, &(&Expression, _))| {
+            let later = Readings::of(scenario, (list, first + at + 1), &slots[..=at], &given);
+            Let { slot: slots[at], value: value.clone(), later }
+        };
+        (length > 0).then(|| Self {
+            lets: lets.iter().enumerate().map(with_readings).collect(),
+            given: given.iter().copied().cloned().collect(),
+            ..Self::default()
+        })
     }
 
     fn lay_out(&self, Case { values, sets }: &Case, game: &dyn Evaluator) {
@@ -117,7 +126,7 @@ impl Run {
             for (case, chance) in cases.iter().zip(chances) {
                 let play = || {
                     let (mut left, mut read) = (Case::default(), Bits::new());
-                    let members = game.aside(&mut || {
+                    let members = game.count_members_aside(&mut || {
                         self.lay_out(case, game);
                         let value = game.value(value);
                         game.name(*slot, value);
@@ -125,18 +134,16 @@ impl Run {
                         game.copy_sets(&mut left.sets);
                         later.take(game, &mut read);
                     });
-                    work += 4 + read.len() + members.unwrap_or(0) as usize / 16;
-                    match (members, branches.has_joined()) {
-                        _ if work > MOST_WORK => Err(TooMany),
-                        (_, true) => Ok(None),
-                        (None, false) => Err(TooMany),
-                        (Some(_), false) => {
-                            let entry = next.entry(read);
-                            let outcome = entry.index();
-                            entry.or_insert(left);
-                            Ok(Some(outcome))
-                        }
+                    work += WORK_OF_A_WAY + read.len() + members.unwrap_or(0) as usize;
+                    if work > MOST_WORK || (members.is_none() && !branches.has_joined()) {
+                        return Err(TooMany);
                     }
+                    Ok(members.map(|_| {
+                        let entry = next.entry(read);
+                        let outcome = entry.index();
+                        entry.or_insert(left);
+                        outcome
+                    }))
                 };
                 branches.follow(&[], play, |outcome, share| {
                     of_next.resize(of_next.len().max(outcome + 1), 0.0);
@@ -149,18 +156,19 @@ impl Run {
     }
 }
 
-/// Adds the largest parts of an expression that have no dice, and no names but those from outside the run.
-/// Tells whether the rest depends on nothing else.
-fn add_given(
+/// The largest parts of an expression that have no dice, and no names but those from outside the run. It is
+/// `None` if the rest depends on anything else.
+fn given_parts<'e>(
     scenario: &Scenario,
-    expression: &Expression,
+    expression: &'e Expression,
     is_outer: &dyn Fn(Slot) -> bool,
-    given: &mut Vec<Expression>,
-) -> bool {
+) -> Option<Vec<&'e Expression>> {
     if readings::is_settled_by(scenario, expression, is_outer) {
-        given.extend((!matches!(expression, Expression::Constant(_))).then(|| expression.clone()));
-        return true;
+        return Some(Vec::from_iter(
+            Some(expression).filter(|it| !matches!(it, Expression::Constant(_))),
+        ));
     }
-    readings::ignores_the_game(expression)
-        && expression.parts().into_iter().all(|part| add_given(scenario, part, is_outer, given))
+    readings::ignores_the_game(expression).then_some(())?;
+    let parts = expression.parts().into_iter().map(|part| given_parts(scenario, part, is_outer));
+    Some(parts.collect::<Option<Vec<_>>>()?.concat())
 }

@@ -1,7 +1,7 @@
 //! What the later steps of a list read of some `let`s.
 //!
-//! A *reading* is a largest expression that depends on those names alone, like `red[1] > white[1]`. Two ways
-//! in which every reading has the same value go on alike, whatever the names themselves hold.
+//! A *reading* is a largest expression that depends on those names alone, like `red[1] > white[1]`, or also on
+//! parts that are given. Two ways in which every reading has the same value go on alike, whatever the names hold.
 
 use sconce_scenario::*;
 
@@ -19,11 +19,17 @@ enum Reading {
 pub struct Readings(Vec<Reading>);
 
 impl Readings {
-    /// Those of some names, by the steps of a list from the `first` on.
-    pub fn of(scenario: &Scenario, (list, first): (&Steps, usize), names: &[Slot]) -> Self {
-        let (mut finder, mut all) =
-            (Finder { scenario, list, names: names.into() }, Self::default());
-        finder.add_steps(&list.steps[first..], &mut all);
+    /// Those of some names, by the steps of a list from the `first` on. The `given` parts of those steps are
+    /// the same on all ways, and no step before them changes anything.
+    pub fn of(
+        scenario: &Scenario,
+        (list, first): (&Steps, usize),
+        names: &[Slot],
+        given: &[&Expression],
+    ) -> Self {
+        let mut all = Self::default();
+        Finder { scenario, list, names: names.into(), given }
+            .add_steps(&list.steps[first..], &mut all);
         all
     }
 
@@ -56,6 +62,7 @@ struct Finder<'a> {
     list: &'a Steps,
     /// No slot of a list serves two names, so none need be dropped where its block ends.
     names: Vec<Slot>,
+    given: &'a [&'a Expression],
 }
 
 impl Finder<'_> {
@@ -66,6 +73,11 @@ impl Finder<'_> {
                     all.0.push(Reading::Let(slot, value.clone()));
                     self.names.push(slot);
                 }
+                _ if !step
+                    .with_inner()
+                    .into_iter()
+                    .flat_map(Step::expressions)
+                    .any(|it| self.has_names(it)) => {}
                 (_, Instruction::ForEach { members, by: None, block }) if self.settles(members) => {
                     step.condition.iter().for_each(|it| self.add_expression(it, all));
                     let mut inner = Readings::default();
@@ -82,18 +94,32 @@ impl Finder<'_> {
     }
 
     fn add_expression(&self, expression: &Expression, all: &mut Readings) {
-        if !expression.any(&|it| matches!(it, Expression::Named(it) if self.names.contains(it))) {
-            return;
-        }
-        match self.is_reading(expression) {
-            true => all.0.push(Reading::Value(expression.clone())),
-            false => expression.parts().into_iter().for_each(|it| self.add_expression(it, all)),
+        match self.has_names(expression) {
+            true if self.is_reading(expression) => all.0.push(Reading::Value(expression.clone())),
+            true => expression.parts().into_iter().for_each(|it| self.add_expression(it, all)),
+            false => {}
         }
     }
 
+    fn has_names(&self, expression: &Expression) -> bool {
+        expression.any(&|it| matches!(it, Expression::Named(it) if self.names.contains(it)))
+    }
+
     fn is_reading(&self, expression: &Expression) -> bool {
-        !expression.any(&|it| !ignores_the_game(it))
-            && is_settled_by(self.scenario, expression, &|it| self.names.contains(&it))
+        let mut known = self.names.clone();
+        self.depends_on_names(expression, &mut known)
+            && is_settled_by(self.scenario, expression, &|it| known.contains(&it))
+    }
+
+    /// Whether it reads nothing of the game but in given parts. Their names are added to those that are `known`.
+    fn depends_on_names(&self, expression: &Expression, known: &mut Vec<Slot>) -> bool {
+        if !self.given.iter().any(|&it| std::ptr::eq(it, expression)) {
+            return ignores_the_game(expression)
+                && expression.parts().into_iter().all(|it| self.depends_on_names(it, known));
+        }
+        let footprint = Footprint::of_expression(self.scenario, expression);
+        known.extend(footprint.names_read());
+        true
     }
 
     fn settles(&self, members: &Members) -> bool {

@@ -140,10 +140,11 @@ impl<M: Machine> Evaluator for (&View<'_, M>, &Frame<'_, '_, M>) {
 
     fn keep_sets(&self, copied: &[u64]) {
         self.0.set_register(VALUES.top, 0);
-        copied[1..].iter().for_each(|&bits| self.0.push(VALUES, (bits as i64).into()));
+        let (_count, values) = copied.split_at(1);
+        values.iter().for_each(|&bits| self.0.push(VALUES, (bits as i64).into()));
     }
 
-    fn aside(&self, work: &mut dyn FnMut()) -> Option<i64> {
+    fn count_members_aside(&self, work: &mut dyn FnMut()) -> Option<i64> {
         let (game, names) = (self.0.now()?, self.1.values());
         let (members, failure) = game.aside(|| {
             game.restoring(VALUES, work);

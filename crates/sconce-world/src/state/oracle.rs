@@ -71,14 +71,14 @@ pub trait Evaluator {
     /// Calls `visit` while their name stands for each member.
     fn each_member(&self, members: &Members, visit: &mut dyn FnMut());
 
-    /// Adds all the sets that the deed keeps, and how much those are.
+    /// Adds how many values the sets of the deed have in all, and then those values.
     fn copy_sets(&self, into: &mut Bits);
 
-    /// Has the deed keep just the sets that were copied.
+    /// Has the deed keep just the sets of one such copy.
     fn keep_sets(&self, copied: &[u64]);
 
     /// Does `work` without a trace. Returns how many members of sets it went through, unless it was stopped.
-    fn aside(&self, work: &mut dyn FnMut()) -> Option<i64>;
+    fn count_members_aside(&self, work: &mut dyn FnMut()) -> Option<i64>;
 }
 
 /// One run of a list, a loop or an expression. All ways through it were alike as it began.

@@ -127,8 +127,13 @@ impl Footprint {
         self.0.iter().copied()
     }
 
+    pub fn names_read(&self) -> impl Iterator<Item = Slot> {
+        self.iter()
+            .filter_map(|it| if let Effect::ReadsName(slot) = it { Some(slot) } else { None })
+    }
+
     pub fn reads_names(&self) -> bool {
-        self.iter().any(|effect| matches!(effect, Effect::ReadsName(_)))
+        self.names_read().next().is_some()
     }
 
     /// Whether the set that has this name is read by place, under any name.
