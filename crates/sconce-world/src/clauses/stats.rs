@@ -38,7 +38,7 @@ impl<M: Machine> Value<'_, M> {
         }
     }
 
-    /// As it is stored.
+    /// In the form that is stored.
     pub fn get(self, game: &View<M>) -> Int<M> {
         let (field, row) = self.address(game);
         let stored = match self.stat.owner {
@@ -48,7 +48,8 @@ impl<M: Machine> Value<'_, M> {
             }
             Owner::Talisman | Owner::Room | Owner::Game => game.load(field, row),
         };
-        if self.stat.kind == Type::Copy { table::unless_destroyed(game, stored) } else { stored }
+        let may_be_stale = game.plan.forgets_late && self.stat.kind == Type::Copy;
+        if may_be_stale { table::unless_destroyed(game, stored) } else { stored }
     }
 
     pub fn set(self, game: &View<M>, stored: Int<M>) {
@@ -104,7 +105,7 @@ pub fn place_for<M: Machine>(game: &View<M>, stat: &Stat, index: Real<M>) -> (In
     (is_there.pick(place, 0).within(0, stat.width.max(1) as i64 - 1), is_there)
 }
 
-/// A player's stat that has no `per`, as it is stored.
+/// A player's stat that has no `per`, in the form that is stored.
 #[inline]
 pub fn base<M: Machine>(game: &View<M>, seat: Int<M>, id: StatId) -> Int<M> {
     Value { stat: game.scenario.stat(id), owner: seat, place: 0.into() }.get(game)

@@ -52,6 +52,9 @@ pub struct Plan {
     pub can_end_early: bool,
     /// Whether any stat holds a copy.
     pub holds_copies: bool,
+    /// Whether those stats forget all that was destroyed in a period at its end, and until then only read as `none`.
+    /// A search tells states apart by their words, and business may read them as they were, so neither allows that.
+    pub forgets_late: bool,
     /// The key of each pile's first shuffle.
     pub pile_keys: Vec<u64>,
     /// What each `settle` and `next until` of the script waits for.
@@ -173,11 +176,13 @@ impl Plan {
             (0..).zip(&scenario.ordinances).filter(|(_, ordinance)| ordinance.opens.is_some());
         let needs_waking =
             scenario.usables().all(|it| scenario.procedure(it).open_to == OpenTo::Awake);
+        let holds_copies = scenario.stats.iter().any(|stat| stat.kind == Type::Copy);
         let mut plan = Self {
+            holds_copies,
+            forgets_late: holds_copies && !minds.has_searchers && !rounds.business_reads_others,
             rounds,
             knows_doers: (lists.iter().filter(|list| list.hook.is_some_and(has_doer)))
                 .any(|list| list.reads[slot::OTHER as usize] | list.reads[slot::EXTRA as usize]),
-            holds_copies: scenario.stats.iter().any(|stat| stat.kind == Type::Copy),
             pile_keys: (0..scenario.piles.len() as u32)
                 .map(|pile| key_of_pile(&scenario, PileId(pile)))
                 .collect(),

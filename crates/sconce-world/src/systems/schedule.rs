@@ -49,8 +49,8 @@ fn system(plan: &Plan, step: Step) -> ScheduleConfigs<ScheduleSystem> {
     match step {
         _ if plan.minds.observes => under_rules(step).into_configs(),
         Step::Disengagement => disengage.into_configs(),
-        // Stats forget the copies that were destroyed.
-        Step::Opening if !plan.holds_copies => open_period.into_configs(),
+        // This system is not lent the stats, which may have copies to forget.
+        Step::Opening if !plan.forgets_late => open_period.into_configs(),
         Step::Round(round @ Round::Exchanges) if !plan.rounds.has_rules_when_heard(round) => {
             resolve_exchanges.into_configs()
         }

@@ -106,20 +106,24 @@ fn count<M: Machine>(game: &View<M>, holder: Option<Holder<M>>, thing: Int<M>, c
     }
 }
 
-/// A stat that held it [reads as `none`](table::unless_destroyed). A name that stands for it can still be read.
+/// A stat that held it is `none` (M6.2). A name that stands for it can still be read.
 fn destroy<M: Machine>(game: &View<M>, row: Int<M>) {
     table::put(game, row, DESTROYED.into(), DESTROYED.into());
+    if game.plan.holds_copies && !game.plan.forgets_late {
+        game.call_out([], forget_destroyed);
+    }
 }
 
-/// A period has opened, so no name still stands for a copy that has been destroyed, and no stat need.
+fn forget_destroyed(game: &View<Now>, []: [i64; 0]) -> i64 {
+    stats::change_each(game, Type::Copy, &mut |it| table::unless_destroyed(game, it.into()).get());
+    0
+}
+
+/// A period has opened, so no name still stands for a copy that has been destroyed.
 pub fn reuse_destroyed<M: Machine>(game: &View<M>) {
     game.rarely(table::count(game, DESTROYED.into()).above(0), || {
-        if game.plan.holds_copies {
-            game.call_out([], |game, []| {
-                let mut forget = |held: i64| table::unless_destroyed(game, held.into()).get();
-                stats::change_each(game, Type::Copy, &mut forget);
-                0
-            });
+        if game.plan.forgets_late {
+            game.call_out([], forget_destroyed);
         }
         table::each(game, DESTROYED.into(), |row| {
             table::take(game, row, DESTROYED.into());

@@ -40,8 +40,7 @@ impl Numbering {
 
     /// Gives the copies that one owner's stats hold as their numbers.
     pub fn number_held(&self, game: &View<Now>, owner: Owner, values: &mut [i64]) {
-        let stats = game.scenario.stats_of(owner);
-        let holding = stats.filter(|it| game.plan.holds_copies && it.1.kind == Type::Copy);
+        let holding = game.scenario.stats_of(owner).filter(|it| it.1.kind == Type::Copy);
         for column in holding.flat_map(|it| it.1.columns()) {
             let all = values.iter_mut().skip(column).step_by(game.scenario.values_of(owner));
             all.for_each(|value| *value = self.number_of(*value));
@@ -51,7 +50,7 @@ impl Numbering {
 
 /// The values of a copy's stats.
 pub fn values(game: &View<Now>, row: Int<Now>) -> impl Iterator<Item = i64> {
-    (0..layout(game).values).map(move |at| table::stored_value(game, row, at.into()).get())
+    (0..layout(game).values).map(move |at| table::value_at(game, row, at.into()).get())
 }
 
 /// The copies of one place, from the top down. Their stats are as the game has them.

@@ -270,10 +270,10 @@ pub fn address_of_value<M: Machine>(game: &View<M>, row: Int<M>, at: Int<M>) -> 
 }
 
 /// The value at one place among a copy's stats.
-pub fn stored_value<M: Machine>(game: &View<M>, row: Int<M>, at: Int<M>) -> Int<M> {
+pub fn value_at<M: Machine>(game: &View<M>, row: Int<M>, at: Int<M>) -> Int<M> {
     let is_copy = |at| {
         let mut stats = game.scenario.stats_of(Owner::Talisman).map(|it| it.1);
-        game.plan.holds_copies
+        game.plan.forgets_late
             && stats.any(|it| it.kind == Type::Copy && it.columns().contains(&(at as usize)))
     };
     let holds_copy = game.look_up(at, layout(game).values as usize, |at| is_copy(at).into());
@@ -289,7 +289,7 @@ pub fn are_alike<M: Machine>(game: &View<M>, [a, b]: [Int<M>; 2]) -> Flag<M> {
         let differ = game.variable(0);
         game.when(a.at_least(0) & (values > 0), || {
             game.repeat(0, values, |at| {
-                let [a, b] = [a, b].map(|copy| stored_value(game, row_of(copy), at));
+                let [a, b] = [a, b].map(|copy| value_at(game, row_of(copy), at));
                 differ.set(differ.get() | (a ^ b));
             })
         });
