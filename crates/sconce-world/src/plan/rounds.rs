@@ -88,7 +88,8 @@ impl Rounds {
             footprint
         });
         let footprint_of = |round, is_heard| {
-            let mut footprint = of_rules(scenario, round, is_heard);
+            let reads = if round == Round::Business { &of_business } else { &Footprint::default() };
+            let mut footprint = of_rules(scenario, round, reads, is_heard);
             match round {
                 Round::Business if minds.policies.is_empty() => footprint
                     .add_if(of_business.has(Effect::ReadsRoomStats), Effect::ReadsOtherRooms),

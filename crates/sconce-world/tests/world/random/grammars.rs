@@ -169,6 +169,7 @@ pub const LANGUAGE: &[(&str, &str)] = &[
     (
         "standing",
         "traits.strength = '$number'|traits.damage_taken = '-$number'|traits.health_gain = '$number'\
+        |traits.skill = '$number'|traits.spend_discount = '$number'|traits.damage_dealt = '$number'\
         |forbid.attack = 'target.team == team'|forbid.move = 'destination.heat > 4'|forbid.use = '$ask'|traits.roll_bonus = 1",
     ),
     (
