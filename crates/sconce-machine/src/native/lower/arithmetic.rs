@@ -57,6 +57,34 @@ impl<I: Instructions> Lowering<'_, I> {
         self.code.select(condition, a, b)
     }
 
+    /// A processor has one instruction for the lesser or the greater of two reals, and branches for any other
+    /// choice. That is best for whether a value exists, or a variable changes. The rest are chosen by their bits.
+    pub(super) fn select_real(&mut self, [condition, a, b]: [Value; 3]) -> I::Value {
+        let (if_so, if_not) = (self.value(a, Kind::Real), self.value(b, Kind::Real));
+        let is_easily_guessed = |arm| match arm {
+            Value::Constant(bits) => f64::from_bits(bits as u64).is_nan(),
+            Value::Node(node) => matches!(self.function.nodes[node as usize], Node::Variable(_)),
+        };
+        let is_guessed = is_easily_guessed(a) || is_easily_guessed(b);
+        if let Value::Node(test) = condition
+            && let Node::Apply(Op::RealBelow, low, high) = self.function.nodes[test as usize]
+            && [[a, b], [b, a]].contains(&[low, high])
+        {
+            let [low, high] = if low == a { [if_so, if_not] } else { [if_not, if_so] };
+            let condition = self.code.apply(Op::RealBelow, low, high);
+            return self.code.select(condition, if_so, if_not);
+        }
+        if is_guessed {
+            return self.select(condition, if_so, if_not);
+        }
+        let [if_so, if_not] = [(a, if_so), (b, if_not)].map(|arm| match arm {
+            (Value::Constant(bits), _) => self.constant(bits),
+            (_, real) => self.code.apply(Op::Bits, real, real),
+        });
+        let bits = self.select(condition, if_so, if_not);
+        self.code.apply(Op::FromBits, bits, bits)
+    }
+
     pub(super) fn times(&mut self, value: I::Value, factor: i64) -> I::Value {
         match factor {
             1 => value,

@@ -19,6 +19,7 @@ impl<I: Instructions> Lowering<'_, I> {
     pub(super) fn node(&mut self, node: u32) -> I::Value {
         match self.function.nodes[node as usize] {
             Node::Apply(op, a, b) => self.apply(op, a, b),
+            Node::Select(Kind::Real, three) => self.select_real(three),
             Node::Select(kind, [condition, a, b]) => {
                 let (a, b) = (self.value(a, kind), self.value(b, kind));
                 self.select(condition, a, b)

@@ -4,6 +4,8 @@ pub mod chosen;
 mod several;
 pub mod stated;
 
+use std::cell::Cell;
+
 use sconce_rules::limits;
 use sconce_scenario::{
     Argument, Expression, NONE, Operator, Owner, Parameter, Procedure, Slot, ThingKind, Type,
@@ -229,7 +231,7 @@ impl<'p, M: Machine> Using<'p, M> {
             push_if(game.and(is_new, || keep(member)), member.bits());
             Ok(())
         };
-        sets::each_candidate(game, &parameter.set, &frame, &mut consider)
+        sets::each_candidate(game, &parameter.set, &frame, &Cell::new(true.into()), &mut consider)
             .expect("it leaves no scope");
         is_empty.get()
     }

@@ -152,15 +152,20 @@ pub fn for_each<'p, M: Machine>(
             })
         });
     }
-    let mut push = |member: Real<M>| {
-        let score = by.map(|by| value(game, by, frame));
-        game.when(score.map_or(true.into(), Real::exists), || {
-            [member].into_iter().chain(score).for_each(|it| game.push(FOUND, it.bits()))
-        });
-        Ok(())
+    let push_with_scores = |by| {
+        let mut push = |member: Real<M>| {
+            let score = value(game, by, frame);
+            game.when(score.exists(), || game.push_all(FOUND, [member.bits(), score.bits()]));
+            Ok(())
+        };
+        sets::each_member(game, members, frame, exists, &mut push).expect("it leaves no scope")
     };
-    let fill =
-        || sets::each_member(game, members, frame, exists, &mut push).expect("it leaves no scope");
+    let push_members = || {
+        sets::push_members(game, &members.set, |it| {
+            sets::each_tested(game, members, frame, exists, it)
+        })
+    };
+    let fill = || by.map_or_else(push_members, push_with_scores);
     game.with_pushed(FOUND, fill, |start, end| {
         let end = if by.is_some() {
             game.consult([start, end], rank).within(0, u32::MAX.into())

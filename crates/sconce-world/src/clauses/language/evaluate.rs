@@ -10,7 +10,7 @@ use super::{gathered, operands, rolls, searches, sets};
 use crate::clauses::copies::{piles, table};
 use crate::clauses::hooks::Names;
 use crate::clauses::{counts, dice, fields, merging, players, rooms, stats, statutes};
-use crate::machine::scratch::{FOUND, VALUES, deed, turns};
+use crate::machine::scratch::{VALUES, deed, turns};
 use crate::machine::*;
 use crate::state::*;
 
@@ -177,11 +177,7 @@ fn rare<M: Machine>(game: &View<M>, expression: &Expression, frame: &Frame<M>) -
         Expression::Member(member) => searches::member(game, member, frame),
         Expression::Gather(set) if let Set::Faces(roll) = &**set => rolls::faces(game, roll, frame),
         Expression::Gather(set) => gathered::gather(game, |exists| {
-            let mut push = |member: Real<M>| {
-                game.push(FOUND, member.bits());
-                Ok(())
-            };
-            sets::each_if_any(game, set, frame, exists, &mut push).expect("it leaves no scope")
+            sets::push_members(game, set, |it| sets::each_candidate(game, set, frame, exists, it))
         }),
         Expression::Brief(inner) => game.restoring(VALUES, || value(game, inner, frame)),
         Expression::Chance(chance, draw) => {

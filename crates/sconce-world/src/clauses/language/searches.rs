@@ -20,15 +20,12 @@ pub fn search<M: Machine>(
     frame: &Frame<M>,
 ) -> Real<M> {
     let exists = &Cell::new(true.into());
-    let go_through = |visit: sets::Visit<M>| sets::each_member(game, members, frame, exists, visit);
     let result = match *summary {
         Summary::Random(draw) => {
             let fill = || {
-                go_through(&mut |member| {
-                    game.push(FOUND, member.bits());
-                    Ok(())
+                sets::push_members(game, &members.set, |it| {
+                    sets::each_tested(game, members, frame, exists, it)
                 })
-                .expect("it leaves no scope")
             };
             game.with_pushed(FOUND, fill, |start, end| {
                 let draw = || {
@@ -45,7 +42,7 @@ pub fn search<M: Machine>(
         Summary::Any => {
             let is_found = game.variable(0);
             sets::until_found(game, &members.set, || {
-                go_through(&mut |_| {
+                sets::each_member(game, members, frame, exists, &mut |_| {
                     is_found.set(1);
                     Err(Exit::Found)
                 })

@@ -86,27 +86,56 @@ pub fn if_it_passes<M: Machine>(
     game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
 }
 
-/// Shows `visit` each member of a set, and some values that are none, each with whether it is one.
+/// What is shown each member of a set, and some values that are none, with whether each is one.
+type Consider<'v, M> = &'v mut dyn FnMut(Real<M>, Flag<M>) -> Flow;
+
+/// As [`each_if_any`], but it takes no branch on a filter, whose answers can seldom be guessed.
 pub fn each_candidate<M: Machine>(
     game: &View<M>,
     set: &Set,
     frame: &Frame<M>,
-    visit: &mut dyn FnMut(Real<M>, Flag<M>) -> Flow,
+    exists: &Cell<Flag<M>>,
+    consider: Consider<M>,
 ) -> Flow {
     match set {
         Set::Those(those) if let (members, None) = &**those => {
-            each(game, &members.set, frame, &mut |member| {
-                let member = gathered::narrowed(game, member, members.bound);
-                frame.name(members.slot, member);
-                visit(member, holds_if_any(game, members.filter.as_ref(), frame))
-            })
+            each_tested(game, members, frame, exists, consider)
         }
         Set::Call(call) => {
             evaluate::bind(game, &call.0, frame);
-            each_candidate(game, &call.1, frame, visit)
+            each_candidate(game, &call.1, frame, exists, consider)
         }
-        _ => each(game, set, frame, &mut |member| visit(member, true.into())),
+        _ => each_if_any(game, set, frame, exists, &mut |member| consider(member, true.into())),
     }
+}
+
+/// The same in place of [`each_member`].
+pub fn each_tested<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    exists: &Cell<Flag<M>>,
+    consider: Consider<M>,
+) -> Flow {
+    each_if_any(game, &members.set, frame, exists, &mut |member| {
+        let member = gathered::narrowed(game, member, members.bound);
+        frame.name(members.slot, member);
+        consider(member, holds_if_any(game, members.filter.as_ref(), frame))
+    })
+}
+
+/// Pushes the members of a set on [`FOUND`]. `go_through` shows them, among other candidates.
+pub fn push_members<M: Machine>(
+    game: &View<M>,
+    set: &Set,
+    go_through: impl FnOnce(Consider<M>) -> Flow,
+) {
+    let push_if = game.pusher(FOUND, most_members(game, set));
+    let mut consider = |candidate: Real<M>, is_member| {
+        push_if(is_member, candidate.bits());
+        Ok(())
+    };
+    go_through(&mut consider).expect("it leaves no scope");
 }
 
 /// The same as [`each`], and says whether the set `exists`. That of `none` does not, and has no members.

@@ -127,7 +127,7 @@ impl<M: Machine> Sum<'_, M> {
                 let tenths = is_whole.pick(tenths, 0);
                 high.set(high.get() + (tenths >> 32));
                 low.set(low.get() + (tenths & u32::MAX));
-                rest.set((is_whole | !value.exists()).select(rest.get(), rest.get() + value));
+                rest.set(rest.get() + (is_whole | !value.exists()).select(0.0.into(), value));
             }
         }
     }
