@@ -228,7 +228,7 @@ impl Session {
             let scenario = self.game.scenario();
             let room_stats =
                 scenario.names.rooms.count() as usize * scenario.rooms.kinds[0].stats.len();
-            // A period takes as long as a hash, but for the rolls that go on waiting.
+            // A hash takes only as long as a few periods, but for the rolls that go on waiting.
             let is_period = statement.most_periods() > 0;
             let is_hashed = is_worth_hashing(
                 entry + 1,
