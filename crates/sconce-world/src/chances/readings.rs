@@ -73,11 +73,7 @@ impl Finder<'_> {
                     all.0.push(Reading::Let(slot, value.clone()));
                     self.names.push(slot);
                 }
-                _ if !step
-                    .with_inner()
-                    .into_iter()
-                    .flat_map(Step::expressions)
-                    .any(|it| self.has_names(it)) => {}
+                _ if !self.concerns(step) => {}
                 (_, Instruction::ForEach { members, by: None, block }) if self.settles(members) => {
                     step.condition.iter().for_each(|it| self.add_expression(it, all));
                     let mut inner = Readings::default();
@@ -99,6 +95,10 @@ impl Finder<'_> {
             true => expression.parts().into_iter().for_each(|it| self.add_expression(it, all)),
             false => {}
         }
+    }
+
+    fn concerns(&self, step: &Step) -> bool {
+        step.with_inner().into_iter().flat_map(Step::expressions).any(|it| self.has_names(it))
     }
 
     fn has_names(&self, expression: &Expression) -> bool {

@@ -12,8 +12,8 @@ use sconce_world::{CAN_COMPILE, Compiling, Event, Game, Strictness};
 
 use crate::outcome;
 use crate::random::{
-    Case, cases, cases_of_brawls, cases_of_crowds, cases_of_sums, cases_of_whole_games,
-    cases_with_rules,
+    Case, cases, cases_of_brawls, cases_of_chains, cases_of_crowds, cases_of_sums,
+    cases_of_whole_games, cases_with_rules,
 };
 
 const KINDS_OF_EVENT: usize = 42;
@@ -102,6 +102,20 @@ fn every_way_plays_random_rules_alike() {
 fn every_way_plays_whole_games_alike() {
     let events: usize = cases_of_whole_games(80).map(|case| play_every_way(&case).len()).sum();
     assert!(events > 10_000, "{events}");
+}
+
+#[test]
+fn a_round_has_an_order_whenever_it_can_come_to_a_rule_that_needs_one() {
+    for case in cases_of_chains(1_500) {
+        let mut games = [(); 2].map(|()| lone(&case.scenario, case.seed, 1, Compiling::Never));
+        games[1].order_every_round();
+        games[1].listen(true);
+        let [planned, ordered] = games.map(|mut game| {
+            let went_through = case.script().iter().all(|it| goes_through(&mut game, it));
+            went_through.then(|| outcome(&mut game))
+        });
+        assert!(planned.is_some() && planned == ordered);
+    }
 }
 
 #[test]

@@ -155,8 +155,7 @@ pub const LANGUAGE: &[(&str, &str)] = &[
     (
         "trigger",
         "start|attack|attacked|stand_down|move|use|perform|level_up|buy|deal_damage|die|kill|enter|respawn|fall_asleep\
-        |awaken|lose|period_end|period_end|change.level|change.team|take_damage\
-        |gain|fight_end|change.calm|change.alertness|change.points|change.macks",
+        |awaken|lose|period_end|period_end|change.level|change.team|take_damage",
     ),
     (
         "replacement",
@@ -169,7 +168,6 @@ pub const LANGUAGE: &[(&str, &str)] = &[
     (
         "standing",
         "traits.strength = '$number'|traits.damage_taken = '-$number'|traits.health_gain = '$number'\
-        |traits.skill = '$number'|traits.spend_discount = '$number'|traits.damage_dealt = '$number'\
         |forbid.attack = 'target.team == team'|forbid.move = 'destination.heat > 4'|forbid.use = '$ask'|traits.roll_bonus = 1",
     ),
     (

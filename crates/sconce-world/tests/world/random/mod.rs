@@ -1,5 +1,6 @@
 //! Random Houses, and random statements to play in them. Both are text, as a user would write it.
 
+mod chains;
 mod grammars;
 mod whole_games;
 
@@ -144,6 +145,15 @@ pub fn cases_of_whole_games(count: u64) -> impl Iterator<Item = Case> {
         let text = writer.write(whole_games::GAME);
         let text =
             if text.contains("one by one") { text } else { text.replace("next turn", "next") };
+        case(number, writer, text)
+    })
+}
+
+pub fn cases_of_chains(count: u64) -> impl Iterator<Item = Case> {
+    numbers(count).map(|number| {
+        let mut writer =
+            Writer(Xoshiro256PlusPlus::seed_from_u64(number), chains::CHOICES.to_vec());
+        let text = writer.write(chains::GAME);
         case(number, writer, text)
     })
 }
