@@ -12,7 +12,7 @@ enum Reading {
     /// A further name that depends on the others alone.
     Let(Slot, Expression),
     /// A loop whose members do, with the readings of its block.
-    Each(Members, Readings),
+    Each(Box<Members>, Readings),
 }
 
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Finder<'_> {
                     let mut inner = Readings::default();
                     self.names.push(members.slot);
                     self.add_steps(block, &mut inner);
-                    all.0.push(Reading::Each(members.clone(), inner));
+                    all.0.push(Reading::Each(members.clone().into(), inner));
                 }
                 _ => {
                     step.expressions().into_iter().for_each(|it| self.add_expression(it, all));
