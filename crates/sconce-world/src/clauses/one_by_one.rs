@@ -158,8 +158,7 @@ pub fn begin_turn<M: Machine>(game: &View<M>) {
         hooks::finish_deed(game);
         let (policy, policies) = (turns::policy_of(game, seat), &game.plan.lines.with_business);
         game.when(
-            turns::is_one_of(game, turns::policy_of(game, seat), policies)
-                & game.own(Progress::TURN_IS_OVER).is(0),
+            turns::is_one_of(game, policy, policies) & game.own(Progress::TURN_IS_OVER).is(0),
             || {
                 figures::work_out(game, Round::Business);
                 game.call_one_of(Family::BusinessInTurn, policy, policies, &[seat]);

@@ -26,15 +26,6 @@ pub fn players(game: &View<Now>) -> impl ExactSizeIterator<Item = Player> {
     (0..game.plan.players()).map(move |seat| player(game, seat.into(), &numbering))
 }
 
-/// The same, for what need not keep them. It is given each seat too.
-#[inline]
-pub fn each_player(game: &View<Now>, mut visit: impl FnMut(u32, &Player)) {
-    let numbering = copies::Numbering::of(game);
-    for seat in 0..game.plan.players() as u32 {
-        visit(seat, &player(game, seat.into(), &numbering));
-    }
-}
-
 fn player(game: &View<Now>, seat: Int<Now>, numbering: &copies::Numbering) -> Player {
     let (row, holdings) = (game.row(seat), counts::holdings(game, Keeper::Player(seat)));
     let timer = |(thing, _): (ThingId, u32)| {

@@ -111,7 +111,8 @@ pub fn each_record(
     mut visit: impl FnMut(&Player),
 ) {
     let mut cohort = game.scenario.cohorts.first();
-    records::each_player(game, |seat, player| {
+    records::players(game).enumerate().for_each(|(seat, ref player)| {
+        let seat = seat as u32;
         let known = cohort.filter(|cohort| cohort.players.contains(&player.id().0));
         let cohort = *cohort.insert(known.unwrap_or_else(|| game.scenario.cohort_of(player.id())));
         let Character { base_max_health, max_calm, max_alertness, .. } = player.character;

@@ -160,12 +160,10 @@ pub fn for_each<'p, M: Machine>(
         };
         sets::each_member(game, members, frame, exists, &mut push).expect("it leaves no scope")
     };
-    let push_members = || {
-        sets::push_members(game, &members.set, |it| {
-            sets::each_tested(game, members, frame, exists, it)
-        })
+    let fill = || match by {
+        Some(by) => push_with_scores(by),
+        None => sets::push_passing(game, members, frame, exists),
     };
-    let fill = || by.map_or_else(push_members, push_with_scores);
     game.with_pushed(FOUND, fill, |start, end| {
         let end = if by.is_some() {
             game.consult([start, end], rank).within(0, u32::MAX.into())

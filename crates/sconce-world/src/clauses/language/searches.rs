@@ -22,11 +22,7 @@ pub fn search<M: Machine>(
     let exists = &Cell::new(true.into());
     let result = match *summary {
         Summary::Random(draw) => {
-            let fill = || {
-                sets::push_members(game, &members.set, |it| {
-                    sets::each_tested(game, members, frame, exists, it)
-                })
-            };
+            let fill = || sets::push_passing(game, members, frame, exists);
             game.with_pushed(FOUND, fill, |start, end| {
                 let draw = || {
                     let drawn = dice::choose(

@@ -81,9 +81,21 @@ pub fn if_it_passes<M: Machine>(
     member: Real<M>,
     visit: Visit<M>,
 ) -> Flow {
+    let (member, passes) = tested(game, members, frame, member);
+    game.when(passes, || visit(member))
+}
+
+/// Has the members' name stand for one of the set, and tells whether that passes the filter.
+#[inline]
+fn tested<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    member: Real<M>,
+) -> (Real<M>, Flag<M>) {
     let member = gathered::narrowed(game, member, members.bound);
     frame.name(members.slot, member);
-    game.when(holds_if_any(game, members.filter.as_ref(), frame), || visit(member))
+    (member, holds_if_any(game, members.filter.as_ref(), frame))
 }
 
 /// What is shown each member of a set, and some values that are none, with whether each is one.
@@ -110,7 +122,7 @@ pub fn each_candidate<M: Machine>(
 }
 
 /// The same in place of [`each_member`].
-pub fn each_tested<M: Machine>(
+fn each_tested<M: Machine>(
     game: &View<M>,
     members: &Members,
     frame: &Frame<M>,
@@ -118,9 +130,8 @@ pub fn each_tested<M: Machine>(
     consider: Consider<M>,
 ) -> Flow {
     each_if_any(game, &members.set, frame, exists, &mut |member| {
-        let member = gathered::narrowed(game, member, members.bound);
-        frame.name(members.slot, member);
-        consider(member, holds_if_any(game, members.filter.as_ref(), frame))
+        let (member, passes) = tested(game, members, frame, member);
+        consider(member, passes)
     })
 }
 
@@ -136,6 +147,16 @@ pub fn push_members<M: Machine>(
         Ok(())
     };
     go_through(&mut consider).expect("it leaves no scope");
+}
+
+/// The same for those that pass a filter.
+pub fn push_passing<M: Machine>(
+    game: &View<M>,
+    members: &Members,
+    frame: &Frame<M>,
+    exists: &Cell<Flag<M>>,
+) {
+    push_members(game, &members.set, |it| each_tested(game, members, frame, exists, it));
 }
 
 /// The same as [`each`], and says whether the set `exists`. That of `none` does not, and has no members.
