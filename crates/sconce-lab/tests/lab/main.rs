@@ -10,6 +10,7 @@ mod explanations;
 mod exploits;
 mod searches;
 mod solutions;
+mod solved_dice;
 mod studies;
 mod tuning;
 
